@@ -1,0 +1,163 @@
+//! What a player or the window can do, as platform-neutral data.
+//!
+//! Variants are serialised by their place: add new ones at the end.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Key, Vec2};
+
+/// One thing that happened.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// A button went down. It is never sent for one that is already down.
+    Pressed(Button),
+    /// A button came up, or focus was lost while it was down.
+    Released(Button),
+    /// The pointer moved to here.
+    MouseMoved(Position),
+    /// The pointer left the window.
+    MouseLeft,
+    /// The wheel turned, or fingers scrolled on a touchpad.
+    Wheel(Scroll),
+    /// Text entry began or ended.
+    TextEntry(bool),
+    /// A character was typed, or repeated, during text entry. It is never a control character.
+    Text(char),
+    /// The system repeated a held key during text entry.
+    Repeated(Key),
+    /// The window gained or lost the keyboard's focus.
+    Focused(bool),
+    /// The window came into sight or went out of it.
+    Visible(bool),
+    /// The window opened, or its size or scale changed.
+    Resized(Viewport),
+    /// The player asked to close the window. Unless the game claims this, the loop ends.
+    CloseRequested,
+}
+
+impl Event {
+    /// A press of a key or a button.
+    pub fn press(button: impl Into<Button>) -> Self {
+        Self::Pressed(button.into())
+    }
+
+    /// A release of a key or a button.
+    pub fn release(button: impl Into<Button>) -> Self {
+        Self::Released(button.into())
+    }
+
+    /// Whether it ends or changes a state, so that a view which missed it would stay wrong.
+    pub(crate) fn must_arrive(&self) -> bool {
+        match self {
+            Self::Released(_)
+            | Self::MouseLeft
+            | Self::TextEntry(_)
+            | Self::Focused(_)
+            | Self::Visible(_)
+            | Self::Resized(_)
+            | Self::CloseRequested => true,
+            Self::Pressed(_)
+            | Self::MouseMoved(_)
+            | Self::Wheel(_)
+            | Self::Text(_)
+            | Self::Repeated(_) => false,
+        }
+    }
+
+    /// Folds `next` into this event if one can stand for both, and says whether it did.
+    pub(crate) fn merge(&mut self, next: &Self) -> bool {
+        match (self, next) {
+            (Self::MouseMoved(position), Self::MouseMoved(later)) => *position = *later,
+            (Self::Resized(viewport), Self::Resized(later)) => *viewport = *later,
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Anything that is either down or up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Button {
+    /// A key.
+    Key(Key),
+    /// A mouse button.
+    Mouse(MouseButton),
+}
+
+impl From<Key> for Button {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<MouseButton> for Button {
+    fn from(button: MouseButton) -> Self {
+        Self::Mouse(button)
+    }
+}
+
+impl fmt::Display for Button {
+    /// `KeyW`, `MouseLeft` and so on.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => key.fmt(f),
+            Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+        }
+    }
+}
+
+/// A button of a mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum MouseButton {
+    /// The main button.
+    Left,
+    /// The second button.
+    Right,
+    /// The wheel, pushed in.
+    Middle,
+    /// The side button that goes back in a browser.
+    Back,
+    /// The side button that goes forward in a browser.
+    Forward,
+}
+
+/// A place in the window, in two units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    /// Physical pixels from the window's top left corner.
+    pub window: Vec2,
+    /// The units that the game draws in. They equal `window` unless the renderer scales.
+    pub canvas: Vec2,
+}
+
+impl Position {
+    /// A place in a window that is drawn to without scaling.
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { window: Vec2::new(x, y), canvas: Vec2::new(x, y) }
+    }
+}
+
+/// An amount of scrolling. `y` is positive away from the player, `x` to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scroll {
+    /// From a wheel: one click is 1, and a fine wheel sends fractions.
+    Notches(Vec2),
+    /// From a touchpad, in physical pixels.
+    Pixels(Vec2),
+}
+
+/// The size of a window's inside.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Viewport {
+    /// In physical pixels.
+    pub width: u32,
+    /// In physical pixels.
+    pub height: u32,
+    /// Physical pixels for each of the desktop's points: 2 on a typical high-density screen.
+    pub scale: f32,
+}

@@ -1,0 +1,42 @@
+//! The loop under a game, without the system: exact time, input, tasks and pacing.
+//!
+//! This crate needs only `alloc`. It never sleeps and reads time only through a [`Clock`]. Most
+//! games want the `tickwell` crate, which re-exports all of this and adds a window and the waiting.
+//!
+//! A **tick** is a fixed step of the game. A **frame** is one pass of the loop. A **host** feeds the
+//! loop and waits. **Game time** can be paused and scaled, and **real time** cannot.
+//!
+//! Start at [`Game`] to write a game, and at [`Loop`] to write a host.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod input;
+mod message;
+mod pace;
+mod random;
+mod replay;
+mod run;
+mod stats;
+mod tasks;
+mod time;
+
+pub use input::{
+    Button, Delivery, Event, Input, Key, MouseButton, Position, Scroll, Timed, Vec2, Viewport,
+};
+pub use message::{Envelope, Message, SendError};
+pub use pace::{FrameRate, Inactive, Precision, Sleeper, Waiter};
+pub use random::Random;
+pub use replay::{Command, Diverged, Journal};
+pub use run::{
+    Blend, Context, Draw, Due, Failure, Finished, Frame, FrameContext, FrameTask, Game,
+    Interpolated, Loop, Settings, TaskId, Tick, Wake, Wishes,
+};
+pub use stats::{Account, FrameReport, Histogram, Report};
+pub use tasks::{Firing, Group, Missed, Schedule, TimerId, Timers, ZeroPeriod};
+pub use time::{
+    Clock, GameInstant, Instant, InvalidRate, InvalidSpeed, ManualClock, Rate, RealInstant, Speed,
+    Stopwatch, WrappingClock,
+};

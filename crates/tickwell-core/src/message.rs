@@ -1,0 +1,158 @@
+//! Typed messages, and the queue in which they wait for the game.
+
+use alloc::borrow::Cow;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::time::GameInstant;
+
+/// Data that can be sent to a game: from another thread, from drawing, or from a frame to a tick.
+///
+/// A message is encoded when it is sent and decoded when it is received, so the game gets the very
+/// same value in a replay.
+///
+/// ```
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct Chat(String);
+///
+/// impl tickwell_core::Message for Chat {
+///     const NAME: &'static str = "chat";
+/// }
+/// ```
+pub trait Message: Serialize + DeserializeOwned {
+    /// What recordings call this type. Each of a game's message types needs its own name, and
+    /// should keep it.
+    const NAME: &'static str;
+}
+
+/// An encoded [`Message`], as a host carries it from one thread to the loop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Envelope {
+    name: Cow<'static, str>,
+    bytes: Vec<u8>,
+}
+
+impl Envelope {
+    /// The most bytes that one encoded message may take.
+    pub const MAX_BYTES: usize = 1 << 20;
+    /// The most messages that may wait for a game to receive them.
+    pub const MAX_WAITING: usize = 1 << 16;
+
+    /// Encodes a message.
+    pub fn new<M: Message>(message: &M) -> Result<Self, SendError> {
+        let bytes = postcard::to_allocvec(message).map_err(|_| SendError::Unencodable)?;
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(SendError::TooLarge);
+        }
+        Ok(Self { name: Cow::Borrowed(M::NAME), bytes })
+    }
+}
+
+/// Why a message was not sent. Messages that were sent are never dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SendError {
+    /// [`Envelope::MAX_WAITING`] messages already wait.
+    Full,
+    /// The message takes more than [`Envelope::MAX_BYTES`].
+    TooLarge,
+    /// The message's `Serialize` failed, or does not know a sequence's length in advance.
+    Unencodable,
+    /// The loop has ended.
+    Ended,
+}
+
+impl fmt::Display for SendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full => "65,536 messages are waiting: the game must receive some first",
+            Self::TooLarge => "the message takes more than 1 MiB: send it in parts",
+            Self::Unencodable => "the message cannot be encoded: avoid `#[serde(flatten)]` in it",
+            Self::Ended => "the loop has ended",
+        })
+    }
+}
+
+impl core::error::Error for SendError {}
+
+/// A message did not decode as the type that bears its name.
+#[derive(Debug)]
+pub(crate) struct Undecodable(pub &'static str);
+
+impl fmt::Display for Undecodable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "a message named {:?} does not decode: two types share the name, the type has changed \
+             since it was recorded, or it uses `untagged`, `tag` or `skip_serializing_if`",
+            self.0
+        )
+    }
+}
+
+impl core::error::Error for Undecodable {}
+
+/// Messages that have passed the door and that the game has not yet received.
+#[derive(Default)]
+pub(crate) struct Messages {
+    /// Waiting for the tick that holds their moment.
+    early: VecDeque<(GameInstant, Envelope)>,
+    /// A queue for each name, none of them empty.
+    ready: Vec<VecDeque<Envelope>>,
+    len: usize,
+    /// Whether any has arrived since the last tick began.
+    unseen_by_ticks: bool,
+}
+
+impl Messages {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn wait_for_a_tick(&self) -> bool {
+        self.len > 0 && self.unseen_by_ticks
+    }
+
+    pub fn push(&mut self, at: GameInstant, envelope: Envelope) {
+        let place = self.early.partition_point(|(other, _)| *other <= at);
+        self.early.insert(place, (at, envelope));
+        self.len += 1;
+        self.unseen_by_ticks = true;
+    }
+
+    pub fn release_to_tick(&mut self, before: GameInstant) {
+        self.release(before);
+        self.unseen_by_ticks = !self.early.is_empty();
+    }
+
+    /// Lets the game receive all that arrived before `before`.
+    #[inline]
+    pub fn release(&mut self, before: GameInstant) {
+        while self.early.front().is_some_and(|(at, _)| *at < before)
+            && let Some((_, envelope)) = self.early.pop_front()
+        {
+            match self.queue_of(&envelope.name) {
+                Some(index) => self.ready[index].push_back(envelope),
+                None => self.ready.push(VecDeque::from([envelope])),
+            }
+        }
+    }
+
+    pub fn receive<M: Message>(&mut self) -> Option<Result<M, Undecodable>> {
+        let index = self.queue_of(M::NAME)?;
+        let envelope = self.ready[index].pop_front()?;
+        if self.ready[index].is_empty() {
+            self.ready.swap_remove(index);
+        }
+        self.len -= 1;
+        Some(postcard::from_bytes(&envelope.bytes).map_err(|_| Undecodable(M::NAME)))
+    }
+
+    fn queue_of(&self, name: &str) -> Option<usize> {
+        self.ready.iter().position(|queue| queue.front().is_some_and(|first| first.name == name))
+    }
+}

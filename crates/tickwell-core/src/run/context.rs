@@ -1,0 +1,203 @@
+//! What a game can ask of its loop from any hook: the clock, messages, the host, the end.
+
+use alloc::boxed::Box;
+use core::time::Duration;
+
+use super::Failure;
+use super::scheduler::Scheduler;
+use crate::message::{Envelope, Message, Messages, SendError};
+use crate::pace::FrameRate;
+use crate::random::Random;
+use crate::replay::{Command, Header};
+use crate::time::{GameClock, GameInstant, Rate, Speed, Steps};
+
+/// What the game wants of its host. A host reads this after each frame and does what it can.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Wishes {
+    /// Whether typed text is wanted.
+    pub text_entry: bool,
+}
+
+/// The loop, as a game sees it. [`Tick`](super::Tick) and [`FrameContext`](super::FrameContext)
+/// both lead here, so all of this can be called on them.
+///
+/// Everything that it tells is the same in a replay.
+pub struct Context<G> {
+    pub(super) clock: GameClock,
+    pub(super) steps: Steps,
+    pub(super) scheduler: Scheduler<G>,
+    pub(super) messages: Messages,
+    /// Game time as the running hook sees it.
+    pub(super) now: GameInstant,
+    /// Whether the running hook is one that runs as often as frames do.
+    pub(super) in_frame: bool,
+    seed: u64,
+    tick_random: Random,
+    frame_random: Random,
+    pub(super) step_ticks: u32,
+    pub(super) step_time: Duration,
+    pub(super) frame_rate: FrameRate,
+    pub(super) frame_requested: bool,
+    pub(super) wishes: Wishes,
+    pub(super) replaying: bool,
+    /// Set by the game. No more ticks run.
+    pub(super) exiting: bool,
+    /// Set from outside. The frame runs to its end.
+    pub(super) closing: bool,
+    pub(super) failure: Option<Failure>,
+}
+
+impl<G> Context<G> {
+    pub(super) fn new(header: Header, frame_rate: FrameRate, replaying: bool) -> Self {
+        Self {
+            clock: GameClock::default(),
+            steps: Steps::new(header.tick_rate),
+            scheduler: Scheduler::default(),
+            messages: Messages::default(),
+            now: GameInstant::ZERO,
+            in_frame: false,
+            seed: header.seed,
+            tick_random: Random::new(header.seed),
+            frame_random: Random::on_stream(header.seed, 1),
+            step_ticks: 0,
+            step_time: Duration::ZERO,
+            frame_rate,
+            frame_requested: false,
+            wishes: Wishes::default(),
+            replaying,
+            exiting: false,
+            closing: false,
+            failure: None,
+        }
+    }
+
+    /// Game time. In a tick, this is the tick's end.
+    pub fn now(&self) -> GameInstant {
+        self.now
+    }
+
+    /// Stops game time. Called in a tick, it makes that tick the last.
+    ///
+    /// A paused loop rests: it runs a frame after input, a message or a real-time timer, and while
+    /// a button is held. To animate a pause screen, call [`request_frame`](Self::request_frame).
+    pub fn pause(&mut self) {
+        self.clock.paused = true;
+    }
+
+    /// Undoes [`pause`](Self::pause). No ticks are owed for the time in between.
+    pub fn resume(&mut self) {
+        self.clock.paused = false;
+    }
+
+    /// Whether [`pause`](Self::pause) is in force. A pause by the window's policy is apart from it.
+    pub fn is_paused(&self) -> bool {
+        self.clock.paused
+    }
+
+    /// How fast game time runs.
+    pub fn speed(&self) -> Speed {
+        self.clock.speed()
+    }
+
+    /// Sets how fast game time runs. Ticks keep their length, and come more or less often.
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.clock.set_speed(speed);
+    }
+
+    /// Runs `count` more ticks in the next frame, even while paused. They get the presses made
+    /// since the pause or the last step.
+    pub fn step_ticks(&mut self, count: u32) {
+        self.step_ticks = self.step_ticks.saturating_add(count);
+    }
+
+    /// Lets `span` of game time pass in the next frame, even while paused, and beyond the stall
+    /// limit.
+    pub fn step(&mut self, span: Duration) {
+        self.step_time = self.step_time.saturating_add(span);
+    }
+
+    /// Ticks a second.
+    pub fn tick_rate(&self) -> Rate {
+        self.steps.rate()
+    }
+
+    /// Changes the length of the ticks, from the next one on.
+    pub fn set_tick_rate(&mut self, rate: Rate) {
+        self.steps.set_rate(rate);
+    }
+
+    /// Changes how often frames come.
+    pub fn set_frame_rate(&mut self, rate: impl Into<FrameRate>) {
+        self.frame_rate = rate.into();
+    }
+
+    /// Asks for one more frame, where the loop is paused or on demand and would otherwise rest.
+    pub fn request_frame(&mut self) {
+        self.frame_requested = true;
+    }
+
+    /// Turns text entry on or off. It is off at first.
+    pub fn set_text_entry(&mut self, on: bool) {
+        self.wishes.text_entry = on;
+    }
+
+    /// The game's random numbers. Frames draw from a sequence of their own, so that what ticks get
+    /// does not depend on the frame rate.
+    pub fn random(&mut self) -> &mut Random {
+        if self.in_frame { &mut self.frame_random } else { &mut self.tick_random }
+    }
+
+    /// The seed of this run.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Leaves a message for the next tick. This is how a frame should change the simulation.
+    pub fn post<M: Message>(&mut self, message: &M) -> Result<(), SendError> {
+        if self.messages.len() >= Envelope::MAX_WAITING {
+            return Err(SendError::Full);
+        }
+        self.messages.push(self.steps.last_end(), Envelope::new(message)?);
+        Ok(())
+    }
+
+    /// Takes the oldest waiting message of one type.
+    ///
+    /// A message waits until a tick or a frame takes it. Take it in frames if it must get through
+    /// while the game is paused, and otherwise in ticks.
+    pub fn receive<M: Message>(&mut self) -> Option<M> {
+        self.messages.receive()?.map_err(|error| self.fail(Box::new(error))).ok()
+    }
+
+    /// Whether this run is a replay. Use it to skip saving or sending, never to change the game.
+    pub fn is_replaying(&self) -> bool {
+        self.replaying
+    }
+
+    /// Ends the loop with this frame. No more ticks run.
+    pub fn exit(&mut self) {
+        self.exiting = true;
+    }
+
+    /// Ends the loop with an error, which the host's `run` returns. The first one counts.
+    pub fn fail(&mut self, error: impl Into<Failure>) {
+        self.failure.get_or_insert_with(|| error.into());
+        self.exit();
+    }
+
+    pub(super) fn obey(&mut self, command: Command) {
+        match command {
+            Command::Exit => self.closing = true,
+            Command::Pause => self.pause(),
+            Command::Resume => self.resume(),
+            Command::SetSpeed(speed) => self.set_speed(speed),
+            Command::StepTicks(count) => self.step_ticks(count),
+            Command::Step(span) => self.step(span),
+        }
+    }
+
+    pub(super) fn wants_step(&self) -> bool {
+        self.step_ticks > 0 || !self.step_time.is_zero()
+    }
+}

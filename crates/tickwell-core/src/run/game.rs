@@ -1,0 +1,57 @@
+//! What a game implements.
+
+use alloc::boxed::Box;
+
+use super::{Context, Frame, FrameContext, Tick};
+use crate::input::Event;
+use crate::stats::Report;
+
+/// Any error with which a game can end the loop. `?` converts to it.
+pub type Failure = Box<dyn core::error::Error + Send + Sync>;
+
+/// A game's state and rules. Every hook is optional.
+///
+/// Keep the simulation in [`tick`](Self::tick) and in timers on game time. It is then the same at
+/// any frame rate.
+#[allow(unused_variables)]
+pub trait Game: Sized + 'static {
+    /// Runs once, before the first frame: the place to start timers and tasks.
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Sees each event before any tick does. Return true to keep it from the ticks, as a menu does
+    /// with the press that it acts on; the frame still sees it. Releases cannot be kept back.
+    ///
+    /// A pause made here takes effect at the event's own moment. Claiming
+    /// [`Event::CloseRequested`] refuses to close the window.
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        false
+    }
+
+    /// Advances the game by one fixed step.
+    fn tick(&mut self, tick: &mut Tick<Self>) {}
+
+    /// Runs once in every frame, after its ticks, and also while the game is paused: the place for
+    /// menus, the camera and variable-step work.
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {}
+
+    /// Runs once when the loop ends, also after a failure, provided that `start` succeeded.
+    fn exit(&mut self, cx: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// A hash of the state. If it is given, a replay finds the first tick at which it goes wrong.
+    fn checksum(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// Draws a game onto a `Target`: the built-in canvas, or a renderer of your own.
+///
+/// Drawing cannot change the game, so it can be skipped for a hidden window or repeated for an
+/// uncovered one.
+pub trait Draw<Target: ?Sized> {
+    /// Draws the whole picture.
+    fn draw(&self, target: &mut Target, frame: &Frame);
+}

@@ -1,0 +1,23 @@
+//! Puts time, input, tasks and pacing in order around a game.
+
+mod context;
+mod frame;
+mod frame_tasks;
+mod game;
+mod game_loop;
+mod inbox;
+mod interpolated;
+mod scheduler;
+mod settings;
+mod tick;
+mod world;
+
+pub use context::{Context, Wishes};
+pub use frame::{Frame, FrameContext};
+pub use frame_tasks::FrameTask;
+pub use game::{Draw, Failure, Game};
+pub use game_loop::{Finished, Loop, Wake};
+pub use interpolated::{Blend, Interpolated};
+pub use scheduler::{Due, TaskId};
+pub use settings::Settings;
+pub use tick::Tick;

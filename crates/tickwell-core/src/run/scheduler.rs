@@ -1,0 +1,244 @@
+//! Closures that the loop runs for a game, and the handles to them.
+
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
+use core::time::Duration;
+
+use super::frame_tasks::{FrameTaskId, FrameTasks, Status};
+use super::{Context, FrameContext, FrameTask, Tick};
+use crate::stats::{AccountId, Meter};
+use crate::tasks::{Firing, Group, Schedule, TimerId, Timers, ZeroPeriod};
+use crate::time::{GameInstant, Instant, RealInstant};
+
+/// Names a timer or a task. Once that has ended, the handle matches nothing, for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TaskId(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    GameTimer(TimerId),
+    RealTimer(TimerId),
+    FrameTask(FrameTaskId),
+}
+
+/// What a time task is told about its firing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Due<I = GameInstant> {
+    /// The task itself, so that it can cancel or move itself.
+    pub task: TaskId,
+    /// When it was due, which may be earlier than now.
+    pub at: I,
+    /// How many firings this stands for: 1, unless missed ones were merged.
+    pub count: u64,
+}
+
+/// A timer's closure. A firing holds it alive, so a timer can cancel itself while it runs.
+struct Callback<F: ?Sized> {
+    name: &'static str,
+    account: Cell<Option<AccountId>>,
+    work: RefCell<F>,
+}
+
+type OnGameTime<G> = Rc<Callback<dyn FnMut(&mut G, &mut Tick<G>, Due)>>;
+type OnRealTime<G> = Rc<Callback<dyn FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>)>>;
+
+impl<F> Callback<F> {
+    fn new(schedule: Schedule, work: F) -> Rc<Self> {
+        Rc::new(Self { name: schedule.name, account: Cell::new(None), work: RefCell::new(work) })
+    }
+}
+
+impl<F: ?Sized> Callback<F> {
+    fn charge(&self, meter: &mut Meter) {
+        let account = self.account.get().unwrap_or_else(|| meter.report.accounts.open(self.name));
+        self.account.set(Some(account));
+        meter.charge(account);
+    }
+}
+
+pub(super) struct Scheduler<G> {
+    game_timers: Timers<OnGameTime<G>>,
+    real_timers: Timers<OnRealTime<G>, RealInstant>,
+    pub frame_tasks: FrameTasks<G>,
+}
+
+impl<G> Default for Scheduler<G> {
+    fn default() -> Self {
+        Self {
+            game_timers: Timers::new(),
+            real_timers: Timers::new(),
+            frame_tasks: FrameTasks::default(),
+        }
+    }
+}
+
+impl<G> Scheduler<G> {
+    pub fn next_on_game_time(&self) -> Option<GameInstant> {
+        self.game_timers.next_due()
+    }
+
+    pub fn next_on_real_time(&self) -> Option<RealInstant> {
+        self.real_timers.next_due()
+    }
+
+    pub fn begin_frame(&mut self, now: RealInstant) {
+        self.real_timers.advance_to(now);
+    }
+}
+
+#[inline]
+pub(super) fn fire_game_timers<G>(game: &mut G, tick: &mut Tick<G>, meter: &mut Meter) {
+    tick.cx.scheduler.game_timers.advance_to(tick.span.end);
+    while let Some(Firing { id, due, count, payload }) = tick.cx.scheduler.game_timers.pop() {
+        let due = Due { task: TaskId(Kind::GameTimer(id)), at: due, count };
+        payload.work.borrow_mut()(game, tick, due);
+        payload.charge(meter);
+    }
+}
+
+#[inline]
+pub(super) fn fire_real_timers<G>(game: &mut G, frame: &mut FrameContext<G>, meter: &mut Meter) {
+    while let Some(Firing { id, due, count, payload }) = frame.cx.scheduler.real_timers.pop() {
+        let due = Due { task: TaskId(Kind::RealTimer(id)), at: due, count };
+        payload.work.borrow_mut()(game, frame, due);
+        payload.charge(meter);
+    }
+}
+
+/// Timers and tasks. Each is lent the game while it runs. One that is added inside another runs in
+/// the next pass at the earliest, and a cancel counts at once.
+impl<G> Context<G> {
+    /// Runs `work` once, at the start of the tick in which `delay` of game time has passed.
+    pub fn after(
+        &mut self,
+        delay: Duration,
+        work: impl FnOnce(&mut G, &mut Tick<G>) + 'static,
+    ) -> TaskId {
+        let mut work = Some(work);
+        self.schedule(Schedule::after(delay), move |game, tick, _| {
+            if let Some(work) = work.take() {
+                work(game, tick);
+            }
+        })
+    }
+
+    /// Runs `work` once for every `period` of game time, until it is cancelled.
+    pub fn every(
+        &mut self,
+        period: Duration,
+        mut work: impl FnMut(&mut G, &mut Tick<G>) + 'static,
+    ) -> Result<TaskId, ZeroPeriod> {
+        Ok(self.schedule(Schedule::every(period)?, move |game, tick, _| work(game, tick)))
+    }
+
+    /// Runs `work` in ticks, on any schedule of game time.
+    pub fn schedule(
+        &mut self,
+        schedule: Schedule,
+        work: impl FnMut(&mut G, &mut Tick<G>, Due) + 'static,
+    ) -> TaskId {
+        let schedule = schedule.later_by(self.past_last_tick());
+        let id = self.scheduler.game_timers.add(schedule, Callback::new(schedule, work));
+        TaskId(Kind::GameTimer(id))
+    }
+
+    /// Runs `work` in frames, on any schedule of real time. It goes on while the game is paused.
+    pub fn schedule_real(
+        &mut self,
+        schedule: Schedule,
+        work: impl FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>) + 'static,
+    ) -> TaskId {
+        let id = self.scheduler.real_timers.add(schedule, Callback::new(schedule, work));
+        TaskId(Kind::RealTimer(id))
+    }
+
+    /// Runs `work` in frames, after the game's frame hook, until it is cancelled.
+    pub fn each_frame(
+        &mut self,
+        task: impl Into<FrameTask>,
+        work: impl FnMut(&mut G, &mut FrameContext<G>) + 'static,
+    ) -> TaskId {
+        let id = self.scheduler.frame_tasks.add(task.into(), self.now, Box::new(work));
+        TaskId(Kind::FrameTask(id))
+    }
+
+    /// Ends a timer or a task. Returns false if it had already ended, which is harmless.
+    pub fn cancel(&mut self, task: TaskId) -> bool {
+        self.set_status(task, Status::Ended)
+    }
+
+    /// Holds a timer or a task back until it is resumed. Returns false if it has ended.
+    pub fn pause_task(&mut self, task: TaskId) -> bool {
+        self.set_status(task, Status::Paused)
+    }
+
+    /// Lets a paused timer or task go on. Returns false if it has ended.
+    pub fn resume_task(&mut self, task: TaskId) -> bool {
+        self.set_status(task, Status::Running)
+    }
+
+    /// Moves a timer's next firing to `delay` from now. Returns false if it is not a live timer.
+    pub fn reschedule(&mut self, task: TaskId, delay: Duration) -> bool {
+        let from_last_tick = delay.saturating_add(self.past_last_tick());
+        match task.0 {
+            Kind::GameTimer(id) => self.scheduler.game_timers.reschedule(id, from_last_tick),
+            Kind::RealTimer(id) => self.scheduler.real_timers.reschedule(id, delay),
+            Kind::FrameTask(_) => false,
+        }
+    }
+
+    /// A new group, for timers and tasks of any kind.
+    pub fn new_group(&mut self) -> Group {
+        self.scheduler.game_timers.new_group()
+    }
+
+    /// Cancels everything in a group.
+    pub fn cancel_group(&mut self, group: Group) {
+        self.set_group_status(group, Status::Ended);
+    }
+
+    /// Pauses everything that is now in a group.
+    pub fn pause_group(&mut self, group: Group) {
+        self.set_group_status(group, Status::Paused);
+    }
+
+    /// Resumes everything in a group.
+    pub fn resume_group(&mut self, group: Group) {
+        self.set_group_status(group, Status::Running);
+    }
+
+    /// Game timers count from the last tick's end, and a frame lies some way past that.
+    fn past_last_tick(&self) -> Duration {
+        self.now - self.scheduler.game_timers.now()
+    }
+
+    fn set_status(&mut self, task: TaskId, status: Status) -> bool {
+        fn on_timer<T, I: Instant>(timers: &mut Timers<T, I>, id: TimerId, status: Status) -> bool {
+            match status {
+                Status::Running => timers.resume(id),
+                Status::Paused => timers.pause(id),
+                Status::Ended => timers.cancel(id).is_some(),
+            }
+        }
+        match task.0 {
+            Kind::GameTimer(id) => on_timer(&mut self.scheduler.game_timers, id, status),
+            Kind::RealTimer(id) => on_timer(&mut self.scheduler.real_timers, id, status),
+            Kind::FrameTask(id) => self.scheduler.frame_tasks.set_status(id, status, self.now),
+        }
+    }
+
+    fn set_group_status(&mut self, group: Group, status: Status) {
+        fn on_timers<T, I: Instant>(timers: &mut Timers<T, I>, group: Group, status: Status) {
+            match status {
+                Status::Running => timers.resume_group(group),
+                Status::Paused => timers.pause_group(group),
+                Status::Ended => timers.cancel_group(group),
+            }
+        }
+        on_timers(&mut self.scheduler.game_timers, group, status);
+        on_timers(&mut self.scheduler.real_timers, group, status);
+        self.scheduler.frame_tasks.set_group_status(group, status, self.now);
+    }
+}

@@ -1,0 +1,65 @@
+//! What each named piece of work has cost.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::Histogram;
+
+/// The record of one kind of work: the ticks, drawing, or all the tasks that share a name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Account {
+    /// The task's name. The loop's own are `tick`, `frame` and `draw`.
+    pub name: &'static str,
+    /// The real time that each run took. Its count is the number of runs.
+    pub cost: Histogram,
+    /// How often an optional task was left out because the frame had no room for it.
+    pub skips: u64,
+    /// How many frames ended past their deadline with this as their costliest work.
+    pub overruns: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct AccountId(u32);
+
+impl AccountId {
+    pub const TICK: Self = Self(0);
+    pub const FRAME: Self = Self(1);
+    pub const DRAW: Self = Self(2);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Names are `'static`, so a game that makes and ends tasks for ever still has few accounts.
+#[derive(Clone, Debug)]
+pub(crate) struct Accounts {
+    pub list: Vec<Account>,
+    by_name: BTreeMap<&'static str, AccountId>,
+}
+
+impl Default for Accounts {
+    fn default() -> Self {
+        let mut accounts = Self { list: Vec::new(), by_name: BTreeMap::new() };
+        for name in ["tick", "frame", "draw"] {
+            accounts.open(name);
+        }
+        accounts
+    }
+}
+
+impl Accounts {
+    /// Finds the account with this name, or starts one.
+    pub fn open(&mut self, name: &'static str) -> AccountId {
+        *self.by_name.entry(name).or_insert_with(|| {
+            self.list.push(Account { name, cost: Histogram::default(), skips: 0, overruns: 0 });
+            AccountId(self.list.len() as u32 - 1)
+        })
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: AccountId) -> &mut Account {
+        &mut self.list[id.index()]
+    }
+}

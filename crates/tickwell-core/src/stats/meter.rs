@@ -1,0 +1,62 @@
+//! Charges the real time of a frame, piece by piece, to accounts.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::{AccountId, Report};
+use crate::time::{Clock, RealInstant};
+
+/// Holds the clock and the report. Each piece of work costs one clock reading, because the end of
+/// one piece is the start of the next.
+pub(crate) struct Meter {
+    pub clock: Box<dyn Clock>,
+    pub report: Report,
+    pub frame_start: RealInstant,
+    /// The latest reading.
+    pub mark: RealInstant,
+    /// For each account, the last frame that it was charged in, and its nanoseconds in that frame.
+    in_frame: Vec<(u64, u64)>,
+}
+
+impl Meter {
+    pub fn new(clock: Box<dyn Clock>) -> Self {
+        let now = clock.now();
+        Self { clock, report: Report::default(), frame_start: now, mark: now, in_frame: Vec::new() }
+    }
+
+    pub fn begin_frame(&mut self, now: RealInstant) {
+        (self.frame_start, self.mark) = (now, now);
+    }
+
+    /// Charges the time since the latest reading to `account`, and returns it.
+    #[inline]
+    pub fn charge(&mut self, account: AccountId) -> Duration {
+        let now = self.clock.now();
+        let cost = now.as_nanos().saturating_sub(self.mark.as_nanos());
+        self.mark = now;
+        self.report.accounts.get_mut(account).cost.record_nanos(cost);
+        if self.in_frame.len() <= account.index() {
+            self.in_frame.resize(account.index() + 1, (0, 0));
+        }
+        let (frame, sum) = &mut self.in_frame[account.index()];
+        *sum = if *frame == self.report.frames { *sum + cost } else { cost };
+        *frame = self.report.frames;
+        Duration::from_nanos(cost)
+    }
+
+    /// The time from the frame's start to the latest reading.
+    pub fn spent(&self) -> Duration {
+        self.mark - self.frame_start
+    }
+
+    /// Counts an overrun against this frame's costliest work, and returns its name.
+    pub fn blame(&mut self) -> Option<&'static str> {
+        let frame = self.report.frames;
+        let charged = self.in_frame.iter().zip(&mut self.report.accounts.list);
+        let (_, account) =
+            charged.filter(|(last, _)| last.0 == frame).max_by_key(|(last, _)| last.1)?;
+        account.overruns += 1;
+        Some(account.name)
+    }
+}

@@ -1,0 +1,12 @@
+//! What the loop measures about itself, in bounded memory.
+
+mod accounts;
+mod histogram;
+mod meter;
+mod report;
+
+pub use accounts::Account;
+pub(crate) use accounts::{AccountId, Accounts};
+pub use histogram::Histogram;
+pub(crate) use meter::Meter;
+pub use report::{FrameReport, Report};

@@ -1,0 +1,125 @@
+//! What happened in one frame, and in the whole run.
+
+use alloc::collections::VecDeque;
+use core::fmt;
+use core::time::Duration;
+
+use super::{Account, Accounts, Histogram};
+
+/// How many frames [`Report::recent`] remembers.
+const RECENT: usize = 256;
+
+/// What happened in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameReport {
+    /// Real time since the frame before started, unclamped. Zero for the first frame.
+    pub gap: Duration,
+    /// How far its start lay from the plan, early or late. `None` if no start was planned.
+    pub lateness: Option<Duration>,
+    /// The real time that it took.
+    pub cost: Duration,
+    /// The ticks that it ran.
+    pub ticks: u64,
+    /// Game time given up to a stall or to ticks that could not keep up.
+    pub dropped: Duration,
+    /// If its work went past the next frame's deadline: the name of the costliest part.
+    pub overrun: Option<&'static str>,
+    /// Whether the wait before it ended more than a quarter of a frame late.
+    pub woke_late: bool,
+}
+
+/// The timing of a run so far. Its size does not grow with the length of the run.
+///
+/// These figures differ from run to run and are not replayed, so they are offered to drawing and to
+/// the exit hook, but not to ticks. `Display` gives a summary of a few lines.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// Real time from the first frame's start to the last one's.
+    pub elapsed: Duration,
+    /// Frames run.
+    pub frames: u64,
+    /// Ticks run.
+    pub ticks: u64,
+    /// Game time given up to stalls and to ticks that could not keep up.
+    pub dropped: Duration,
+    /// Real time from each frame's start to the next one's, unclamped.
+    pub gaps: Histogram,
+    /// How far frames started from their planned starts.
+    pub lateness: Histogram,
+    /// Frames whose work went past the next frame's deadline.
+    pub overruns: u64,
+    /// Frames that started over a quarter of a frame late although the one before ended in time.
+    /// The cause is a coarse system timer or a busy machine, not the game.
+    pub late_wakes: u64,
+    /// How often the clock was seen to run backwards.
+    pub clock_steps_back: u64,
+    /// Input events refused because a queue was full. Releases are never among them.
+    pub input_overflows: u64,
+    pub(crate) accounts: Accounts,
+    recent: VecDeque<FrameReport>,
+}
+
+impl Report {
+    /// What the ticks, the frame hook, drawing and each named task have cost.
+    pub fn accounts(&self) -> &[Account] {
+        &self.accounts.list
+    }
+
+    /// The last 256 frames, oldest first.
+    pub fn recent(&self) -> impl DoubleEndedIterator<Item = &FrameReport> + ExactSizeIterator {
+        self.recent.iter()
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, frame: FrameReport) {
+        if self.frames == 0 {
+            self.recent.reserve_exact(RECENT);
+        } else {
+            self.gaps.record(frame.gap);
+        }
+        if let Some(lateness) = frame.lateness {
+            self.lateness.record(lateness);
+        }
+        self.elapsed += frame.gap;
+        self.frames += 1;
+        self.ticks += frame.ticks;
+        self.dropped = self.dropped.saturating_add(frame.dropped);
+        self.overruns += u64::from(frame.overrun.is_some());
+        self.late_wakes += u64::from(frame.woke_late);
+        if self.recent.len() == RECENT {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(frame);
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frames, ticks, dropped, .. } = self;
+        let (seconds, gap) = (self.elapsed.as_secs_f64(), self.gaps.max());
+        write!(f, "{frames} frames and {ticks} ticks in {seconds:.2} s")?;
+        write!(f, "; {dropped:.1?} dropped; longest gap {gap:.1?}")?;
+        if self.lateness.count() > 0 {
+            let [median, p99] = [50.0, 99.0].map(|percent| self.lateness.percentile(percent));
+            write!(f, "\nFrames started {median:.1?} from plan (median), 99% within {p99:.1?}")?;
+        }
+        let blamed = self.accounts().iter().filter(|account| account.overruns > 0);
+        if let Some(worst) = blamed.max_by_key(|account| account.overruns) {
+            let (count, name) = (self.overruns, worst.name);
+            write!(f, "\nFrames that ran past their deadline: {count}, mostly in {name:?}")?;
+        }
+        if self.late_wakes > 0 {
+            let cause = "the system's timer is coarse or the machine is busy";
+            write!(f, "\nWaits that ended late: {} ({cause})", self.late_wakes)?;
+        }
+        if self.clock_steps_back > 0 {
+            write!(f, "\nTimes that the clock ran backwards: {}", self.clock_steps_back)?;
+        }
+        if self.input_overflows > 0 {
+            write!(f, "\nInput events refused by a full queue: {}", self.input_overflows)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,297 @@
+//! Timers that hold plain data.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::buckets::{Position, make_room};
+use super::wheel::Wheel;
+use super::{Group, Missed, Schedule};
+use crate::time::{GameInstant, Instant, nanos};
+
+/// Names one timer. Once that timer has ended, the handle matches nothing, for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TimerId {
+    slot: u32,
+    serial: u64,
+}
+
+/// One firing of a timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Firing<T, I = GameInstant> {
+    /// The timer that fired.
+    pub id: TimerId,
+    /// When it was due, which may be earlier than now.
+    pub due: I,
+    /// How many firings this stands for: 1, unless missed ones were merged.
+    pub count: u64,
+    /// What the timer holds.
+    pub payload: T,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    /// In one of the wheel's lists, at `position`.
+    Listed,
+    /// Among the wheel's open turns.
+    Open,
+    /// Out of the wheel. `due` holds the time that it has left.
+    Paused,
+    /// No timer. `left` holds the next free slot.
+    Free,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Slot<T> {
+    pub due: u64,
+    /// Counts up with each new timer, so it is both the order of creation and a generation.
+    pub serial: u64,
+    period: u64,
+    /// Firings to come, or 0 for no limit.
+    left: u32,
+    pub position: Position,
+    group: Option<Group>,
+    pub place: Place,
+    missed: Missed,
+    payload: Option<T>,
+}
+
+/// Any number of timers, each holding a `T`. They fire by deadline, then by order of creation.
+///
+/// This is plain data: keep it in the game's state, and a clone of that state holds the timers too.
+/// Adding and cancelling take constant time. A pass starts with [`advance_to`](Self::advance_to);
+/// a timer added during a pass fires in the next one at the earliest, and a cancel counts at once.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwell_core::{GameInstant, Schedule, Timers};
+///
+/// let mut timers: Timers<&str> = Timers::new();
+/// timers.add(Schedule::every(Duration::from_secs(2))?, "drip");
+/// timers.add(Schedule::after(Duration::from_secs(3)), "boom");
+///
+/// timers.advance_to(GameInstant::ZERO + Duration::from_secs(4));
+/// let fired: Vec<_> = std::iter::from_fn(|| timers.pop()).map(|firing| firing.payload).collect();
+/// assert_eq!(fired, ["drip", "boom", "drip"]);
+/// # Ok::<(), tickwell_core::ZeroPeriod>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Timers<T, I = GameInstant> {
+    slots: Vec<Slot<T>>,
+    wheel: Wheel,
+    now: I,
+    free: u32,
+    len: usize,
+    serial: u64,
+    next_group: Group,
+}
+
+impl<T, I: Instant> Default for Timers<T, I> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T, I: Instant> Timers<T, I> {
+    /// No timers, at time zero.
+    pub fn new() -> Self {
+        Self {
+            slots: Vec::new(),
+            wheel: Wheel::new(),
+            now: I::default(),
+            free: u32::MAX,
+            len: 0,
+            serial: 0,
+            next_group: Group::FIRST,
+        }
+    }
+
+    /// The time of the present pass, from which delays are counted.
+    pub fn now(&self) -> I {
+        self.now
+    }
+
+    /// How many timers there are, paused ones included.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Starts a timer. One whose schedule allows no firing has ended by the time this returns.
+    pub fn add(&mut self, schedule: Schedule, payload: T) -> TimerId {
+        self.serial += 1;
+        let count = schedule.count();
+        if count == Some(0) {
+            return TimerId { slot: u32::MAX, serial: self.serial };
+        }
+        let timer = Slot {
+            due: self.now.raw().saturating_add(schedule.delay),
+            serial: self.serial,
+            period: schedule.period,
+            left: count.unwrap_or(0),
+            position: Position::default(),
+            group: schedule.group,
+            place: Place::Listed,
+            missed: schedule.missed,
+            payload: Some(payload),
+        };
+        let mut slot = self.free;
+        if let Some(unused) = self.slots.get_mut(slot as usize) {
+            self.free = core::mem::replace(unused, timer).left;
+        } else {
+            slot = self.slots.len() as u32;
+            make_room(&mut self.slots);
+            self.slots.push(timer);
+        }
+        self.len += 1;
+        self.wheel.add(&mut self.slots, slot, self.now.raw());
+        TimerId { slot, serial: self.serial }
+    }
+
+    /// Starts a pass that runs up to `now`. Time does not go back.
+    #[inline]
+    pub fn advance_to(&mut self, now: I) {
+        self.now = self.now.max(now);
+        self.wheel.begin_pass(&mut self.slots);
+    }
+
+    /// The next firing of this pass. A timer that will fire again keeps a clone of its payload.
+    #[inline]
+    pub fn pop(&mut self) -> Option<Firing<T, I>>
+    where
+        T: Clone,
+    {
+        let now = self.now.raw();
+        while self.len > 0 {
+            let index = self.wheel.pop(&mut self.slots, now)?;
+            let slot = &mut self.slots[index as usize];
+            let (id, due) = (TimerId { slot: index, serial: slot.serial }, slot.due);
+            let behind = slot.periods_behind(now);
+            let skipping = slot.missed == Missed::Skip && behind > 0;
+            let count = if skipping { behind } else { behind + 1 };
+            let next = due.checked_add(slot.period.saturating_mul(count));
+            let payload = match next.filter(|_| u64::from(slot.left) != count) {
+                None => self.release(index),
+                Some(next) => {
+                    slot.due = next;
+                    slot.left = slot.left.saturating_sub(count as u32);
+                    let payload = if skipping { None } else { slot.payload.clone() };
+                    self.wheel.queue(&mut self.slots, index);
+                    payload
+                }
+            };
+            if let Some(payload) = payload {
+                return Some(Firing { id, due: I::from_raw(due), count, payload });
+            }
+        }
+        None
+    }
+
+    /// When the next timer is due. This searches among the nearest timers, so ask once a pass.
+    pub fn next_due(&self) -> Option<I> {
+        (self.len > 0).then(|| self.wheel.next_due(&self.slots))?.map(I::from_raw)
+    }
+
+    /// The time until a timer's next firing, or `None` if it has ended.
+    pub fn remaining(&self, id: TimerId) -> Option<Duration> {
+        let slot = self.find(id)?;
+        let since = if slot.place == Place::Paused { 0 } else { self.now.raw() };
+        Some(Duration::from_nanos(slot.due.saturating_sub(since)))
+    }
+
+    /// Ends a timer and returns its payload, or `None` if it had already ended.
+    pub fn cancel(&mut self, id: TimerId) -> Option<T> {
+        self.find(id)?;
+        self.wheel.remove(&mut self.slots, id.slot);
+        self.release(id.slot)
+    }
+
+    /// Stops a timer's countdown. Returns false if it has ended.
+    pub fn pause(&mut self, id: TimerId) -> bool {
+        self.remaining(id).map(|left| self.set(id.slot, left, true)).is_some()
+    }
+
+    /// Lets a paused timer go on with the time that it had left. Returns false if it has ended.
+    pub fn resume(&mut self, id: TimerId) -> bool {
+        let Some(slot) = self.find(id) else { return false };
+        if slot.place == Place::Paused {
+            self.set(id.slot, Duration::from_nanos(slot.due), false);
+        }
+        true
+    }
+
+    /// Moves a timer's next firing to `delay` from now; repeats follow on from there, and a paused
+    /// timer stays paused. Returns false if it has ended.
+    pub fn reschedule(&mut self, id: TimerId, delay: Duration) -> bool {
+        let paused = self.find(id).map(|slot| slot.place == Place::Paused);
+        paused.map(|paused| self.set(id.slot, delay, paused)).is_some()
+    }
+
+    /// A new group, for [`Schedule::group`]. Acting on a group looks at every timer.
+    pub fn new_group(&mut self) -> Group {
+        let next = self.next_group.next();
+        core::mem::replace(&mut self.next_group, next)
+    }
+
+    /// Cancels every timer in a group.
+    pub fn cancel_group(&mut self, group: Group) {
+        self.each_in(group, Self::cancel);
+    }
+
+    /// Pauses every timer that is now in a group.
+    pub fn pause_group(&mut self, group: Group) {
+        self.each_in(group, Self::pause);
+    }
+
+    /// Resumes every timer in a group.
+    pub fn resume_group(&mut self, group: Group) {
+        self.each_in(group, Self::resume);
+    }
+
+    fn each_in<R>(&mut self, group: Group, act: fn(&mut Self, TimerId) -> R) {
+        for slot in 0..self.slots.len() {
+            if self.slots[slot].group == Some(group) {
+                act(self, TimerId { slot: slot as u32, serial: self.slots[slot].serial });
+            }
+        }
+    }
+
+    fn find(&self, id: TimerId) -> Option<&Slot<T>> {
+        let slot = self.slots.get(id.slot as usize)?;
+        (slot.serial == id.serial && slot.place != Place::Free).then_some(slot)
+    }
+
+    fn set(&mut self, index: u32, left: Duration, paused: bool) {
+        self.wheel.remove(&mut self.slots, index);
+        let slot = &mut self.slots[index as usize];
+        if paused {
+            (slot.place, slot.due) = (Place::Paused, nanos(left));
+        } else {
+            slot.due = (self.now + left).raw();
+            self.wheel.add(&mut self.slots, index, self.now.raw());
+        }
+    }
+
+    fn release(&mut self, index: u32) -> Option<T> {
+        let slot = &mut self.slots[index as usize];
+        (slot.place, slot.left, self.free) = (Place::Free, self.free, index);
+        self.len -= 1;
+        slot.payload.take()
+    }
+}
+
+impl<T> Slot<T> {
+    /// How many later firings are due as well and are to be merged or skipped.
+    #[inline]
+    fn periods_behind(&self, now: u64) -> u64 {
+        if self.missed == Missed::Deliver || self.period == 0 {
+            return 0;
+        }
+        let most = if self.left == 0 { u64::MAX - 1 } else { u64::from(self.left) - 1 };
+        ((now - self.due) / self.period).min(most)
+    }
+}

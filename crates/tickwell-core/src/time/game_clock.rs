@@ -1,0 +1,93 @@
+//! Turns real time into game time: paused, scaled, and clamped across stalls.
+
+use core::time::Duration;
+
+use super::{GameInstant, Speed, nanos};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameClock {
+    now: GameInstant,
+    speed: Speed,
+    /// What scaling by `speed` has rounded off so far.
+    carry: u32,
+    /// Stopped by the game, or by a command from outside.
+    pub paused: bool,
+    /// Stopped by the window's policy. It is kept apart from `paused`, so that the return of focus
+    /// does not undo the player's own pause.
+    pub suspended: bool,
+    /// Real time that this frame may still turn into game time. The rest is a stall.
+    allowance: Duration,
+    /// Game time given up in this frame.
+    dropped: Duration,
+}
+
+impl GameClock {
+    pub fn now(&self) -> GameInstant {
+        self.now
+    }
+
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        if speed != self.speed {
+            (self.speed, self.carry) = (speed, 0);
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.paused && !self.suspended && self.speed != Speed::ZERO
+    }
+
+    /// Starts a frame in which at most `allowance` of real time counts.
+    pub fn begin_frame(&mut self, allowance: Duration) {
+        (self.allowance, self.dropped) = (allowance, Duration::ZERO);
+    }
+
+    pub fn dropped(&self) -> Duration {
+        self.dropped
+    }
+
+    /// Lets `real` time pass.
+    #[inline]
+    pub fn run(&mut self, real: Duration) {
+        if !self.is_running() {
+            return;
+        }
+        let kept = real.min(self.allowance);
+        self.allowance -= kept;
+        if kept < real {
+            self.dropped += self.scaled(real - kept);
+        }
+        let game;
+        (game, self.carry) = self.speed.scale(nanos(kept), self.carry);
+        self.now += Duration::from_nanos(game);
+    }
+
+    /// Where game time will stand after `real` more time.
+    pub fn after(&self, real: Duration) -> GameInstant {
+        if self.is_running() { self.now + self.scaled(real.min(self.allowance)) } else { self.now }
+    }
+
+    /// The real time until game time reaches `moment`, if it is on its way there.
+    pub fn until(&self, moment: GameInstant) -> Option<Duration> {
+        let real = self.speed.real_time_for(nanos(moment - self.now));
+        real.filter(|_| self.is_running()).map(Duration::from_nanos)
+    }
+
+    /// Puts game time at `moment`, for a manual step or a pause inside a tick.
+    pub fn set(&mut self, moment: GameInstant) {
+        self.now = moment;
+    }
+
+    /// Takes back game time that ticks could not keep up with, and reports it as dropped.
+    pub fn drop_time(&mut self, span: Duration) {
+        self.now = self.now - span;
+        self.dropped += span;
+    }
+
+    fn scaled(&self, real: Duration) -> Duration {
+        Duration::from_nanos(self.speed.scale(nanos(real), 0).0)
+    }
+}

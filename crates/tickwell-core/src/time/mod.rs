@@ -1,0 +1,20 @@
+//! Time as integers: instants, exact rates, the game clock and its fixed steps.
+
+mod clock;
+mod game_clock;
+mod grid;
+mod instant;
+mod rate;
+mod speed;
+mod steps;
+mod stopwatch;
+
+pub use clock::{Clock, ManualClock, WrappingClock};
+pub(crate) use game_clock::GameClock;
+pub(crate) use grid::Grid;
+pub(crate) use instant::nanos;
+pub use instant::{GameInstant, Instant, RealInstant};
+pub use rate::{InvalidRate, Rate};
+pub use speed::{InvalidSpeed, Speed};
+pub(crate) use steps::{Span, Steps};
+pub use stopwatch::Stopwatch;
