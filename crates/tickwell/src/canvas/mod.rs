@@ -1,0 +1,24 @@
+//! The built-in 2-D target: a software canvas that is enough for small games.
+
+mod blend;
+mod color;
+#[cfg(feature = "png")]
+mod decode;
+mod font;
+mod glyphs;
+mod sampler;
+mod shapes;
+mod sprite;
+mod surface;
+mod target;
+#[cfg(test)]
+mod tests;
+mod text;
+mod view;
+
+pub use color::Color;
+pub use font::{Font, FontError};
+pub use sprite::{Sprite, SpriteError, SpriteStyle};
+pub use target::Canvas;
+pub use text::{Align, TextStyle};
+pub use view::Placement;

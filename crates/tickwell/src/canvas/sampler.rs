@@ -1,0 +1,176 @@
+//! Draws sprites at any scale. Each pixel takes the average of the texels under it, by area, so enlarged
+//! pixel art is blended only where a texel's edge crosses a pixel, and a reduced picture does not sparkle.
+
+use std::ops::Range;
+
+use super::blend::{self, FULL};
+use super::surface::Surface;
+use super::view::Rect;
+use super::{Sprite, SpriteStyle};
+
+/// A texel's share in a pixel, along one axis.
+#[derive(Clone, Copy, PartialEq)]
+struct Tap {
+    texel: usize,
+    weight: u32,
+}
+
+/// The taps of each pixel along one axis.
+#[derive(Default)]
+struct Axis {
+    taps: Vec<Tap>,
+    /// The same for every pixel and at least two, padded with taps of no weight.
+    per_pixel: usize,
+}
+
+impl Axis {
+    /// For `texels` spread over `size` pixels from `start`.
+    fn measure(&mut self, pixels: Range<usize>, start: f64, size: f64, texels: usize) {
+        let step = size / texels as f64;
+        self.per_pixel = ((1.0 / step).ceil() as usize).clamp(1, texels) + 1;
+        self.taps.clear();
+        for pixel in pixels {
+            let offset = start - pixel as f64;
+            let first = ((-offset / step) as usize).min(texels - 1);
+            // Rounding the edges and not the shares makes the shares add up, so a solid sprite stays solid.
+            let edge = |texel: usize| blend::weight(offset + texel.min(texels) as f64 * step);
+            self.taps.extend((first..first + self.per_pixel).map(|texel| Tap {
+                texel: texel.min(texels - 1),
+                weight: edge(texel + 1) - edge(texel),
+            }));
+        }
+    }
+
+    fn pixels(&self) -> impl Iterator<Item = &[Tap]> {
+        self.taps.chunks_exact(self.per_pixel)
+    }
+}
+
+/// Working memory, kept from one sprite to the next.
+#[derive(Default)]
+pub(super) struct Sampler {
+    across: Axis,
+    down: Axis,
+    /// The rows of texels under one row of pixels, mixed into one.
+    mixed: Vec<u32>,
+    /// That row, stretched to pixels.
+    stretched: Vec<u32>,
+}
+
+impl Sampler {
+    pub fn draw(&mut self, surface: &mut Surface, sprite: &Sprite, rect: Rect, style: SpriteStyle) {
+        let opacity = blend::weight(style.opacity.into());
+        let Some((columns, rows)) = surface.touched(rect).filter(|_| opacity > 0) else { return };
+        let (width, height) = (sprite.width() as usize, sprite.height() as usize);
+
+        let one_to_one = rect.width == width as f64 && rect.height == height as f64;
+        if one_to_one
+            && rect.x.fract() == 0.0
+            && rect.y.fract() == 0.0
+            && opacity == FULL
+            && !style.flip_x
+        {
+            let left = (columns.start as f64 - rect.x) as usize;
+            for y in rows {
+                let texels = &sprite.row((y as f64 - rect.y) as usize)[left..][..columns.len()];
+                blend::overlay(&mut surface.row(y)[columns.clone()], texels);
+            }
+            return;
+        }
+
+        self.across.measure(columns.clone(), rect.x, rect.width, width);
+        self.down.measure(rows.clone(), rect.y, rect.height, height);
+        // Only the texels that show are mixed, so a long scrolling backdrop costs no more than its visible part.
+        let mut shown =
+            self.across.taps[0].texel..self.across.taps[self.across.taps.len() - 1].texel + 1;
+        for tap in &mut self.across.taps {
+            tap.texel =
+                if style.flip_x { shown.end - 1 - tap.texel } else { tap.texel - shown.start };
+        }
+        if style.flip_x {
+            shown = width - shown.end..width - shown.start;
+        }
+        self.mixed.resize(shown.len(), 0);
+        self.stretched.resize(columns.len(), 0);
+
+        let mut previous: &[Tap] = &[];
+        for (y, taps) in rows.zip(self.down.pixels()) {
+            // The rows inside one enlarged texel are all alike.
+            if taps != previous {
+                let texels = mix_rows(&mut self.mixed, sprite, shown.clone(), taps);
+                if rect.width == width as f64 {
+                    shift(&mut self.stretched, texels, &self.across);
+                } else {
+                    stretch(&mut self.stretched, texels, &self.across);
+                }
+                if opacity < FULL {
+                    self.stretched
+                        .iter_mut()
+                        .for_each(|paint| *paint = blend::weigh(*paint, opacity));
+                }
+                previous = taps;
+            }
+            blend::overlay(&mut surface.row(y)[columns.clone()], &self.stretched);
+        }
+    }
+}
+
+fn mix_rows<'a>(
+    mixed: &'a mut [u32],
+    sprite: &'a Sprite,
+    shown: Range<usize>,
+    taps: &[Tap],
+) -> &'a [u32] {
+    let row = |tap: &Tap| &sprite.row(tap.texel)[shown.clone()];
+    match taps {
+        [only, ..] if only.weight == FULL => return row(only),
+        [upper, lower] => {
+            blend::mix_rows(mixed, row(upper), upper.weight, row(lower), lower.weight)
+        }
+        _ => {
+            for (x, paint) in mixed.iter_mut().enumerate() {
+                *paint = blend::mix_all(taps.iter().map(|tap| (row(tap)[x], tap.weight)));
+            }
+        }
+    }
+    mixed
+}
+
+/// [`stretch`] for a sprite at its own size. Between the ends every pixel has the same weights, which makes vector code.
+fn shift(stretched: &mut [u32], texels: &[u32], across: &Axis) {
+    let ([head, inside @ .., tail], [head_taps, first, .., last, tail_taps]) =
+        (&mut *stretched, across.taps.as_chunks::<2>().0)
+    else {
+        return stretch(stretched, texels, across);
+    };
+    for (paint, [left, right]) in [(head, head_taps), (tail, tail_taps)] {
+        *paint = blend::mix(texels[left.texel], left.weight, texels[right.texel], right.weight);
+    }
+    let flipped = last[0].texel < first[0].texel;
+    let [left, right] = if flipped { last } else { first };
+    blend::mix_rows(
+        inside,
+        &texels[left.texel..],
+        left.weight,
+        &texels[right.texel..],
+        right.weight,
+    );
+    if flipped {
+        inside.reverse();
+    }
+}
+
+fn stretch(stretched: &mut [u32], texels: &[u32], across: &Axis) {
+    if across.per_pixel == 2 {
+        for (paint, [left, right]) in stretched.iter_mut().zip(across.taps.as_chunks().0) {
+            *paint = match left.weight {
+                FULL => texels[left.texel],
+                _ => blend::mix(texels[left.texel], left.weight, texels[right.texel], right.weight),
+            };
+        }
+    } else {
+        for (paint, taps) in stretched.iter_mut().zip(across.pixels()) {
+            *paint = blend::mix_all(taps.iter().map(|tap| (texels[tap.texel], tap.weight)));
+        }
+    }
+}

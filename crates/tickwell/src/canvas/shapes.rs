@@ -1,0 +1,157 @@
+//! Lines and circles. tiny-skia works out their coverage; the blending is the canvas's own.
+
+use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
+
+use super::blend;
+use super::surface::Surface;
+use super::view::{Rect, View};
+
+/// In pixels. Beyond this, four curves stray from a true circle by more than half a pixel.
+const LARGEST_CURVED_RADIUS: f64 = 2048.0;
+/// How far along the tangent a cubic's handles lie when it stands for a quarter of a unit circle.
+const HANDLE: f32 = 0.552_284_8;
+
+#[derive(Default)]
+pub(super) struct Shapes {
+    /// Kept for its memory.
+    path: PathBuilder,
+    /// The size of the drawn area, and all zero between shapes.
+    mask: Option<Mask>,
+}
+
+impl Shapes {
+    pub fn line(
+        &mut self,
+        surface: &mut Surface,
+        view: &View,
+        ends: [f32; 4],
+        width: f32,
+        paint: u32,
+    ) {
+        let [x0, y0, x1, y1] = ends.map(|units| view.pixels(units));
+        let width = view.snap_size(view.pixels(width));
+        let half = width / 2.0;
+        let (dx, dy) = (x1 - x0, y1 - y0);
+        let length = dx.hypot(dy);
+        if width <= 0.0 || length == 0.0 {
+            return;
+        }
+        if dx == 0.0 || dy == 0.0 {
+            let (x, y, along) = (x0.min(x1), y0.min(y1), view.snap_size(length));
+            let (x, y, width, height) =
+                if dy == 0.0 { (x, y - half, along, width) } else { (x - half, y, width, along) };
+            let rect = Rect { x: view.snap_position(x), y: view.snap_position(y), width, height };
+            return surface.fill_rect(rect, paint);
+        }
+
+        // Along and across its own direction the line is an upright rectangle. Cutting that down to the
+        // surroundings of the surface keeps the numbers small enough for the rasteriser's fixed point.
+        let (x0, y0) = (view.snap_position(x0), view.snap_position(y0));
+        let (cos, sin) = (dx / length, dy / length);
+        let (centre_x, centre_y) = (surface.width as f64 / 2.0, surface.height as f64 / 2.0);
+        let reach = centre_x.hypot(centre_y) + 1.0;
+        let along = (x0 - centre_x) * cos + (y0 - centre_y) * sin;
+        let across = (y0 - centre_y) * cos - (x0 - centre_x) * sin;
+        let [start, end, near, far] = [along, along + length, across - half, across + half]
+            .map(|edge| edge.clamp(-reach, reach));
+        if start >= end || near >= far {
+            return;
+        }
+        let [first, rest @ ..] =
+            [(start, near), (end, near), (end, far), (start, far)].map(|(along, across)| {
+                (
+                    (centre_x + along * cos - across * sin) as f32,
+                    (centre_y + along * sin + across * cos) as f32,
+                )
+            });
+        self.path.move_to(first.0, first.1);
+        rest.into_iter().for_each(|(x, y)| self.path.line_to(x, y));
+        self.fill_path(surface, paint);
+    }
+
+    pub fn circle(
+        &mut self,
+        surface: &mut Surface,
+        view: &View,
+        centre: [f32; 2],
+        radius: f32,
+        paint: u32,
+    ) {
+        let diameter = view.snap_size(view.pixels(radius) * 2.0);
+        let radius = diameter / 2.0;
+        let [x, y] = centre.map(|units| view.snap_position(view.pixels(units) - radius));
+        if radius <= 0.0 {
+            return;
+        }
+        let Some((_, rows)) = surface.touched(Rect { x, y, width: diameter, height: diameter })
+        else {
+            return;
+        };
+        let (x, y) = (x + radius, y + radius);
+        if radius > LARGEST_CURVED_RADIUS {
+            for row in rows {
+                let half = (radius.powi(2) - (row as f64 + 0.5 - y).powi(2)).max(0.0).sqrt();
+                surface.fill_rect(
+                    Rect { x: x - half, y: row as f64, width: half * 2.0, height: 1.0 },
+                    paint,
+                );
+            }
+            return;
+        }
+
+        // tiny-skia's own circle is made of quadratics, which look square at the size of a particle.
+        let (x, y) = (x as f32, y as f32);
+        let (mut dx, mut dy) = (radius as f32, 0.0);
+        self.path.move_to(x + dx, y);
+        for _ in 0..4 {
+            let (hx, hy) = (dx * HANDLE, dy * HANDLE);
+            self.path.cubic_to(x + dx - hy, y + dy + hx, x - dy + hx, y + dx + hy, x - dy, y + dx);
+            (dx, dy) = (-dy, dx);
+        }
+        self.fill_path(surface, paint);
+    }
+
+    /// Goes by way of a mask, since tiny-skia would write alpha into the top byte and paint over the bars.
+    fn fill_path(&mut self, surface: &mut Surface, paint: u32) {
+        self.path.close();
+        let Some(path) = std::mem::take(&mut self.path).finish() else { return };
+        let size = (surface.width as u32, surface.height as u32);
+        if self.mask.as_ref().is_none_or(|mask| (mask.width(), mask.height()) != size) {
+            self.mask = Mask::new(size.0, size.1);
+        }
+        // A pixel wider all round, in case the rasteriser rounds outward.
+        let bounds = path.bounds();
+        let [x, y, width, height] =
+            [bounds.x() - 1.0, bounds.y() - 1.0, bounds.width() + 2.0, bounds.height() + 2.0]
+                .map(f64::from);
+        if let (Some(mask), Some((columns, rows))) =
+            (&mut self.mask, surface.touched(Rect { x, y, width, height }))
+        {
+            mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
+            for y in rows {
+                let coverage = &mut mask.data_mut()[y * surface.width..][columns.clone()];
+                drain(&mut surface.row(y)[columns.clone()], coverage, paint);
+            }
+        }
+        self.path = path.clear();
+    }
+}
+
+/// Paints through `coverage` and leaves it zero. In groups, since most of a shape's bounds are empty or full.
+fn drain(row: &mut [u32], coverage: &mut [u8], paint: u32) {
+    const GROUP: usize = 16;
+    let (groups, rest) = coverage.as_chunks_mut::<GROUP>();
+    let (pixel_groups, pixel_rest) = row.as_chunks_mut::<GROUP>();
+    for (pixels, group) in pixel_groups.iter_mut().zip(groups) {
+        if *group == [0; GROUP] {
+            continue;
+        } else if *group == [255; GROUP] {
+            blend::fill(pixels, paint);
+        } else {
+            blend::stencil(pixels, group, paint);
+        }
+        *group = [0; GROUP];
+    }
+    blend::stencil(pixel_rest, rest, paint);
+    rest.fill(0);
+}

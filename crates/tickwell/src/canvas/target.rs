@@ -1,0 +1,203 @@
+//! The canvas as a game sees it.
+
+use std::fmt;
+
+use tickwell_core::{Vec2, Viewport};
+
+use super::glyphs::Glyphs;
+use super::sampler::Sampler;
+use super::shapes::Shapes;
+use super::surface::Surface;
+use super::text::Layout;
+use super::view::{View, all_finite};
+use super::{Color, Font, Placement, Sprite, SpriteStyle, TextStyle};
+
+/// In device pixels. Enough for an 8K screen.
+const MAX_SIDE: u32 = 8192;
+
+/// A 2-D picture drawn by the processor: rectangles, lines, circles, sprites and text.
+///
+/// Positions are in canvas units from the top left corner, with `y` growing downward. Whatever the units, drawing
+/// happens at the resolution of the device. A size of zero or less, or a position or size that is NaN or infinite,
+/// draws nothing. Each side is clamped to 8192 pixels, and may be zero.
+///
+/// ```
+/// use tickwell::{Canvas, Color};
+///
+/// let mut canvas = Canvas::new(3, 1);
+/// canvas.clear(Color::BLACK);
+/// canvas.fill_rect(0.5, 0.0, 1.5, 1.0, Color::WHITE);
+/// assert_eq!(canvas.pixels(), [0x7f7f7f, 0xffffff, 0x000000]);
+/// ```
+pub struct Canvas {
+    viewport: Viewport,
+    logical: Option<[f32; 2]>,
+    view: View,
+    surface: Surface,
+    shapes: Shapes,
+    sampler: Sampler,
+    glyphs: Glyphs,
+    built_in: Font,
+}
+
+impl Canvas {
+    /// A black canvas off screen, on which one unit is one pixel.
+    pub fn new(width: u32, height: u32) -> Self {
+        let viewport = Viewport { width: 0, height: 0, scale: 1.0 };
+        let mut canvas = Self {
+            viewport,
+            logical: None,
+            view: View::new(viewport, None, Placement::default()),
+            surface: Surface::default(),
+            shapes: Shapes::default(),
+            sampler: Sampler::default(),
+            glyphs: Glyphs::default(),
+            built_in: Font::built_in(),
+        };
+        canvas.resize(Viewport { width, height, ..viewport });
+        canvas
+    }
+
+    /// In canvas units.
+    pub fn width(&self) -> f32 {
+        self.view.size[0]
+    }
+
+    /// In canvas units.
+    pub fn height(&self) -> f32 {
+        self.view.size[1]
+    }
+
+    /// The width and height of [`pixels`](Self::pixels), black bars included.
+    pub fn pixel_size(&self) -> [u32; 2] {
+        [self.viewport.width, self.viewport.height]
+    }
+
+    /// The picture as rows of `0x00RRGGBB`, top row first, with no padding.
+    pub fn pixels(&self) -> &[u32] {
+        self.surface.pixels()
+    }
+
+    /// Follows a window's size and density. A change turns the picture black; no change costs nothing.
+    ///
+    /// Sides are clamped to 8192 pixels. A scale outside 0.01..=100 counts as 1.
+    pub fn resize(&mut self, viewport: Viewport) {
+        let viewport = Viewport {
+            width: viewport.width.min(MAX_SIDE),
+            height: viewport.height.min(MAX_SIDE),
+            scale: if (0.01..=100.0).contains(&viewport.scale) { viewport.scale } else { 1.0 },
+        };
+        self.arrange(viewport, self.logical);
+    }
+
+    /// Chooses what a unit is. A change turns the picture black; no change costs nothing.
+    ///
+    /// With `Some([width, height])`, that area is scaled to fit, centred between black bars, and drawing is clipped to
+    /// it. With `None`, one unit is one of the desktop's points, and [`width`](Self::width) and
+    /// [`height`](Self::height) follow the window. A size that is not positive and finite counts as `None`.
+    pub fn set_logical_size(&mut self, size: Option<[f32; 2]>) {
+        self.arrange(
+            self.viewport,
+            size.filter(|&size| all_finite(size) && size[0] > 0.0 && size[1] > 0.0),
+        );
+    }
+
+    fn arrange(&mut self, viewport: Viewport, logical: Option<[f32; 2]>) {
+        if (viewport, logical) != (self.viewport, self.logical) {
+            (self.viewport, self.logical) = (viewport, logical);
+            self.view = View::new(viewport, logical, self.view.placement);
+            self.surface.reset(self.pixel_size(), &self.view);
+        }
+    }
+
+    /// Turns a place in the window, in physical pixels, into canvas units. On a bar, the result is outside the canvas.
+    pub fn locate(&self, window: Vec2) -> Vec2 {
+        self.view.locate(window)
+    }
+
+    /// Chooses between gliding and crisp edges for what is drawn from now on. It may change within a frame.
+    pub fn set_placement(&mut self, placement: Placement) {
+        self.view.placement = placement;
+    }
+
+    /// Replaces everything between the bars. A translucent colour appears as it would over black.
+    pub fn clear(&mut self, color: Color) {
+        self.surface.clear(color.premultiplied());
+    }
+
+    /// Fills a rectangle whose top left corner is at `x`, `y`.
+    pub fn fill_rect(&mut self, x: f32, y: f32, width: f32, height: f32, color: Color) {
+        if let Some(rect) = self.view.place(x, y, width, height) {
+            self.surface.fill_rect(rect, color.premultiplied());
+        }
+    }
+
+    /// Draws a line of `width` centred on the way between two points, and cut square at them.
+    pub fn line(&mut self, x0: f32, y0: f32, x1: f32, y1: f32, width: f32, color: Color) {
+        if all_finite([x0, y0, x1, y1, width]) {
+            self.shapes.line(
+                &mut self.surface,
+                &self.view,
+                [x0, y0, x1, y1],
+                width,
+                color.premultiplied(),
+            );
+        }
+    }
+
+    /// Fills a circle whose centre is at `x`, `y`.
+    pub fn fill_circle(&mut self, x: f32, y: f32, radius: f32, color: Color) {
+        if all_finite([x, y, radius]) {
+            self.shapes.circle(
+                &mut self.surface,
+                &self.view,
+                [x, y],
+                radius,
+                color.premultiplied(),
+            );
+        }
+    }
+
+    /// Draws a sprite with its top left corner at `x`, `y`, one unit for each texel.
+    pub fn sprite(&mut self, sprite: &Sprite, x: f32, y: f32) {
+        self.sprite_with(sprite, x, y, SpriteStyle::new());
+    }
+
+    /// Draws a sprite scaled, flipped or faded. Pixel art stays sharp at any scale.
+    pub fn sprite_with(&mut self, sprite: &Sprite, x: f32, y: f32, style: SpriteStyle) {
+        let [width, height] =
+            [sprite.width(), sprite.height()].map(|texels| texels as f32 * style.scale);
+        if let Some(rect) = self.view.place(x, y, width, height) {
+            self.sampler.draw(&mut self.surface, sprite, rect, style);
+        }
+    }
+
+    /// Draws text with its top at `y`.
+    ///
+    /// `'\n'` starts a new line, and other control characters are skipped. A character that the font lacks appears as
+    /// the font's placeholder. Text runs left to right with no shaping. Up to 8192 glyphs or 4 MiB of them are kept
+    /// ready, so text whose size changes in every frame costs far more than steady text.
+    pub fn text(&mut self, text: &str, x: f32, y: f32, style: TextStyle<'_>) {
+        if let Some(layout) =
+            Layout::new(style, &self.built_in, &self.view).filter(|_| all_finite([x, y]))
+        {
+            layout.draw(&mut self.glyphs, &mut self.surface, &self.view, text, [x, y]);
+        }
+    }
+
+    /// The width of the widest line of `text`, in canvas units.
+    pub fn text_width(&self, text: &str, style: TextStyle<'_>) -> f32 {
+        Layout::new(style, &self.built_in, &self.view)
+            .map_or(0.0, |layout| (layout.width(text) / self.view.scale) as f32)
+    }
+}
+
+impl fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas")
+            .field("viewport", &self.viewport)
+            .field("logical", &self.logical)
+            .field("placement", &self.view.placement)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,107 @@
+//! Where canvas units land in device pixels: scale, black bars and snapping.
+
+use tickwell_core::{Vec2, Viewport};
+
+/// What happens to a position that falls between device pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Placement {
+    /// Edges cover pixels in part, so slow movement glides. The default, since interpolation is wasted without it.
+    ///
+    /// Two shapes that meet inside a pixel let a faint seam of the background through.
+    #[default]
+    SubPixel,
+    /// Positions snap to the nearest device pixel, for crisp edges.
+    ///
+    /// Sizes are rounded up on their own, so a thing keeps its size as it moves and tiles leave no gaps.
+    WholePixel,
+}
+
+/// In pixels. Forgives the rounding of `f32`, so that a size meant to be whole counts as whole.
+const SLACK: f64 = 1.0 / 512.0;
+
+/// A rectangle in device pixels, measured from the corner of the drawn area.
+///
+/// In `f64`, so that no product or sum of finite `f32` arguments overflows.
+#[derive(Clone, Copy)]
+pub(super) struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    /// In canvas units.
+    pub size: [f32; 2],
+    /// Device pixels for each unit. Positive and finite.
+    pub scale: f64,
+    /// The corner of the drawn area, in device pixels.
+    pub corner: [usize; 2],
+    /// The size of the drawn area, in device pixels.
+    pub area: [usize; 2],
+    pub placement: Placement,
+}
+
+impl View {
+    pub fn new(viewport: Viewport, logical: Option<[f32; 2]>, placement: Placement) -> Self {
+        let pixels = [viewport.width as usize, viewport.height as usize];
+        let Some(size) = logical else {
+            let size = pixels.map(|side| side as f32 / viewport.scale);
+            return Self {
+                size,
+                scale: viewport.scale.into(),
+                corner: [0, 0],
+                area: pixels,
+                placement,
+            };
+        };
+        let fit =
+            (pixels[0] as f64 / f64::from(size[0])).min(pixels[1] as f64 / f64::from(size[1]));
+        // Rounded down, so that a rectangle of the logical size covers every pixel between the bars.
+        let area = size.map(|side| (f64::from(side) * fit + SLACK) as usize);
+        let corner = [0, 1].map(|axis| (pixels[axis] - area[axis]) / 2);
+        // A minimised window has no pixels, but pointers are still located and text measured.
+        Self { size, scale: if fit > 0.0 { fit } else { 1.0 }, corner, area, placement }
+    }
+
+    pub fn locate(&self, window: Vec2) -> Vec2 {
+        let units =
+            |pixel: f32, corner: usize| ((f64::from(pixel) - corner as f64) / self.scale) as f32;
+        Vec2::new(units(window.x, self.corner[0]), units(window.y, self.corner[1]))
+    }
+
+    pub fn pixels(&self, units: f32) -> f64 {
+        f64::from(units) * self.scale
+    }
+
+    pub fn snap_position(&self, pixels: f64) -> f64 {
+        match self.placement {
+            Placement::SubPixel => pixels,
+            // Not `round`, whose halves go the other way left of zero.
+            Placement::WholePixel => (pixels + 0.5).floor(),
+        }
+    }
+
+    pub fn snap_size(&self, pixels: f64) -> f64 {
+        match self.placement {
+            Placement::SubPixel => pixels,
+            Placement::WholePixel => (pixels - SLACK).ceil(),
+        }
+    }
+
+    /// Places a rectangle given in units, or returns `None` if it is empty or not finite.
+    pub fn place(&self, x: f32, y: f32, width: f32, height: f32) -> Option<Rect> {
+        let rect = Rect {
+            x: self.snap_position(self.pixels(x)),
+            y: self.snap_position(self.pixels(y)),
+            width: self.snap_size(self.pixels(width)),
+            height: self.snap_size(self.pixels(height)),
+        };
+        (all_finite([x, y, width, height]) && rect.width > 0.0 && rect.height > 0.0).then_some(rect)
+    }
+}
+
+pub(super) fn all_finite<const N: usize>(values: [f32; N]) -> bool {
+    values.iter().all(|value| value.is_finite())
+}
