@@ -1,0 +1,54 @@
+//! Why a host could not run a game to its end.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use tickwell_core::Failure;
+
+/// What a host's `run` returns.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a host could not run a game to its end.
+///
+/// `Debug` gives the same sentence as `Display`, so that returning this from `main` reads well.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no desktop to open a window on.
+    #[error("there is no display to open a window on ({0}); use a desktop, or run headless")]
+    NoDisplay(String),
+    /// A system library that a window needs is not installed.
+    #[error("a window needs {library}: install it (on Debian or Ubuntu, the package {package})")]
+    MissingLibrary {
+        /// The library's file name.
+        library: &'static str,
+        /// The Debian package that holds it.
+        package: &'static str,
+    },
+    /// The window system refused something, or went away.
+    #[error("the window failed: {0}")]
+    Window(Failure),
+    /// The renderer could not be made, or could not draw.
+    #[error("the renderer failed: {0}")]
+    Renderer(Failure),
+    /// One of the game's hooks failed.
+    #[error("{0}")]
+    Game(Failure),
+    /// A file could not be written.
+    #[error("cannot write {path:?}: {cause}; choose a file in a folder that you can write to")]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The system would not start a thread or pass on Ctrl-C.
+    #[error("the system refused a thread or a signal handler: {0}")]
+    System(io::Error),
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,63 @@
+//! The host with no window.
+
+use std::thread;
+
+use tickwell_core::{Clock, Game, Report};
+
+use super::runner::{Next, Runner, Setup, setup_methods};
+use crate::Result;
+
+/// Runs a game in real time with no window, for servers, bots and tests.
+///
+/// Frames come at the tick rate unless another is set, and nothing is drawn. It ends cleanly on
+/// Ctrl-C and SIGTERM.
+///
+/// ```
+/// use tickwell::prelude::*;
+///
+/// struct Server;
+///
+/// impl Game for Server {
+///     fn tick(&mut self, tick: &mut Tick<Self>) {
+///         if tick.number() == 3 {
+///             tick.exit();
+///         }
+///     }
+/// }
+///
+/// let settings = Settings::new().tick_rate(Rate::hz(128));
+/// let (_server, report) = Headless::new().settings(settings).run(Server)?;
+/// assert_eq!(report.ticks, 3);
+/// # Ok::<(), tickwell::Error>(())
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Headless {
+    pub(super) setup: Setup,
+}
+
+impl Headless {
+    /// A host with the default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setup_methods!();
+
+    /// Runs the game on this thread until it ends, and returns it with the timing of the run.
+    pub fn run<G: Game>(self, game: G) -> Result<(G, Report)> {
+        let this_thread = thread::current();
+        let mut runner = Runner::start(game, self.setup, move || this_thread.unpark())?;
+        loop {
+            match runner.next() {
+                Next::Frame(deadline) => {
+                    runner.approach(deadline);
+                    runner.game.frame(|_, _| {});
+                }
+                Next::WaitUntil(moment) => thread::park_timeout(moment - runner.clock.now()),
+                Next::Wait => thread::park(),
+                Next::Exit => return runner.finish(),
+            }
+        }
+    }
+}

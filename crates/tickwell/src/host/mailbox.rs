@@ -1,0 +1,105 @@
+//! Carries messages and commands from any thread to the loop, and wakes it.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tickwell_core::{Clock, Command, Envelope, Game, Loop, Message, RealInstant, SendError};
+
+use crate::SystemClock;
+
+#[derive(Default)]
+struct Post {
+    messages: VecDeque<(RealInstant, Envelope)>,
+    commands: Vec<Command>,
+    wake: Option<Box<dyn Fn() + Send>>,
+    /// Whether the loop has been woken since it last looked.
+    woken: bool,
+    ended: bool,
+}
+
+/// Sends to a game from any thread, and wakes its loop. What is sent passes the same door as input.
+///
+/// Get one from [`Headless::sender`](super::Headless::sender), or the window's, before `run`.
+#[derive(Clone)]
+pub struct Sender {
+    post: Arc<Mutex<Post>>,
+    clock: SystemClock,
+}
+
+impl Sender {
+    /// Sends a message, for the game to [`receive`](tickwell_core::Context::receive).
+    pub fn send<M: Message>(&self, message: &M) -> Result<(), SendError> {
+        let envelope = Envelope::new(message)?;
+        self.put(
+            |post| post.messages.len(),
+            |post| post.messages.push_back((self.clock.now(), envelope)),
+        )
+    }
+
+    /// Tells the loop to pause, step, change speed or end.
+    pub fn command(&self, command: Command) -> Result<(), SendError> {
+        self.put(|post| post.commands.len(), |post| post.commands.push(command))
+    }
+
+    fn put(
+        &self,
+        waiting: fn(&Post) -> usize,
+        add: impl FnOnce(&mut Post),
+    ) -> Result<(), SendError> {
+        let mut post = self.lock();
+        if post.ended {
+            return Err(SendError::Ended);
+        }
+        if waiting(&post) >= Envelope::MAX_WAITING {
+            return Err(SendError::Full);
+        }
+        add(&mut post);
+        if !std::mem::replace(&mut post.woken, true)
+            && let Some(wake) = &post.wake
+        {
+            wake();
+        }
+        Ok(())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Post> {
+        self.post.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The loop's end of the senders. Once it is dropped, they fail.
+pub(super) struct Mailbox(Sender);
+
+impl Default for Mailbox {
+    fn default() -> Self {
+        Self(Sender { post: Arc::default(), clock: SystemClock::new() })
+    }
+}
+
+impl Mailbox {
+    pub fn sender(&self) -> Sender {
+        self.0.clone()
+    }
+
+    pub fn wake_with(&self, wake: impl Fn() + Send + 'static) {
+        self.0.lock().wake = Some(Box::new(wake));
+    }
+
+    /// Passes on all that the loop has room for. The rest stays here, and holds the senders back.
+    pub fn deliver<G: Game>(&self, game: &mut Loop<G>) {
+        let mut post = self.0.lock();
+        post.woken = false;
+        let count = post.messages.len().min(game.room_for_messages());
+        for (at, envelope) in post.messages.drain(..count) {
+            let taken = game.message_at(at, envelope);
+            debug_assert!(taken.is_ok(), "the loop said that it had room");
+        }
+        post.commands.drain(..).for_each(|command| game.command(command));
+    }
+}
+
+impl Drop for Mailbox {
+    fn drop(&mut self) {
+        *self.0.lock() = Post { ended: true, ..Post::default() };
+    }
+}

@@ -1,0 +1,99 @@
+//! Writes a run's timing as JSON.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use tickwell_core::Report;
+
+use crate::os::processor_time;
+use crate::{Error, Result};
+
+pub(super) struct ReportFile {
+    path: PathBuf,
+    began: Instant,
+    processor_before: Duration,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    seconds: f64,
+    frames: u64,
+    ticks: u64,
+    dropped_ms: f64,
+    longest_gap_ms: f64,
+    cpu_percent: f64,
+    lateness_us: Lateness,
+    overruns: u64,
+    late_wakes: u64,
+    tasks: Vec<Task>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checksum: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Lateness {
+    p50: f64,
+    p90: f64,
+    p99: f64,
+    max: f64,
+}
+
+#[derive(Serialize)]
+struct Task {
+    name: &'static str,
+    runs: u64,
+    skips: u64,
+    overruns: u64,
+    total_ms: f64,
+    mean_us: f64,
+    p99_us: f64,
+    worst_us: f64,
+}
+
+impl ReportFile {
+    /// Checks now that the file can be written, so that a long run is not wasted. An older report
+    /// there is left whole until the new one is ready.
+    pub fn open(path: PathBuf) -> Result<Self> {
+        match File::options().create(true).append(true).open(&path) {
+            Ok(_) => Ok(Self { path, began: Instant::now(), processor_before: processor_time() }),
+            Err(cause) => Err(Error::Write { path, cause }),
+        }
+    }
+
+    pub fn write(self, report: &Report, checksum: Option<u64>) -> Result<()> {
+        let millis = |span: Duration| span.as_nanos() as f64 / 1e6;
+        let micros = |span: Duration| span.as_nanos() as f64 / 1e3;
+        let processor = processor_time().saturating_sub(self.processor_before);
+        let share = processor.div_duration_f64(self.began.elapsed().max(Duration::from_nanos(1)));
+        let [p50, p90, p99, max] =
+            [50.0, 90.0, 99.0, 100.0].map(|percent| micros(report.lateness.percentile(percent)));
+        let tasks = report.accounts().iter().map(|account| Task {
+            name: account.name,
+            runs: account.cost.count(),
+            skips: account.skips,
+            overruns: account.overruns,
+            total_ms: millis(account.cost.total()),
+            mean_us: micros(account.cost.mean()),
+            p99_us: micros(account.cost.percentile(99.0)),
+            worst_us: micros(account.cost.max()),
+        });
+        let summary = Summary {
+            seconds: report.elapsed.as_secs_f64(),
+            frames: report.frames,
+            ticks: report.ticks,
+            dropped_ms: millis(report.dropped),
+            longest_gap_ms: millis(report.gaps.max()),
+            cpu_percent: (share * 1e5).round() / 1e3,
+            lateness_us: Lateness { p50, p90, p99, max },
+            overruns: report.overruns,
+            late_wakes: report.late_wakes,
+            tasks: tasks.collect(),
+            checksum: checksum.map(|sum| format!("{sum:016x}")),
+        };
+        let text = serde_json::to_string_pretty(&summary).map_err(std::io::Error::from);
+        text.and_then(|text| fs::write(&self.path, text + "\n"))
+            .map_err(|cause| Error::Write { path: self.path, cause })
+    }
+}

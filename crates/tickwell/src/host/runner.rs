@@ -1,0 +1,145 @@
+//! What every host shares: starting the loop, deciding how to wait for it, and ending it.
+
+use std::hash::{BuildHasher, RandomState};
+
+use tickwell_core::{
+    Clock, Command, Game, Loop, Precision, RealInstant, Report, Settings, Waiter, Wake,
+};
+
+use super::mailbox::Mailbox;
+use crate::os::Interrupts;
+use crate::{Error, Result, SystemClock};
+
+/// What a host's builder collects.
+#[derive(Default)]
+pub(super) struct Setup {
+    pub settings: Settings,
+    pub precision: Precision,
+    pub leave_signals: bool,
+    pub mailbox: Mailbox,
+    #[cfg(feature = "clap")]
+    pub options: super::LoopOptions,
+}
+
+/// The builder methods that all hosts have, for a type with a `setup` field.
+macro_rules! setup_methods {
+    () => {
+        /// Sets the rates, the policies and the limits.
+        pub fn settings(mut self, settings: tickwell_core::Settings) -> Self {
+            self.setup.settings = settings;
+            self
+        }
+
+        /// Takes options from the command line. Those that were given win over the settings.
+        #[cfg(feature = "clap")]
+        pub fn options(mut self, options: &$crate::LoopOptions) -> Self {
+            self.setup.options = options.clone();
+            self
+        }
+
+        /// Sets how much processor time to spend on starting frames exactly.
+        pub fn precision(mut self, precision: tickwell_core::Precision) -> Self {
+            self.setup.precision = precision;
+            self
+        }
+
+        /// Leaves Ctrl-C and SIGTERM to the program. Otherwise they end the loop cleanly, and a
+        /// second one ends the process.
+        pub fn leave_signals(mut self) -> Self {
+            self.setup.leave_signals = true;
+            self
+        }
+
+        /// A way for other threads to reach the game.
+        pub fn sender(&self) -> $crate::Sender {
+            self.setup.mailbox.sender()
+        }
+    };
+}
+pub(super) use setup_methods;
+
+/// What a host should do next.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Next {
+    /// Call [`Runner::approach`] with this deadline, and then run a frame.
+    Frame(RealInstant),
+    /// Wait for events until this moment, and then ask again.
+    WaitUntil(RealInstant),
+    /// Wait for an event, and then ask again.
+    Wait,
+    Exit,
+}
+
+pub(super) struct Runner<G> {
+    pub game: Loop<G>,
+    pub clock: SystemClock,
+    waiter: Waiter<SystemClock>,
+    /// The end of the wait that the host was last told to make.
+    waiting_until: Option<RealInstant>,
+    mailbox: Mailbox,
+    #[cfg(feature = "clap")]
+    report_file: Option<super::report_file::ReportFile>,
+    _interrupts: Option<Interrupts>,
+}
+
+impl<G: Game> Runner<G> {
+    /// Starts the game. `wake` must cut short the host's wait, from any thread.
+    pub fn start(game: G, setup: Setup, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let Setup { settings, precision, mailbox, .. } = setup;
+        #[cfg(feature = "clap")]
+        let (settings, report_file) = (setup.options.apply(settings), setup.options.open_report()?);
+        mailbox.wake_with(wake);
+        let sender = mailbox.sender();
+        let catch = || Interrupts::catch(move || sender.command(Command::Exit).unwrap_or(()));
+        let interrupts = (!setup.leave_signals).then(catch).transpose().map_err(Error::System)?;
+        let clock = SystemClock::new();
+        let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
+        Ok(Self {
+            game: Loop::start(game, clock, settings).map_err(Error::Game)?,
+            clock,
+            waiter: Waiter::new(clock).precision(precision),
+            waiting_until: None,
+            mailbox,
+            #[cfg(feature = "clap")]
+            report_file,
+            _interrupts: interrupts,
+        })
+    }
+
+    pub fn next(&mut self) -> Next {
+        self.mailbox.deliver(&mut self.game);
+        match self.game.next_frame() {
+            Wake::Never => Next::Exit,
+            Wake::OnArrival => Next::Wait,
+            Wake::At(deadline) => {
+                let wake = self.waiter.wake_time(deadline);
+                if self.clock.now() >= wake {
+                    return Next::Frame(deadline);
+                }
+                self.waiting_until = Some(wake);
+                Next::WaitUntil(wake)
+            }
+        }
+    }
+
+    /// Waits out the last moments before a frame, which no event loop is exact enough for.
+    pub fn approach(&mut self, deadline: RealInstant) {
+        let slept = self.waiting_until.take() == Some(self.waiter.wake_time(deadline));
+        if slept || self.clock.now() < deadline {
+            self.waiter.finish(deadline, slept);
+        }
+    }
+
+    /// Runs the exit hook and writes the report, also if the game has failed.
+    pub fn finish(self) -> Result<(G, Report)> {
+        let ended = self.game.finish();
+        let failure = ended.failure.map(Error::Game);
+        #[cfg(feature = "clap")]
+        let failure = {
+            let written =
+                self.report_file.map(|file| file.write(&ended.report, ended.game.checksum()));
+            failure.or(written.and_then(Result::err))
+        };
+        failure.map_or(Ok((ended.game, ended.report)), Err)
+    }
+}

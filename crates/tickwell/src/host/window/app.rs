@@ -1,0 +1,76 @@
+//! Follows winit's life cycle: opens the window, hands it its events, and ends the game.
+
+use tickwell_core::{Draw, Game};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::window::WindowId;
+
+use super::Renderer;
+use super::open::{Open, Plan};
+use crate::{Error, Result};
+
+pub(super) struct App<G, R> {
+    plan: Option<Plan<G, R>>,
+    open: Option<Open<G, R>>,
+    error: Option<Error>,
+}
+
+impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
+    pub fn new(plan: Plan<G, R>) -> Self {
+        Self { plan: Some(plan), open: None, error: None }
+    }
+
+    pub fn outcome(self) -> Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
+
+    /// Acts on the open window, and ends the loop if that fails.
+    fn with(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        act: impl FnOnce(&mut Open<G, R>) -> Result<()>,
+    ) {
+        if let (None, Some(open)) = (&self.error, &mut self.open) {
+            self.error = act(open).err();
+        }
+        if self.error.is_some() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.plan.take().map(|plan| Open::new(plan, event_loop)) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.error = Some(error),
+            None => {}
+        }
+        self.with(event_loop, |open| open.set_suspended(false));
+    }
+
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        self.with(event_loop, |open| open.set_suspended(true));
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.with(event_loop, |open| open.window_event(&event));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let Some(open) = &mut self.open {
+            open.translator.device_event(&event);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.with(event_loop, |open| open.run_and_wait(event_loop));
+    }
+
+    /// On macOS, quitting from the menu never returns from the event loop, so the game ends here.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let finished = self.open.take().map(Open::finish);
+        self.error = self.error.take().or(finished.and_then(Result::err));
+    }
+}

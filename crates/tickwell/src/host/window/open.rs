@@ -1,0 +1,195 @@
+//! An open window with a game in it: its frames, its size, and whether it can be seen.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tickwell_core::{
+    Clock, Command, Draw, Event, Failure, Frame, Game, Rate, RealInstant, Viewport,
+};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::WindowAttributes;
+
+use super::translate::Translator;
+use super::{Renderer, Surface};
+use crate::host::runner::{Next, Runner, Setup};
+use crate::os::desktop;
+use crate::{Error, Result};
+
+/// For a display that gives no rate, or 0, as virtual and remote ones do.
+const USUAL_REFRESH: Rate = Rate::hz(60);
+/// X11 sends no event for being minimised, so a running window without focus asks this often.
+const ASK_IF_MINIMISED: Duration = Duration::from_millis(250);
+
+/// All that is needed to open a window, which winit allows only once its loop is running.
+pub(super) struct Plan<G, R> {
+    pub attributes: WindowAttributes,
+    pub setup: Setup,
+    pub game: G,
+    pub make: Box<dyn FnOnce(Surface) -> Result<R, Failure>>,
+    pub proxy: EventLoopProxy<()>,
+}
+
+/// The reasons for which a window may be out of sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Hidden {
+    covered: bool,
+    minimised: bool,
+    /// This is how Windows reports a minimised window.
+    no_area: bool,
+    suspended: bool,
+}
+
+pub(super) struct Open<G, R> {
+    runner: Runner<G>,
+    renderer: R,
+    surface: Surface,
+    pub translator: Translator,
+    viewport: Option<Viewport>,
+    hidden: Hidden,
+    /// When to ask next whether it is minimised. Never, while it has focus.
+    ask_at: Option<RealInstant>,
+}
+
+impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
+    pub fn new(plan: Plan<G, R>, event_loop: &ActiveEventLoop) -> Result<Self> {
+        let Plan { attributes, setup, game, make, proxy } = plan;
+        let window = event_loop.create_window(attributes).map_err(|e| Error::Window(e.into()))?;
+        let surface = Surface(Arc::new(window));
+        Ok(Self {
+            renderer: make(surface.clone()).map_err(Error::Renderer)?,
+            runner: Runner::start(game, setup, move || proxy.send_event(()).unwrap_or(()))?,
+            surface,
+            translator: Translator::new(desktop::wheel_may_be_buttons(event_loop)),
+            viewport: None,
+            hidden: Hidden::default(),
+            ask_at: None,
+        })
+    }
+
+    pub fn set_suspended(&mut self, suspended: bool) -> Result<()> {
+        match (self.hidden.suspended, suspended) {
+            (false, true) => self.renderer.suspend(),
+            (true, false) => self.renderer.resume().map_err(Error::Renderer)?,
+            _ => {}
+        }
+        self.hide(Hidden { suspended, ..self.hidden });
+        if suspended { Ok(()) } else { self.measure(self.surface.viewport()) }
+    }
+
+    pub fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
+        let (now, game) = (self.runner.clock.now(), &mut self.runner.game);
+        let locate = |place| self.renderer.locate(place);
+        self.translator.window_event(event, locate, |event| game.event_at(now, event));
+        match *event {
+            WindowEvent::Resized(size) => {
+                let scale = self.surface.0.scale_factor() as f32;
+                self.measure(Viewport { width: size.width, height: size.height, scale })?;
+            }
+            WindowEvent::ScaleFactorChanged { .. } => self.measure(self.surface.viewport())?,
+            WindowEvent::Moved(_) => self.find_display(),
+            WindowEvent::Occluded(covered) => {
+                self.hide(Hidden {
+                    covered,
+                    minimised: self.hidden.minimised && covered,
+                    ..self.hidden
+                });
+            }
+            WindowEvent::Focused(focused) => {
+                self.ask_at = (!focused).then_some(now);
+                self.hide(Hidden { minimised: self.hidden.minimised && !focused, ..self.hidden });
+            }
+            WindowEvent::RedrawRequested => self.repaint()?,
+            WindowEvent::Destroyed => {
+                self.hide(Hidden { no_area: true, ..self.hidden });
+                self.runner.game.command(Command::Exit);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Runs a frame if one is about due, and tells winit how long to wait.
+    pub fn run_and_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let mut next = self.runner.next();
+        if let Next::Frame(deadline) = next {
+            self.runner.approach(deadline);
+            self.frame()?;
+            self.ask_if_minimised();
+            next = self.runner.next();
+        }
+        match next {
+            Next::Frame(_) => event_loop.set_control_flow(ControlFlow::Poll),
+            Next::WaitUntil(moment) => {
+                let left = moment - self.runner.clock.now();
+                event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));
+            }
+            Next::Wait => event_loop.set_control_flow(ControlFlow::Wait),
+            Next::Exit => event_loop.exit(),
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.runner.finish().map(drop)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let (is_seen, mut painted) = (self.is_seen(), Ok(()));
+        self.runner.game.frame(|game, frame| {
+            if is_seen {
+                painted = paint(&mut self.renderer, game, frame);
+            }
+        });
+        painted
+    }
+
+    fn repaint(&mut self) -> Result<()> {
+        let mut painted = Ok(());
+        if self.is_seen() {
+            self.runner.game.redraw(|game, frame| painted = paint(&mut self.renderer, game, frame));
+        }
+        painted
+    }
+
+    fn measure(&mut self, viewport: Viewport) -> Result<()> {
+        let no_area = viewport.width == 0 || viewport.height == 0;
+        self.hide(Hidden { no_area, ..self.hidden });
+        if !no_area && self.viewport.replace(viewport) != Some(viewport) {
+            self.renderer.resize(viewport).map_err(Error::Renderer)?;
+            self.runner.game.event(Event::Resized(viewport));
+            self.surface.0.request_redraw();
+            self.find_display();
+        }
+        Ok(())
+    }
+
+    fn find_display(&mut self) {
+        let millihertz = self.surface.0.current_monitor().and_then(|m| m.refresh_rate_millihertz());
+        let rate = millihertz.and_then(|millihertz| Rate::new(millihertz, 1000).ok());
+        self.runner.game.set_display(rate.unwrap_or(USUAL_REFRESH));
+    }
+
+    fn ask_if_minimised(&mut self) {
+        let now = self.runner.clock.now();
+        if self.ask_at.is_some_and(|due| now >= due) {
+            self.ask_at = Some(now + ASK_IF_MINIMISED);
+            let minimised = self.surface.0.is_minimized() == Some(true);
+            self.hide(Hidden { minimised, ..self.hidden });
+        }
+    }
+
+    fn is_seen(&self) -> bool {
+        self.hidden == Hidden::default()
+    }
+
+    fn hide(&mut self, hidden: Hidden) {
+        self.hidden = hidden;
+        self.runner.game.event(Event::Visible(self.is_seen()));
+    }
+}
+
+fn paint<R: Renderer>(renderer: &mut R, game: &impl Draw<R::Target>, frame: &Frame) -> Result<()> {
+    let rendered = renderer.render(|target| game.draw(target, frame));
+    rendered.and_then(|()| renderer.present()).map_err(Error::Renderer)
+}

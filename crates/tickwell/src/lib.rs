@@ -1,0 +1,43 @@
+//! The loop under a game: time, input, tasks and the window, with any renderer on top.
+//!
+//! Implement [`Game`] for your state and [`Draw`] for your target, and hand it to a host: a
+//! `Window`, or [`Headless`].
+//!
+//! A **tick** is a fixed step of the game. A **frame** is one pass of the loop. A **host** feeds the
+//! loop and waits. **Game time** can be paused and scaled, and **real time** cannot.
+//!
+//! | feature | what it adds |
+//! |---|---|
+//! | `canvas` (default) | `window`, and `Canvas` to draw on |
+//! | `window` | `Window`, for a `Renderer` of your own |
+//! | `png` | `Sprite::from_png` |
+//! | `clap` | `LoopOptions`: `--fps`, `--seconds`, `--report` and the rest |
+
+#[cfg(feature = "canvas")]
+mod canvas;
+mod error;
+mod host;
+mod os;
+
+#[cfg(feature = "canvas")]
+pub use canvas::*;
+pub use error::{Error, Result};
+pub use host::*;
+pub use os::SystemClock;
+pub use tickwell_core::*;
+
+/// The names that nearly every game uses.
+pub mod prelude {
+    #[cfg(feature = "window")]
+    pub use crate::Window;
+    #[cfg(feature = "canvas")]
+    pub use crate::{Align, Canvas, Color, Sprite, SpriteStyle, TextStyle};
+    pub use crate::{
+        Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, Game, Headless,
+        Inactive, Input, Interpolated, Key, MouseButton, Rate, Schedule, Settings, Speed, Tick, Vec2,
+    };
+}
+
+#[cfg(all(doctest, feature = "canvas"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -1,0 +1,18 @@
+//! What differs between systems: a file for each, behind one set of names. The only unsafe code.
+
+#![allow(unsafe_code)]
+
+mod clock;
+#[cfg(feature = "window")]
+#[cfg_attr(target_os = "linux", path = "desktop/linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "desktop/other.rs")]
+pub(crate) mod desktop;
+#[cfg(unix)]
+mod posix;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(all(unix, not(target_os = "linux")), path = "other_unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub use clock::SystemClock;
+pub(crate) use system::{Interrupts, processor_time};

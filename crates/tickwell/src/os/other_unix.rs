@@ -1,0 +1,14 @@
+//! Clocks and sleeping on macOS and the BSDs.
+
+pub use std::thread::sleep;
+
+pub use super::posix::{Interrupts, Source, processor_time};
+
+/// Best first. On Apple's systems `CLOCK_MONOTONIC` counts only microseconds.
+pub const SOURCES: [Source; 2] = [
+    #[cfg(target_vendor = "apple")]
+    Source { name: "CLOCK_UPTIME_RAW", id: libc::CLOCK_UPTIME_RAW },
+    Source { name: "CLOCK_MONOTONIC", id: libc::CLOCK_MONOTONIC },
+    #[cfg(not(target_vendor = "apple"))]
+    Source { name: "CLOCK_REALTIME", id: libc::CLOCK_REALTIME },
+];

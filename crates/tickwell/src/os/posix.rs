@@ -1,0 +1,98 @@
+//! What all Unix systems share: reading clocks, and hearing of signals.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::{Handle, Signals};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    pub name: &'static str,
+    pub id: libc::clockid_t,
+}
+
+impl Source {
+    /// Nanoseconds, if the system has this clock.
+    #[inline]
+    pub fn read(self) -> Option<u64> {
+        let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the call writes one `timespec`, and `time` is one.
+        let failed = unsafe { libc::clock_gettime(self.id, &mut time) } != 0;
+        (!failed).then(|| time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
+    }
+}
+
+/// The processor time that all of this process's threads have used.
+pub fn processor_time() -> Duration {
+    let source = Source { name: "CLOCK_PROCESS_CPUTIME_ID", id: libc::CLOCK_PROCESS_CPUTIME_ID };
+    Duration::from_nanos(source.read().unwrap_or(0))
+}
+
+/// Signal handlers belong to the process and cannot be taken away again. So this counts the loops
+/// that listen, and holds the switch that makes a signal kill as usual when there are none.
+static LISTENING: Mutex<(usize, Option<Arc<AtomicBool>>)> = Mutex::new((0, None));
+
+/// While this lives, Ctrl-C and SIGTERM call a function. A second signal ends the process.
+pub struct Interrupts {
+    handle: Handle,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Interrupts {
+    pub fn catch(on_signal: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
+        let mut listening = LISTENING.lock().unwrap_or_else(PoisonError::into_inner);
+        let fatal = match &listening.1 {
+            Some(fatal) => Arc::clone(fatal),
+            None => Arc::clone(listening.1.insert(keep_default_actions()?)),
+        };
+        let mut signals = Signals::new([SIGINT, SIGTERM])?;
+        let handle = signals.handle();
+        let thread = std::thread::Builder::new().name("signals".into()).spawn(move || {
+            let mut first = None;
+            for signal in signals.forever() {
+                // Tools such as `timeout` send one signal twice at once, which is not insistence.
+                if first.get_or_insert_with(std::time::Instant::now).elapsed().as_millis() > 200 {
+                    let _ = signal_hook::low_level::emulate_default_handler(signal);
+                }
+                on_signal();
+            }
+        })?;
+        listening.0 += 1;
+        fatal.store(false, Ordering::SeqCst);
+        Ok(Self { handle, thread: Some(thread) })
+    }
+}
+
+impl Drop for Interrupts {
+    fn drop(&mut self) {
+        let mut listening = LISTENING.lock().unwrap_or_else(PoisonError::into_inner);
+        listening.0 -= 1;
+        if let (0, Some(fatal)) = &*listening {
+            fatal.store(true, Ordering::SeqCst);
+        }
+        self.handle.close();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// Makes the signals that would kill the process today still do so while the returned flag is set.
+fn keep_default_actions() -> io::Result<Arc<AtomicBool>> {
+    let fatal = Arc::new(AtomicBool::new(true));
+    for signal in [SIGINT, SIGTERM] {
+        // SAFETY: `sigaction` is plain data, for which zeros are valid. With a null new action, the
+        // call only writes the present one.
+        let present = unsafe {
+            let mut present: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut present);
+            present
+        };
+        if present.sa_sigaction == libc::SIG_DFL {
+            signal_hook::flag::register_conditional_default(signal, Arc::clone(&fatal))?;
+        }
+    }
+    Ok(fatal)
+}

@@ -1,0 +1,146 @@
+//! A private X11 desktop for real-window tests: Xvfb and openbox, driven with xdotool.
+//!
+//! This is test support, so whatever goes wrong is a panic that says what was expected.
+
+mod program;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub use program::Program;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::rust_connection::RustConnection;
+
+/// Long enough for a machine that is busy with something else.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Asks `probe` again and again until it gives something.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "waited {PATIENCE:?} for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A window, by its X11 id. It displays as xdotool wants it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WindowId(u32);
+
+impl std::fmt::Display for WindowId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What a window showed.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Picture {
+    /// In pixels.
+    pub width: usize,
+    /// In pixels.
+    pub height: usize,
+    /// `0xRRGGBB`, row by row.
+    pub pixels: Vec<u32>,
+}
+
+impl Picture {
+    /// The colour at one place, as `0xRRGGBB`.
+    pub fn at(&self, x: usize, y: usize) -> u32 {
+        self.pixels[y * self.width + x]
+    }
+}
+
+/// An X server of 1280 by 1024 pixels with a window manager. Both end when this is dropped.
+pub struct Desktop {
+    display: String,
+    connection: RustConnection,
+    _manager: Program,
+    _server: Program,
+}
+
+impl Desktop {
+    /// Starts the server on a free display, and waits for the window manager.
+    pub fn start() -> Self {
+        let (number, writer) = std::io::pipe().expect("a pipe");
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args("-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset".split(' '));
+        let server = Program::spawn(xvfb.stdout(writer).stderr(Stdio::null()));
+        drop(xvfb);
+        let number = BufReader::new(number).lines().next().expect("Xvfb to name its display");
+        let display = format!(":{}", number.expect("a display number"));
+        let (connection, _) = x11rb::connect(Some(&display)).expect("to reach Xvfb");
+        let mut openbox = Command::new("openbox");
+        // It runs this command once it is ready to manage windows.
+        openbox.args(["--sm-disable", "--startup", "echo ready"]).env("DISPLAY", &display);
+        let manager = Program::start(openbox.stderr(Stdio::null()));
+        wait_for("openbox", || manager.output().contains("ready").then_some(()));
+        Self { display, connection, _manager: manager, _server: server }
+    }
+
+    /// A command that will run on this desktop.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command.env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    /// Starts a program, and waits until its window is shown and has focus.
+    pub fn open(&self, program: &str, arguments: &[&str], title: &str) -> (Program, WindowId) {
+        let program = Program::start(self.command(program).args(arguments));
+        (program, self.find(title))
+    }
+
+    /// Waits until a window with just this title is shown, and gives it focus.
+    pub fn find(&self, title: &str) -> WindowId {
+        let pattern = format!("^{title}$");
+        let search = ["search", "--onlyvisible", "--name", &pattern];
+        let window = WindowId(wait_for(title, || self.try_xdotool(&search)?.parse().ok()));
+        self.focus(window);
+        window
+    }
+
+    /// Raises a window, restores it if it is minimised, and waits until it has focus.
+    pub fn focus(&self, window: WindowId) {
+        wait_for("focus", || {
+            self.try_xdotool(&["windowactivate", &window.to_string()]);
+            let focus = self.connection.get_input_focus().ok()?.reply().ok()?.focus;
+            (focus == window.0).then_some(())
+        });
+    }
+
+    /// Opens a small window in the bottom right corner, which takes the focus.
+    pub fn other_window(&self) -> (Program, WindowId) {
+        self.open("xmessage", &["-title", "Other", "-geometry", "60x40-0-0", "."], "Other")
+    }
+
+    /// Runs xdotool with the words of `script`, such as `key Left`, and returns what it printed.
+    #[track_caller]
+    pub fn xdotool(&self, script: &str) -> String {
+        let words: Vec<_> = script.split_whitespace().collect();
+        self.try_xdotool(&words).unwrap_or_else(|| panic!("`xdotool {script}` failed"))
+    }
+
+    /// What a window shows now. All of it must be on the screen.
+    pub fn screenshot(&self, window: WindowId) -> Picture {
+        wait_for("a screenshot", || {
+            let size = self.connection.get_geometry(window.0).ok()?.reply().ok()?;
+            let (format, width, height) = (ImageFormat::Z_PIXMAP, size.width, size.height);
+            let image = self.connection.get_image(format, window.0, 0, 0, width, height, !0);
+            let bytes = image.ok()?.reply().ok()?.data;
+            let pixels = bytes.chunks_exact(4).map(|p| u32::from_le_bytes([p[0], p[1], p[2], 0]));
+            Some(Picture { width: width.into(), height: height.into(), pixels: pixels.collect() })
+        })
+    }
+
+    fn try_xdotool(&self, words: &[&str]) -> Option<String> {
+        let output = self.command("xdotool").args(words).output().expect("xdotool to be installed");
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}
