@@ -1,0 +1,118 @@
+//! How the squares move, and what the keys do.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use tickwell::Report;
+use tickwell::prelude::*;
+
+/// How far a square travels from wall to wall.
+pub const TRACK: f64 = 560.0;
+const UNITS_A_SECOND: f64 = 240.0;
+const LOAD_STEP: Duration = Duration::from_millis(4);
+const MOST_LOAD: Duration = Duration::from_millis(100);
+
+const FRAME_RATES: &[(&str, FrameRate)] = &[
+    ("display", FrameRate::Display),
+    ("fixed", FrameRate::Fixed(Rate::hz(30))),
+    ("fixed", FrameRate::Fixed(Rate::hz(50))),
+    ("fixed", FrameRate::Fixed(Rate::hz(144))),
+    ("uncapped", FrameRate::Uncapped),
+];
+const TICK_RATES: [Rate; 4] = [Rate::hz(10), Rate::hz(24), Rate::hz(60), Rate::hz(120)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    Fixed,
+    Variable,
+}
+
+#[derive(Debug)]
+pub struct Bounce {
+    mode: Option<Mode>,
+    /// The distance covered in ticks. It is folded between the walls only when drawn, so that a
+    /// bounce between two ticks is interpolated right.
+    pub in_ticks: Interpolated<f64>,
+    /// The distance covered in frames.
+    pub in_frames: f64,
+    pub load: Duration,
+    pub tick_rate: Rate,
+    /// Which of `FRAME_RATES` the player has picked, if any.
+    choice: Option<usize>,
+}
+
+impl Bounce {
+    pub fn new(mode: Option<Mode>) -> Self {
+        let (in_ticks, load) = (Interpolated::new(0.0), Duration::ZERO);
+        Self { mode, in_ticks, in_frames: 0.0, load, tick_rate: TICK_RATES[0], choice: None }
+    }
+
+    pub fn shows(&self, mode: Mode) -> bool {
+        self.mode.is_none_or(|only| only == mode)
+    }
+
+    pub fn pacing(&self) -> &'static str {
+        self.choice.map_or("paced", |choice| FRAME_RATES[choice].0)
+    }
+
+    fn press(&mut self, key: Key, cx: &mut Context<Self>) {
+        match key {
+            Key::Escape => cx.exit(),
+            Key::KeyP | Key::Space if cx.is_paused() => cx.resume(),
+            Key::KeyP | Key::Space => cx.pause(),
+            Key::KeyS => {
+                cx.pause();
+                cx.step_ticks(1);
+            }
+            Key::KeyF => {
+                let choice = (self.choice.unwrap_or(0) + 1) % FRAME_RATES.len();
+                cx.set_frame_rate(FRAME_RATES[choice].1);
+                self.choice = Some(choice);
+            }
+            Key::KeyT => {
+                let faster = TICK_RATES.into_iter().find(|rate| *rate > self.tick_rate);
+                self.tick_rate = faster.unwrap_or(TICK_RATES[0]);
+                cx.set_tick_rate(self.tick_rate);
+            }
+            Key::ArrowUp => self.load = (self.load + LOAD_STEP).min(MOST_LOAD),
+            Key::ArrowDown => self.load = self.load.saturating_sub(LOAD_STEP),
+            _ => {}
+        }
+    }
+}
+
+impl Game for Bounce {
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        self.tick_rate = cx.tick_rate();
+        cx.each_frame("load", |bounce, _| {
+            let began = Instant::now();
+            while began.elapsed() < bounce.load {}
+        });
+        Ok(())
+    }
+
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        if let Event::Pressed(Button::Key(key)) = *event {
+            self.press(key, cx);
+        }
+        false
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        self.in_ticks.set(tick, self.in_ticks.get() + UNITS_A_SECOND * tick.delta().as_secs_f64());
+    }
+
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        self.in_frames += UNITS_A_SECOND * frame.delta().as_secs_f64();
+    }
+
+    fn exit(&mut self, _: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
+        // Nobody may be reading, and that is no failure of the run.
+        let _ = writeln!(std::io::stdout(), "{report}");
+        Ok(())
+    }
+
+    fn checksum(&self) -> Option<u64> {
+        Some(self.in_ticks.get().to_bits())
+    }
+}

@@ -1,0 +1,34 @@
+//! Bouncing squares that show fixed steps, interpolation and variable steps side by side.
+
+mod game;
+mod picture;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tickwell::{LoopOptions, Window};
+
+use crate::game::{Bounce, Mode};
+
+/// Bouncing squares: moved in ticks, moved in ticks and interpolated, and moved in frames.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// Show only the squares that move in ticks (fixed), or in frames (variable)
+    #[arg(long, value_enum, ignore_case = true)]
+    mode: Option<Mode>,
+    #[command(flatten)]
+    options: LoopOptions,
+}
+
+fn main() -> ExitCode {
+    let Arguments { mode, options } = Arguments::parse();
+    let window = Window::new("Bounce").canvas_size(picture::WIDTH, picture::HEIGHT);
+    match window.options(&options).run(Bounce::new(mode)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("bounce: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

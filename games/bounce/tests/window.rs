@@ -1,0 +1,124 @@
+//! The window host, in a real window.
+
+use desktop::{Desktop, Program, WindowId, wait_for};
+
+const PAPER: u32 = 0x14_18_20;
+
+fn bounce(desktop: &Desktop, arguments: &str) -> (Program, WindowId) {
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_bounce"));
+    let program = Program::start_with_report(command.args(arguments.split_whitespace()));
+    let window = desktop.find("Bounce");
+    wait_for_motion(desktop, window);
+    (program, window)
+}
+
+fn wait_for_motion(desktop: &Desktop, window: WindowId) {
+    wait_for("a picture", || desktop.screenshot(window).pixels.contains(&PAPER).then_some(()));
+    let before = desktop.screenshot(window);
+    wait_for("motion", || (desktop.screenshot(window) != before).then_some(()));
+}
+
+/// Quits, and returns the real seconds in which no ticks ran, and those of them that were dropped.
+fn quit(desktop: &Desktop, mut program: Program) -> (f64, f64) {
+    desktop.xdotool("key Escape");
+    let report = program.report();
+    let number = |key: &str| report[key].as_f64().unwrap();
+    (number("seconds") - number("ticks") / 60.0, number("dropped_ms") / 1000.0)
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn ticks_follow_real_time_at_any_frame_rate() {
+    let desktop = Desktop::start();
+    for fps in ["7", "display", "240", "uncapped"] {
+        let (program, _) = bounce(&desktop, &format!("--fps {fps}"));
+        let (without_ticks, dropped) = quit(&desktop, program);
+        assert!((without_ticks - dropped).abs() < 0.2, "{fps}: {without_ticks} s had no ticks");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn without_focus_a_pausing_game_sleeps_and_comes_back_with_no_burst() {
+    let desktop = Desktop::start();
+    let (program, window) = bounce(&desktop, "--unfocused pause");
+    let _other = desktop.other_window();
+    program.wait_until_idle();
+    desktop.focus(window);
+    wait_for_motion(&desktop, window);
+    let (without_ticks, dropped) = quit(&desktop, program);
+    assert!(without_ticks - dropped > 0.9, "{without_ticks} s had no ticks, {dropped} s dropped");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_throttled_game_keeps_its_ticks_in_few_frames() {
+    let desktop = Desktop::start();
+    let (mut program, _) = bounce(&desktop, "--unfocused throttle --seconds 6");
+    let _other = desktop.other_window();
+    let report = program.report();
+    let number = |key: &str| report[key].as_f64().unwrap();
+    assert!(number("ticks") + number("dropped_ms") * 0.06 >= 358.0, "{report}");
+    assert!(number("frames") < 240.0, "{report}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_minimised_window_sleeps_until_it_is_restored() {
+    let desktop = Desktop::start();
+    let (program, window) = bounce(&desktop, "");
+    desktop.xdotool(&format!("windowminimize {window}"));
+    program.wait_until_idle();
+    desktop.focus(window);
+    wait_for_motion(&desktop, window);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_paused_window_sleeps_but_repaints_when_uncovered_or_resized() {
+    let desktop = Desktop::start();
+    let (program, window) = bounce(&desktop, "");
+    desktop.xdotool("key p");
+    program.wait_until_idle();
+    let lanes = || desktop.screenshot(window).pixels[..640 * 240].to_vec();
+    let before = lanes();
+
+    let (other, cover) = desktop.other_window();
+    desktop.xdotool(&format!("windowmove {window} 0 0 windowmove {cover} 100 60"));
+    wait_for("the cover", || (lanes() != before).then_some(()));
+    drop(other);
+    wait_for("a repaint", || (lanes() == before).then_some(()));
+
+    desktop.xdotool(&format!("windowsize {window} 1000 440"));
+    wait_for("the canvas between black bars", || {
+        let picture = desktop.screenshot(window);
+        (picture.width == 1000 && [170, 815].map(|x| picture.at(x, 5)) == [0, PAPER]).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn the_canvas_follows_the_displays_scale() {
+    let desktop = Desktop::start();
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_bounce"));
+    let _program = Program::start(command.env("WINIT_X11_SCALE_FACTOR", "1.5"));
+    let window = desktop.find("Bounce");
+    wait_for("a canvas of 960 by 660", || {
+        let picture = desktop.screenshot(window);
+        ((picture.width, picture.height) == (960, 660) && picture.at(955, 655) == PAPER)
+            .then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_paused_run_still_ends_by_its_time_limit_or_its_close_button() {
+    let desktop = Desktop::start();
+    let (mut timed, _) = bounce(&desktop, "--seconds 5");
+    desktop.xdotool("key p");
+    assert!(timed.report()["seconds"].as_f64().unwrap() >= 5.0);
+
+    let (mut closed, _) = bounce(&desktop, "");
+    desktop.xdotool("key p alt+F4");
+    assert!(closed.report()["frames"].as_u64().unwrap() > 0);
+}
