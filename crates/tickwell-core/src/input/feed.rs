@@ -1,6 +1,6 @@
 //! Makes what systems send consistent, before anything else sees it.
 //!
-//! After this, presses and releases of a button alternate, and nothing is down without focus.
+//! After this, presses and releases of a button alternate, and losing focus releases them all.
 
 use alloc::vec::Vec;
 

@@ -8,6 +8,8 @@ use crate::time::GameInstant;
 
 /// Beyond this many events made during one pause, the older ones are no longer kept for a step.
 const MOST_ASIDE: usize = 4096;
+/// Beyond this many events that wait for a tick, as at a crawling speed, motion is merged.
+const MOST_UNMERGED: usize = 1 << 16;
 
 /// Which tick an event goes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -46,7 +48,11 @@ impl TickQueue {
 
     /// Queues an event that was made in play.
     pub fn push(&mut self, at: GameInstant, event: Event) {
-        self.waiting.push_back(Waiting { at, event, quiet: false });
+        let crowded = self.waiting.len() >= MOST_UNMERGED;
+        let last = self.waiting.back_mut().filter(|last| crowded && !last.quiet);
+        if !last.is_some_and(|last| last.event.merge(&event)) {
+            self.waiting.push_back(Waiting { at, event, quiet: false });
+        }
     }
 
     /// Keeps an event that was made while paused, until it is known whether a step takes it.

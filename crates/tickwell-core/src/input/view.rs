@@ -208,7 +208,7 @@ impl Input {
             // Going back starts afresh, or the first click of a reversal would be swallowed.
             let sum = if *part * turn < 0.0 { turn } else { *part + turn };
             // The nudge lets ten tenths, which floats make 0.99999994, be a notch.
-            let whole = (sum * 1.0001) as i32;
+            let whole = (sum + 0.0001_f32.copysign(sum)) as i32;
             *part = sum - whole as f32;
             self.notches[axis] = self.notches[axis].saturating_add(whole);
         }

@@ -8,6 +8,8 @@ use crate::time::{Grid, Rate, RealInstant, nanos};
 const EARLIEST: Duration = Duration::from_micros(1500);
 /// Frames are kept this far behind their ticks, so that rounding never puts one just before.
 const TICK_LEAD: u64 = 16;
+/// A frame that lies within this many nanoseconds after a tick's end is in phase with it.
+const IN_PHASE: u64 = 1000;
 
 /// How a frame's start compares with the plan.
 #[derive(Clone, Copy, Debug)]
@@ -99,10 +101,10 @@ impl Pacer {
     }
 
     /// Where one rate is a multiple of the other, shifts the frames so that each tick ends just as
-    /// a frame starts. Input then waits no longer than it must. `into_tick` is how far the latest
-    /// frame lay into a tick.
+    /// a frame starts. Input then waits no longer than it must. `around` is given a span from the
+    /// latest frame, and says how far that moment lies from the start and the end of its tick.
     #[inline]
-    pub fn align(&mut self, ticks: Rate, into_tick: Duration) {
+    pub fn align(&mut self, ticks: Rate, around: impl FnOnce(Duration) -> (Duration, Duration)) {
         let Some(grid) = &mut self.grid else { return };
         let frames = grid.rate();
         let cell = if ticks == frames || frames.is_multiple_of(ticks) {
@@ -112,12 +114,21 @@ impl Pacer {
         } else {
             return;
         };
-        let cell = nanos(cell);
-        let phase = nanos(into_tick + (grid.next() - self.time)) % cell;
-        if phase > 1000 {
-            let forward = if phase < cell / 2 { 0 } else { cell } + TICK_LEAD;
-            let origin = (grid.point().as_nanos() + forward).saturating_sub(phase);
-            *grid = Grid::new(RealInstant::from_nanos(origin), frames);
-        }
+        let ahead = grid.next() - self.time;
+        let (into_tick, tick_left) = around(ahead);
+        let (cell, tick_left) = (nanos(cell), nanos(tick_left));
+        let phase = nanos(into_tick) % cell;
+        let point = grid.point().as_nanos();
+        let origin = if tick_left <= IN_PHASE {
+            // The two grids round differently, and this frame would just miss its tick.
+            point + tick_left
+        } else if phase <= IN_PHASE {
+            return;
+        } else if phase < cell / 2 && phase + IN_PHASE < nanos(ahead) {
+            point.saturating_sub(phase)
+        } else {
+            point + (cell - phase)
+        };
+        *grid = Grid::new(RealInstant::from_nanos(origin + TICK_LEAD), frames);
     }
 }

@@ -97,10 +97,15 @@ impl Door {
         let fold = |sum: u64| (sum ^ sum >> 32) as u32;
         match self.mode {
             Mode::Live => {}
-            Mode::Recording(_) => self.record.checksums.extend(checksum().map(fold)),
+            Mode::Recording(_) => {
+                if let Some(sum) = checksum() {
+                    self.record.checksums.resize(nth, None);
+                    self.record.checksums.push(Some(fold(sum)));
+                }
+            }
             Mode::Replaying(_) => {
-                let both = self.record.checksums.get(nth).zip(checksum());
-                return both.is_none_or(|(&recorded, now)| recorded == fold(now));
+                let both = self.record.checksums.get(nth).copied().flatten().zip(checksum());
+                return both.is_none_or(|(recorded, now)| recorded == fold(now));
             }
         }
         true

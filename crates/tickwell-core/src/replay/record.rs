@@ -62,8 +62,8 @@ pub(crate) struct FrameRecord {
     pub arrivals: Vec<(Duration, Arrival)>,
     /// The number of ticks after which real time ran out, if it did.
     pub tick_limit: Option<u64>,
-    /// The game's checksum after each tick, if it gives one.
-    pub checksums: Vec<u32>,
+    /// The game's checksum after each tick, up to the last one for which it gave one.
+    pub checksums: Vec<Option<u32>>,
 }
 
 impl FrameRecord {

@@ -35,6 +35,8 @@ pub struct Context<G> {
     seed: u64,
     tick_random: Random,
     frame_random: Random,
+    /// Whether the running tick has paused, which the clock cannot tell if it stood still already.
+    pub(super) just_paused: bool,
     pub(super) step_ticks: u32,
     pub(super) step_time: Duration,
     pub(super) frame_rate: FrameRate,
@@ -60,6 +62,7 @@ impl<G> Context<G> {
             seed: header.seed,
             tick_random: Random::new(header.seed),
             frame_random: Random::on_stream(header.seed, 1),
+            just_paused: false,
             step_ticks: 0,
             step_time: Duration::ZERO,
             frame_rate,
@@ -72,7 +75,7 @@ impl<G> Context<G> {
         }
     }
 
-    /// Game time. In a tick, this is the tick's end.
+    /// Game time. In a tick, this is the tick's end, and in a claim, the event's moment.
     pub fn now(&self) -> GameInstant {
         self.now
     }
@@ -82,12 +85,12 @@ impl<G> Context<G> {
     /// A paused loop rests: it runs a frame after input, a message or a real-time timer, and while
     /// a button is held. To animate a pause screen, call [`request_frame`](Self::request_frame).
     pub fn pause(&mut self) {
-        self.clock.paused = true;
+        (self.clock.paused, self.just_paused) = (true, true);
     }
 
     /// Undoes [`pause`](Self::pause). No ticks are owed for the time in between.
     pub fn resume(&mut self) {
-        self.clock.paused = false;
+        (self.clock.paused, self.just_paused) = (false, false);
     }
 
     /// Whether [`pause`](Self::pause) is in force. A pause by the window's policy is apart from it.

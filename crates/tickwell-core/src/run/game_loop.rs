@@ -202,7 +202,8 @@ impl<G: Game> Loop<G> {
         if cx.exiting || cx.closing || self.door.is_exhausted() {
             return Wake::Never;
         }
-        if self.meter.report.frames == 0 || now < self.meter.mark || self.door.is_replaying() {
+        if self.meter.report.frames == 0 || self.meter.stepped_back(now) || self.door.is_replaying()
+        {
             return Wake::At(now);
         }
         let wanted = if self.resting && self.inbox.is_empty() { self.alarm } else { Some(now) };
@@ -288,7 +289,8 @@ impl<G: Game> Loop<G> {
     #[inline]
     fn begin_frame(&mut self) -> (Duration, Start) {
         let now = self.meter.clock.now();
-        let (is_first, stepped_back) = (self.meter.report.frames == 0, now < self.meter.mark);
+        let (is_first, stepped_back) =
+            (self.meter.report.frames == 0, self.meter.stepped_back(now));
         if self.end().is_some_and(|end| now >= end) && !is_first {
             self.arrive(now, Arrival::Command(Command::Exit));
         }
@@ -328,7 +330,7 @@ impl<G: Game> Loop<G> {
             let last_frame = self.meter.frame_start.max(self.pacer.time());
             self.alarm = self.world.next_work().map(|wait| last_frame + wait);
         } else if cx.clock.is_running() && cx.speed() == Speed::NORMAL {
-            self.pacer.align(cx.tick_rate(), cx.clock.now() - cx.steps.last_end());
+            self.pacer.align(cx.tick_rate(), |ahead| cx.steps.around(cx.clock.now() + ahead));
         }
     }
 

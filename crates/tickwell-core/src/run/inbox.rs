@@ -25,15 +25,20 @@ impl Inbox {
     /// only what ends or changes a state still gets in.
     pub fn event(&mut self, at: RealInstant, event: Event) -> bool {
         let full = self.arrivals.len() >= MOST_ARRIVALS + self.messages;
-        if full
-            && let Some((_, Arrival::Input(last))) = self.arrivals.last_mut()
-            && last.merge(&event)
-        {
-            return true;
-        }
-        let fits = !full || event.must_arrive();
+        let merges =
+            |last: &Arrival| matches!(last, Arrival::Input(it) if it.clone().merge(&event));
+        let fits =
+            !full || event.must_arrive() || self.arrivals.last().is_some_and(|it| merges(&it.1));
         if fits {
-            self.feed.take(event, |event| self.arrivals.push((at, Arrival::Input(event))));
+            self.feed.take(event, |event| {
+                if full
+                    && let Some((_, Arrival::Input(last))) = self.arrivals.last_mut()
+                    && last.merge(&event)
+                {
+                    return;
+                }
+                self.arrivals.push((at, Arrival::Input(event)));
+            });
         }
         fits
     }

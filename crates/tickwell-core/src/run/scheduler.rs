@@ -215,30 +215,35 @@ impl<G> Context<G> {
     }
 
     fn set_status(&mut self, task: TaskId, status: Status) -> bool {
-        fn on_timer<T, I: Instant>(timers: &mut Timers<T, I>, id: TimerId, status: Status) -> bool {
-            match status {
-                Status::Running => timers.resume(id),
-                Status::Paused => timers.pause(id),
-                Status::Ended => timers.cancel(id).is_some(),
-            }
-        }
+        let (late, scheduler) = (self.past_last_tick(), &mut self.scheduler);
         match task.0 {
-            Kind::GameTimer(id) => on_timer(&mut self.scheduler.game_timers, id, status),
-            Kind::RealTimer(id) => on_timer(&mut self.scheduler.real_timers, id, status),
-            Kind::FrameTask(id) => self.scheduler.frame_tasks.set_status(id, status, self.now),
+            Kind::GameTimer(id) => set_timer(&mut scheduler.game_timers, id, status, late),
+            Kind::RealTimer(id) => {
+                set_timer(&mut scheduler.real_timers, id, status, Duration::ZERO)
+            }
+            Kind::FrameTask(id) => scheduler.frame_tasks.set_status(id, status, self.now),
         }
     }
 
     fn set_group_status(&mut self, group: Group, status: Status) {
-        fn on_timers<T, I: Instant>(timers: &mut Timers<T, I>, group: Group, status: Status) {
-            match status {
-                Status::Running => timers.resume_group(group),
-                Status::Paused => timers.pause_group(group),
-                Status::Ended => timers.cancel_group(group),
-            }
-        }
-        on_timers(&mut self.scheduler.game_timers, group, status);
-        on_timers(&mut self.scheduler.real_timers, group, status);
-        self.scheduler.frame_tasks.set_group_status(group, status, self.now);
+        let late = self.past_last_tick();
+        let Scheduler { game_timers, real_timers, frame_tasks } = &mut self.scheduler;
+        game_timers.each_in(group, |timers, id| set_timer(timers, id, status, late));
+        real_timers.each_in(group, |timers, id| set_timer(timers, id, status, Duration::ZERO));
+        frame_tasks.set_group_status(group, status, self.now);
+    }
+}
+
+/// Changes a timer's status as of `late` after its latest pass.
+fn set_timer<T, I: Instant>(
+    timers: &mut Timers<T, I>,
+    id: TimerId,
+    status: Status,
+    late: Duration,
+) -> bool {
+    match status {
+        Status::Running => timers.resume_after(id, late),
+        Status::Paused => timers.pause_after(id, late),
+        Status::Ended => timers.cancel(id).is_some(),
     }
 }

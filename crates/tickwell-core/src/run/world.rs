@@ -57,7 +57,7 @@ impl<G: Game> World<G> {
             self.admit(*at, self.cx.clock.after(at.saturating_sub(within)), arrival);
         }
         self.run_clock(record.paced - reached);
-        if record.idle && self.cx.clock.is_running() {
+        if record.idle {
             self.cx.steps.owe_one(self.cx.clock.now());
         }
         if self.cx.wants_step() {
@@ -79,6 +79,7 @@ impl<G: Game> World<G> {
             Arrival::Input(event) => {
                 self.frame_input.apply(at, event.clone());
                 let in_play = self.cx.clock.is_running();
+                self.cx.now = self.cx.clock.now();
                 let claimed = self.game.claim(event, &mut self.cx);
                 if *event == Event::CloseRequested {
                     self.cx.closing |= !claimed;
@@ -116,12 +117,13 @@ impl<G: Game> World<G> {
                 break;
             }
             let span = self.cx.steps.take();
+            self.cx.just_paused = false;
             self.tick(span, if takes_all { GameInstant::MAX } else { span.end }, meter);
             if !door.agrees(ticks as usize, || self.game.checksum()) {
                 self.cx.fail(Diverged { tick: span.number });
             }
             ticks += 1;
-            if was_running && !self.is_running() {
+            if self.cx.just_paused || (was_running && !self.is_running()) {
                 // The game paused itself. Stop at this tick's end, however late the frame was.
                 self.cx.clock.set(span.end);
                 self.queue.clamp(span.end);

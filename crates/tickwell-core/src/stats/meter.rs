@@ -29,6 +29,12 @@ impl Meter {
         (self.frame_start, self.mark) = (now, now);
     }
 
+    /// Whether the clock has run backwards, during the latest frame or since.
+    #[inline]
+    pub fn stepped_back(&self, now: RealInstant) -> bool {
+        now < self.mark.max(self.frame_start)
+    }
+
     /// Charges the time since the latest reading to `account`, and returns it.
     #[inline]
     pub fn charge(&mut self, account: AccountId) -> Duration {

@@ -44,6 +44,11 @@ impl<const LISTS: usize> Buckets<LISTS> {
         Self { heads: Vec::new(), occupied: Vec::new(), chunks: Vec::new(), free: NONE }
     }
 
+    /// Makes sure that `items` fit without allocating, even if each has a list to itself.
+    pub fn reserve_for(&mut self, items: usize) {
+        self.chunks.reserve_exact(items.saturating_sub(self.chunks.len()));
+    }
+
     #[inline]
     pub fn push(&mut self, list: usize, item: u32) -> Position {
         let mut head = self.heads.get(list).copied().unwrap_or(NONE);

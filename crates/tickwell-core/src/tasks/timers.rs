@@ -144,7 +144,10 @@ impl<T, I: Instant> Timers<T, I> {
             self.free = core::mem::replace(unused, timer).left;
         } else {
             slot = self.slots.len() as u32;
-            make_room(&mut self.slots);
+            if self.slots.len() == self.slots.capacity() {
+                make_room(&mut self.slots);
+                self.wheel.reserve_for(self.slots.capacity());
+            }
             self.slots.push(timer);
         }
         self.len += 1;
@@ -212,14 +215,28 @@ impl<T, I: Instant> Timers<T, I> {
 
     /// Stops a timer's countdown. Returns false if it has ended.
     pub fn pause(&mut self, id: TimerId) -> bool {
-        self.remaining(id).map(|left| self.set(id.slot, left, true)).is_some()
+        self.pause_after(id, Duration::ZERO)
+    }
+
+    /// Pauses a timer as of `late` after this pass's time.
+    pub(crate) fn pause_after(&mut self, id: TimerId, late: Duration) -> bool {
+        let Some(slot) = self.find(id) else { return false };
+        if slot.place != Place::Paused {
+            self.set(id.slot, I::from_raw(slot.due) - (self.now + late), true);
+        }
+        true
     }
 
     /// Lets a paused timer go on with the time that it had left. Returns false if it has ended.
     pub fn resume(&mut self, id: TimerId) -> bool {
+        self.resume_after(id, Duration::ZERO)
+    }
+
+    /// Resumes a timer as of `late` after this pass's time.
+    pub(crate) fn resume_after(&mut self, id: TimerId, late: Duration) -> bool {
         let Some(slot) = self.find(id) else { return false };
         if slot.place == Place::Paused {
-            self.set(id.slot, Duration::from_nanos(slot.due), false);
+            self.set(id.slot, Duration::from_nanos(slot.due) + late, false);
         }
         true
     }
@@ -252,7 +269,7 @@ impl<T, I: Instant> Timers<T, I> {
         self.each_in(group, Self::resume);
     }
 
-    fn each_in<R>(&mut self, group: Group, act: fn(&mut Self, TimerId) -> R) {
+    pub(crate) fn each_in<R>(&mut self, group: Group, act: impl Fn(&mut Self, TimerId) -> R) {
         for slot in 0..self.slots.len() {
             if self.slots[slot].group == Some(group) {
                 act(self, TimerId { slot: slot as u32, serial: self.slots[slot].serial });

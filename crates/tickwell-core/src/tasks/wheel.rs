@@ -17,6 +17,8 @@ const RING: usize = 1 << LAP_BITS;
 const FAR_LISTS: usize = (64 - BUCKET_BITS - LAP_BITS) as usize;
 /// The list of timers that were added too soon for the ring, and wait for the next pass to begin.
 const FRESH: usize = RING + FAR_LISTS;
+/// Room for the worst case is set aside for up to this many timers. It takes 76 bytes for each.
+const MOST_RESERVED: usize = 1024;
 
 /// A timer's turn. Ordered by deadline, then by creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,6 +78,16 @@ impl Wheel {
             latecomers: BinaryHeap::new(),
             scratch: Vec::new(),
         }
+    }
+
+    /// Makes room for `timers` however their deadlines fall, so that the first frame in which many
+    /// periods happen to meet does not allocate.
+    pub fn reserve_for(&mut self, timers: usize) {
+        let room = timers.min(MOST_RESERVED);
+        self.buckets.reserve_for(room);
+        self.open.reserve_exact(room.saturating_sub(self.open.len()));
+        self.latecomers.reserve_exact(room.saturating_sub(self.latecomers.len()));
+        self.scratch.reserve_exact(room.saturating_sub(self.scratch.len()));
     }
 
     /// Adds a timer that must not fire before the next pass, given that this one runs to `now`.
@@ -215,7 +227,7 @@ impl Wheel {
         for index in 0..self.scratch.len() {
             self.queue(slots, self.scratch[index]);
         }
-        if self.scratch.capacity() > slots.len() / 8 + 1024 {
+        if self.scratch.capacity() > slots.len() / 8 + MOST_RESERVED {
             // Only a rare burst needs this much, so do not keep it.
             self.scratch = Vec::new();
         }

@@ -67,6 +67,13 @@ impl Steps {
         grid.point()
     }
 
+    /// How far `moment` lies into its tick, and how far from that tick's end.
+    pub fn around(&self, moment: GameInstant) -> (Duration, Duration) {
+        let mut grid = self.grid;
+        grid.skip_to(moment);
+        (moment - grid.point(), grid.next() - moment)
+    }
+
     /// The end of the tick that lies `ticks` after the one that `moment` has completed.
     pub fn ahead_of(&self, moment: GameInstant, ticks: u32) -> GameInstant {
         let mut grid = self.grid;
