@@ -1,0 +1,32 @@
+//! Where things lie on the canvas.
+
+use tickwell::Vec2;
+
+use crate::rules::{COLUMNS, Cell, ROWS};
+
+/// The canvas's logical width.
+pub const WIDTH: f32 = 960.0;
+/// The canvas's logical height.
+pub const HEIGHT: f32 = 640.0;
+
+pub const CELL: f32 = 48.0;
+pub const SEA_WIDTH: f32 = COLUMNS as f32 * CELL;
+pub const SEA_HEIGHT: f32 = ROWS as f32 * CELL;
+pub const LEFT: f32 = (WIDTH - SEA_WIDTH) / 2.0;
+pub const RIGHT: f32 = LEFT + SEA_WIDTH;
+pub const TOP: f32 = 92.0;
+pub const BOTTOM: f32 = TOP + SEA_HEIGHT;
+
+/// A cell's top left corner.
+pub fn corner(cell: Cell) -> Vec2 {
+    Vec2::new(LEFT + cell.column as f32 * CELL, TOP + cell.row as f32 * CELL)
+}
+
+pub fn centre(cell: Cell) -> Vec2 {
+    corner(cell) + Vec2::new(CELL / 2.0, CELL / 2.0)
+}
+
+/// The cell at a point of the canvas, which may be off the chart.
+pub fn cell_at(x: f32, y: f32) -> Cell {
+    Cell::new(((x - LEFT) / CELL).floor() as i32, ((y - TOP) / CELL).floor() as i32)
+}
