@@ -1,0 +1,64 @@
+//! The autopilot, and that a voyage depends on nothing but its seed and its input.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use moby_dick::MobyDick;
+use tickwell::{Game, Key, Loop, ManualClock, Rate, Settings, Wake};
+
+use crate::session::Session;
+
+fn one_voyage(settings: Settings) -> Session {
+    let mut play = Session::new(MobyDick::one_voyage_on_autopilot(), settings);
+    play.wait(61_000);
+    assert!(play.has_ended());
+    play
+}
+
+#[test]
+fn the_autopilot_usually_wins_within_twenty_seconds() {
+    let outcomes =
+        (0..200).filter_map(|seed| one_voyage(Settings::new().seed(seed)).voyage().outcome());
+    let quick = outcomes.filter(|outcome| outcome.won && outcome.time.as_secs() < 20).count();
+    assert!(quick >= 190, "{quick} of 200");
+}
+
+#[test]
+fn the_endless_autopilot_sails_again_and_announces_each_voyage_once() {
+    let heard = Rc::new(RefCell::new(Vec::new()));
+    let ear = Rc::clone(&heard);
+    let game = MobyDick::endless_autopilot().on_outcome(move |end| ear.borrow_mut().push(end));
+    let mut play = Session::new(game, Settings::new());
+    play.wait(120_000);
+    assert!(!play.has_ended() && heard.borrow().len() > 5);
+    assert_eq!(heard.borrow().len(), play.game.game().logbook().voyages as usize);
+}
+
+#[test]
+fn a_seed_gives_the_same_voyage_at_any_frame_rate_on_any_platform() {
+    let checksum = |seed: u64, fps: u32| {
+        one_voyage(Settings::new().seed(seed).frame_rate(Rate::hz(fps))).game.game().checksum()
+    };
+    for fps in [13, 60, 240] {
+        assert_eq!(checksum(7, fps), Some(16_705_612_968_406_122_335), "{fps} frames a second");
+    }
+    assert_ne!(checksum(8, 60), checksum(7, 60));
+}
+
+#[test]
+fn a_played_voyage_replays_to_the_same_state() {
+    let mut play = Session::at_title();
+    for key in [Key::ArrowRight, Key::Numpad9, Key::ArrowDown].repeat(10) {
+        play.tap(key);
+        play.wait(173);
+    }
+    let played = play.game.finish();
+    let journal = played.journal.unwrap();
+    let mut replay = Loop::replay(MobyDick::for_player(), ManualClock::new(), journal).unwrap();
+    while replay.next_frame() != Wake::Never {
+        replay.frame(|_, _| {});
+    }
+    let replayed = replay.finish();
+    assert!(replayed.failure.is_none());
+    assert_eq!(replayed.game.voyage(), played.game.voyage());
+}
