@@ -27,7 +27,7 @@ pub use input::{
     Button, Delivery, Event, Input, Key, MouseButton, Position, Scroll, Timed, Vec2, Viewport,
 };
 pub use message::{Envelope, Message, SendError};
-pub use pace::{FrameRate, Inactive, Precision, Sleeper, Waiter};
+pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange, Sleeper, Waiter};
 pub use random::Random;
 pub use replay::{Command, Diverged, Journal};
 pub use run::{
@@ -37,6 +37,6 @@ pub use run::{
 pub use stats::{Account, FrameReport, Histogram, Report};
 pub use tasks::{Firing, Group, Missed, Schedule, TimerId, Timers, ZeroPeriod};
 pub use time::{
-    Clock, GameInstant, Instant, InvalidRate, InvalidSpeed, ManualClock, Rate, RealInstant, Speed,
-    Stopwatch, WrappingClock,
+    Clock, GameInstant, Instant, InvalidRate, InvalidSpeed, ManualClock, PerSecond, Rate,
+    RealInstant, Speed, Stopwatch, WrappingClock,
 };

@@ -34,7 +34,8 @@ pub mod prelude {
     pub use crate::{Align, Canvas, Color, Sprite, SpriteStyle, TextStyle};
     pub use crate::{
         Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, Game, Headless,
-        Inactive, Input, Interpolated, Key, MouseButton, Rate, Schedule, Settings, Speed, Tick, Vec2,
+        Inactive, Input, Interpolated, Key, MouseButton, Rate, Schedule, Settings, Speed, Tick,
+        Vec2,
     };
 }
 

@@ -1,5 +1,8 @@
 //! The choices that a game has about how often frames come.
 
+use core::num::NonZeroU32;
+
+use super::{Calibration, RateRange};
 use crate::time::Rate;
 
 /// How often frames come. Ticks keep their own rate whatever this is.
@@ -10,7 +13,16 @@ pub enum FrameRate {
     /// where there is no window.
     #[default]
     Display,
-    /// A fixed rate, on a grid of absolute deadlines, so that it never drifts.
+    /// Every so many refreshes of the display: 2 gives 45 frames a second at 90 Hz.
+    DisplayDivided(NonZeroU32),
+    /// The fastest whole divisor of the display's rate, within a range, that a measured worst scene
+    /// allows. It is chosen again only if the display changes.
+    Calibrated(RateRange, Calibration),
+    /// The fastest whole divisor of the display's rate, within a range, that recent frames allow.
+    /// It slows down after a bad second, and speeds up only after a longer time with room to spare.
+    Adaptive(RateRange),
+    /// A fixed rate, on a grid of absolute deadlines, so that it never drifts. Behind a present that
+    /// blocks, a rate within 1% of a divisor of the display's, or above it, becomes that divisor.
     Fixed(Rate),
     /// As fast as frames can be made, or whenever an outside loop asks for one.
     Uncapped,

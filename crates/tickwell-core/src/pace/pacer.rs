@@ -1,40 +1,61 @@
-//! Plans each frame's start, and says what moment a frame that has started stands for.
+//! Chooses how frames are spaced, plans each one's start, and says what moment it stands for.
 
+use core::num::NonZeroU32;
 use core::time::Duration;
 
-use crate::time::{Grid, Rate, RealInstant, nanos};
+use super::governor::Governor;
+use super::metronome::{Metronome, Start};
+use super::predictor::Predictor;
+use super::rate_range::Pace;
+use super::refresh::Refresh;
+use super::synced::Synced;
+use super::{FrameRate, Inactive};
+use crate::time::{Rate, RealInstant, nanos};
 
-/// A frame that starts more than this early was not the planned one.
-const EARLIEST: Duration = Duration::from_micros(1500);
-/// Frames are kept this far behind their ticks, so that rounding never puts one just before.
-const TICK_LEAD: u64 = 16;
-/// A frame that lies within this many nanoseconds after a tick's end is in phase with it.
-const IN_PHASE: u64 = 1000;
+const EVERY_REFRESH: Pace = Pace::Divided(NonZeroU32::MIN);
 
-/// How a frame's start compares with the plan.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Start {
-    /// The moment that the frame stands for: the planned one, if it started close to that.
-    pub time: RealInstant,
-    pub lateness: Option<Duration>,
-    pub woke_late: bool,
+/// What the game and the window's policy ask for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wanted {
+    pub frame_rate: FrameRate,
+    pub tick_rate: Rate,
+    pub throttled: bool,
+    pub low_latency: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Mode {
+    #[default]
+    Free,
+    Fixed(Metronome),
+    Synced(Synced),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pacer {
-    /// Stands at the latest frame's slot. `None` when uncapped.
-    grid: Option<Grid<RealInstant>>,
+    mode: Mode,
+    rate: Option<Rate>,
     period: Duration,
+    /// What `mode` was chosen for. `None` once anything else that bears on it may have changed.
+    chosen_for: Option<Wanted>,
+    low_latency: bool,
+    refresh: Option<Refresh>,
+    governor: Option<Governor>,
+    below_minimum: bool,
+    cost: Predictor,
     /// The moment that the latest frame stood for.
     time: RealInstant,
     /// Whether the next frame has a deadline that it could be expected to keep.
     planned: bool,
     overran: bool,
+    /// Whether presents block, and whether one has done so since the latest frame began.
+    blocking: bool,
+    presented: bool,
 }
 
 impl Pacer {
     pub fn rate(&self) -> Option<Rate> {
-        self.grid.map(|grid| grid.rate())
+        self.rate
     }
 
     /// The planned time between frames. Zero when uncapped.
@@ -46,18 +67,143 @@ impl Pacer {
         self.time
     }
 
-    pub fn set_rate(&mut self, rate: Option<Rate>, now: RealInstant) {
-        if rate != self.rate() {
-            self.grid = rate.map(|rate| Grid::new(self.time, rate));
-            self.period = rate.map_or(Duration::ZERO, Rate::period);
-            self.planned &= self.deadline() > now;
+    pub fn overran(&self) -> bool {
+        self.overran
+    }
+
+    pub fn is_below_minimum(&self) -> bool {
+        self.below_minimum
+    }
+
+    pub fn measured_refresh(&self) -> Option<Rate> {
+        self.refresh.as_ref()?.measured()
+    }
+
+    pub fn hint(&mut self, complexity: f32) {
+        self.cost.hint = complexity;
+    }
+
+    pub fn set_display(&mut self, claimed: Option<Rate>) {
+        if self.refresh.as_ref().is_none_or(|refresh| refresh.claimed() != claimed) {
+            (self.refresh, self.chosen_for) = (Some(Refresh::new(claimed)), None);
+        }
+    }
+
+    pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
+        let refresh = self.refresh.get_or_insert_with(|| Refresh::new(None));
+        let stride = self.period.div_duration_f64(refresh.rate().period()) + 0.5;
+        refresh.add(at, count, (stride as u32).max(1), self.blocking);
+        self.chosen_for = None;
+    }
+
+    pub fn presented(&mut self, now: RealInstant) {
+        (self.blocking, self.presented) = (true, true);
+        self.vblank(now, None);
+        if let Mode::Synced(synced) = &mut self.mode {
+            synced.end(Some(now));
+        }
+    }
+
+    /// Settles how frames are to be spaced from now on.
+    #[inline]
+    pub fn choose(&mut self, wanted: Wanted, now: RealInstant) {
+        if self.chosen_for.replace(wanted) == Some(wanted) {
+            return;
+        }
+        let display = self.refresh.as_ref().map_or(wanted.tick_rate, Refresh::rate);
+        let mut pace = self.pace(wanted.frame_rate, display);
+        if wanted.throttled && pace.period(display) < Inactive::THROTTLED.period() {
+            pace = Pace::Fixed(Inactive::THROTTLED);
+        }
+        (self.rate, self.period) = (pace.rate(display), pace.period(display));
+        self.low_latency = wanted.low_latency;
+        let synced = match (pace, &self.refresh) {
+            (Pace::Divided(divisor), Some(refresh)) => {
+                let can_follow = refresh.is_locked() || (self.blocking && pace == EVERY_REFRESH);
+                can_follow.then_some((divisor, refresh))
+            }
+            _ => None,
+        };
+        match (&mut self.mode, synced, self.rate) {
+            (Mode::Synced(synced), Some((divisor, _)), _) => synced.divisor = divisor,
+            (_, Some((divisor, refresh)), _) => {
+                self.mode = Mode::Synced(Synced::new(divisor, self.time, refresh));
+            }
+            (Mode::Fixed(metronome), None, Some(rate)) if metronome.rate() == rate => {}
+            (_, None, rate) => {
+                self.mode =
+                    rate.map_or(Mode::Free, |rate| Mode::Fixed(Metronome::new(self.time, rate)));
+                self.planned &= self.deadline() > now;
+            }
+        }
+    }
+
+    fn pace(&mut self, frame_rate: FrameRate, display: Rate) -> Pace {
+        let governor = self.governor.take();
+        self.below_minimum = false;
+        match frame_rate {
+            FrameRate::Display | FrameRate::OnDemand => EVERY_REFRESH,
+            FrameRate::DisplayDivided(divisor) => Pace::Divided(divisor),
+            FrameRate::Uncapped if self.blocking => EVERY_REFRESH,
+            FrameRate::Uncapped => Pace::Free,
+            FrameRate::Fixed(rate) => {
+                // A limiter near the rate of a blocking present would beat against it.
+                let ratio = (display.as_hz() / rate.as_hz()).max(1.0);
+                let divisor = NonZeroU32::new((ratio + 0.5) as u32);
+                let near =
+                    |divisor: &NonZeroU32| (ratio / f64::from(divisor.get()) - 1.0).abs() < 0.01;
+                divisor
+                    .filter(|it| self.blocking && near(it))
+                    .map_or(Pace::Fixed(rate), Pace::Divided)
+            }
+            FrameRate::Calibrated(range, calibration) => {
+                let ladder = range.ladder(display);
+                let rung = ladder.fit(calibration.worst());
+                self.below_minimum = rung.is_none();
+                ladder.pace(rung.unwrap_or(ladder.lowest()))
+            }
+            FrameRate::Adaptive(range) => {
+                let ladder = range.ladder(display);
+                let governor = governor.filter(|governor| governor.ladder == ladder);
+                let governor = self.governor.insert(governor.unwrap_or(Governor::new(ladder)));
+                self.below_minimum = governor.below_minimum;
+                governor.pace()
+            }
         }
     }
 
     /// When the next frame should start.
     #[inline]
     pub fn deadline(&self) -> RealInstant {
-        self.grid.map_or(self.time, |grid| grid.next())
+        match &self.mode {
+            Mode::Free => self.time,
+            Mode::Fixed(metronome) => metronome.deadline(),
+            Mode::Synced(synced) => synced.deadline,
+        }
+    }
+
+    /// When the frame in progress should be done, if it matters.
+    #[inline]
+    pub fn due(&self) -> Option<RealInstant> {
+        match &self.mode {
+            Mode::Free => None,
+            Mode::Fixed(metronome) => Some(metronome.deadline()),
+            Mode::Synced(synced) => Some(synced.target),
+        }
+    }
+
+    /// How long the frame in progress is likely to last.
+    #[inline]
+    pub fn forecast(&self) -> Duration {
+        let cost = self.cost.typical();
+        match (&self.mode, &self.refresh) {
+            (Mode::Synced(synced), Some(refresh)) if refresh.seems_fixed() => {
+                let period = nanos(refresh.period()).max(1);
+                let refreshes = nanos(cost).div_ceil(period).max(synced.divisor.get().into());
+                Duration::from_nanos(period.saturating_mul(refreshes))
+            }
+            _ => cost.max(self.period),
+        }
     }
 
     /// Lets the next frame come whenever it will, and start a new grid.
@@ -67,68 +213,68 @@ impl Pacer {
 
     /// Starts afresh from `now`, which may lie before the last frame if the clock stepped back.
     pub fn restart(&mut self, now: RealInstant) {
-        self.time = now;
-        self.planned = false;
+        (self.time, self.planned) = (now, false);
+        if let Some(refresh) = &mut self.refresh {
+            (*refresh, self.chosen_for) = (Refresh::new(refresh.claimed()), None);
+        }
     }
 
     #[inline]
     pub fn begin(&mut self, now: RealInstant) -> Start {
-        let mut start = Start { time: now, lateness: None, woke_late: false };
-        if let Some(grid) = &mut self.grid {
-            let (deadline, slack) = (grid.next(), self.period / 4);
-            if !self.planned {
-                *grid = Grid::new(now, grid.rate());
-            } else if now > deadline + slack {
-                // Give up the slots that have passed, or nearly so: to make them up would be a burst.
-                grid.skip_to(now + slack);
-                (start.lateness, start.woke_late) = (Some(now - deadline), !self.overran);
-            } else if now + slack.min(EARLIEST) >= deadline {
-                grid.step();
-                (start.time, start.lateness) =
-                    (deadline, Some((now - deadline).max(deadline - now)));
-            }
+        if self.blocking && !self.presented {
+            (self.blocking, self.chosen_for) = (false, None);
         }
-        self.planned = true;
+        self.presented = false;
+        let mut start = Start::unplanned(now);
+        match (&mut self.mode, &self.refresh, core::mem::replace(&mut self.planned, true)) {
+            (Mode::Fixed(metronome), _, true) => start = metronome.begin(now),
+            (Mode::Fixed(metronome), _, false) => {
+                *metronome = Metronome::new(now, metronome.rate())
+            }
+            (Mode::Synced(synced), Some(refresh), true) => {
+                start = synced.begin(self.time, now, refresh)
+            }
+            (Mode::Synced(synced), Some(refresh), false) => {
+                *synced = Synced::new(synced.divisor, now, refresh)
+            }
+            _ => {}
+        }
         self.time = start.time.max(self.time);
         Start { time: self.time, ..start }
     }
 
-    /// Ends a frame, and says whether it ran past the next one's deadline.
+    /// Ends a frame whose necessary work took `cost`, and says whether it ended too late.
     #[inline]
-    pub fn end(&mut self, now: RealInstant) -> bool {
-        self.overran = self.grid.is_some() && now > self.deadline();
+    pub fn end(&mut self, now: RealInstant, cost: Duration) -> bool {
+        self.overran = self.due().is_some_and(|due| now > due);
+        self.cost.add(cost);
+        if let Some(governor) = &mut self.governor {
+            governor.add(cost);
+            self.chosen_for = None;
+        }
+        if let Mode::Synced(synced) = &mut self.mode {
+            synced.end(None);
+        }
         self.overran
     }
 
-    /// Where one rate is a multiple of the other, shifts the frames so that each tick ends just as
-    /// a frame starts. Input then waits no longer than it must. `around` is given a span from the
-    /// latest frame, and says how far that moment lies from the start and the end of its tick.
+    /// Plans the next frame, once the last has ended and the pace has been chosen.
+    #[inline]
+    pub fn plan(&mut self, now: RealInstant) {
+        let (Mode::Synced(synced), Some(refresh)) = (&mut self.mode, &self.refresh) else { return };
+        let starts_late = self.low_latency || synced.divisor.get() > 1;
+        if self.blocking && !(starts_late && refresh.is_locked()) {
+            synced.follow_present(self.time, now, refresh);
+        } else {
+            synced.aim(now, refresh, &self.cost, self.low_latency);
+        }
+    }
+
+    /// Brings frames at a fixed rate into phase with the ticks; see [`Metronome::align`].
     #[inline]
     pub fn align(&mut self, ticks: Rate, around: impl FnOnce(Duration) -> (Duration, Duration)) {
-        let Some(grid) = &mut self.grid else { return };
-        let frames = grid.rate();
-        let cell = if ticks == frames || frames.is_multiple_of(ticks) {
-            self.period
-        } else if ticks.is_multiple_of(frames) {
-            ticks.period()
-        } else {
-            return;
-        };
-        let ahead = grid.next() - self.time;
-        let (into_tick, tick_left) = around(ahead);
-        let (cell, tick_left) = (nanos(cell), nanos(tick_left));
-        let phase = nanos(into_tick) % cell;
-        let point = grid.point().as_nanos();
-        let origin = if tick_left <= IN_PHASE {
-            // The two grids round differently, and this frame would just miss its tick.
-            point + tick_left
-        } else if phase <= IN_PHASE {
-            return;
-        } else if phase < cell / 2 && phase + IN_PHASE < nanos(ahead) {
-            point.saturating_sub(phase)
-        } else {
-            point + (cell - phase)
-        };
-        *grid = Grid::new(RealInstant::from_nanos(origin + TICK_LEAD), frames);
+        if let Mode::Fixed(metronome) = &mut self.mode {
+            metronome.align(self.time, ticks, around);
+        }
     }
 }

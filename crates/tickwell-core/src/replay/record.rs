@@ -45,6 +45,8 @@ pub(crate) enum Arrival {
     Command(Command),
     /// The window's policy stopped game time, or let it go again.
     Suspended(bool),
+    /// Nanoseconds for game time to gain or lose, to keep up with an outside clock.
+    Nudge(i64),
 }
 
 /// Everything that one frame depends on, besides the state that the frame before left.
@@ -56,6 +58,8 @@ pub(crate) struct FrameRecord {
     pub paced: Duration,
     /// How much of `paced` may become game time.
     pub allowance: Duration,
+    /// How long this frame is expected to be on screen.
+    pub forecast: Duration,
     /// Whether the loop was idling on demand, and so owes no ticks.
     pub idle: bool,
     /// Each with its time since the moment that the last frame stood for.

@@ -3,13 +3,13 @@
 use alloc::boxed::Box;
 use core::time::Duration;
 
-use super::Failure;
 use super::scheduler::Scheduler;
+use super::{Failure, Settings};
 use crate::message::{Envelope, Message, Messages, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::replay::{Command, Header};
-use crate::time::{GameClock, GameInstant, Rate, Speed, Steps};
+use crate::time::{GameClock, GameInstant, Rate, Speed, Steps, nanos};
 
 /// What the game wants of its host. A host reads this after each frame and does what it can.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +40,8 @@ pub struct Context<G> {
     pub(super) step_ticks: u32,
     pub(super) step_time: Duration,
     pub(super) frame_rate: FrameRate,
+    pub(super) low_latency: bool,
+    pub(super) complexity: f32,
     pub(super) frame_requested: bool,
     pub(super) wishes: Wishes,
     pub(super) replaying: bool,
@@ -51,7 +53,7 @@ pub struct Context<G> {
 }
 
 impl<G> Context<G> {
-    pub(super) fn new(header: Header, frame_rate: FrameRate, replaying: bool) -> Self {
+    pub(super) fn new(header: Header, settings: &Settings, replaying: bool) -> Self {
         Self {
             clock: GameClock::default(),
             steps: Steps::new(header.tick_rate),
@@ -65,7 +67,9 @@ impl<G> Context<G> {
             just_paused: false,
             step_ticks: 0,
             step_time: Duration::ZERO,
-            frame_rate,
+            frame_rate: settings.frame_rate,
+            low_latency: settings.low_latency,
+            complexity: 0.0,
             frame_requested: false,
             wishes: Wishes::default(),
             replaying,
@@ -128,6 +132,29 @@ impl<G> Context<G> {
     /// Changes the length of the ticks, from the next one on.
     pub fn set_tick_rate(&mut self, rate: Rate) {
         self.steps.set_rate(rate);
+    }
+
+    /// Brings the ticks `span` earlier, by running up to 5% fast until it is made up. This is for
+    /// keeping in step with a server. It replaces what is left of an earlier nudge.
+    pub fn nudge_ahead(&mut self, span: Duration) {
+        self.clock.nudge = i64::try_from(nanos(span)).unwrap_or(i64::MAX);
+    }
+
+    /// Puts the ticks `span` later, by running up to 5% slow. The time is not counted as dropped.
+    pub fn nudge_behind(&mut self, span: Duration) {
+        self.nudge_ahead(span);
+        self.clock.nudge = -self.clock.nudge;
+    }
+
+    /// Says how complex the coming frames are, as any count that their cost grows with, such as the
+    /// sprites in view. The loop learns what one unit costs, and sees a slow frame coming.
+    pub fn hint_complexity(&mut self, complexity: u32) {
+        self.complexity = complexity as f32;
+    }
+
+    /// Turns [low latency](Settings::low_latency) on or off.
+    pub fn set_low_latency(&mut self, on: bool) {
+        self.low_latency = on;
     }
 
     /// Changes how often frames come.

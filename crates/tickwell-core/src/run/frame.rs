@@ -20,6 +20,7 @@ pub(super) struct FrameTime {
     pub real_now: RealInstant,
     pub raw_delta: Duration,
     pub smoothed_delta: Duration,
+    pub predicted_delta: Duration,
     pub dropped: Duration,
 }
 
@@ -51,6 +52,14 @@ impl<'a, G> FrameContext<'a, G> {
     /// [`delta`](Self::delta), in seconds.
     pub fn seconds(&self) -> f32 {
         self.delta.as_secs_f32()
+    }
+
+    /// The game time that this frame is expected to last, corrected by the last prediction's error.
+    ///
+    /// [`delta`](Self::delta) tells of the frame before. A variable-step game that moves by this
+    /// instead is where it should be when a costly frame is shown, and still never drifts.
+    pub fn predicted_delta(&self) -> Duration {
+        self.time.predicted_delta
     }
 
     /// Real time since the first frame.

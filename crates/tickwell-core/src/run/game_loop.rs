@@ -10,7 +10,7 @@ use super::world::World;
 use super::{Context, Failure, Frame, Game, Settings, Wishes};
 use crate::input::Event;
 use crate::message::{Envelope, SendError};
-use crate::pace::{FrameRate, Inactive, Pacer, Start};
+use crate::pace::{Follower, FrameRate, Inactive, Pacer, Start, Wanted};
 use crate::replay::{Arrival, Command, Door, Header, Journal};
 use crate::stats::{AccountId, FrameReport, Meter, Report};
 use crate::time::{Clock, Rate, RealInstant, Speed};
@@ -73,7 +73,7 @@ pub struct Loop<G> {
     meter: Meter,
     settings: Settings,
     requests: RefCell<Requests>,
-    display: Option<Rate>,
+    follower: Option<Follower>,
     policy: Inactive,
     /// Whether frames have stopped coming of their own accord.
     resting: bool,
@@ -114,7 +114,7 @@ impl<G: Game> Loop<G> {
         settings: Settings,
         door: Door,
     ) -> Result<Self, Failure> {
-        let mut cx = Context::new(header, settings.frame_rate, door.is_replaying());
+        let mut cx = Context::new(header, &settings, door.is_replaying());
         game.start(&mut cx)?;
         let mut this = Self {
             world: World::new(game, cx, header.delivery),
@@ -124,7 +124,7 @@ impl<G: Game> Loop<G> {
             meter: Meter::new(clock),
             settings,
             requests: RefCell::default(),
-            display: None,
+            follower: None,
             policy: Inactive::Run,
             resting: false,
             alarm: None,
@@ -190,10 +190,34 @@ impl<G: Game> Loop<G> {
         self.arrive(self.meter.clock.now(), Arrival::Command(command));
     }
 
-    /// Tells the loop its display's refresh rate. Until then it takes that to be the tick rate.
-    pub fn set_display(&mut self, rate: Rate) {
-        self.display = Some(rate);
+    /// Says that there is a display, or another one, and what refresh rate it claims. One that does
+    /// not say is taken for 60 Hz until it has been measured. With no display, frames follow ticks.
+    pub fn set_display(&mut self, rate: Option<Rate>) {
+        self.pacer.set_display(rate);
         self.choose_rate(self.meter.clock.now());
+    }
+
+    /// Passes on the time of a vblank, and the display's own count of them if it keeps one. About
+    /// one for each frame lets the loop find the true rate, and start frames in step with it.
+    pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
+        self.pacer.vblank(at, count);
+        self.note_vblank();
+    }
+
+    /// Says that a present which waits for the display has just returned. Call it after each such
+    /// frame, outside [`frame`](Self::frame). The loop then leaves the waiting to that present.
+    pub fn presented(&mut self) {
+        let now = self.meter.clock.now();
+        self.pacer.presented(now);
+        self.choose_rate(now);
+        self.pacer.plan(now);
+        self.note_vblank();
+    }
+
+    /// Keeps game time in step with another clock, such as the samples that a sound card has played.
+    /// That clock may move in jumps, and run up to 5% fast or slow.
+    pub fn follow(&mut self, clock: impl Clock + 'static) {
+        self.follower = Some(Follower::new(Box::new(clock)));
     }
 
     /// When to run the next frame. Ask again after passing anything on.
@@ -216,16 +240,17 @@ impl<G: Game> Loop<G> {
 
     /// Runs one frame: time, ticks, the frame hook, tasks, and then `draw`.
     pub fn frame(&mut self, draw: impl FnOnce(&G, &Frame)) -> FrameReport {
+        let after_good_frame = !self.pacer.overran();
         let (gap, start) = self.begin_frame();
         self.world.advance(&self.door.record);
         let limit = self.settings.catch_up_limit;
         let ticks = self.world.run_ticks(&mut self.door, &mut self.meter, limit);
-        self.world.run_frame(&mut self.meter);
+        self.world.run_frame(&self.door, &mut self.meter);
         self.resting = self.may_rest();
         self.redraw(draw);
         self.meter.charge(AccountId::DRAW);
 
-        let overran = self.pacer.end(self.meter.mark) && !self.resting;
+        let overran = self.pacer.end(self.meter.mark, self.meter.spent()) && !self.resting;
         let report = FrameReport {
             gap,
             lateness: start.lateness,
@@ -233,7 +258,7 @@ impl<G: Game> Loop<G> {
             ticks,
             dropped: self.world.time.dropped,
             overrun: if overran { self.meter.blame() } else { None },
-            woke_late: start.woke_late,
+            woke_late: start.late && after_good_frame,
         };
         self.meter.report.add(report);
         self.plan_next_frame();
@@ -306,6 +331,7 @@ impl<G: Game> Loop<G> {
         let allowance = self.settings.stall_limit.max(self.pacer.period() * 2);
         self.door.open(|record| {
             (record.gap, record.paced, record.idle) = (gap, start.time - since, idle);
+            record.forecast = self.pacer.forecast();
             record.allowance = if idle { Duration::MAX } else { allowance };
             self.inbox.empty_into(record, since, now);
         });
@@ -323,14 +349,22 @@ impl<G: Game> Loop<G> {
 
     #[inline]
     fn plan_next_frame(&mut self) {
+        self.pacer.hint(self.world.cx.complexity);
         self.grant_wishes();
+        self.pacer.plan(self.meter.mark);
+        let clock = &self.world.cx.clock;
+        let keeps_time = !self.resting && clock.is_running() && clock.speed() == Speed::NORMAL;
+        let game_time = keeps_time.then(|| clock.now());
+        if let Some(nanos) = self.follower.as_mut().and_then(|follower| follower.steer(game_time)) {
+            self.arrive(self.meter.mark, Arrival::Nudge(nanos));
+        }
         let cx = &self.world.cx;
         if self.resting {
             self.pacer.rest();
             let last_frame = self.meter.frame_start.max(self.pacer.time());
             self.alarm = self.world.next_work().map(|wait| last_frame + wait);
-        } else if cx.clock.is_running() && cx.speed() == Speed::NORMAL {
-            self.pacer.align(cx.tick_rate(), |ahead| cx.steps.around(cx.clock.now() + ahead));
+        } else if keeps_time {
+            self.pacer.align(cx.tick_rate(), |ahead| cx.steps.around(cx.clock.ahead(ahead)));
         }
     }
 
@@ -346,15 +380,19 @@ impl<G: Game> Loop<G> {
     #[inline]
     fn choose_rate(&mut self, now: RealInstant) {
         let cx = &self.world.cx;
-        let mut rate = match cx.frame_rate {
-            FrameRate::Display | FrameRate::OnDemand => self.display.or(Some(cx.tick_rate())),
-            FrameRate::Fixed(rate) => Some(rate),
-            FrameRate::Uncapped => None,
+        let wanted = Wanted {
+            frame_rate: cx.frame_rate,
+            tick_rate: cx.tick_rate(),
+            throttled: self.policy == Inactive::Throttle,
+            low_latency: cx.low_latency,
         };
-        if self.policy == Inactive::Throttle {
-            rate = Some(rate.map_or(Inactive::THROTTLED, |rate| rate.min(Inactive::THROTTLED)));
-        }
-        self.pacer.set_rate(rate, now);
+        self.pacer.choose(wanted, now);
+        self.meter.report.below_minimum = self.pacer.is_below_minimum();
+    }
+
+    fn note_vblank(&mut self) {
+        self.meter.report.vblanks += 1;
+        self.meter.report.refresh = self.pacer.measured_refresh();
     }
 
     fn arrive(&mut self, at: RealInstant, arrival: Arrival) {

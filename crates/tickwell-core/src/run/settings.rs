@@ -21,6 +21,7 @@ pub struct Settings {
     delivery: Delivery,
     seed: Option<u64>,
     pub(super) frame_rate: FrameRate,
+    pub(super) low_latency: bool,
     pub(super) unfocused: Inactive,
     pub(super) hidden: Inactive,
     pub(super) stall_limit: Duration,
@@ -35,6 +36,7 @@ impl Default for Settings {
             delivery: Delivery::default(),
             seed: None,
             frame_rate: FrameRate::default(),
+            low_latency: false,
             unfocused: Inactive::Run,
             hidden: Inactive::Pause,
             stall_limit: Duration::from_millis(250),
@@ -58,6 +60,13 @@ impl Settings {
     /// How often frames come. The default is the display's rate.
     pub fn frame_rate(self, frame_rate: impl Into<FrameRate>) -> Self {
         Self { frame_rate: frame_rate.into(), ..self }
+    }
+
+    /// Starts each frame as late before its vblank as its predicted cost allows, so that it shows
+    /// fresher input. It needs a rate that follows the display, and vblank times. It is off by
+    /// default, because a frame that costs far more than those before it then misses its vblank.
+    pub fn low_latency(self, low_latency: bool) -> Self {
+        Self { low_latency, ..self }
     }
 
     /// Which tick an event goes to. By default it goes by its timestamp.

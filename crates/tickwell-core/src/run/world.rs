@@ -17,6 +17,8 @@ pub(super) struct World<G> {
     tick_input: Input,
     queue: TickQueue,
     delivery: Delivery,
+    /// The game time that predicted deltas have added up to.
+    foreseen: GameInstant,
     /// Whether the last frame left ticks owed, for this one to try.
     behind: bool,
     /// Whether game time last moved by a manual step, whose result should be drawn as it is.
@@ -33,6 +35,7 @@ impl<G: Game> World<G> {
             tick_input: Input::default(),
             queue: TickQueue::default(),
             delivery,
+            foreseen: GameInstant::ZERO,
             behind: false,
             stepped: false,
         }
@@ -57,6 +60,7 @@ impl<G: Game> World<G> {
             self.admit(*at, self.cx.clock.after(at.saturating_sub(within)), arrival);
         }
         self.run_clock(record.paced - reached);
+        self.cx.clock.plan_slew(record.paced.min(record.allowance));
         if record.idle {
             self.cx.steps.owe_one(self.cx.clock.now());
         }
@@ -94,6 +98,7 @@ impl<G: Game> World<G> {
             Arrival::Message(envelope) => self.cx.messages.push(game_time, envelope.clone()),
             Arrival::Command(command) => self.cx.obey(*command),
             Arrival::Suspended(suspended) => self.cx.clock.suspended = *suspended,
+            Arrival::Nudge(nanos) => self.cx.clock.nudge = *nanos,
         }
     }
 
@@ -157,12 +162,15 @@ impl<G: Game> World<G> {
 
     /// Runs the frame hook, the real-time timers and the frame tasks.
     #[inline]
-    pub fn run_frame(&mut self, meter: &mut Meter) {
+    pub fn run_frame(&mut self, door: &Door, meter: &mut Meter) {
         let cx = &mut self.cx;
         // Time that is still owed to ticks has not happened yet, and may be dropped.
         let now = cx.clock.now().min(cx.steps.next_end()).max(self.time.now);
         (self.time.delta, self.time.now) = (now - self.time.now, now);
         self.time.dropped = cx.clock.dropped();
+        let foreseen =
+            (now + (cx.clock.ahead(door.record.forecast) - cx.clock.now())).max(self.foreseen);
+        self.time.predicted_delta = foreseen - core::mem::replace(&mut self.foreseen, foreseen);
         (cx.now, cx.in_frame) = (now, true);
         cx.messages.release(GameInstant::MAX);
         let (input, time) = (&self.frame_input, &self.time);

@@ -5,6 +5,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::{Account, Accounts, Histogram};
+use crate::time::Rate;
 
 /// How many frames [`Report::recent`] remembers.
 const RECENT: usize = 256;
@@ -57,6 +58,12 @@ pub struct Report {
     pub clock_steps_back: u64,
     /// Input events refused because a queue was full. Releases are never among them.
     pub input_overflows: u64,
+    /// How many vblank times the host has passed on.
+    pub vblanks: u64,
+    /// The display's rate as measured from them, while they keep to one.
+    pub refresh: Option<Rate>,
+    /// Whether an adaptive or calibrated rate now finds even its minimum too fast for this machine.
+    pub below_minimum: bool,
     pub(crate) accounts: Accounts,
     recent: VecDeque<FrameReport>,
 }
@@ -109,6 +116,12 @@ impl fmt::Display for Report {
         if let Some(worst) = blamed.max_by_key(|account| account.overruns) {
             let (count, name) = (self.overruns, worst.name);
             write!(f, "\nFrames that ran past their deadline: {count}, mostly in {name:?}")?;
+        }
+        if let Some(refresh) = self.refresh {
+            write!(f, "\nThe display refreshes at {:.3} Hz", refresh.as_hz())?;
+        }
+        if self.below_minimum {
+            write!(f, "\nThis machine cannot reach the game's minimum frame rate")?;
         }
         if self.late_wakes > 0 {
             let cause = "the system's timer is coarse or the machine is busy";

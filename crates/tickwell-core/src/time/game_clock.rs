@@ -19,6 +19,11 @@ pub(crate) struct GameClock {
     allowance: Duration,
     /// Game time given up in this frame.
     dropped: Duration,
+    /// Nanoseconds that game time is still to gain, or to lose if negative.
+    pub nudge: i64,
+    /// The part of the nudge that the next frame takes. It is settled a frame ahead, so that the
+    /// pacer can keep frames in phase with the ticks.
+    slew: i64,
 }
 
 impl GameClock {
@@ -62,7 +67,26 @@ impl GameClock {
         }
         let game;
         (game, self.carry) = self.speed.scale(nanos(kept), self.carry);
-        self.now += Duration::from_nanos(game);
+        let slewed = game.saturating_add_signed(self.slew);
+        self.slew -= slewed.wrapping_sub(game) as i64;
+        self.now += Duration::from_nanos(slewed);
+    }
+
+    /// Sets aside the next frame's part of the nudge: up to a twentieth of a frame of `real` time.
+    #[inline]
+    pub fn plan_slew(&mut self, real: Duration) {
+        if self.nudge != 0 && self.slew == 0 && self.is_running() {
+            let most = (nanos(self.scaled(real)) / 20) as i64;
+            self.slew = self.nudge.clamp(-most, most);
+            self.nudge -= self.slew;
+        }
+    }
+
+    /// Where game time will stand `real` into the next frame, if nothing stops it.
+    #[inline]
+    pub fn ahead(&self, real: Duration) -> GameInstant {
+        let game = nanos(self.scaled(real)).saturating_add_signed(self.slew);
+        self.now + Duration::from_nanos(if self.is_running() { game } else { 0 })
     }
 
     /// Where game time will stand after `real` more time.

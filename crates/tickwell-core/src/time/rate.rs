@@ -71,17 +71,26 @@ impl Rate {
     }
 
     /// Events a second.
-    pub fn as_hz(self) -> f64 {
-        f64::from(self.count) / f64::from(self.seconds)
+    pub const fn as_hz(self) -> f64 {
+        self.count as f64 / self.seconds as f64
     }
 
     /// The rate of every `divisor`th event: 90 Hz divided by 2 is 45 Hz.
     pub fn divided_by(self, divisor: NonZeroU32) -> Self {
+        if divisor == NonZeroU32::MIN {
+            return self;
+        }
         let seconds = u64::from(self.seconds) * u64::from(divisor.get());
         Self::reduced(self.count.into(), seconds).unwrap_or_else(|_| {
             // The exact fraction needs more than 32 bits, so give up the last digits.
             Self { count: (self.count / divisor).max(1), seconds: self.seconds }
         })
+    }
+
+    /// The rate whose period is nearest to `nanos`, which is kept within 1 ns and 4 s.
+    pub(crate) fn of_period(nanos: f64) -> Self {
+        let nanos = ((nanos + 0.5) as u32).max(1);
+        Self::new(NANOS_PER_SECOND as u32, nanos).unwrap_or(Self { count: 1, seconds: 1 })
     }
 
     /// Whether this is `other` times a whole number.

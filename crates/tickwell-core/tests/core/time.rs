@@ -247,9 +247,9 @@ fn ticks_in_the_first_second_of_the_clock(rig: &mut Rig) -> u64 {
 #[test]
 fn moving_to_a_faster_display_changes_the_frames_and_not_the_ticks() {
     let mut rig = Rig::new(Settings::new());
-    rig.game.set_display(Rate::hz(60));
+    rig.game.set_display(Some(Rate::hz(60)));
     rig.run_until(secs(5));
-    rig.game.set_display(Rate::hz(120));
+    rig.game.set_display(Some(Rate::hz(120)));
     rig.run_until(ms(10_001));
     assert_eq!((rig.report().ticks, rig.report().frames), (600, 901));
 }

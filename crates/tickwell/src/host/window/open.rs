@@ -16,8 +16,6 @@ use crate::host::runner::{Next, Runner, Setup};
 use crate::os::desktop;
 use crate::{Error, Result};
 
-/// For a display that gives no rate, or 0, as virtual and remote ones do.
-const USUAL_REFRESH: Rate = Rate::hz(60);
 /// X11 sends no event for being minimised, so a running window without focus asks this often.
 const ASK_IF_MINIMISED: Duration = Duration::from_millis(250);
 
@@ -167,7 +165,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
     fn find_display(&mut self) {
         let millihertz = self.surface.0.current_monitor().and_then(|m| m.refresh_rate_millihertz());
         let rate = millihertz.and_then(|millihertz| Rate::new(millihertz, 1000).ok());
-        self.runner.game.set_display(rate.unwrap_or(USUAL_REFRESH));
+        self.runner.game.set_display(rate);
     }
 
     fn ask_if_minimised(&mut self) {

@@ -1,0 +1,53 @@
+//! A frame limiter for a loop that is not ours.
+
+use core::time::Duration;
+
+use super::metronome::Metronome;
+use super::{Sleeper, Waiter};
+use crate::time::{Rate, RealInstant};
+
+/// Holds any loop to a rate. Its deadlines are absolute, so it does not drift, and after a stall it
+/// does not hurry to catch up.
+#[derive(Clone, Debug)]
+pub struct Limiter<S> {
+    waiter: Waiter<S>,
+    metronome: Metronome,
+    last: RealInstant,
+}
+
+impl<S: Sleeper + Default> Limiter<S> {
+    /// A limiter whose first deadline is one period from now.
+    pub fn new(rate: Rate) -> Self {
+        Self::with_waiter(rate, Waiter::default())
+    }
+}
+
+impl<S: Sleeper> Limiter<S> {
+    /// As [`new`](Self::new), on a waiter that has been set up already.
+    pub fn with_waiter(rate: Rate, waiter: Waiter<S>) -> Self {
+        let last = waiter.sleeper().now();
+        Self { waiter, metronome: Metronome::new(last, rate), last }
+    }
+
+    /// Changes the rate, counting from the last frame.
+    pub fn set_rate(&mut self, rate: Rate) {
+        if rate != self.metronome.rate() {
+            self.metronome = Metronome::new(self.last, rate);
+        }
+    }
+
+    /// Waits for the next frame, and returns the time since the last one.
+    pub fn wait(&mut self) -> Duration {
+        let (deadline, mut now) = (self.metronome.deadline(), self.waiter.sleeper().now());
+        if now >= self.last {
+            now = self.waiter.wait_until(deadline);
+        }
+        if now < deadline {
+            // The clock has stepped back.
+            self.metronome = Metronome::new(now, self.metronome.rate());
+        } else {
+            self.metronome.begin(now);
+        }
+        now - core::mem::replace(&mut self.last, now)
+    }
+}

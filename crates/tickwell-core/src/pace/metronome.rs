@@ -1,0 +1,114 @@
+//! Frames at a fixed rate, on a grid of absolute deadlines.
+
+use core::time::Duration;
+
+use crate::time::{Grid, Rate, RealInstant, nanos};
+
+/// A frame that starts more than this early was not the planned one.
+const EARLIEST: Duration = Duration::from_micros(1500);
+/// Frames are kept this far behind their ticks, so that rounding never puts one just before.
+pub(super) const TICK_LEAD: u64 = 16;
+/// A frame that lies within this many nanoseconds after a tick's end is in phase with it.
+const IN_PHASE: u64 = 1000;
+
+/// How a frame's start compares with the plan.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    /// The moment that the frame stands for: the planned one, if it started close to that.
+    pub time: RealInstant,
+    /// `None` if this was not a planned frame.
+    pub lateness: Option<Duration>,
+    /// Whether it started more than a quarter of a period late.
+    pub late: bool,
+}
+
+impl Start {
+    pub fn unplanned(now: RealInstant) -> Self {
+        Self { time: now, lateness: None, late: false }
+    }
+
+    #[inline]
+    pub fn against(deadline: RealInstant, period: Duration, now: RealInstant) -> Self {
+        let slack = Duration::from_nanos(nanos(period) / 4);
+        if now > deadline + slack {
+            Self { time: now, lateness: Some(now - deadline), late: true }
+        } else if now + slack.min(EARLIEST) >= deadline {
+            let lateness = Some((now - deadline).max(deadline - now));
+            Self { time: deadline, lateness, late: false }
+        } else {
+            Self::unplanned(now)
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Metronome {
+    /// Stands at the latest frame's slot.
+    grid: Grid<RealInstant>,
+    period: Duration,
+}
+
+impl Metronome {
+    /// As if a frame had started at `origin`.
+    pub fn new(origin: RealInstant, rate: Rate) -> Self {
+        Self { grid: Grid::new(origin, rate), period: rate.period() }
+    }
+
+    pub fn rate(&self) -> Rate {
+        self.grid.rate()
+    }
+
+    #[inline]
+    pub fn deadline(&self) -> RealInstant {
+        self.grid.next()
+    }
+
+    #[inline]
+    pub fn begin(&mut self, now: RealInstant) -> Start {
+        let start = Start::against(self.deadline(), self.period, now);
+        if start.late {
+            // Give up the slots that have passed, or nearly so: to make them up would be a burst.
+            self.grid.skip_to(now + self.period / 4);
+        } else if start.lateness.is_some() {
+            self.grid.step();
+        }
+        start
+    }
+
+    /// Where one rate is a multiple of the other, shifts the frames so that each tick ends just as
+    /// a frame starts. Input then waits no longer than it must. `around` is given a span from the
+    /// latest frame's `time`, and says how far that moment lies from the start and the end of its tick.
+    #[inline]
+    pub fn align(
+        &mut self,
+        time: RealInstant,
+        ticks: Rate,
+        around: impl FnOnce(Duration) -> (Duration, Duration),
+    ) {
+        let grid = &mut self.grid;
+        let frames = grid.rate();
+        let cell = if ticks == frames || frames.is_multiple_of(ticks) {
+            self.period
+        } else if ticks.is_multiple_of(frames) {
+            ticks.period()
+        } else {
+            return;
+        };
+        let ahead = grid.next() - time;
+        let (into_tick, tick_left) = around(ahead);
+        let (cell, tick_left) = (nanos(cell), nanos(tick_left));
+        let phase = nanos(into_tick) % cell;
+        let point = grid.point().as_nanos();
+        let origin = if tick_left <= IN_PHASE {
+            // The two grids round differently, and this frame would just miss its tick.
+            point + tick_left
+        } else if phase <= IN_PHASE {
+            return;
+        } else if phase < cell / 2 && phase + IN_PHASE < nanos(ahead) {
+            point.saturating_sub(phase)
+        } else {
+            point + (cell - phase)
+        };
+        *grid = Grid::new(RealInstant::from_nanos(origin + TICK_LEAD), frames);
+    }
+}

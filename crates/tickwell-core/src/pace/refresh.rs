@@ -1,0 +1,191 @@
+//! Finds a display's true period and phase from noisy vblank times, or finds that it has none.
+
+use core::time::Duration;
+
+use super::recent::Recent;
+use crate::time::{Rate, RealInstant, nanos};
+
+/// For a display that gives no rate, as virtual and remote ones do.
+const USUAL: Rate = Rate::hz(60);
+/// Vblanks in a row that must fit before frames are timed by them. It doubles with each early loss,
+/// because a variable-refresh display looks steady for just as long as our own frames are.
+const PROOF: u32 = 30;
+const MOST_PROOF: u32 = PROOF << 10;
+/// After this many that fit, a loss is put down to a real change of the display.
+const LONG_STEADY: u32 = 1200;
+
+#[derive(Clone, Debug)]
+pub(super) struct Refresh {
+    claimed: Option<Rate>,
+    /// The rate that the fit began from: the claimed one, unless the vblanks showed another.
+    assumed: Rate,
+    assumed_nanos: f64,
+    fit: Option<Fit>,
+    last: Option<(RealInstant, Option<u64>)>,
+    intervals: Recent<8>,
+    /// The fading share of vblanks that lay off the grid.
+    misfits: f32,
+    steady: u32,
+    proof: u32,
+    /// Whether the grid has been lost and not found again.
+    doubted: bool,
+}
+
+/// A Kalman filter on the time of the latest vblank and the period, in nanoseconds. The covariances
+/// are in units of the noise's variance, so the gains do not depend on knowing that.
+#[derive(Clone, Copy, Debug)]
+struct Fit {
+    vblank: RealInstant,
+    period: f64,
+    phase_variance: f64,
+    covariance: f64,
+    period_variance: f64,
+    noise: f64,
+    samples: u32,
+}
+
+impl Fit {
+    fn new(vblank: RealInstant, period: f64, period_variance: f64) -> Self {
+        let (phase_variance, covariance, noise) = (1.0, 0.0, 0.0);
+        Self { vblank, period, phase_variance, covariance, period_variance, noise, samples: 0 }
+    }
+
+    /// Takes in a vblank, unless it lies more than a quarter of a period off the grid.
+    fn add(&mut self, at: RealInstant) -> bool {
+        let since = nanos(at - self.vblank) as f64;
+        let steps = (since / self.period + 0.5) as u64 as f64;
+        let error = since - steps * self.period;
+        if steps == 0.0 || error.abs() > self.period / 4.0 {
+            return false;
+        }
+        // The small additions stand for a crystal's wander, and keep the filter listening.
+        self.phase_variance +=
+            steps * (2.0 * self.covariance + steps * self.period_variance + 1e-5);
+        self.covariance += steps * self.period_variance;
+        let total = self.phase_variance + 1.0;
+        let (phase_gain, period_gain) = (self.phase_variance / total, self.covariance / total);
+        self.vblank +=
+            Duration::from_nanos((steps * self.period + phase_gain * error + 0.5) as u64);
+        self.period += period_gain * error;
+        self.period_variance += steps * 1e-11 - period_gain * self.covariance;
+        (self.phase_variance, self.covariance) = (phase_gain, period_gain);
+        self.samples = self.samples.saturating_add(1);
+        self.noise += (error * error / total - self.noise) / f64::from(self.samples.min(32));
+        true
+    }
+}
+
+impl Refresh {
+    pub fn new(claimed: Option<Rate>) -> Self {
+        let assumed = claimed.unwrap_or(USUAL);
+        Self {
+            claimed,
+            assumed,
+            assumed_nanos: 1e9 / assumed.as_hz(),
+            fit: None,
+            last: None,
+            intervals: Recent::default(),
+            misfits: 0.0,
+            steady: 0,
+            proof: PROOF,
+            doubted: false,
+        }
+    }
+
+    pub fn claimed(&self) -> Option<Rate> {
+        self.claimed
+    }
+
+    /// The rate to choose divisors of. It does not follow each small change of the estimate.
+    pub fn rate(&self) -> Rate {
+        if self.is_locked() { self.assumed } else { self.claimed.unwrap_or(USUAL) }
+    }
+
+    /// Whether the vblanks have kept to one grid for long enough to time frames by it.
+    pub fn is_locked(&self) -> bool {
+        self.steady >= self.proof
+    }
+
+    /// Whether nothing speaks against a fixed refresh rate.
+    pub fn seems_fixed(&self) -> bool {
+        !self.doubted
+    }
+
+    /// The period in nanoseconds. It is just the assumed one until the vblanks are five standard
+    /// errors away from that, so that a display which matches the ticks stays in step with them.
+    pub fn period_nanos(&self) -> f64 {
+        let differs = |fit: &Fit| {
+            let gap = fit.period - self.assumed_nanos;
+            fit.samples >= 8 && gap * gap > 25.0 * fit.noise.max(1.0) * fit.period_variance
+        };
+        self.fit.filter(differs).map_or(self.assumed_nanos, |fit| fit.period)
+    }
+
+    pub fn period(&self) -> Duration {
+        Duration::from_nanos(self.period_nanos() as u64)
+    }
+
+    /// The best estimate of the true rate.
+    pub fn measured(&self) -> Option<Rate> {
+        self.fit.filter(|_| self.is_locked()).map(|fit| Rate::of_period(fit.period))
+    }
+
+    /// The first vblank after `moment`.
+    pub fn after(&self, moment: RealInstant) -> RealInstant {
+        let Some(fit) = self.fit else { return moment + self.period() };
+        let passed = (nanos(moment - fit.vblank) as f64 / fit.period) as u64;
+        let steps = passed + u64::from(moment >= fit.vblank);
+        fit.vblank + Duration::from_nanos((steps as f64 * fit.period) as u64)
+    }
+
+    /// Takes in a vblank. Without a `count`, it is thought to lie `stride` refreshes after the last.
+    /// `overrules` says whether these times may overrule a rate that the display has claimed.
+    pub fn add(&mut self, at: RealInstant, count: Option<u64>, stride: u32, overrules: bool) {
+        if let Some((before, counted)) = self.last.replace((at, count)) {
+            let refreshes =
+                count.zip(counted).map_or(stride.into(), |(now, was)| now.wrapping_sub(was));
+            match nanos(at - before).checked_div(refreshes) {
+                Some(interval) if at != before => {
+                    self.intervals.push(Duration::from_nanos(interval))
+                }
+                _ => return,
+            }
+        }
+        let Some(fit) = &mut self.fit else {
+            self.fit = Some(Fit::new(at, self.assumed_nanos, 0.02));
+            return;
+        };
+        let fits = fit.add(at);
+        // A display that follows our frames, while we follow it, drifts away from any fixed rate.
+        let drifted = fit.samples > PROOF && (fit.period / self.assumed_nanos - 1.0).abs() > 0.03;
+        self.misfits += (f32::from(!fits) - self.misfits) / 16.0;
+        if self.misfits > 0.25 || drifted {
+            self.start_again(at, overrules || self.claimed.is_none());
+        } else if fits {
+            self.steady = self.steady.saturating_add(1);
+            self.doubted &= !self.is_locked();
+        } else if !self.is_locked() {
+            self.steady = self.steady.saturating_sub(PROOF / 3);
+        }
+    }
+
+    fn start_again(&mut self, at: RealInstant, may_measure: bool) {
+        let proof = match self.steady {
+            LONG_STEADY.. if self.steady / 2 > self.proof => PROOF,
+            _ if self.is_locked() => MOST_PROOF.min(self.proof * 2),
+            _ => self.proof,
+        };
+        let (last, intervals) = (self.last, self.intervals.clone());
+        *self = Self { last, intervals, proof, doubted: true, ..Self::new(self.claimed) };
+        let quartiles = self.intervals.exceeded_by(250) + self.intervals.exceeded_by(625);
+        let seen = nanos(quartiles) as f64 / 2.0;
+        // No display refreshes at under 20 Hz or over 1,000 Hz.
+        if may_measure
+            && (1e6..5e7).contains(&seen)
+            && (seen / self.assumed_nanos - 1.0).abs() > 0.03
+        {
+            (self.assumed, self.assumed_nanos) = (Rate::of_period(seen), seen);
+        }
+        self.fit = Some(Fit::new(at, self.assumed_nanos, 0.1));
+    }
+}

@@ -1,0 +1,41 @@
+//! Rounds noisy frame times to whole refresh periods, without drifting from real time.
+
+use core::time::Duration;
+
+use super::metronome::TICK_LEAD;
+use crate::time::RealInstant;
+
+/// All in nanoseconds.
+#[derive(Clone, Debug)]
+pub(super) struct Smoother {
+    /// What rounding to whole nanoseconds has left over.
+    carry: f64,
+    /// How far smoothed time has lately been behind real time.
+    lag: f64,
+}
+
+impl Default for Smoother {
+    fn default() -> Self {
+        Self { carry: TICK_LEAD as f64, lag: 0.0 }
+    }
+}
+
+impl Smoother {
+    /// The moment that a frame measured at `now` stands for, given the one before stood for `last`.
+    pub fn next(&mut self, last: RealInstant, now: RealInstant, period: f64) -> RealInstant {
+        let since = now.as_nanos().wrapping_sub(last.as_nanos()) as i64 as f64;
+        let whole = ((since / period + 0.5) as u64).max(1) as f64 * period;
+        let error = since - whole;
+        if error.abs() > period / 3.0 {
+            // Too far off to be noise: this frame really was late or early.
+            *self = Self::default();
+            return now;
+        }
+        // A steady lag beyond what noise explains is paid back, too slowly to be seen.
+        self.lag += (error - self.lag) / 16.0;
+        let repaid = (self.lag - self.lag.clamp(-period / 12.0, period / 12.0)) / 32.0;
+        let step = whole + repaid + self.carry;
+        self.carry = step - step as u64 as f64;
+        last + Duration::from_nanos(step as u64)
+    }
+}
