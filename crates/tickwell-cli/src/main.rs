@@ -1,7 +1,9 @@
 //! The `tickwell` command.
 
+mod doctor;
 mod input;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -11,12 +13,15 @@ use tickwell::Failure;
 #[derive(Parser)]
 #[command(name = "tickwell", version)]
 enum Command {
+    /// Say what this machine's clocks, sleeps, display and permissions can do, and what to set
+    Doctor(doctor::Arguments),
     /// Open a window, and print each input event as ticks receive it
     Input(input::Arguments),
 }
 
 fn main() -> ExitCode {
     let done: Result<(), Failure> = match Command::parse() {
+        Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Input(arguments) => input::run(&arguments),
     };
     match done {
@@ -25,5 +30,15 @@ fn main() -> ExitCode {
             eprintln!("tickwell: {error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// A reader that has gone away, such as `head`, has all that it wanted.
+fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}").into())
+        }
+        _ => Ok(()),
     }
 }

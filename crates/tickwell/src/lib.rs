@@ -18,13 +18,25 @@ mod canvas;
 mod error;
 mod host;
 mod os;
+mod priority;
 
 #[cfg(feature = "canvas")]
 pub use canvas::*;
 pub use error::{Error, Result};
 pub use host::*;
 pub use os::SystemClock;
+pub use priority::{Boost, PriorityError, ProcessClass, Starvation, ThreadPriority};
 pub use tickwell_core::*;
+
+/// A frame limiter for a loop of your own, as exact as the hosts' pacing.
+///
+/// ```
+/// let mut limiter = tickwell::Limiter::new(tickwell::Rate::hz(240));
+/// for _frame in 0..3 {
+///     limiter.wait();
+/// }
+/// ```
+pub type Limiter = tickwell_core::Limiter<SystemClock>;
 
 /// The names that nearly every game uses.
 pub mod prelude {

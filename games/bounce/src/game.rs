@@ -1,10 +1,11 @@
 //! How the squares move, and what the keys do.
 
 use std::io::Write;
+use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
-use tickwell::Report;
 use tickwell::prelude::*;
+use tickwell::{RateRange, Report};
 
 /// How far a square travels from wall to wall.
 pub const TRACK: f64 = 560.0;
@@ -14,7 +15,8 @@ const MOST_LOAD: Duration = Duration::from_millis(100);
 
 const FRAME_RATES: &[(&str, FrameRate)] = &[
     ("display", FrameRate::Display),
-    ("fixed", FrameRate::Fixed(Rate::hz(30))),
+    ("half display", FrameRate::DisplayDivided(NonZeroU32::new(2).unwrap())),
+    ("adaptive", FrameRate::Adaptive(RateRange::new(Rate::hz(15), Rate::hz(240)))),
     ("fixed", FrameRate::Fixed(Rate::hz(50))),
     ("fixed", FrameRate::Fixed(Rate::hz(144))),
     ("uncapped", FrameRate::Uncapped),
@@ -36,6 +38,7 @@ pub struct Bounce {
     /// The distance covered in frames.
     pub in_frames: f64,
     pub load: Duration,
+    pub low_latency: bool,
     pub tick_rate: Rate,
     /// Which of `FRAME_RATES` the player has picked, if any.
     choice: Option<usize>,
@@ -44,7 +47,15 @@ pub struct Bounce {
 impl Bounce {
     pub fn new(mode: Option<Mode>) -> Self {
         let (in_ticks, load) = (Interpolated::new(0.0), Duration::ZERO);
-        Self { mode, in_ticks, in_frames: 0.0, load, tick_rate: TICK_RATES[0], choice: None }
+        Self {
+            mode,
+            in_ticks,
+            in_frames: 0.0,
+            load,
+            low_latency: false,
+            tick_rate: TICK_RATES[0],
+            choice: None,
+        }
     }
 
     pub fn shows(&self, mode: Mode) -> bool {
@@ -73,6 +84,10 @@ impl Bounce {
                 let faster = TICK_RATES.into_iter().find(|rate| *rate > self.tick_rate);
                 self.tick_rate = faster.unwrap_or(TICK_RATES[0]);
                 cx.set_tick_rate(self.tick_rate);
+            }
+            Key::KeyL => {
+                self.low_latency = !self.low_latency;
+                cx.set_low_latency(self.low_latency);
             }
             Key::ArrowUp => self.load = (self.load + LOAD_STEP).min(MOST_LOAD),
             Key::ArrowDown => self.load = self.load.saturating_sub(LOAD_STEP),

@@ -41,13 +41,19 @@ impl Draw<Canvas> for Bounce {
         graph(canvas, frame);
 
         let rate = frame.rate().map(|rate| format!(" {rate}")).unwrap_or_default();
-        let paused = if frame.is_paused() { "   PAUSED" } else { "" };
+        let state = if frame.is_paused() {
+            "PAUSED"
+        } else if self.low_latency {
+            "low latency"
+        } else {
+            ""
+        };
         let (pacing, ticks, load) = (self.pacing(), self.tick_rate, self.load.as_millis());
-        let status = format!("frames: {pacing}{rate}   ticks: {ticks}   load: {load} ms{paused}");
+        let status = format!("frames: {pacing}{rate}   ticks: {ticks}   load: {load} ms   {state}");
         canvas.text(&status, MARGIN, 260.0, TextStyle::new(14.0, Color::WHITE));
         let key = "time between frames, up to 50 ms; the work in each is light; late ones are red";
         canvas.text(key, MARGIN, GRAPH_FLOOR + 6.0, TextStyle::new(12.0, INK));
-        let help = "F frame rate  T tick rate  Up/Down load  P pause  S step  Esc quit";
+        let help = "F frames  T ticks  L low latency  Up/Down load  P pause  S step  Esc quit";
         canvas.text(help, MARGIN, HEIGHT - 26.0, TextStyle::new(14.0, Color::WHITE));
     }
 }

@@ -10,6 +10,7 @@ use tickwell::prelude::*;
 use tickwell::{LoopOptions, Report};
 
 use self::lines::{Line, Totals};
+use crate::unless_closed;
 
 /// How many of the latest events the window shows.
 const SHOWN: usize = 10;
@@ -42,16 +43,6 @@ impl Monitor {
             self.latest.push_front(line);
         }
         self.out.flush()
-    }
-}
-
-/// A reader that has gone away, such as `head`, has all that it wanted.
-fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
-    match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write to standard output: {error}").into())
-        }
-        _ => Ok(()),
     }
 }
 

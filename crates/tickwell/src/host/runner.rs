@@ -1,6 +1,7 @@
 //! What every host shares: starting the loop, deciding how to wait for it, and ending it.
 
 use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
 
 use tickwell_core::{
     Clock, Command, Game, Loop, Precision, RealInstant, Report, Settings, Waiter, Wake,
@@ -15,6 +16,8 @@ use crate::{Error, Result, SystemClock};
 pub(super) struct Setup {
     pub settings: Settings,
     pub precision: Precision,
+    pub max_spin: Option<Duration>,
+    pub outside_clock: Option<Box<dyn Clock>>,
     pub leave_signals: bool,
     pub mailbox: Mailbox,
     #[cfg(feature = "clap")]
@@ -43,6 +46,18 @@ macro_rules! setup_methods {
             self
         }
 
+        /// Bounds the spinning before each frame, in place of the bound that the precision sets.
+        pub fn max_spin(mut self, bound: std::time::Duration) -> Self {
+            self.setup.max_spin = Some(bound);
+            self
+        }
+
+        /// Keeps game time in step with another clock; see [`Loop::follow`](crate::Loop::follow).
+        pub fn follow(mut self, clock: impl tickwell_core::Clock + 'static) -> Self {
+            self.setup.outside_clock = Some(Box::new(clock));
+            self
+        }
+
         /// Leaves Ctrl-C and SIGTERM to the program. Otherwise they end the loop cleanly, and a
         /// second one ends the process.
         pub fn leave_signals(mut self) -> Self {
@@ -57,6 +72,14 @@ macro_rules! setup_methods {
     };
 }
 pub(super) use setup_methods;
+
+struct Outside(Box<dyn Clock>);
+
+impl Clock for Outside {
+    fn now(&self) -> RealInstant {
+        self.0.now()
+    }
+}
 
 /// What a host should do next.
 #[derive(Clone, Copy, Debug)]
@@ -94,10 +117,15 @@ impl<G: Game> Runner<G> {
         let interrupts = (!setup.leave_signals).then(catch).transpose().map_err(Error::System)?;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
+        let mut game = Loop::start(game, clock, settings).map_err(Error::Game)?;
+        if let Some(outside) = setup.outside_clock {
+            game.follow(Outside(outside));
+        }
+        let waiter = Waiter::new(clock).precision(precision);
         Ok(Self {
-            game: Loop::start(game, clock, settings).map_err(Error::Game)?,
+            game,
             clock,
-            waiter: Waiter::new(clock).precision(precision),
+            waiter: setup.max_spin.into_iter().fold(waiter, Waiter::max_spin),
             waiting_until: None,
             mailbox,
             #[cfg(feature = "clap")]

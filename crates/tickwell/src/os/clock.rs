@@ -6,7 +6,8 @@ use tickwell_core::{Clock, RealInstant, Sleeper};
 
 use super::system::{self, Source};
 
-/// The best monotonic clock that this system has, or else a coarser one. All agree on the time.
+/// The best monotonic clock that this system has, or else a coarser one. Every value of this type
+/// reads the same time.
 #[derive(Clone, Copy, Debug)]
 pub struct SystemClock(Source);
 
@@ -20,6 +21,35 @@ impl SystemClock {
     /// The system's own name for the clock that was picked.
     pub fn name(&self) -> &'static str {
         self.0.name
+    }
+
+    /// The smallest step by which the clock is seen to move. This takes up to 20 ms, or two steps.
+    pub fn resolution(&self) -> Duration {
+        let (began, mut smallest) = (self.now(), Duration::MAX);
+        let (mut last, mut steps) = (began, 0);
+        // The bound on readings is for a clock that does not move at all.
+        for _ in 0..50_000_000 {
+            let now = self.now();
+            if now > last {
+                (smallest, steps) = (smallest.min(now - last), steps + 1);
+            }
+            last = now;
+            if steps >= 1000 || (steps >= 2 && now - began > Duration::from_millis(20)) {
+                break;
+            }
+        }
+        smallest
+    }
+
+    /// What one reading costs: the best of ten batches, each long enough for the clock to time it.
+    pub fn cost(&self) -> Duration {
+        let length = self.resolution().clamp(Duration::from_micros(200), Duration::from_millis(20));
+        let batch = |_| {
+            let began = self.now();
+            let readings = (1..10_000_000).find(|_| self.now() - began >= length);
+            (self.now() - began) / readings.unwrap_or(1)
+        };
+        (0..10).map(batch).min().unwrap_or_default()
     }
 }
 

@@ -9,10 +9,16 @@ mod clock;
 pub(crate) mod desktop;
 #[cfg(unix)]
 mod posix;
+#[cfg_attr(target_os = "linux", path = "priority/linux.rs")]
+#[cfg_attr(all(unix, not(target_os = "linux")), path = "priority/other_unix.rs")]
+#[cfg_attr(windows, path = "priority/windows.rs")]
+pub(crate) mod priority;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(all(unix, not(target_os = "linux")), path = "other_unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
+#[cfg(feature = "window")]
+pub(crate) mod vblank;
 
 pub use clock::SystemClock;
 pub(crate) use system::{Interrupts, processor_time};

@@ -4,6 +4,7 @@ mod app;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
 mod keys;
+mod monitor;
 mod open;
 mod renderer;
 mod translate;

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tickwell_core::{
-    Clock, Command, Draw, Event, Failure, Frame, Game, Rate, RealInstant, Viewport,
-};
+use tickwell_core::{Clock, Command, Draw, Event, Failure, Game, RealInstant, Viewport};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowAttributes;
 
+use super::monitor::Monitor;
 use super::translate::Translator;
 use super::{Renderer, Surface};
 use crate::host::runner::{Next, Runner, Setup};
@@ -41,6 +40,7 @@ struct Hidden {
 pub(super) struct Open<G, R> {
     runner: Runner<G>,
     renderer: R,
+    monitor: Monitor,
     surface: Surface,
     pub translator: Translator,
     viewport: Option<Viewport>,
@@ -57,6 +57,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
         Ok(Self {
             renderer: make(surface.clone()).map_err(Error::Renderer)?,
             runner: Runner::start(game, setup, move || proxy.send_event(()).unwrap_or(()))?,
+            monitor: Monitor::new(surface.clone()),
             surface,
             translator: Translator::new(desktop::wheel_may_be_buttons(event_loop)),
             viewport: None,
@@ -85,7 +86,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
                 self.measure(Viewport { width: size.width, height: size.height, scale })?;
             }
             WindowEvent::ScaleFactorChanged { .. } => self.measure(self.surface.viewport())?,
-            WindowEvent::Moved(_) => self.find_display(),
+            WindowEvent::Moved(_) => self.monitor.find(&mut self.runner.game),
             WindowEvent::Occluded(covered) => {
                 self.hide(Hidden {
                     covered,
@@ -133,21 +134,37 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let (is_seen, mut painted) = (self.is_seen(), Ok(()));
+        if !self.is_seen() {
+            self.runner.game.frame(|_, _| {});
+            return Ok(());
+        }
+        // A present that waits for the display is not work, so it comes after the frame.
+        let (blocks, mut painted) = (self.renderer.present_blocks(), Ok(()));
         self.runner.game.frame(|game, frame| {
-            if is_seen {
-                painted = paint(&mut self.renderer, game, frame);
+            painted = self.renderer.render(|target| game.draw(target, frame));
+            if painted.is_ok() && !blocks {
+                self.monitor.before_present();
+                painted = self.renderer.present();
             }
         });
-        painted
+        if painted.is_ok() && blocks {
+            painted = self.renderer.present();
+            self.runner.game.presented();
+        } else {
+            self.monitor.after_frame(&mut self.runner.game, self.runner.clock.now());
+        }
+        painted.map_err(Error::Renderer)
     }
 
     fn repaint(&mut self) -> Result<()> {
         let mut painted = Ok(());
         if self.is_seen() {
-            self.runner.game.redraw(|game, frame| painted = paint(&mut self.renderer, game, frame));
+            self.runner.game.redraw(|game, frame| {
+                let rendered = self.renderer.render(|target| game.draw(target, frame));
+                painted = rendered.and_then(|()| self.renderer.present());
+            });
         }
-        painted
+        painted.map_err(Error::Renderer)
     }
 
     fn measure(&mut self, viewport: Viewport) -> Result<()> {
@@ -157,15 +174,9 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             self.renderer.resize(viewport).map_err(Error::Renderer)?;
             self.runner.game.event(Event::Resized(viewport));
             self.surface.0.request_redraw();
-            self.find_display();
+            self.monitor.find(&mut self.runner.game);
         }
         Ok(())
-    }
-
-    fn find_display(&mut self) {
-        let millihertz = self.surface.0.current_monitor().and_then(|m| m.refresh_rate_millihertz());
-        let rate = millihertz.and_then(|millihertz| Rate::new(millihertz, 1000).ok());
-        self.runner.game.set_display(rate);
     }
 
     fn ask_if_minimised(&mut self) {
@@ -185,9 +196,4 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
         self.hidden = hidden;
         self.runner.game.event(Event::Visible(self.is_seen()));
     }
-}
-
-fn paint<R: Renderer>(renderer: &mut R, game: &impl Draw<R::Target>, frame: &Frame) -> Result<()> {
-    let rendered = renderer.render(|target| game.draw(target, frame));
-    rendered.and_then(|()| renderer.present()).map_err(Error::Renderer)
 }

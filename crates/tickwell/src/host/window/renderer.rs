@@ -47,7 +47,9 @@ pub trait Renderer: 'static {
     fn present(&mut self) -> Result<(), Failure>;
 
     /// Whether [`present`](Self::present) waits for the display, as it does with vsync. The loop
-    /// then lets it set the pace, and does not count the wait as work.
+    /// then lets it set the pace, takes its returns for vblanks, and does not count it as work.
+    ///
+    /// Where the wait is in getting the next buffer, as in wgpu, do that at the end of `present`.
     fn present_blocks(&self) -> bool {
         false
     }

@@ -1,0 +1,101 @@
+//! How late each way of waiting ends, and what it costs.
+
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+use tickwell::{Clock, Failure, Rate, RealInstant, SystemClock, Waiter};
+
+use crate::figures::{Row, percent, percentile};
+
+/// Each rate, and how many turns each subject gets at it.
+const CASES: [(u32, u32); 2] = [(60, 20), (240, 7)];
+/// A turn lasts half a second, so that all subjects meet the same moods of the machine.
+const TURNS_A_SECOND: u32 = 2;
+
+struct Subject {
+    name: &'static str,
+    wait_until: Box<dyn FnMut(RealInstant)>,
+    lateness_us: Vec<f64>,
+    processor: Duration,
+    real: Duration,
+}
+
+impl Subject {
+    fn new(name: &'static str, wait_until: impl FnMut(RealInstant) + 'static) -> Self {
+        let (wait_until, lateness_us) = (Box::new(wait_until), Vec::with_capacity(4096));
+        Self { name, wait_until, lateness_us, processor: Duration::ZERO, real: Duration::ZERO }
+    }
+
+    fn take_turn(&mut self, rate: Rate, frames: u32) {
+        let clock = SystemClock::new();
+        let (processor, began) = (ThreadTime::now(), clock.now());
+        for frame in 1..=frames {
+            let deadline = began + rate.span_of(frame.into());
+            (self.wait_until)(deadline);
+            let now = clock.now();
+            self.lateness_us.push((now - deadline).max(deadline - now).as_nanos() as f64 / 1e3);
+        }
+        self.real += clock.now() - began;
+        self.processor += processor.elapsed();
+    }
+
+    fn row(mut self, case: u32) -> Row {
+        let within = self.lateness_us.iter().filter(|late| **late <= 10.0).count();
+        let metrics = vec![
+            ("p50_us", percentile(&mut self.lateness_us, 50.0)),
+            ("p99_us", percentile(&mut self.lateness_us, 99.0)),
+            ("within_10us_percent", percent(within, self.lateness_us.len())),
+            ("cpu_percent", 100.0 * self.processor.div_duration_f64(self.real)),
+        ];
+        Row { case: case.to_string(), subject: self.name, metrics }
+    }
+}
+
+pub fn run() -> Result<Vec<Row>, Failure> {
+    let sdl = load_sdl().inspect_err(|error| {
+        eprintln!("WARNING: SDL 3 IS NOT MEASURED, because it did not load: {error}");
+        eprintln!(
+            "Install it, and put its folder on the library path or its file in SDL3_LIBRARY."
+        );
+    });
+    let clock = SystemClock::new();
+    let mut rows = Vec::new();
+    for (hertz, turns) in CASES {
+        eprintln!("Waiting at {hertz} Hz...");
+        let mut waiter = Waiter::new(clock);
+        let mut subjects = vec![
+            Subject::new("tickwell", move |deadline| _ = waiter.wait_until(deadline)),
+            Subject::new("sleep", move |deadline| std::thread::sleep(deadline - clock.now())),
+            Subject::new("spin_sleep", move |deadline| spin_sleep::sleep(deadline - clock.now())),
+        ];
+        if let Ok(delay) = sdl {
+            let wait =
+                move |deadline: RealInstant| delay((deadline - clock.now()).as_nanos() as u64);
+            subjects.push(Subject::new("sdl3", wait));
+        }
+        for _ in 0..turns {
+            for subject in &mut subjects {
+                subject.take_turn(Rate::hz(hertz), hertz / TURNS_A_SECOND);
+            }
+        }
+        rows.extend(subjects.into_iter().map(|subject| subject.row(hertz)));
+    }
+    Ok(rows)
+}
+
+/// Finds `SDL_DelayPrecise`.
+#[allow(unsafe_code)]
+fn load_sdl() -> Result<extern "C" fn(u64), libloading::Error> {
+    let usual = match std::env::consts::OS {
+        "windows" => "SDL3.dll",
+        "macos" => "libSDL3.0.dylib",
+        _ => "libSDL3.so.0",
+    };
+    // SAFETY: SDL runs no code on loading that needs care, the function takes nanoseconds as a
+    // `Uint64` and needs no `SDL_Init`, and the library is never unloaded.
+    unsafe {
+        let library =
+            libloading::Library::new(std::env::var_os("SDL3_LIBRARY").unwrap_or(usual.into()))?;
+        Ok(*Box::leak(Box::new(library)).get(b"SDL_DelayPrecise\0")?)
+    }
+}

@@ -1,0 +1,154 @@
+//! `tickwell doctor`: measures what this machine's clocks, sleeps, display and permissions can do.
+
+mod advice;
+
+use std::io::{self, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use serde::Serialize;
+use tickwell::prelude::*;
+use tickwell::{
+    Clock, Histogram, Precision, Report, Starvation, SystemClock, ThreadPriority, Waiter,
+};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+pub struct Findings {
+    pub clock: ClockFindings,
+    pub sleep: Sleeps,
+    pub display: Display,
+    pub permissions: Permissions,
+}
+
+#[derive(Serialize)]
+pub struct ClockFindings {
+    pub name: &'static str,
+    pub resolution_ns: u128,
+    pub cost_ns: u128,
+}
+
+#[derive(Serialize)]
+pub struct Sleeps {
+    pub plain: Lateness,
+    pub balanced: Lateness,
+}
+
+#[derive(Serialize)]
+pub struct Lateness {
+    pub p50_us: f64,
+    pub p90_us: f64,
+    pub max_us: f64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Display {
+    Unavailable { reason: String },
+    Open { paced_hz: Option<f64>, measured_hz: Option<f64>, vblanks: u64 },
+}
+
+/// For each, why it was refused, if it was.
+#[derive(Serialize)]
+pub struct Permissions {
+    pub raised_priority_refusal: Option<String>,
+    pub real_time_refusal: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    eprintln!("Measuring for about five seconds...");
+    let clock = SystemClock::new();
+    let findings = Findings {
+        clock: ClockFindings {
+            name: clock.name(),
+            resolution_ns: clock.resolution().as_nanos(),
+            cost_ns: clock.cost().as_nanos(),
+        },
+        sleep: Sleeps {
+            plain: sleeps(Precision::NeverSpin),
+            balanced: sleeps(Precision::Balanced),
+        },
+        display: display(),
+        permissions: Permissions {
+            raised_priority_refusal: refusal(ThreadPriority::Highest),
+            real_time_refusal: refusal(ThreadPriority::TimeCritical),
+        },
+    };
+    let text = if arguments.json {
+        #[derive(Serialize)]
+        struct WithAdvice<'a> {
+            #[serde(flatten)]
+            findings: &'a Findings,
+            advice: Vec<String>,
+        }
+        serde_json::to_string_pretty(&WithAdvice {
+            advice: advice::remedies(&findings),
+            findings: &findings,
+        })?
+    } else {
+        advice::in_words(&findings)
+    };
+    crate::unless_closed(writeln!(io::stdout(), "{text}"))
+}
+
+/// How late a second and a half of waits at 60 Hz end.
+fn sleeps(precision: Precision) -> Lateness {
+    let (clock, mut lateness) = (SystemClock::new(), Histogram::default());
+    let mut waiter = Waiter::new(clock).precision(precision);
+    for _ in 0..90 {
+        let deadline = clock.now() + Rate::hz(60).period();
+        lateness.record(waiter.wait_until(deadline) - deadline);
+    }
+    let [p50_us, p90_us, max_us] =
+        [50.0, 90.0, 100.0].map(|percent| lateness.percentile(percent).as_nanos() as f64 / 1e3);
+    Lateness { p50_us, p90_us, max_us }
+}
+
+/// Tries a priority on a thread that ends straight away.
+fn refusal(level: ThreadPriority) -> Option<String> {
+    let tried = thread::Builder::new().spawn(move || level.set(Starvation::Risk));
+    match tried.map(thread::JoinHandle::join) {
+        Ok(Ok(outcome)) => outcome.err().map(|refusal| refusal.to_string()),
+        _ => Some("no thread could be started to try it".into()),
+    }
+}
+
+struct DisplayProbe {
+    paced: std::cell::Cell<Option<Rate>>,
+    found: mpsc::Sender<Display>,
+}
+
+impl Game for DisplayProbe {
+    fn exit(&mut self, _: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
+        let [paced_hz, measured_hz] =
+            [self.paced.get(), report.refresh].map(|it| it.map(Rate::as_hz));
+        Ok(self.found.send(Display::Open { paced_hz, measured_hz, vblanks: report.vblanks })?)
+    }
+}
+
+impl Draw<Canvas> for DisplayProbe {
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        self.paced.set(frame.rate());
+        canvas.clear(Color::hex(0x14_18_20));
+        canvas.text("Timing this display...", 20.0, 28.0, TextStyle::new(20.0, Color::WHITE));
+    }
+}
+
+fn display() -> Display {
+    let (found, result) = mpsc::channel();
+    let settings = Settings::new().time_limit(Duration::from_secs(2));
+    let window = Window::new("Tickwell doctor").canvas_size(320.0, 80.0).leave_signals();
+    let ran = window.settings(settings).run(DisplayProbe { paced: None.into(), found });
+    let unavailable = |reason: &dyn ToString| Display::Unavailable { reason: reason.to_string() };
+    match ran {
+        Ok(()) => result.try_recv().unwrap_or_else(|_| unavailable(&"the window never opened")),
+        Err(error) => unavailable(&error),
+    }
+}

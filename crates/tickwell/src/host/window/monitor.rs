@@ -1,0 +1,64 @@
+//! Tells the loop about the display that its window is on: the rate, and the vblanks.
+
+use std::time::Duration;
+
+use tickwell_core::{Game, Loop, Rate, RealInstant};
+
+use super::Surface;
+use crate::os::vblank::{self, Vblanks};
+
+/// A vblank further than this from now is stale, or on another machine's clock.
+const FRESH: Duration = Duration::from_secs(1);
+
+pub(super) struct Monitor {
+    surface: Surface,
+    vblanks: Option<Box<dyn Vblanks>>,
+    /// What winit says, which on Windows is whole hertz.
+    claimed: Option<Rate>,
+    /// What the source of vblanks says.
+    exact: Option<Rate>,
+}
+
+impl Monitor {
+    pub fn new(surface: Surface) -> Self {
+        Self { vblanks: vblank::open(&surface.0), surface, claimed: None, exact: None }
+    }
+
+    /// Looks which display the window is on now. A rate of none or 0 is ordinary.
+    pub fn find<G: Game>(&mut self, game: &mut Loop<G>) {
+        let millihertz = self.surface.0.current_monitor().and_then(|m| m.refresh_rate_millihertz());
+        let claimed = millihertz.and_then(|millihertz| Rate::new(millihertz, 1000).ok());
+        if std::mem::replace(&mut self.claimed, claimed) != claimed {
+            self.exact = None;
+        }
+        game.set_display(self.exact.or(claimed));
+    }
+
+    pub fn before_present(&mut self) {
+        if let Some(vblanks) = &mut self.vblanks {
+            vblanks.before_present();
+        }
+    }
+
+    /// Passes on the latest vblank, after a frame whose present did not wait for one.
+    pub fn after_frame<G: Game>(&mut self, game: &mut Loop<G>, now: RealInstant) {
+        let Some(vblank) = self.vblanks.as_mut().and_then(|vblanks| vblanks.latest()) else {
+            return;
+        };
+        let differs = |rate: Option<Rate>, by: f64| {
+            rate.zip(vblank.rate).is_some_and(|(ours, its)| (ours.as_hz() - its.as_hz()).abs() > by)
+        };
+        if (now - vblank.at).max(vblank.at - now) > FRESH {
+            return;
+        }
+        if differs(self.claimed, 1.0) {
+            // Either the window has moved unannounced, or these are another monitor's vblanks.
+            return self.find(game);
+        }
+        if vblank.rate.is_some() && (self.exact.is_none() || differs(self.exact, 1.0)) {
+            self.exact = vblank.rate;
+            game.set_display(self.exact);
+        }
+        game.vblank(vblank.at, vblank.count);
+    }
+}

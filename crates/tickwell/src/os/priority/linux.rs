@@ -1,0 +1,95 @@
+//! Priorities on Linux, where niceness and policy belong to each thread and there is no class.
+
+use std::sync::OnceLock;
+use std::{fs, io};
+
+use crate::priority::{PriorityError, ProcessClass, Standing, ThreadPriority};
+
+pub type Thread = libc::pid_t;
+
+pub fn this_thread() -> Thread {
+    // SAFETY: the call takes nothing and cannot fail.
+    unsafe { libc::gettid() }
+}
+
+pub fn can_starve(class: ProcessClass, level: ThreadPriority) -> bool {
+    class == ProcessClass::RealTime || level == ThreadPriority::TimeCritical
+}
+
+pub fn set_level(class: ProcessClass, level: ThreadPriority) -> Result<(), PriorityError> {
+    set(this_thread(), class, level)
+}
+
+pub fn set_class(class: ProcessClass, standing: &Standing) -> Result<(), PriorityError> {
+    let listing = fs::read_dir("/proc/self/task").map_err(|cause| PriorityError::Refused {
+        cause,
+        remedy: "mount /proc, so that the process's threads can be listed".into(),
+    })?;
+    let threads: Vec<Thread> =
+        listing.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+    for (done, &thread) in threads.iter().enumerate() {
+        set(thread, class, standing.level(thread)).inspect_err(|_| {
+            for &thread in &threads[..done] {
+                let _ = set(thread, standing.class, standing.level(thread));
+            }
+        })?;
+    }
+    Ok(())
+}
+
+fn set(thread: Thread, class: ProcessClass, level: ThreadPriority) -> Result<(), PriorityError> {
+    static AT_START: OnceLock<i32> = OnceLock::new();
+    let at_start = *AT_START.get_or_init(|| niceness(std::process::id() as Thread));
+    if can_starve(class, level) {
+        // Low numbers, to stay behind the kernel's own threads and sound servers.
+        let is_critical = level == ThreadPriority::TimeCritical;
+        let policy = if is_critical { libc::SCHED_FIFO } else { libc::SCHED_RR };
+        let rank = level as i32 + 1;
+        let remedy = || remedy("rtprio", rank);
+        return outcome(set_policy(thread, policy | libc::SCHED_RESET_ON_FORK, rank), remedy);
+    }
+    let nice = (at_start + class.niceness() + [19, 6, 3, 0, -3, -6][level as usize]).clamp(-20, 19);
+    // SAFETY: the call takes integers only. On Linux, a thread's id names just that thread.
+    let result = unsafe { libc::setpriority(libc::PRIO_PROCESS, thread as libc::id_t, nice) };
+    outcome(result, || remedy("nice", nice))?;
+    // SAFETY: the call takes an integer only.
+    let policy = unsafe { libc::sched_getscheduler(thread) } & !libc::SCHED_RESET_ON_FORK;
+    // Only a privileged thread may clear the flag, and any other may keep it.
+    if matches!(policy, libc::SCHED_FIFO | libc::SCHED_RR)
+        && set_policy(thread, libc::SCHED_OTHER, 0) != 0
+    {
+        let result = set_policy(thread, libc::SCHED_OTHER | libc::SCHED_RESET_ON_FORK, 0);
+        outcome(result, || remedy("nice", nice))?;
+    }
+    Ok(())
+}
+
+fn niceness(thread: Thread) -> i32 {
+    // SAFETY: the call takes integers only.
+    unsafe { libc::getpriority(libc::PRIO_PROCESS, thread as libc::id_t) }
+}
+
+fn set_policy(thread: Thread, policy: i32, rank: i32) -> i32 {
+    // SAFETY: `sched_param` is plain data, for which zeros are valid, and the call only reads it.
+    unsafe {
+        let mut parameters: libc::sched_param = std::mem::zeroed();
+        parameters.sched_priority = rank;
+        libc::sched_setscheduler(thread, policy, &parameters)
+    }
+}
+
+/// A thread that has ended in the meantime needs no priority.
+fn outcome(result: i32, remedy: impl FnOnce() -> String) -> Result<(), PriorityError> {
+    let cause = io::Error::last_os_error();
+    if result == 0 || cause.raw_os_error() == Some(libc::ESRCH) {
+        return Ok(());
+    }
+    Err(PriorityError::Refused { cause, remedy: remedy() })
+}
+
+fn remedy(limit: &str, value: i32) -> String {
+    format!(
+        "add the line \"YOUR_USER - {limit} {value}\" to /etc/security/limits.conf and log in \
+         again, or give the program CAP_SYS_NICE"
+    )
+}

@@ -1,0 +1,132 @@
+//! Vblank times from Wayland's presentation-time protocol, on a queue of their own.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use tickwell_core::{Clock, Rate};
+use wayland_client::backend::{Backend, ObjectId};
+use wayland_client::globals::{GlobalListContents, registry_queue_init};
+use wayland_client::protocol::wl_registry::{self, WlRegistry};
+use wayland_client::protocol::wl_surface::WlSurface;
+use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
+use wayland_protocols::wp::presentation_time::client::wp_presentation::{self, WpPresentation};
+use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::{
+    self, WpPresentationFeedback,
+};
+use winit::window::Window;
+
+use crate::SystemClock;
+use crate::os::posix::Source;
+use crate::os::vblank::{Vblank, Vblanks};
+
+/// A compositor may sit on the requests of a hidden window, so only this many are left open.
+const MOST_PENDING: u32 = 4;
+
+pub struct Presentation {
+    protocol: WpPresentation,
+    surface: WlSurface,
+    queue: EventQueue<Heard>,
+    heard: Heard,
+    /// Keeps the display and the surface alive. Being last, it is dropped last.
+    _window: Arc<Window>,
+}
+
+#[derive(Default)]
+struct Heard {
+    /// The clock that the compositor's times are on.
+    clock: Option<Source>,
+    latest: Option<Vblank>,
+    pending: u32,
+}
+
+impl Presentation {
+    pub fn open(window: Arc<Window>) -> Option<Self> {
+        let handles =
+            (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
+        let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(surface)) = handles
+        else {
+            return None;
+        };
+        // SAFETY: these are winit's live `wl_display` and `wl_surface`. They last as long as the
+        // window, which outlives all that is made from them here.
+        let (backend, surface) = unsafe {
+            let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
+            (backend, ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast()))
+        };
+        let connection = Connection::from_backend(backend);
+        let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
+        let (globals, queue) = registry_queue_init(&connection).ok()?;
+        let protocol = globals.bind(&queue.handle(), 1..=1, ()).ok()?;
+        Some(Self { protocol, surface, queue, heard: Heard::default(), _window: window })
+    }
+}
+
+impl Vblanks for Presentation {
+    fn before_present(&mut self) {
+        if self.heard.pending < MOST_PENDING {
+            self.heard.pending += 1;
+            self.protocol.feedback(&self.surface, &self.queue.handle(), ());
+        }
+    }
+
+    /// winit reads the socket, and sorts our events into our queue as it does.
+    fn latest(&mut self) -> Option<Vblank> {
+        self.queue.dispatch_pending(&mut self.heard).ok()?;
+        self.heard.latest.take()
+    }
+}
+
+impl Dispatch<WpPresentationFeedback, ()> for Heard {
+    fn event(
+        heard: &mut Self,
+        _: &WpPresentationFeedback,
+        event: wp_presentation_feedback::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        use wp_presentation_feedback::Event::{Discarded, Presented};
+        if matches!(event, Presented { .. } | Discarded) {
+            heard.pending = heard.pending.saturating_sub(1);
+        }
+        if let Presented { tv_sec_hi, tv_sec_lo, tv_nsec, refresh, seq_hi, seq_lo, .. } = event
+            && let Some(now) = heard.clock.and_then(Source::read)
+        {
+            let join = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+            let shown = Duration::new(join(tv_sec_hi, tv_sec_lo), tv_nsec.min(999_999_999));
+            let (now, ours) = (Duration::from_nanos(now), SystemClock::new().now());
+            // A time may lie a little ahead, if the compositor allows for the display's own delay.
+            let at = ours + shown.saturating_sub(now) - now.saturating_sub(shown);
+            let count = Some(join(seq_hi, seq_lo)).filter(|count| *count != 0);
+            heard.latest = Some(Vblank { at, count, rate: Rate::new(1_000_000_000, refresh).ok() });
+        }
+    }
+}
+
+impl Dispatch<WpPresentation, ()> for Heard {
+    fn event(
+        heard: &mut Self,
+        _: &WpPresentation,
+        event: wp_presentation::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        if let wp_presentation::Event::ClockId { clk_id } = event {
+            heard.clock = Some(Source { name: "the compositor's", id: clk_id as libc::clockid_t });
+        }
+    }
+}
+
+impl Dispatch<WlRegistry, GlobalListContents> for Heard {
+    fn event(
+        _: &mut Self,
+        _: &WlRegistry,
+        _: wl_registry::Event,
+        _: &GlobalListContents,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+    }
+}
