@@ -8,6 +8,7 @@ mod limiter;
 mod metronome;
 mod pacer;
 mod predictor;
+mod present;
 mod rate_range;
 mod recent;
 mod refresh;

@@ -6,6 +6,7 @@ use core::time::Duration;
 use super::governor::Governor;
 use super::metronome::{Metronome, Start};
 use super::predictor::Predictor;
+use super::present::Present;
 use super::rate_range::Pace;
 use super::refresh::Refresh;
 use super::synced::Synced;
@@ -48,9 +49,12 @@ pub(crate) struct Pacer {
     /// Whether the next frame has a deadline that it could be expected to keep.
     planned: bool,
     overran: bool,
+    /// Whether frames follow a display that seems to have no fixed rate.
+    variable: bool,
     /// Whether presents block, and whether one has done so since the latest frame began.
     blocking: bool,
     presented: bool,
+    present: Present,
 }
 
 impl Pacer {
@@ -98,6 +102,12 @@ impl Pacer {
 
     pub fn presented(&mut self, now: RealInstant) {
         (self.blocking, self.presented) = (true, true);
+        self.chosen_for = None;
+        let refresh = self.refresh.get_or_insert_with(|| Refresh::new(None));
+        let (claimed, measured) = (refresh.claimed(), refresh.measured());
+        if !self.present.returned(now, claimed.map(Rate::period), measured.map(Rate::period)) {
+            return;
+        }
         self.vblank(now, None);
         if let Mode::Synced(synced) = &mut self.mode {
             synced.end(Some(now));
@@ -112,6 +122,14 @@ impl Pacer {
         }
         let display = self.refresh.as_ref().map_or(wanted.tick_rate, Refresh::rate);
         let mut pace = self.pace(wanted.frame_rate, display);
+        let follows_display = matches!(pace, Pace::Divided(_));
+        let refresh = self.refresh.as_ref();
+        self.variable = follows_display && refresh.is_some_and(|it| !it.seems_fixed());
+        let waits = self.blocking && !self.present.has_stopped_waiting();
+        if follows_display && waits && refresh.is_some_and(Refresh::is_unknown) {
+            // Presents give no count, so only those of consecutive refreshes show the period.
+            pace = EVERY_REFRESH;
+        }
         if wanted.throttled && pace.period(display) < Inactive::THROTTLED.period() {
             pace = Pace::Fixed(Inactive::THROTTLED);
         }
@@ -120,7 +138,8 @@ impl Pacer {
         let synced = match (pace, &self.refresh) {
             (Pace::Divided(divisor), Some(refresh)) => {
                 let can_follow = refresh.is_locked() || (self.blocking && pace == EVERY_REFRESH);
-                can_follow.then_some((divisor, refresh))
+                let unpaced = self.blocking && self.present.has_stopped_waiting();
+                (can_follow && !unpaced).then_some((divisor, refresh))
             }
             _ => None,
         };
@@ -226,11 +245,11 @@ impl Pacer {
         }
         self.presented = false;
         let mut start = Start::unplanned(now);
+        // A variable-refresh display shows a slow frame at once, so there is no grid to get back on.
+        let off_grid = self.variable && self.overran;
         match (&mut self.mode, &self.refresh, core::mem::replace(&mut self.planned, true)) {
-            (Mode::Fixed(metronome), _, true) => start = metronome.begin(now),
-            (Mode::Fixed(metronome), _, false) => {
-                *metronome = Metronome::new(now, metronome.rate())
-            }
+            (Mode::Fixed(metronome), _, true) if !off_grid => start = metronome.begin(now),
+            (Mode::Fixed(metronome), _, _) => *metronome = Metronome::new(now, metronome.rate()),
             (Mode::Synced(synced), Some(refresh), true) => {
                 start = synced.begin(self.time, now, refresh)
             }
@@ -248,6 +267,7 @@ impl Pacer {
     pub fn end(&mut self, now: RealInstant, cost: Duration) -> bool {
         self.overran = self.due().is_some_and(|due| now > due);
         self.cost.add(cost);
+        self.present.frame_end = now;
         if let Some(governor) = &mut self.governor {
             governor.add(cost);
             self.chosen_for = None;

@@ -13,6 +13,8 @@ const PROOF: u32 = 30;
 const MOST_PROOF: u32 = PROOF << 10;
 /// After this many that fit, a loss is put down to a real change of the display.
 const LONG_STEADY: u32 = 1200;
+/// Vblanks for which a display that claims no rate is searched for one.
+const SEARCH: u32 = 4 * PROOF;
 
 #[derive(Clone, Debug)]
 pub(super) struct Refresh {
@@ -29,6 +31,8 @@ pub(super) struct Refresh {
     proof: u32,
     /// Whether the grid has been lost and not found again.
     doubted: bool,
+    /// Vblanks taken in, across all fresh starts.
+    taken: u32,
 }
 
 /// A Kalman filter on the time of the latest vblank and the period, in nanoseconds. The covariances
@@ -89,6 +93,7 @@ impl Refresh {
             steady: 0,
             proof: PROOF,
             doubted: false,
+            taken: 0,
         }
     }
 
@@ -104,6 +109,11 @@ impl Refresh {
     /// Whether the vblanks have kept to one grid for long enough to time frames by it.
     pub fn is_locked(&self) -> bool {
         self.steady >= self.proof
+    }
+
+    /// Whether the display is new, and its rate neither claimed nor found yet.
+    pub fn is_unknown(&self) -> bool {
+        self.claimed.is_none() && !self.is_locked() && self.taken < SEARCH
     }
 
     /// Whether nothing speaks against a fixed refresh rate.
@@ -141,12 +151,17 @@ impl Refresh {
     /// Takes in a vblank. Without a `count`, it is thought to lie `stride` refreshes after the last.
     /// `overrules` says whether these times may overrule a rate that the display has claimed.
     pub fn add(&mut self, at: RealInstant, count: Option<u64>, stride: u32, overrules: bool) {
+        self.taken = self.taken.saturating_add(1);
+        let mut miscounted = false;
         if let Some((before, counted)) = self.last.replace((at, count)) {
             let refreshes =
                 count.zip(counted).map_or(stride.into(), |(now, was)| now.wrapping_sub(was));
             match nanos(at - before).checked_div(refreshes) {
                 Some(interval) if at != before => {
-                    self.intervals.push(Duration::from_nanos(interval))
+                    self.intervals.push(Duration::from_nanos(interval));
+                    // Every other vblank at 120 Hz lies on a grid of 60 Hz. Only the count tells.
+                    miscounted = count.and(counted).is_some()
+                        && (interval as f64 / self.assumed_nanos - 1.0).abs() > 0.4;
                 }
                 _ => return,
             }
@@ -155,36 +170,55 @@ impl Refresh {
             self.fit = Some(Fit::new(at, self.assumed_nanos, 0.02));
             return;
         };
-        let fits = fit.add(at);
+        let fits = !miscounted && fit.add(at);
         // A display that follows our frames, while we follow it, drifts away from any fixed rate.
         let drifted = fit.samples > PROOF && (fit.period / self.assumed_nanos - 1.0).abs() > 0.03;
+        // Frames of varied cost on such a display can stay near a grid by chance, but only loosely.
+        let loose = fit.noise * 100.0 > fit.period * fit.period;
         self.misfits += (f32::from(!fits) - self.misfits) / 16.0;
         if self.misfits > 0.25 || drifted {
-            self.start_again(at, overrules || self.claimed.is_none());
-        } else if fits {
+            self.start_again(at, overrules, count.is_some());
+        } else if fits && (!loose || self.is_locked()) {
             self.steady = self.steady.saturating_add(1);
             self.doubted &= !self.is_locked();
+            // A first guess from a few intervals is too rough to choose divisors by.
+            let period = self.period_nanos();
+            if (period * self.assumed.as_hz() / 1e9 - 1.0).abs() > 0.002 {
+                self.assumed = Rate::of_period(period);
+            }
         } else if !self.is_locked() {
             self.steady = self.steady.saturating_sub(PROOF / 3);
         }
     }
 
-    fn start_again(&mut self, at: RealInstant, may_measure: bool) {
+    fn start_again(&mut self, at: RealInstant, overrules: bool, counted: bool) {
         let proof = match self.steady {
             LONG_STEADY.. if self.steady / 2 > self.proof => PROOF,
             _ if self.is_locked() => MOST_PROOF.min(self.proof * 2),
             _ => self.proof,
         };
-        let (last, intervals) = (self.last, self.intervals.clone());
-        *self = Self { last, intervals, proof, doubted: true, ..Self::new(self.claimed) };
-        let quartiles = self.intervals.exceeded_by(250) + self.intervals.exceeded_by(625);
-        let seen = nanos(quartiles) as f64 / 2.0;
+        let (last, intervals, taken) = (self.last, self.intervals.clone(), self.taken);
+        let before = self.assumed_nanos;
+        *self = Self { last, intervals, proof, taken, doubted: true, ..Self::new(self.claimed) };
+        // The median, because up to three of the eight intervals are from before the change.
+        let middle_two = self.intervals.exceeded_by(375) + self.intervals.exceeded_by(500);
+        let seen = nanos(middle_two) as f64 / 2.0;
+        // Slow frames slow a variable-refresh display down, but nothing takes it above its claim.
+        let may_measure =
+            overrules || self.claimed.is_none() || (counted && seen < self.assumed_nanos);
         // No display refreshes at under 20 Hz or over 1,000 Hz.
         if may_measure
             && (1e6..5e7).contains(&seen)
             && (seen / self.assumed_nanos - 1.0).abs() > 0.03
         {
             (self.assumed, self.assumed_nanos) = (Rate::of_period(seen), seen);
+            if counted && seen < before * 0.75 {
+                // Refreshes that no frame of ours caused: this is another display, not feedback.
+                self.proof = PROOF;
+            } else if self.claimed.is_some_and(|claimed| self.assumed < claimed) {
+                // Below its claim, a display is likelier to be variable than to have been mistaken.
+                self.proof = self.proof.max(4 * PROOF);
+            }
         }
         self.fit = Some(Fit::new(at, self.assumed_nanos, 0.1));
     }

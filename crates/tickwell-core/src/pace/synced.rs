@@ -11,6 +11,8 @@ use crate::time::{RealInstant, nanos};
 
 /// Left free before the vblank in low-latency mode, for the wake-up and the estimate of the phase.
 const SAFETY: Duration = Duration::from_micros(300);
+/// The shortest frame behind a blocking present, on a display that claims no rate.
+const LEAST_FLOOR: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Debug)]
 pub(super) struct Synced {
@@ -50,13 +52,19 @@ impl Synced {
 
     /// Ends a frame, whose picture was shown at `shown` if a blocking present has said so.
     pub fn end(&mut self, shown: Option<RealInstant>) {
-        self.reached = shown.unwrap_or(self.target);
+        self.reached = match shown {
+            None => self.target,
+            // A quick frame that is shown before its vblank must not bring the later ones forward.
+            Some(shown) if self.timed => shown.max(self.reached),
+            Some(shown) => shown,
+        };
     }
 
     /// Leaves the waiting to a blocking present. In case that does not block after all, the next
-    /// frame still comes no sooner than half a period after the one at `last`.
+    /// frame still comes some time after the one at `last`. That floor does not depend on the
+    /// measured period, which would follow it down.
     pub fn follow_present(&mut self, last: RealInstant, now: RealInstant, refresh: &Refresh) {
-        let floor = refresh.claimed().map_or(Duration::ZERO, |_| refresh.period() / 2);
+        let floor = refresh.claimed().map_or(LEAST_FLOOR, |rate| rate.period() / 3);
         (self.timed, self.deadline, self.target) = (false, last + floor, now + refresh.period());
     }
 
@@ -71,8 +79,10 @@ impl Synced {
         let period = refresh.period();
         let spacing = period.saturating_mul(self.divisor.get());
         // Starting more whole periods ahead than the frame needs would show it a vblank too soon.
-        let periods = u32::try_from(nanos(cost.high()) / nanos(period).max(1) + 1);
-        let roomy = period.saturating_mul(periods.unwrap_or(u32::MAX));
+        // So would starting right on a vblank, for a quick frame and a phase that is a little off.
+        let guard = period / 16;
+        let periods = u32::try_from(nanos(cost.high() + guard) / nanos(period).max(1) + 1);
+        let roomy = period.saturating_mul(periods.unwrap_or(u32::MAX)) - guard;
         let lead = if low_latency { cost.high() + SAFETY } else { roomy }.min(spacing);
         let in_rhythm = self.reached + (spacing - period / 2);
         self.target = refresh.after(in_rhythm.max(now + (lead - lead / 4)));

@@ -1,10 +1,14 @@
 //! The core's promises, tested through its public API on a clock that never really waits.
 
 mod allocation;
+mod display;
 mod input;
 mod pacing;
+mod rates;
 mod replay;
 mod rig;
+mod simulated;
+mod steering;
 mod tasks;
 mod time;
 mod timers;

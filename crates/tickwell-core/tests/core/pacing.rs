@@ -1,15 +1,11 @@
 //! When frames come: resting, the window's policies, and waiting on a simulated system.
 
-use std::cell::Cell;
 use std::time::Duration;
 
 use tickwell_core::*;
 
 use crate::rig::*;
-
-const fn us(micros: u64) -> Duration {
-    Duration::from_micros(micros)
-}
+use crate::simulated::*;
 
 #[test]
 fn on_demand_one_timer_is_one_wake_up_and_then_none() {
@@ -108,53 +104,6 @@ fn the_time_limit_ends_a_paused_loop() {
     rig.run_until(secs(60));
     assert_eq!((rig.report().frames, rig.report().elapsed), (2, secs(5)));
     assert_eq!(rig.game.next_frame(), Wake::Never);
-}
-
-/// A machine whose sleeps end late by whatever `oversleep` says, given the planned end and the span.
-struct Machine {
-    clock: ManualClock,
-    random: Random,
-    oversleep: Oversleep,
-    spun: Cell<Duration>,
-}
-
-type Oversleep = fn(&mut Random, RealInstant, Duration) -> Duration;
-
-impl Machine {
-    fn waiter(clock: &ManualClock, oversleep: Oversleep) -> Waiter<Self> {
-        let (clock, random) = (clock.clone(), Random::new(3));
-        Waiter::new(Self { clock, random, oversleep, spun: Cell::default() })
-    }
-}
-
-impl Clock for Machine {
-    fn now(&self) -> RealInstant {
-        self.clock.now()
-    }
-}
-
-impl Sleeper for Machine {
-    fn sleep(&mut self, span: Duration) {
-        let end = self.now() + span;
-        self.clock.set(end + (self.oversleep)(&mut self.random, end, span));
-    }
-
-    fn spin(&mut self) {
-        self.clock.advance(us(1));
-        self.spun.set(self.spun.get() + us(1));
-    }
-}
-
-fn noisy(random: &mut Random, _: RealInstant, span: Duration) -> Duration {
-    us(random.range(if span > ms(1) { 60..400 } else { 10..40 }) as u64)
-}
-
-fn spiky(random: &mut Random, end: RealInstant, span: Duration) -> Duration {
-    if span > ms(1) && random.chance(0.005) { ms(8) } else { noisy(random, end, span) }
-}
-
-fn coarse(_: &mut Random, end: RealInstant, _: Duration) -> Duration {
-    RealInstant::from_nanos(end.as_nanos().next_multiple_of(15_625_000)) - end
 }
 
 /// Ten seconds of frames: their report, the gaps between them, and the time spent spinning.
