@@ -25,6 +25,19 @@ impl<const N: usize> Recent<N> {
         self.count = (self.count + 1).min(N);
     }
 
+    /// The margin that is worth its cost: the one for which the margin itself, plus `price` for each
+    /// time that it is exceeded, comes to least. It covers three in four at any price.
+    pub fn worth_covering(&self, price: Duration) -> Duration {
+        let mut samples = self.samples;
+        let samples = &mut samples[..self.count];
+        samples.sort_unstable_by(|a, b| b.cmp(a));
+        let price = nanos(price) / self.count.max(1) as u64;
+        let choices =
+            samples.iter().map(|&sample| u64::from(sample)).zip(0..=self.count as u64 / 4);
+        let best = choices.min_by_key(|&(margin, exceeding)| margin + exceeding * price);
+        Duration::from_nanos(best.map_or(0, |(margin, _)| margin))
+    }
+
     /// The duration that only `per_mille` in a thousand exceed. Zero if there are none.
     pub fn exceeded_by(&self, per_mille: usize) -> Duration {
         let Some(last) = self.count.checked_sub(1) else { return Duration::ZERO };

@@ -12,8 +12,15 @@ use crate::time::{Clock, RealInstant};
 
 /// The longest sleep that still counts as short.
 const SHORT: Duration = Duration::from_micros(300);
+/// A sleep that would save less than this costs as much as spinning, and is less sure.
+const SHORTEST: Duration = Duration::from_micros(5);
 /// How many waits go by between two reckonings of the margins.
-const REVIEW_EVERY: u32 = 8;
+const REVIEW_EVERY: u32 = 16;
+/// What a late frame is worth, in margin. A fixed percentile would chase the rare milliseconds for
+/// which a busy machine takes the processor away, and no affordable margin covers those. The long
+/// margin is mostly slept through, so more of it can be had for the same processor time.
+const SHORT_PRICE: Duration = Duration::from_micros(1500);
+const LONG_PRICE: Duration = Duration::from_millis(12);
 
 /// A clock that can also wait: the system's, or a simulated one.
 pub trait Sleeper: Clock {
@@ -145,7 +152,7 @@ impl<S: Sleeper> Waiter<S> {
         let mut napped = false;
         while began <= now && now < deadline {
             let room = (deadline - now).saturating_sub(self.short.value);
-            if room.is_zero() {
+            if room < SHORTEST.min(self.short.value) || room.is_zero() {
                 self.sleeper.spin();
                 now = self.sleeper.now();
             } else {
@@ -155,23 +162,24 @@ impl<S: Sleeper> Waiter<S> {
                 self.short.oversleeps.push((now - before).saturating_sub(nap));
             }
         }
-        if !napped && self.short.value > SHORT {
+        if !napped && self.short.value > 4 * self.grain {
             self.short.oversleeps.push(self.grain);
         }
         now
     }
 
     fn review(&mut self) {
-        let (long_risk, short_risk, bound) = match self.precision {
-            Precision::NeverSpin => (0, 0, Duration::ZERO),
-            Precision::Balanced => (8, 12, self.max_spin.unwrap_or(Duration::from_millis(1))),
-            Precision::MostExact => (0, 0, self.max_spin.unwrap_or(Duration::from_millis(20))),
+        let bound = match self.precision {
+            Precision::NeverSpin => Duration::ZERO,
+            Precision::Balanced => self.max_spin.unwrap_or(Duration::from_millis(1)),
+            Precision::MostExact => self.max_spin.unwrap_or(Duration::from_millis(20)),
         };
-        let mut short = self.short.oversleeps.exceeded_by(short_risk).max(self.grain);
-        let mut long = self.long.oversleeps.exceeded_by(long_risk).max(short);
-        if self.precision == Precision::MostExact {
-            (short, long) = (short + short / 16, long + long / 16);
-        }
+        let margin = |kind: &Margin, price| match self.precision {
+            Precision::MostExact => kind.oversleeps.exceeded_by(0).max(self.grain) * 17 / 16,
+            _ => kind.oversleeps.worth_covering(price).max(self.grain),
+        };
+        let mut short = margin(&self.short, SHORT_PRICE);
+        let mut long = margin(&self.long, LONG_PRICE).max(short);
         if self.grain > bound || bound.is_zero() {
             // No sleep is exact enough for the spinning that is allowed to make up for it.
             (short, long) = (Duration::ZERO, Duration::ZERO);
