@@ -35,8 +35,15 @@ pub use run::{
     Interpolated, Loop, Settings, TaskId, Tick, Wake, Wishes,
 };
 pub use stats::{Account, FrameReport, Histogram, Report};
-pub use tasks::{Firing, Group, Missed, Schedule, TimerId, Timers, ZeroPeriod};
+pub use tasks::{
+    Firing, Group, Job, Load, Missed, Progress, Schedule, TimerId, Timers, WorkerError, ZeroPeriod,
+};
 pub use time::{
     Clock, GameInstant, Instant, InvalidRate, InvalidSpeed, ManualClock, PerSecond, Rate,
     RealInstant, Speed, Stopwatch, WrappingClock,
 };
+
+/// For hosts that lend the loop threads to run workers on. Games need none of this.
+pub mod threads {
+    pub use crate::tasks::{Output, Threads, Work, Worker};
+}

@@ -18,6 +18,7 @@ mod canvas;
 mod error;
 mod host;
 mod os;
+mod periodic;
 mod priority;
 
 #[cfg(feature = "canvas")]
@@ -25,6 +26,7 @@ pub use canvas::*;
 pub use error::{Error, Result};
 pub use host::*;
 pub use os::SystemClock;
+pub use periodic::{Beat, Beats, Periodic};
 pub use priority::{Boost, PriorityError, ProcessClass, Starvation, ThreadPriority};
 pub use tickwell_core::*;
 
@@ -45,9 +47,9 @@ pub mod prelude {
     #[cfg(feature = "canvas")]
     pub use crate::{Align, Canvas, Color, Sprite, SpriteStyle, TextStyle};
     pub use crate::{
-        Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, Game, Headless,
-        Inactive, Input, Interpolated, Key, MouseButton, Rate, Schedule, Settings, Speed, Tick,
-        Vec2,
+        Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, FrameTask, Game,
+        Headless, Inactive, Input, Interpolated, Key, MouseButton, Progress, Rate, Schedule,
+        Settings, Speed, Tick, Vec2,
     };
 }
 

@@ -71,6 +71,11 @@ impl Pacer {
         self.time
     }
 
+    /// Whether a present that blocks is still to come for the latest frame.
+    pub fn awaits_present(&self) -> bool {
+        self.blocking && !self.presented
+    }
+
     pub fn overran(&self) -> bool {
         self.overran
     }
@@ -276,6 +281,14 @@ impl Pacer {
             synced.end(None);
         }
         self.overran
+    }
+
+    /// Says whether a slice of spare-time work that ended at `now` has made the next frame late.
+    pub fn overrun_by_slice(&mut self, now: RealInstant) -> bool {
+        let is_timed = self.planned && !self.blocking;
+        let is_to_blame = is_timed && !self.overran && now > self.deadline();
+        self.overran |= is_to_blame;
+        is_to_blame
     }
 
     /// Plans the next frame, once the last has ended and the pace has been chosen.

@@ -91,6 +91,25 @@ impl Door {
         self.record.tick_limit == Some(ticks)
     }
 
+    /// Whether the optional task at `index` runs, given whether the frame `has_room` for it.
+    pub fn runs(&mut self, index: u32, has_room: bool) -> bool {
+        match self.mode {
+            Mode::Replaying(_) => return self.record.skipped.binary_search(&index).is_err(),
+            Mode::Recording(_) if !has_room => self.record.skipped.push(index),
+            Mode::Recording(_) | Mode::Live => {}
+        }
+        has_room
+    }
+
+    /// Writes down that a spare-time job has had a slice.
+    pub fn note_slice(&mut self, job: u64) {
+        match (&self.mode, self.record.slices.last_mut()) {
+            (Mode::Live | Mode::Replaying(_), _) => {}
+            (_, Some((last, count))) if *last == job && *count < u32::MAX => *count += 1,
+            _ => self.record.slices.push((job, 1)),
+        }
+    }
+
     /// Writes down the game's checksum after the frame's `nth` tick, or compares it in a replay.
     #[inline]
     pub fn agrees(&mut self, nth: usize, checksum: impl FnOnce() -> Option<u64>) -> bool {

@@ -6,4 +6,4 @@ mod record;
 pub(crate) use door::Door;
 pub use door::{Diverged, Journal};
 pub use record::Command;
-pub(crate) use record::{Arrival, FrameRecord, Header};
+pub(crate) use record::{Arrival, FrameRecord, Header, Returned};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::{Delivery, Event};
 use crate::message::Envelope;
+use crate::tasks::{Load, WorkerError};
 use crate::time::{Rate, Speed};
 
 /// The settings that shape what a game sees. The others only decide when frames come.
@@ -47,6 +48,21 @@ pub(crate) enum Arrival {
     Suspended(bool),
     /// Nanoseconds for game time to gain or lose, to keep up with an outside clock.
     Nudge(i64),
+    /// The load signal changed.
+    Load(Load),
+    /// The worker with this number has done this share.
+    Progress(u64, f32),
+    /// The worker with this number has ended.
+    Returned(u64, Returned),
+}
+
+/// What is kept of a worker's result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Returned {
+    /// Nothing: a replay waits for its own worker to compute the same.
+    Recomputed,
+    Recorded(Vec<u8>),
+    Failed(WorkerError),
 }
 
 /// Everything that one frame depends on, besides the state that the frame before left.
@@ -66,6 +82,10 @@ pub(crate) struct FrameRecord {
     pub arrivals: Vec<(Duration, Arrival)>,
     /// The number of ticks after which real time ran out, if it did.
     pub tick_limit: Option<u64>,
+    /// The optional tasks that were left out, by their places in the order of running.
+    pub skipped: Vec<u32>,
+    /// The spare-time jobs that ran after the frame, each with its number of slices in a row.
+    pub slices: Vec<(u64, u32)>,
     /// The game's checksum after each tick, up to the last one for which it gave one.
     pub checksums: Vec<Option<u32>>,
 }
@@ -74,6 +94,8 @@ impl FrameRecord {
     /// Forgets the frame, and keeps the memory.
     pub fn clear(&mut self) {
         self.arrivals.clear();
+        self.skipped.clear();
+        self.slices.clear();
         self.checksums.clear();
         self.tick_limit = None;
     }

@@ -9,6 +9,7 @@ use crate::message::{Envelope, Message, Messages, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::replay::{Command, Header};
+use crate::tasks::Load;
 use crate::time::{GameClock, GameInstant, Rate, Speed, Steps, nanos};
 
 /// What the game wants of its host. A host reads this after each frame and does what it can.
@@ -42,6 +43,7 @@ pub struct Context<G> {
     pub(super) frame_rate: FrameRate,
     pub(super) low_latency: bool,
     pub(super) complexity: f32,
+    pub(super) load: Load,
     pub(super) frame_requested: bool,
     pub(super) wishes: Wishes,
     pub(super) replaying: bool,
@@ -70,6 +72,7 @@ impl<G> Context<G> {
             frame_rate: settings.frame_rate,
             low_latency: settings.low_latency,
             complexity: 0.0,
+            load: Load::default(),
             frame_requested: false,
             wishes: Wishes::default(),
             replaying,
@@ -160,6 +163,11 @@ impl<G> Context<G> {
     /// Changes how often frames come.
     pub fn set_frame_rate(&mut self, rate: impl Into<FrameRate>) {
         self.frame_rate = rate.into();
+    }
+
+    /// How full the frames have lately been.
+    pub fn load(&self) -> Load {
+        self.load
     }
 
     /// Asks for one more frame, where the loop is paused or on demand and would otherwise rest.

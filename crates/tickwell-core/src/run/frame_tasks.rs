@@ -1,50 +1,21 @@
-//! Work that runs in frames: its description, and the ordered list of it.
+//! The ordered list of a game's frame tasks, and one pass over it.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::time::Duration;
 
-use super::FrameContext;
-use crate::stats::{AccountId, Meter};
-use crate::tasks::Group;
-use crate::time::GameInstant;
+use super::{FrameContext, FrameTask};
+use crate::replay::Door;
+use crate::stats::{AccountId, Estimate, Meter};
+use crate::tasks::{Bid, Group, choose};
+use crate::time::{GameInstant, RealInstant, gcd, nanos};
 
 pub(super) type FrameWork<G> = Box<dyn FnMut(&mut G, &mut FrameContext<G>)>;
-
-/// How a task that runs in frames is named and placed. A bare name converts to one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct FrameTask {
-    name: &'static str,
-    order: i32,
-    group: Option<Group>,
-}
-
-impl FrameTask {
-    /// A task that runs in every frame. Its cost is charged to the account with this name.
-    pub fn named(name: &'static str) -> Self {
-        Self { name, order: 0, group: None }
-    }
-
-    /// Lower numbers run first, and equal ones in the order of creation. The default is 0.
-    pub fn order(self, order: i32) -> Self {
-        Self { order, ..self }
-    }
-
-    /// Makes it part of a group, which can be paused or cancelled as one.
-    pub fn group(self, group: Group) -> Self {
-        Self { group: Some(group), ..self }
-    }
-}
-
-impl From<&'static str> for FrameTask {
-    fn from(name: &'static str) -> Self {
-        Self::named(name)
-    }
-}
 
 /// A task's identity, and its place in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct FrameTaskId {
+    optional: bool,
     order: i32,
     serial: u64,
 }
@@ -57,12 +28,35 @@ pub(super) enum Status {
     Ended,
 }
 
+/// The time that a frame has for optional tasks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    /// When they should be done, or `None` if they are all to run.
+    pub until: Option<RealInstant>,
+    /// The moment that the frame stands for, and how much later the next one will.
+    pub time: RealInstant,
+    pub period: Duration,
+}
+
+/// What the optional tasks took in one frame, and what they would have taken had all of them run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spent {
+    pub taken: Duration,
+    pub asked: Duration,
+}
+
 struct Entry<G> {
     id: FrameTaskId,
     task: FrameTask,
     status: Status,
+    /// The frames whose number leaves this remainder by `task.every` are its own.
+    phase: u32,
+    /// Whether an optional task's turn has come, and it has not run since.
+    owed: bool,
     account: Option<AccountId>,
+    cost: Estimate,
     last_ran: GameInstant,
+    waiting_since: Option<RealInstant>,
     /// `None` while it runs.
     work: Option<FrameWork<G>>,
 }
@@ -71,22 +65,44 @@ pub(super) struct FrameTasks<G> {
     /// Sorted by id. Its shape does not change during a pass.
     entries: Vec<Entry<G>>,
     added: Vec<Entry<G>>,
+    bids: Vec<Bid>,
     any_ended: bool,
     serial: u64,
 }
 
 impl<G> Default for FrameTasks<G> {
     fn default() -> Self {
-        Self { entries: Vec::new(), added: Vec::new(), any_ended: false, serial: 0 }
+        Self {
+            entries: Vec::new(),
+            added: Vec::new(),
+            bids: Vec::new(),
+            any_ended: false,
+            serial: 0,
+        }
     }
 }
 
 impl<G> FrameTasks<G> {
     pub fn add(&mut self, task: FrameTask, now: GameInstant, work: FrameWork<G>) -> FrameTaskId {
         self.serial += 1;
-        let (id, work) = (FrameTaskId { order: task.order, serial: self.serial }, Some(work));
-        let status = Status::Running;
-        self.added.push(Entry { id, task, status, account: None, last_ran: now, work });
+        let id = FrameTaskId {
+            optional: task.optional.is_some(),
+            order: task.order,
+            serial: self.serial,
+        };
+        let entry = Entry {
+            id,
+            task,
+            status: Status::Running,
+            phase: self.quietest_phase(task.every),
+            owed: false,
+            account: None,
+            cost: Estimate::default(),
+            last_ran: now,
+            waiting_since: None,
+            work: Some(work),
+        };
+        self.added.push(entry);
         id
     }
 
@@ -109,12 +125,31 @@ impl<G> FrameTasks<G> {
         }
     }
 
+    /// The phase at which a task that runs in one of `every` frames meets the fewest others. It goes
+    /// by counts and not by costs, so that it is the same in a replay.
+    fn quietest_phase(&self, every: u32) -> u32 {
+        if every == 1 {
+            return 0;
+        }
+        let mut meetings = alloc::vec![0; every.min(1024) as usize];
+        for other in self.entries.iter().chain(&self.added).filter(|it| it.status != Status::Ended)
+        {
+            // Two tasks meet only if their phases agree modulo this, and then in so many of its turns.
+            let common = gcd(every.into(), other.task.every.into());
+            let share = (common << 32) / u64::from(other.task.every);
+            let first = (u64::from(other.phase) % common) as usize;
+            meetings.iter_mut().skip(first).step_by(common as usize).for_each(|sum| *sum += share);
+        }
+        (0..).zip(meetings).min_by_key(|&(_, sum): &(u32, u64)| sum).map_or(0, |(phase, _)| phase)
+    }
+
     /// Takes in the tasks that were added, and lets go of those that have ended.
     #[inline]
     fn begin_pass(&mut self) {
         if !self.added.is_empty() {
             self.entries.append(&mut self.added);
             self.entries.sort_by_key(|entry| entry.id);
+            self.bids.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
         }
         if core::mem::take(&mut self.any_ended) {
             self.entries.retain(|entry| entry.status != Status::Ended);
@@ -129,27 +164,124 @@ impl<G> Entry<G> {
         }
         if self.status == Status::Paused {
             // The time for which it was paused is not owed to it.
-            self.last_ran = now;
+            (self.last_ran, self.waiting_since) = (now, None);
         }
         self.status = status;
         true
     }
+
+    #[inline]
+    fn has_turn(&self, frame: u64) -> bool {
+        let every = u64::from(self.task.every);
+        self.status == Status::Running && (every == 1 || frame % every == u64::from(self.phase))
+    }
+
+    #[inline]
+    fn account(&mut self, meter: &mut Meter) -> AccountId {
+        *self.account.get_or_insert_with(|| meter.report.accounts.open(self.task.name))
+    }
+
+    fn bid(&mut self, index: usize, frame: u64, budget: Budget) -> Option<Bid> {
+        let optional = self.task.optional?;
+        self.owed = self.status == Status::Running && (self.owed || self.has_turn(frame));
+        let since = self.waiting_since.get_or_insert(budget.time - budget.period);
+        *since = budget.time.min(*since);
+        // The microsecond allows for periods that are not whole nanoseconds.
+        let frames_in =
+            |span: Duration| nanos(span).saturating_add(1000) / nanos(budget.period).max(1001);
+        self.owed.then(|| Bid {
+            index: index as u32,
+            priority: optional.priority,
+            cost: self.cost.mean_nanos() as u64,
+            slack: frames_in(optional.longest_wait.saturating_sub(budget.time - *since)),
+            patience: frames_in(optional.longest_wait),
+            chosen: true,
+        })
+    }
 }
 
-/// Runs this frame's tasks. Each leaves its entry while it runs, so that it can be lent the context.
+/// Runs this frame's required tasks, and then the optional ones that fit.
 #[inline]
-pub(super) fn run<G>(game: &mut G, frame: &mut FrameContext<G>, meter: &mut Meter) {
+pub(super) fn run<G>(
+    game: &mut G,
+    frame: &mut FrameContext<G>,
+    budget: impl FnOnce() -> Budget,
+    door: &mut Door,
+    meter: &mut Meter,
+) -> Spent {
     frame.cx.scheduler.frame_tasks.begin_pass();
-    for index in 0..frame.cx.scheduler.frame_tasks.entries.len() {
-        let entry = &mut frame.cx.scheduler.frame_tasks.entries[index];
-        let Some(mut work) = entry.work.take_if(|_| entry.status == Status::Running) else {
-            continue;
-        };
-        let name = entry.task.name;
-        let account = *entry.account.get_or_insert_with(|| meter.report.accounts.open(name));
-        frame.delta = frame.time.now - core::mem::replace(&mut entry.last_ran, frame.time.now);
-        work(game, frame);
-        meter.charge(account);
-        frame.cx.scheduler.frame_tasks.entries[index].work = Some(work);
+    let mut index = 0;
+    while let Some(entry) = frame.cx.scheduler.frame_tasks.entries.get(index) {
+        if entry.id.optional {
+            return run_optional(game, frame, index, budget(), door, meter);
+        }
+        if entry.has_turn(frame.time.number) {
+            run_one(game, frame, index, meter);
+        }
+        index += 1;
     }
+    Spent::default()
+}
+
+fn run_optional<G>(
+    game: &mut G,
+    frame: &mut FrameContext<G>,
+    first: usize,
+    budget: Budget,
+    door: &mut Door,
+    meter: &mut Meter,
+) -> Spent {
+    let tasks = &mut frame.cx.scheduler.frame_tasks;
+    let mut bids = core::mem::take(&mut tasks.bids);
+    let entries = tasks.entries.iter_mut().enumerate().skip(first);
+    bids.extend(entries.filter_map(|(index, entry)| entry.bid(index, frame.time.number, budget)));
+    let room = |meter: &Meter| budget.until.map_or(u64::MAX, |until| nanos(until - meter.mark));
+    choose(&mut bids, room(meter));
+
+    // The choice was made on estimates. Each task is checked again by the clock as its turn comes:
+    // a chosen one must leave room for those that are overdue, and any other for all the chosen.
+    let sum =
+        |pick: fn(&Bid) -> bool| bids.iter().filter(|bid| pick(bid)).map(|bid| bid.cost).sum();
+    let (mut chosen, mut overdue): (u64, u64) = (sum(|bid| bid.chosen), sum(|bid| bid.slack == 0));
+    let mut spent = Spent::default();
+    for bid in bids.drain(..) {
+        chosen -= if bid.chosen { bid.cost } else { 0 };
+        overdue -= if bid.slack == 0 { bid.cost } else { 0 };
+        let entry = &mut frame.cx.scheduler.frame_tasks.entries[bid.index as usize];
+        if entry.status != Status::Running {
+            continue;
+        }
+        let needed = bid.cost + entry.cost.spread_nanos().min(bid.cost as f32 / 2.0) as u64;
+        let fits = needed + if bid.chosen { overdue } else { chosen } < room(meter);
+        if door.runs(bid.index, fits || bid.slack == 0) {
+            let cost = run_one(game, frame, bid.index as usize, meter);
+            let entry = &mut frame.cx.scheduler.frame_tasks.entries[bid.index as usize];
+            entry.cost.add_nanos(nanos(cost) as f32);
+            (entry.owed, entry.waiting_since) = (false, Some(budget.time));
+            (spent.taken, spent.asked) = (spent.taken + cost, spent.asked + cost);
+        } else {
+            let account = entry.account(meter);
+            meter.report.accounts.get_mut(account).skips += 1;
+            spent.asked += Duration::from_nanos(bid.cost);
+        }
+    }
+    frame.cx.scheduler.frame_tasks.bids = bids;
+    spent
+}
+
+/// The task leaves its entry while it runs, so that it can be lent the context.
+#[inline]
+fn run_one<G>(
+    game: &mut G,
+    frame: &mut FrameContext<G>,
+    index: usize,
+    meter: &mut Meter,
+) -> Duration {
+    let entry = &mut frame.cx.scheduler.frame_tasks.entries[index];
+    let Some(mut work) = entry.work.take() else { return Duration::ZERO };
+    let account = entry.account(meter);
+    frame.delta = frame.time.now - core::mem::replace(&mut entry.last_ran, frame.time.now);
+    work(game, frame);
+    frame.cx.scheduler.frame_tasks.entries[index].work = Some(work);
+    meter.charge(account)
 }

@@ -2,19 +2,22 @@
 
 mod context;
 mod frame;
+mod frame_task;
 mod frame_tasks;
 mod game;
 mod game_loop;
 mod inbox;
 mod interpolated;
+mod jobs;
 mod scheduler;
 mod settings;
+mod spawn;
 mod tick;
 mod world;
 
 pub use context::{Context, Wishes};
 pub use frame::{Frame, FrameContext};
-pub use frame_tasks::FrameTask;
+pub use frame_task::FrameTask;
 pub use game::{Draw, Failure, Game};
 pub use game_loop::{Finished, Loop, Wake};
 pub use interpolated::{Blend, Interpolated};

@@ -6,20 +6,22 @@ use core::cell::{Cell, RefCell};
 use core::time::Duration;
 
 use super::frame_tasks::{FrameTaskId, FrameTasks, Status};
+use super::jobs::Jobs;
 use super::{Context, FrameContext, FrameTask, Tick};
 use crate::stats::{AccountId, Meter};
 use crate::tasks::{Firing, Group, Schedule, TimerId, Timers, ZeroPeriod};
 use crate::time::{GameInstant, Instant, RealInstant};
 
-/// Names a timer or a task. Once that has ended, the handle matches nothing, for ever.
+/// Names a timer, a frame task or a job. Once that has ended, the handle matches nothing, for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TaskId(Kind);
+pub struct TaskId(pub(super) Kind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
+pub(super) enum Kind {
     GameTimer(TimerId),
     RealTimer(TimerId),
     FrameTask(FrameTaskId),
+    Job(u64),
 }
 
 /// What a time task is told about its firing.
@@ -62,6 +64,7 @@ pub(super) struct Scheduler<G> {
     game_timers: Timers<OnGameTime<G>>,
     real_timers: Timers<OnRealTime<G>, RealInstant>,
     pub frame_tasks: FrameTasks<G>,
+    pub jobs: Jobs<G>,
 }
 
 impl<G> Default for Scheduler<G> {
@@ -70,6 +73,7 @@ impl<G> Default for Scheduler<G> {
             game_timers: Timers::new(),
             real_timers: Timers::new(),
             frame_tasks: FrameTasks::default(),
+            jobs: Jobs::default(),
         }
     }
 }
@@ -185,7 +189,7 @@ impl<G> Context<G> {
         match task.0 {
             Kind::GameTimer(id) => self.scheduler.game_timers.reschedule(id, from_last_tick),
             Kind::RealTimer(id) => self.scheduler.real_timers.reschedule(id, delay),
-            Kind::FrameTask(_) => false,
+            Kind::FrameTask(_) | Kind::Job(_) => false,
         }
     }
 
@@ -222,15 +226,17 @@ impl<G> Context<G> {
                 set_timer(&mut scheduler.real_timers, id, status, Duration::ZERO)
             }
             Kind::FrameTask(id) => scheduler.frame_tasks.set_status(id, status, self.now),
+            Kind::Job(id) => scheduler.jobs.set_status(id, status),
         }
     }
 
     fn set_group_status(&mut self, group: Group, status: Status) {
         let late = self.past_last_tick();
-        let Scheduler { game_timers, real_timers, frame_tasks } = &mut self.scheduler;
+        let Scheduler { game_timers, real_timers, frame_tasks, jobs } = &mut self.scheduler;
         game_timers.each_in(group, |timers, id| set_timer(timers, id, status, late));
         real_timers.each_in(group, |timers, id| set_timer(timers, id, status, Duration::ZERO));
         frame_tasks.set_group_status(group, status, self.now);
+        jobs.set_group_status(group, status);
     }
 }
 

@@ -3,7 +3,8 @@
 use core::time::Duration;
 
 use super::frame::FrameTime;
-use super::{Context, FrameContext, Game, Tick, frame_tasks, scheduler};
+use super::frame_tasks::{self, Budget, Spent};
+use super::{Context, FrameContext, Game, Tick, jobs, scheduler};
 use crate::input::{Delivery, Event, Input, TickQueue};
 use crate::replay::{Arrival, Diverged, Door, FrameRecord};
 use crate::stats::{AccountId, Meter};
@@ -99,6 +100,9 @@ impl<G: Game> World<G> {
             Arrival::Command(command) => self.cx.obey(*command),
             Arrival::Suspended(suspended) => self.cx.clock.suspended = *suspended,
             Arrival::Nudge(nanos) => self.cx.clock.nudge = *nanos,
+            Arrival::Load(load) => self.cx.load = *load,
+            Arrival::Progress(id, share) => self.cx.scheduler.jobs.admit_progress(*id, *share),
+            Arrival::Returned(id, returned) => self.cx.scheduler.jobs.admit_result(*id, returned),
         }
     }
 
@@ -160,9 +164,14 @@ impl<G: Game> World<G> {
         }
     }
 
-    /// Runs the frame hook, the real-time timers and the frame tasks.
+    /// Runs the frame hook, the real-time timers, jobs' results and the frame tasks.
     #[inline]
-    pub fn run_frame(&mut self, door: &Door, meter: &mut Meter) {
+    pub fn run_frame(
+        &mut self,
+        budget: impl FnOnce() -> Budget,
+        door: &mut Door,
+        meter: &mut Meter,
+    ) -> Spent {
         let cx = &mut self.cx;
         // Time that is still owed to ticks has not happened yet, and may be dropped.
         let now = cx.clock.now().min(cx.steps.next_end()).max(self.time.now);
@@ -178,7 +187,8 @@ impl<G: Game> World<G> {
         self.game.frame(&mut frame);
         meter.charge(AccountId::FRAME);
         scheduler::fire_real_timers(&mut self.game, &mut frame, meter);
-        frame_tasks::run(&mut self.game, &mut frame, meter);
+        jobs::deliver_results(&mut self.game, &mut frame, meter);
+        frame_tasks::run(&mut self.game, &mut frame, budget, door, meter)
     }
 
     pub fn is_running(&self) -> bool {

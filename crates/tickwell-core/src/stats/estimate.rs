@@ -13,6 +13,10 @@ impl Estimate {
     #[inline]
     pub fn add_nanos(&mut self, cost: f32) {
         self.samples = self.samples.saturating_add(1);
+        if self.samples == 2 && cost < self.mean / 2.0 {
+            // The first run met cold caches and unloaded files, and says nothing of the others.
+            (self.mean, self.deviation) = (cost, cost.abs() / 8.0);
+        }
         let error = cost - self.mean;
         let strayed = if self.samples == 1 { cost.abs() / 8.0 } else { error.abs() };
         self.mean += error / f32::from(self.samples.min(16));

@@ -15,6 +15,7 @@ pub(crate) struct Meter {
     pub frame_start: RealInstant,
     /// The latest reading.
     pub mark: RealInstant,
+    pub last_charged: AccountId,
     /// For each account, the last frame that it was charged in, and its nanoseconds in that frame.
     in_frame: Vec<(u64, u64)>,
 }
@@ -22,7 +23,14 @@ pub(crate) struct Meter {
 impl Meter {
     pub fn new(clock: Box<dyn Clock>) -> Self {
         let now = clock.now();
-        Self { clock, report: Report::default(), frame_start: now, mark: now, in_frame: Vec::new() }
+        Self {
+            clock,
+            report: Report::default(),
+            frame_start: now,
+            mark: now,
+            last_charged: AccountId::FRAME,
+            in_frame: Vec::new(),
+        }
     }
 
     pub fn begin_frame(&mut self, now: RealInstant) {
@@ -40,7 +48,7 @@ impl Meter {
     pub fn charge(&mut self, account: AccountId) -> Duration {
         let now = self.clock.now();
         let cost = now.as_nanos().saturating_sub(self.mark.as_nanos());
-        self.mark = now;
+        (self.mark, self.last_charged) = (now, account);
         self.report.accounts.get_mut(account).cost.record_nanos(cost);
         if self.in_frame.len() <= account.index() {
             self.in_frame.resize(account.index() + 1, (0, 0));

@@ -18,7 +18,7 @@ const FAR_LISTS: usize = (64 - BUCKET_BITS - LAP_BITS) as usize;
 /// The list of timers that were added too soon for the ring, and wait for the next pass to begin.
 const FRESH: usize = RING + FAR_LISTS;
 /// Room for the worst case is set aside for up to this many timers. It takes 76 bytes for each.
-const MOST_RESERVED: usize = 1024;
+const MOST_RESERVED: usize = 64;
 
 /// A timer's turn. Ordered by deadline, then by creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -227,7 +227,7 @@ impl Wheel {
         for index in 0..self.scratch.len() {
             self.queue(slots, self.scratch[index]);
         }
-        if self.scratch.capacity() > slots.len() / 8 + MOST_RESERVED {
+        if self.scratch.capacity() > slots.len() / 16 + 2 * MOST_RESERVED {
             // Only a rare burst needs this much, so do not keep it.
             self.scratch = Vec::new();
         }

@@ -16,6 +16,7 @@ pub(crate) use grid::Grid;
 pub(crate) use instant::nanos;
 pub use instant::{GameInstant, Instant, RealInstant};
 pub use per_second::PerSecond;
+pub(crate) use rate::gcd;
 pub use rate::{InvalidRate, Rate};
 pub use speed::{InvalidSpeed, Speed};
 pub(crate) use steps::{Span, Steps};

@@ -55,6 +55,7 @@ impl Headless {
                     runner.game.frame(|_, _| {});
                 }
                 Next::WaitUntil(moment) => thread::park_timeout(moment - runner.clock.now()),
+                Next::Poll => {}
                 Next::Wait => thread::park(),
                 Next::Exit => return runner.finish(),
             }

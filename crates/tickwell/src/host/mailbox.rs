@@ -41,6 +41,11 @@ impl Sender {
         self.put(|post| post.commands.len(), |post| post.commands.push(command))
     }
 
+    /// Wakes the loop, with nothing for it but the news that a worker is done.
+    pub(super) fn wake(&self) {
+        let _ = self.put(|_| 0, |_| {});
+    }
+
     fn put(
         &self,
         waiting: fn(&Post) -> usize,

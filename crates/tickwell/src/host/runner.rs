@@ -8,8 +8,12 @@ use tickwell_core::{
 };
 
 use super::mailbox::Mailbox;
+use super::pool::Pool;
 use crate::os::Interrupts;
 use crate::{Error, Result, SystemClock};
+
+/// How long slices run before events are taken again, which bounds the error of their timestamps.
+const BETWEEN_POLLS: Duration = Duration::from_micros(250);
 
 /// What a host's builder collects.
 #[derive(Default)]
@@ -86,6 +90,8 @@ impl Clock for Outside {
 pub(super) enum Next {
     /// Call [`Runner::approach`] with this deadline, and then run a frame.
     Frame(RealInstant),
+    /// Spare-time work is going on: take the events that are there, and ask again.
+    Poll,
     /// Wait for events until this moment, and then ask again.
     WaitUntil(RealInstant),
     /// Wait for an event, and then ask again.
@@ -118,6 +124,8 @@ impl<G: Game> Runner<G> {
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
         let mut game = Loop::start(game, clock, settings).map_err(Error::Game)?;
+        let waker = mailbox.sender();
+        game.lend_threads(Pool::new(move || waker.wake()));
         if let Some(outside) = setup.outside_clock {
             game.follow(Outside(outside));
         }
@@ -136,6 +144,15 @@ impl<G: Game> Runner<G> {
 
     pub fn next(&mut self) -> Next {
         self.mailbox.deliver(&mut self.game);
+        if self.game.run_slice() {
+            self.waiting_until = None;
+            let pause_at = self.clock.now() + BETWEEN_POLLS;
+            while self.game.run_slice() {
+                if self.clock.now() >= pause_at {
+                    return Next::Poll;
+                }
+            }
+        }
         match self.game.next_frame() {
             Wake::Never => Next::Exit,
             Wake::OnArrival => Next::Wait,

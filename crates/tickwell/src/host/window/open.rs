@@ -118,7 +118,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             next = self.runner.next();
         }
         match next {
-            Next::Frame(_) => event_loop.set_control_flow(ControlFlow::Poll),
+            Next::Frame(_) | Next::Poll => event_loop.set_control_flow(ControlFlow::Poll),
             Next::WaitUntil(moment) => {
                 let left = moment - self.runner.clock.now();
                 event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));
@@ -148,6 +148,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             }
         });
         if painted.is_ok() && blocks {
+            while self.runner.game.run_slice() {}
             painted = self.renderer.present();
             self.runner.game.presented();
         } else {

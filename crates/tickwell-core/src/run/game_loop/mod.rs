@@ -1,30 +1,27 @@
 //! The loop as a host drives it: give it what arrives, run a frame, ask when to run the next.
 
+mod feeding;
+mod planning;
+mod spare_time;
+
 use alloc::boxed::Box;
 use core::cell::RefCell;
 use core::time::Duration;
 
+pub use self::planning::Wake;
 use super::frame::Requests;
+use super::frame_tasks::{Budget, Spent};
 use super::inbox::Inbox;
 use super::world::World;
 use super::{Context, Failure, Frame, Game, Settings, Wishes};
-use crate::input::Event;
-use crate::message::{Envelope, SendError};
-use crate::pace::{Follower, FrameRate, Inactive, Pacer, Start, Wanted};
+use crate::pace::{Follower, FrameRate, Inactive, Pacer, Start};
 use crate::replay::{Arrival, Command, Door, Header, Journal};
-use crate::stats::{AccountId, FrameReport, Meter, Report};
-use crate::time::{Clock, Rate, RealInstant, Speed};
+use crate::stats::{AccountId, Estimate, FrameReport, Meter, Report};
+use crate::tasks::{LoadGauge, Threads};
+use crate::time::{Clock, RealInstant, nanos};
 
-/// When a loop wants its next frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wake {
-    /// At this moment, which may have passed.
-    At(RealInstant),
-    /// Not until something arrives. Ask again after giving it anything.
-    OnArrival,
-    /// Never: the game has ended. Call [`Loop::finish`].
-    Never,
-}
+/// Optional tasks leave this much of the frame free, for the host and for their own surprises.
+const HEADROOM: Duration = Duration::from_micros(300);
 
 /// What is left when a loop has ended.
 #[derive(Debug)]
@@ -79,6 +76,13 @@ pub struct Loop<G> {
     resting: bool,
     /// While resting, when a timer or waiting input needs a frame.
     alarm: Option<RealInstant>,
+    /// When the latest frame had to be done.
+    due: Option<RealInstant>,
+    /// Whether a job may have one slice even if there is no spare time.
+    owes_slice: bool,
+    draw_cost: Estimate,
+    gauge: LoadGauge,
+    threads: Option<Box<dyn Threads>>,
 }
 
 impl<G: Game> Loop<G> {
@@ -128,6 +132,11 @@ impl<G: Game> Loop<G> {
             policy: Inactive::Run,
             resting: false,
             alarm: None,
+            due: None,
+            owes_slice: false,
+            draw_cost: Estimate::default(),
+            gauge: LoadGauge::default(),
+            threads: None,
         };
         this.grant_wishes();
         Ok(this)
@@ -148,96 +157,6 @@ impl<G: Game> Loop<G> {
         &self.world.cx.wishes
     }
 
-    /// Passes on an event that has just happened.
-    pub fn event(&mut self, event: Event) {
-        self.event_at(self.meter.clock.now(), event);
-    }
-
-    /// Passes on an event that happened at a known moment of the loop's clock.
-    pub fn event_at(&mut self, at: RealInstant, event: Event) {
-        if self.door.is_replaying() {
-            return;
-        }
-        self.meter.report.input_overflows += u64::from(!self.inbox.event(at, event));
-        let policy = |active: bool, policy: Inactive| if active { Inactive::Run } else { policy };
-        let unfocused = policy(self.inbox.feed.focused, self.settings.unfocused);
-        let policy = unfocused.max(policy(self.inbox.feed.visible, self.settings.hidden));
-        let before = core::mem::replace(&mut self.policy, policy);
-        if (before == Inactive::Pause) != (policy == Inactive::Pause) {
-            self.inbox.push(at, Arrival::Suspended(policy == Inactive::Pause));
-        }
-        if before != policy {
-            self.choose_rate(at);
-        }
-    }
-
-    /// Passes on a message that was sent at a known moment of the loop's clock.
-    pub fn message_at(&mut self, at: RealInstant, message: Envelope) -> Result<(), SendError> {
-        if self.room_for_messages() == 0 {
-            return Err(SendError::Full);
-        }
-        self.arrive(at, Arrival::Message(message));
-        Ok(())
-    }
-
-    /// How many more messages can wait for the game.
-    pub fn room_for_messages(&self) -> usize {
-        Envelope::MAX_WAITING.saturating_sub(self.inbox.messages + self.world.cx.messages.len())
-    }
-
-    /// Gives the loop an order, as of now.
-    pub fn command(&mut self, command: Command) {
-        self.arrive(self.meter.clock.now(), Arrival::Command(command));
-    }
-
-    /// Says that there is a display, or another one, and what refresh rate it claims. One that does
-    /// not say is taken for 60 Hz until it has been measured. With no display, frames follow ticks.
-    pub fn set_display(&mut self, rate: Option<Rate>) {
-        self.pacer.set_display(rate);
-        self.choose_rate(self.meter.clock.now());
-    }
-
-    /// Passes on the time of a vblank, and the display's own count of them if it keeps one. About
-    /// one for each frame lets the loop find the true rate, and start frames in step with it.
-    pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
-        self.pacer.vblank(at, count);
-        self.note_vblank();
-    }
-
-    /// Says that a present which waits for the display has just returned. Call it after each such
-    /// frame, outside [`frame`](Self::frame). The loop then leaves the waiting to that present.
-    pub fn presented(&mut self) {
-        let now = self.meter.clock.now();
-        self.pacer.presented(now);
-        self.choose_rate(now);
-        self.pacer.plan(now);
-        self.note_vblank();
-    }
-
-    /// Keeps game time in step with another clock, such as the samples that a sound card has played.
-    /// That clock may move in jumps, and run up to 5% fast or slow.
-    pub fn follow(&mut self, clock: impl Clock + 'static) {
-        self.follower = Some(Follower::new(Box::new(clock)));
-    }
-
-    /// When to run the next frame. Ask again after passing anything on.
-    pub fn next_frame(&self) -> Wake {
-        let (cx, now) = (&self.world.cx, self.meter.clock.now());
-        if cx.exiting || cx.closing || self.door.is_exhausted() {
-            return Wake::Never;
-        }
-        if self.meter.report.frames == 0 || self.meter.stepped_back(now) || self.door.is_replaying()
-        {
-            return Wake::At(now);
-        }
-        let wanted = if self.resting && self.inbox.is_empty() { self.alarm } else { Some(now) };
-        let next = match wanted {
-            Some(_) if !self.resting => Some(self.pacer.deadline()),
-            wanted => wanted.map(|wanted| wanted.max(self.pacer.deadline())),
-        };
-        [next, self.end()].into_iter().flatten().min().map_or(Wake::OnArrival, Wake::At)
-    }
-
     /// Runs one frame: time, ticks, the frame hook, tasks, and then `draw`.
     pub fn frame(&mut self, draw: impl FnOnce(&G, &Frame)) -> FrameReport {
         let after_good_frame = !self.pacer.overran();
@@ -245,12 +164,14 @@ impl<G: Game> Loop<G> {
         self.world.advance(&self.door.record);
         let limit = self.settings.catch_up_limit;
         let ticks = self.world.run_ticks(&mut self.door, &mut self.meter, limit);
-        self.world.run_frame(&self.door, &mut self.meter);
+        let optional = self.run_tasks();
         self.resting = self.may_rest();
         self.redraw(draw);
-        self.meter.charge(AccountId::DRAW);
+        self.draw_cost.add_nanos(nanos(self.meter.charge(AccountId::DRAW)) as f32);
 
-        let overran = self.pacer.end(self.meter.mark, self.meter.spent()) && !self.resting;
+        let required = self.meter.spent().saturating_sub(optional.taken);
+        self.gauge.add(required + optional.asked, self.pacer.period());
+        let overran = self.pacer.end(self.meter.mark, required) && !self.resting;
         let report = FrameReport {
             gap,
             lateness: start.lateness,
@@ -262,7 +183,23 @@ impl<G: Game> Loop<G> {
         };
         self.meter.report.add(report);
         self.plan_next_frame();
+        self.tend_jobs();
         report
+    }
+
+    /// Runs all that comes between the ticks and drawing, and keeps room for the drawing.
+    #[inline]
+    fn run_tasks(&mut self) -> Spent {
+        self.due = self.pacer.due();
+        let budget = || {
+            let drawing = self.draw_cost.mean_nanos() + self.draw_cost.spread_nanos();
+            let kept =
+                Duration::from_nanos(drawing as u64) + HEADROOM.min(self.pacer.period() / 16);
+            // After a rest there may be no next frame for a skipped task to run in.
+            let until = self.due.filter(|_| !self.resting).map(|due| due - kept);
+            Budget { until, time: self.pacer.time(), period: self.pacer.period() }
+        };
+        self.world.run_frame(budget, &mut self.door, &mut self.meter)
     }
 
     /// Draws the last frame again, for a window that was uncovered or resized. No time passes.
@@ -297,7 +234,7 @@ impl<G: Game> Loop<G> {
         }
     }
 
-    /// Runs the game's exit hook, and ends the loop.
+    /// Runs the game's exit hook, cancels its jobs, and ends the loop.
     pub fn finish(self) -> Finished<G> {
         let World { mut game, mut cx, .. } = self.world;
         let report = self.meter.report;
@@ -324,6 +261,12 @@ impl<G: Game> Loop<G> {
             self.meter.report.clock_steps_back += u64::from(stepped_back);
             self.pacer.restart(now - gap);
         }
+        if !self.door.is_replaying() {
+            if self.gauge.load != self.world.cx.load {
+                self.inbox.push(now, Arrival::Load(self.gauge.load));
+            }
+            self.world.cx.scheduler.jobs.collect(|arrival| self.inbox.push(now, arrival));
+        }
         self.meter.begin_frame(now);
         let since = self.pacer.time();
         let start = self.pacer.begin(now);
@@ -336,75 +279,5 @@ impl<G: Game> Loop<G> {
             self.inbox.empty_into(record, since, now);
         });
         (gap, start)
-    }
-
-    #[inline]
-    fn may_rest(&self) -> bool {
-        let (world, cx) = (&self.world, &self.world.cx);
-        let only_on_demand = cx.clock.paused || cx.frame_rate == FrameRate::OnDemand;
-        let demanded = || cx.frame_requested || !world.frame_input.all_held().is_empty();
-        (cx.clock.suspended || (only_on_demand && !demanded()))
-            && !(cx.wants_step() || world.owes_ticks())
-    }
-
-    #[inline]
-    fn plan_next_frame(&mut self) {
-        self.pacer.hint(self.world.cx.complexity);
-        self.grant_wishes();
-        self.pacer.plan(self.meter.mark);
-        let clock = &self.world.cx.clock;
-        let keeps_time = !self.resting && clock.is_running() && clock.speed() == Speed::NORMAL;
-        let game_time = keeps_time.then(|| clock.now());
-        if let Some(nanos) = self.follower.as_mut().and_then(|follower| follower.steer(game_time)) {
-            self.arrive(self.meter.mark, Arrival::Nudge(nanos));
-        }
-        let cx = &self.world.cx;
-        if self.resting {
-            self.pacer.rest();
-            let last_frame = self.meter.frame_start.max(self.pacer.time());
-            self.alarm = self.world.next_work().map(|wait| last_frame + wait);
-        } else if keeps_time {
-            self.pacer.align(cx.tick_rate(), |ahead| cx.steps.around(cx.clock.ahead(ahead)));
-        }
-    }
-
-    #[inline]
-    fn grant_wishes(&mut self) {
-        self.choose_rate(self.meter.mark);
-        let text_entry = self.wishes().text_entry;
-        if text_entry != self.inbox.feed.text_entry {
-            self.event_at(self.meter.mark, Event::TextEntry(text_entry));
-        }
-    }
-
-    #[inline]
-    fn choose_rate(&mut self, now: RealInstant) {
-        let cx = &self.world.cx;
-        let wanted = Wanted {
-            frame_rate: cx.frame_rate,
-            tick_rate: cx.tick_rate(),
-            throttled: self.policy == Inactive::Throttle,
-            low_latency: cx.low_latency,
-        };
-        self.pacer.choose(wanted, now);
-        self.meter.report.below_minimum = self.pacer.is_below_minimum();
-    }
-
-    fn note_vblank(&mut self) {
-        self.meter.report.vblanks += 1;
-        self.meter.report.refresh = self.pacer.measured_refresh();
-    }
-
-    fn arrive(&mut self, at: RealInstant, arrival: Arrival) {
-        if !self.door.is_replaying() {
-            self.inbox.push(at, arrival);
-        }
-    }
-
-    /// When the time limit runs out.
-    #[inline]
-    fn end(&self) -> Option<RealInstant> {
-        let left = self.settings.time_limit?.saturating_sub(self.meter.report.elapsed);
-        Some(self.meter.frame_start + left)
     }
 }

@@ -1,0 +1,108 @@
+//! Long work that is done a slice at a time, and the threads that a host may lend for it.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::any::Any;
+use core::fmt;
+
+use super::Group;
+
+/// What one slice of a job returns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress<T> {
+    /// There is more to do. The number is the share that is done, from 0 to 1.
+    More(f32),
+    /// The job is finished, with this result.
+    Done(T),
+}
+
+impl<T> Progress<T> {
+    /// Changes the result, if there is one.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Progress<U> {
+        match self {
+            Self::More(share) => Progress::More(share),
+            Self::Done(result) => Progress::Done(change(result)),
+        }
+    }
+}
+
+/// How a spare-time job or a worker is named and treated. A bare name converts to one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Job {
+    pub(crate) name: &'static str,
+    pub(crate) group: Option<Group>,
+    pub(crate) pauses_with_game: bool,
+}
+
+impl Job {
+    /// A job whose cost on the loop's thread is charged to the account with this name.
+    pub fn named(name: &'static str) -> Self {
+        Self { name, group: None, pauses_with_game: false }
+    }
+
+    /// Makes it part of a group, which can be paused or cancelled as one.
+    pub fn group(self, group: Group) -> Self {
+        Self { group: Some(group), ..self }
+    }
+
+    /// Holds it back while game time stands still. Otherwise it goes on, as a loading screen needs.
+    pub fn pause_with_game(self) -> Self {
+        Self { pauses_with_game: true, ..self }
+    }
+}
+
+impl From<&'static str> for Job {
+    fn from(name: &'static str) -> Self {
+        Self::named(name)
+    }
+}
+
+/// Why work on another thread gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum WorkerError {
+    /// It panicked, with this message.
+    Panicked(String),
+    /// A recorded worker's result takes more than 1 MiB, or does not survive being encoded.
+    Unrecordable,
+}
+
+impl fmt::Display for WorkerError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Panicked(message) => write!(f, "a background thread panicked: {message}"),
+            Self::Unrecordable => f.write_str(
+                "a worker's result is over 1 MiB or cannot be encoded: use `spawn`, which \
+                 computes it again in a replay",
+            ),
+        }
+    }
+}
+
+impl core::error::Error for WorkerError {}
+
+/// A worker's result, of a type that only the game knows.
+pub type Output = Box<dyn Any + Send>;
+
+/// A worker's job, as a host gets it. Each call does one slice.
+pub type Work = Box<dyn FnMut() -> Progress<Output> + Send>;
+
+/// Threads that a host lends to the loop. Without any, workers run in spare time.
+pub trait Threads {
+    /// Starts calling `work` on another thread, or hands it back if there is none to be had. When
+    /// it is done, the host must ask [`Loop::next_frame`](crate::Loop::next_frame) again.
+    fn start(&mut self, work: Work) -> Result<Box<dyn Worker>, Work>;
+}
+
+/// Work that is running on a host's thread. Dropping this cancels it after its present slice.
+pub trait Worker {
+    /// How far it has come.
+    fn progress(&self) -> Progress<()>;
+
+    /// Holds it back after its present slice, or lets it go on.
+    fn set_paused(&mut self, paused: bool);
+
+    /// Lets it go on, waits until it is done, and takes its result.
+    fn join(self: Box<Self>) -> Result<Output, WorkerError>;
+}

@@ -1,0 +1,223 @@
+//! A thread that does something at an exact rate, whatever the frames are doing.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
+
+use tickwell_core::{Clock, Histogram, Precision, Rate, RealInstant, Waiter, WorkerError};
+
+use crate::host::panicked;
+use crate::{PriorityError, Starvation, SystemClock, ThreadPriority};
+
+/// What a [`Periodic`] thread is told on each beat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Beat {
+    /// Which beat this is, counting those that were missed. The first is 1.
+    pub number: u64,
+    /// How many were missed just before it. They are not made up.
+    pub missed: u64,
+    /// When it was due, on the [`SystemClock`].
+    pub due: RealInstant,
+}
+
+/// How well a [`Periodic`] thread has kept time.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Beats {
+    /// How late each beat ran. Its count is the number that did.
+    pub lateness: Histogram,
+    /// Beats that were left out, because the next was due before they could run.
+    pub missed: u64,
+}
+
+enum Order {
+    Pause(bool),
+    Precision(Precision),
+    Priority(ThreadPriority, Starvation, mpsc::Sender<Result<(), PriorityError>>),
+    Count(mpsc::Sender<Beats>),
+}
+
+/// A thread for time-critical work, at 1,000 beats a second if asked. Dropping it joins it.
+///
+/// It is outside the loop, so it reaches the game by a [`Sender`](crate::Sender). It does not pause
+/// with the game unless told to. Each method waits for the present beat at most.
+///
+/// ```
+/// use tickwell::{Periodic, Rate};
+///
+/// let (send, beats) = std::sync::mpsc::channel();
+/// let metronome = Periodic::start("metronome", Rate::hz(1000), move |beat| _ = send.send(beat))?;
+/// let first = beats.recv()?;
+/// assert_eq!(first.number, 1 + first.missed);
+/// println!("{} beats were missed", metronome.stop()?.missed);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Periodic {
+    running: Option<(mpsc::Sender<Order>, JoinHandle<Result<Beats, WorkerError>>)>,
+}
+
+impl Periodic {
+    /// Starts a thread that calls `work` at `rate`, from one period after now.
+    pub fn start(
+        name: &str,
+        rate: Rate,
+        work: impl FnMut(Beat) + Send + 'static,
+    ) -> io::Result<Self> {
+        let (orders, inbox) = mpsc::channel();
+        let thread = thread::Builder::new().name(name.replace('\0', " ")).spawn(move || {
+            let kept = catch_unwind(AssertUnwindSafe(|| keep_time(rate, &inbox, work)));
+            kept.map_err(|payload| panicked(&*payload))
+        })?;
+        Ok(Self { running: Some((orders, thread)) })
+    }
+
+    /// Stops the beats, or lets them go on from where they were. A paused thread never wakes.
+    pub fn set_paused(&self, paused: bool) {
+        self.order(Order::Pause(paused));
+    }
+
+    /// Sets how much processor time to spend on exact beats.
+    pub fn set_precision(&self, precision: Precision) {
+        self.order(Order::Precision(precision));
+    }
+
+    /// Sets the thread's priority. On a thread that has panicked, this does nothing.
+    pub fn set_priority(
+        &self,
+        level: ThreadPriority,
+        starvation: Starvation,
+    ) -> Result<(), PriorityError> {
+        self.ask(|reply| Order::Priority(level, starvation, reply)).unwrap_or(Ok(()))
+    }
+
+    /// How it has kept time so far, or `None` if it has panicked.
+    pub fn beats(&self) -> Option<Beats> {
+        self.ask(Order::Count)
+    }
+
+    /// Ends the thread, and returns how it kept time, or its panic.
+    pub fn stop(mut self) -> Result<Beats, WorkerError> {
+        self.join()
+    }
+
+    fn order(&self, order: Order) {
+        // If the thread has panicked, `stop` says so.
+        let _ = self.running.as_ref().map(|(orders, _)| orders.send(order));
+    }
+
+    fn ask<T>(&self, order: impl FnOnce(mpsc::Sender<T>) -> Order) -> Option<T> {
+        let (reply, answer) = mpsc::channel();
+        self.order(order(reply));
+        answer.recv().ok()
+    }
+
+    fn join(&mut self) -> Result<Beats, WorkerError> {
+        let Some((orders, thread)) = self.running.take() else { return Ok(Beats::default()) };
+        drop(orders);
+        thread.join().map_err(|payload| panicked(&*payload))?
+    }
+}
+
+impl Drop for Periodic {
+    fn drop(&mut self) {
+        let _ = self.join();
+    }
+}
+
+/// Where the beats lie: beat `n` is due `n` periods after `origin`.
+struct Rhythm {
+    rate: Rate,
+    origin: RealInstant,
+    last: u64,
+}
+
+impl Rhythm {
+    fn due(&self, number: u64) -> RealInstant {
+        self.origin + self.rate.span_of(number)
+    }
+
+    /// The latest beat that is due by `now`.
+    fn take(&mut self, now: RealInstant) -> Beat {
+        let about = ((now - self.origin).as_secs_f64() * self.rate.as_hz()) as u64;
+        let reached =
+            (about.saturating_sub(1)..=about + 1).rfind(|&number| self.due(number) <= now);
+        let number = reached.unwrap_or(0).max(self.last + 1);
+        let missed = number - std::mem::replace(&mut self.last, number) - 1;
+        Beat { number, missed, due: self.due(number) }
+    }
+}
+
+fn keep_time(rate: Rate, orders: &Receiver<Order>, mut work: impl FnMut(Beat)) -> Beats {
+    let clock = SystemClock::new();
+    let (mut waiter, mut beats, mut paused_at) = (Waiter::new(clock), Beats::default(), None);
+    let mut rhythm = Rhythm { rate, origin: clock.now(), last: 0 };
+    loop {
+        let deadline = rhythm.due(rhythm.last + 1);
+        let sleep = waiter.wake_time(deadline) - clock.now();
+        let order = match paused_at {
+            Some(_) => orders.recv().map_err(RecvTimeoutError::from),
+            None => orders.recv_timeout(sleep),
+        };
+        match order {
+            Ok(Order::Pause(true)) => paused_at = paused_at.or(Some(clock.now())),
+            Ok(Order::Pause(false)) => {
+                rhythm.origin +=
+                    paused_at.take().map(|since| clock.now() - since).unwrap_or_default();
+            }
+            Ok(Order::Precision(precision)) => waiter = waiter.precision(precision),
+            Ok(Order::Priority(level, starvation, reply)) => _ = reply.send(level.set(starvation)),
+            Ok(Order::Count(reply)) => _ = reply.send(beats.clone()),
+            Err(RecvTimeoutError::Disconnected) => return beats,
+            Err(RecvTimeoutError::Timeout) => {
+                let now = waiter.finish(deadline, !sleep.is_zero());
+                let beat = rhythm.take(now);
+                beats.missed += beat.missed;
+                beats.lateness.record(now - beat.due);
+                work(beat);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_stall_is_counted_as_missed_beats_and_the_rhythm_is_kept() {
+        let at = |micros| RealInstant::ZERO + Duration::from_micros(micros);
+        let mut rhythm = Rhythm { rate: Rate::hz(1000), origin: at(0), last: 0 };
+        assert_eq!(rhythm.take(at(1000)), Beat { number: 1, missed: 0, due: at(1000) });
+        assert_eq!(rhythm.take(at(2999)), Beat { number: 2, missed: 0, due: at(2000) });
+        assert_eq!(rhythm.take(at(10_400)), Beat { number: 10, missed: 7, due: at(10_000) });
+        assert_eq!(rhythm.take(at(11_000)), Beat { number: 11, missed: 0, due: at(11_000) });
+    }
+
+    #[test]
+    fn a_panic_on_the_thread_comes_back_as_an_error() {
+        let periodic =
+            Periodic::start("broken", Rate::hz(1000), |_| panic!("out of tune")).unwrap();
+        while periodic.beats().is_some() {
+            thread::yield_now();
+        }
+        assert_eq!(periodic.stop().unwrap_err(), WorkerError::Panicked("out of tune".into()));
+    }
+
+    #[test]
+    fn a_paused_thread_has_no_beats_until_it_is_resumed() {
+        let (send, heard) = mpsc::channel();
+        let periodic =
+            Periodic::start("beats", Rate::hz(1000), move |beat| _ = send.send(beat)).unwrap();
+        periodic.set_paused(true);
+        let before = periodic.beats().unwrap().lateness.count();
+        assert_eq!(heard.try_iter().count() as u64, before);
+        assert!(heard.recv_timeout(Duration::from_millis(20)).is_err());
+        periodic.set_paused(false);
+        assert!(heard.recv().unwrap().number > before);
+    }
+}
