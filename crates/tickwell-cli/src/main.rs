@@ -2,6 +2,7 @@
 
 mod doctor;
 mod input;
+mod waste;
 
 use std::io;
 use std::process::ExitCode;
@@ -17,12 +18,15 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Open a window, and print each input event as ticks receive it
     Input(input::Arguments),
+    /// Load the processor and the memory, to see how a game keeps time on a busy machine
+    Waste(waste::Arguments),
 }
 
 fn main() -> ExitCode {
     let done: Result<(), Failure> = match Command::parse() {
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Input(arguments) => input::run(&arguments),
+        Command::Waste(arguments) => waste::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,
