@@ -43,6 +43,7 @@ pub(super) struct Budget {
 pub(super) struct Spent {
     pub taken: Duration,
     pub asked: Duration,
+    pub any_skipped: bool,
 }
 
 struct Entry<G> {
@@ -263,6 +264,7 @@ fn run_optional<G>(
             let account = entry.account(meter);
             meter.report.accounts.get_mut(account).skips += 1;
             spent.asked += Duration::from_nanos(bid.cost);
+            spent.any_skipped = true;
         }
     }
     frame.cx.scheduler.frame_tasks.bids = bids;

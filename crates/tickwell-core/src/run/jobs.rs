@@ -77,6 +77,8 @@ struct Entry<G> {
     /// What the game has been told of its progress.
     share: f32,
     cost: Estimate,
+    /// Whether its last slice took far longer than expected.
+    spiked: bool,
     account: Option<AccountId>,
     /// The nanoseconds of spare time that it has had, counted from the others' when it began.
     served: u64,
@@ -86,6 +88,18 @@ struct Entry<G> {
 impl<G> Entry<G> {
     fn is_held(&self, game_runs: bool) -> bool {
         self.paused || (self.job.pauses_with_game && !game_runs)
+    }
+
+    fn likely_cost(&self) -> f32 {
+        self.cost.mean_nanos() + self.cost.spread_nanos()
+    }
+
+    /// A lone spike is not believed in full. It may be the system's doing, and a job that seems too
+    /// big for any frame gets too few slices to prove otherwise.
+    fn learn_cost(&mut self, cost: f32) {
+        let plausible = 8.0 * self.likely_cost();
+        self.spiked = !self.spiked && plausible > 0.0 && cost > plausible;
+        self.cost.add_nanos(if self.spiked { plausible } else { cost });
     }
 
     fn takes_slices(&self) -> bool {
@@ -120,6 +134,7 @@ impl<G> Jobs<G> {
             state,
             share: 0.0,
             cost,
+            spiked: false,
             account: None,
             served,
             last_slice: None,
@@ -219,7 +234,8 @@ impl<G> Jobs<G> {
         self.entries.insert(id, entry);
     }
 
-    /// The least served job whose slice fits in `room`, or that has waited too long and `may_overrun`.
+    /// If a slice `may_overrun`, the job that is longest overdue. Otherwise, or if none is, the least
+    /// served one whose slice fits in `room`.
     pub fn pick(
         &self,
         now: RealInstant,
@@ -227,13 +243,14 @@ impl<G> Jobs<G> {
         may_overrun: bool,
         game_runs: bool,
     ) -> Option<u64> {
-        let ready = self.entries.iter().filter(|(_, entry)| {
-            let fits = (entry.cost.mean_nanos() + entry.cost.spread_nanos()) < nanos(room) as f32;
-            let starving =
-                entry.last_slice.is_none_or(|last| (now - last).max(last - now) >= LONGEST_WAIT);
-            entry.takes_slices() && !entry.is_held(game_runs) && (fits || (starving && may_overrun))
+        let ready =
+            self.entries.iter().filter(|(_, it)| it.takes_slices() && !it.is_held(game_runs));
+        let overdue = ready.clone().filter(|(_, entry)| {
+            entry.last_slice.is_none_or(|last| (now - last).max(last - now) >= LONGEST_WAIT)
         });
-        ready.min_by_key(|(_, entry)| entry.served).map(|(&id, _)| id)
+        let fitting = ready.filter(|(_, entry)| entry.likely_cost() < nanos(room) as f32);
+        let first = may_overrun.then(|| overdue.min_by_key(|(_, entry)| entry.last_slice));
+        first.flatten().or_else(|| fitting.min_by_key(|(_, it)| it.served)).map(|(&id, _)| id)
     }
 
     /// Runs one slice, and says whether it was lent the game, so that a replay must run it too.
@@ -259,7 +276,7 @@ impl<G> Jobs<G> {
         let name = entry.job.name;
         let account = *entry.account.get_or_insert_with(|| meter.report.accounts.open(name));
         let cost = meter.charge(account);
-        entry.cost.add_nanos(nanos(cost) as f32);
+        entry.learn_cost(nanos(cost) as f32);
         // A job that has been held back catches up by no more than a short burst.
         self.served = entry.served.max(self.served.saturating_sub(nanos(LONGEST_WAIT) / 10));
         (entry.served, entry.last_slice) = (self.served + nanos(cost).max(1), Some(meter.mark));

@@ -17,8 +17,8 @@ use crate::tasks::{Job, Output, Progress, Work, WorkerError};
 /// result comes to `done` in a frame, also while the game is paused; to change a fixed-step
 /// simulation with it, [`post`](Self::post) a message from there.
 impl<G: 'static> Context<G> {
-    /// Runs `slice` between frames, until just before each deadline. Jobs share the time evenly,
-    /// and each gets a slice at least every 100 ms, however little there is.
+    /// Runs `slice` between frames, until just before each deadline. Jobs share the time evenly.
+    /// However little there is, a job that has waited 100 ms gets a slice, one such job a frame.
     ///
     /// They keep a paused or on-demand loop awake, but stop while the window's policy pauses it.
     ///

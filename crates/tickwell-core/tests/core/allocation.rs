@@ -8,10 +8,13 @@ use std::cell::Cell;
 use tickwell_core::*;
 
 use crate::rig::*;
+use crate::simulated::us;
+use crate::stage::*;
 
 thread_local! {
     /// For each thread, because other tests run beside these.
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    static BYTES: Cell<u64> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -20,11 +23,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get().wrapping_add(layout.size() as u64));
         // SAFETY: the caller has made the same promises to us.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get().wrapping_sub(layout.size() as u64));
         // SAFETY: the block came from `alloc` above, and so from the system's allocator.
         unsafe { System.dealloc(block, layout) }
     }
@@ -74,4 +79,36 @@ fn a_steady_frame_with_input_timers_and_tasks_allocates_nothing() {
     assert_eq!(allocations_in(6000), 0);
     assert_eq!(game.game().presses, 12_001);
     assert!(game.game().runs > 500_000);
+}
+
+#[test]
+fn a_steady_frame_that_sheds_tasks_and_runs_slices_allocates_nothing() {
+    let mut stage = Stage::new(at_fps(100), |cx| {
+        for priority in 0..8 {
+            costing(cx, FrameTask::named("extra").optional(priority, ms(100)), ms(2));
+        }
+        endless(cx, "search", us(100));
+    });
+    stage.run(secs(5));
+    let before = ALLOCATIONS.get();
+    stage.run(secs(5));
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(stage.account("extra").skips > 3000 && stage.runs("search") > 1000);
+}
+
+#[test]
+fn a_million_cancelled_timers_do_not_pile_up() {
+    let mut stage = Stage::new(at_fps(100), |cx| {
+        cx.each_frame("churn", |_, frame| {
+            for n in 0..1000 {
+                let timer = frame.after(secs(3600 + n), |_, _| panic!("it was cancelled"));
+                assert!(frame.cancel(timer));
+            }
+        });
+    });
+    stage.run(ms(100));
+    let before = BYTES.get();
+    stage.run(secs(10));
+    let grown = BYTES.get().wrapping_sub(before) as i64;
+    assert!(grown < 100_000, "{grown} bytes more");
 }

@@ -182,8 +182,12 @@ impl<G: Game> Loop<G> {
             woke_late: start.late && after_good_frame,
         };
         self.meter.report.add(report);
-        self.plan_next_frame();
         self.tend_jobs();
+        self.plan_next_frame();
+        if optional.any_skipped && self.resting && !self.world.cx.clock.suspended {
+            // The rest may be long, so one more frame runs the tasks that this one left out.
+            self.alarm = Some(self.meter.mark);
+        }
         report
     }
 

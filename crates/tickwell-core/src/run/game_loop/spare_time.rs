@@ -55,6 +55,9 @@ impl<G: Game> Loop<G> {
         self.owes_slice = !cx.scheduler.jobs.is_empty();
         if self.owes_slice {
             cx.scheduler.jobs.tend(&mut self.threads, cx.clock.is_running(), cx.replaying);
+            // A worker that found no thread needs spare time, and a loop at rest has none.
+            self.resting &=
+                cx.clock.suspended || !cx.scheduler.jobs.want_slices(cx.clock.is_running());
             for &(job, count) in &self.door.record.slices {
                 for _ in 0..count {
                     cx.scheduler.jobs.run_slice(job, &mut self.world.game, &mut self.meter);

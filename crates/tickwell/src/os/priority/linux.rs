@@ -1,5 +1,6 @@
 //! Priorities on Linux, where niceness and policy belong to each thread and there is no class.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::{fs, io};
 
@@ -25,8 +26,14 @@ pub fn set_class(class: ProcessClass, standing: &Standing) -> Result<(), Priorit
         cause,
         remedy: "mount /proc, so that the process's threads can be listed".into(),
     })?;
-    let threads: Vec<Thread> =
+    let mut threads: Vec<Thread> =
         listing.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+    // Going down cannot be undone without a permission, so whatever may be refused comes first.
+    threads.sort_by_cached_key(|&thread| {
+        let level = standing.level(thread);
+        let goes_up = can_starve(class, level) || niceness_for(class, level) < niceness(thread);
+        Reverse((goes_up, level))
+    });
     for (done, &thread) in threads.iter().enumerate() {
         set(thread, class, standing.level(thread)).inspect_err(|_| {
             for &thread in &threads[..done] {
@@ -38,8 +45,6 @@ pub fn set_class(class: ProcessClass, standing: &Standing) -> Result<(), Priorit
 }
 
 fn set(thread: Thread, class: ProcessClass, level: ThreadPriority) -> Result<(), PriorityError> {
-    static AT_START: OnceLock<i32> = OnceLock::new();
-    let at_start = *AT_START.get_or_init(|| niceness(std::process::id() as Thread));
     if can_starve(class, level) {
         // Low numbers, to stay behind the kernel's own threads and sound servers.
         let is_critical = level == ThreadPriority::TimeCritical;
@@ -48,7 +53,7 @@ fn set(thread: Thread, class: ProcessClass, level: ThreadPriority) -> Result<(),
         let remedy = || remedy("rtprio", rank);
         return outcome(set_policy(thread, policy | libc::SCHED_RESET_ON_FORK, rank), remedy);
     }
-    let nice = (at_start + class.niceness() + [19, 6, 3, 0, -3, -6][level as usize]).clamp(-20, 19);
+    let nice = niceness_for(class, level);
     // SAFETY: the call takes integers only. On Linux, a thread's id names just that thread.
     let result = unsafe { libc::setpriority(libc::PRIO_PROCESS, thread as libc::id_t, nice) };
     outcome(result, || remedy("nice", nice))?;
@@ -62,6 +67,12 @@ fn set(thread: Thread, class: ProcessClass, level: ThreadPriority) -> Result<(),
         outcome(result, || remedy("nice", nice))?;
     }
     Ok(())
+}
+
+fn niceness_for(class: ProcessClass, level: ThreadPriority) -> i32 {
+    static AT_START: OnceLock<i32> = OnceLock::new();
+    let at_start = *AT_START.get_or_init(|| niceness(std::process::id() as Thread));
+    (at_start + class.niceness() + [19, 6, 3, 0, -3, -6, -6][level as usize]).clamp(-20, 19)
 }
 
 fn niceness(thread: Thread) -> i32 {
