@@ -1,6 +1,8 @@
 //! A captain that hunts by what a player sees: it keeps the odds of the whale being in each cell.
 
-use crate::rules::{Cell, Chart, Heading, Lookout, WHALE_STEP};
+use tickwell::Progress;
+
+use crate::rules::{Cell, Chart, Lookout, WHALE_STEP};
 
 /// What the odds of all cells add up to. They are whole numbers, so every platform steers alike.
 const CERTAIN: u64 = 1 << 24;
@@ -20,22 +22,28 @@ impl Default for Autopilot {
 }
 
 impl Autopilot {
-    /// Takes in what can be seen, and chooses the next move.
-    pub fn steer(&mut self, lookout: Lookout) -> Option<Heading> {
+    /// Does one slice of planning, a few passes over the chart at most. Call it with the same
+    /// `lookout` until it gives the cell to sail to.
+    pub fn think(&mut self, lookout: Lookout) -> Progress<Cell> {
+        let whale_moves = lookout.elapsed.as_nanos() / WHALE_STEP.as_nanos();
+        if self.whale_moves < whale_moves {
+            self.whale_moves += 1;
+            self.spread();
+            return Progress::More(1.0 / (2 + whale_moves - self.whale_moves) as f32);
+        }
         self.reckon(lookout);
-        let (ship, target) = (lookout.ship, self.target(lookout.ship)?);
-        // Of the moves that close in fastest, take the one that searches the likeliest water.
-        let next = ship.neighbours().min_by_key(|&cell| {
+        Progress::Done(self.choose(lookout).unwrap_or(lookout.ship))
+    }
+
+    /// Of the moves that close in fastest, the one that searches the likeliest water.
+    fn choose(&self, lookout: Lookout) -> Option<Cell> {
+        let target = self.target(lookout.ship)?;
+        lookout.ship.neighbours().min_by_key(|&cell| {
             (cell.moves_to(target), lookout.wake[cell].is_some(), CERTAIN - self.odds[cell])
-        })?;
-        ship.heading_to(next)
+        })
     }
 
     fn reckon(&mut self, lookout: Lookout) {
-        while self.whale_moves < lookout.elapsed.as_nanos() / WHALE_STEP.as_nanos() {
-            self.whale_moves += 1;
-            self.spread();
-        }
         // No cell that could hide the whale is ever ruled out, so a wrong guess is not for ever.
         for cell in Cell::all() {
             self.odds[cell] = match lookout.whale {

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use tickwell::{
-    Context, Event, Failure, Game, Inactive, Input, Key, Schedule, Settings, TaskId, Tick,
+    Context, Event, Failure, FrameContext, Game, Inactive, Input, Key, Periodic, Report, Schedule,
+    Sender, Settings, TaskId, Tick,
 };
 
-use crate::Autopilot;
 use crate::checksum::Checksum;
 use crate::helm::{Helm, pressed_heading};
-use crate::rules::{Cloud, Outcome, Voyage};
+use crate::navigator::Navigator;
+use crate::rules::{Cloud, Course, Outcome, Voyage};
+use crate::wind::{Weather, Wind};
 
 /// For this long after a voyage, arrows are taken for the last of the chase and start nothing.
 const LAST_OF_THE_CHASE: Duration = Duration::from_secs(1);
@@ -18,14 +20,17 @@ const LAST_OF_THE_CHASE: Duration = Duration::from_secs(1);
 pub struct MobyDick {
     captain: Captain,
     voyage: Option<Voyage>,
-    cloud_timer: Option<TaskId>,
+    wind: Wind,
+    wind_timer: Option<TaskId>,
+    /// Whether the window has lost focus or been hidden in this frame.
+    just_left: bool,
     logbook: Logbook,
     announce: Box<dyn FnMut(Outcome)>,
 }
 
 enum Captain {
     Player(Helm),
-    Autopilot { pilot: Box<Autopilot>, sails_again: bool },
+    Autopilot { pilot: Box<Navigator>, sails_again: bool },
 }
 
 /// The finished voyages of this run.
@@ -82,6 +87,18 @@ impl MobyDick {
         Self { announce: Box::new(announce), ..self }
     }
 
+    /// Moves the cloud on a thread of its own, which reaches the loop by the host's `sender`.
+    #[must_use]
+    pub fn with_cloud_thread(mut self, sender: Sender) -> Self {
+        self.wind.sender = Some(sender);
+        self
+    }
+
+    /// The cloud's thread, while there is one.
+    pub fn cloud_thread(&self) -> Option<&Periodic> {
+        self.wind.thread()
+    }
+
     /// The voyage under way or just ended. There is none at the title screen.
     pub fn voyage(&self) -> Option<&Voyage> {
         self.voyage.as_ref()
@@ -94,7 +111,15 @@ impl MobyDick {
 
     fn under(captain: Captain) -> Self {
         let (logbook, announce) = (Logbook::default(), Box::new(|_| {}));
-        Self { captain, voyage: None, cloud_timer: None, logbook, announce }
+        Self {
+            captain,
+            voyage: None,
+            wind: Wind::default(),
+            wind_timer: None,
+            just_left: false,
+            logbook,
+            announce,
+        }
     }
 
     fn is_at_sea(&self) -> bool {
@@ -112,20 +137,37 @@ impl MobyDick {
 
     fn set_sail(&mut self, cx: &mut Context<Self>) {
         self.voyage = Some(Voyage::new(cx.now(), cx.random()));
-        match &mut self.captain {
-            Captain::Player(helm) => *helm = Helm::default(),
-            Captain::Autopilot { pilot, .. } => **pilot = Autopilot::default(),
+        if let Captain::Player(helm) = &mut self.captain {
+            *helm = Helm::default();
         }
         self.start_cloud(cx);
     }
 
     fn start_cloud(&mut self, cx: &mut Context<Self>) {
-        let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("cloud");
-        self.cloud_timer = Some(cx.schedule(schedule, |game, tick, due| {
-            if let Some(voyage) = &mut game.voyage {
-                voyage.drift_cloud(due.at, tick.random());
+        let Some(voyage) = &self.voyage else { return };
+        let course = Course::new(voyage.cloud().track().cell, cx.random().next_u64());
+        self.wind.set_course(self.logbook.voyages, course);
+        let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("wind");
+        self.wind_timer = Some(cx.schedule(schedule, |game, tick, _| game.wind.stand_in(tick)));
+    }
+
+    fn take_weather(&mut self, tick: &mut Tick<Self>) {
+        while let Some(weather) = tick.receive() {
+            match (weather, &mut self.voyage) {
+                (Weather::ThreadStarted, _) => self.wind.is_threaded = true,
+                (Weather::Drift { voyage, to }, Some(at_sea)) if voyage == self.logbook.voyages => {
+                    at_sea.drift_cloud(to, tick.now());
+                }
+                (Weather::Drift { .. }, _) => {}
             }
-        }));
+        }
+    }
+
+    fn navigator(&mut self) -> Option<&mut Navigator> {
+        match &mut self.captain {
+            Captain::Player(_) => None,
+            Captain::Autopilot { pilot, .. } => Some(pilot),
+        }
     }
 
     /// Plays one tick of the voyage, and returns the outcome if that was its last.
@@ -137,15 +179,20 @@ impl MobyDick {
                 voyage.tick(now, tick.random(), |_| helm.steer(input, now));
             }
             Captain::Autopilot { pilot, .. } => {
+                pilot.listen(self.logbook.voyages, tick);
                 voyage.tick(now, tick.random(), |lookout| pilot.steer(lookout));
+                pilot.plan(self.logbook.voyages, voyage.lookout(), tick, Self::navigator);
             }
         }
         voyage.outcome()
     }
 
     fn make_port(&mut self, outcome: Outcome, cx: &mut Context<Self>) {
-        if let Some(timer) = self.cloud_timer.take() {
+        if let Some(timer) = self.wind_timer.take() {
             cx.cancel(timer);
+        }
+        if let Some(navigator) = self.navigator() {
+            navigator.stand_down(cx);
         }
         self.logbook.enter(outcome);
         (self.announce)(outcome);
@@ -164,6 +211,12 @@ fn asks_to_sail(input: &Input, arrows_count: bool) -> bool {
 
 impl Game for MobyDick {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        if !cx.is_replaying() {
+            self.wind.start_thread()?;
+        }
+        // A timer and not part of the tick, so that the cloud has an account of its own.
+        let each_tick = Schedule::every(cx.tick_rate().period())?.named("cloud");
+        cx.schedule(each_tick, |game, tick, _| game.take_weather(tick));
         if self.is_at_sea() {
             self.start_cloud(cx);
         }
@@ -172,6 +225,7 @@ impl Game for MobyDick {
 
     /// Esc is taken here and not in a tick, since no ticks run while the game is paused.
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        self.just_left |= matches!(event, Event::Focused(false) | Event::Visible(false));
         let quits = *event == Event::press(Key::Escape);
         if quits {
             cx.exit();
@@ -189,6 +243,18 @@ impl Game for MobyDick {
         if let Some(outcome) = self.sail(tick) {
             self.make_port(outcome, tick);
         }
+    }
+
+    /// The frame in which the player leaves may be the last before a rest, and still have a delta.
+    /// So it pauses the thread, and if the policy lets the game go on, the next frame undoes that.
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        let just_left = std::mem::take(&mut self.just_left);
+        let stands_still = just_left || frame.is_paused() || frame.delta().is_zero();
+        self.wind.set_paused(stands_still || !self.is_at_sea());
+    }
+
+    fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
+        self.wind.stop()
     }
 
     fn checksum(&self) -> Option<u64> {

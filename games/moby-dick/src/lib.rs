@@ -8,7 +8,10 @@ mod checksum;
 pub mod draw;
 mod game;
 mod helm;
+mod navigator;
 pub mod rules;
+mod wind;
 
 pub use autopilot::Autopilot;
 pub use game::{Logbook, MobyDick};
+pub use wind::Weather;

@@ -43,12 +43,13 @@ fn run(options: &LoopOptions) -> tickwell::Result<()> {
 }
 
 fn play(options: &LoopOptions) -> tickwell::Result<()> {
-    Window::new("Moby Dick")
+    let window = Window::new("Moby Dick")
         .size(WIDTH, HEIGHT)
         .canvas_size(WIDTH, HEIGHT)
         .settings(MobyDick::settings())
-        .options(options)
-        .run(MobyDick::for_player().on_outcome(say))
+        .options(options);
+    let game = MobyDick::for_player().with_cloud_thread(window.sender());
+    window.run(game.on_outcome(say))
 }
 
 fn sail_on_autopilot(options: &LoopOptions) -> tickwell::Result<()> {
@@ -57,6 +58,7 @@ fn sail_on_autopilot(options: &LoopOptions) -> tickwell::Result<()> {
         None => MobyDick::one_voyage_on_autopilot(),
     };
     let host = Headless::new().settings(MobyDick::settings()).options(options);
+    let game = game.with_cloud_thread(host.sender());
     let (game, report) = host.run(game.on_outcome(say))?;
     if let Some(voyage) = game.voyage().filter(|voyage| voyage.outcome().is_none()) {
         say(format_args!("Still at sea after {:.1} s", voyage.elapsed().as_secs_f64()));

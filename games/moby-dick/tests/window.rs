@@ -105,6 +105,9 @@ fn without_focus_it_shows_a_banner_and_stands_still_until_the_player_is_back() {
     assert_ne!(middle(&playing), middle(&paused));
     sleep(Duration::from_millis(1200));
     assert!(player.look() == paused, "something moved during the pause");
+    let wake_ups = player.program.wake_ups();
+    player.program.wait_until_idle();
+    assert_eq!(player.program.wake_ups(), wake_ups, "the cloud's thread sleeps too");
 
     player.desktop.focus(player.window);
     wait_for("the banner to go", || (middle(&player.look()) != middle(&paused)).then_some(()));

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
 use tickwell::GameInstant;
 
 use crate::checksum::Checksum;
@@ -12,7 +13,7 @@ pub const COLUMNS: i32 = 18;
 pub const ROWS: i32 = 10;
 
 /// A square of sea, which may lie off the chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
     /// From 0 in the west.
     pub column: i32,

@@ -32,12 +32,35 @@ impl Cloud {
         (column..column + Self::WIDTH).map(move |at| Cell::new(at, row)).filter(|c| c.is_on_chart())
     }
 
-    pub(super) fn drift(&mut self, now: GameInstant, random: &mut Random) {
-        let Cell { column, row } = self.0.cell;
-        if column <= -Self::WIDTH {
-            *self = Self::gather(now, random);
+    pub(super) fn drift(&mut self, to: Cell, now: GameInstant) {
+        if to.column == COLUMNS {
+            self.0 = Track::at_rest(to, now);
         } else {
-            self.0.move_to(Cell::new(column - 1, row), now);
+            self.0.move_to(to, now);
         }
+    }
+}
+
+/// Where a cloud will go. It has random numbers of its own, so any thread can follow it.
+#[derive(Clone, Debug)]
+pub struct Course {
+    cell: Cell,
+    random: Random,
+}
+
+impl Course {
+    /// The course of a cloud whose western end is in `cell`.
+    pub fn new(cell: Cell, seed: u64) -> Self {
+        Self { cell, random: Random::new(seed) }
+    }
+
+    /// Goes one cell to the west, or from beyond that edge to the start of a new row.
+    pub fn step(&mut self) -> Cell {
+        self.cell = if self.cell.column <= -Cloud::WIDTH {
+            Cell::new(COLUMNS, self.random.range(0..ROWS))
+        } else {
+            Cell::new(self.cell.column - 1, self.cell.row)
+        };
+        self.cell
     }
 }

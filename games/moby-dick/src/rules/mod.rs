@@ -6,6 +6,6 @@ mod outcome;
 mod voyage;
 
 pub use chart::{COLUMNS, Cell, Chart, Heading, ROWS, Track};
-pub use cloud::Cloud;
+pub use cloud::{Cloud, Course};
 pub use outcome::Outcome;
 pub use voyage::{BLOW, Lookout, SHIP_STEP, TIME_LIMIT, Voyage, WHALE_STEP};

@@ -111,10 +111,10 @@ impl Voyage {
         }
     }
 
-    /// Moves the cloud on by one cell, and wipes the marks under it.
-    pub fn drift_cloud(&mut self, now: GameInstant, random: &mut Random) {
+    /// Moves the cloud to the next cell of its course, and wipes the marks under it.
+    pub fn drift_cloud(&mut self, to: Cell, now: GameInstant) {
         if self.outcome.is_none() {
-            self.cloud.drift(now, random);
+            self.cloud.drift(to, now);
             self.cloud.shadow().for_each(|cell| self.wake[cell] = None);
         }
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use moby_dick::MobyDick;
-use tickwell::{Game, Key, Loop, ManualClock, Rate, Settings, Wake};
+use tickwell::{Game, Key, Rate, Settings};
 
 use crate::session::Session;
 
@@ -40,7 +40,7 @@ fn a_seed_gives_the_same_voyage_at_any_frame_rate_on_any_platform() {
         one_voyage(Settings::new().seed(seed).frame_rate(Rate::hz(fps))).game.game().checksum()
     };
     for fps in [13, 60, 240] {
-        assert_eq!(checksum(7, fps), Some(16_705_612_968_406_122_335), "{fps} frames a second");
+        assert_eq!(checksum(7, fps), Some(12_787_464_654_786_442_426), "{fps} frames a second");
     }
     assert_ne!(checksum(8, 60), checksum(7, 60));
 }
@@ -52,13 +52,5 @@ fn a_played_voyage_replays_to_the_same_state() {
         play.tap(key);
         play.wait(173);
     }
-    let played = play.game.finish();
-    let journal = played.journal.unwrap();
-    let mut replay = Loop::replay(MobyDick::for_player(), ManualClock::new(), journal).unwrap();
-    while replay.next_frame() != Wake::Never {
-        replay.frame(|_, _| {});
-    }
-    let replayed = replay.finish();
-    assert!(replayed.failure.is_none());
-    assert_eq!(replayed.game.voyage(), played.game.voyage());
+    play.assert_replays_on(MobyDick::for_player());
 }

@@ -6,3 +6,4 @@ mod picture;
 mod screens;
 mod session;
 mod steering;
+mod weather;

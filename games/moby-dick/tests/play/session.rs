@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use moby_dick::MobyDick;
 use moby_dick::rules::{Cell, Voyage};
-use tickwell::{Clock, Event, GameInstant, Key, Loop, ManualClock, Random, Settings, Wake};
+use moby_dick::{MobyDick, Weather};
+use tickwell::{
+    Clock, Envelope, Event, GameInstant, Key, Loop, ManualClock, Random, Settings, Wake,
+};
 
 pub struct Session {
     pub game: Loop<MobyDick>,
@@ -45,6 +47,7 @@ impl Session {
             && deadline <= end
         {
             let before = self.game.game().voyage().cloned();
+            while self.game.run_slice() {}
             self.clock.set(deadline.max(self.clock.now()));
             self.game.frame(|_, _| {});
             if let (Some(before), Some(after)) = (before, self.game.game().voyage()) {
@@ -52,6 +55,23 @@ impl Session {
             }
         }
         self.clock.set(end);
+    }
+
+    /// Does what the cloud's thread would.
+    pub fn send(&mut self, weather: Weather) {
+        self.game.message_at(self.clock.now(), Envelope::new(&weather).unwrap()).unwrap();
+    }
+
+    /// Ends the run, and checks that `fresh` replays it tick for tick.
+    pub fn assert_replays_on(self, fresh: MobyDick) {
+        let played = self.game.finish();
+        let mut replay = Loop::replay(fresh, ManualClock::new(), played.journal.unwrap()).unwrap();
+        while replay.next_frame() != Wake::Never {
+            replay.frame(|_, _| {});
+        }
+        let replayed = replay.finish();
+        assert!(replayed.failure.is_none(), "{:?}", replayed.failure);
+        assert_eq!(replayed.game.voyage(), played.game.voyage());
     }
 
     pub fn press(&mut self, key: Key) {
