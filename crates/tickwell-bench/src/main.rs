@@ -1,8 +1,13 @@
 //! Side-by-side benchmarks. In each, the subjects take turns within one run.
 
+mod allocations;
+mod budget;
 mod figures;
+mod frame;
 mod latency;
 mod pacing;
+mod priorities;
+mod timers;
 
 use std::process::ExitCode;
 
@@ -25,6 +30,14 @@ enum Bench {
     Pacing,
     /// The delay from a press to the picture that shows it, on a simulated display
     Latency,
+    /// The cost of a firing, among a thousand to a million timers
+    Timers,
+    /// What the loop itself costs in a frame
+    Frame,
+    /// How well an overloaded frame sheds work, and how well spare time is used
+    Budget,
+    /// How late frames start at each thread priority; run it beside `tickwell waste`
+    Priorities,
 }
 
 fn main() -> ExitCode {
@@ -35,6 +48,10 @@ fn main() -> ExitCode {
     let rows = match bench {
         Bench::Pacing => pacing::run(),
         Bench::Latency => latency::run(),
+        Bench::Timers => timers::run(),
+        Bench::Frame => frame::run(),
+        Bench::Budget => budget::run(),
+        Bench::Priorities => priorities::run(),
     };
     match rows.and_then(|rows| Ok(figures::print(&rows, json)?)) {
         Ok(()) => ExitCode::SUCCESS,

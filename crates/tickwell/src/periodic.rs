@@ -32,6 +32,8 @@ pub struct Beats {
     pub missed: u64,
 }
 
+type Outcome = Result<Beats, WorkerError>;
+
 enum Order {
     Pause(bool),
     Precision(Precision),
@@ -56,7 +58,7 @@ enum Order {
 /// ```
 #[derive(Debug)]
 pub struct Periodic {
-    running: Option<(mpsc::Sender<Order>, JoinHandle<Result<Beats, WorkerError>>)>,
+    running: Option<(mpsc::Sender<Order>, JoinHandle<Outcome>)>,
 }
 
 impl Periodic {
@@ -114,7 +116,7 @@ impl Periodic {
         answer.recv().ok()
     }
 
-    fn join(&mut self) -> Result<Beats, WorkerError> {
+    fn join(&mut self) -> Outcome {
         let Some((orders, thread)) = self.running.take() else { return Ok(Beats::default()) };
         drop(orders);
         thread.join().map_err(|payload| panicked(&*payload))?

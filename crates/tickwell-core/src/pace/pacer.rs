@@ -122,9 +122,13 @@ impl Pacer {
     /// Settles how frames are to be spaced from now on.
     #[inline]
     pub fn choose(&mut self, wanted: Wanted, now: RealInstant) {
-        if self.chosen_for.replace(wanted) == Some(wanted) {
-            return;
+        if self.chosen_for != Some(wanted) {
+            self.choose_anew(wanted, now);
         }
+    }
+
+    fn choose_anew(&mut self, wanted: Wanted, now: RealInstant) {
+        self.chosen_for = Some(wanted);
         let display = self.refresh.as_ref().map_or(wanted.tick_rate, Refresh::rate);
         let mut pace = self.pace(wanted.frame_rate, display);
         let follows_display = matches!(pace, Pace::Divided(_));

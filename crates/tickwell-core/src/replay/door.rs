@@ -138,6 +138,7 @@ impl Door {
         }
     }
 
+    #[inline]
     fn close(&mut self) {
         if let (true, Mode::Recording(journal)) = (self.open, &mut self.mode) {
             journal.frames.push(self.record.clone());

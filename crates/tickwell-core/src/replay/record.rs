@@ -92,6 +92,7 @@ pub(crate) struct FrameRecord {
 
 impl FrameRecord {
     /// Forgets the frame, and keeps the memory.
+    #[inline]
     pub fn clear(&mut self) {
         self.arrivals.clear();
         self.skipped.clear();

@@ -105,6 +105,11 @@ impl<G> Context<G> {
         self.clock.paused
     }
 
+    /// Whether game time is moving: not paused, by the game or by the window's policy, nor at speed 0.
+    pub fn is_running(&self) -> bool {
+        self.clock.is_running()
+    }
+
     /// How fast game time runs.
     pub fn speed(&self) -> Speed {
         self.clock.speed()

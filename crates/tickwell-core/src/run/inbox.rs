@@ -52,6 +52,9 @@ impl Inbox {
     /// disagree with it, or lie outside `since..=now`, are moved as little as possible.
     #[inline]
     pub fn empty_into(&mut self, record: &mut FrameRecord, since: RealInstant, now: RealInstant) {
+        if self.is_empty() {
+            return;
+        }
         let mut latest = since;
         record.arrivals.extend(self.arrivals.drain(..).map(|(at, arrival)| {
             latest = latest.max(at.min(now));

@@ -1,5 +1,9 @@
 //! What a piece of work is likely to cost next time.
 
+/// How many samples each of the two figures remembers, roughly.
+const MEAN_OVER: u8 = 16;
+const DEVIATION_OVER: u8 = 48;
+
 /// A running mean of recent costs, and of how far they stray from it. All in nanoseconds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Estimate {
@@ -9,18 +13,36 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// Until there are enough samples for the usual weights, this is their plain average.
     #[inline]
     pub fn add_nanos(&mut self, cost: f32) {
-        self.samples = self.samples.saturating_add(1);
-        if self.samples == 2 && cost < self.mean / 2.0 {
-            // The first run met cold caches and unloaded files, and says nothing of the others.
-            (self.mean, self.deviation) = (cost, cost.abs() / 8.0);
+        if self.samples < DEVIATION_OVER {
+            return self.add_early(cost);
         }
+        self.blend(cost, 1.0 / f32::from(MEAN_OVER), 1.0 / f32::from(DEVIATION_OVER));
+    }
+
+    /// Until there are enough samples for the usual weights, this is their plain average.
+    #[cold]
+    fn add_early(&mut self, cost: f32) {
+        self.samples += 1;
+        // A first run that met cold caches and unloaded files says nothing of the others.
+        if self.samples == 1 || (self.samples == 2 && cost < self.mean / 2.0) {
+            (self.mean, self.deviation) = (cost, cost.abs() / 8.0);
+        } else {
+            self.blend(
+                cost,
+                1.0 / f32::from(self.samples.min(MEAN_OVER)),
+                1.0 / f32::from(self.samples),
+            );
+        }
+    }
+
+    #[inline]
+    fn blend(&mut self, cost: f32, mean_weight: f32, deviation_weight: f32) {
         let error = cost - self.mean;
-        let strayed = if self.samples == 1 { cost.abs() / 8.0 } else { error.abs() };
-        self.mean += error / f32::from(self.samples.min(16));
-        self.deviation += (strayed - self.deviation) / f32::from(self.samples.min(48));
+        self.mean += error * mean_weight;
+        // The nanosecond keeps a steady cost's deviation from fading into slow, subnormal numbers.
+        self.deviation += (error.abs() + 1.0 - self.deviation) * deviation_weight;
     }
 
     /// Moves the mean, for a change that is already known.

@@ -1,93 +1,92 @@
-//! Many unordered lists of timers in one pool, with adding and removing in constant time.
+//! Many unordered lists of numbers in one pool, with adding and removing in constant time.
 //!
 //! A `Vec` for each list would keep its largest size for ever, and links through the timers
-//! themselves would cost a cache miss at every step. Small chunks from a shared pool avoid both.
+//! themselves would cost a cache miss at every step. So a list is a chain of chunks from a shared
+//! pool. They grow along the chain: a short list wastes little, and a long one is read in long runs.
 
 use alloc::vec::Vec;
 
-const PER_CHUNK: usize = 6;
+/// The sizes of chunks, in words.
+const SIZES: [usize; 4] = [4, 8, 32, 128];
+/// A chunk begins with the place of the next one, and then its size's index above its length.
+const HEADER: usize = 2;
 const NONE: u32 = u32::MAX;
 
-/// Half a cache line. Only the first chunk of a list can be partly full.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
-struct Chunk {
-    items: [u32; PER_CHUNK],
-    next: u32,
-    list: u16,
-    len: u16,
-}
-
-/// Where an item lies: its chunk in the high bits, its index there in the low three.
+/// Where in the pool an item lies.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Position(u32);
 
 #[derive(Clone, Debug)]
 pub(super) struct Buckets<const LISTS: usize> {
-    /// The first chunk of each list. Empty until the first item comes.
+    /// The first chunk of each list, which is the only one that can be partly full. Empty until the
+    /// first item comes.
     heads: Vec<u32>,
     /// A bit for each list that holds something.
     occupied: Vec<u64>,
-    chunks: Vec<Chunk>,
-    free: u32,
+    pool: Vec<u32>,
+    /// A chain of unused chunks for each size.
+    free: [u32; SIZES.len()],
 }
 
-/// Makes room for one more, growing by a sixteenth: doubling would waste too much of a million.
-pub(super) fn make_room<T>(items: &mut Vec<T>) {
-    if items.len() == items.capacity() {
-        items.reserve_exact(items.len() / 16 + 8);
+/// Makes room for `more`, growing by a sixteenth: doubling would waste too much of a million.
+pub(super) fn make_room<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        items.reserve_exact(items.len() / 16 + more.max(8));
     }
 }
 
 impl<const LISTS: usize> Buckets<LISTS> {
     pub const fn new() -> Self {
-        Self { heads: Vec::new(), occupied: Vec::new(), chunks: Vec::new(), free: NONE }
+        Self {
+            heads: Vec::new(),
+            occupied: Vec::new(),
+            pool: Vec::new(),
+            free: [NONE; SIZES.len()],
+        }
     }
 
-    /// Makes sure that `items` fit without allocating, even if each has a list to itself.
+    /// Makes sure that `items` fit without allocating, however they are spread over the lists.
     pub fn reserve_for(&mut self, items: usize) {
-        self.chunks.reserve_exact(items.saturating_sub(self.chunks.len()));
+        let words = items * 16 + SIZES[SIZES.len() - 1];
+        self.pool.reserve_exact(words.saturating_sub(self.pool.len()));
     }
 
     #[inline]
     pub fn push(&mut self, list: usize, item: u32) -> Position {
-        let mut head = self.heads.get(list).copied().unwrap_or(NONE);
-        if head == NONE || usize::from(self.chunks[head as usize].len) == PER_CHUNK {
-            head = self.add_chunk(list, head);
-        }
-        let chunk = &mut self.chunks[head as usize];
-        chunk.items[usize::from(chunk.len)] = item;
-        chunk.len += 1;
-        Position(head << 3 | u32::from(chunk.len - 1))
+        let (head, len) = match self.head(list) {
+            Some((head, size, len)) if HEADER + len < SIZES[size] => (head, len),
+            Some((_, size, _)) => (self.add_chunk(list, (size + 1).min(SIZES.len() - 1)), 0),
+            None => (self.add_chunk(list, 0), 0),
+        };
+        self.pool[head + 1] += 1;
+        self.pool[head + HEADER + len] = item;
+        Position((head + HEADER + len) as u32)
     }
 
-    /// Removes the item at `position`, and returns the one that was moved there in its stead.
-    pub fn remove(&mut self, position: Position) -> Option<u32> {
-        let (chunk, index) = (position.0 as usize >> 3, position.0 as usize & 7);
-        let list = usize::from(self.chunks[chunk].list);
-        let removed = self.chunks[chunk].items[index];
-        let head = &mut self.chunks[self.heads[list] as usize];
-        head.len -= 1;
-        let (last, emptied) = (head.items[usize::from(head.len)], head.len == 0);
-        self.chunks[chunk].items[index] = last;
-        if emptied {
-            self.free_head(list);
+    /// Removes an item from `list`, and returns the one that was moved to `position` in its stead.
+    pub fn remove(&mut self, list: usize, position: Position) -> Option<u32> {
+        let (head, size, len) = self.head(list)?;
+        let (hole, last) = (position.0 as usize, head + HEADER + len - 1);
+        self.pool[hole] = self.pool[last];
+        self.pool[head + 1] -= 1;
+        if len == 1 {
+            self.free_head(list, size);
         }
-        (last != removed).then_some(last)
+        (hole != last).then(|| self.pool[hole])
     }
 
     /// Empties a list onto the end of `out`.
+    #[inline]
     pub fn drain(&mut self, list: usize, out: &mut Vec<u32>) {
-        while let Some(chunk) = self.chunk(self.heads.get(list).copied()) {
-            out.extend_from_slice(&chunk.items[..usize::from(chunk.len)]);
-            self.free_head(list);
+        while let Some((head, size, len)) = self.head(list) {
+            out.extend_from_slice(&self.pool[head + HEADER..][..len]);
+            self.free_head(list, size);
         }
     }
 
     pub fn iter(&self, list: usize) -> impl Iterator<Item = u32> {
-        let first = self.chunk(self.heads.get(list).copied());
-        core::iter::successors(first, |chunk| self.chunk(Some(chunk.next)))
-            .flat_map(|chunk| chunk.items[..usize::from(chunk.len)].iter().copied())
+        core::iter::successors(self.head(list), |&(chunk, ..)| self.chunk(self.pool[chunk]))
+            .flat_map(|(chunk, _, len)| self.pool[chunk + HEADER..][..len].iter().copied())
     }
 
     /// The first list in `from..to` that holds something.
@@ -103,33 +102,45 @@ impl<const LISTS: usize> Buckets<LISTS> {
         None
     }
 
-    fn chunk(&self, index: Option<u32>) -> Option<&Chunk> {
-        self.chunks.get(index? as usize)
+    #[inline]
+    fn head(&self, list: usize) -> Option<(usize, usize, usize)> {
+        self.chunk(*self.heads.get(list)?)
     }
 
-    fn add_chunk(&mut self, list: usize, next: u32) -> u32 {
-        if self.heads.is_empty() {
-            self.heads.resize(LISTS, NONE);
-            self.occupied.resize(LISTS.div_ceil(64), 0);
+    /// A chunk's place, the index of its size, and its length.
+    #[inline]
+    fn chunk(&self, place: u32) -> Option<(usize, usize, usize)> {
+        let shape = *self.pool.get((place as usize).checked_add(1)?)? as usize;
+        Some((place as usize, (shape >> 16) % SIZES.len(), shape & 0xffff))
+    }
+
+    #[inline]
+    fn add_chunk(&mut self, list: usize, size: usize) -> usize {
+        if self.free[size] == NONE {
+            self.grow(size);
         }
-        let chunk = Chunk { items: [0; PER_CHUNK], next, list: list as u16, len: 0 };
-        let mut index = self.free;
-        if let Some(unused) = self.chunks.get_mut(index as usize) {
-            self.free = core::mem::replace(unused, chunk).next;
-        } else {
-            index = self.chunks.len() as u32;
-            make_room(&mut self.chunks);
-            self.chunks.push(chunk);
-        }
-        self.heads[list] = index;
+        let chunk = self.free[size] as usize;
+        self.free[size] = core::mem::replace(&mut self.pool[chunk], self.heads[list]);
+        self.pool[chunk + 1] = (size as u32) << 16;
+        self.heads[list] = chunk as u32;
         self.occupied[list / 64] |= 1 << (list % 64);
-        index
+        chunk
     }
 
-    fn free_head(&mut self, list: usize) {
+    #[cold]
+    fn grow(&mut self, size: usize) {
+        self.heads.resize(LISTS, NONE);
+        self.occupied.resize(LISTS.div_ceil(64), 0);
+        self.free[size] = self.pool.len() as u32;
+        make_room(&mut self.pool, SIZES[size]);
+        self.pool.resize(self.pool.len() + SIZES[size], NONE);
+    }
+
+    #[inline]
+    fn free_head(&mut self, list: usize, size: usize) {
         let head = self.heads[list];
-        self.heads[list] = core::mem::replace(&mut self.chunks[head as usize].next, self.free);
-        self.free = head;
+        self.heads[list] = core::mem::replace(&mut self.pool[head as usize], self.free[size]);
+        self.free[size] = head;
         if self.heads[list] == NONE {
             self.occupied[list / 64] &= !(1 << (list % 64));
         }

@@ -2,6 +2,8 @@
 
 use core::time::Duration;
 
+use crate::time::nanos;
+
 /// How much of the frame the game's work asks for, counting optional tasks whether they run or not.
 ///
 /// Lower the level of detail while it is `Heavy`, and raise it while it is `Light`, a step a second
@@ -32,7 +34,7 @@ pub enum Load {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LoadGauge {
     pub load: Load,
-    /// The share of the frame that has lately been asked for.
+    /// The thousandths of the frame that have lately been asked for.
     share: f32,
     /// What `share` points to, and for how long it has.
     leaning: Load,
@@ -47,10 +49,12 @@ impl LoadGauge {
             return;
         }
         // One stall must not look like many busy frames.
-        self.share += ((asked.as_secs_f32() / period.as_secs_f32()).min(1.5) - self.share) / 8.0;
-        let leaning = if self.share > if self.load == Load::Heavy { 0.75 } else { 0.9 } {
+        let permille = nanos(asked).saturating_mul(1000) / nanos(period);
+        let permille = permille.clamp(1, 1500) as u16;
+        self.share += (f32::from(permille) - self.share) / 8.0;
+        let leaning = if self.share > if self.load == Load::Heavy { 750.0 } else { 900.0 } {
             Load::Heavy
-        } else if self.share < if self.load == Load::Light { 0.65 } else { 0.5 } {
+        } else if self.share < if self.load == Load::Light { 650.0 } else { 500.0 } {
             Load::Light
         } else {
             Load::Normal

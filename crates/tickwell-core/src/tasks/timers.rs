@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::buckets::{Position, make_room};
-use super::wheel::Wheel;
+use super::wheel::{SLOT_BITS, Wheel};
 use super::{Group, Missed, Schedule};
 use crate::time::{GameInstant, Instant, nanos};
 
@@ -31,29 +31,34 @@ pub struct Firing<T, I = GameInstant> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
-    /// In one of the wheel's lists, at `position`.
+    /// In the wheel's `list`, at `position`, unless that list has been opened.
     Listed,
-    /// Among the wheel's open turns.
-    Open,
+    /// In the sorted part of the wheel's open bucket.
+    Sorted,
+    /// Among the wheel's latecomers.
+    Late,
     /// Out of the wheel. `due` holds the time that it has left.
     Paused,
     /// No timer. `left` holds the next free slot.
     Free,
 }
 
+/// The wheel reads the first field and the last, which brings all of a slot into the cache.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Slot<T> {
     pub due: u64,
     /// Counts up with each new timer, so it is both the order of creation and a generation.
     pub serial: u64,
     period: u64,
+    payload: Option<T>,
     /// Firings to come, or 0 for no limit.
     left: u32,
     pub position: Position,
     group: Option<Group>,
-    pub place: Place,
+    pub list: u16,
     missed: Missed,
-    payload: Option<T>,
+    pub place: Place,
 }
 
 /// Any number of timers, each holding a `T`. They fire by deadline, then by order of creation.
@@ -122,6 +127,9 @@ impl<T, I: Instant> Timers<T, I> {
     }
 
     /// Starts a timer. One whose schedule allows no firing has ended by the time this returns.
+    ///
+    /// # Panics
+    /// Beyond 2^28 (268 million) timers at once, which would take over 12 GiB.
     pub fn add(&mut self, schedule: Schedule, payload: T) -> TimerId {
         self.serial += 1;
         let count = schedule.count();
@@ -134,6 +142,7 @@ impl<T, I: Instant> Timers<T, I> {
             period: schedule.period,
             left: count.unwrap_or(0),
             position: Position::default(),
+            list: 0,
             group: schedule.group,
             place: Place::Listed,
             missed: schedule.missed,
@@ -144,8 +153,9 @@ impl<T, I: Instant> Timers<T, I> {
             self.free = core::mem::replace(unused, timer).left;
         } else {
             slot = self.slots.len() as u32;
+            assert!(slot < 1 << SLOT_BITS, "there can be 268 million timers at most");
             if self.slots.len() == self.slots.capacity() {
-                make_room(&mut self.slots);
+                make_room(&mut self.slots, 1);
                 self.wheel.reserve_for(self.slots.capacity());
             }
             self.slots.push(timer);

@@ -48,9 +48,14 @@ impl<I: Instant> Grid<I> {
     }
 
     /// Goes to the last point at or before `limit`, and returns the number of steps that took.
+    #[inline]
     pub fn skip_to(&mut self, limit: I) -> u64 {
         if limit < self.next() {
             return 0;
+        }
+        if limit.raw() - self.next().raw() < self.whole {
+            self.step();
+            return 1;
         }
         let count = u128::from(self.count);
         let span = u128::from(self.whole) * count + u128::from(self.remainder);

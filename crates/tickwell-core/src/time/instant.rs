@@ -7,7 +7,7 @@ use core::time::Duration;
 /// A span in whole nanoseconds, saturating at 584 years.
 #[inline]
 pub(crate) fn nanos(span: Duration) -> u64 {
-    u64::try_from(span.as_nanos()).unwrap_or(u64::MAX)
+    span.as_secs().saturating_mul(1_000_000_000).saturating_add(span.subsec_nanos().into())
 }
 
 mod sealed {

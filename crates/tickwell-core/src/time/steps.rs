@@ -49,10 +49,12 @@ impl Steps {
         self.grid.next()
     }
 
+    #[inline]
     pub fn is_due(&self, now: GameInstant) -> bool {
         self.last_end() < now && self.next_end() <= now
     }
 
+    #[inline]
     pub fn take(&mut self) -> Span {
         let start = self.grid.point();
         self.grid.step();
@@ -68,6 +70,7 @@ impl Steps {
     }
 
     /// How far `moment` lies into its tick, and how far from that tick's end.
+    #[inline]
     pub fn around(&self, moment: GameInstant) -> (Duration, Duration) {
         let mut grid = self.grid;
         grid.skip_to(moment);
@@ -90,6 +93,7 @@ impl Steps {
     }
 
     /// How far `now` lies between the last tick's end and the next one's, from 0 to 1.
+    #[inline]
     pub fn blend(&self, now: GameInstant) -> f32 {
         let length = nanos(self.next_end() - self.last_end()).max(1);
         (nanos(now - self.last_end()) as f32 / length as f32).min(1.0)

@@ -225,3 +225,37 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_crowd_due_together_keeps_its_order_through_cancels_and_moves_in_mid_pass() {
+    let (mut timers, mut random) = (Timers::<usize>::new(), Random::new(3));
+    // Slots that are reused backwards, so that their order is not that of creation.
+    let used: Vec<_> = (0..9000).map(|_| timers.add(Schedule::after(ms(1)), 0)).collect();
+    used.into_iter().for_each(|id| assert!(timers.cancel(id).is_some()));
+    let mut model = std::collections::BTreeSet::new();
+    let mut crowd = Vec::new();
+    for number in 0..9000 {
+        let due = ms(100) + std::time::Duration::from_micros(100 * random.range(0..300) as u64);
+        crowd.push((timers.add(Schedule::after(due), number), due));
+        model.insert((due, number));
+    }
+    while let Some(&(next, _)) = model.first() {
+        assert_eq!(timers.next_due().unwrap().since_start(), next);
+        timers.advance_to(GameInstant::ZERO + next + ms(2));
+        while let Some(firing) = timers.pop() {
+            assert_eq!(Some((firing.due.since_start(), firing.payload)), model.pop_first());
+            let other = random.range(0..9000) as usize;
+            let (id, due) = &mut crowd[other];
+            if !model.remove(&(*due, other)) {
+                assert!(timers.cancel(*id).is_none());
+            } else if random.chance(0.5) {
+                assert_eq!(timers.cancel(*id), Some(other));
+            } else {
+                *due = timers.now().since_start() + ms(random.range(1..20) as u64);
+                assert!(timers.reschedule(*id, *due - timers.now().since_start()));
+                model.insert((*due, other));
+            }
+        }
+    }
+    assert!(timers.is_empty());
+}

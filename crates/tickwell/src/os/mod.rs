@@ -21,4 +21,6 @@ mod system;
 pub(crate) mod vblank;
 
 pub use clock::SystemClock;
-pub(crate) use system::{Interrupts, processor_time};
+pub(crate) use system::Interrupts;
+#[cfg_attr(not(feature = "clap"), allow(unused_imports))]
+pub(crate) use system::processor_time;

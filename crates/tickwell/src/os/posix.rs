@@ -27,6 +27,7 @@ impl Source {
 }
 
 /// The processor time that all of this process's threads have used.
+#[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn processor_time() -> Duration {
     let source = Source { name: "CLOCK_PROCESS_CPUTIME_ID", id: libc::CLOCK_PROCESS_CPUTIME_ID };
     Duration::from_nanos(source.read().unwrap_or(0))

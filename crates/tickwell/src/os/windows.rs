@@ -51,6 +51,7 @@ pub fn counts_to_nanos(count: u64) -> Option<u64> {
 }
 
 /// The processor time that all of this process's threads have used.
+#[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn processor_time() -> Duration {
     let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: the process's own handle is always valid, and each pointer is to one `FILETIME`.

@@ -269,7 +269,10 @@ impl<G: Game> Loop<G> {
             if self.gauge.load != self.world.cx.load {
                 self.inbox.push(now, Arrival::Load(self.gauge.load));
             }
-            self.world.cx.scheduler.jobs.collect(|arrival| self.inbox.push(now, arrival));
+            let jobs = &mut self.world.cx.scheduler.jobs;
+            if !jobs.is_empty() {
+                jobs.collect(|arrival| self.inbox.push(now, arrival));
+            }
         }
         self.meter.begin_frame(now);
         let since = self.pacer.time();

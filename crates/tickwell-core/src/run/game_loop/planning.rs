@@ -36,7 +36,10 @@ impl<G: Game> Loop<G> {
             Some(_) if !self.resting => Some(self.pacer.deadline()),
             wanted => wanted.map(|wanted| wanted.max(self.pacer.deadline())),
         };
-        [next, self.end()].into_iter().flatten().min().map_or(Wake::OnArrival, Wake::At)
+        match (next, self.end()) {
+            (Some(next), Some(end)) => Wake::At(next.min(end)),
+            (next, end) => next.or(end).map_or(Wake::OnArrival, Wake::At),
+        }
     }
 
     #[inline]
