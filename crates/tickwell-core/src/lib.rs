@@ -24,15 +24,17 @@ mod tasks;
 mod time;
 
 pub use input::{
-    Button, Delivery, Event, Input, Key, MouseButton, Position, Scroll, Timed, Vec2, Viewport,
+    Actions, Backlog, Binding, Bindings, Button, Capture, Conflict, Control, DeadZone, Delivery,
+    Direction, Event, Input, Key, Label, Modifiers, MouseButton, Pad, PadAxis, PadButton, Position,
+    Preedit, Scroll, Stick, Timed, Touch, TouchPhase, Vec2, Viewport,
 };
 pub use message::{Envelope, Message, SendError};
 pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange, Sleeper, Waiter};
 pub use random::Random;
 pub use replay::{Command, Diverged, Journal};
 pub use run::{
-    Blend, Context, Draw, Due, Failure, Finished, Frame, FrameContext, FrameTask, Game,
-    Interpolated, Loop, Settings, TaskId, Tick, Wake, Wishes,
+    Blend, Context, Draw, Due, Failure, Finished, Flow, Frame, FrameContext, FrameTask, Game,
+    Interpolated, Loop, MouseMode, Rumble, Settings, States, TaskId, Tick, Wake, Wishes,
 };
 pub use stats::{Account, FrameReport, Histogram, Report};
 pub use tasks::{

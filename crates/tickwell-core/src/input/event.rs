@@ -2,11 +2,13 @@
 //!
 //! Variants are serialised by their place: add new ones at the end.
 
+use alloc::string::String;
 use core::fmt;
+use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Key, Vec2};
+use super::{Key, Label, Pad, PadAxis, PadButton, Vec2};
 
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +38,25 @@ pub enum Event {
     Resized(Viewport),
     /// The player asked to close the window. Unless the game claims this, the loop ends.
     CloseRequested,
+    /// The press just before was the second, third or later of a quick run of clicks in one place.
+    MultiClick(MouseButton, u8),
+    /// The program put the pointer here. This is not motion.
+    MouseWarped(Position),
+    /// In a relative mouse mode, the mouse moved by this much.
+    MouseMotion(Vec2),
+    /// A finger touched the window, moved or left it.
+    Touch(TouchPhase, Touch),
+    /// The input method's unfinished text changed.
+    Preedit(Preedit),
+    /// The layout says what a key is. This only changes [`Input::label`](super::Input::label), and
+    /// is not listed among the events.
+    Label(Key, Label),
+    /// A gamepad was found.
+    PadConnected(Pad),
+    /// A gamepad has gone. Its buttons have been released and its axes centred.
+    PadDisconnected(Pad),
+    /// A stick or a trigger moved to here. No dead zone has been taken out.
+    PadMoved(Pad, PadAxis, f32),
 }
 
 impl Event {
@@ -58,12 +79,43 @@ impl Event {
             | Self::Focused(_)
             | Self::Visible(_)
             | Self::Resized(_)
-            | Self::CloseRequested => true,
+            | Self::CloseRequested
+            | Self::MouseWarped(_)
+            | Self::Preedit(_)
+            | Self::Label(..)
+            | Self::PadConnected(_)
+            | Self::PadDisconnected(_) => true,
+            Self::Touch(phase, _) => matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled),
+            Self::PadMoved(.., value) => *value == 0.0,
             Self::Pressed(_)
             | Self::MouseMoved(_)
+            | Self::MouseMotion(_)
+            | Self::MultiClick(..)
             | Self::Wheel(_)
             | Self::Text(_)
             | Self::Repeated(_) => false,
+        }
+    }
+
+    /// Whether it only says where something now is. Ticks that are not to hear of it still need that.
+    pub(crate) fn is_position(&self) -> bool {
+        matches!(self, Self::MouseMoved(_) | Self::PadMoved(..) | Self::Touch(TouchPhase::Moved, _))
+    }
+
+    /// Whether `later` leaves nothing of this event's lasting effect.
+    pub(crate) fn is_outdated_by(&self, later: &Self) -> bool {
+        match (self, later) {
+            (Self::PadMoved(pad, axis, _), Self::PadMoved(its_pad, its_axis, _)) => {
+                (pad, axis) == (its_pad, its_axis)
+            }
+            (Self::Touch(phase, touch), Self::Touch(_, other)) => {
+                *phase == TouchPhase::Moved && touch.id == other.id
+            }
+            (Self::Label(key, _), Self::Label(other, _)) => key == other,
+            (Self::PadConnected(pad), Self::PadConnected(other))
+            | (Self::PadDisconnected(pad), Self::PadDisconnected(other)) => pad == other,
+            (Self::Pressed(_) | Self::Released(_), _) => false,
+            _ => core::mem::discriminant(self) == core::mem::discriminant(later),
         }
     }
 
@@ -72,6 +124,12 @@ impl Event {
         match (self, next) {
             (Self::MouseMoved(position), Self::MouseMoved(later)) => *position = *later,
             (Self::Resized(viewport), Self::Resized(later)) => *viewport = *later,
+            (Self::MouseMotion(sum), Self::MouseMotion(more)) => *sum += *more,
+            (Self::Touch(TouchPhase::Moved, touch), Self::Touch(TouchPhase::Moved, later))
+                if touch.id == later.id =>
+            {
+                *touch = *later
+            }
             _ => return false,
         }
         true
@@ -86,6 +144,8 @@ pub enum Button {
     Key(Key),
     /// A mouse button.
     Mouse(MouseButton),
+    /// A button of one gamepad.
+    Pad(Pad, PadButton),
 }
 
 impl From<Key> for Button {
@@ -101,11 +161,12 @@ impl From<MouseButton> for Button {
 }
 
 impl fmt::Display for Button {
-    /// `KeyW`, `MouseLeft` and so on.
+    /// `KeyW`, `MouseLeft`, `GamepadSouth` and so on.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Key(key) => key.fmt(f),
             Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Pad(_, button) => write!(f, "Gamepad{button:?}"),
         }
     }
 }
@@ -140,6 +201,37 @@ impl Position {
     pub const fn new(x: f32, y: f32) -> Self {
         Self { window: Vec2::new(x, y), canvas: Vec2::new(x, y) }
     }
+}
+
+/// A finger on the window.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Touch {
+    /// The same for as long as the finger stays down. It may be used again afterwards.
+    pub id: u64,
+    /// Where it is.
+    pub position: Position,
+}
+
+/// What a finger did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TouchPhase {
+    /// It came down.
+    Started,
+    /// It moved.
+    Moved,
+    /// It was lifted.
+    Ended,
+    /// The system took it for a gesture, or focus was lost. Do not take this for a tap.
+    Cancelled,
+}
+
+/// Text that an input method is still composing. Show it at the cursor, but do not keep it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Preedit {
+    /// Empty when nothing is being composed.
+    pub text: String,
+    /// The bytes of `text` that the cursor or the selection covers, if it is to be shown.
+    pub cursor: Option<Range<usize>>,
 }
 
 /// An amount of scrolling. `y` is positive away from the player, `x` to the right.

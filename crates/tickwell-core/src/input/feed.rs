@@ -1,66 +1,209 @@
 //! Makes what systems send consistent, before anything else sees it.
 //!
-//! After this, presses and releases of a button alternate, and losing focus releases them all.
+//! After this, presses and releases of a button alternate, touches begin before they move, and
+//! losing focus or a gamepad lets go of all that it held.
 
-use alloc::vec::Vec;
+use core::time::Duration;
 
-use super::{Button, Event, Scroll};
+use super::pad::{Axes, is_pushed};
+use super::state::State;
+use super::{
+    Button, Event, MouseButton, Pad, PadAxis, PadButton, Position, Scroll, TouchPhase, Vec2,
+};
+use crate::time::RealInstant;
 
-/// More buttons than any player can hold. It bounds the searches here and in each view.
+/// More buttons or fingers than any players can hold. It bounds the searches in each view.
 const MOST_HELD: usize = 256;
+/// Clicks this close in time, and in desktop points, make a double click, as on most desktops.
+const CLICK_TIME: Duration = Duration::from_millis(500);
+const CLICK_DISTANCE: f32 = 4.0;
 
-#[derive(Debug)]
-pub(crate) struct Feed {
-    held: Vec<Button>,
-    pub focused: bool,
-    pub visible: bool,
-    pub text_entry: bool,
+#[derive(Clone, Copy, Debug)]
+struct Click {
+    button: MouseButton,
+    at: RealInstant,
+    place: Vec2,
+    count: u8,
 }
 
-impl Default for Feed {
-    fn default() -> Self {
-        Self { held: Vec::new(), focused: true, visible: true, text_entry: false }
-    }
+#[derive(Debug, Default)]
+pub(crate) struct Feed {
+    /// What has been passed on.
+    state: State,
+    /// Where the axes really are. Gamepads go on talking while the window has no focus.
+    axes: Axes,
+    hidden: bool,
+    click: Option<Click>,
 }
 
 impl Feed {
+    pub fn is_focused(&self) -> bool {
+        !self.state.unfocused
+    }
+
+    pub fn is_visible(&self) -> bool {
+        !self.hidden
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.state.text_entry
+    }
+
     /// Passes on what `event` really means, which may be nothing or several events.
-    pub fn take(&mut self, event: Event, mut emit: impl FnMut(Event)) {
-        let passes = match &event {
-            Event::Pressed(button) => {
-                let is_new = !self.held.contains(button) && self.held.len() < MOST_HELD;
-                self.held.extend(is_new.then_some(*button));
-                is_new
+    pub fn take(&mut self, at: RealInstant, event: Event, emit: &mut impl FnMut(Event)) {
+        if !self.state.follows(&event) || !self.is_news(&event) {
+            return;
+        }
+        match event {
+            Event::Pressed(Button::Pad(pad, _)) => {
+                self.take(at, Event::PadConnected(pad), emit);
+                if self.is_focused() {
+                    self.pass(event, emit);
+                }
             }
-            Event::Released(button) => {
-                self.release(|held| held == *button, &mut emit);
-                false
+            Event::Pressed(Button::Mouse(button)) => {
+                self.pass(event, emit);
+                if let count @ 2.. = self.count_click(at, button) {
+                    self.pass(Event::MultiClick(button, count), emit);
+                }
             }
-            Event::Focused(focused) => {
-                self.release(|_| !focused, &mut emit);
-                change(&mut self.focused, *focused)
+            Event::Released(Button::Mouse(_)) => {
+                self.pass(event, emit);
+                if self.state.pointer.is_some_and(|pointer| self.is_outside(pointer)) {
+                    self.take(at, Event::MouseLeft, emit);
+                }
             }
-            Event::Visible(visible) => change(&mut self.visible, *visible),
-            Event::TextEntry(on) => change(&mut self.text_entry, *on),
-            Event::Text(character) => self.text_entry && !character.is_control(),
-            Event::Repeated(_) => self.text_entry,
-            Event::MouseMoved(to) => to.window.is_finite() && to.canvas.is_finite(),
-            Event::Wheel(Scroll::Notches(amount) | Scroll::Pixels(amount)) => amount.is_finite(),
-            Event::MouseLeft | Event::Resized(_) | Event::CloseRequested => true,
+            Event::PadMoved(pad, axis, value) => {
+                self.take(at, Event::PadConnected(pad), emit);
+                let value = value.clamp(-1.0, 1.0);
+                self.axes.set(pad, axis, value);
+                if self.is_focused() {
+                    self.move_axis(pad, axis, value, true, emit);
+                }
+            }
+            Event::PadDisconnected(pad) => {
+                self.axes.0.retain(|axis| axis.0 != pad);
+                self.let_go(Some(pad), emit);
+                self.pass(event, emit);
+            }
+            Event::Focused(false) => {
+                self.let_go(None, emit);
+                self.pass(event, emit);
+            }
+            Event::Focused(true) => {
+                self.pass(event, emit);
+                for (pad, axis, value) in self.axes.0.clone() {
+                    self.move_axis(pad, axis, value, false, emit);
+                }
+            }
+            Event::Visible(visible) => {
+                self.hidden = !visible;
+                emit(event);
+            }
+            _ => self.pass(event, emit),
+        }
+    }
+
+    /// Whether an event is well formed, is wanted in the present mode, and changes something.
+    fn is_news(&self, event: &Event) -> bool {
+        let state = &self.state;
+        let is_finite = |place: &Position| place.window.is_finite() && place.canvas.is_finite();
+        match event {
+            Event::Pressed(_) => state.held.len() < MOST_HELD,
+            Event::Touch(phase, touch) => {
+                is_finite(&touch.position)
+                    && (*phase != TouchPhase::Started || state.touches.len() < MOST_HELD)
+            }
+            Event::MouseMoved(place) | Event::MouseWarped(place) => is_finite(place),
+            Event::MouseMotion(amount)
+            | Event::Wheel(Scroll::Notches(amount) | Scroll::Pixels(amount)) => amount.is_finite(),
+            // A drag goes on outside the window.
+            Event::MouseLeft => {
+                state.pointer.is_some()
+                    && !state.held.iter().any(|it| matches!(it, Button::Mouse(_)))
+            }
+            Event::PadMoved(.., value) => value.is_finite(),
+            Event::PadConnected(pad) => !state.pads.contains(pad),
+            Event::PadDisconnected(pad) => state.pads.contains(pad),
+            Event::Text(character) => state.text_entry && !character.is_control(),
+            Event::Repeated(_) => state.text_entry,
+            Event::Preedit(preedit) => state.text_entry && *preedit != state.preedit,
+            Event::TextEntry(on) => *on != state.text_entry,
+            Event::Label(key, label) => state.label(*key) != *label,
+            Event::Focused(focused) => *focused != self.is_focused(),
+            Event::Visible(visible) => *visible != self.is_visible(),
+            // Clicks are counted here, so that all hosts agree.
+            Event::MultiClick(..) => false,
+            Event::Released(_) | Event::Resized(_) | Event::CloseRequested => true,
+        }
+    }
+
+    fn pass(&mut self, event: Event, emit: &mut impl FnMut(Event)) {
+        self.state.apply(&event);
+        emit(event);
+    }
+
+    /// Moves an axis, and with it the button of a trigger.
+    fn move_axis(
+        &mut self,
+        pad: Pad,
+        axis: PadAxis,
+        value: f32,
+        may_press: bool,
+        emit: &mut impl FnMut(Event),
+    ) {
+        let before = self.state.axes.get(pad, axis);
+        if before != value {
+            self.pass(Event::PadMoved(pad, axis, value), emit);
+        }
+        if let Some(trigger) = PadButton::ALL.iter().find(|button| button.axis() == Some(axis)) {
+            let button = pad.button(*trigger);
+            let is_held = self.state.held.contains(&button);
+            if is_held && !is_pushed(value, true) {
+                self.pass(Event::Released(button), emit);
+            } else if may_press && !is_held && is_pushed(value, false) && !is_pushed(before, false)
+            {
+                self.pass(Event::Pressed(button), emit);
+            }
+        }
+    }
+
+    /// Releases and centres all of one pad, or everything.
+    fn let_go(&mut self, only: Option<Pad>, emit: &mut impl FnMut(Event)) {
+        let is_meant = |button: &&Button| {
+            only.is_none_or(|pad| matches!(button, Button::Pad(it, _) if *it == pad))
         };
-        if passes {
-            emit(event);
+        while let Some(&button) = self.state.held.iter().find(is_meant) {
+            self.pass(Event::Released(button), emit);
+        }
+        while let Some(&(pad, axis, _)) =
+            self.state.axes.0.iter().find(|it| only.is_none_or(|pad| pad == it.0))
+        {
+            self.pass(Event::PadMoved(pad, axis, 0.0), emit);
+        }
+        while let (None, Some(&touch)) = (only, self.state.touches.first()) {
+            self.pass(Event::Touch(TouchPhase::Cancelled, touch), emit);
         }
     }
 
-    /// Releases the held buttons that `which` picks, in the order in which they were pressed.
-    fn release(&mut self, which: impl Fn(Button) -> bool, emit: &mut impl FnMut(Event)) {
-        for button in self.held.extract_if(.., |button| which(*button)) {
-            emit(Event::Released(button));
-        }
+    fn count_click(&mut self, at: RealInstant, button: MouseButton) -> u8 {
+        let place = self.state.pointer.unwrap_or_default().window;
+        let reach = CLICK_DISTANCE * self.state.viewport.map_or(1.0, |viewport| viewport.scale);
+        let goes_on = |last: &Click| {
+            last.button == button
+                && at - last.at <= CLICK_TIME
+                && (place - last.place).length() <= reach
+        };
+        let count = self.click.filter(goes_on).map_or(1, |last| last.count.saturating_add(1));
+        self.click = Some(Click { button, at, place, count });
+        count
     }
-}
 
-fn change(state: &mut bool, to: bool) -> bool {
-    core::mem::replace(state, to) != to
+    fn is_outside(&self, pointer: Position) -> bool {
+        let Vec2 { x, y } = pointer.window;
+        let is_within = |at: f32, side: u32| (0.0..side as f32).contains(&at);
+        self.state
+            .viewport
+            .is_some_and(|size| !is_within(x, size.width) || !is_within(y, size.height))
+    }
 }

@@ -1,15 +1,27 @@
 //! Input as plain, ordered data: events, and the views of them that ticks and frames get.
 
+mod actions;
+mod backlog;
 mod event;
 mod feed;
 mod key;
+mod keyboard;
+mod notches;
+mod pad;
 mod queue;
+mod state;
 mod vec2;
 mod view;
 
-pub use event::{Button, Event, MouseButton, Position, Scroll, Viewport};
+pub use actions::{Actions, Binding, Bindings, Capture, Conflict, Control, Direction};
+pub use backlog::Backlog;
+pub use event::{
+    Button, Event, MouseButton, Position, Preedit, Scroll, Touch, TouchPhase, Viewport,
+};
 pub(crate) use feed::Feed;
 pub use key::Key;
+pub use keyboard::{Label, Modifiers};
+pub use pad::{DeadZone, Pad, PadAxis, PadButton, Stick};
 pub use queue::Delivery;
 pub(crate) use queue::TickQueue;
 pub use vec2::Vec2;

@@ -3,13 +3,14 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::{Button, Event, Input};
+use super::{Button, Event, Input, TouchPhase};
 use crate::time::GameInstant;
 
 /// Beyond this many events made during one pause, the older ones are no longer kept for a step.
 const MOST_ASIDE: usize = 4096;
-/// Beyond this many events that wait for a tick, as at a crawling speed, motion is merged.
-const MOST_UNMERGED: usize = 1 << 16;
+/// Beyond this many events that wait for a tick, as at a crawling speed, motion is merged, and
+/// only what ends or changes a state still gets in.
+const MOST_WAITING: usize = 1 << 16;
 
 /// Which tick an event goes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -39,6 +40,8 @@ pub(crate) struct TickQueue {
     aside: Vec<Event>,
     /// What is left of older events of this pause: a few quiet changes of state.
     settled: Vec<Event>,
+    /// Buttons whose latest press found no room.
+    refused: Vec<Button>,
 }
 
 impl TickQueue {
@@ -46,13 +49,34 @@ impl TickQueue {
         self.waiting.is_empty()
     }
 
-    /// Queues an event that was made in play.
-    pub fn push(&mut self, at: GameInstant, event: Event) {
-        let crowded = self.waiting.len() >= MOST_UNMERGED;
-        let last = self.waiting.back_mut().filter(|last| crowded && !last.quiet);
-        if !last.is_some_and(|last| last.event.merge(&event)) {
-            self.waiting.push_back(Waiting { at, event, quiet: false });
+    /// Queues an event that was made in play, or returns false if there is no room. A `quiet` one
+    /// only brings the state up to date.
+    pub fn push(&mut self, at: GameInstant, event: Event, quiet: bool) -> bool {
+        if self.waiting.len() >= MOST_WAITING {
+            if self
+                .waiting
+                .back_mut()
+                .is_some_and(|last| last.quiet == quiet && last.event.merge(&event))
+            {
+                return true;
+            }
+            // Each press that was let in needs one release, and the refused ones need none.
+            let is_needless =
+                matches!(event, Event::Released(button) if self.refused.contains(&button));
+            if is_needless || !event.must_arrive() {
+                if let Event::Pressed(button) = event
+                    && !self.refused.contains(&button)
+                {
+                    self.refused.push(button);
+                }
+                return is_needless;
+            }
         }
+        if let Event::Pressed(button) = event {
+            self.refused.retain(|it| *it != button);
+        }
+        self.waiting.push_back(Waiting { at, event, quiet });
+        true
     }
 
     /// Keeps an event that was made while paused, until it is known whether a step takes it.
@@ -105,22 +129,36 @@ impl TickQueue {
     /// Boils the events that were set aside down to their lasting effect, of bounded size.
     fn settle(&mut self) {
         for event in self.aside.drain(..) {
-            let same_kind =
-                |other: &Event| core::mem::discriminant(other) == core::mem::discriminant(&event);
-            match event {
-                Event::Pressed(_) => {}
-                Event::Released(button) if forget_press(&mut self.settled, button) => continue,
-                Event::Released(_) => {}
-                Event::Wheel(_) | Event::Text(_) | Event::Repeated(_) => continue,
-                _ => self.settled.retain(|other| !same_kind(other)),
+            let start = match event {
+                Event::Released(button) => Some(Event::Pressed(button)),
+                Event::Touch(TouchPhase::Ended | TouchPhase::Cancelled, touch) => {
+                    Some(Event::Touch(TouchPhase::Started, touch))
+                }
+                Event::Wheel(_)
+                | Event::Text(_)
+                | Event::Repeated(_)
+                | Event::MouseMotion(_)
+                | Event::MultiClick(..) => continue,
+                _ => None,
+            };
+            self.settled.retain(|earlier| !earlier.is_outdated_by(&event));
+            // A tap that lies wholly within a pause leaves no trace.
+            if let Some(place) =
+                start.and_then(|start| self.settled.iter().position(|it| is_same_start(it, &start)))
+            {
+                self.settled.remove(place);
+                continue;
             }
             self.settled.push(event);
         }
     }
 }
 
-/// A tap that lies wholly within a pause leaves no trace.
-fn forget_press(events: &mut Vec<Event>, button: Button) -> bool {
-    let press = events.iter().position(|event| *event == Event::Pressed(button));
-    press.map(|index| events.remove(index)).is_some()
+fn is_same_start(one: &Event, other: &Event) -> bool {
+    match (one, other) {
+        (Event::Touch(phase, touch), Event::Touch(its_phase, it)) => {
+            (phase, touch.id) == (its_phase, it.id)
+        }
+        _ => one == other,
+    }
 }

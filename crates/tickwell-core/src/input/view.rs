@@ -4,7 +4,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::{Button, Event, Position, Scroll, Vec2, Viewport};
+use super::state::State;
+use super::{
+    Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, Position, Preedit,
+    Scroll, Stick, Touch, Vec2, Viewport,
+};
 
 /// An event, with its moment and where the pointer was.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,18 +47,6 @@ pub struct Input {
     wheel: Vec2,
     wheel_pixels: Vec2,
     notches: [i32; 2],
-}
-
-/// What outlasts a tick.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct State {
-    held: Vec<Button>,
-    pointer: Option<Position>,
-    viewport: Option<Viewport>,
-    unfocused: bool,
-    text_entry: bool,
-    /// The turn of the wheel that has not yet made a whole notch.
-    part_notch: [f32; 2],
 }
 
 impl Input {
@@ -99,6 +91,80 @@ impl Input {
         f32::from(i8::from(self.active(positive)) - i8::from(self.active(negative)))
     }
 
+    /// How far into this tick or frame the button first went down.
+    pub fn pressed_at(&self, button: impl Into<Button>) -> Option<Duration> {
+        let press = Event::press(button);
+        self.events.iter().find(|timed| timed.event == press).map(|timed| timed.at)
+    }
+
+    /// For how much of this tick or frame the button was down, all its presses together.
+    pub fn held_for(&self, button: impl Into<Button>) -> Duration {
+        let (button, mut total) = (button.into(), Duration::ZERO);
+        let mut until = self.held(button).then_some(self.span);
+        for Timed { event, at, .. } in self.events.iter().rev() {
+            if *event == Event::Released(button) {
+                until = Some(*at);
+            } else if *event == Event::Pressed(button) {
+                total += until.take().unwrap_or_default().saturating_sub(*at);
+            }
+        }
+        total + until.unwrap_or_default()
+    }
+
+    /// The length of this tick, or of this frame's interval.
+    pub fn span(&self) -> Duration {
+        self.span
+    }
+
+    /// The modifiers that are down.
+    pub fn modifiers(&self) -> Modifiers {
+        self.state.modifiers(&self.state.held)
+    }
+
+    /// What to show the player for a key, in their layout.
+    pub fn label(&self, key: Key) -> Label {
+        self.state.label(key)
+    }
+
+    /// 0 if the button was not pressed, 1 for a click, 2 for a double click, and so on.
+    pub fn clicks(&self, button: MouseButton) -> u8 {
+        let count = |timed: &Timed| match timed.event {
+            Event::MultiClick(it, count) if it == button => count,
+            _ => u8::from(timed.event == Event::press(button)),
+        };
+        self.events.iter().map(count).max().unwrap_or(0)
+    }
+
+    /// The fingers that are down, in the order in which they came.
+    pub fn touches(&self) -> &[Touch] {
+        &self.state.touches
+    }
+
+    /// The gamepads that are connected, lowest number first.
+    pub fn pads(&self) -> &[Pad] {
+        &self.state.pads
+    }
+
+    /// Where a stick points, with the default [`DeadZone`] taken out.
+    pub fn stick(&self, pad: Pad, stick: Stick) -> Vec2 {
+        DeadZone::default().apply(self.raw_stick(pad, stick))
+    }
+
+    /// Where a stick points, for a dead zone of your own.
+    pub fn raw_stick(&self, pad: Pad, stick: Stick) -> Vec2 {
+        self.state.axes.stick(pad, stick)
+    }
+
+    /// Where a trigger, or one axis of a stick, stands.
+    pub fn pad_axis(&self, pad: Pad, axis: PadAxis) -> f32 {
+        self.state.axes.get(pad, axis)
+    }
+
+    /// What an input method is composing.
+    pub fn preedit(&self) -> &Preedit {
+        &self.state.preedit
+    }
+
     /// The events, in order. Pointer motion with nothing in between is merged into one.
     pub fn events(&self) -> &[Timed] {
         &self.events
@@ -109,7 +175,7 @@ impl Input {
         self.state.pointer
     }
 
-    /// How far the mouse moved, in physical pixels.
+    /// How far the mouse moved: in physical pixels, or in its own counts in the raw mode.
     pub fn motion(&self) -> Vec2 {
         self.motion
     }
@@ -162,56 +228,87 @@ impl Input {
     /// Adds an event that happened `at` some time after [`begin`](Self::begin). A press of what is
     /// down, or a release of what is up, is ignored.
     pub fn apply(&mut self, at: Duration, event: Event) {
-        match &event {
-            Event::Pressed(button) if self.held(*button) => return,
-            Event::Released(button) if !self.held(*button) => return,
+        if !self.state.follows(&event) {
+            return;
+        }
+        match event {
             Event::MouseMoved(to) => {
                 self.motion +=
                     self.state.pointer.map_or(Vec2::ZERO, |from| to.window - from.window);
             }
-            Event::Wheel(Scroll::Notches(turn)) => self.turn_wheel(*turn),
-            Event::Wheel(Scroll::Pixels(distance)) => self.wheel_pixels += *distance,
-            Event::Text(character) => self.text.push(*character),
+            Event::MouseMotion(by) => self.motion += by,
+            Event::Wheel(Scroll::Notches(turn)) => {
+                self.wheel += turn;
+                let whole = self.state.notches.add(turn);
+                self.add_notches(whole);
+            }
+            Event::Wheel(Scroll::Pixels(distance)) => self.wheel_pixels += distance,
+            Event::Text(character) => self.text.push(character),
+            Event::Label(..) => return self.state.apply(&event),
             _ => {}
         }
-        self.catch_up(&event);
+        self.state.apply(&event);
         let earliest = self.events.last().map_or(Duration::ZERO, |last| last.at);
-        let (at, pointer) = (at.min(self.span).max(earliest), self.state.pointer);
-        if let Some(last) = self.events.last_mut()
-            && last.event.merge(&event)
-        {
-            (last.at, last.pointer) = (at, pointer);
-        } else {
-            self.events.push(Timed { event, at, pointer });
+        let timed =
+            Timed { event, at: at.min(self.span).max(earliest), pointer: self.state.pointer };
+        if !self.merge(&timed) {
+            self.events.push(timed);
         }
     }
 
     /// Takes in an event's lasting effect, without listing or counting it.
     pub(crate) fn catch_up(&mut self, event: &Event) {
-        let state = &mut self.state;
-        match *event {
-            Event::Pressed(button) if !state.held.contains(&button) => state.held.push(button),
-            Event::Released(button) => state.held.retain(|held| *held != button),
-            Event::MouseMoved(position) => state.pointer = Some(position),
-            Event::MouseLeft => state.pointer = None,
-            Event::TextEntry(on) => state.text_entry = on,
-            Event::Focused(focused) => state.unfocused = !focused,
-            Event::Resized(viewport) => state.viewport = Some(viewport),
-            _ => {}
+        if self.state.follows(event) {
+            self.state.apply(event);
         }
     }
 
-    fn turn_wheel(&mut self, turn: Vec2) {
-        self.wheel += turn;
-        for (axis, turn) in [turn.x, turn.y].into_iter().enumerate() {
-            let part = &mut self.state.part_notch[axis];
-            // Going back starts afresh, or the first click of a reversal would be swallowed.
-            let sum = if *part * turn < 0.0 { turn } else { *part + turn };
-            // The nudge lets ten tenths, which floats make 0.99999994, be a notch.
-            let whole = (sum + 0.0001_f32.copysign(sum)) as i32;
-            *part = sum - whole as f32;
-            self.notches[axis] = self.notches[axis].saturating_add(whole);
+    /// Goes on through `later`, listing about `room` events, and returns how many were left out.
+    pub(super) fn append(&mut self, later: &Self, room: usize) -> u64 {
+        let mut left_out = 0;
+        for timed in &later.events {
+            let timed = Timed { at: self.span + timed.at, ..timed.clone() };
+            let room = if timed.event.must_arrive() { 2 * room } else { room };
+            match self.merge(&timed) {
+                true => {}
+                false if self.events.len() < room => self.events.push(timed),
+                false => left_out += 1,
+            }
         }
+        self.state.clone_from(&later.state);
+        self.span += later.span;
+        if left_out == 0 {
+            self.text += &later.text;
+        }
+        self.motion += later.motion;
+        self.wheel += later.wheel;
+        self.wheel_pixels += later.wheel_pixels;
+        self.add_notches(later.notches);
+        left_out
+    }
+
+    /// Whether the player is holding anything: a button, a finger or a stick.
+    pub(crate) fn is_busy(&self) -> bool {
+        let is_pushed = |&pad: &Pad| {
+            [Stick::Left, Stick::Right].iter().any(|&it| self.stick(pad, it) != Vec2::ZERO)
+        };
+        !self.state.held.is_empty()
+            || !self.state.touches.is_empty()
+            || self.pads().iter().any(is_pushed)
+    }
+
+    pub(super) fn state(&self) -> &State {
+        &self.state
+    }
+
+    fn merge(&mut self, timed: &Timed) -> bool {
+        let merged =
+            self.events.last_mut().and_then(|last| last.event.merge(&timed.event).then_some(last));
+        merged.map(|last| (last.at, last.pointer) = (timed.at, timed.pointer)).is_some()
+    }
+
+    fn add_notches(&mut self, more: [i32; 2]) {
+        self.notches = [0, 1].map(|axis| self.notches[axis].saturating_add(more[axis]));
     }
 
     fn count(&self, event: &Event) -> u32 {

@@ -4,21 +4,13 @@ use alloc::boxed::Box;
 use core::time::Duration;
 
 use super::scheduler::Scheduler;
-use super::{Failure, Settings};
+use super::{Failure, Settings, Wishes};
 use crate::message::{Envelope, Message, Messages, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::replay::{Command, Header};
 use crate::tasks::Load;
 use crate::time::{GameClock, GameInstant, Rate, Speed, Steps, nanos};
-
-/// What the game wants of its host. A host reads this after each frame and does what it can.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Wishes {
-    /// Whether typed text is wanted.
-    pub text_entry: bool,
-}
 
 /// The loop, as a game sees it. [`Tick`](super::Tick) and [`FrameContext`](super::FrameContext)
 /// both lead here, so all of this can be called on them.
@@ -178,11 +170,6 @@ impl<G> Context<G> {
     /// Asks for one more frame, where the loop is paused or on demand and would otherwise rest.
     pub fn request_frame(&mut self) {
         self.frame_requested = true;
-    }
-
-    /// Turns text entry on or off. It is off at first.
-    pub fn set_text_entry(&mut self, on: bool) {
-        self.wishes.text_entry = on;
     }
 
     /// The game's random numbers. Frames draw from a sequence of their own, so that what ticks get

@@ -29,6 +29,7 @@ pub(super) struct FrameTime {
 pub struct FrameContext<'a, G> {
     pub(super) cx: &'a mut Context<G>,
     pub(super) input: &'a Input,
+    pub(super) unclaimed: &'a Input,
     pub(super) time: &'a FrameTime,
     pub(super) delta: Duration,
 }
@@ -37,6 +38,11 @@ impl<'a, G> FrameContext<'a, G> {
     /// The input since the last frame. It goes on while the game is paused.
     pub fn input(&self) -> &'a Input {
         self.input
+    }
+
+    /// The same without what [`Game::claim`](super::Game::claim) took, for play that runs in frames.
+    pub fn unclaimed_input(&self) -> &'a Input {
+        self.unclaimed
     }
 
     /// Which frame this is. The first is 1.

@@ -30,7 +30,7 @@ impl Inbox {
         let fits =
             !full || event.must_arrive() || self.arrivals.last().is_some_and(|it| merges(&it.1));
         if fits {
-            self.feed.take(event, |event| {
+            self.feed.take(at, event, &mut |event| {
                 if full
                     && let Some((_, Arrival::Input(last))) = self.arrivals.last_mut()
                     && last.merge(&event)

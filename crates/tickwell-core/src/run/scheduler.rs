@@ -65,6 +65,8 @@ pub(super) struct Scheduler<G> {
     real_timers: Timers<OnRealTime<G>, RealInstant>,
     pub frame_tasks: FrameTasks<G>,
     pub jobs: Jobs<G>,
+    /// The group of new tasks that name none.
+    pub group: Option<Group>,
 }
 
 impl<G> Default for Scheduler<G> {
@@ -74,6 +76,7 @@ impl<G> Default for Scheduler<G> {
             real_timers: Timers::new(),
             frame_tasks: FrameTasks::default(),
             jobs: Jobs::default(),
+            group: None,
         }
     }
 }
@@ -143,7 +146,8 @@ impl<G> Context<G> {
         schedule: Schedule,
         work: impl FnMut(&mut G, &mut Tick<G>, Due) + 'static,
     ) -> TaskId {
-        let schedule = schedule.later_by(self.past_last_tick());
+        let mut schedule = schedule.later_by(self.past_last_tick());
+        schedule.group = schedule.group.or(self.scheduler.group);
         let id = self.scheduler.game_timers.add(schedule, Callback::new(schedule, work));
         TaskId(Kind::GameTimer(id))
     }
@@ -151,9 +155,10 @@ impl<G> Context<G> {
     /// Runs `work` in frames, on any schedule of real time. It goes on while the game is paused.
     pub fn schedule_real(
         &mut self,
-        schedule: Schedule,
+        mut schedule: Schedule,
         work: impl FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>) + 'static,
     ) -> TaskId {
+        schedule.group = schedule.group.or(self.scheduler.group);
         let id = self.scheduler.real_timers.add(schedule, Callback::new(schedule, work));
         TaskId(Kind::RealTimer(id))
     }
@@ -164,7 +169,9 @@ impl<G> Context<G> {
         task: impl Into<FrameTask>,
         work: impl FnMut(&mut G, &mut FrameContext<G>) + 'static,
     ) -> TaskId {
-        let id = self.scheduler.frame_tasks.add(task.into(), self.now, Box::new(work));
+        let mut task = task.into();
+        task.group = task.group.or(self.scheduler.group);
+        let id = self.scheduler.frame_tasks.add(task, self.now, Box::new(work));
         TaskId(Kind::FrameTask(id))
     }
 
@@ -196,6 +203,14 @@ impl<G> Context<G> {
     /// A new group, for timers and tasks of any kind.
     pub fn new_group(&mut self) -> Group {
         self.scheduler.game_timers.new_group()
+    }
+
+    /// Calls `start`. All that it starts belongs to `group`, unless it names another.
+    pub fn in_group<T>(&mut self, group: Group, start: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scheduler.group.replace(group);
+        let started = start(self);
+        self.scheduler.group = outer;
+        started
     }
 
     /// Cancels everything in a group.
@@ -232,7 +247,7 @@ impl<G> Context<G> {
 
     fn set_group_status(&mut self, group: Group, status: Status) {
         let late = self.past_last_tick();
-        let Scheduler { game_timers, real_timers, frame_tasks, jobs } = &mut self.scheduler;
+        let Scheduler { game_timers, real_timers, frame_tasks, jobs, .. } = &mut self.scheduler;
         game_timers.each_in(group, |timers, id| set_timer(timers, id, status, late));
         real_timers.each_in(group, |timers, id| set_timer(timers, id, status, Duration::ZERO));
         frame_tasks.set_group_status(group, status, self.now);

@@ -112,7 +112,8 @@ impl<G: 'static> Context<G> {
         self.add_job(job, State::Worker { stage: Stage::Unstarted(work), recorded, finish })
     }
 
-    fn add_job(&mut self, job: Job, state: State<G>) -> TaskId {
+    fn add_job(&mut self, mut job: Job, state: State<G>) -> TaskId {
+        job.group = job.group.or(self.scheduler.group);
         TaskId(Kind::Job(self.scheduler.jobs.add(job, state)))
     }
 }

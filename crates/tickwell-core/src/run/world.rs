@@ -15,7 +15,10 @@ pub(super) struct World<G> {
     pub cx: Context<G>,
     pub time: FrameTime,
     pub frame_input: Input,
+    unclaimed_input: Input,
     tick_input: Input,
+    /// Events that the ticks' queue had no room for, since the loop last asked.
+    pub overflows: u64,
     queue: TickQueue,
     delivery: Delivery,
     /// The game time that predicted deltas have added up to.
@@ -33,7 +36,9 @@ impl<G: Game> World<G> {
             cx,
             time: FrameTime::default(),
             frame_input: Input::default(),
+            unclaimed_input: Input::default(),
             tick_input: Input::default(),
+            overflows: 0,
             queue: TickQueue::default(),
             delivery,
             foreseen: GameInstant::ZERO,
@@ -52,6 +57,10 @@ impl<G: Game> World<G> {
         self.cx.scheduler.begin_frame(self.time.real_now);
         self.cx.clock.begin_frame(record.allowance);
         self.frame_input.begin(record.gap);
+        self.unclaimed_input.begin(record.gap);
+        if self.time.number > 1 {
+            self.cx.wishes.rumbles.clear();
+        }
         self.cx.in_frame = true;
         let mut reached = Duration::ZERO;
         for (at, arrival) in &record.arrivals {
@@ -81,21 +90,7 @@ impl<G: Game> World<G> {
 
     fn admit(&mut self, at: Duration, game_time: GameInstant, arrival: &Arrival) {
         match arrival {
-            Arrival::Input(event) => {
-                self.frame_input.apply(at, event.clone());
-                let in_play = self.cx.clock.is_running();
-                self.cx.now = self.cx.clock.now();
-                let claimed = self.game.claim(event, &mut self.cx);
-                if *event == Event::CloseRequested {
-                    self.cx.closing |= !claimed;
-                } else if claimed && !event.must_arrive() {
-                    // The frame has it, and no tick will.
-                } else if in_play {
-                    self.queue.push(game_time, event.clone());
-                } else {
-                    self.queue.set_aside(event.clone());
-                }
-            }
+            Arrival::Input(event) => self.admit_event(at, game_time, event),
             Arrival::Message(envelope) => self.cx.messages.push(game_time, envelope.clone()),
             Arrival::Command(command) => self.cx.obey(*command),
             Arrival::Suspended(suspended) => self.cx.clock.suspended = *suspended,
@@ -103,6 +98,28 @@ impl<G: Game> World<G> {
             Arrival::Load(load) => self.cx.load = *load,
             Arrival::Progress(id, share) => self.cx.scheduler.jobs.admit_progress(*id, *share),
             Arrival::Returned(id, returned) => self.cx.scheduler.jobs.admit_result(*id, returned),
+        }
+    }
+
+    fn admit_event(&mut self, at: Duration, game_time: GameInstant, event: &Event) {
+        self.frame_input.apply(at, event.clone());
+        let in_play = self.cx.clock.is_running();
+        self.cx.now = self.cx.clock.now();
+        let claimed = self.game.claim(event, &mut self.cx);
+        if *event == Event::CloseRequested {
+            self.cx.closing |= !claimed;
+            return;
+        }
+        let quiet = claimed && !event.must_arrive();
+        match (quiet, event.is_position()) {
+            (false, _) => self.unclaimed_input.apply(at, event.clone()),
+            (true, true) => self.unclaimed_input.catch_up(event),
+            (true, false) => return,
+        }
+        if in_play {
+            self.overflows += u64::from(!self.queue.push(game_time, event.clone(), quiet));
+        } else {
+            self.queue.set_aside(event.clone());
         }
     }
 
@@ -183,7 +200,8 @@ impl<G: Game> World<G> {
         (cx.now, cx.in_frame) = (now, true);
         cx.messages.release(GameInstant::MAX);
         let (input, time) = (&self.frame_input, &self.time);
-        let mut frame = FrameContext { cx, input, time, delta: time.delta };
+        let mut frame =
+            FrameContext { cx, input, unclaimed: &self.unclaimed_input, time, delta: time.delta };
         self.game.frame(&mut frame);
         meter.charge(AccountId::FRAME);
         scheduler::fire_real_timers(&mut self.game, &mut frame, meter);

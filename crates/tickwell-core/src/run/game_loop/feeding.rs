@@ -23,8 +23,8 @@ impl<G: Game> Loop<G> {
         }
         self.meter.report.input_overflows += u64::from(!self.inbox.event(at, event));
         let policy = |active: bool, policy: Inactive| if active { Inactive::Run } else { policy };
-        let unfocused = policy(self.inbox.feed.focused, self.settings.unfocused);
-        let policy = unfocused.max(policy(self.inbox.feed.visible, self.settings.hidden));
+        let unfocused = policy(self.inbox.feed.is_focused(), self.settings.unfocused);
+        let policy = unfocused.max(policy(self.inbox.feed.is_visible(), self.settings.hidden));
         let before = core::mem::replace(&mut self.policy, policy);
         if (before == Inactive::Pause) != (policy == Inactive::Pause) {
             self.inbox.push(at, Arrival::Suspended(policy == Inactive::Pause));

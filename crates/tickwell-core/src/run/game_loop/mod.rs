@@ -181,6 +181,7 @@ impl<G: Game> Loop<G> {
             overrun: if overran { self.meter.blame() } else { None },
             woke_late: start.late && after_good_frame,
         };
+        self.meter.report.input_overflows += core::mem::take(&mut self.world.overflows);
         self.meter.report.add(report);
         self.tend_jobs();
         self.plan_next_frame();

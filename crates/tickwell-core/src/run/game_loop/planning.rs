@@ -48,7 +48,7 @@ impl<G: Game> Loop<G> {
         let only_on_demand = cx.clock.paused || cx.frame_rate == FrameRate::OnDemand;
         let demanded = || {
             cx.frame_requested
-                || !world.frame_input.all_held().is_empty()
+                || world.frame_input.is_busy()
                 || cx.scheduler.jobs.want_slices(cx.clock.is_running())
         };
         (cx.clock.suspended || (only_on_demand && !demanded()))
@@ -80,7 +80,7 @@ impl<G: Game> Loop<G> {
     pub(super) fn grant_wishes(&mut self) {
         self.choose_rate(self.meter.mark);
         let text_entry = self.wishes().text_entry;
-        if text_entry != self.inbox.feed.text_entry {
+        if text_entry != self.inbox.feed.is_typing() {
             self.event_at(self.meter.mark, Event::TextEntry(text_entry));
         }
     }

@@ -1,0 +1,190 @@
+//! One way to trigger an action: a control, perhaps with others held.
+
+use core::fmt;
+
+use crate::input::{Button, Input, Key, Modifiers, MouseButton, PadButton, Stick, Vec2};
+
+/// A way to push a stick or turn a wheel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    /// For a wheel, away from the player.
+    Up,
+    /// For a wheel, toward the player.
+    Down,
+    /// To the left.
+    Left,
+    /// To the right.
+    Right,
+}
+
+impl Direction {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// How far `stick` points this way. It is negative if it points the other.
+    pub(super) fn part_of(self, stick: Vec2) -> f32 {
+        match self {
+            Self::Up => -stick.y,
+            Self::Down => stick.y,
+            Self::Left => -stick.x,
+            Self::Right => stick.x,
+        }
+    }
+
+    /// A wheel's `[x, y]` notches, as the two directions that they go in and how many go in each.
+    pub(super) fn of_wheel([x, y]: [i32; 2]) -> [(Self, u32); 2] {
+        [
+            (if x < 0 { Self::Left } else { Self::Right }, x.unsigned_abs()),
+            (if y < 0 { Self::Down } else { Self::Up }, y.unsigned_abs()),
+        ]
+    }
+}
+
+/// Anything that can be bound. It names no particular gamepad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Control {
+    /// A key.
+    Key(Key),
+    /// A mouse button.
+    Mouse(MouseButton),
+    /// A gamepad's button or trigger.
+    Pad(PadButton),
+    /// A notch of the wheel, which is a press and a release at once.
+    Wheel(Direction),
+    /// A stick, pushed one way. As a button it goes down past half of its travel.
+    Stick(Stick, Direction),
+}
+
+impl From<Button> for Control {
+    fn from(button: Button) -> Self {
+        match button {
+            Button::Key(key) => Self::Key(key),
+            Button::Mouse(button) => Self::Mouse(button),
+            Button::Pad(_, button) => Self::Pad(button),
+        }
+    }
+}
+
+impl From<Key> for Control {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<MouseButton> for Control {
+    fn from(button: MouseButton) -> Self {
+        Self::Mouse(button)
+    }
+}
+
+impl From<PadButton> for Control {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
+    }
+}
+
+impl fmt::Display for Control {
+    /// `KeyW`, `MouseLeft`, `GamepadSouth`, `WheelUp`, `LeftStickUp`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => write!(f, "{key}"),
+            Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Pad(button) => write!(f, "Gamepad{button:?}"),
+            Self::Wheel(direction) => write!(f, "Wheel{direction:?}"),
+            Self::Stick(stick, direction) => write!(f, "{stick:?}Stick{direction:?}"),
+        }
+    }
+}
+
+/// A control, and what must be held when it is pressed. Any control converts to one.
+///
+/// Other modifiers may be held too, so Shift does not stop W from walking. But where several
+/// bindings match one press, only those that need the most count, so Ctrl+S does not also fire S.
+///
+/// ```
+/// use tickwell_core::{Binding, Key};
+///
+/// assert_eq!(Binding::from(Key::KeyS).ctrl().to_string(), "Ctrl+KeyS");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Binding {
+    /// What is pressed.
+    pub control: Control,
+    /// The modifiers that must be held.
+    pub modifiers: Modifiers,
+    /// Another key or button that must be held.
+    pub with: Option<Control>,
+}
+
+impl<C: Into<Control>> From<C> for Binding {
+    fn from(control: C) -> Self {
+        Self { control: control.into(), modifiers: Modifiers::default(), with: None }
+    }
+}
+
+impl Binding {
+    /// With Ctrl held too.
+    pub fn ctrl(self) -> Self {
+        Self { modifiers: Modifiers { control: true, ..self.modifiers }, ..self }
+    }
+
+    /// With Alt held too.
+    pub fn alt(self) -> Self {
+        Self { modifiers: Modifiers { alt: true, ..self.modifiers }, ..self }
+    }
+
+    /// With Shift held too.
+    pub fn shift(self) -> Self {
+        Self { modifiers: Modifiers { shift: true, ..self.modifiers }, ..self }
+    }
+
+    /// With the Windows or Command key held too.
+    pub fn meta(self) -> Self {
+        Self { modifiers: Modifiers { meta: true, ..self.modifiers }, ..self }
+    }
+
+    /// With one other key or button held, such as a pad's shoulder or just the left Shift.
+    pub fn with(self, held: impl Into<Control>) -> Self {
+        Self { with: Some(held.into()), ..self }
+    }
+
+    /// For showing to the player: as `Display`, but with keys as they are in the player's layout.
+    pub fn label(self, input: &Input) -> impl fmt::Display {
+        Labelled(self, Some(input))
+    }
+
+    /// How many things must be held.
+    pub(super) fn demands(self) -> usize {
+        self.modifiers.named().iter().filter(|(_, needed)| *needed).count()
+            + usize::from(self.with.is_some())
+    }
+}
+
+impl fmt::Display for Binding {
+    /// The normal form, as in a bindings file.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Labelled(*self, None).fmt(f)
+    }
+}
+
+struct Labelled<'a>(Binding, Option<&'a Input>);
+
+impl fmt::Display for Labelled<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(binding, layout) = self;
+        for (name, _) in binding.modifiers.named().into_iter().filter(|(_, needed)| *needed) {
+            write!(f, "{name}+")?;
+        }
+        for (control, joint) in
+            binding.with.map(|with| (with, "+")).into_iter().chain([(binding.control, "")])
+        {
+            match (control, layout) {
+                (Control::Key(key), Some(input)) => write!(f, "{}{joint}", input.label(key))?,
+                _ => write!(f, "{control}{joint}")?,
+            }
+        }
+        Ok(())
+    }
+}

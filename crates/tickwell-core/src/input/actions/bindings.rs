@@ -1,0 +1,104 @@
+//! Which controls trigger which of a game's actions.
+
+use alloc::vec::Vec;
+
+use super::Binding;
+use crate::input::Event;
+
+/// The bindings of each action, where `A` is usually the game's own enum.
+///
+/// ```
+/// use tickwell_core::{Binding, Bindings, Key, PadButton};
+///
+/// #[derive(Clone, Copy, PartialEq)]
+/// enum Act { Jump, Save }
+///
+/// let bindings = Bindings::new()
+///     .with(Act::Jump, Key::Space)
+///     .with(Act::Jump, PadButton::South)
+///     .with(Act::Save, Binding::from(Key::KeyS).ctrl());
+/// assert_eq!(bindings.conflicts().count(), 0);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bindings<A>(Vec<(A, Vec<Binding>)>);
+
+/// One binding that triggers two actions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conflict<A> {
+    /// What they share.
+    pub binding: Binding,
+    /// The two actions, in the order in which they were first bound.
+    pub actions: [A; 2],
+}
+
+impl<A> Default for Bindings<A> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<A: Clone + PartialEq> Bindings<A> {
+    /// No bindings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// These, and one more.
+    #[must_use]
+    pub fn with(mut self, action: A, binding: impl Into<Binding>) -> Self {
+        self.bind(action, binding);
+        self
+    }
+
+    /// Adds a binding to those that an action has.
+    pub fn bind(&mut self, action: A, binding: impl Into<Binding>) {
+        let (list, binding) = (self.list(action), binding.into());
+        if !list.contains(&binding) {
+            list.push(binding);
+        }
+    }
+
+    /// Replaces all of an action's bindings. With none, the action is still listed.
+    pub fn set(&mut self, action: A, bindings: impl IntoIterator<Item = Binding>) {
+        self.list(action.clone()).clear();
+        bindings.into_iter().for_each(|binding| self.bind(action.clone(), binding));
+    }
+
+    /// An action's bindings.
+    pub fn of(&self, action: A) -> &[Binding] {
+        self.0.iter().find(|(it, _)| *it == action).map_or(&[], |(_, list)| list)
+    }
+
+    /// Each action with its bindings, in the order in which the actions were first bound.
+    pub fn iter(&self) -> impl Iterator<Item = (&A, &[Binding])> {
+        self.0.iter().map(|(action, list)| (action, &list[..]))
+    }
+
+    /// The first action whose binding is just the button that `event` presses. This is for menus,
+    /// which act on events as they come.
+    pub fn pressed_by(&self, event: &Event) -> Option<A> {
+        let Event::Pressed(button) = *event else { return None };
+        self.iter()
+            .find(|(_, list)| list.contains(&button.into()))
+            .map(|(action, _)| action.clone())
+    }
+
+    /// Each pair of actions that share a binding. They are allowed, and both actions then fire.
+    pub fn conflicts(&self) -> impl Iterator<Item = Conflict<A>> {
+        self.iter().enumerate().flat_map(move |(place, (first, bindings))| {
+            self.iter().skip(place + 1).flat_map(move |(second, others)| {
+                let shared = bindings.iter().filter(|binding| others.contains(binding));
+                shared
+                    .map(|&binding| Conflict { binding, actions: [first.clone(), second.clone()] })
+            })
+        })
+    }
+
+    fn list(&mut self, action: A) -> &mut Vec<Binding> {
+        let place = self.0.iter().position(|(it, _)| *it == action).unwrap_or(self.0.len());
+        if place == self.0.len() {
+            self.0.push((action, Vec::new()));
+        }
+        &mut self.0[place].1
+    }
+}

@@ -1,0 +1,190 @@
+//! Gamepads: their players, buttons, sticks and dead zones.
+//!
+//! Variants are serialised by their place: add new ones at the end.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Button, Vec2};
+
+/// A gamepad, by its player. One that is plugged in takes the lowest free number, from 0.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Pad(pub u8);
+
+impl Pad {
+    /// One of this pad's buttons, to ask an [`Input`](super::Input) about.
+    pub const fn button(self, button: PadButton) -> Button {
+        Button::Pad(self, button)
+    }
+}
+
+/// A button of a gamepad, by where it lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PadButton {
+    /// The lower face button: A on an Xbox pad, the cross on a PlayStation one.
+    South,
+    /// The right face button.
+    East,
+    /// The left face button.
+    West,
+    /// The upper face button.
+    North,
+    /// The left bumper.
+    LeftShoulder,
+    /// The right bumper.
+    RightShoulder,
+    /// The left trigger. It goes down past half of its travel, and up below 40%.
+    LeftTrigger,
+    /// The right trigger.
+    RightTrigger,
+    /// The left stick, pushed in.
+    LeftStick,
+    /// The right stick, pushed in.
+    RightStick,
+    /// Up on the cross.
+    DpadUp,
+    /// Down on the cross.
+    DpadDown,
+    /// Left on the cross.
+    DpadLeft,
+    /// Right on the cross.
+    DpadRight,
+    /// The small button on the right.
+    Start,
+    /// The small button on the left.
+    Select,
+    /// The button with the maker's mark.
+    Guide,
+}
+
+impl PadButton {
+    /// Every button.
+    pub const ALL: &[Self] = &[
+        Self::South,
+        Self::East,
+        Self::West,
+        Self::North,
+        Self::LeftShoulder,
+        Self::RightShoulder,
+        Self::LeftTrigger,
+        Self::RightTrigger,
+        Self::LeftStick,
+        Self::RightStick,
+        Self::DpadUp,
+        Self::DpadDown,
+        Self::DpadLeft,
+        Self::DpadRight,
+        Self::Start,
+        Self::Select,
+        Self::Guide,
+    ];
+
+    /// The axis behind a trigger.
+    pub(super) fn axis(self) -> Option<PadAxis> {
+        match self {
+            Self::LeftTrigger => Some(PadAxis::LeftTrigger),
+            Self::RightTrigger => Some(PadAxis::RightTrigger),
+            _ => None,
+        }
+    }
+}
+
+/// Something on a gamepad that moves by degrees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PadAxis {
+    /// From −1 (left) to 1 (right).
+    LeftX,
+    /// From −1 (up) to 1 (down), as on the screen.
+    LeftY,
+    /// From −1 (left) to 1 (right).
+    RightX,
+    /// From −1 (up) to 1 (down).
+    RightY,
+    /// From 0 to 1.
+    LeftTrigger,
+    /// From 0 to 1.
+    RightTrigger,
+}
+
+/// One of a gamepad's two sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Stick {
+    /// The left one.
+    Left,
+    /// The right one.
+    Right,
+}
+
+impl Stick {
+    pub(super) fn axes(self) -> [PadAxis; 2] {
+        match self {
+            Self::Left => [PadAxis::LeftX, PadAxis::LeftY],
+            Self::Right => [PadAxis::RightX, PadAxis::RightY],
+        }
+    }
+}
+
+/// Whether something that moves by degrees counts as down. The gap keeps it from chattering.
+pub(super) fn is_pushed(amount: f32, was_pushed: bool) -> bool {
+    amount >= if was_pushed { 0.4 } else { 0.5 }
+}
+
+/// The radius around a stick's centre that counts as rest, as a share of its travel.
+///
+/// It is round, so directions are not bent toward the axes. The rest of the travel is stretched to
+/// fill 0 to 1, so there is no jump at its edge.
+///
+/// ```
+/// use tickwell_core::{DeadZone, Vec2};
+///
+/// assert!((DeadZone(0.10).apply(Vec2::new(0.55, 0.0)).x - 0.5).abs() < 1e-6);
+/// assert_eq!(DeadZone(0.10).apply(Vec2::new(0.095, 0.0)), Vec2::ZERO);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeadZone(pub f32);
+
+impl Default for DeadZone {
+    /// 15%, which covers the play in most worn sticks.
+    fn default() -> Self {
+        Self(0.15)
+    }
+}
+
+impl DeadZone {
+    /// A stick's raw position with this dead zone taken out. Its length is at most 1.
+    pub fn apply(self, raw: Vec2) -> Vec2 {
+        let (radius, length) = (if self.0 > 0.0 { self.0.min(0.99) } else { 0.0 }, raw.length());
+        if length > radius {
+            raw * ((length.min(1.0) - radius) / (1.0 - radius) / length)
+        } else {
+            Vec2::ZERO
+        }
+    }
+}
+
+/// The raw positions of all the axes that are not at rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Axes(pub alloc::vec::Vec<(Pad, PadAxis, f32)>);
+
+impl Axes {
+    pub fn get(&self, pad: Pad, axis: PadAxis) -> f32 {
+        self.0.iter().find(|it| (it.0, it.1) == (pad, axis)).map_or(0.0, |it| it.2)
+    }
+
+    pub fn set(&mut self, pad: Pad, axis: PadAxis, value: f32) {
+        let place = self.0.partition_point(|it| (it.0, it.1) < (pad, axis));
+        if self.0.get(place).is_some_and(|it| (it.0, it.1) == (pad, axis)) {
+            self.0.remove(place);
+        }
+        if value != 0.0 {
+            self.0.insert(place, (pad, axis, value));
+        }
+    }
+
+    pub fn stick(&self, pad: Pad, stick: Stick) -> Vec2 {
+        stick.axes().map(|axis| self.get(pad, axis)).into()
+    }
+}

@@ -1,0 +1,79 @@
+//! The part of the input that outlasts a tick: what is held, and where things are.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::notches::Notches;
+use super::pad::Axes;
+use super::{Button, Event, Key, Label, Pad, Position, Preedit, Touch, TouchPhase, Viewport};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct State {
+    pub held: Vec<Button>,
+    pub pointer: Option<Position>,
+    pub touches: Vec<Touch>,
+    pub pads: Vec<Pad>,
+    pub axes: Axes,
+    pub notches: Notches,
+    pub labels: BTreeMap<Key, Label>,
+    pub preedit: Preedit,
+    pub viewport: Option<Viewport>,
+    pub unfocused: bool,
+    pub text_entry: bool,
+}
+
+impl State {
+    /// Whether an event makes sense here. One may not, if its press or its touch was kept back.
+    pub fn follows(&self, event: &Event) -> bool {
+        let has_touch = |id| self.touches.iter().any(|touch| touch.id == id);
+        match *event {
+            Event::Pressed(button) => !self.held.contains(&button),
+            Event::Released(button) => self.held.contains(&button),
+            Event::MultiClick(button, _) => self.held.contains(&button.into()),
+            Event::Touch(phase, touch) => has_touch(touch.id) != (phase == TouchPhase::Started),
+            _ => true,
+        }
+    }
+
+    /// Takes in the lasting effect of an event that follows.
+    pub fn apply(&mut self, event: &Event) {
+        match *event {
+            Event::Pressed(button) => self.held.push(button),
+            Event::Released(button) => self.held.retain(|held| *held != button),
+            Event::MouseMoved(position) | Event::MouseWarped(position) => {
+                self.pointer = Some(position)
+            }
+            Event::MouseLeft => self.pointer = None,
+            Event::Touch(TouchPhase::Started, touch) => self.touches.push(touch),
+            Event::Touch(TouchPhase::Moved, touch) => {
+                self.touches.iter_mut().filter(|it| it.id == touch.id).for_each(|it| *it = touch);
+            }
+            Event::Touch(_, touch) => self.touches.retain(|it| it.id != touch.id),
+            Event::PadConnected(pad) => {
+                if let Err(place) = self.pads.binary_search(&pad) {
+                    self.pads.insert(place, pad);
+                }
+            }
+            Event::PadDisconnected(pad) => self.pads.retain(|it| *it != pad),
+            Event::PadMoved(pad, axis, value) => self.axes.set(pad, axis, value),
+            Event::Label(key, label) => _ = self.labels.insert(key, label),
+            Event::Preedit(ref preedit) => self.preedit.clone_from(preedit),
+            Event::TextEntry(on) => (self.text_entry, self.preedit) = (on, Preedit::default()),
+            Event::Focused(focused) => self.unfocused = !focused,
+            Event::Resized(viewport) => self.viewport = Some(viewport),
+            _ => {}
+        }
+    }
+
+    pub fn label(&self, key: Key) -> Label {
+        self.labels.get(&key).copied().unwrap_or(Label::Named(key))
+    }
+
+    /// The modifiers among `held`, which need not be what is held now.
+    pub fn modifiers(&self, held: &[Button]) -> super::Modifiers {
+        super::Modifiers::of(held.iter().filter_map(|button| match *button {
+            Button::Key(key) if self.label(key) != Label::AltGraph => Some(key),
+            _ => None,
+        }))
+    }
+}
