@@ -102,6 +102,27 @@ impl Event {
         matches!(self, Self::MouseMoved(_) | Self::PadMoved(..) | Self::Touch(TouchPhase::Moved, _))
     }
 
+    /// Whether it is one of a stream that a full queue can thin out.
+    pub(crate) fn is_motion(&self) -> bool {
+        self.is_position() || matches!(self, Self::MouseMotion(_))
+    }
+
+    /// For a full queue: folds motion into the last of the same thing, unless anything but motion
+    /// came since. Dropping it instead would leave a stick pushed that has come back.
+    pub(crate) fn fold_into<'a>(&self, newest_first: impl Iterator<Item = &'a mut Self>) -> bool {
+        for (place, earlier) in newest_first.enumerate() {
+            if (place == 0 || self.is_motion()) && earlier.merge(self) {
+                return true;
+            } else if !self.is_motion() || !earlier.is_motion() {
+                break;
+            } else if earlier.is_outdated_by(self) {
+                earlier.clone_from(self);
+                return true;
+            }
+        }
+        false
+    }
+
     /// Whether `later` leaves nothing of this event's lasting effect.
     pub(crate) fn is_outdated_by(&self, later: &Self) -> bool {
         match (self, later) {

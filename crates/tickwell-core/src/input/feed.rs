@@ -8,7 +8,8 @@ use core::time::Duration;
 use super::pad::{Axes, is_pushed};
 use super::state::State;
 use super::{
-    Button, Event, MouseButton, Pad, PadAxis, PadButton, Position, Scroll, TouchPhase, Vec2,
+    Button, Event, MouseButton, Pad, PadAxis, PadButton, Position, Preedit, Scroll, TouchPhase,
+    Vec2,
 };
 use crate::time::RealInstant;
 
@@ -51,6 +52,7 @@ impl Feed {
 
     /// Passes on what `event` really means, which may be nothing or several events.
     pub fn take(&mut self, at: RealInstant, event: Event, emit: &mut impl FnMut(Event)) {
+        let event = self.mend(event);
         if !self.state.follows(&event) || !self.is_news(&event) {
             return;
         }
@@ -69,13 +71,12 @@ impl Feed {
             }
             Event::Released(Button::Mouse(_)) => {
                 self.pass(event, emit);
-                if self.state.pointer.is_some_and(|pointer| self.is_outside(pointer)) {
-                    self.take(at, Event::MouseLeft, emit);
-                }
+                self.end_drag(at, emit);
             }
             Event::PadMoved(pad, axis, value) => {
                 self.take(at, Event::PadConnected(pad), emit);
-                let value = value.clamp(-1.0, 1.0);
+                let is_trigger = matches!(axis, PadAxis::LeftTrigger | PadAxis::RightTrigger);
+                let value = value.clamp(if is_trigger { 0.0 } else { -1.0 }, 1.0);
                 self.axes.set(pad, axis, value);
                 if self.is_focused() {
                     self.move_axis(pad, axis, value, true, emit);
@@ -88,6 +89,8 @@ impl Feed {
             }
             Event::Focused(false) => {
                 self.let_go(None, emit);
+                self.end_drag(at, emit);
+                self.take(at, Event::Preedit(Preedit::default()), emit);
                 self.pass(event, emit);
             }
             Event::Focused(true) => {
@@ -104,10 +107,27 @@ impl Feed {
         }
     }
 
+    /// A finger that is lifted at no real place is lifted where it last was.
+    fn mend(&self, event: Event) -> Event {
+        match event {
+            Event::Touch(phase, touch) if event.must_arrive() && !is_finite(&touch.position) => {
+                let last = self.state.touches.iter().find(|it| it.id == touch.id);
+                Event::Touch(phase, *last.unwrap_or(&touch))
+            }
+            _ => event,
+        }
+    }
+
+    /// A pointer that was dragged out of the window leaves it once no button is down.
+    fn end_drag(&mut self, at: RealInstant, emit: &mut impl FnMut(Event)) {
+        if self.state.pointer.is_some_and(|pointer| self.is_outside(pointer)) {
+            self.take(at, Event::MouseLeft, emit);
+        }
+    }
+
     /// Whether an event is well formed, is wanted in the present mode, and changes something.
     fn is_news(&self, event: &Event) -> bool {
         let state = &self.state;
-        let is_finite = |place: &Position| place.window.is_finite() && place.canvas.is_finite();
         match event {
             Event::Pressed(_) => state.held.len() < MOST_HELD,
             Event::Touch(phase, touch) => {
@@ -206,4 +226,8 @@ impl Feed {
             .viewport
             .is_some_and(|size| !is_within(x, size.width) || !is_within(y, size.height))
     }
+}
+
+fn is_finite(place: &Position) -> bool {
+    place.window.is_finite() && place.canvas.is_finite()
 }

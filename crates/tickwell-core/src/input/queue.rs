@@ -36,8 +36,8 @@ struct Waiting {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TickQueue {
     waiting: VecDeque<Waiting>,
-    /// Events made while game time stood still.
-    aside: Vec<Event>,
+    /// Events made while game time stood still, and whether each is quiet.
+    aside: Vec<(Event, bool)>,
     /// What is left of older events of this pause: a few quiet changes of state.
     settled: Vec<Event>,
     /// Buttons whose latest press found no room.
@@ -53,17 +53,14 @@ impl TickQueue {
     /// only brings the state up to date.
     pub fn push(&mut self, at: GameInstant, event: Event, quiet: bool) -> bool {
         if self.waiting.len() >= MOST_WAITING {
-            if self
-                .waiting
-                .back_mut()
-                .is_some_and(|last| last.quiet == quiet && last.event.merge(&event))
-            {
+            let alike = self.waiting.iter_mut().rev().take_while(|it| it.quiet == quiet);
+            if event.fold_into(alike.map(|it| &mut it.event)) {
                 return true;
             }
             // Each press that was let in needs one release, and the refused ones need none.
             let is_needless =
                 matches!(event, Event::Released(button) if self.refused.contains(&button));
-            if is_needless || !event.must_arrive() {
+            if is_needless || !(event.must_arrive() || event.is_motion()) {
                 if let Event::Pressed(button) = event
                     && !self.refused.contains(&button)
                 {
@@ -80,14 +77,14 @@ impl TickQueue {
     }
 
     /// Keeps an event that was made while paused, until it is known whether a step takes it.
-    pub fn set_aside(&mut self, event: Event) {
-        if self.aside.last_mut().is_some_and(|last| last.merge(&event)) {
+    pub fn set_aside(&mut self, event: Event, quiet: bool) {
+        if self.aside.last_mut().is_some_and(|last| last.1 == quiet && last.0.merge(&event)) {
             return;
         }
         if self.aside.len() == MOST_ASIDE {
             self.settle();
         }
-        self.aside.push(event);
+        self.aside.push((event, quiet));
     }
 
     /// Ends a pause: releases arrive, the held state catches up, and presses are forgotten.
@@ -102,7 +99,11 @@ impl TickQueue {
     /// Hands the events of a pause to a single step, as if they had been made in play.
     pub fn step(&mut self, at: GameInstant) {
         self.flush_settled(at);
-        self.waiting.extend(self.aside.drain(..).map(|event| Waiting { at, event, quiet: false }));
+        self.waiting.extend(self.aside.drain(..).map(|(event, quiet)| Waiting {
+            at,
+            event,
+            quiet,
+        }));
     }
 
     /// Brings forward the events of game time that has been taken back.
@@ -128,7 +129,7 @@ impl TickQueue {
 
     /// Boils the events that were set aside down to their lasting effect, of bounded size.
     fn settle(&mut self) {
-        for event in self.aside.drain(..) {
+        for (event, _) in self.aside.drain(..) {
             let start = match event {
                 Event::Released(button) => Some(Event::Pressed(button)),
                 Event::Touch(TouchPhase::Ended | TouchPhase::Cancelled, touch) => {

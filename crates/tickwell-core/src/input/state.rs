@@ -65,6 +65,34 @@ impl State {
         }
     }
 
+    /// As `clone_from`, but it keeps its buffers, which the derived one does not.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self {
+            held,
+            pointer,
+            touches,
+            pads,
+            axes,
+            notches,
+            labels,
+            preedit,
+            viewport,
+            unfocused,
+            text_entry,
+        } = other;
+        self.held.clone_from(held);
+        self.touches.clone_from(touches);
+        self.pads.clone_from(pads);
+        self.axes.0.clone_from(&axes.0);
+        self.preedit.text.clone_from(&preedit.text);
+        self.preedit.cursor.clone_from(&preedit.cursor);
+        if self.labels != *labels {
+            self.labels.clone_from(labels);
+        }
+        (self.pointer, self.notches, self.viewport) = (*pointer, *notches, *viewport);
+        (self.unfocused, self.text_entry) = (*unfocused, *text_entry);
+    }
+
     pub fn label(&self, key: Key) -> Label {
         self.labels.get(&key).copied().unwrap_or(Label::Named(key))
     }

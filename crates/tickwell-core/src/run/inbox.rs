@@ -25,19 +25,16 @@ impl Inbox {
     /// only what ends or changes a state still gets in.
     pub fn event(&mut self, at: RealInstant, event: Event) -> bool {
         let full = self.arrivals.len() >= MOST_ARRIVALS + self.messages;
-        let merges =
-            |last: &Arrival| matches!(last, Arrival::Input(it) if it.clone().merge(&event));
-        let fits =
-            !full || event.must_arrive() || self.arrivals.last().is_some_and(|it| merges(&it.1));
+        let fits = !full || event.must_arrive() || event.is_motion();
         if fits {
             self.feed.take(at, event, &mut |event| {
-                if full
-                    && let Some((_, Arrival::Input(last))) = self.arrivals.last_mut()
-                    && last.merge(&event)
-                {
-                    return;
+                let earlier = self.arrivals.iter_mut().rev().map_while(|(_, it)| match it {
+                    Arrival::Input(event) => Some(event),
+                    _ => None,
+                });
+                if !(full && event.fold_into(earlier)) {
+                    self.arrivals.push((at, Arrival::Input(event)));
                 }
-                self.arrivals.push((at, Arrival::Input(event)));
             });
         }
         fits

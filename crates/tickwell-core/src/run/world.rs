@@ -110,6 +110,11 @@ impl<G: Game> World<G> {
             self.cx.closing |= !claimed;
             return;
         }
+        // The end of a press or a touch that was claimed means nothing to the ticks, and would pile
+        // up for as long as a menu has the game paused.
+        if !self.unclaimed_input.follows(event) {
+            return;
+        }
         let quiet = claimed && !event.must_arrive();
         match (quiet, event.is_position()) {
             (false, _) => self.unclaimed_input.apply(at, event.clone()),
@@ -119,7 +124,7 @@ impl<G: Game> World<G> {
         if in_play {
             self.overflows += u64::from(!self.queue.push(game_time, event.clone(), quiet));
         } else {
-            self.queue.set_aside(event.clone());
+            self.queue.set_aside(event.clone(), quiet);
         }
     }
 

@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 use tickwell_core::*;
 
+use crate::player::*;
 use crate::rig::*;
 use crate::simulated::us;
 use crate::stage::*;
@@ -111,4 +112,65 @@ fn a_million_cancelled_timers_do_not_pile_up() {
     stage.run(secs(10));
     let grown = BYTES.get().wrapping_sub(before) as i64;
     assert!(grown < 100_000, "{grown} bytes more");
+}
+
+struct Steered {
+    actions: Actions<Act>,
+    helm: Backlog,
+    jumps: u32,
+}
+
+impl Game for Steered {
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        self.actions.update(tick.input());
+        self.jumps += u32::from(self.actions.consume(Act::Jump, ms(100)));
+        self.actions.vector(Act::Left, Act::Right, Act::Up, Act::Down);
+        self.helm.add(tick.input());
+        if tick.number().is_multiple_of(12) {
+            self.helm.look();
+        }
+    }
+
+    fn claim(&mut self, _: &Event, cx: &mut Context<Self>) -> bool {
+        cx.is_paused()
+    }
+}
+
+/// A loop, and a way to run its frames of 10 ms, each with a little of every device.
+fn steered() -> (ManualClock, Loop<Steered>, impl FnMut(&ManualClock, &mut Loop<Steered>)) {
+    let clock = ManualClock::new();
+    let game = Steered { actions: Actions::new(bindings()), helm: Backlog::default(), jumps: 0 };
+    let mut game = Loop::start(game, clock.clone(), tens()).unwrap();
+    game.event(Event::Label(Key::KeyW, Label::Character('z')));
+    game.event(down(Key::KeyW));
+    game.frame(|_, _| {});
+    let mut id = 0;
+    (clock, game, move |clock: &ManualClock, game: &mut Loop<Steered>| {
+        id += 1;
+        let touch = [TouchPhase::Started, TouchPhase::Ended].map(|phase| finger(phase, id, 0.0));
+        let rest = [down(Key::Space), up(Key::Space), stick(1.0), stick(0.1), wheel(0.0, 1.0)];
+        touch.into_iter().chain(rest).for_each(|event| game.event(event));
+        clock.advance(ms(10));
+        game.frame(|_, _| {});
+    })
+}
+
+#[test]
+fn a_steady_frame_with_actions_a_backlog_a_pad_and_touch_allocates_nothing() {
+    let (clock, mut game, mut frame) = steered();
+    (0..1000).for_each(|_| frame(&clock, &mut game));
+    let before = ALLOCATIONS.get();
+    (0..1000).for_each(|_| frame(&clock, &mut game));
+    assert_eq!((ALLOCATIONS.get() - before, game.game().jumps), (0, 2000));
+}
+
+#[test]
+fn taps_and_touches_that_a_pause_menu_claims_do_not_pile_up() {
+    let (clock, mut game, mut frame) = steered();
+    game.command(Command::Pause);
+    (0..3000).for_each(|_| frame(&clock, &mut game));
+    let before = BYTES.get();
+    (0..20_000).for_each(|_| frame(&clock, &mut game));
+    let grown = BYTES.get().wrapping_sub(before) as i64;
+    assert!(grown < 10_000, "{grown} bytes more");
 }

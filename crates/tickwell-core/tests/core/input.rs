@@ -5,15 +5,8 @@ use std::time::Duration;
 use proptest::prelude::*;
 use tickwell_core::*;
 
+use crate::player::*;
 use crate::rig::*;
-
-fn events(input: &Input) -> Vec<Event> {
-    input.events().iter().map(|timed| timed.event.clone()).collect()
-}
-
-fn total(inputs: &[Input], count: impl Fn(&Input) -> u32) -> u32 {
-    inputs.iter().map(count).sum()
-}
 
 fn notches(turn: f32) -> Event {
     Event::Wheel(Scroll::Notches(Vec2::new(0.0, turn)))
@@ -276,21 +269,13 @@ fn ten_thousand_taps_in_a_pause_leave_only_the_held_state() {
     assert_eq!((events(first), first.all_held()), (vec![], &[Key::KeyD.into()][..]));
 }
 
-fn any_event() -> impl Strategy<Value = Event> {
-    let key = || prop::sample::select(&Key::ALL[..3]);
-    prop_oneof![
-        3 => key().prop_map(Event::press),
-        3 => key().prop_map(Event::release),
-        2 => (0..500_u16).prop_map(|x| moved(x.into())),
-        1 => (-9..9_i8).prop_map(|eighths| notches(f32::from(eighths) / 8.0)),
-        1 => any::<bool>().prop_map(Event::Focused),
-        1 => Just(Event::MouseLeft),
-    ]
+fn typist(typing: bool) -> Probe {
+    if typing { Probe::starting(|_, cx| cx.set_text_entry(true)) } else { Probe::default() }
 }
 
 /// The input of the first 60 ticks, with frames that come after the given gaps, over and over.
-fn ticks_of(settings: Settings, stream: &[(u64, Event)], gaps: &[u64]) -> Vec<Input> {
-    let mut rig = Rig::new(settings);
+fn ticks_of(typing: bool, stream: &[(u64, Event)], gaps: &[u64]) -> Vec<Input> {
+    let mut rig = Rig::with(typist(typing), uncapped().hidden(Inactive::Run));
     let (mut stream, mut now) = (stream.iter().peekable(), Duration::ZERO);
     for gap in gaps.iter().cycle() {
         now += Duration::from_micros(*gap);
@@ -308,20 +293,42 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn any_events_cut_into_any_frames_give_every_tick_the_same_input(
-        mut stream in prop::collection::vec((0..1_000_000_u64, any_event()), 0..150),
+    fn any_events_cut_into_any_frames_give_every_tick_the_same_input_and_actions(
+        mut stream in prop::collection::vec((0..1_000_000_u64, any_event()), 0..300),
+        typing in prop::bool::weighted(0.3),
         gaps in prop::collection::vec(prop_oneof![500..20_000_u64, 500..240_000_u64], 1..20),
     ) {
         stream.sort_by_key(|(at, _)| *at);
-        let expected = ticks_of(uncapped(), &stream, &[10_000]);
-        prop_assert_eq!(&ticks_of(uncapped(), &stream, &gaps), &expected);
+        let expected = ticks_of(typing, &stream, &[10_000]);
+        let cut = ticks_of(typing, &stream, &gaps);
+        prop_assert_eq!(&cut, &expected);
+        prop_assert_eq!(acts(&cut), acts(&expected));
         for fps in [7, 60, 144] {
-            let mut rig = Rig::new(at_fps(fps));
+            let mut rig = Rig::with(typist(typing), at_fps(fps).hidden(Inactive::Run));
             for (at, event) in &stream {
                 rig.send(Duration::from_micros(*at), event.clone());
             }
             rig.run_until(ms(1200));
             prop_assert_eq!(&rig.probe().ticks[..60], &expected[..], "at {} fps", fps);
         }
+    }
+
+    #[test]
+    fn after_any_events_pauses_and_claims_losing_focus_leaves_nothing_held(
+        story in prop::collection::vec(
+            prop_oneof![
+                8 => any_event().prop_map(|event| vec![event]),
+                1 => prop::sample::select(vec![Key::F1, Key::F2, Key::F3, Key::F4])
+                    .prop_map(|key| vec![down(key), up(key)]),
+                1 => prop::sample::select(vec![vec![CLAIM], vec![STOP_CLAIMING]]),
+            ],
+            0..200,
+        ),
+    ) {
+        let end = [Event::Focused(true), Event::Focused(false), Event::Visible(true), RESUME];
+        let ticks = play((0..).step_by(3).zip(story.concat().into_iter().chain(end)));
+        let (input, actions) = (ticks.last().unwrap(), acts(&ticks).pop().unwrap());
+        prop_assert!(input.all_held().is_empty() && input.touches().is_empty());
+        prop_assert!(Act::ALL.iter().all(|&act| !actions.held(act) && actions.value(act) == 0.0));
     }
 }

@@ -1,16 +1,22 @@
 //! The core's promises, tested through its public API on a clock that never really waits.
 
+mod actions;
 mod allocation;
 mod budget;
 mod display;
 mod input;
 mod jobs;
+mod keyboard;
 mod pacing;
+mod pads;
+mod player;
+mod pointer;
 mod rates;
 mod replay;
 mod rig;
 mod simulated;
 mod stage;
+mod states;
 mod steering;
 mod tasks;
 mod time;

@@ -43,7 +43,7 @@ fn a_timer_started_by_a_claim_after_idling_counts_from_the_event() {
         false
     });
     let mut rig = Rig::with(probe, on_demand());
-    rig.send(secs(10), Event::MouseLeft);
+    rig.send(secs(10), Event::press(Key::Space));
     rig.run_until(secs(20));
     assert_eq!(rig.probe().log, ["11000"]);
 }

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use proptest::prelude::*;
 use tickwell_core::*;
 
+use crate::player::{Act, any_event, bindings};
 use crate::rig::*;
 
 /// Hashes all that it can observe.
@@ -12,6 +13,8 @@ use crate::rig::*;
 struct Witness {
     hash: DefaultHasher,
     ticks: u64,
+    actions: Option<Actions<Act>>,
+    screens: States<()>,
     /// The clock that its slow ticks spend time on. A replay's is not the loop's.
     clock: ManualClock,
     changed_at: Option<u64>,
@@ -37,12 +40,24 @@ impl Game for Witness {
 
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         self.see((event, cx.now()));
+        if *event == Event::press(Key::KeyD) {
+            if self.screens.pop(cx).is_none() {
+                let menu = self.screens.push(cx, ());
+                cx.in_group(menu, |cx| {
+                    cx.each_frame("menu", |game, frame| game.see(frame.number()))
+                });
+            }
+            cx.set_text_entry(self.screens.top().is_some());
+        }
         *event == Event::press(Key::KeyA)
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.ticks = tick.number();
         self.see((tick.input(), tick.now(), tick.receive::<Note>(), tick.random().next_u32()));
+        let actions = self.actions.get_or_insert_with(|| Actions::new(bindings()));
+        actions.update(tick.input());
+        format!("{actions:?}").hash(&mut self.hash);
         self.see(self.changed_at == Some(self.ticks));
         if tick.input().held(Key::KeyB) {
             self.clock.advance(ms(30));
@@ -54,6 +69,7 @@ impl Game for Witness {
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         self.see((frame.input(), frame.delta(), frame.raw_delta(), frame.smoothed_delta()));
+        self.see(frame.unclaimed_input());
         self.see((frame.real_now(), frame.dropped(), frame.random().next_u32()));
     }
 
@@ -129,6 +145,7 @@ fn happening() -> impl Strategy<Value = Happening> {
         2 => key().prop_map(|key| Happening::Event(Event::release(key))),
         1 => prop::bool::weighted(0.7).prop_map(|on| Happening::Event(Event::Visible(on))),
         1 => any::<bool>().prop_map(|on| Happening::Event(Event::Focused(on))),
+        6 => any_event().prop_map(Happening::Event),
         3 => command.prop_map(Happening::Command),
         1 => any::<u32>().prop_map(Happening::Message),
     ]
@@ -139,7 +156,7 @@ proptest! {
 
     #[test]
     fn any_run_replays_exactly_on_a_different_clock(
-        story in prop::collection::vec(happening(), 1..80),
+        story in prop::collection::vec(happening(), 1..110),
         settings in prop::sample::select(vec![at_fps(60), at_fps(13), uncapped(), on_demand()]),
         delivery in prop::sample::select(vec![Delivery::ByTimestamp, Delivery::NextTick]),
         seed: u64,

@@ -1,5 +1,7 @@
 //! What one tick, or one frame, sees of the input.
 
+mod filling;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -7,7 +9,7 @@ use core::time::Duration;
 use super::state::State;
 use super::{
     Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, Position, Preedit,
-    Scroll, Stick, Touch, Vec2, Viewport,
+    Stick, Touch, Vec2, Viewport,
 };
 
 /// An event, with its moment and where the pointer was.
@@ -20,6 +22,16 @@ pub struct Timed {
     pub at: Duration,
     /// Where the pointer was just then: for a click, the place that was clicked.
     pub pointer: Option<Position>,
+}
+
+/// A move of an axis that is not listed, because it was claimed or made during a pause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Unheard {
+    /// How many listed events came before it.
+    pub after: usize,
+    pub pad: Pad,
+    pub axis: PadAxis,
+    pub value: f32,
 }
 
 /// The input of one tick or one frame: ask it questions, or read its events in order.
@@ -42,6 +54,7 @@ pub struct Input {
     state: State,
     span: Duration,
     events: Vec<Timed>,
+    unheard: Vec<Unheard>,
     text: String,
     motion: Vec2,
     wheel: Vec2,
@@ -103,7 +116,8 @@ impl Input {
         let mut until = self.held(button).then_some(self.span);
         for Timed { event, at, .. } in self.events.iter().rev() {
             if *event == Event::Released(button) {
-                until = Some(*at);
+                // If it is down again with no press listed, that press was made during a pause.
+                total += until.replace(*at).unwrap_or_default().saturating_sub(*at);
             } else if *event == Event::Pressed(button) {
                 total += until.take().unwrap_or_default().saturating_sub(*at);
             }
@@ -215,78 +229,6 @@ impl Input {
         self.state.viewport
     }
 
-    /// Starts the next tick or frame, which lasts for `span`. What is held stays held.
-    #[inline]
-    pub fn begin(&mut self, span: Duration) {
-        self.span = span;
-        self.events.clear();
-        self.text.clear();
-        (self.motion, self.wheel, self.wheel_pixels) = Default::default();
-        self.notches = [0; 2];
-    }
-
-    /// Adds an event that happened `at` some time after [`begin`](Self::begin). A press of what is
-    /// down, or a release of what is up, is ignored.
-    pub fn apply(&mut self, at: Duration, event: Event) {
-        if !self.state.follows(&event) {
-            return;
-        }
-        match event {
-            Event::MouseMoved(to) => {
-                self.motion +=
-                    self.state.pointer.map_or(Vec2::ZERO, |from| to.window - from.window);
-            }
-            Event::MouseMotion(by) => self.motion += by,
-            Event::Wheel(Scroll::Notches(turn)) => {
-                self.wheel += turn;
-                let whole = self.state.notches.add(turn);
-                self.add_notches(whole);
-            }
-            Event::Wheel(Scroll::Pixels(distance)) => self.wheel_pixels += distance,
-            Event::Text(character) => self.text.push(character),
-            Event::Label(..) => return self.state.apply(&event),
-            _ => {}
-        }
-        self.state.apply(&event);
-        let earliest = self.events.last().map_or(Duration::ZERO, |last| last.at);
-        let timed =
-            Timed { event, at: at.min(self.span).max(earliest), pointer: self.state.pointer };
-        if !self.merge(&timed) {
-            self.events.push(timed);
-        }
-    }
-
-    /// Takes in an event's lasting effect, without listing or counting it.
-    pub(crate) fn catch_up(&mut self, event: &Event) {
-        if self.state.follows(event) {
-            self.state.apply(event);
-        }
-    }
-
-    /// Goes on through `later`, listing about `room` events, and returns how many were left out.
-    pub(super) fn append(&mut self, later: &Self, room: usize) -> u64 {
-        let mut left_out = 0;
-        for timed in &later.events {
-            let timed = Timed { at: self.span + timed.at, ..timed.clone() };
-            let room = if timed.event.must_arrive() { 2 * room } else { room };
-            match self.merge(&timed) {
-                true => {}
-                false if self.events.len() < room => self.events.push(timed),
-                false => left_out += 1,
-            }
-        }
-        self.state.clone_from(&later.state);
-        self.span += later.span;
-        if left_out == 0 {
-            self.text += &later.text;
-        }
-        self.motion += later.motion;
-        self.wheel += later.wheel;
-        self.wheel_pixels += later.wheel_pixels;
-        self.add_notches(later.notches);
-        left_out
-    }
-
     /// Whether the player is holding anything: a button, a finger or a stick.
     pub(crate) fn is_busy(&self) -> bool {
         let is_pushed = |&pad: &Pad| {
@@ -297,18 +239,12 @@ impl Input {
             || self.pads().iter().any(is_pushed)
     }
 
+    pub(super) fn unheard(&self) -> &[Unheard] {
+        &self.unheard
+    }
+
     pub(super) fn state(&self) -> &State {
         &self.state
-    }
-
-    fn merge(&mut self, timed: &Timed) -> bool {
-        let merged =
-            self.events.last_mut().and_then(|last| last.event.merge(&timed.event).then_some(last));
-        merged.map(|last| (last.at, last.pointer) = (timed.at, timed.pointer)).is_some()
-    }
-
-    fn add_notches(&mut self, more: [i32; 2]) {
-        self.notches = [0, 1].map(|axis| self.notches[axis].saturating_add(more[axis]));
     }
 
     fn count(&self, event: &Event) -> u32 {

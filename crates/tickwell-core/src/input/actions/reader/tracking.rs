@@ -1,0 +1,182 @@
+//! Follows the events, to know which controls hold which actions.
+
+use core::time::Duration;
+
+use super::{Actions, Source, source};
+use crate::input::pad::is_pushed;
+use crate::input::{Binding, Button, Control, Direction, Event, Input, Pad, Scroll, Stick};
+
+/// How many presses that nobody has consumed are remembered.
+const BUFFERED: usize = 64;
+
+impl<A: Clone + PartialEq> Actions<A> {
+    /// Takes in the next tick's input. For frames, keep a second `Actions` and give it theirs.
+    pub fn update(&mut self, input: &Input) {
+        self.presses.clear();
+        self.releases.clear();
+        self.catch_up(input);
+        let mut unheard = input.unheard().iter().peekable();
+        let mut focused_at = None;
+        for (place, timed) in input.events().iter().enumerate() {
+            while let Some(moved) = unheard.next_if(|it| it.after <= place) {
+                self.axes.set(moved.pad, moved.axis, moved.value);
+                self.push_sticks(moved.pad, None, input);
+            }
+            // The focus comes back with news of where the sticks are, which is no push.
+            focused_at = match timed.event {
+                Event::Focused(true) => Some(timed.at),
+                Event::PadMoved(..) => focused_at.filter(|at| *at == timed.at),
+                _ => None,
+            };
+            let at = focused_at.is_none().then_some(self.now + timed.at);
+            match timed.event {
+                Event::Pressed(button) => {
+                    self.press(source(button), at, 1, input);
+                    self.held.push(button);
+                }
+                Event::Released(button) => {
+                    self.held.retain(|held| *held != button);
+                    self.release(|it| it == source(button));
+                }
+                Event::Wheel(Scroll::Notches(turn)) => {
+                    for (way, notches) in Direction::of_wheel(self.notches.add(turn)) {
+                        if notches > 0 {
+                            self.press((Control::Wheel(way), None), at, notches, input);
+                            self.release(|it| it.0 == Control::Wheel(way));
+                        }
+                    }
+                }
+                Event::PadMoved(pad, axis, value) => {
+                    self.axes.set(pad, axis, value);
+                    self.push_sticks(pad, at, input);
+                }
+                Event::TextEntry(on) => self.set_typing(on),
+                _ => {}
+            }
+        }
+        self.now += input.span();
+        // Buttons may have gone down again unheard, and sticks moved, as during a pause.
+        self.hold_only(input.all_held(), input);
+        self.axes.0.clone_from(&input.state().axes.0);
+        while let Some(&(_, Some(pad))) = self.pushed.iter().find(|it| !self.is_pushed(**it, true))
+        {
+            self.push_sticks(pad, None, input);
+        }
+        input.pads().iter().for_each(|&pad| self.push_sticks(pad, None, input));
+    }
+
+    /// Makes up for changes that came with no event: during a pause, or while nobody updated this.
+    fn catch_up(&mut self, input: &Input) {
+        let mut at_start = core::mem::take(&mut self.scratch);
+        at_start.clear();
+        at_start.extend_from_slice(input.all_held());
+        let mut typing = input.is_typing();
+        for timed in input.events().iter().rev() {
+            match timed.event {
+                Event::Pressed(button) => at_start.retain(|held| *held != button),
+                Event::Released(button) => at_start.push(button),
+                Event::TextEntry(on) => typing = !on,
+                _ => {}
+            }
+        }
+        self.set_typing(typing);
+        self.hold_only(&at_start, input);
+        self.scratch = at_start;
+    }
+
+    /// Makes `down` the buttons that are held, and counts no press.
+    fn hold_only(&mut self, down: &[Button], input: &Input) {
+        while let Some(place) = self.held.iter().position(|held| !down.contains(held)) {
+            let gone = self.held.remove(place);
+            self.release(|it| it == source(gone));
+        }
+        for &button in down {
+            if !self.held.contains(&button) {
+                self.press(source(button), None, 0, input);
+                self.held.push(button);
+            }
+        }
+    }
+
+    /// Activates the actions that `source` triggers. With a time `at`, they count as pressed.
+    fn press(&mut self, source: Source, at: Option<Duration>, count: u32, input: &Input) {
+        let (control, pad) = source;
+        if !self.hears(pad) || (self.typing && matches!(control, Control::Key(_))) {
+            return;
+        }
+        // This is filled while the closures below borrow the rest.
+        let mut active = core::mem::take(&mut self.active);
+        let modifiers = input.state().modifiers(&self.held);
+        let is_held = |with: Control| {
+            let mut held = self
+                .held
+                .iter()
+                .map(|&button| super::source(button))
+                .chain(self.pushed.iter().copied());
+            held.any(|(it, on)| {
+                it == with && self.hears(on) && (on.is_none() || pad.is_none() || on == pad)
+            })
+        };
+        let demands = |list: &[Binding]| {
+            let met = list.iter().filter(|it| {
+                it.control == control
+                    && modifiers.contain(it.modifiers)
+                    && it.with.is_none_or(is_held)
+            });
+            met.map(|binding| binding.demands()).max()
+        };
+        let most = self.bindings.iter().filter_map(|(_, list)| demands(list)).max();
+        let first = active.len();
+        let fired =
+            self.bindings.iter().filter(|(_, list)| most.is_some() && demands(list) == most);
+        active.extend(fired.map(|(action, _)| (action.clone(), source)));
+        for (action, at) in active[first..].iter().filter_map(|(action, _)| Some((action, at?))) {
+            self.presses.push((action.clone(), source, count));
+            self.buffer.extend((0..count.min(BUFFERED as u32)).map(|_| (action.clone(), at)));
+            self.buffer.drain(..self.buffer.len().saturating_sub(BUFFERED));
+        }
+        self.active = active;
+    }
+
+    fn release(&mut self, which: impl Fn(Source) -> bool) {
+        while let Some(place) = self.active.iter().position(|(_, source)| which(*source)) {
+            let (action, _) = self.active.remove(place);
+            if !self.held(action.clone()) {
+                self.releases.push(action);
+            }
+        }
+    }
+
+    fn set_typing(&mut self, on: bool) {
+        self.typing = on && !self.while_typing;
+        if self.typing {
+            self.release(|(control, _)| matches!(control, Control::Key(_)));
+        }
+    }
+
+    /// Presses and releases the directions of one pad's sticks.
+    fn push_sticks(&mut self, pad: Pad, at: Option<Duration>, input: &Input) {
+        for stick in [Stick::Left, Stick::Right] {
+            for way in Direction::ALL {
+                let source = (Control::Stick(stick, way), Some(pad));
+                let was = self.pushed.contains(&source);
+                match (was, self.is_pushed(source, was)) {
+                    (false, true) => {
+                        self.press(source, at, 1, input);
+                        self.pushed.push(source);
+                    }
+                    (true, false) => {
+                        self.pushed.retain(|it| *it != source);
+                        self.release(|it| it == source);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn is_pushed(&self, source: Source, was: bool) -> bool {
+        let (Control::Stick(stick, way), Some(pad)) = source else { return false };
+        is_pushed(way.part_of(self.axes.stick(pad, stick)), was)
+    }
+}
