@@ -1,5 +1,6 @@
 //! The `tickwell` command.
 
+mod bindings;
 mod doctor;
 mod input;
 mod waste;
@@ -14,6 +15,8 @@ use tickwell::Failure;
 #[derive(Parser)]
 #[command(name = "tickwell", version)]
 enum Command {
+    /// Check a bindings file, and print it in normal form
+    Bindings(bindings::Arguments),
     /// Say what this machine's clocks, sleeps, display and permissions can do, and what to set
     Doctor(doctor::Arguments),
     /// Open a window, and print each input event as ticks receive it
@@ -24,6 +27,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let done: Result<(), Failure> = match Command::parse() {
+        Command::Bindings(arguments) => bindings::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Input(arguments) => input::run(&arguments),
         Command::Waste(arguments) => waste::run(&arguments),

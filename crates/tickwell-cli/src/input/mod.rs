@@ -1,35 +1,72 @@
 //! `tickwell input`: shows what ticks receive.
 
+mod devices;
 mod lines;
 mod picture;
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::path::PathBuf;
 
 use tickwell::prelude::*;
-use tickwell::{LoopOptions, Report};
+use tickwell::{LoopOptions, MouseMode, Report};
 
 use self::lines::{Line, Totals};
-use crate::unless_closed;
+use crate::{bindings, unless_closed};
 
 /// How many of the latest events the window shows.
 const SHOWN: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Count the presses of the actions in this bindings file
+    #[arg(long, value_name = "FILE")]
+    bindings: Option<PathBuf>,
+    /// Start with the mouse held, giving this kind of motion. F8 lets it go and takes it again
+    #[arg(long, value_name = "MOTION")]
+    relative: Option<Relative>,
     #[command(flatten)]
     options: LoopOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Relative {
+    /// The device's own counts
+    Raw,
+    /// Pixels, sped up as the system's pointer is
+    Accelerated,
 }
 
 struct Monitor {
     out: BufWriter<Stdout>,
     totals: Totals,
     latest: VecDeque<String>,
+    actions: Actions<String>,
+    /// All the notches so far.
+    wheel: Vec2,
+    mouse: MouseMode,
+    /// The mode that F8 changes to.
+    other_mouse: MouseMode,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let out = BufWriter::new(io::stdout());
-    let monitor = Monitor { out, totals: Totals::default(), latest: VecDeque::new() };
+    let bindings = arguments.bindings.as_deref().map(bindings::read).transpose()?;
+    let mut actions = Actions::new(bindings.unwrap_or_default());
+    actions.while_typing = true;
+    let (mouse, other_mouse) = match arguments.relative {
+        None => (MouseMode::Pointer, MouseMode::Raw),
+        Some(Relative::Raw) => (MouseMode::Raw, MouseMode::Pointer),
+        Some(Relative::Accelerated) => (MouseMode::Accelerated, MouseMode::Pointer),
+    };
+    let monitor = Monitor {
+        out: BufWriter::new(io::stdout()),
+        totals: Totals::new(&actions.bindings),
+        latest: VecDeque::new(),
+        actions,
+        wheel: Vec2::ZERO,
+        mouse,
+        other_mouse,
+    };
     let window = Window::new("Tickwell input").canvas_size(picture::WIDTH, picture::HEIGHT);
     Ok(window.options(&arguments.options).run(monitor)?)
 }
@@ -37,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 impl Monitor {
     fn print_events(&mut self, tick: u64, input: &Input) -> io::Result<()> {
         for timed in input.events() {
-            let line = serde_json::to_string(&Line::new(tick, timed))?;
+            let line = serde_json::to_string(&Line::new(tick, timed, input))?;
             writeln!(self.out, "{line}")?;
             self.latest.truncate(SHOWN - 1);
             self.latest.push_front(line);
@@ -49,11 +86,18 @@ impl Monitor {
 impl Game for Monitor {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.set_text_entry(true);
+        cx.set_mouse_mode(self.mouse);
         Ok(())
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        self.totals.add(tick.input());
+        self.actions.update(tick.input());
+        self.totals.add(tick.input(), &self.actions);
+        self.wheel += tick.input().wheel();
+        if tick.input().presses(Key::F8) % 2 == 1 {
+            std::mem::swap(&mut self.mouse, &mut self.other_mouse);
+            tick.set_mouse_mode(self.mouse);
+        }
         if let Err(error) = self.print_events(tick.number(), tick.input()) {
             match unless_closed(Err(error)) {
                 Ok(()) => tick.exit(),

@@ -1,0 +1,150 @@
+//! The TOML of a bindings file, in both directions.
+
+use tickwell_core::{Binding, Bindings};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::chord;
+use super::error::{Fault, quoted};
+use super::spelling::{fold, nearest};
+
+/// The newest version of the format that can be read.
+const VERSION: i64 = 1;
+
+/// Each press, and the search for conflicts, goes through all the bindings. These keep that short.
+const MAX_ACTIONS: usize = 1024;
+const MAX_BINDINGS: usize = 64;
+
+/// One action as a file gives it.
+pub(super) struct Entry {
+    pub name: String,
+    /// Where its name stands in the text, in bytes.
+    pub offset: usize,
+    pub bindings: Vec<Binding>,
+}
+
+/// The normal form of a bindings file: a list for each action, and each control by its own name.
+pub fn bindings_to_toml(bindings: &Bindings<String>) -> String {
+    let list = |list: &[Binding]| list.iter().map(Binding::to_string).collect::<Vec<_>>().into();
+    let actions: toml::Table = bindings.iter().map(|(name, it)| (name.clone(), list(it))).collect();
+    format!("[actions]\n{actions}")
+}
+
+/// The actions in `text`, in its order.
+pub(super) fn parse(text: &str) -> Result<Vec<Entry>, Fault> {
+    let mended = mend(text);
+    let top = DeTable::parse(text).or_else(|_| DeTable::parse(&mended));
+    let top = top.map_err(|error| syntax(text, &error))?.into_inner();
+    // This comes first: a newer file may hold anything, and its version is then the true cause.
+    for (_, version) in top.iter().filter(|(key, _)| fold(key.get_ref()) == "version") {
+        check_version(version.get_ref()).map_err(|fault| fault.at(text, version.span().start))?;
+    }
+    let mut entries = None;
+    for (key, value) in &top {
+        let fault = match (fold(key.get_ref()).as_str(), value.get_ref()) {
+            ("version", _) => continue,
+            ("actions", DeValue::Table(table)) if entries.is_none() => {
+                entries = Some(actions(text, table)?);
+                continue;
+            }
+            ("actions", _) => {
+                Fault::new("the actions must be one table", "put them under one [actions] line")
+            }
+            (_, value) => stray(key.get_ref(), value),
+        };
+        return Err(fault.at(text, key.span().start));
+    }
+    Ok(entries.unwrap_or_default())
+}
+
+/// Undoes what pasting from a web page or a chat adds: code fences and no-break spaces. Every byte
+/// keeps its place, so that faults can be found in the original.
+fn mend(text: &str) -> String {
+    let uncover = |line: &str| match line.strip_prefix("```") {
+        Some(language) => format!("###{language}"),
+        None => line.replace('\u{a0}', "  "),
+    };
+    text.split_inclusive('\n').map(uncover).collect()
+}
+
+fn syntax(text: &str, error: &toml::de::Error) -> Fault {
+    let offset = error.span().map_or(0, |span| span.start);
+    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let remedy = if error.message().contains("duplicate") {
+        "give each name once, with a list for several bindings"
+    } else if line.contains(['“', '”', '„', '‘', '’']) {
+        "use straight quotes (\"), not curly ones"
+    } else if line.contains(|it: char| it.is_whitespace() && it > '\u{a0}') {
+        "use ordinary spaces"
+    } else if line.contains('\\') {
+        "write the \\ key as \"Backslash\""
+    } else {
+        "write each action like jump = [\"Space\", \"W\"], and start comments with #"
+    };
+    let cause = format!("{} is not valid TOML ({})", quoted(line.trim()), error.message());
+    Fault::new(cause, remedy).at(text, offset)
+}
+
+fn check_version(value: &DeValue) -> Result<(), Fault> {
+    let number =
+        value.as_integer().and_then(|it| i64::from_str_radix(it.as_str(), it.radix()).ok());
+    match number.or_else(|| value.as_str()?.trim().parse().ok()) {
+        Some(1..=VERSION) => Ok(()),
+        Some(newer @ 1..) => Err(Fault::new(
+            format!("the file is version {newer}, and this program reads up to version {VERSION}"),
+            "update the program, or move the file away",
+        )),
+        _ => Err(Fault::new("the version must be a whole number from 1", "write version = 1")),
+    }
+}
+
+/// Something at the top of the file that does not belong there.
+fn stray(name: &str, value: &DeValue) -> Fault {
+    if value.is_table() {
+        Fault::new(format!("unknown table {}", quoted(name)), "the only table is [actions]")
+    } else if nearest(name, [("version", ())]).is_some() {
+        Fault::new(format!("unknown key {}", quoted(name)), "did you mean \"version\"?")
+    } else {
+        Fault::new(format!("unknown key {}", quoted(name)), "put actions under an [actions] line")
+    }
+}
+
+fn actions(text: &str, table: &DeTable) -> Result<Vec<Entry>, Fault> {
+    let mut entries = Vec::new();
+    for (key, value) in table {
+        let (name, offset) = (key.get_ref().to_string(), key.span().start);
+        let fault = if entries.len() == MAX_ACTIONS {
+            Fault::new(format!("there are more than {MAX_ACTIONS} actions"), "remove some")
+        } else if name.trim().is_empty() || name.contains(char::is_control) {
+            Fault::new(format!("{} cannot name an action", quoted(&name)), "use a plain word")
+        } else if fold(&name) == "version" && value.get_ref().is_integer() {
+            Fault::new("the version is among the actions", "move it above the [actions] line")
+        } else {
+            entries.push(Entry { bindings: bindings(text, &name, value)?, name, offset });
+            continue;
+        };
+        return Err(fault.at(text, offset));
+    }
+    Ok(entries)
+}
+
+fn bindings(text: &str, action: &str, value: &Spanned<DeValue>) -> Result<Vec<Binding>, Fault> {
+    let items = value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| &list[..]);
+    let mut all = Vec::new();
+    for item in items {
+        let parsed = match item.get_ref() {
+            _ if all.len() >= MAX_BINDINGS => Err(Fault::new(
+                format!("{} has more than {MAX_BINDINGS} bindings", quoted(action)),
+                "remove some",
+            )),
+            DeValue::String(chord) => chord::parse(chord),
+            other => Err(Fault::new(
+                format!("expected a name for {}, found {}", quoted(action), other.type_str()),
+                "write names in quotes, as in \"1\" or [\"Space\", \"W\"], or [] for none",
+            )),
+        };
+        all.extend(parsed.map_err(|fault| fault.at(text, item.span().start))?);
+    }
+    Ok(all)
+}
