@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::time::{Grid, Rate, RealInstant, nanos};
+use crate::time::{Grid, Rate, RealInstant, nanos, span};
 
 /// A frame that starts more than this early was not the planned one.
 const EARLIEST: Duration = Duration::from_micros(1500);
@@ -29,7 +29,7 @@ impl Start {
 
     #[inline]
     pub fn against(deadline: RealInstant, period: Duration, now: RealInstant) -> Self {
-        let slack = Duration::from_nanos(nanos(period) / 4);
+        let slack = span(nanos(period) / 4);
         if now > deadline + slack {
             Self { time: now, lateness: Some(now - deadline), late: true }
         } else if now + slack.min(EARLIEST) >= deadline {
@@ -97,7 +97,8 @@ impl Metronome {
         let ahead = grid.next() - time;
         let (into_tick, tick_left) = around(ahead);
         let (cell, tick_left) = (nanos(cell), nanos(tick_left));
-        let phase = nanos(into_tick) % cell;
+        let into_tick = nanos(into_tick);
+        let phase = if into_tick < cell { into_tick } else { into_tick % cell };
         let point = grid.point().as_nanos();
         let origin = if tick_left <= IN_PHASE {
             // The two grids round differently, and this frame would just miss its tick.

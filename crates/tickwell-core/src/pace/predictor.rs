@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::stats::Estimate;
-use crate::time::nanos;
+use crate::time::{nanos, span};
 
 /// The cost is taken to be `base + slope × hint`. With no hint, the slope stays 0.
 #[derive(Clone, Debug, Default)]
@@ -40,11 +40,11 @@ impl Predictor {
     /// The likeliest cost.
     #[inline]
     pub fn typical(&self) -> Duration {
-        Duration::from_nanos((self.base.mean_nanos() + self.slope * self.hint) as u64)
+        span((self.base.mean_nanos() + self.slope * self.hint) as u64)
     }
 
     /// A cost that the frame is unlikely to exceed.
     pub fn high(&self) -> Duration {
-        self.typical() + Duration::from_nanos(self.base.spread_nanos() as u64)
+        self.typical() + span(self.base.spread_nanos() as u64)
     }
 }

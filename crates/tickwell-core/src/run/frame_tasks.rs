@@ -182,6 +182,11 @@ impl<G> Entry<G> {
         *self.account.get_or_insert_with(|| meter.report.accounts.open(self.task.name))
     }
 
+    /// The nanoseconds by which a run may well exceed the mean.
+    fn margin(&self) -> u64 {
+        self.cost.spread_nanos().min(self.cost.mean_nanos() / 2.0) as u64
+    }
+
     fn bid(&mut self, index: usize, frame: u64, budget: Budget) -> Option<Bid> {
         let optional = self.task.optional?;
         self.owed = self.status == Status::Running && (self.owed || self.has_turn(frame));
@@ -237,7 +242,8 @@ fn run_optional<G>(
     let entries = tasks.entries.iter_mut().enumerate().skip(first);
     bids.extend(entries.filter_map(|(index, entry)| entry.bid(index, frame.time.number, budget)));
     let room = |meter: &Meter| budget.until.map_or(u64::MAX, |until| nanos(until - meter.mark));
-    choose(&mut bids, room(meter));
+    let margin = bids.iter().map(|bid| tasks.entries[bid.index as usize].margin()).max();
+    choose(&mut bids, room(meter).saturating_sub(margin.unwrap_or(0)));
 
     // The choice was made on estimates. Each task is checked again by the clock as its turn comes:
     // a chosen one must leave room for those that are overdue, and any other for all the chosen.
@@ -252,7 +258,12 @@ fn run_optional<G>(
         if entry.status != Status::Running {
             continue;
         }
-        let needed = bid.cost + entry.cost.spread_nanos().min(bid.cost as f32 / 2.0) as u64;
+        // One that has never run could cost anything, so it is not tried at the last moment.
+        let needed = if entry.cost.is_known() {
+            bid.cost + entry.margin()
+        } else {
+            nanos(budget.period) / 4
+        };
         let fits = needed + if bid.chosen { overdue } else { chosen } < room(meter);
         if door.runs(bid.index, fits || bid.slack == 0) {
             let cost = run_one(game, frame, bid.index as usize, meter);

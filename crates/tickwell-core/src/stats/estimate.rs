@@ -50,6 +50,10 @@ impl Estimate {
         self.mean += by;
     }
 
+    pub fn is_known(&self) -> bool {
+        self.samples > 0
+    }
+
     pub fn mean_nanos(&self) -> f32 {
         self.mean
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::{AccountId, Report};
-use crate::time::{Clock, RealInstant};
+use crate::time::{Clock, RealInstant, span};
 
 /// Holds the clock and the report. Each piece of work costs one clock reading, because the end of
 /// one piece is the start of the next.
@@ -56,7 +56,7 @@ impl Meter {
         let (frame, sum) = &mut self.in_frame[account.index()];
         *sum = if *frame == self.report.frames { *sum + cost } else { cost };
         *frame = self.report.frames;
-        Duration::from_nanos(cost)
+        span(cost)
     }
 
     /// The time from the frame's start to the latest reading.

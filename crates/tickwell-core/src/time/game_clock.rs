@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{GameInstant, Speed, nanos};
+use super::{GameInstant, Speed, nanos, span};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GameClock {
@@ -69,7 +69,7 @@ impl GameClock {
         (game, self.carry) = self.speed.scale(nanos(kept), self.carry);
         let slewed = game.saturating_add_signed(self.slew);
         self.slew -= slewed.wrapping_sub(game) as i64;
-        self.now += Duration::from_nanos(slewed);
+        self.now += span(slewed);
     }
 
     /// Sets aside the next frame's part of the nudge: up to a twentieth of a frame of `real` time.
@@ -86,7 +86,7 @@ impl GameClock {
     #[inline]
     pub fn ahead(&self, real: Duration) -> GameInstant {
         let game = nanos(self.scaled(real)).saturating_add_signed(self.slew);
-        self.now + Duration::from_nanos(if self.is_running() { game } else { 0 })
+        self.now + span(if self.is_running() { game } else { 0 })
     }
 
     /// Where game time will stand after `real` more time.
@@ -97,7 +97,7 @@ impl GameClock {
     /// The real time until game time reaches `moment`, if it is on its way there.
     pub fn until(&self, moment: GameInstant) -> Option<Duration> {
         let real = self.speed.real_time_for(nanos(moment - self.now));
-        real.filter(|_| self.is_running()).map(Duration::from_nanos)
+        real.filter(|_| self.is_running()).map(span)
     }
 
     /// Puts game time at `moment`, for a manual step or a pause inside a tick.
@@ -111,7 +111,8 @@ impl GameClock {
         self.dropped += span;
     }
 
+    #[inline]
     fn scaled(&self, real: Duration) -> Duration {
-        Duration::from_nanos(self.speed.scale(nanos(real), 0).0)
+        span(self.speed.scale(nanos(real), 0).0)
     }
 }

@@ -7,7 +7,21 @@ use core::time::Duration;
 /// A span in whole nanoseconds, saturating at 584 years.
 #[inline]
 pub(crate) fn nanos(span: Duration) -> u64 {
-    span.as_secs().saturating_mul(1_000_000_000).saturating_add(span.subsec_nanos().into())
+    match span.as_secs() {
+        0 => span.subsec_nanos().into(),
+        _ => u64::try_from(span.as_nanos()).unwrap_or(u64::MAX),
+    }
+}
+
+/// The reverse of [`nanos`]. Nearly all spans in a frame are under a second, and need no division.
+#[inline]
+pub(crate) fn span(nanos: u64) -> Duration {
+    if nanos < 1_000_000_000 { Duration::new(0, nanos as u32) } else { long_span(nanos) }
+}
+
+#[cold]
+fn long_span(nanos: u64) -> Duration {
+    Duration::from_nanos(nanos)
 }
 
 mod sealed {
@@ -88,7 +102,7 @@ macro_rules! instant {
             type Output = Duration;
             #[inline]
             fn sub(self, earlier: Self) -> Duration {
-                Duration::from_nanos(self.0.saturating_sub(earlier.0))
+                span(self.0.saturating_sub(earlier.0))
             }
         }
 

@@ -20,8 +20,9 @@ use crate::stats::{AccountId, Estimate, FrameReport, Meter, Report};
 use crate::tasks::{LoadGauge, Threads};
 use crate::time::{Clock, RealInstant, nanos};
 
-/// Optional tasks leave this much of the frame free, for the host and for their own surprises.
-const HEADROOM: Duration = Duration::from_micros(300);
+/// Optional tasks leave a 24th of the frame free, but no more than this, for the host's own work
+/// and for the moments in which the system takes the processor.
+const HEADROOM: Duration = Duration::from_millis(1);
 
 /// What is left when a loop has ended.
 #[derive(Debug)]
@@ -199,7 +200,7 @@ impl<G: Game> Loop<G> {
         let budget = || {
             let drawing = self.draw_cost.mean_nanos() + self.draw_cost.spread_nanos();
             let kept =
-                Duration::from_nanos(drawing as u64) + HEADROOM.min(self.pacer.period() / 16);
+                Duration::from_nanos(drawing as u64) + HEADROOM.min(self.pacer.period() / 24);
             // After a rest there may be no next frame for a skipped task to run in.
             let until = self.due.filter(|_| !self.resting).map(|due| due - kept);
             Budget { until, time: self.pacer.time(), period: self.pacer.period() }
