@@ -1,16 +1,18 @@
-//! Carries messages and commands from any thread to the loop, and wakes it.
+//! Carries messages, commands and gamepads' events from any thread to the loop, and wakes it.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tickwell_core::{Clock, Command, Envelope, Game, Loop, Message, RealInstant, SendError};
+use tickwell_core::{Clock, Command, Envelope, Event, Game, Loop, Message, RealInstant, SendError};
 
+use super::gamepad;
 use crate::SystemClock;
 
 #[derive(Default)]
 struct Post {
     messages: VecDeque<(RealInstant, Envelope)>,
     commands: Vec<Command>,
+    pad_events: gamepad::Queue,
     wake: Option<Box<dyn Fn() + Send>>,
     /// Whether the loop has been woken since it last looked.
     woken: bool,
@@ -39,6 +41,12 @@ impl Sender {
     /// Tells the loop to pause, step, change speed or end.
     pub fn command(&self, command: Command) -> Result<(), SendError> {
         self.put(|post| post.commands.len(), |post| post.commands.push(command))
+    }
+
+    /// Passes on what a gamepad did. It is never refused for lack of room.
+    #[cfg_attr(not(feature = "gamepad"), expect(dead_code))]
+    pub(super) fn pad_event(&self, at: RealInstant, event: Event) -> Result<(), SendError> {
+        self.put(|_| 0, |post| post.pad_events.push(at, event))
     }
 
     /// Wakes the loop, with nothing for it but the news that a worker is done.
@@ -94,6 +102,7 @@ impl Mailbox {
     pub fn deliver<G: Game>(&self, game: &mut Loop<G>) {
         let mut post = self.0.lock();
         post.woken = false;
+        post.pad_events.drain().for_each(|(at, event)| game.event_at(at, event));
         let count = post.messages.len().min(game.room_for_messages());
         for (at, envelope) in post.messages.drain(..count) {
             let taken = game.message_at(at, envelope);

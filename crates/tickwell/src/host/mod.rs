@@ -1,5 +1,7 @@
 //! Hosts feed the core and wait for it.
 
+#[cfg_attr(not(feature = "gamepad"), path = "gamepad/none.rs")]
+mod gamepad;
 mod headless;
 mod mailbox;
 #[cfg(feature = "clap")]

@@ -7,6 +7,7 @@ use tickwell_core::{
     Clock, Command, Game, Loop, Precision, RealInstant, Report, Settings, Waiter, Wake,
 };
 
+use super::gamepad::Gamepads;
 use super::mailbox::Mailbox;
 use super::pool::Pool;
 use crate::os::Interrupts;
@@ -23,6 +24,7 @@ pub(super) struct Setup {
     pub max_spin: Option<Duration>,
     pub outside_clock: Option<Box<dyn Clock>>,
     pub leave_signals: bool,
+    pub gamepads: bool,
     pub mailbox: Mailbox,
     #[cfg(feature = "clap")]
     pub options: super::LoopOptions,
@@ -106,6 +108,9 @@ pub(super) struct Runner<G> {
     /// The end of the wait that the host was last told to make.
     waiting_until: Option<RealInstant>,
     mailbox: Mailbox,
+    gamepads: Option<Gamepads>,
+    /// How many frames had run when rumbles were last passed on.
+    frames_served: u64,
     #[cfg(feature = "clap")]
     report_file: Option<super::report_file::ReportFile>,
     _interrupts: Option<Interrupts>,
@@ -130,19 +135,43 @@ impl<G: Game> Runner<G> {
             game.follow(Outside(outside));
         }
         let waiter = Waiter::new(clock).precision(precision);
-        Ok(Self {
+        let mut runner = Self {
             game,
             clock,
             waiter: setup.max_spin.into_iter().fold(waiter, Waiter::max_spin),
             waiting_until: None,
             mailbox,
+            gamepads: None,
+            frames_served: 0,
             #[cfg(feature = "clap")]
             report_file,
             _interrupts: interrupts,
-        })
+        };
+        if setup.gamepads {
+            runner.use_gamepads();
+        }
+        Ok(runner)
+    }
+
+    /// Starts listening to gamepads, if the `gamepad` feature is on.
+    pub fn use_gamepads(&mut self) {
+        self.gamepads.get_or_insert_with(|| Gamepads::start(self.mailbox.sender()));
+    }
+
+    /// Passes on the latest frame's rumbles, once. [`next`](Self::next) does so if the host has not.
+    pub fn after_frame(&mut self) {
+        let frames = self.game.report().frames;
+        if let Some(gamepads) = &mut self.gamepads
+            && std::mem::replace(&mut self.frames_served, frames) != frames
+        {
+            for &(pad, rumble) in &self.game.wishes().rumbles {
+                gamepads.rumble(pad, rumble);
+            }
+        }
     }
 
     pub fn next(&mut self) -> Next {
+        self.after_frame();
         self.mailbox.deliver(&mut self.game);
         if self.game.run_slice() {
             self.waiting_until = None;

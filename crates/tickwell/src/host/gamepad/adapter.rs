@@ -1,0 +1,119 @@
+//! Turns gilrs's devices, events and times into ours. It touches no device and no clock.
+
+use std::time::{Duration, SystemTime};
+
+use gilrs::{Axis, Button, EventType};
+use tickwell_core::{Event, Pad, PadAxis, PadButton, RealInstant};
+
+/// The reader is never this far behind. An older stamp is unset, or the wall clock has been moved.
+const OLDEST_STAMP: Duration = Duration::from_millis(250);
+
+/// When an event with a wall-clock stamp happened, given both clocks as read on its receipt.
+pub fn stamp(happened: SystemTime, wall_now: SystemTime, now: RealInstant) -> RealInstant {
+    let age = wall_now.duration_since(happened).ok().filter(|age| *age <= OLDEST_STAMP);
+    now - age.unwrap_or_default()
+}
+
+/// How gilrs reports a pad's triggers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Triggers {
+    /// As buttons with a value from 0 to 1, whether they are digital or not.
+    Named,
+    /// As axes from −1 to 1. Any buttons of the same name only repeat them.
+    ZAxes,
+}
+
+#[derive(Debug, Default)]
+pub struct Adapter {
+    /// gilrs's number for the device of each player.
+    seats: Vec<Option<usize>>,
+}
+
+impl Adapter {
+    pub fn pad(&self, device: usize) -> Option<Pad> {
+        self.seat_of(Some(device))
+    }
+
+    /// What an event means to a game, if anything.
+    pub fn translate(
+        &mut self,
+        device: usize,
+        triggers: Triggers,
+        event: EventType,
+    ) -> Option<Event> {
+        let Some(pad) = self.pad(device) else {
+            return (event == EventType::Connected).then(|| self.seat(device))?;
+        };
+        let moved = |axis: PadAxis, value: f32| Some(Event::PadMoved(pad, axis, value));
+        match event {
+            EventType::Disconnected => {
+                self.seats[usize::from(pad.0)] = None;
+                Some(Event::PadDisconnected(pad))
+            }
+            EventType::ButtonPressed(it, _) => Some(Event::Pressed(pad.button(button(it)?))),
+            EventType::ButtonReleased(it, _) => Some(Event::Released(pad.button(button(it)?))),
+            EventType::ButtonChanged(it, value, _) if triggers == Triggers::Named => match it {
+                Button::LeftTrigger2 => moved(PadAxis::LeftTrigger, value),
+                Button::RightTrigger2 => moved(PadAxis::RightTrigger, value),
+                _ => None,
+            },
+            // gilrs's y points up. Subtracting from zero keeps the centre from being −0.
+            EventType::AxisChanged(axis, value, _) => match (axis, triggers) {
+                (Axis::LeftStickX, _) => moved(PadAxis::LeftX, value),
+                (Axis::LeftStickY, _) => moved(PadAxis::LeftY, 0.0 - value),
+                (Axis::RightStickX, _) => moved(PadAxis::RightX, value),
+                (Axis::RightStickY, _) => moved(PadAxis::RightY, 0.0 - value),
+                (Axis::LeftZ, Triggers::ZAxes) => moved(PadAxis::LeftTrigger, travel(value)),
+                (Axis::RightZ, Triggers::ZAxes) => moved(PadAxis::RightTrigger, travel(value)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn unplug_all(self) -> impl Iterator<Item = Event> {
+        let seats = (0..=u8::MAX).zip(self.seats);
+        seats.filter_map(|(number, device)| device.map(|_| Event::PadDisconnected(Pad(number))))
+    }
+
+    /// Gives a device the lowest free number, if there is one.
+    fn seat(&mut self, device: usize) -> Option<Event> {
+        if !self.seats.contains(&None) {
+            self.seats.push(None);
+        }
+        let pad = self.seat_of(None)?;
+        self.seats[usize::from(pad.0)] = Some(device);
+        Some(Event::PadConnected(pad))
+    }
+
+    fn seat_of(&self, device: Option<usize>) -> Option<Pad> {
+        u8::try_from(self.seats.iter().position(|it| *it == device)?).ok().map(Pad)
+    }
+}
+
+/// A Z axis as a trigger. gilrs shifts such an axis by one count, so rest is up to 1/256.
+fn travel(value: f32) -> f32 {
+    Some((value + 1.0) / 2.0).filter(|travel| *travel > 1.0 / 256.0).unwrap_or(0.0)
+}
+
+/// The triggers are not here: the core makes their buttons from their axes.
+fn button(button: Button) -> Option<PadButton> {
+    Some(match button {
+        Button::South => PadButton::South,
+        Button::East => PadButton::East,
+        Button::West => PadButton::West,
+        Button::North => PadButton::North,
+        Button::LeftTrigger => PadButton::LeftShoulder,
+        Button::RightTrigger => PadButton::RightShoulder,
+        Button::LeftThumb => PadButton::LeftStick,
+        Button::RightThumb => PadButton::RightStick,
+        Button::DPadUp => PadButton::DpadUp,
+        Button::DPadDown => PadButton::DpadDown,
+        Button::DPadLeft => PadButton::DpadLeft,
+        Button::DPadRight => PadButton::DpadRight,
+        Button::Start => PadButton::Start,
+        Button::Select => PadButton::Select,
+        Button::Mode => PadButton::Guide,
+        _ => return None,
+    })
+}

@@ -1,0 +1,63 @@
+//! Gamepads, read through gilrs on a thread that sleeps until one of them speaks.
+
+mod adapter;
+#[cfg_attr(target_os = "linux", path = "identity/linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "identity/other.rs")]
+mod identity;
+mod motors;
+mod queue;
+mod reader;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tickwell_core::{Pad, Rumble};
+
+use super::{Headless, Sender};
+use identity::Identity;
+use motors::Motors;
+pub use queue::Queue;
+
+/// The pads that can rumble. The reader keeps it up to date.
+type Rumblers = Mutex<Vec<(Pad, Identity)>>;
+
+/// The loop's end of the gamepads. gilrs's wait cannot be cut short, so the threads outlive this
+/// until the next event.
+pub struct Gamepads {
+    rumblers: Arc<Rumblers>,
+    /// Made at the first rumble, because gilrs wakes every 50 ms from then on.
+    motors: Option<Motors>,
+}
+
+impl Gamepads {
+    /// Starts to listen. Where that fails, there are simply no pads.
+    pub fn start(sender: Sender) -> Self {
+        let rumblers = Arc::<Rumblers>::default();
+        let shared = Arc::clone(&rumblers);
+        source::spawn("tickwell-pads", false, move |source| reader::run(source, &sender, &shared));
+        Self { rumblers, motors: None }
+    }
+
+    pub fn rumble(&mut self, pad: Pad, rumble: Rumble) {
+        let found = lock(&self.rumblers).iter().find(|it| it.0 == pad).map(|it| it.1.clone());
+        if let Some(identity) = found
+            && (self.motors.is_some() || motors::is_felt(rumble))
+        {
+            self.motors.get_or_insert_with(Motors::start).play(identity, rumble);
+        }
+    }
+}
+
+impl Headless {
+    /// Listens to gamepads, as a window does without being asked.
+    pub fn gamepads(mut self) -> Self {
+        self.setup.gamepads = true;
+        self
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,111 @@
+//! Plays rumbles, through a second instance of gilrs that has force feedback turned on.
+//!
+//! gilrs fixes that choice when it is opened, and the reader's wait cannot be cut short. So this
+//! thread makes an effect for each motor as pads come, and the loop plays them by their handles.
+
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use gilrs::GamepadId;
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat};
+use tickwell_core::Rumble;
+
+use super::source::{self, Source, is_plug};
+use super::{Identity, lock};
+
+/// gilrs counts milliseconds in 32 bits, and overflows on a length that stands for "for ever".
+const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Dropping it stops every motor.
+pub struct Motors(Arc<Mutex<Bank>>);
+
+#[derive(Default)]
+struct Bank {
+    pairs: Vec<Pair>,
+    /// The latest rumble for each pad that the thread has not opened yet.
+    early: Vec<(Identity, Rumble)>,
+}
+
+/// One pad's strong and weak motor.
+struct Pair {
+    device: (GamepadId, Identity),
+    effects: [Effect; 2],
+}
+
+impl Motors {
+    pub fn start() -> Self {
+        let bank = Arc::<Mutex<Bank>>::default();
+        let shared = Arc::downgrade(&bank);
+        source::spawn("tickwell-rumble", true, move |source| follow_plugs(source, &shared));
+        Self(bank)
+    }
+
+    pub fn play(&self, identity: Identity, rumble: Rumble) {
+        let mut bank = lock(&self.0);
+        if let Some(pair) = bank.pairs.iter().find(|pair| pair.device.1 == identity) {
+            pair.play(rumble);
+        } else {
+            bank.early.retain(|it| it.0 != identity);
+            bank.early.push((identity, rumble));
+        }
+    }
+}
+
+fn follow_plugs(mut source: Source, bank: &Weak<Mutex<Bank>>) {
+    let mut has_changed = true;
+    while bank.strong_count() > 0 {
+        if has_changed && let Some(bank) = bank.upgrade() {
+            lock(&bank).refresh(&mut source);
+        }
+        has_changed = is_plug(&source.wait());
+    }
+}
+
+impl Bank {
+    fn refresh(&mut self, source: &mut Source) {
+        let present = source.rumblers();
+        self.pairs.retain(|pair| present.contains(&pair.device));
+        for device in present {
+            if !self.pairs.iter().any(|pair| pair.device == device) {
+                self.pairs.extend(Pair::new(device, source));
+            }
+        }
+        for (identity, rumble) in self.early.drain(..) {
+            self.pairs.iter().filter(|it| it.device.1 == identity).for_each(|it| it.play(rumble));
+        }
+    }
+}
+
+impl Pair {
+    fn new(device: (GamepadId, Identity), source: &mut Source) -> Option<Self> {
+        let mut make = |kind: BaseEffectType| {
+            let effect = BaseEffect { kind, ..BaseEffect::default() };
+            EffectBuilder::new().add_effect(effect).gamepads(&[device.0]).finish(&mut source.gilrs)
+        };
+        let strong = make(BaseEffectType::Strong { magnitude: u16::MAX }).ok()?;
+        let weak = make(BaseEffectType::Weak { magnitude: u16::MAX }).ok()?;
+        Some(Self { device, effects: [strong, weak] })
+    }
+
+    fn play(&self, rumble: Rumble) {
+        let Rumble { strong, weak, length } = clamped(rumble);
+        for (effect, gain) in self.effects.iter().zip([strong, weak]) {
+            // These fail only if gilrs's thread has gone, which leaves nothing to do.
+            let _ = effect.set_gain(gain);
+            let _ = effect.set_repeat(Repeat::For(length.into()));
+            let _ = if is_felt(rumble) { effect.play() } else { effect.stop() };
+        }
+    }
+}
+
+/// A rumble within what gilrs can take. A strength that is not a number is none.
+pub fn clamped(rumble: Rumble) -> Rumble {
+    let clamp = |strength: f32| if strength > 0.0 { strength.min(1.0) } else { 0.0 };
+    let length = rumble.length.min(LONGEST);
+    Rumble { strong: clamp(rumble.strong), weak: clamp(rumble.weak), length }
+}
+
+/// Whether it moves a motor, rather than only stopping them.
+pub fn is_felt(rumble: Rumble) -> bool {
+    !rumble.length.is_zero() && (rumble.strong > 0.0 || rumble.weak > 0.0)
+}

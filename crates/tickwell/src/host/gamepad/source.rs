@@ -1,0 +1,58 @@
+//! Opens gilrs on a thread of its own, and waits for its events with no timeout.
+
+use std::thread;
+use std::time::Duration;
+
+use gilrs::ev::filter::axis_dpad_to_button;
+use gilrs::{Event, EventType, Filter, GamepadId, Gilrs, GilrsBuilder};
+
+use super::Identity;
+
+/// gilrs ends a wait with nothing after each batch. This many in a row is a broken device or
+/// backend that will not block, and it gets a rest between tries.
+const MOST_EMPTY_WAITS: u32 = 64;
+const REST: Duration = Duration::from_millis(4);
+
+pub struct Source {
+    pub gilrs: Gilrs,
+}
+
+/// Runs `work` on a new thread, unless the thread or gilrs cannot be had.
+pub fn spawn(name: &str, force_feedback: bool, work: impl FnOnce(Source) + Send + 'static) {
+    let _ = thread::Builder::new().name(name.into()).spawn(move || {
+        // Dead zones are the core's. The state is updated in `wait`, after the one filter we keep.
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
+        if let Ok(gilrs) = builder.with_force_feedback(force_feedback).build() {
+            work(Source { gilrs });
+        }
+    });
+}
+
+impl Source {
+    /// The next event, with a hat's motion made into the buttons of the cross.
+    pub fn wait(&mut self) -> Event {
+        let mut empty_waits = 0;
+        loop {
+            let event = self.gilrs.next_event_blocking(None);
+            if let Some(event) = event.filter_ev(&axis_dpad_to_button, &mut self.gilrs) {
+                self.gilrs.update(&event);
+                return event;
+            } else if empty_waits < MOST_EMPTY_WAITS {
+                empty_waits += 1;
+            } else {
+                thread::sleep(REST);
+            }
+        }
+    }
+
+    /// The connected pads that have motors.
+    pub fn rumblers(&self) -> Vec<(GamepadId, Identity)> {
+        let able = self.gilrs.gamepads().filter(|(_, pad)| pad.is_ff_supported());
+        able.map(|(id, pad)| (id, Identity::of(&pad, &self.gilrs))).collect()
+    }
+}
+
+/// Whether a pad came or went.
+pub fn is_plug(event: &Event) -> bool {
+    matches!(event.event, EventType::Connected | EventType::Disconnected)
+}
