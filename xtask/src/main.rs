@@ -16,8 +16,13 @@ enum Task {
 }
 
 /// Each program that the X11 tests start, and the Debian package that holds it.
-const X11_TOOLS: &[(&str, &str)] =
-    &[("Xvfb", "xvfb"), ("openbox", "openbox"), ("xdotool", "xdotool"), ("xmessage", "x11-utils")];
+const X11_TOOLS: &[(&str, &str)] = &[
+    ("Xvfb", "xvfb"),
+    ("openbox", "openbox"),
+    ("xdotool", "xdotool"),
+    ("xmessage", "x11-utils"),
+    ("setxkbmap", "x11-xkb-utils"),
+];
 
 fn main() -> ExitCode {
     let done = match Task::parse() {

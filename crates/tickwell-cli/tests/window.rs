@@ -3,6 +3,17 @@
 use desktop::{Desktop, Program, WindowId, wait_for};
 use serde_json::{Value, json};
 
+/// X11's codes for keys, which xdotool takes as they are, whatever the layout.
+const W: u8 = 25;
+const E: u8 = 26;
+const TWO: u8 = 11;
+const BRACKET_LEFT: u8 = 34;
+const ALT_RIGHT: u8 = 108;
+
+fn of_kind<'a>(lines: &'a [Value], kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    lines.iter().filter(move |line| line["kind"] == kind)
+}
+
 struct Session {
     program: Program,
     window: WindowId,
@@ -11,13 +22,29 @@ struct Session {
 
 impl Session {
     fn start(arguments: &str) -> Self {
+        Self::with_layout("us", arguments)
+    }
+
+    fn with_layout(layout: &str, arguments: &str) -> Self {
         let desktop = Desktop::start();
+        desktop.set_layout(layout);
         let arguments: Vec<_> = ["input"].into_iter().chain(arguments.split_whitespace()).collect();
         let (program, window) =
             desktop.open(env!("CARGO_BIN_EXE_tickwell"), &arguments, "Tickwell input");
         let session = Self { program, window, desktop };
         session.wait_for("\"resize\"");
         session
+    }
+
+    fn point_at(&self, x: i16, y: i16) {
+        self.desktop.xdotool(&format!("mousemove --window {} {x} {y}", self.window));
+        self.wait_for(&format!("[{x}.0,{y}.0]"));
+    }
+
+    fn wait_for_grab(&self, grabbed: bool) {
+        wait_for("the grab to change", || {
+            (self.desktop.is_pointer_grabbed() == grabbed).then_some(())
+        });
     }
 
     fn wait_for(&self, text: &str) {
@@ -97,4 +124,138 @@ fn a_click_has_its_place_and_one_wheel_click_is_one_notch() {
     let click = lines.iter().find(|line| line["button"] == "MouseLeft").unwrap();
     assert_eq!(click["window"], json!([120.0, 80.0]));
     assert_eq!(lines.last().unwrap()["wheel_notches"], -7);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn on_a_french_layout_the_key_in_ws_place_is_key_w_and_types_z() {
+    let session = Session::with_layout("fr", "");
+    session.desktop.xdotool(&format!("key {W}"));
+    let lines = session.finish();
+    let press = of_kind(&lines, "press").next().unwrap();
+    assert_eq!([&press["button"], &press["label"]], ["KeyW", "z"]);
+    assert_eq!(lines.last().unwrap()["text"], "z");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_change_of_layout_while_running_changes_labels_and_text() {
+    let session = Session::start("");
+    session.desktop.xdotool(&format!("key {W}"));
+    session.wait_for(r#""release","button":"KeyW""#);
+    session.desktop.set_layout("fr");
+    session.desktop.xdotool(&format!("sleep 0.3 key {W}"));
+    let lines = session.finish();
+    let presses = of_kind(&lines, "press").filter(|line| line["button"] == "KeyW");
+    assert_eq!(presses.map(|line| &line["label"]).collect::<Vec<_>>(), ["w", "z"]);
+    assert_eq!(lines.last().unwrap()["text"], "wz");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_dead_key_composes_with_the_next_and_leaves_nothing_held() {
+    let session = Session::with_layout("fr", "");
+    session.desktop.xdotool(&format!("key {BRACKET_LEFT} {E} {E}"));
+    let totals = session.totals();
+    assert_eq!([&totals["text"], &totals["held"]], [&json!("êe"), &json!([])]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn alt_gr_types_an_at_sign_and_fires_no_shortcut() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let bindings = "[actions]\nalt = 'Alt+2'\nctrl = 'Ctrl+2'\nsave = 'Ctrl+E'";
+    std::fs::write(&file, bindings).unwrap();
+    let session = Session::with_layout("es", &format!("--bindings {}", file.path().display()));
+    session.desktop.xdotool(&format!("keydown {ALT_RIGHT} key {TWO} keyup {ALT_RIGHT} key ctrl+e"));
+    let totals = session.totals();
+    assert_eq!([&totals["text"], &totals["held"]], [&json!("@"), &json!([])]);
+    assert_eq!(totals["actions"], json!({"alt": 0, "ctrl": 0, "save": 1}));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn alt_and_f10_are_ordinary_keys_and_shift_sticks_nothing() {
+    let session = Session::start("");
+    session.desktop.xdotool("key Alt_L F10 keydown w keydown Shift_L keyup w keyup Shift_L");
+    let totals = session.totals();
+    let once_each = json!({"AltLeft": 1, "F10": 1, "KeyW": 1, "ShiftLeft": 1});
+    assert_eq!([&totals["presses"], &totals["releases"]], [&once_each; 2]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_drag_goes_on_outside_the_window_and_ends_there() {
+    let session = Session::start("");
+    session.desktop.xdotool(&format!("windowmove {} 200 200 sleep 0.3", session.window));
+    session.point_at(50, 60);
+    session.desktop.xdotool("mousedown 1 mousemove_relative -- -150 0 sleep 0.1 mouseup 1");
+    let lines = session.finish();
+    let kinds = ["press", "leave", "release"];
+    let story: Vec<_> =
+        lines.iter().filter(|line| kinds.iter().any(|it| line["kind"] == *it)).collect();
+    let [press, release, leave] = story[story.len() - 3..] else { unreachable!() };
+    assert_eq!([&press["kind"], &release["kind"], &leave["kind"]], ["press", "release", "leave"]);
+    assert_eq!(release["window"], json!([-100.0, 60.0]));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn five_buttons_a_double_click_and_a_sideways_wheel_all_arrive() {
+    let session = Session::start("");
+    session.point_at(50, 60);
+    session
+        .desktop
+        .xdotool("click --repeat 2 --delay 10 1 click 2 click 3 click 8 click 9 click 7");
+    let lines = session.finish();
+    let presses = json!({"MouseLeft": 2, "MouseMiddle": 1, "MouseRight": 1, "MouseBack": 1, "MouseForward": 1});
+    assert_eq!(lines.last().unwrap()["presses"], presses);
+    assert_eq!(of_kind(&lines, "multi_click").map(|line| &line["clicks"]).collect::<Vec<_>>(), [2]);
+    assert_eq!(
+        of_kind(&lines, "wheel").map(|it| &it["notches"]).collect::<Vec<_>>(),
+        [&json!([1.0, 0.0])]
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn relative_mode_gives_endless_motion_and_puts_the_cursor_back() {
+    for mode in ["raw", "accelerated"] {
+        let session = Session::start(&format!("--relative {mode}"));
+        session.wait_for_grab(true);
+        session.desktop.xdotool("key F8");
+        session.wait_for_grab(false);
+        session.point_at(120, 80);
+        session.desktop.xdotool("key F8");
+        session.wait_for_grab(true);
+        session.desktop.xdotool(&"mousemove_relative 10 0 sleep 0.01 ".repeat(150));
+        session.desktop.xdotool("key F8");
+        wait_for("the cursor", || {
+            (session.desktop.pointer(session.window) == [120, 80]).then_some(())
+        });
+        let lines = session.finish();
+        let after: Vec<_> =
+            lines.iter().skip_while(|it| it["window"] != json!([120.0, 80.0])).cloned().collect();
+        let moved: f64 =
+            of_kind(&after, "motion").map(|line| line["by"][0].as_f64().unwrap()).sum();
+        assert_eq!(moved, 1500.0, "{mode}");
+        assert!(
+            of_kind(&after, "move").all(|line| line["window"] == json!([120.0, 80.0])),
+            "{mode}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn relative_mode_lets_go_without_focus_and_takes_hold_again() {
+    let session = Session::start("--relative raw");
+    session.wait_for_grab(true);
+    let other = session.desktop.other_window();
+    session.wait_for_grab(false);
+    session.desktop.xdotool("mousemove_relative 7 7");
+    session.desktop.focus(session.window);
+    session.wait_for_grab(true);
+    drop(other);
+    assert_eq!(of_kind(&session.finish(), "motion").count(), 0);
 }

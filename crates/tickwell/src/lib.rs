@@ -11,11 +11,15 @@
 //! | `canvas` (default) | `window`, and `Canvas` to draw on |
 //! | `window` | `Window`, for a `Renderer` of your own |
 //! | `png` | `Sprite::from_png` |
+//! | `files` | `BindingsFile`, and reading and writing other files that people edit |
+//! | `gamepad` | gamepads in a window; on Linux it needs `libudev-dev` to build |
 //! | `clap` | `LoopOptions`: `--fps`, `--seconds`, `--report` and the rest |
 
 #[cfg(feature = "canvas")]
 mod canvas;
 mod error;
+#[cfg(feature = "files")]
+mod files;
 mod host;
 mod os;
 mod periodic;
@@ -24,6 +28,8 @@ mod priority;
 #[cfg(feature = "canvas")]
 pub use canvas::*;
 pub use error::{Error, Result};
+#[cfg(feature = "files")]
+pub use files::*;
 pub use host::*;
 pub use os::SystemClock;
 pub use periodic::{Beat, Beats, Periodic};
@@ -47,7 +53,7 @@ pub mod prelude {
     #[cfg(feature = "canvas")]
     pub use crate::{Align, Canvas, Color, Sprite, SpriteStyle, TextStyle};
     pub use crate::{
-        Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, FrameTask, Game,
+        Actions, Bindings, Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, FrameTask, Game,
         Headless, Inactive, Input, Interpolated, Key, MouseButton, Progress, Rate, Schedule,
         Settings, Speed, Tick, Vec2,
     };

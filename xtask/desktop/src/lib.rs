@@ -9,7 +9,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use program::Program;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{
+    ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, MOTION_NOTIFY_EVENT,
+};
+use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
 
 /// Long enough for a machine that is busy with something else.
@@ -87,7 +91,7 @@ impl Desktop {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
-        command.env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("WINIT_X11_SCALE_FACTOR", "1").env("LC_ALL", "C.UTF-8");
         command
     }
 
@@ -125,6 +129,62 @@ impl Desktop {
     pub fn xdotool(&self, script: &str) -> String {
         let words: Vec<_> = script.split_whitespace().collect();
         self.try_xdotool(&words).unwrap_or_else(|| panic!("`xdotool {script}` failed"))
+    }
+
+    /// Where the pointer is, in a window's own pixels.
+    pub fn pointer(&self, window: WindowId) -> [i16; 2] {
+        let pointer =
+            self.connection.query_pointer(window.0).expect("a server").reply().expect("a window");
+        [pointer.win_x, pointer.win_y]
+    }
+
+    /// Whether some program holds the pointer.
+    pub fn is_pointer_grabbed(&self) -> bool {
+        let (root, free) = (self.connection.setup().roots[0].root, GrabMode::ASYNC);
+        let grab = self.connection.grab_pointer(
+            false,
+            root,
+            EventMask::NO_EVENT,
+            free,
+            free,
+            0_u32,
+            0_u32,
+            0_u32,
+        );
+        let status = grab.expect("a server").reply().expect("an answer").status;
+        self.connection.ungrab_pointer(0_u32).expect("a server").check().expect("to let go");
+        status != GrabStatus::SUCCESS
+    }
+
+    /// Shakes the pointer with `hertz` reports a second, for `length`, and returns how many.
+    pub fn shake_pointer(&self, hertz: u32, length: Duration) -> u32 {
+        let (began, mut sent) = (Instant::now(), 0);
+        while began.elapsed() < length {
+            if began.elapsed() >= Duration::from_secs(1) * sent / hertz {
+                let step = if sent / 50 % 2 == 0 { 1 } else { -1 };
+                let is_relative = 1;
+                let faked = self.connection.xtest_fake_input(
+                    MOTION_NOTIFY_EVENT,
+                    is_relative,
+                    0,
+                    0,
+                    step,
+                    0,
+                    0,
+                );
+                faked.and_then(|_| self.connection.flush()).expect("a server");
+                sent += 1;
+            }
+        }
+        sent
+    }
+
+    /// Changes the keyboard layout, with arguments for setxkbmap.
+    pub fn set_layout(&self, arguments: &str) {
+        // The server makes xdotool's own keyboard the main one at its first key, with its old layout.
+        self.xdotool("key Shift_R");
+        let status = self.command("setxkbmap").args(arguments.split(' ')).status();
+        assert!(status.expect("setxkbmap to be installed").success());
     }
 
     /// What a window shows now. All of it must be on the screen.

@@ -4,8 +4,6 @@
 
 mod clock;
 #[cfg(feature = "window")]
-#[cfg_attr(target_os = "linux", path = "desktop/linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "desktop/other.rs")]
 pub(crate) mod desktop;
 #[cfg(unix)]
 mod posix;

@@ -60,7 +60,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let Some(open) = &mut self.open {
-            open.translator.device_event(&event);
+            open.device_event(&event);
         }
     }
 

@@ -3,11 +3,14 @@
 mod app;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
+mod devices;
+mod keyboard;
 mod keys;
 mod monitor;
+mod mouse;
 mod open;
+mod relative;
 mod renderer;
-mod translate;
 
 use tickwell_core::{Draw, Failure, Game};
 use winit::dpi::LogicalSize;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tickwell_core::{Clock, Command, Draw, Event, Failure, Game, RealInstant, Viewport};
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::WindowAttributes;
 
+use super::devices::Devices;
 use super::monitor::Monitor;
-use super::translate::Translator;
 use super::{Renderer, Surface};
 use crate::host::runner::{Next, Runner, Setup};
 use crate::os::desktop;
@@ -42,7 +42,7 @@ pub(super) struct Open<G, R> {
     renderer: R,
     monitor: Monitor,
     surface: Surface,
-    pub translator: Translator,
+    devices: Devices,
     viewport: Option<Viewport>,
     hidden: Hidden,
     /// When to ask next whether it is minimised. Never, while it has focus.
@@ -54,12 +54,17 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
         let Plan { attributes, setup, game, make, proxy } = plan;
         let window = event_loop.create_window(attributes).map_err(|e| Error::Window(e.into()))?;
         let surface = Surface(Arc::new(window));
+        let renderer = make(surface.clone()).map_err(Error::Renderer)?;
+        let mut runner = Runner::start(game, setup, move || proxy.send_event(()).unwrap_or(()))?;
+        runner.use_gamepads();
+        let mut devices = Devices::new(surface.clone(), desktop::quirks(event_loop));
+        devices.read_layout(&mut |event| runner.game.event(event));
         Ok(Self {
-            renderer: make(surface.clone()).map_err(Error::Renderer)?,
-            runner: Runner::start(game, setup, move || proxy.send_event(()).unwrap_or(()))?,
+            renderer,
+            runner,
             monitor: Monitor::new(surface.clone()),
             surface,
-            translator: Translator::new(desktop::wheel_may_be_buttons(event_loop)),
+            devices,
             viewport: None,
             hidden: Hidden::default(),
             ask_at: None,
@@ -79,7 +84,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
     pub fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
         let (now, game) = (self.runner.clock.now(), &mut self.runner.game);
         let locate = |place| self.renderer.locate(place);
-        self.translator.window_event(event, locate, |event| game.event_at(now, event));
+        self.devices.window_event(event, locate, &mut |event| game.event_at(now, event));
         match *event {
             WindowEvent::Resized(size) => {
                 let scale = self.surface.0.scale_factor() as f32;
@@ -108,18 +113,28 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
         Ok(())
     }
 
+    pub fn device_event(&mut self, event: &DeviceEvent) {
+        self.devices.device_event(event, &mut |event| self.runner.game.event(event));
+    }
+
     /// Runs a frame if one is about due, and tells winit how long to wait.
     pub fn run_and_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        self.devices.flush(&mut |event| self.runner.game.event(event));
         let mut next = self.runner.next();
         if let Next::Frame(deadline) = next {
             self.runner.approach(deadline);
             self.frame()?;
+            self.grant_wishes();
             self.ask_if_minimised();
             next = self.runner.next();
         }
         match next {
             Next::Frame(_) | Next::Poll => event_loop.set_control_flow(ControlFlow::Poll),
             Next::WaitUntil(moment) => {
+                let now = self.runner.clock.now();
+                if let Some(nap) = self.devices.flood.nap(now) {
+                    std::thread::sleep(nap.min(moment - now));
+                }
                 let left = moment - self.runner.clock.now();
                 event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));
             }
@@ -155,6 +170,15 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             self.monitor.after_frame(&mut self.runner.game, self.runner.clock.now());
         }
         painted.map_err(Error::Renderer)
+    }
+
+    fn grant_wishes(&mut self) {
+        self.runner.after_frame();
+        let (game, mut events) = (&mut self.runner.game, Vec::new());
+        self.devices.grant(game.wishes(), |place| self.renderer.locate(place), &mut |event| {
+            events.push(event)
+        });
+        events.into_iter().for_each(|event| game.event(event));
     }
 
     fn repaint(&mut self) -> Result<()> {

@@ -1,8 +1,17 @@
-//! Opening a desktop on Linux: Wayland or X11, and the libraries that winit loads for them.
+//! The desktop of Linux: Wayland or X11.
 
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use tickwell_core::Label;
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::keyboard::PhysicalKey;
+use winit::platform::scancode::PhysicalKeyExtScancode;
 use winit::platform::x11::{ActiveEventLoopExtX11, EventLoopBuilderExtX11};
+use winit::window::Window;
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::xkb::{self, ConnectionExt};
+use xkeysym::Keysym;
 
+use super::Quirks;
 use crate::{Error, Result};
 
 /// Each library, and the Debian package that holds it.
@@ -37,7 +46,42 @@ pub fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<()> {
     Ok(())
 }
 
-/// Whether a wheel can arrive as buttons 4 to 7, whose press and release each look like a notch.
-pub fn wheel_may_be_buttons(event_loop: &ActiveEventLoop) -> bool {
-    event_loop.is_x11()
+pub fn quirks(event_loop: &ActiveEventLoop) -> Quirks {
+    Quirks {
+        wheel_may_be_buttons: event_loop.is_x11(),
+        grab_doubles_raw_motion: event_loop.is_x11(),
+        can_warp: event_loop.is_x11(),
+        ..Quirks::NONE
+    }
+}
+
+/// What each key is in X11's present layout. On Wayland it is learnt as keys are pressed.
+pub fn layout(window: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
+    let is_x11 =
+        window.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_)));
+    is_x11.then(x11_layout).flatten().unwrap_or_default()
+}
+
+fn x11_layout() -> Option<Vec<(PhysicalKey, Option<Label>)>> {
+    let (connection, _) = x11rb::connect(None).ok()?;
+    connection.xkb_use_extension(1, 0).ok()?.reply().ok()?;
+    let device = xkb::ID::USE_CORE_KBD.into();
+    let group = u8::from(connection.xkb_get_state(device).ok()?.reply().ok()?.group);
+    let request = xkb::GetMapRequest {
+        device_spec: device,
+        full: xkb::MapPart::KEY_SYMS,
+        ..Default::default()
+    };
+    let reply = connection.send_trait_request_with_reply(request).ok()?.reply().ok()?;
+    // X11's key codes are the kernel's plus 8.
+    let codes =
+        (u32::from(reply.first_key_sym).saturating_sub(8)..).map(PhysicalKey::from_scancode);
+    let labels = reply.map.syms_rtrn?.into_iter().map(|key| {
+        let group = group % (key.group_info & 0xf).max(1);
+        match Keysym::new(*key.syms.get(usize::from(group) * usize::from(key.width))?) {
+            Keysym::ISO_Level3_Shift => Some(Label::AltGraph),
+            symbol => symbol.key_char().map(Label::Character),
+        }
+    });
+    Some(codes.zip(labels).collect())
 }

@@ -1,7 +1,11 @@
-//! Opening a desktop on systems where it is always there.
+//! The desktop of macOS and the BSDs.
 
+use tickwell_core::Label;
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::keyboard::PhysicalKey;
+use winit::window::Window;
 
+use super::Quirks;
 use crate::Result;
 
 /// Nothing needs checking here.
@@ -9,7 +13,11 @@ pub fn prepare(_: &mut EventLoopBuilder<()>) -> Result<()> {
     Ok(())
 }
 
-/// Only X11 sends a wheel as buttons.
-pub fn wheel_may_be_buttons(_: &ActiveEventLoop) -> bool {
-    false
+pub fn quirks(_: &ActiveEventLoop) -> Quirks {
+    Quirks { command_swallows_releases: cfg!(target_os = "macos"), ..Quirks::NONE }
+}
+
+/// The layout is learnt key by key, as they are pressed.
+pub fn layout(_: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
+    Vec::new()
 }

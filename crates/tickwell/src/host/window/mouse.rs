@@ -1,0 +1,135 @@
+//! Irons out what systems do to the wheel, to buttons, and to a mouse that talks very fast.
+
+use std::time::Duration;
+
+use tickwell_core::{Event, MouseButton, RealInstant, Vec2};
+use winit::event::ElementState;
+
+const BUTTONS: [MouseButton; 5] = [
+    MouseButton::Left,
+    MouseButton::Right,
+    MouseButton::Middle,
+    MouseButton::Back,
+    MouseButton::Forward,
+];
+
+/// On X11, a wheel without smooth scrolling (and any remote or scripted one) is buttons 4 to 7, and
+/// winit reports a notch for both the press and the release. Its raw events, which come just before
+/// and only with focus, tell which is which. Without them the two are taken to alternate.
+#[derive(Debug, Default)]
+pub(super) struct ButtonWheel {
+    /// Whether the latest notch seen with focus was a button.
+    in_use: bool,
+    pub announced: Option<ElementState>,
+    is_down: bool,
+}
+
+impl ButtonWheel {
+    /// Whether the notch that has just been reported is the release of the one before.
+    pub fn is_echo(&mut self, focused: bool) -> bool {
+        let state = self.announced.take();
+        self.in_use = state.is_some() || (self.in_use && !focused);
+        self.is_down = state.map_or(!self.is_down, ElementState::is_pressed);
+        self.in_use && !self.is_down
+    }
+}
+
+/// While the pointer is grabbed, X11 sends each raw motion twice: once for the grab, and once for
+/// the root window. winit hides the timestamps that would tell, so the twin is known by its value.
+#[derive(Debug, Default)]
+pub(super) struct Twins {
+    first: Option<Vec2>,
+    /// Motions in a row that had no twin. A few show that this server sends none.
+    singles: u8,
+}
+
+impl Twins {
+    pub fn is_twin(&mut self, motion: Vec2) -> bool {
+        if self.singles >= 3 {
+            return false;
+        }
+        let first = self.first.take();
+        if first == Some(motion) {
+            self.singles = 0;
+            return true;
+        }
+        (self.first, self.singles) = (Some(motion), self.singles + u8::from(first.is_some()));
+        false
+    }
+}
+
+/// When another window takes the mouse in mid-drag, the release goes there. The device's raw events
+/// still come here, and tell when no button is down any more.
+#[derive(Debug, Default)]
+pub(super) struct LostCapture {
+    down: Vec<u32>,
+    all_up: bool,
+}
+
+impl LostCapture {
+    pub fn raw_button(&mut self, button: u32, state: ElementState) {
+        self.down.retain(|down| *down != button);
+        self.down.extend(state.is_pressed().then_some(button));
+        self.all_up = self.down.is_empty();
+    }
+
+    /// Hears that the window itself got a press, which is newer than any raw release.
+    pub fn pressed(&mut self) {
+        self.all_up = false;
+    }
+
+    /// Ends a batch of events. The loop ignores the release of a button that is not down.
+    pub fn flush(&mut self, emit: &mut impl FnMut(Event)) {
+        if std::mem::take(&mut self.all_up) {
+            BUTTONS.map(Event::release).into_iter().for_each(emit);
+        }
+    }
+}
+
+/// Notices a mouse that reports more than 1,500 times a second. To wake up for each report would
+/// cost far more than to handle it, so the host then takes them in batches.
+#[derive(Debug, Default)]
+pub(super) struct Flood {
+    pub reports: u32,
+    since: RealInstant,
+    is_on: bool,
+}
+
+impl Flood {
+    /// How long to let events pile up before waiting for them. Their stamps are late by up to this.
+    pub fn nap(&mut self, now: RealInstant) -> Option<Duration> {
+        let elapsed = now - self.since;
+        if elapsed >= Duration::from_millis(10) {
+            self.is_on = f64::from(self.reports) > 1500.0 * elapsed.as_secs_f64();
+            (self.reports, self.since) = (0, now);
+        }
+        self.is_on.then_some(Duration::from_millis(2))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn doubled_raw_motion_counts_once_and_single_motion_is_left_alone() {
+        let kept = |xs: &[f32]| {
+            let mut twins = Twins::default();
+            xs.iter().copied().filter(|&x| !twins.is_twin(Vec2::new(x, 0.0))).collect::<Vec<_>>()
+        };
+        assert_eq!(kept(&[9.0, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0]), [9.0, 1.0, 1.0, 2.0]);
+        assert_eq!(kept(&[1.0, 2.0, 3.0, 4.0, 4.0, 4.0]), [1.0, 2.0, 3.0, 4.0, 4.0, 4.0]);
+    }
+
+    #[test]
+    fn only_a_mouse_faster_than_a_thousand_hertz_is_taken_in_batches() {
+        let mut flood = Flood::default();
+        for (turn, (reports, batched)) in
+            [(10, false), (80, true), (20, true), (0, false)].into_iter().enumerate()
+        {
+            flood.reports = reports;
+            let now = RealInstant::ZERO + Duration::from_millis(10 * (turn as u64 + 1));
+            assert_eq!(flood.nap(now).is_some(), batched, "{reports} reports in 10 ms");
+        }
+    }
+}
