@@ -3,33 +3,40 @@
 use std::time::Duration;
 
 use tickwell::{
-    Context, Event, Failure, FrameContext, Game, Inactive, Input, Key, Periodic, Report, Schedule,
-    Sender, Settings, TaskId, Tick,
+    Bindings, Context, Event, Failure, FrameContext, Game, Group, Inactive, Periodic, Report,
+    Rumble, Schedule, Sender, Settings, States, Tick,
 };
 
 use crate::checksum::Checksum;
-use crate::helm::{Helm, pressed_heading};
+use crate::helm::Helm;
 use crate::navigator::Navigator;
 use crate::rules::{Cloud, Course, Outcome, Voyage};
-use crate::wind::{Weather, Wind};
+use crate::screens::{Menus, Page, Screen};
+use crate::wind::{TRIAL, Weather, Wind};
+use crate::{BestTimes, Locker, Priorities, Steer};
 
-/// For this long after a voyage, arrows are taken for the last of the chase and start nothing.
+/// For this long after a voyage, steering is taken for the last of the chase and starts nothing.
 const LAST_OF_THE_CHASE: Duration = Duration::from_secs(1);
+/// The harpoon strikes.
+const CATCH: Rumble = Rumble { strong: 0.8, weak: 0.4, length: Duration::from_millis(250) };
 
 /// The game: a title screen, and then one voyage after another.
 pub struct MobyDick {
     captain: Captain,
     voyage: Option<Voyage>,
-    wind: Wind,
-    wind_timer: Option<TaskId>,
-    /// Whether the window has lost focus or been hidden in this frame.
-    just_left: bool,
     logbook: Logbook,
     announce: Box<dyn FnMut(Outcome)>,
+    wind: Wind,
+    pub(crate) helm: Helm,
+    pub(crate) screens: States<Page>,
+    pub(crate) menus: Menus,
+    pub(crate) best_times: BestTimes,
+    pub(crate) priorities: Priorities,
+    pub(crate) locker: Option<Locker>,
 }
 
 enum Captain {
-    Player(Helm),
+    Player,
     Autopilot { pilot: Box<Navigator>, sails_again: bool },
 }
 
@@ -62,7 +69,7 @@ impl MobyDick {
 
     /// A game for a player, at its title screen.
     pub fn for_player() -> Self {
-        Self::under(Captain::Player(Helm::default()))
+        Self::under(Captain::Player)
     }
 
     /// A game that sails one voyage by itself, and then ends the loop.
@@ -94,6 +101,37 @@ impl MobyDick {
         self
     }
 
+    /// Loads the settings, the bindings and the best times from `locker`, and saves them there.
+    #[must_use]
+    pub fn with_locker(self, locker: Locker) -> Self {
+        Self { locker: Some(locker), ..self }
+    }
+
+    /// The screen on top.
+    pub fn screen(&self) -> Screen {
+        self.screens.top().map_or(Screen::Title, |page| page.screen)
+    }
+
+    /// What steers the ship.
+    pub fn bindings(&self) -> &Bindings<Steer> {
+        &self.helm.actions.bindings
+    }
+
+    /// The quickest wins that were signed.
+    pub fn best_times(&self) -> &BestTimes {
+        &self.best_times
+    }
+
+    /// The priorities in force.
+    pub fn priorities(&self) -> Priorities {
+        self.priorities
+    }
+
+    /// What has gone wrong, as the player is being told.
+    pub fn notices(&self) -> &[String] {
+        &self.menus.notices
+    }
+
     /// The cloud's thread, while there is one.
     pub fn cloud_thread(&self) -> Option<&Periodic> {
         self.wind.thread()
@@ -110,62 +148,79 @@ impl MobyDick {
     }
 
     fn under(captain: Captain) -> Self {
-        let (logbook, announce) = (Logbook::default(), Box::new(|_| {}));
         Self {
             captain,
             voyage: None,
+            logbook: Logbook::default(),
+            announce: Box::new(|_| {}),
             wind: Wind::default(),
-            wind_timer: None,
-            just_left: false,
-            logbook,
-            announce,
+            helm: Helm::default(),
+            screens: States::default(),
+            menus: Menus::default(),
+            best_times: BestTimes::default(),
+            priorities: Priorities::default(),
+            locker: None,
         }
     }
 
-    fn is_at_sea(&self) -> bool {
-        self.voyage().is_some_and(|voyage| voyage.outcome().is_none())
+    /// Whether a voyage has only just ended, so that the player may still be steering.
+    pub(crate) fn is_last_of_the_chase(&self, cx: &Context<Self>) -> bool {
+        self.voyage().and_then(Voyage::ended).is_some_and(|end| cx.now() - end < LAST_OF_THE_CHASE)
     }
 
-    fn wants_to_sail(&self, tick: &Tick<Self>) -> bool {
-        let ended = self.voyage().and_then(Voyage::ended);
-        let arrows_count = ended.is_none_or(|ended| tick.now() - ended >= LAST_OF_THE_CHASE);
-        match self.captain {
-            Captain::Player(_) => asks_to_sail(tick.input(), arrows_count),
-            Captain::Autopilot { .. } => true,
-        }
+    fn wants_to_sail(&mut self, tick: &Tick<Self>) -> bool {
+        let chosen = std::mem::take(&mut self.menus.sail_chosen);
+        let steered = self.helm.is_taken(tick.input()) && !self.is_last_of_the_chase(tick);
+        self.screen().is_harbour() && (chosen || steered || self.navigator().is_some())
     }
 
     fn set_sail(&mut self, cx: &mut Context<Self>) {
         self.voyage = Some(Voyage::new(cx.now(), cx.random()));
-        if let Captain::Player(helm) = &mut self.captain {
-            *helm = Helm::default();
-        }
-        self.start_cloud(cx);
+        self.helm.clear();
+        self.menus.notices.clear();
+        self.put_to_sea(cx);
     }
 
-    fn start_cloud(&mut self, cx: &mut Context<Self>) {
-        let Some(voyage) = &self.voyage else { return };
-        let course = Course::new(voyage.cloud().track().cell, cx.random().next_u64());
-        self.wind.set_course(self.logbook.voyages, course);
+    fn put_to_sea(&mut self, cx: &mut Context<Self>) {
+        let Some(cloud) = self.voyage().map(Voyage::cloud) else { return };
+        let play = self.screens.replace(cx, Screen::Play.into());
+        self.start_cloud(self.logbook.voyages, cloud, play, cx);
+    }
+
+    /// The cloud's timer belongs to a screen's `group`, and so ends with that screen.
+    pub(crate) fn start_cloud(
+        &mut self,
+        voyage: u32,
+        cloud: Cloud,
+        group: Group,
+        cx: &mut Context<Self>,
+    ) {
+        self.wind.set_course(voyage, Course::new(cloud.track().cell, cx.random().next_u64()));
         let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("wind");
-        self.wind_timer = Some(cx.schedule(schedule, |game, tick, _| game.wind.stand_in(tick)));
+        cx.schedule(schedule.group(group), |game, tick, _| game.wind.stand_in(tick));
     }
 
     fn take_weather(&mut self, tick: &mut Tick<Self>) {
         while let Some(weather) = tick.receive() {
-            match (weather, &mut self.voyage) {
-                (Weather::ThreadStarted, _) => self.wind.is_threaded = true,
-                (Weather::Drift { voyage, to }, Some(at_sea)) if voyage == self.logbook.voyages => {
+            match (weather, &mut self.voyage, &mut self.menus.trial) {
+                (Weather::ThreadStarted, ..) => self.wind.is_threaded = true,
+                (Weather::Drift { voyage: TRIAL, to }, _, Some(trial)) => {
+                    trial.cloud.drift(to, tick.now());
+                }
+                (Weather::Beat { late, missed }, _, Some(trial)) => trial.note(late, missed),
+                (Weather::Drift { voyage, to }, Some(at_sea), _)
+                    if voyage == self.logbook.voyages =>
+                {
                     at_sea.drift_cloud(to, tick.now());
                 }
-                (Weather::Drift { .. }, _) => {}
+                _ => {}
             }
         }
     }
 
     fn navigator(&mut self) -> Option<&mut Navigator> {
         match &mut self.captain {
-            Captain::Player(_) => None,
+            Captain::Player => None,
             Captain::Autopilot { pilot, .. } => Some(pilot),
         }
     }
@@ -174,9 +229,9 @@ impl MobyDick {
     fn sail(&mut self, tick: &mut Tick<Self>) -> Option<Outcome> {
         let (voyage, input, now) = (self.voyage.as_mut()?, tick.input(), tick.now());
         match &mut self.captain {
-            Captain::Player(helm) => {
-                helm.listen(input, now - tick.delta());
-                voyage.tick(now, tick.random(), |_| helm.steer(input, now));
+            Captain::Player => {
+                self.helm.listen(input, now - tick.delta());
+                voyage.tick(now, tick.random(), |lookout| self.helm.steer(lookout.ship, now));
             }
             Captain::Autopilot { pilot, .. } => {
                 pilot.listen(self.logbook.voyages, tick);
@@ -187,26 +242,21 @@ impl MobyDick {
         voyage.outcome()
     }
 
-    fn make_port(&mut self, outcome: Outcome, cx: &mut Context<Self>) {
-        if let Some(timer) = self.wind_timer.take() {
-            cx.cancel(timer);
-        }
+    fn make_port(&mut self, outcome: Outcome, cx: &mut Tick<Self>) {
+        self.screens.replace(cx, Screen::End.into());
         if let Some(navigator) = self.navigator() {
             navigator.stand_down(cx);
+        } else if outcome.won {
+            cx.input().pads().iter().for_each(|&pad| cx.rumble(pad, CATCH));
         }
+        let is_record = outcome.won && self.best_times.place_for(outcome.time).is_some();
+        self.menus.unsigned = is_record.then_some(outcome);
         self.logbook.enter(outcome);
         (self.announce)(outcome);
         if matches!(self.captain, Captain::Autopilot { sails_again: false, .. }) {
             cx.exit();
         }
     }
-}
-
-/// Only fresh presses count, so a key that is still held from the chase starts nothing.
-fn asks_to_sail(input: &Input, arrows_count: bool) -> bool {
-    let steered = input.events().iter().any(|timed| pressed_heading(&timed.event).is_some());
-    (steered && arrows_count)
-        || [Key::Space, Key::Enter, Key::NumpadEnter].into_iter().any(|key| input.pressed(key))
 }
 
 impl Game for MobyDick {
@@ -217,40 +267,34 @@ impl Game for MobyDick {
         // A timer and not part of the tick, so that the cloud has an account of its own.
         let each_tick = Schedule::every(cx.tick_rate().period())?.named("cloud");
         cx.schedule(each_tick, |game, tick, _| game.take_weather(tick));
-        if self.is_at_sea() {
-            self.start_cloud(cx);
+        self.screens.push(cx, Screen::Title.into());
+        self.put_to_sea(cx);
+        if matches!(self.captain, Captain::Player) {
+            self.load(cx);
         }
         Ok(())
     }
 
-    /// Esc is taken here and not in a tick, since no ticks run while the game is paused.
+    /// Menus work here and not in ticks, since no ticks run while the game is paused.
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
-        self.just_left |= matches!(event, Event::Focused(false) | Event::Visible(false));
-        let quits = *event == Event::press(Key::Escape);
-        if quits {
-            cx.exit();
-        }
-        quits
+        self.offer_to_screens(event, cx)
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        if !self.is_at_sea() {
-            if !self.wants_to_sail(tick) {
-                return;
-            }
+        self.helm.actions.update(tick.input());
+        if self.wants_to_sail(tick) {
             self.set_sail(tick);
         }
-        if let Some(outcome) = self.sail(tick) {
+        if self.screen() == Screen::Play
+            && let Some(outcome) = self.sail(tick)
+        {
             self.make_port(outcome, tick);
         }
     }
 
-    /// The frame in which the player leaves may be the last before a rest, and still have a delta.
-    /// So it pauses the thread, and if the policy lets the game go on, the next frame undoes that.
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
-        let just_left = std::mem::take(&mut self.just_left);
-        let stands_still = just_left || frame.is_paused() || frame.delta().is_zero();
-        self.wind.set_paused(stands_still || !self.is_at_sea());
+        let has_cloud = self.screen() == Screen::Play || self.menus.trial.is_some();
+        self.wind.set_paused(!(has_cloud && frame.is_running()));
     }
 
     fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {

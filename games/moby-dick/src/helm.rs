@@ -1,11 +1,13 @@
-//! Turns a player's keys into headings, so that no tap is lost and none counts twice.
+//! Turns a player's actions and clicks into headings, so that no tap is lost and none counts twice.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tickwell::{Button, Event, GameInstant, Input, Key};
+use tickwell::{Actions, Button, Control, Event, GameInstant, Input, Key, MouseButton, Position};
 
-use crate::rules::Heading;
+use crate::Steer;
+use crate::draw::cell_at;
+use crate::rules::{Cell, Heading};
 
 /// Two arrows pressed within this time are one diagonal. Fingers that mean "together" land some
 /// 30 ms apart, and a lone arrow that waits this long still feels immediate.
@@ -13,10 +15,15 @@ const CHORD: Duration = Duration::from_millis(50);
 /// Taps beyond a second's sailing are dropped, or the ship would go on long after the player stops.
 const MAX_ORDERS: usize = 5;
 
-/// The taps that the ship has not yet answered.
-#[derive(Debug, Default)]
+/// What the player has asked for, and the ship has not yet answered.
+#[derive(Debug)]
 pub(crate) struct Helm {
+    pub actions: Actions<Steer>,
     orders: VecDeque<Order>,
+    /// Oldest first, so that of two opposed actions the later wins.
+    held: Vec<Steer>,
+    /// The cell that was clicked.
+    destination: Option<Cell>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,27 +32,67 @@ struct Order {
     given: GameInstant,
 }
 
+impl Default for Helm {
+    fn default() -> Self {
+        let actions = Actions::new(Steer::default_bindings());
+        Self { actions, orders: VecDeque::new(), held: Vec::new(), destination: None }
+    }
+}
+
 impl Helm {
-    /// Notes the presses of the tick that began at `start`.
+    /// Forgets what was asked in the last voyage.
+    pub fn clear(&mut self) {
+        self.orders.clear();
+        self.destination = None;
+    }
+
+    pub fn destination(&self) -> Option<Cell> {
+        self.destination
+    }
+
+    /// Whether this tick has a fresh press of a steering key, or of an arrow however it is bound.
+    pub fn is_taken(&self, input: &Input) -> bool {
+        let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+        Steer::ALL.into_iter().any(|steer| self.actions.pressed(steer))
+            || arrows.into_iter().any(|arrow| input.pressed(arrow))
+    }
+
+    /// Notes the presses of the tick that began at `start`. The actions must have had its input.
     pub fn listen(&mut self, input: &Input, start: GameInstant) {
+        // The actions count the presses, and the events give those of buttons their order and moment.
+        let mut presses = Steer::ALL.map(|steer| self.actions.presses(steer));
         for timed in input.events() {
-            let Some(heading) = pressed_heading(&timed.event) else { continue };
-            let given = start + timed.at;
-            if let Some(last) = self.orders.back_mut()
-                && given - last.given <= CHORD
-                && let Some(diagonal) = diagonal(last.heading, heading)
-            {
-                last.heading = diagonal;
-            } else if self.orders.len() < MAX_ORDERS {
-                self.orders.push_back(Order { heading, given });
+            let Event::Pressed(button) = timed.event else { continue };
+            if button == Button::Mouse(MouseButton::Left) {
+                self.make_for(timed.pointer);
             }
+            for (steer, left) in Steer::ALL.into_iter().zip(&mut presses) {
+                let bindings = self.actions.bindings.of(steer);
+                if *left > 0 && bindings.iter().any(|it| it.control == Control::from(button)) {
+                    *left -= 1;
+                    self.order(steer, start + timed.at);
+                }
+            }
+        }
+        for (steer, left) in Steer::ALL.into_iter().zip(presses) {
+            (0..left.min(MAX_ORDERS as u32)).for_each(|_| self.order(steer, start + input.span()));
+            if self.actions.held(steer) && !self.held.contains(&steer) {
+                self.held.push(steer);
+            }
+        }
+        self.held.retain(|&steer| self.actions.held(steer));
+        if input.held(MouseButton::Left) {
+            self.make_for(input.pointer());
         }
     }
 
-    /// The next move: the oldest tap, or else the keys that are held.
-    pub fn steer(&mut self, input: &Input, now: GameInstant) -> Option<Heading> {
-        let held = held_heading(input);
-        let Some(&Order { heading, given }) = self.orders.front() else { return held };
+    /// The next move: the oldest tap, or else what is held, or else the way to the clicked cell.
+    pub fn steer(&mut self, ship: Cell, now: GameInstant) -> Option<Heading> {
+        let held = self.held.iter().map(|steer| steer.heading()).reduce(overlay);
+        self.destination.take_if(|cell| *cell == ship);
+        let Some(&Order { heading, given }) = self.orders.front() else {
+            return held.or_else(|| ship.heading_to(self.destination?));
+        };
         let is_straight = heading.east() == 0 || heading.south() == 0;
         if is_straight && now - given < CHORD {
             return None;
@@ -57,34 +104,26 @@ impl Helm {
             _ => Some(heading),
         }
     }
-}
 
-/// The heading that this event asks for, if it is the press of a steering key.
-pub(crate) fn pressed_heading(event: &Event) -> Option<Heading> {
-    match event {
-        Event::Pressed(button) => heading_of(*button),
-        _ => None,
+    fn order(&mut self, steer: Steer, given: GameInstant) {
+        self.destination = None;
+        self.held.retain(|held| *held != steer);
+        self.held.push(steer);
+        let heading = steer.heading();
+        if let Some(last) = self.orders.back_mut()
+            && given - last.given <= CHORD
+            && let Some(diagonal) = diagonal(last.heading, heading)
+        {
+            last.heading = diagonal;
+        } else if self.orders.len() < MAX_ORDERS {
+            self.orders.push_back(Order { heading, given });
+        }
     }
-}
 
-fn heading_of(button: Button) -> Option<Heading> {
-    let Button::Key(key) = button else { return None };
-    match key {
-        Key::ArrowUp | Key::Numpad8 => Heading::new(0, -1),
-        Key::ArrowDown | Key::Numpad2 => Heading::new(0, 1),
-        Key::ArrowLeft | Key::Numpad4 => Heading::new(-1, 0),
-        Key::ArrowRight | Key::Numpad6 => Heading::new(1, 0),
-        Key::Numpad7 => Heading::new(-1, -1),
-        Key::Numpad9 => Heading::new(1, -1),
-        Key::Numpad1 => Heading::new(-1, 1),
-        Key::Numpad3 => Heading::new(1, 1),
-        _ => None,
+    fn make_for(&mut self, pointer: Option<Position>) {
+        let cell = pointer.map(|at| cell_at(at.canvas.x, at.canvas.y));
+        self.destination = cell.filter(|cell| cell.is_on_chart()).or(self.destination);
     }
-}
-
-/// Of two opposed keys, the later wins.
-fn held_heading(input: &Input) -> Option<Heading> {
-    input.all_held().iter().filter_map(|&button| heading_of(button)).reduce(overlay)
 }
 
 /// `over`, with `under` on the axis that it leaves free.

@@ -4,14 +4,25 @@
 //! [`MobyDick`] ties them to the loop, and [`draw`] paints what a player may see.
 
 mod autopilot;
+mod best_times;
 mod checksum;
+mod controls;
 pub mod draw;
+mod errands;
 mod game;
 mod helm;
+mod locker;
 mod navigator;
+mod priorities;
 pub mod rules;
+mod screens;
 mod wind;
 
 pub use autopilot::Autopilot;
+pub use best_times::{BestTime, BestTimes};
+pub use controls::Steer;
 pub use game::{Logbook, MobyDick};
+pub use locker::{Locker, Saved};
+pub use priorities::{Priorities, Priority, Worker};
+pub use screens::{Choice, MenuButton, Screen};
 pub use wind::Weather;

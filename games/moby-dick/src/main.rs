@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use moby_dick::MobyDick;
 use moby_dick::draw::{HEIGHT, WIDTH};
+use moby_dick::{Locker, MobyDick};
 use tickwell::{Error, Headless, LoopOptions, Window};
 
 /// Hunt the white whale: mark the sea with your wake, and sail onto him while he is in it.
 ///
-/// Steer with the arrow keys or the keypad. Esc quits. With --headless, or with no display, an
+/// Steer with the arrow keys or the keypad, the mouse or a gamepad. Esc quits. With --headless, or with no display, an
 /// autopilot sails one voyage, or as many as fit into --seconds.
 #[derive(Parser)]
 #[command(version)]
@@ -48,7 +48,11 @@ fn play(options: &LoopOptions) -> tickwell::Result<()> {
         .canvas_size(WIDTH, HEIGHT)
         .settings(MobyDick::settings())
         .options(options);
-    let game = MobyDick::for_player().with_cloud_thread(window.sender());
+    let mut game = MobyDick::for_player().with_cloud_thread(window.sender());
+    match Locker::of_user() {
+        Some(locker) => game = game.with_locker(locker),
+        None => eprintln!("moby-dick: no config folder, so nothing is saved; set XDG_CONFIG_HOME"),
+    }
     window.run(game.on_outcome(say))
 }
 

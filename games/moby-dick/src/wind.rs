@@ -1,9 +1,12 @@
 //! Moves the cloud: from a thread of its own, or by a game timer where there is none.
 
 use std::sync::mpsc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwell::{Beat, Context, Failure, Message, Periodic, Precision, Rate, Sender};
+use tickwell::{
+    Beat, Clock, Context, Failure, Message, Periodic, Precision, Rate, Sender, SystemClock,
+};
 
 use crate::rules::{Cell, Cloud, Course, TIME_LIMIT};
 
@@ -11,6 +14,9 @@ use crate::rules::{Cell, Cloud, Course, TIME_LIMIT};
 const RATE: Rate = Rate::hz((1000 / Cloud::STEP.as_millis()) as u32);
 /// No voyage lasts for more steps than this, so a machine that slept for a night owes no more.
 const MAX_OWED: u64 = (TIME_LIMIT.as_millis() / Cloud::STEP.as_millis()) as u64;
+
+/// Stands for the voyage, in the passage behind the settings.
+pub(crate) const TRIAL: u32 = u32::MAX;
 
 /// All that the game learns of the cloud's motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +29,13 @@ pub enum Weather {
         voyage: u32,
         /// Where its western end now is.
         to: Cell,
+    },
+    /// How the thread kept time in one beat. It is sent only behind the settings.
+    Beat {
+        /// How long after its time the beat ran.
+        late: Duration,
+        /// How many were missed just before it.
+        missed: u64,
     },
 }
 
@@ -71,10 +84,16 @@ impl Wind {
         let Some(sender) = self.sender.take() else { return Ok(()) };
         let (passages, inbox) = mpsc::channel::<Passage>();
         let (to_game, mut passage) = (sender.clone(), None);
+        let clock = SystemClock::new();
         let blow = move |beat: Beat| {
+            let late = clock.now() - beat.due;
             passage = inbox.try_iter().last().or(passage.take());
             if let Some(passage) = &mut passage {
                 passage.advance(1 + beat.missed, |drift| to_game.send(drift).is_ok());
+                if passage.voyage == TRIAL {
+                    // A full queue costs one bar of the graph.
+                    let _ = to_game.send(&Weather::Beat { late, missed: beat.missed });
+                }
             }
         };
         if let Ok(thread) = Periodic::start("cloud", RATE, blow) {

@@ -6,7 +6,17 @@ fn run(arguments: &[&str]) -> (Option<i32>, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_moby-dick"));
     command.args(arguments).env_remove("DISPLAY");
     command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-    let Output { status, stdout, .. } = command.output().unwrap();
+    let config = tempfile::tempdir().unwrap();
+    let settings = config.path().join("moby-dick/settings.toml");
+    std::fs::create_dir(settings.parent().unwrap()).unwrap();
+    std::fs::write(&settings, "damaged").unwrap();
+    let Output { status, stdout, stderr } =
+        command.env("XDG_CONFIG_HOME", config.path()).output().unwrap();
+    assert!(
+        !String::from_utf8_lossy(&stderr).contains("settings.toml"),
+        "the autopilot reads nothing"
+    );
+    assert_eq!(settings.parent().unwrap().read_dir().unwrap().count(), 1, "and writes nothing");
     (status.code(), String::from_utf8(stdout).unwrap())
 }
 

@@ -6,6 +6,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use desktop::{Desktop, Picture, Program, WindowId, wait_for};
+use moby_dick::Locker;
 use moby_dick::draw::{HULL, WHALE_SKIN, cell_at};
 use moby_dick::rules::{COLUMNS, Cell, Heading, ROWS};
 use tickwell::Random;
@@ -17,14 +18,17 @@ struct Player {
     program: Program,
     window: WindowId,
     desktop: Desktop,
+    config: tempfile::TempDir,
 }
 
 impl Player {
     /// Starts the game, and leaves the title screen by one move to the east.
     fn set_sail() -> Self {
         let desktop = Desktop::start();
-        let (program, window) = desktop.open(env!("CARGO_BIN_EXE_moby-dick"), &[], "Moby Dick");
-        let player = Self { program, window, desktop };
+        let config = tempfile::tempdir().unwrap();
+        let mut command = desktop.command(env!("CARGO_BIN_EXE_moby-dick"));
+        let program = Program::start(command.env("XDG_CONFIG_HOME", config.path()));
+        let player = Self { program, window: desktop.find("Moby Dick"), desktop, config };
         wait_for("the title screen", || find(&player.look(), WHALE_SKIN));
         player.desktop.xdotool("key Right");
         player.wait_for_ship_in(Cell::new(3, 5));
@@ -71,7 +75,7 @@ fn find(picture: &Picture, color: u32) -> Option<Cell> {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
-fn a_player_who_chases_the_whale_wins_and_quits_with_escape() {
+fn a_player_who_chases_the_whale_wins_signs_the_log_and_quits_with_escape() {
     let player = Player::set_sail();
     let (began, mut random) = (Instant::now(), Random::new(1));
     let (mut ship, mut last_seen) = (Cell::new(3, 5), Cell::new(COLUMNS / 2, ROWS / 2));
@@ -89,6 +93,12 @@ fn a_player_who_chases_the_whale_wins_and_quits_with_escape() {
         player.steer(ship, heading);
         ship = Some(ship + heading).filter(|cell| cell.is_on_chart()).unwrap_or(ship);
     }
+    player.desktop.xdotool("key Return sleep 0.5 key A h a x BackSpace b Return");
+    let locker = Locker::at(&player.config.path().join("moby-dick"));
+    let win =
+        wait_for("the name to be saved", || locker.load().best_times.entries().first().cloned());
+    assert_eq!(win.name, "Ahab");
+    player.desktop.xdotool("key Escape");
     player.quit();
 }
 

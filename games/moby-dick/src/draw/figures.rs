@@ -7,7 +7,7 @@ use tickwell::{Blend, Canvas, GameInstant, SpriteStyle, Vec2};
 
 use super::layout::{CELL, LEFT, RIGHT, TOP, WIDTH, centre};
 use super::{art, ink};
-use crate::rules::{BLOW, Cloud, SHIP_STEP, Track, Voyage};
+use crate::rules::{BLOW, Cell, Cloud, SHIP_STEP, Track, Voyage};
 
 /// Canvas units for each pixel of the art.
 const SCALE: f32 = 2.0;
@@ -23,7 +23,19 @@ pub fn hunt(canvas: &mut Canvas, voyage: &Voyage, now: GameInstant) {
     let ship = voyage.ship();
     let at = glide(ship, SHIP_STEP, now) + Vec2::new(0.0, 1.5 * swell(now, 1.8, 0.0) - 2.0);
     art::SHIP.draw(canvas, at - room, SCALE, SpriteStyle::new().flip_x(ship.faces_west));
-    cloud(canvas, voyage.cloud(), now);
+    cloud(canvas, cloud_centre(voyage.cloud(), now), now);
+}
+
+/// The cloud behind the settings. It keeps to the strip of sea that they leave free.
+pub fn trial_cloud(canvas: &mut Canvas, trial: Cloud, now: GameInstant) {
+    cloud(canvas, Vec2::new(cloud_centre(trial, now).x, TOP + 30.0), now);
+}
+
+/// A mark on the cell that was clicked.
+pub fn buoy(canvas: &mut Canvas, cell: Cell, now: GameInstant) {
+    let at = centre(cell);
+    canvas.fill_circle(at.x, at.y, 12.0 + 2.0 * swell(now, 0.8, 0.0), ink::BRASS.with_alpha(0.35));
+    canvas.fill_circle(at.x, at.y, 4.0, ink::BRASS);
 }
 
 /// The title screen's picture: the ship, for ever a length behind.
@@ -77,9 +89,12 @@ fn spout(canvas: &mut Canvas, whale: Vec2, scale: f32, faces_west: bool, now: Ga
     picture.draw(canvas, whale + blowhole * scale, scale, SpriteStyle::new());
 }
 
-fn cloud(canvas: &mut Canvas, cloud: Cloud, now: GameInstant) {
+fn cloud_centre(cloud: Cloud, now: GameInstant) -> Vec2 {
+    glide(cloud.track(), Cloud::STEP, now) + Vec2::new((Cloud::WIDTH - 1) as f32 * CELL / 2.0, -8.0)
+}
+
+fn cloud(canvas: &mut Canvas, at: Vec2, now: GameInstant) {
     let half_width = Cloud::WIDTH as f32 * CELL / 2.0;
-    let at = glide(cloud.track(), Cloud::STEP, now) + Vec2::new(half_width - CELL / 2.0, -8.0);
     // It forms and melts at the chart's edges, and is not seen on the paper beyond.
     let opacity = ((at.x - LEFT).min(RIGHT - at.x) / half_width).min(1.0);
     if opacity <= 0.0 {

@@ -22,6 +22,7 @@ pub fn corner(cell: Cell) -> Vec2 {
     Vec2::new(LEFT + cell.column as f32 * CELL, TOP + cell.row as f32 * CELL)
 }
 
+/// A cell's middle.
 pub fn centre(cell: Cell) -> Vec2 {
     corner(cell) + Vec2::new(CELL / 2.0, CELL / 2.0)
 }
@@ -29,4 +30,37 @@ pub fn centre(cell: Cell) -> Vec2 {
 /// The cell at a point of the canvas, which may be off the chart.
 pub fn cell_at(x: f32, y: f32) -> Cell {
     Cell::new(((x - LEFT) / CELL).floor() as i32, ((y - TOP) / CELL).floor() as i32)
+}
+
+/// The middle of the line on which a name is typed.
+pub const NAME_LINE: Vec2 = Vec2::new(WIDTH / 2.0, 328.0);
+
+/// A rectangle of the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    /// The top left corner.
+    pub at: Vec2,
+    /// The width and the height.
+    pub size: Vec2,
+}
+
+impl Area {
+    pub(crate) const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { at: Vec2::new(x, y), size: Vec2::new(width, height) }
+    }
+
+    /// One that is as far from the left edge as from the right.
+    pub(crate) const fn centred(y: f32, width: f32, height: f32) -> Self {
+        Self::new((WIDTH - width) / 2.0, y, width, height)
+    }
+
+    /// Its middle.
+    pub fn centre(self) -> Vec2 {
+        self.at + self.size * 0.5
+    }
+
+    pub(crate) fn contains(self, point: Vec2) -> bool {
+        let Vec2 { x, y } = point - self.at;
+        (0.0..self.size.x).contains(&x) && (0.0..self.size.y).contains(&y)
+    }
 }

@@ -1,57 +1,59 @@
-//! Paints the words: the heading, the clock, the line of help, and the notices over the chart.
+//! Paints the words around the chart: the heading, the clock, the help and the notices.
 
 use std::time::Duration;
 
-use tickwell::{Align, Canvas, Color, GameInstant, TextStyle, Vec2};
+use tickwell::{Align, Canvas, Color, GameInstant, TextStyle};
 
-use super::chart::outline;
 use super::ink;
-use super::layout::{BOTTOM, LEFT, RIGHT, TOP, WIDTH};
-use crate::Logbook;
-use crate::rules::{Outcome, ROWS, TIME_LIMIT, Voyage};
+use super::layout::{BOTTOM, HEIGHT, LEFT, RIGHT, TOP, WIDTH};
+use super::paper::{centred, wrap};
+use crate::rules::{TIME_LIMIT, Voyage};
+use crate::{Logbook, MobyDick, Screen};
 
-const HELP: &str =
-    "Arrows or keypad steer  ·  Sail onto the whale while he is in your wake  ·  Esc quits";
 const NEAR_MISS: &str = "He slips under the keel! He can only be caught in your wake.";
 const NEAR_MISS_SHOWN: Duration = Duration::from_millis(2500);
 /// With this little time left, the clock turns red.
 const RUNNING_OUT: Duration = Duration::from_secs(10);
-/// The ending waits for the ship to finish its last glide.
-const ENDING_DELAY: Duration = Duration::from_millis(350);
 
-const NOTICE_WIDTH: f32 = 560.0;
-const LINE_HEIGHT: f32 = 24.0;
-
-/// The words of the title screen.
-pub fn title(canvas: &mut Canvas) {
+/// All that is written on the margins.
+pub fn margins(canvas: &mut Canvas, game: &MobyDick, now: GameInstant) {
     heading(canvas);
-    clock(canvas, TIME_LIMIT);
-    help(canvas, HELP, ink::INK);
-    let story = [
-        "The white whale swims unseen, until he blows",
-        "or strays into the wake that your ship has left.",
-        "Catch him there, before the rain washes it away.",
-    ];
-    notice(canvas, TOP + 220.0, "CALL ME ISHMAEL", &story, "Press an arrow key to set sail");
+    clock(canvas, TIME_LIMIT - game.voyage().map_or(Duration::ZERO, Voyage::elapsed));
+    score(canvas, game.logbook());
+    let missed = game.voyage().and_then(Voyage::near_miss);
+    let line = match game.screen() {
+        Screen::Play if missed.is_some_and(|missed| now - missed < NEAR_MISS_SHOWN) => {
+            return help(canvas, NEAR_MISS, ink::RED_INK);
+        }
+        Screen::Play => {
+            "Steer by keys, mouse or gamepad  ·  Sail onto the whale while he is in your wake  ·  Esc quits"
+        }
+        Screen::Title | Screen::End => {
+            "Space or an arrow key sets sail  ·  Tab and Enter choose  ·  Esc quits"
+        }
+        Screen::Name => {
+            "Type your name, or spell it with the d-pad  ·  Enter signs  ·  Esc goes back"
+        }
+        Screen::Rebind(_) => "Esc, a click or the gamepad's right face button goes back",
+        _ => "Arrows and Enter choose  ·  Esc goes back",
+    };
+    help(canvas, line, ink::INK);
 }
 
-/// The words around a voyage, and over it once it has ended.
-pub fn voyage(canvas: &mut Canvas, voyage: &Voyage, logbook: Logbook, now: GameInstant) {
-    heading(canvas);
-    clock(canvas, TIME_LIMIT - voyage.elapsed());
-    score(canvas, logbook);
-    let just_missed = voyage.near_miss().is_some_and(|missed| now - missed < NEAR_MISS_SHOWN);
-    if just_missed && voyage.outcome().is_none() {
-        help(canvas, NEAR_MISS, ink::RED_INK);
-    } else {
-        help(canvas, HELP, ink::INK);
+/// What has gone wrong, on a red strip that grows upward from the foot of the sheet.
+pub fn notices(canvas: &mut Canvas, notices: &[String]) {
+    let lines: Vec<String> =
+        notices.iter().flat_map(|it| wrap(it, 120).into_iter().take(3)).collect();
+    if lines.is_empty() {
+        return;
     }
-    if let Some((outcome, ended)) = voyage.outcome().zip(voyage.ended())
-        && now - ended >= ENDING_DELAY
-    {
-        // In the half of the chart that the whale is not in.
-        let top = if voyage.whale().cell.row < ROWS / 2 { BOTTOM - 196.0 } else { TOP + 40.0 };
-        ending(canvas, top, outcome, logbook);
+    let text_height = 15.0 * lines.len() as f32;
+    let height = (text_height + 10.0).max(40.0);
+    let top = HEIGHT - 9.0 - height;
+    canvas.fill_rect(LEFT - 13.0, top, RIGHT - LEFT + 26.0, height, ink::RED_INK);
+    for (index, line) in lines.iter().enumerate() {
+        let y = top + (height - text_height) / 2.0 + 15.0 * index as f32;
+        canvas.text(line, WIDTH / 2.0, y, centred(14.0, ink::PAPER));
     }
 }
 
@@ -90,39 +92,4 @@ fn score(canvas: &mut Canvas, Logbook { voyages, wins, best }: Logbook) {
 
 fn help(canvas: &mut Canvas, line: &str, color: Color) {
     canvas.text(line, WIDTH / 2.0, BOTTOM + 28.0, centred(15.0, color));
-}
-
-fn ending(canvas: &mut Canvas, top: f32, outcome: Outcome, logbook: Logbook) {
-    let is_record = logbook.wins > 1 && logbook.best == Some(outcome.time);
-    let (headline, line) = if outcome.won {
-        let record = if is_record { " Your best yet!" } else { "" };
-        let seconds = outcome.time.as_secs_f32();
-        ("THE WHITE WHALE IS YOURS", format!("Caught in {seconds:.1} seconds.{record}"))
-    } else {
-        ("THE WHALE GOT AWAY", "Next time, ring his spout with your wake.".to_owned())
-    };
-    notice(canvas, top, headline, &[&line], "Space or an arrow key sails again");
-}
-
-/// A slip of paper on the chart: a headline, some lines, and what to do next.
-fn notice(canvas: &mut Canvas, top: f32, headline: &str, lines: &[&str], prompt: &str) {
-    let at = Vec2::new((WIDTH - NOTICE_WIDTH) / 2.0, top);
-    let size = Vec2::new(NOTICE_WIDTH, 132.0 + LINE_HEIGHT * lines.len() as f32);
-    canvas.fill_rect(at.x + 6.0, at.y + size.y, size.x, 6.0, ink::SHADOW);
-    canvas.fill_rect(at.x + size.x, at.y + 6.0, 6.0, size.y - 6.0, ink::SHADOW);
-    canvas.fill_rect(at.x, at.y, size.x, size.y, ink::PAPER);
-    for (inset, width) in [(6.0, 2.0), (11.0, 1.0)] {
-        let inset = Vec2::new(inset, inset);
-        outline(canvas, at + inset, size - inset * 2.0, width, ink::INK);
-    }
-    canvas.text(headline, WIDTH / 2.0, top + 26.0, centred(28.0, ink::INK));
-    for (index, line) in lines.iter().enumerate() {
-        let y = top + 72.0 + LINE_HEIGHT * index as f32;
-        canvas.text(line, WIDTH / 2.0, y, centred(16.0, ink::INK));
-    }
-    canvas.text(prompt, WIDTH / 2.0, top + size.y - 46.0, centred(17.0, ink::RED_INK));
-}
-
-fn centred(size: f32, color: Color) -> TextStyle<'static> {
-    TextStyle::new(size, color).align(Align::Center)
 }

@@ -4,34 +4,44 @@ mod art;
 mod chart;
 mod figures;
 mod ink;
-mod layout;
+pub(crate) mod layout;
 mod lettering;
+mod menus;
+mod paper;
+mod settings;
 
 use tickwell::{Canvas, Draw, Frame};
 
 pub use art::{HULL, WHALE_SKIN};
-pub use layout::{HEIGHT, WIDTH, cell_at};
+pub use layout::{Area, HEIGHT, WIDTH, cell_at, centre};
 
-use crate::MobyDick;
+use crate::{MobyDick, Screen};
 
 impl Draw<Canvas> for MobyDick {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let now = frame.now();
         chart::sheet(canvas);
         chart::sea(canvas, now);
-        match self.voyage() {
-            Some(voyage) => {
+        match (&self.menus.trial, self.voyage()) {
+            (Some(trial), _) => figures::trial_cloud(canvas, trial.cloud, now),
+            (None, Some(voyage)) => {
                 chart::wake(canvas, voyage, now);
                 chart::compass(canvas);
+                if let (Some(cell), Screen::Play) = (self.helm.destination(), self.screen()) {
+                    figures::buoy(canvas, cell, now);
+                }
                 figures::hunt(canvas, voyage, now);
-                lettering::voyage(canvas, voyage, self.logbook(), now);
             }
-            None => {
+            (None, None) => {
                 chart::compass(canvas);
-                figures::chase(canvas, now);
-                lettering::title(canvas);
+                if self.screen() == Screen::Title {
+                    figures::chase(canvas, now);
+                }
             }
         }
+        menus::screens(canvas, self, frame);
+        lettering::margins(canvas, self, now);
+        lettering::notices(canvas, self.notices());
         if frame.is_paused() {
             lettering::paused(canvas);
         }

@@ -17,7 +17,7 @@ impl Cloud {
     pub const WIDTH: i32 = 2;
 
     /// A cloud just off the chart's eastern edge.
-    pub(super) fn gather(now: GameInstant, random: &mut Random) -> Self {
+    pub(crate) fn gather(now: GameInstant, random: &mut Random) -> Self {
         Self(Track::at_rest(Cell::new(COLUMNS, random.range(0..ROWS)), now))
     }
 
@@ -32,7 +32,7 @@ impl Cloud {
         (column..column + Self::WIDTH).map(move |at| Cell::new(at, row)).filter(|c| c.is_on_chart())
     }
 
-    pub(super) fn drift(&mut self, to: Cell, now: GameInstant) {
+    pub(crate) fn drift(&mut self, to: Cell, now: GameInstant) {
         if to.column == COLUMNS {
             self.0 = Track::at_rest(to, now);
         } else {

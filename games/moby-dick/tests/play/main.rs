@@ -1,9 +1,13 @@
 //! The game's promises, each played through a real loop on a manual clock.
 
 mod autopilot;
+mod devices;
+mod files;
 mod hunt;
+mod names;
 mod picture;
 mod screens;
 mod session;
+mod settings;
 mod steering;
 mod weather;

@@ -1,22 +1,10 @@
 //! The title, the ends of voyages, pausing and quitting.
 
-use moby_dick::MobyDick;
 use moby_dick::rules::Cell;
+use moby_dick::{Choice, Screen, Steer, Worker};
 use tickwell::{Event, Key};
 
 use crate::session::Session;
-
-/// A voyage that has just been won, with the left arrow still down.
-fn just_won() -> Session {
-    let mut play = Session::between(Cell::new(5, 5), Cell::new(6, 5), MobyDick::settings());
-    play.tap(Key::ArrowRight);
-    play.tap(Key::ArrowRight);
-    play.wait(300);
-    play.press(Key::ArrowLeft);
-    play.wait(200);
-    assert!(play.voyage().outcome().is_some_and(|outcome| outcome.won));
-    play
-}
 
 #[test]
 fn the_title_waits_for_an_arrow_and_that_press_moves() {
@@ -33,14 +21,14 @@ fn the_title_waits_for_an_arrow_and_that_press_moves() {
 
 #[test]
 fn a_held_arrow_does_not_dismiss_the_ending() {
-    let mut play = just_won();
+    let mut play = Session::just_won();
     play.wait(5000);
     assert!(play.voyage().outcome().is_some());
 }
 
 #[test]
 fn a_late_tap_from_the_chase_does_not_dismiss_the_ending_but_a_later_one_sails() {
-    let mut play = just_won();
+    let mut play = Session::just_won();
     play.release(Key::ArrowLeft);
     play.tap(Key::ArrowUp);
     play.wait(1500);
@@ -52,7 +40,7 @@ fn a_late_tap_from_the_chase_does_not_dismiss_the_ending_but_a_later_one_sails()
 
 #[test]
 fn space_plays_again_on_a_clean_chart_and_the_logbook_remembers() {
-    let mut play = just_won();
+    let mut play = Session::just_won();
     let time = play.voyage().elapsed();
     play.release(Key::ArrowLeft);
     play.tap(Key::Space);
@@ -80,14 +68,41 @@ fn without_focus_the_voyage_stands_still_and_lets_go_of_the_keys() {
 }
 
 #[test]
-fn escape_quits_from_anywhere() {
+fn escape_quits_from_the_title_the_sea_and_the_ending() {
     let mut paused = Session::in_open_water();
     paused.game.command(tickwell::Command::Pause);
-    for mut play in [Session::at_title(), Session::in_open_water(), just_won(), paused] {
+    for mut play in [Session::at_title(), Session::in_open_water(), Session::just_won(), paused] {
         play.wait(100);
         assert!(!play.has_ended());
         play.tap(Key::Escape);
         play.wait(50);
         assert!(play.has_ended());
     }
+}
+
+#[test]
+fn escape_goes_back_one_screen_from_all_the_others() {
+    let over_settings = [Screen::Rebind(Steer::North), Screen::Levels(Worker::Process)];
+    let paths = over_settings.map(|screen| vec![Screen::Settings, screen]);
+    for path in paths.into_iter().chain([vec![Screen::Name], vec![Screen::BestTimes]]) {
+        let mut play = Session::just_won();
+        play.wait(1000);
+        path.iter().for_each(|&screen| play.choose(Choice::Open(screen)));
+        for &screen in path.iter().rev() {
+            assert_eq!(play.screen(), screen);
+            play.keys(&[Key::Escape]);
+        }
+        assert!(play.screen() == Screen::End && !play.has_ended());
+        assert!(!play.game.wishes().text_entry);
+    }
+}
+
+#[test]
+fn the_keyboard_alone_reaches_the_settings_and_its_arrows_set_no_sail() {
+    let mut play = Session::at_title();
+    play.keys(&[Key::Tab, Key::Tab, Key::Enter, Key::ArrowDown, Key::ArrowRight, Key::Enter]);
+    assert_eq!(play.screen(), Screen::Levels(Worker::MainThread));
+    play.keys(&[Key::Escape, Key::Escape]);
+    play.wait(500);
+    assert!(play.screen() == Screen::Title && play.game.game().voyage().is_none());
 }

@@ -1,16 +1,29 @@
-//! A game on a manual clock, with a keyboard to press.
+//! A game on a manual clock, with a keyboard, a mouse and a gamepad.
 
+use std::path::Path;
 use std::time::Duration;
 
 use moby_dick::rules::{Cell, Voyage};
-use moby_dick::{MobyDick, Weather};
+use moby_dick::{Choice, Locker, MobyDick, Screen, Weather};
 use tickwell::{
-    Clock, Envelope, Event, GameInstant, Key, Loop, ManualClock, Random, Settings, Wake,
+    Button, Clock, Envelope, Event, GameInstant, Key, Loop, ManualClock, MouseButton, Position,
+    Random, Settings, Vec2, Wake,
 };
 
 pub struct Session {
     pub game: Loop<MobyDick>,
     clock: ManualClock,
+}
+
+/// A game whose ship lies next to the whale.
+pub fn about_to_win() -> MobyDick {
+    let (ship, whale) = (Cell::new(5, 5), Cell::new(6, 5));
+    MobyDick::for_player().starting_with(Voyage::between(
+        ship,
+        whale,
+        GameInstant::ZERO,
+        &mut Random::new(1),
+    ))
 }
 
 impl Session {
@@ -34,6 +47,66 @@ impl Session {
     /// The ship in column 5 and row 5, with the whale far away.
     pub fn in_open_water() -> Self {
         Self::between(Cell::new(5, 5), Cell::new(17, 0), MobyDick::settings())
+    }
+
+    /// At the title, once what `folder` holds has been loaded.
+    pub fn keeping_files_in(folder: &Path) -> Self {
+        let game = MobyDick::for_player().with_locker(Locker::at(folder));
+        let mut play = Self::new(game, MobyDick::settings());
+        play.wait(200);
+        play
+    }
+
+    /// A voyage that has just been won, with the left arrow still down.
+    pub fn just_won() -> Self {
+        let mut play = Self::new(about_to_win(), MobyDick::settings());
+        play.win();
+        play
+    }
+
+    /// Wins the voyage of [`about_to_win`].
+    pub fn win(&mut self) {
+        self.tap(Key::ArrowRight);
+        self.tap(Key::ArrowRight);
+        self.wait(300);
+        self.press(Key::ArrowLeft);
+        self.wait(200);
+        assert!(self.voyage().outcome().is_some_and(|outcome| outcome.won));
+    }
+
+    /// Taps each, and lets a few frames pass after it.
+    pub fn keys(&mut self, buttons: &[impl Into<Button> + Copy]) {
+        for &button in buttons {
+            self.game.event(Event::press(button));
+            self.game.event(Event::release(button));
+            self.wait(100);
+        }
+    }
+
+    pub fn point(&mut self, at: Vec2) {
+        self.game.event(Event::MouseMoved(Position::new(at.x, at.y)));
+    }
+
+    /// Clicks on a button of the screen on top.
+    pub fn choose(&mut self, choice: Choice) {
+        let button = self.game.game().buttons().into_iter().find(|it| it.choice == choice);
+        self.point(
+            button.unwrap_or_else(|| panic!("no {choice:?} on {:?}", self.screen())).area.centre(),
+        );
+        self.keys(&[MouseButton::Left]);
+    }
+
+    pub fn write(&mut self, text: &str) {
+        text.chars().for_each(|character| self.game.event(Event::Text(character)));
+        self.wait(50);
+    }
+
+    pub fn screen(&self) -> Screen {
+        self.game.game().screen()
+    }
+
+    pub fn notices(&self) -> String {
+        self.game.game().notices().join("\n")
     }
 
     pub fn wait(&mut self, millis: u64) {
@@ -72,6 +145,11 @@ impl Session {
         let replayed = replay.finish();
         assert!(replayed.failure.is_none(), "{:?}", replayed.failure);
         assert_eq!(replayed.game.voyage(), played.game.voyage());
+        let menus = |game: &MobyDick| {
+            let kept = (game.bindings().clone(), game.best_times().clone(), game.priorities());
+            (game.screen(), game.notices().to_vec(), kept)
+        };
+        assert_eq!(menus(&replayed.game), menus(&played.game));
     }
 
     pub fn press(&mut self, key: Key) {

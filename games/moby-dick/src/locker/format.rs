@@ -1,0 +1,100 @@
+//! The TOML of the settings file and the best times file.
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::screens::tidy_name;
+use crate::{BestTime, BestTimes, Priorities, Priority, Worker};
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SettingsFile {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    #[serde(default)]
+    priority: PriorityTable,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PriorityTable {
+    process: Option<Spanned<String>>,
+    main_thread: Option<Spanned<String>>,
+    cloud_thread: Option<Spanned<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BestTimesFile {
+    version: u32,
+    #[serde(default)]
+    win: Vec<BestTime>,
+}
+
+pub fn settings(priorities: Priorities) -> String {
+    let [process, main, cloud] = Worker::ALL.map(|worker| priorities.of(worker));
+    format!(
+        "version = {VERSION}\n\n[priority]\nprocess = \"{process}\"\nmain_thread = \"{main}\"\n\
+         cloud_thread = \"{cloud}\"\n"
+    )
+}
+
+pub fn parse_settings(text: &str) -> Result<Priorities, String> {
+    let PriorityTable { process, main_thread, cloud_thread } =
+        parse::<SettingsFile>(text)?.priority;
+    let mut priorities = Priorities::default();
+    for (worker, name) in Worker::ALL.into_iter().zip([process, main_thread, cloud_thread]) {
+        let Some(name) = name else { continue };
+        let level = level(worker, name.get_ref());
+        priorities.set(level.map_err(|why| on_line(text, name.span().start, &why))?);
+    }
+    Ok(priorities)
+}
+
+pub fn best_times(times: &BestTimes) -> Result<String, toml::ser::Error> {
+    toml::to_string(&BestTimesFile { version: VERSION, win: times.entries().to_vec() })
+}
+
+pub fn parse_best_times(text: &str) -> Result<BestTimes, String> {
+    let mut times = BestTimes::default();
+    for win in parse::<BestTimesFile>(text)?.win {
+        times.enter(BestTime { name: tidy_name(&win.name), ..win });
+    }
+    Ok(times)
+}
+
+/// Looks at the version first, since another version may have any other shape.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let explain = |error: toml::de::Error| {
+        on_line(text, error.span().map_or(0, |span| span.start), error.message().trim())
+    };
+    match toml::from_str::<Versioned>(text).map_err(explain)?.version {
+        VERSION => toml::from_str(text).map_err(explain),
+        other => Err(format!("it has version {other}, and this game reads version {VERSION}")),
+    }
+}
+
+/// `Below normal`, `below-normal` and `BelowNormal` are all one.
+fn level(worker: Worker, name: &str) -> Result<Priority, String> {
+    let letters = |name: &str| name.to_lowercase().replace([' ', '\u{a0}', '-', '_'], "");
+    let levels = worker.levels();
+    levels.iter().copied().find(|level| letters(&level.to_string()) == letters(name)).ok_or_else(
+        || {
+            let names: Vec<String> = levels.iter().map(Priority::to_string).collect();
+            format!("{name:.40?} is not one of {}", names.join(", "))
+        },
+    )
+}
+
+fn on_line(text: &str, offset: usize, why: &str) -> String {
+    let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    format!("line {line}: {why:.300}")
+}

@@ -1,0 +1,128 @@
+//! Which buttons each screen has and where they lie, for the mouse and for drawing alike.
+
+use tickwell::Direction;
+
+use super::{Choice, Screen};
+use crate::draw::Area;
+use crate::draw::layout::{BOTTOM, TOP, WIDTH};
+use crate::rules::ROWS;
+use crate::{MobyDick, Steer, Worker};
+
+/// From one line of a list to the next.
+const PITCH: f32 = 30.0;
+
+/// A choice, and its place on the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MenuButton {
+    /// What it does.
+    pub choice: Choice,
+    /// Where it is.
+    pub area: Area,
+}
+
+impl MobyDick {
+    /// The buttons of the screen on top.
+    pub fn buttons(&self) -> Vec<MenuButton> {
+        self.buttons_of(self.screen())
+    }
+
+    /// The slip of paper that a screen is written on.
+    pub(crate) fn slip_of(&self, screen: Screen) -> Area {
+        match screen {
+            Screen::Title | Screen::Play => Area::centred(TOP + 216.0, 620.0, 224.0),
+            Screen::End => {
+                // In the half of the chart that the whale is not in.
+                let is_north = self.voyage().is_some_and(|it| it.whale().cell.row < ROWS / 2);
+                Area::centred(if is_north { BOTTOM - 206.0 } else { TOP + 30.0 }, 620.0, 176.0)
+            }
+            Screen::Name => Area::centred(204.0, 560.0, 244.0),
+            Screen::BestTimes => Area::centred(TOP + 28.0, 520.0, 420.0),
+            Screen::Settings => Area::centred(TOP + 70.0, 840.0, 398.0),
+            Screen::Rebind(_) => Area::centred(270.0, 560.0, 140.0),
+            Screen::Levels(worker) => {
+                Area::centred(184.0, 400.0, 138.0 + PITCH * worker.levels().len() as f32)
+            }
+            Screen::Confirm(_) => Area::centred(240.0, 560.0, 224.0),
+        }
+    }
+
+    pub(crate) fn buttons_of(&self, screen: Screen) -> Vec<MenuButton> {
+        let slip = self.slip_of(screen);
+        let [name, times, settings] =
+            [Screen::Name, Screen::BestTimes, Screen::Settings].map(Choice::Open);
+        match screen {
+            Screen::Play | Screen::Rebind(_) => Vec::new(),
+            Screen::End if self.menus.unsigned.is_some() => {
+                foot(slip, &[name, Choice::Sail, times, settings])
+            }
+            Screen::Title | Screen::End => {
+                foot(slip, &[Choice::Sail, times, settings, Choice::Quit])
+            }
+            Screen::Name => foot(slip, &[Choice::Sign, Choice::Back]),
+            Screen::BestTimes => foot(slip, &[Choice::Back]),
+            Screen::Confirm(priority) => foot(slip, &[Choice::Back, Choice::Risk(priority)]),
+            Screen::Levels(worker) => {
+                let first = Area::centred(slip.at.y + 68.0, 260.0, PITCH - 3.0);
+                let levels = column(first, worker.levels().into_iter().map(Choice::Set));
+                levels.chain(foot(slip, &[Choice::Back])).collect()
+            }
+            Screen::Settings => {
+                let at = |x: f32, y: f32, width: f32| {
+                    Area::new(slip.at.x + x, slip.at.y + y, width, PITCH - 3.0)
+                };
+                let points = Steer::ALL.map(|steer| Choice::Open(Screen::Rebind(steer)));
+                let workers = Worker::ALL.map(|worker| Choice::Open(Screen::Levels(worker)));
+                column(at(30.0, 58.0, 470.0), points)
+                    .chain(column(at(30.0, 344.0, 200.0), [Choice::ResetBindings]))
+                    .chain(column(at(530.0, 58.0, 280.0), workers))
+                    .chain(column(at(670.0, 344.0, 140.0), [Choice::Back]))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// Side by side at the foot of a slip.
+fn foot(slip: Area, choices: &[Choice]) -> Vec<MenuButton> {
+    let (width, gap) = (132.0, 10.0);
+    let left = (WIDTH - choices.len() as f32 * (width + gap) + gap) / 2.0;
+    let y = slip.at.y + slip.size.y - 60.0;
+    let area = |index: usize| Area::new(left + index as f32 * (width + gap), y, width, 32.0);
+    choices
+        .iter()
+        .enumerate()
+        .map(|(index, &choice)| MenuButton { choice, area: area(index) })
+        .collect()
+}
+
+fn column(
+    first: Area,
+    choices: impl IntoIterator<Item = Choice>,
+) -> impl Iterator<Item = MenuButton> {
+    choices.into_iter().enumerate().map(move |(index, choice)| {
+        let mut area = first;
+        area.at.y += PITCH * index as f32;
+        MenuButton { choice, area }
+    })
+}
+
+/// The button `steps` after `focus`, going round.
+pub fn cycle(buttons: &[MenuButton], focus: usize, steps: isize) -> usize {
+    (focus as isize + steps).rem_euclid(buttons.len().max(1) as isize) as usize
+}
+
+/// Up and down go through all the buttons in turn. Left and right go to the nearest on that side.
+pub fn neighbour(buttons: &[MenuButton], focus: usize, way: Direction) -> usize {
+    let side = match way {
+        Direction::Up => return cycle(buttons, focus, -1),
+        Direction::Down => return cycle(buttons, focus, 1),
+        Direction::Left => -1.0,
+        Direction::Right => 1.0,
+    };
+    let from = buttons[focus].area;
+    let offset = |index: usize| buttons[index].area.centre() - from.centre();
+    let beside = (0..buttons.len()).filter(|&index| offset(index).x * side > from.size.x / 2.0);
+    beside
+        .min_by_key(|&index| (offset(index).x.abs() + 4.0 * offset(index).y.abs()) as u32)
+        .unwrap_or(focus)
+}

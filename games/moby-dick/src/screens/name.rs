@@ -1,0 +1,77 @@
+//! The line on which a name is typed.
+
+use tickwell::{Button, Event, Key, PadButton};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// In characters as a reader counts them: a letter with its accents is one.
+const LONGEST: usize = 16;
+/// Accents can be piled up without end, so the bytes have a bound too.
+const MOST_BYTES: usize = 256;
+/// What a d-pad turns through.
+const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ ";
+
+/// It keeps its text from one win to the next.
+#[derive(Default)]
+pub(crate) struct NameField {
+    pub text: String,
+    /// What an input method is still composing.
+    pub preedit: String,
+}
+
+impl NameField {
+    /// Stands in for a name that was left empty.
+    pub const NOBODY: &str = "Ishmael";
+
+    /// Returns whether the event was part of the typing.
+    pub fn take(&mut self, event: &Event) -> bool {
+        match event {
+            Event::Text(character) => self.push(*character),
+            Event::Preedit(preedit) => self.preedit.clone_from(&preedit.text),
+            // Enter, Esc and Backspace are the input method's while it composes.
+            Event::Pressed(Button::Key(_)) | Event::Repeated(_) if !self.preedit.is_empty() => {}
+            Event::Pressed(Button::Key(Key::Backspace) | Button::Pad(_, PadButton::DpadLeft))
+            | Event::Repeated(Key::Backspace) => self.pop(),
+            Event::Pressed(Button::Pad(_, PadButton::DpadRight)) => self.push('A'),
+            Event::Pressed(Button::Pad(_, PadButton::DpadUp)) => self.turn(1),
+            Event::Pressed(Button::Pad(_, PadButton::DpadDown)) => self.turn(LETTERS.len() - 1),
+            Event::Pressed(Button::Key(key)) => {
+                return !matches!(key, Key::Enter | Key::NumpadEnter | Key::Escape | Key::Tab);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn signature(&self) -> String {
+        tidy_name(&self.text)
+    }
+
+    fn push(&mut self, character: char) {
+        self.text.push(character);
+        if self.text.len() > MOST_BYTES || self.text.graphemes(true).count() > LONGEST {
+            self.text.pop();
+        }
+    }
+
+    fn pop(&mut self) {
+        let last = self.text.grapheme_indices(true).next_back();
+        self.text.truncate(last.map_or(0, |(start, _)| start));
+    }
+
+    fn turn(&mut self, steps: usize) {
+        let place = LETTERS.iter().position(|&letter| self.text.ends_with(char::from(letter)));
+        self.pop();
+        self.push(LETTERS[place.map_or(0, |place| (place + steps) % LETTERS.len())].into());
+    }
+}
+
+/// A name as it could have been typed: on one line, of bounded length, and not empty.
+pub(crate) fn tidy_name(name: &str) -> String {
+    let mut field = NameField::default();
+    name.trim()
+        .chars()
+        .filter(|it| !it.is_control())
+        .take(MOST_BYTES)
+        .for_each(|it| field.push(it));
+    if field.text.is_empty() { NameField::NOBODY.to_owned() } else { field.text }
+}

@@ -1,0 +1,38 @@
+//! The cloud that sails behind the settings, and how well its thread keeps time.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use tickwell::{GameInstant, Random};
+
+use crate::rules::Cloud;
+
+pub(crate) struct Trial {
+    pub cloud: Cloud,
+    /// Of the latest beats, oldest first.
+    pub lateness: VecDeque<Duration>,
+    pub missed: u64,
+}
+
+impl Trial {
+    /// Ten seconds' worth.
+    pub const BEATS: usize = 40;
+
+    pub fn new(now: GameInstant, random: &mut Random) -> Self {
+        Self { cloud: Cloud::gather(now, random), lateness: VecDeque::new(), missed: 0 }
+    }
+
+    pub fn note(&mut self, late: Duration, missed: u64) {
+        if self.lateness.len() == Self::BEATS {
+            self.lateness.pop_front();
+        }
+        self.lateness.push_back(late);
+        self.missed = self.missed.saturating_add(missed);
+    }
+
+    /// Starts afresh, so that the figures are those of a new priority alone.
+    pub fn forget_beats(&mut self) {
+        self.lateness.clear();
+        self.missed = 0;
+    }
+}
