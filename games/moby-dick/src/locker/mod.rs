@@ -1,7 +1,6 @@
 //! The folder in which settings, bindings and best times are kept.
 
 mod format;
-mod plain_bindings;
 
 use std::path::{Path, PathBuf};
 
@@ -30,7 +29,6 @@ pub struct Saved {
     /// The quickest wins.
     pub best_times: BestTimes,
     /// What steers the ship.
-    #[serde(with = "plain_bindings")]
     pub bindings: Bindings<Steer>,
     /// A line for each damaged file.
     pub problems: Vec<String>,

@@ -2,10 +2,12 @@
 
 use core::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::input::{Button, Input, Key, Modifiers, MouseButton, PadButton, Stick, Vec2};
 
 /// A way to push a stick or turn a wheel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Direction {
     /// For a wheel, away from the player.
     Up,
@@ -41,7 +43,7 @@ impl Direction {
 }
 
 /// Anything that can be bound. It names no particular gamepad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Control {
     /// A key.
@@ -107,7 +109,7 @@ impl fmt::Display for Control {
 ///
 /// assert_eq!(Binding::from(Key::KeyS).ctrl().to_string(), "Ctrl+KeyS");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Binding {
     /// What is pressed.

@@ -19,7 +19,7 @@ use crate::input::Event;
 ///     .with(Act::Save, Binding::from(Key::KeyS).ctrl());
 /// assert_eq!(bindings.conflicts().count(), 0);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Bindings<A>(Vec<(A, Vec<Binding>)>);
 
 /// One binding that triggers two actions.
