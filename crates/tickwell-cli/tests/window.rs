@@ -259,3 +259,28 @@ fn relative_mode_lets_go_without_focus_and_takes_hold_again() {
     drop(other);
     assert_eq!(of_kind(&session.finish(), "motion").count(), 0);
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn the_x_servers_vblanks_reach_the_loop() {
+    let desktop = Desktop::start();
+    let mut doctor = desktop.command(env!("CARGO_BIN_EXE_tickwell"));
+    let mut doctor = Program::start(doctor.args(["doctor", "--json"]));
+    assert!(doctor.wait().success());
+    let display = &serde_json::from_str::<Value>(&doctor.output()).unwrap()["display"];
+    assert!(display["vblanks"].as_u64().unwrap() > 20, "{display}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn one_wheel_click_is_one_notch_without_focus_too() {
+    let session = Session::start("");
+    session.point_at(50, 60);
+    let other = session.desktop.other_window();
+    session.wait_for(r#""focused":false"#);
+    session.desktop.xdotool("click --repeat 5 --delay 60 5");
+    session.desktop.focus(session.window);
+    drop(other);
+    // Without focus a notch is told from its echo by time, and a busy machine may part one pair.
+    assert!((-6..=-5).contains(&session.totals()["wheel_notches"].as_i64().unwrap()));
+}

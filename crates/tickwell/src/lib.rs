@@ -50,13 +50,13 @@ pub type Limiter = tickwell_core::Limiter<SystemClock>;
 pub mod prelude {
     #[cfg(feature = "window")]
     pub use crate::Window;
+    pub use crate::{
+        Actions, Bindings, Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate,
+        FrameTask, Game, Headless, Inactive, Input, Interpolated, Key, MouseButton, Progress, Rate,
+        Schedule, Settings, Speed, Tick, Vec2,
+    };
     #[cfg(feature = "canvas")]
     pub use crate::{Align, Canvas, Color, Sprite, SpriteStyle, TextStyle};
-    pub use crate::{
-        Actions, Bindings, Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate, FrameTask, Game,
-        Headless, Inactive, Input, Interpolated, Key, MouseButton, Progress, Rate, Schedule,
-        Settings, Speed, Tick, Vec2,
-    };
 }
 
 #[cfg(all(doctest, feature = "canvas"))]

@@ -122,3 +122,23 @@ fn a_paused_run_still_ends_by_its_time_limit_or_its_close_button() {
     desktop.xdotool("key p alt+F4");
     assert!(closed.report()["frames"].as_u64().unwrap() > 0);
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_window_left_on_another_workspace_sleeps_until_it_is_seen_again() {
+    let desktop = Desktop::start();
+    let (program, window) = bounce(&desktop, "");
+    desktop.xdotool("set_num_desktops 2 set_desktop 1");
+    program.wait_until_idle();
+    desktop.xdotool("set_desktop 0");
+    wait_for_motion(&desktop, window);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_stale_wayland_variable_does_not_hide_a_working_x_server() {
+    let desktop = Desktop::start();
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_bounce"));
+    let _program = Program::start(command.env("WAYLAND_DISPLAY", "long-gone"));
+    wait_for_motion(&desktop, desktop.find("Bounce"));
+}

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::input::{Event, Feed};
-use crate::replay::{Arrival, FrameRecord};
+use crate::replay::{Arrival, Command, FrameRecord};
 use crate::time::RealInstant;
 
 /// The arrivals that one frame takes in full: over eight seconds of an 8,000 Hz mouse.
@@ -14,6 +14,8 @@ pub(super) struct Inbox {
     pub feed: Feed,
     arrivals: Vec<(RealInstant, Arrival)>,
     pub messages: usize,
+    /// Whether a request to end is waiting, which should not wait for a slow frame rate.
+    pub is_urgent: bool,
 }
 
 impl Inbox {
@@ -24,6 +26,7 @@ impl Inbox {
     /// Takes an event, or returns false if there is no room. Once it is full, motion is merged and
     /// only what ends or changes a state still gets in.
     pub fn event(&mut self, at: RealInstant, event: Event) -> bool {
+        self.is_urgent |= event == Event::CloseRequested;
         let full = self.arrivals.len() >= MOST_ARRIVALS + self.messages;
         let fits = !full || event.must_arrive() || event.is_motion();
         if fits {
@@ -41,6 +44,7 @@ impl Inbox {
     }
 
     pub fn push(&mut self, at: RealInstant, arrival: Arrival) {
+        self.is_urgent |= arrival == Arrival::Command(Command::Exit);
         self.messages += usize::from(matches!(arrival, Arrival::Message(_)));
         self.arrivals.push((at, arrival));
     }
@@ -57,6 +61,6 @@ impl Inbox {
             latest = latest.max(at.min(now));
             (latest - since, arrival)
         }));
-        self.messages = 0;
+        (self.messages, self.is_urgent) = (0, false);
     }
 }

@@ -97,6 +97,7 @@ impl Settings {
     /// more in the next frame, and then dropped and reported.
     ///
     /// The default of 50 ms keeps input and drawing alive when ticks cost more than they cover.
+    /// It is never less than one frame at the set rate.
     pub fn catch_up_limit(self, catch_up_limit: Duration) -> Self {
         Self { catch_up_limit, ..self }
     }

@@ -176,3 +176,25 @@ fn a_wait_ends_when_the_clock_steps_back() {
     let mut waiter = Waiter::new(Rewinding(clock.clone()));
     assert_eq!(waiter.wait_until(clock.now() + ms(16)), RealInstant::ZERO);
 }
+
+#[test]
+fn a_request_to_end_does_not_wait_for_a_slow_frame_rate() {
+    let ways: [fn(&mut Rig); 2] =
+        [|rig| rig.command(ms(100), Command::Exit), |rig| rig.send(ms(100), Event::CloseRequested)];
+    for ask in ways {
+        let mut rig = Rig::new(at_fps(1));
+        ask(&mut rig);
+        rig.run_until(ms(100));
+        assert_eq!((rig.game.next_frame(), rig.report().ticks), (Wake::Never, 6));
+    }
+}
+
+#[test]
+fn ticks_that_fit_in_a_long_frame_are_never_dropped() {
+    for fps in [1, 5, 10] {
+        let mut rig =
+            Rig::with(Probe::ticking(|probe, _| probe.clock.advance(ms(12))), at_fps(fps));
+        rig.run_until(secs(10));
+        assert_eq!((rig.report().ticks, rig.report().dropped), (600, ms(0)), "at {fps}");
+    }
+}

@@ -56,8 +56,10 @@ impl ReportFile {
     /// Checks now that the file can be written, so that a long run is not wasted. An older report
     /// there is left whole until the new one is ready.
     pub fn open(path: PathBuf) -> Result<Self> {
-        match File::options().create(true).append(true).open(&path) {
-            Ok(_) => Ok(Self { path, began: Instant::now(), processor_before: processor_time() }),
+        let is_new = fs::symlink_metadata(&path).is_err();
+        let probe = File::options().create(true).append(true).open(&path).map(drop);
+        match probe.and_then(|()| if is_new { fs::remove_file(&path) } else { Ok(()) }) {
+            Ok(()) => Ok(Self { path, began: Instant::now(), processor_before: processor_time() }),
             Err(cause) => Err(Error::Write { path, cause }),
         }
     }

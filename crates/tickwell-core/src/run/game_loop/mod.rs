@@ -163,7 +163,7 @@ impl<G: Game> Loop<G> {
         let after_good_frame = !self.pacer.overran();
         let (gap, start) = self.begin_frame();
         self.world.advance(&self.door.record);
-        let limit = self.settings.catch_up_limit;
+        let limit = self.settings.catch_up_limit.max(self.pacer.period());
         let ticks = self.world.run_ticks(&mut self.door, &mut self.meter, limit);
         let optional = self.run_tasks();
         self.resting = self.may_rest();

@@ -25,7 +25,10 @@ impl<G: Game> Loop<G> {
         if cx.exiting || cx.closing || self.door.is_exhausted() {
             return Wake::Never;
         }
-        if self.meter.report.frames == 0 || self.meter.stepped_back(now) || self.door.is_replaying()
+        if self.meter.report.frames == 0
+            || self.inbox.is_urgent
+            || self.meter.stepped_back(now)
+            || self.door.is_replaying()
         {
             return Wake::At(now);
         }

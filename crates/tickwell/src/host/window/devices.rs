@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use tickwell_core::{
-    Event, Key, Label, MouseButton, MouseMode, Position, Preedit, Scroll, Touch, TouchPhase, Vec2,
-    Wishes,
+    Event, Key, Label, MouseButton, MouseMode, Position, Preedit, RealInstant, Scroll, Touch,
+    TouchPhase, Vec2, Wishes,
 };
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, ElementState, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
@@ -81,6 +81,7 @@ impl Devices {
     pub fn window_event(
         &mut self,
         event: &WindowEvent,
+        now: RealInstant,
         locate: impl FnOnce(Vec2) -> Vec2,
         emit: &mut impl FnMut(Event),
     ) {
@@ -112,20 +113,26 @@ impl Devices {
                 self.relative.cursor_left().into_iter().for_each(emit)
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                if state.is_pressed() {
-                    self.capture.pressed();
+                if let Some(button) = mouse_button(button) {
+                    self.capture.button(button, state);
+                    emit(if state.is_pressed() {
+                        Event::press(button)
+                    } else {
+                        Event::release(button)
+                    });
                 }
-                let edge = if state.is_pressed() { Event::press } else { Event::release };
-                mouse_button(button).map(edge).into_iter().for_each(emit);
             }
-            WindowEvent::MouseWheel { delta, .. } if !self.wheel.is_echo(self.focused) => {
-                // winit's x says which way the content moves, which is the opposite of ours.
-                emit(Event::Wheel(match delta {
-                    MouseScrollDelta::LineDelta(x, y) => Scroll::Notches(Vec2::new(0.0 - x, y)),
-                    MouseScrollDelta::PixelDelta(by) => {
-                        Scroll::Pixels(Vec2::new(0.0 - by.x as f32, by.y as f32))
-                    }
-                }));
+            // winit's x says which way the content moves, which is the opposite of ours.
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(x, y), .. } => {
+                let turn = Vec2::new(0.0 - x, y);
+                if !(self.quirks.wheel_may_be_buttons
+                    && self.wheel.is_echo(turn, now, self.focused))
+                {
+                    emit(Event::Wheel(Scroll::Notches(turn)));
+                }
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
+                emit(Event::Wheel(Scroll::Pixels(Vec2::new(0.0 - by.x as f32, by.y as f32))));
             }
             WindowEvent::Touch(touch) => {
                 emit(Event::Touch(
@@ -191,11 +198,11 @@ impl Devices {
     }
 
     fn focus(&mut self, focused: bool, emit: &mut impl FnMut(Event)) {
-        (self.focused, self.wheel.announced, self.capture) =
-            (focused, None, LostCapture::default());
+        (self.focused, self.wheel.announced) = (focused, None);
         if focused {
             self.read_layout(emit);
         } else {
+            self.capture = LostCapture::default();
             self.keyboard.lose_focus();
             self.relative.set(MouseMode::Pointer, &self.surface.0, emit);
         }

@@ -5,32 +5,24 @@ use std::time::Duration;
 use tickwell_core::{Event, MouseButton, RealInstant, Vec2};
 use winit::event::ElementState;
 
-const BUTTONS: [MouseButton; 5] = [
-    MouseButton::Left,
-    MouseButton::Right,
-    MouseButton::Middle,
-    MouseButton::Back,
-    MouseButton::Forward,
-];
-
 /// On X11, a wheel without smooth scrolling (and any remote or scripted one) is buttons 4 to 7, and
 /// winit reports a notch for both the press and the release. Its raw events, which come just before
-/// and only with focus, tell which is which. Without them the two are taken to alternate.
+/// and only with focus, tell which is which. Without focus, a release is known by being the same
+/// notch again, sooner than a hand can turn a wheel.
 #[derive(Debug, Default)]
 pub(super) struct ButtonWheel {
-    /// Whether the latest notch seen with focus was a button.
-    in_use: bool,
     pub announced: Option<ElementState>,
-    is_down: bool,
+    press: Option<(Vec2, RealInstant)>,
 }
 
 impl ButtonWheel {
-    /// Whether the notch that has just been reported is the release of the one before.
-    pub fn is_echo(&mut self, focused: bool) -> bool {
-        let state = self.announced.take();
-        self.in_use = state.is_some() || (self.in_use && !focused);
-        self.is_down = state.map_or(!self.is_down, ElementState::is_pressed);
-        self.in_use && !self.is_down
+    /// Whether a notch that has just been reported is the release of the one before.
+    pub fn is_echo(&mut self, turn: Vec2, now: RealInstant, focused: bool) -> bool {
+        let is_twin = |(before, at)| before == turn && now - at < Duration::from_millis(8);
+        let seems_echo = !focused && turn.length() == 1.0 && self.press.is_some_and(is_twin);
+        let is_echo = self.announced.take().map_or(seems_echo, |state| !state.is_pressed());
+        self.press = (!is_echo).then_some((turn, now));
+        is_echo
     }
 }
 
@@ -63,6 +55,10 @@ impl Twins {
 #[derive(Debug, Default)]
 pub(super) struct LostCapture {
     down: Vec<u32>,
+    /// What the window itself has seen go down.
+    held: Vec<MouseButton>,
+    /// Whether a held button's raw press was missed, as that of the click which brings focus is.
+    blind: bool,
     all_up: bool,
 }
 
@@ -70,18 +66,23 @@ impl LostCapture {
     pub fn raw_button(&mut self, button: u32, state: ElementState) {
         self.down.retain(|down| *down != button);
         self.down.extend(state.is_pressed().then_some(button));
-        self.all_up = self.down.is_empty();
+        self.all_up = self.down.is_empty() && !self.blind;
     }
 
-    /// Hears that the window itself got a press, which is newer than any raw release.
-    pub fn pressed(&mut self) {
-        self.all_up = false;
+    /// Hears of a press or a release that the window itself got.
+    pub fn button(&mut self, button: MouseButton, state: ElementState) {
+        self.held.retain(|held| *held != button);
+        if state.is_pressed() {
+            self.held.push(button);
+            (self.all_up, self.blind) = (false, self.blind || self.held.len() > self.down.len());
+        }
+        self.blind &= !self.held.is_empty();
     }
 
-    /// Ends a batch of events. The loop ignores the release of a button that is not down.
+    /// Ends a batch of events.
     pub fn flush(&mut self, emit: &mut impl FnMut(Event)) {
         if std::mem::take(&mut self.all_up) {
-            BUTTONS.map(Event::release).into_iter().for_each(emit);
+            self.held.drain(..).map(Event::release).for_each(emit);
         }
     }
 }
@@ -110,6 +111,29 @@ impl Flood {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_release_that_went_elsewhere_is_made_up_for() {
+        use ElementState::{Pressed, Released};
+        let made_up = |capture: &mut LostCapture| {
+            let mut events = Vec::new();
+            capture.flush(&mut |event| events.push(event));
+            events
+        };
+        let mut stolen = LostCapture::default();
+        stolen.raw_button(1, Pressed);
+        stolen.button(MouseButton::Left, Pressed);
+        stolen.raw_button(1, Released);
+        assert_eq!(made_up(&mut stolen), [Event::release(MouseButton::Left)]);
+
+        let mut focusing = LostCapture::default();
+        focusing.button(MouseButton::Left, Pressed);
+        for state in [Pressed, Released] {
+            focusing.raw_button(3, state);
+            focusing.button(MouseButton::Right, state);
+        }
+        assert_eq!(made_up(&mut focusing), []);
+    }
 
     #[test]
     fn doubled_raw_motion_counts_once_and_single_motion_is_left_alone() {

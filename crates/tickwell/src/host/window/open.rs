@@ -15,7 +15,8 @@ use crate::host::runner::{Next, Runner, Setup};
 use crate::os::desktop;
 use crate::{Error, Result};
 
-/// X11 sends no event for being minimised, so a running window without focus asks this often.
+/// winit tells nothing on X11 of being minimised or left on another workspace, so a running window
+/// without focus asks this often.
 const ASK_IF_MINIMISED: Duration = Duration::from_millis(250);
 
 /// All that is needed to open a window, which winit allows only once its loop is running.
@@ -45,6 +46,7 @@ pub(super) struct Open<G, R> {
     devices: Devices,
     viewport: Option<Viewport>,
     hidden: Hidden,
+    sight: desktop::Sight,
     /// When to ask next whether it is minimised. Never, while it has focus.
     ask_at: Option<RealInstant>,
 }
@@ -67,6 +69,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             devices,
             viewport: None,
             hidden: Hidden::default(),
+            sight: desktop::Sight::default(),
             ask_at: None,
         })
     }
@@ -84,7 +87,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
     pub fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
         let (now, game) = (self.runner.clock.now(), &mut self.runner.game);
         let locate = |place| self.renderer.locate(place);
-        self.devices.window_event(event, locate, &mut |event| game.event_at(now, event));
+        self.devices.window_event(event, now, locate, &mut |event| game.event_at(now, event));
         match *event {
             WindowEvent::Resized(size) => {
                 let scale = self.surface.0.scale_factor() as f32;
@@ -208,7 +211,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
         let now = self.runner.clock.now();
         if self.ask_at.is_some_and(|due| now >= due) {
             self.ask_at = Some(now + ASK_IF_MINIMISED);
-            let minimised = self.surface.0.is_minimized() == Some(true);
+            let minimised = self.sight.is_put_away(&self.surface.0);
             self.hide(Hidden { minimised, ..self.hidden });
         }
     }

@@ -1,5 +1,7 @@
 //! The desktop of Linux: Wayland or X11.
 
+use std::path::PathBuf;
+
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use tickwell_core::Label;
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
@@ -28,10 +30,18 @@ const X11: &[(&str, &str)] = &[
 /// Checks what winit would panic over, or report without a remedy.
 pub fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<()> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let needed = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
+    // The variable may have outlived its compositor, as in an old terminal multiplexer.
+    let socket = ["XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"].map(std::env::var_os).into_iter().flatten();
+    let has_wayland = is_set("WAYLAND_DISPLAY") && socket.collect::<PathBuf>().exists();
+    let needed = if has_wayland || is_set("WAYLAND_SOCKET") {
         WAYLAND
     } else if is_set("DISPLAY") {
+        builder.with_x11();
         X11
+    } else if is_set("WAYLAND_DISPLAY") {
+        return Err(Error::NoDisplay(
+            "WAYLAND_DISPLAY names no socket, and DISPLAY is not set".into(),
+        ));
     } else {
         return Err(Error::NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
     };

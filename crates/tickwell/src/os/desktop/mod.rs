@@ -5,6 +5,10 @@
 #[cfg_attr(not(any(target_os = "linux", windows)), path = "other.rs")]
 mod system;
 
+#[cfg_attr(target_os = "linux", path = "sight_x11.rs")]
+mod sight;
+
+pub(crate) use sight::Sight;
 pub(crate) use system::{layout, prepare, quirks};
 
 #[derive(Clone, Copy, Debug, Default)]
