@@ -13,6 +13,10 @@ enum Task {
         /// Run only the tests whose names hold this
         filter: Option<String>,
     },
+    /// Run the tests that need a Wayland compositor, each on a private headless one (Linux)
+    Wayland,
+    /// Run the gamepad tests against imitated devices (Linux; needs libudev-dev)
+    Gamepad,
 }
 
 /// Each program that the X11 tests start, and the Debian package that holds it.
@@ -26,7 +30,17 @@ const X11_TOOLS: &[(&str, &str)] = &[
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
-        Task::X11 { filter } => window_tests(X11_TOOLS, "window", filter),
+        Task::X11 { filter } => {
+            ignored_tests(X11_TOOLS, &["--workspace", "--test", "window"], filter)
+        }
+        Task::Wayland => {
+            ignored_tests(&[("weston", "weston")], &["--workspace", "--test", "wayland"], None)
+        }
+        Task::Gamepad => {
+            let runner = r#"--config=target."cfg(unix)".runner="umockdev-wrapper""#;
+            let selection = ["--package=tickwell", "--all-features", "--test=gamepad", runner];
+            ignored_tests(&[("umockdev-wrapper", "umockdev")], &selection, None)
+        }
     };
     done.map_or_else(
         |error| {
@@ -37,8 +51,12 @@ fn main() -> ExitCode {
     )
 }
 
-/// Runs the ignored tests of every `tests/{file}.rs`, one at a time so that none disturbs another.
-fn window_tests(tools: &[(&str, &str)], file: &str, filter: Option<String>) -> Result<(), String> {
+/// Runs the ignored tests that `selection` picks, one at a time so that none disturbs another.
+fn ignored_tests(
+    tools: &[(&str, &str)],
+    selection: &[&str],
+    filter: Option<String>,
+) -> Result<(), String> {
     let path = env::var_os("PATH").unwrap_or_default();
     for (tool, package) in tools {
         if !env::split_paths(&path).any(|folder| folder.join(tool).is_file()) {
@@ -48,7 +66,7 @@ fn window_tests(tools: &[(&str, &str)], file: &str, filter: Option<String>) -> R
         }
     }
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["test", "--workspace", "--no-fail-fast", "--test", file]);
+    cargo.args(["test", "--no-fail-fast"]).args(selection);
     cargo.args(["--", "--ignored", "--test-threads=1"]).args(filter);
     match cargo.status() {
         Ok(status) if status.success() => Ok(()),
