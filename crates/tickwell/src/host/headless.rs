@@ -1,11 +1,10 @@
 //! The host with no window.
 
-use std::thread;
-
 use tickwell_core::{Clock, Game, Report};
 
 use super::runner::{Next, Runner, Setup, setup_methods};
-use crate::Result;
+use crate::os::Parker;
+use crate::{Error, Result};
 
 /// Runs a game in real time with no window, for servers, bots and tests.
 ///
@@ -46,17 +45,17 @@ impl Headless {
 
     /// Runs the game on this thread until it ends, and returns it with the timing of the run.
     pub fn run<G: Game>(self, game: G) -> Result<(G, Report)> {
-        let this_thread = thread::current();
-        let mut runner = Runner::start(game, self.setup, move || this_thread.unpark())?;
+        let parker = Parker::new().map_err(Error::System)?;
+        let mut runner = Runner::start(game, self.setup, parker.waker())?;
         loop {
             match runner.next() {
                 Next::Frame(deadline) => {
                     runner.approach(deadline);
                     runner.game.frame(|_, _| {});
                 }
-                Next::WaitUntil(moment) => thread::park_timeout(moment - runner.clock.now()),
+                Next::WaitUntil(moment) => parker.park_timeout(moment - runner.clock.now()),
                 Next::Poll => {}
-                Next::Wait => thread::park(),
+                Next::Wait => parker.park(),
                 Next::Exit => return runner.finish(),
             }
         }

@@ -10,7 +10,7 @@ use tickwell_core::{
 use super::gamepad::Gamepads;
 use super::mailbox::Mailbox;
 use super::pool::Pool;
-use crate::os::Interrupts;
+use crate::os::{Interrupts, TimerResolution};
 use crate::{Error, Result, SystemClock};
 
 /// How long slices run before events are taken again, which bounds the error of their timestamps.
@@ -105,6 +105,7 @@ pub(super) struct Runner<G> {
     pub game: Loop<G>,
     pub clock: SystemClock,
     waiter: Waiter<SystemClock>,
+    resolution: TimerResolution,
     /// The end of the wait that the host was last told to make.
     waiting_until: Option<RealInstant>,
     mailbox: Mailbox,
@@ -134,11 +135,13 @@ impl<G: Game> Runner<G> {
         if let Some(outside) = setup.outside_clock {
             game.follow(Outside(outside));
         }
+        let resolution = TimerResolution::new();
         let waiter = Waiter::new(clock).precision(precision);
         let mut runner = Self {
             game,
             clock,
             waiter: setup.max_spin.into_iter().fold(waiter, Waiter::max_spin),
+            resolution,
             waiting_until: None,
             mailbox,
             gamepads: None,
@@ -184,14 +187,17 @@ impl<G: Game> Runner<G> {
         }
         match self.game.next_frame() {
             Wake::Never => Next::Exit,
-            Wake::OnArrival => Next::Wait,
+            Wake::OnArrival => {
+                self.resolution.give_back();
+                Next::Wait
+            }
             Wake::At(deadline) => {
-                let wake = self.waiter.wake_time(deadline);
-                if self.clock.now() >= wake {
+                let (wake, now) = (self.waiter.wake_time(deadline), self.clock.now());
+                if now >= wake {
                     return Next::Frame(deadline);
                 }
                 self.waiting_until = Some(wake);
-                Next::WaitUntil(wake)
+                Next::WaitUntil(now + self.resolution.before_wait(wake - now))
             }
         }
     }

@@ -17,8 +17,10 @@ pub(crate) mod priority;
 mod system;
 #[cfg(feature = "window")]
 pub(crate) mod vblank;
+mod wait;
 
 pub use clock::SystemClock;
 pub(crate) use system::Interrupts;
 #[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::processor_time;
+pub(crate) use wait::{Parker, TimerResolution};

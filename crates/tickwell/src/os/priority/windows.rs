@@ -62,3 +62,22 @@ fn refused(cause: io::Error) -> PriorityError {
     let remedy = "run as an administrator, or with the right \"Increase scheduling priority\"";
     PriorityError::Refused { cause, remedy: remedy.into() }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Starvation::Prevent;
+
+    #[test]
+    fn a_class_and_a_level_are_what_windows_then_reports() {
+        ProcessClass::BelowNormal.set(Prevent).unwrap();
+        ThreadPriority::Lowest.set(Prevent).unwrap();
+        // SAFETY: the process's and the thread's own handles are always valid.
+        let shown = unsafe {
+            let class = win::GetPriorityClass(win::GetCurrentProcess());
+            (class, win::GetThreadPriority(win::GetCurrentThread()))
+        };
+        ProcessClass::Normal.set(Prevent).unwrap();
+        assert_eq!(shown, (win::BELOW_NORMAL_PRIORITY_CLASS, win::THREAD_PRIORITY_LOWEST));
+    }
+}

@@ -1,0 +1,163 @@
+//! Waiting on Windows, where an ordinary timeout ends only on a step of 15.6 ms.
+
+use std::io;
+use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
+use std::ptr::null;
+use std::sync::Arc;
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::HANDLE;
+use windows_sys::Win32::Media::{TIMERR_NOERROR, timeBeginPeriod, timeEndPeriod};
+use windows_sys::Win32::System::Threading as win;
+
+/// A wait longer than this counts as idle. A throttled game's frames come sooner.
+const IDLE: Duration = Duration::from_millis(500);
+/// How early an idle wait ends, so that its rest can be exact: two of the coarse steps.
+const RUN_UP: Duration = Duration::from_millis(32);
+
+/// Blocks one thread at a time, until a waker is called. A wait may also end for no reason.
+pub struct Parker {
+    woken: Arc<OwnedHandle>,
+    timer: Option<OwnedHandle>,
+}
+
+impl Parker {
+    pub fn new() -> io::Result<Self> {
+        // SAFETY: no attributes and no name are passed, and the new handle is nobody else's.
+        let woken = unsafe { own(win::CreateEventW(null(), 0, 0, null())) };
+        let woken = Arc::new(woken.ok_or_else(io::Error::last_os_error)?);
+        Ok(Self { woken, timer: high_resolution_timer() })
+    }
+
+    pub fn waker(&self) -> impl Fn() + Send + use<> {
+        let woken = Arc::clone(&self.woken);
+        // SAFETY: the closure keeps the event open.
+        move || _ = unsafe { win::SetEvent(woken.as_raw_handle()) }
+    }
+
+    pub fn park(&self) {
+        self.wait_millis(win::INFINITE);
+    }
+
+    pub fn park_timeout(&self, span: Duration) {
+        // No caller minds waking once a day, and the sums below then cannot overflow.
+        let nanos = span.min(Duration::from_secs(86_400)).as_nanos();
+        // A negative time is counted from now, in units of 100 ns.
+        let due = -(nanos.div_ceil(100) as i64);
+        // SAFETY: the timer is open, the call reads one integer, and there is no callback.
+        let set = |timer: &HANDLE| unsafe { win::SetWaitableTimer(*timer, &due, 0, None, null(), 0) } != 0;
+        match self.timer.as_ref().map(AsRawHandle::as_raw_handle).filter(set) {
+            Some(timer) => {
+                let either = [self.woken.as_raw_handle(), timer];
+                // SAFETY: the array has the two handles promised, and `self` keeps both open.
+                unsafe { win::WaitForMultipleObjects(2, either.as_ptr(), 0, win::INFINITE) };
+            }
+            None => self.wait_millis(nanos.div_ceil(1_000_000) as u32),
+        }
+    }
+
+    fn wait_millis(&self, millis: u32) {
+        // SAFETY: `self` keeps the event open.
+        unsafe { win::WaitForSingleObject(self.woken.as_raw_handle(), millis) };
+    }
+}
+
+/// Windows has had these since version 1803 of Windows 10. winit and `thread::sleep` use them too.
+fn high_resolution_timer() -> Option<OwnedHandle> {
+    let (kind, access) = (win::CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, win::TIMER_ALL_ACCESS);
+    // SAFETY: no attributes and no name are passed, and the new handle is nobody else's.
+    unsafe { own(win::CreateWaitableTimerExW(null(), null(), kind, access)) }
+}
+
+/// # Safety
+/// `handle` must be null, or open and owned by nothing else.
+unsafe fn own(handle: HANDLE) -> Option<OwnedHandle> {
+    // SAFETY: this is what the caller has promised.
+    unsafe { HandleOrNull::from_raw_handle(handle) }.try_into().ok()
+}
+
+/// Where there is no high-resolution timer, holds the system's at 1 ms. That costs power, so it is
+/// given back when the loop is idle, and when this is dropped.
+pub struct TimerResolution {
+    is_needed: bool,
+    is_raised: bool,
+}
+
+impl TimerResolution {
+    /// Starts raised, so that a waiter made next measures the step that it will get.
+    pub fn new() -> Self {
+        let mut this = Self { is_needed: high_resolution_timer().is_none(), is_raised: false };
+        this.raise();
+        this
+    }
+
+    /// Gets ready for a wait of `span`, and returns how much of it to make before asking again.
+    pub fn before_wait(&mut self, span: Duration) -> Duration {
+        if self.is_needed && span > IDLE {
+            self.give_back();
+            return span - RUN_UP;
+        }
+        self.raise();
+        span
+    }
+
+    pub fn give_back(&mut self) {
+        if std::mem::take(&mut self.is_raised) {
+            // SAFETY: the call takes an integer, and matches the one in `raise`.
+            unsafe { timeEndPeriod(1) };
+        }
+    }
+
+    fn raise(&mut self) {
+        if self.is_needed && !self.is_raised {
+            // SAFETY: the call takes an integer.
+            self.is_raised = unsafe { timeBeginPeriod(1) } == TIMERR_NOERROR;
+        }
+    }
+}
+
+impl Drop for TimerResolution {
+    fn drop(&mut self) {
+        self.give_back();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+
+    const FRAME: Duration = Duration::from_millis(16);
+
+    #[test]
+    fn a_wait_of_2_ms_is_not_rounded_to_the_coarse_step_with_either_timer() {
+        let span = Duration::from_millis(2);
+        for timer in [high_resolution_timer(), None] {
+            let mut resolution = TimerResolution { is_needed: timer.is_none(), is_raised: false };
+            let parker = Parker { timer, ..Parker::new().unwrap() };
+            let mut waits = [(); 21].map(|()| {
+                let began = Instant::now();
+                parker.park_timeout(resolution.before_wait(span));
+                began.elapsed()
+            });
+            waits.sort();
+            assert!((span / 2..span * 5).contains(&waits[10]), "{waits:?}");
+        }
+    }
+
+    #[test]
+    fn a_raised_resolution_is_given_back_for_all_but_the_end_of_a_long_wait() {
+        let mut resolution = TimerResolution { is_needed: true, is_raised: false };
+        assert_eq!((resolution.before_wait(FRAME), resolution.is_raised), (FRAME, true));
+        let long = Duration::from_secs(5);
+        assert_eq!((resolution.before_wait(long), resolution.is_raised), (long - RUN_UP, false));
+        assert_eq!((resolution.before_wait(RUN_UP), resolution.is_raised), (RUN_UP, true));
+    }
+
+    #[test]
+    fn with_a_high_resolution_timer_the_resolution_is_left_alone() {
+        let mut resolution = TimerResolution { is_needed: false, is_raised: false };
+        assert_eq!((resolution.before_wait(FRAME), resolution.is_raised), (FRAME, false));
+    }
+}
