@@ -5,6 +5,8 @@
 mod clock;
 #[cfg(feature = "window")]
 pub(crate) mod desktop;
+#[cfg(feature = "window")]
+pub(crate) mod modal;
 #[cfg(unix)]
 mod posix;
 #[cfg_attr(target_os = "linux", path = "priority/linux.rs")]

@@ -1,9 +1,11 @@
 //! Follows winit's life cycle: opens the window, hands it its events, and ends the game.
 
+use std::panic::{self, AssertUnwindSafe};
+
 use tickwell_core::{Draw, Game};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use super::Renderer;
@@ -25,16 +27,22 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
         self.error.map_or(Ok(()), Err)
     }
 
-    /// Acts on the open window, and ends the loop if that fails.
+    /// Acts on the open window, and ends the loop, and any modal one, if that fails or panics.
     fn with(
         &mut self,
         event_loop: &ActiveEventLoop,
         act: impl FnOnce(&mut Open<G, R>) -> Result<()>,
     ) {
         if let (None, Some(open)) = (&self.error, &mut self.open) {
-            self.error = act(open).err();
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| act(open)));
+            if !matches!(outcome, Ok(Ok(()))) {
+                open.modal.cancel();
+            }
+            self.error = outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)).err();
         }
         if self.error.is_some() {
+            // On Windows, winit waits once more before it looks whether to exit.
+            event_loop.set_control_flow(ControlFlow::Poll);
             event_loop.exit();
         }
     }
@@ -62,6 +70,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
         if let Some(open) = &mut self.open {
             open.device_event(&event);
         }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.with(event_loop, |open| open.run_if_modal(event_loop));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {

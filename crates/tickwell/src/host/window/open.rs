@@ -13,6 +13,7 @@ use super::monitor::Monitor;
 use super::{Renderer, Surface};
 use crate::host::runner::{Next, Runner, Setup};
 use crate::os::desktop;
+use crate::os::modal::ModalLoops;
 use crate::{Error, Result};
 
 /// winit tells nothing on X11 of being minimised or left on another workspace, so a running window
@@ -44,6 +45,7 @@ pub(super) struct Open<G, R> {
     monitor: Monitor,
     surface: Surface,
     devices: Devices,
+    pub modal: ModalLoops,
     viewport: Option<Viewport>,
     hidden: Hidden,
     sight: desktop::Sight,
@@ -57,7 +59,9 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
         let window = event_loop.create_window(attributes).map_err(|e| Error::Window(e.into()))?;
         let surface = Surface(Arc::new(window));
         let renderer = make(surface.clone()).map_err(Error::Renderer)?;
-        let mut runner = Runner::start(game, setup, move || proxy.send_event(()).unwrap_or(()))?;
+        let wake = move || proxy.send_event(()).unwrap_or(());
+        let modal = ModalLoops::watch(&surface.0, wake.clone()).map_err(Error::System)?;
+        let mut runner = Runner::start(game, setup, wake)?;
         runner.use_gamepads();
         let mut devices = Devices::new(surface.clone(), desktop::quirks(event_loop));
         devices.read_layout(&mut |event| runner.game.event(event));
@@ -67,6 +71,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             monitor: Monitor::new(surface.clone()),
             surface,
             devices,
+            modal,
             viewport: None,
             hidden: Hidden::default(),
             sight: desktop::Sight::default(),
@@ -113,6 +118,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
             }
             _ => {}
         }
+        // No wait follows an event inside a modal loop, and a resting game must still hear of it.
+        self.modal.wake_within(Duration::ZERO);
         Ok(())
     }
 
@@ -122,16 +129,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
 
     /// Runs a frame if one is about due, and tells winit how long to wait.
     pub fn run_and_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        self.devices.flush(&mut |event| self.runner.game.event(event));
-        let mut next = self.runner.next();
-        if let Next::Frame(deadline) = next {
-            self.runner.approach(deadline);
-            self.frame()?;
-            self.grant_wishes();
-            self.ask_if_minimised();
-            next = self.runner.next();
-        }
-        match next {
+        self.modal.all_ended();
+        match self.run()? {
             Next::Frame(_) | Next::Poll => event_loop.set_control_flow(ControlFlow::Poll),
             Next::WaitUntil(moment) => {
                 let now = self.runner.clock.now();
@@ -142,13 +141,42 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
                 event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));
             }
             Next::Wait => event_loop.set_control_flow(ControlFlow::Wait),
-            Next::Exit => event_loop.exit(),
+            Next::Exit => self.exit(event_loop),
         }
         Ok(())
     }
 
+    /// Does the same inside a loop of the system's, where winit does not get to wait.
+    pub fn run_if_modal(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        if self.modal.is_inside() {
+            match self.run()? {
+                Next::Frame(_) | Next::Poll => self.modal.wake_within(Duration::ZERO),
+                Next::WaitUntil(moment) => self.modal.wake_within(moment - self.runner.clock.now()),
+                Next::Wait => {}
+                Next::Exit => self.exit(event_loop),
+            }
+        }
+        Ok(())
+    }
+
+    fn exit(&self, event_loop: &ActiveEventLoop) {
+        self.modal.cancel();
+        event_loop.exit();
+    }
+
     pub fn finish(self) -> Result<()> {
         self.runner.finish().map(drop)
+    }
+
+    fn run(&mut self) -> Result<Next> {
+        self.devices.flush(&mut |event| self.runner.game.event(event));
+        let next = self.runner.next();
+        let Next::Frame(deadline) = next else { return Ok(next) };
+        self.runner.approach(deadline);
+        self.frame()?;
+        self.grant_wishes();
+        self.ask_if_minimised();
+        Ok(self.runner.next())
     }
 
     fn frame(&mut self) -> Result<()> {

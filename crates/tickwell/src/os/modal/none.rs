@@ -1,0 +1,25 @@
+//! Systems that leave the event loop running while the window is held.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use winit::window::Window;
+
+pub struct ModalLoops;
+
+impl ModalLoops {
+    pub fn watch(_: &Arc<Window>, _wake: impl Fn() + 'static) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn is_inside(&self) -> bool {
+        false
+    }
+
+    pub fn wake_within(&self, _: Duration) {}
+
+    pub fn all_ended(&self) {}
+
+    pub fn cancel(&self) {}
+}
