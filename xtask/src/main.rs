@@ -1,5 +1,8 @@
 //! Checks that need more than `cargo test`. Run them as `cargo xtask NAME`.
 
+mod windows;
+mod wine;
+
 use std::env;
 use std::process::{Command, ExitCode};
 
@@ -17,6 +20,13 @@ enum Task {
     Wayland,
     /// Run the gamepad tests against imitated devices (Linux; needs libudev-dev)
     Gamepad,
+    /// Build bounce.exe, moby-dick.exe and tickwell.exe (Linux)
+    Windows,
+    /// Run the Windows tests under Wine (Linux)
+    Wine {
+        /// Run only the gesture tests whose names hold this
+        filter: Option<String>,
+    },
 }
 
 /// Each program that the X11 tests start, and the Debian package that holds it.
@@ -41,6 +51,8 @@ fn main() -> ExitCode {
             let selection = ["--package=tickwell", "--all-features", "--test=gamepad", runner];
             ignored_tests(&[("umockdev-wrapper", "umockdev")], &selection, None)
         }
+        Task::Windows => windows::build(),
+        Task::Wine { filter } => wine::test(filter),
     };
     done.map_or_else(
         |error| {

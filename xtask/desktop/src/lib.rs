@@ -64,13 +64,24 @@ impl Picture {
 pub struct Desktop {
     display: String,
     connection: RustConnection,
-    _manager: Program,
+    _manager: Option<Program>,
     _server: Program,
 }
 
 impl Desktop {
     /// Starts the server on a free display, and waits for the window manager.
     pub fn start() -> Self {
+        let desktop = Self::without_manager();
+        let mut openbox = Command::new("openbox");
+        // It runs this command once it is ready to manage windows.
+        openbox.args(["--sm-disable", "--startup", "echo ready"]).env("DISPLAY", &desktop.display);
+        let manager = Program::start(openbox.stderr(Stdio::null()));
+        wait_for("openbox", || manager.output().contains("ready").then_some(()));
+        Self { _manager: Some(manager), ..desktop }
+    }
+
+    /// Starts only the server, for a program such as Wine that manages its own windows.
+    pub fn without_manager() -> Self {
         let (number, writer) = std::io::pipe().expect("a pipe");
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -screen 0 1280x1024x24 -nolisten tcp -noreset".split(' '));
@@ -79,12 +90,7 @@ impl Desktop {
         let number = BufReader::new(number).lines().next().expect("Xvfb to name its display");
         let display = format!(":{}", number.expect("a display number"));
         let (connection, _) = x11rb::connect(Some(&display)).expect("to reach Xvfb");
-        let mut openbox = Command::new("openbox");
-        // It runs this command once it is ready to manage windows.
-        openbox.args(["--sm-disable", "--startup", "echo ready"]).env("DISPLAY", &display);
-        let manager = Program::start(openbox.stderr(Stdio::null()));
-        wait_for("openbox", || manager.output().contains("ready").then_some(()));
-        Self { display, connection, _manager: manager, _server: server }
+        Self { display, connection, _manager: None, _server: server }
     }
 
     /// A command that will run on this desktop.
@@ -197,6 +203,11 @@ impl Desktop {
             let pixels = bytes.chunks_exact(4).map(|p| u32::from_le_bytes([p[0], p[1], p[2], 0]));
             Some(Picture { width: width.into(), height: height.into(), pixels: pixels.collect() })
         })
+    }
+
+    /// What the whole screen shows now.
+    pub fn screen(&self) -> Picture {
+        self.screenshot(WindowId(self.connection.setup().roots[0].root))
     }
 
     fn try_xdotool(&self, words: &[&str]) -> Option<String> {

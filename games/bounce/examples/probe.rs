@@ -1,0 +1,59 @@
+//! A window for the Wine tests to hold, which prints each frame and event that it gets.
+//!
+//! F1 makes it exit two seconds later, and F2 makes it panic then.
+
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use tickwell::prelude::*;
+use tickwell::{LoopOptions, Window};
+
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    options: LoopOptions,
+}
+
+#[derive(Default)]
+struct Probe {
+    ticks: u64,
+    ending: Option<(Key, Instant)>,
+}
+
+impl Game for Probe {
+    fn claim(&mut self, event: &Event, _: &mut Context<Self>) -> bool {
+        if let Event::Pressed(Button::Key(key @ (Key::F1 | Key::F2))) = *event {
+            self.ending = Some((key, Instant::now() + Duration::from_secs(2)));
+        }
+        if !matches!(event, Event::Label(..)) {
+            println!("{event:?}");
+        }
+        false
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        self.ticks += 1;
+        match self.ending.filter(|(_, due)| Instant::now() >= *due) {
+            Some((Key::F1, _)) => tick.exit(),
+            Some(_) => panic!("asked to"),
+            None => {}
+        }
+    }
+
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        let [gap, dropped] = [frame.raw_delta(), frame.dropped()].map(|span| span.as_micros());
+        println!("frame {gap} {dropped} {}", self.ticks);
+    }
+}
+
+impl Draw<Canvas> for Probe {
+    fn draw(&self, canvas: &mut Canvas, _: &Frame) {
+        canvas.clear(Color::rgb(0x12, 0x34, 0x56));
+        canvas.fill_rect(10.0 + (self.ticks % 280) as f32, 200.0, 20.0, 20.0, Color::WHITE);
+    }
+}
+
+fn main() -> tickwell::Result<()> {
+    let window = Window::new("Probe").size(320.0, 240.0);
+    window.options(&Arguments::parse().options).run(Probe::default())
+}

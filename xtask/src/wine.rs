@@ -1,0 +1,75 @@
+//! Runs the Windows tests under Wine, in a prefix of their own.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::windows::{LINKER, TARGET, Toolchain, host_cargo, require, run, target_folder};
+
+const TOOLS: &[(&str, &str)] =
+    &[("wine", "wine"), ("wineserver", "wine64"), ("Xvfb", "xvfb"), ("xdotool", "xdotool")];
+
+/// Runs the gesture tests, the core's and the `os` module's. A filter picks among the first alone.
+pub fn test(filter: Option<String>) -> Result<(), String> {
+    TOOLS.iter().try_for_each(|(tool, package)| require(tool, package))?;
+    let (toolchain, prefix) = (Toolchain::find()?, Prefix::set_up()?);
+
+    run(toolchain.cargo("build").args(["-p", "bounce", "--example", "probe"]))?;
+    let mut cargo = host_cargo("test");
+    cargo.args(["-p", "desktop", "--test", "wine", "--"]);
+    cargo.args(["--ignored", "--test-threads=1", "--nocapture"]).args(&filter);
+    cargo.env("TICKWELL_PROBE", target_folder().join(TARGET).join("debug/examples/probe.exe"));
+    let mut outcome = run(prefix.enter(&mut cargo));
+
+    if filter.is_none() {
+        for tests in ["-p tickwell-core --tests", "-p tickwell --lib os::"] {
+            let mut cargo = toolchain.cargo("test");
+            cargo.args(tests.split(' ')).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
+            outcome = outcome.and(run(prefix.enter(&mut cargo)));
+        }
+    }
+    outcome.and(prefix.wait())
+}
+
+struct Prefix(PathBuf);
+
+impl Prefix {
+    fn set_up() -> Result<Self, String> {
+        let prefix = Self(target_folder().join("wine"));
+        let ready = prefix.0.join("ready");
+        if ready.exists() {
+            return Ok(prefix);
+        }
+        let cannot_write = |error| format!("cannot write in {}: {error}", prefix.0.display());
+        fs::create_dir_all(&prefix.0).map_err(cannot_write)?;
+        let wine = |arguments: &[&str]| run(prefix.enter(Command::new("wine").args(arguments)));
+        wine(&["wineboot", "--init"])?;
+        // In a virtual desktop Wine draws the frame, and runs the modal loops, as Windows does.
+        for (key, name, value) in [
+            (r"HKCU\Software\Wine\Explorer", "Desktop", "Default"),
+            (r"HKCU\Software\Wine\Explorer\Desktops", "Default", "800x600"),
+        ] {
+            wine(&["reg", "add", key, "/v", name, "/d", value, "/f"])?;
+        }
+        prefix.wait()?;
+        let library = prefix.0.join("drive_c/windows/system32/bcryptprimitives.dll");
+        if !library.exists() {
+            let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/process_prng.c");
+            run(Command::new(LINKER).args(["-shared", source, "-ladvapi32", "-o"]).arg(library))?;
+        }
+        fs::write(ready, "").map_err(cannot_write)?;
+        Ok(prefix)
+    }
+
+    /// Puts a command in this prefix, and keeps it off the user's own display.
+    fn enter<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("WINEPREFIX", &self.0).env("WINEDEBUG", "-all");
+        command.env("WINEDLLOVERRIDES", "mscoree=;mshtml=;winemenubuilder.exe=");
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY")
+    }
+
+    /// Waits until all of this prefix's processes have ended.
+    fn wait(&self) -> Result<(), String> {
+        run(self.enter(Command::new("wineserver").arg("--wait")))
+    }
+}
