@@ -161,8 +161,8 @@ impl<G: Game> Runner<G> {
         self.gamepads.get_or_insert_with(|| Gamepads::start(self.mailbox.sender()));
     }
 
-    /// Passes on the latest frame's rumbles, once. [`next`](Self::next) does so if the host has not.
-    pub fn after_frame(&mut self) {
+    /// Passes on the latest frame's rumbles, once.
+    fn pass_on_rumbles(&mut self) {
         let frames = self.game.report().frames;
         if let Some(gamepads) = &mut self.gamepads
             && std::mem::replace(&mut self.frames_served, frames) != frames
@@ -174,7 +174,7 @@ impl<G: Game> Runner<G> {
     }
 
     pub fn next(&mut self) -> Next {
-        self.after_frame();
+        self.pass_on_rumbles();
         self.mailbox.deliver(&mut self.game);
         if self.game.run_slice() {
             self.waiting_until = None;

@@ -204,7 +204,6 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Open<G, R> {
     }
 
     fn grant_wishes(&mut self) {
-        self.runner.after_frame();
         let (game, mut events) = (&mut self.runner.game, Vec::new());
         self.devices.grant(game.wishes(), |place| self.renderer.locate(place), &mut |event| {
             events.push(event)
