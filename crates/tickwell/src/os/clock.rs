@@ -1,22 +1,22 @@
-//! The system's best clock, and its sleep.
+//! Reads the system's best monotonic clock, and sleeps.
 
 use std::time::Duration;
 
 use tickwell_core::host::Sleeper;
 use tickwell_core::{Clock, RealInstant};
 
-use super::system::{self, Source};
+use super::system::{self, ClockSource};
 
 /// The best monotonic clock that this system has, or else a coarser one. Every value of this type
 /// reads the same time.
 #[derive(Clone, Copy, Debug)]
-pub struct SystemClock(Source);
+pub struct SystemClock(ClockSource);
 
 impl SystemClock {
     /// Picks the clock.
     pub fn new() -> Self {
-        let working = system::SOURCES.into_iter().find(|source| source.read().is_some());
-        Self(working.unwrap_or(system::SOURCES[0]))
+        let working = system::CLOCK_SOURCES.into_iter().find(|source| source.read().is_some());
+        Self(working.unwrap_or(system::CLOCK_SOURCES[0]))
     }
 
     /// The system's own name for the clock that was picked.
@@ -26,13 +26,16 @@ impl SystemClock {
 
     /// The smallest step by which the clock is seen to move. This takes up to 20 ms, or two steps.
     pub fn resolution(&self) -> Duration {
-        let (began, mut smallest) = (self.now(), Duration::MAX);
-        let (mut last, mut steps) = (began, 0);
-        // The bound on readings is for a clock that does not move at all.
+        let began = self.now();
+        let mut smallest = Duration::MAX;
+        let mut last = began;
+        let mut steps = 0;
+        // The number of readings is bounded in case the clock does not move at all.
         for _ in 0..50_000_000 {
             let now = self.now();
             if now > last {
-                (smallest, steps) = (smallest.min(now - last), steps + 1);
+                smallest = smallest.min(now - last);
+                steps += 1;
             }
             last = now;
             if steps >= 1000 || (steps >= 2 && now - began > Duration::from_millis(20)) {

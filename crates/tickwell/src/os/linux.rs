@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-pub use super::posix::{Interrupts, Source, processor_time, survive_file_size_limit};
+pub use super::posix::{ClockSource, Interrupts, processor_time, survive_file_size_limit};
 
-/// Best first. `CLOCK_MONOTONIC` is also the clock of timers and of vblank times.
-pub const SOURCES: [Source; 3] = [
-    Source { name: "CLOCK_MONOTONIC", id: libc::CLOCK_MONOTONIC },
-    Source { name: "CLOCK_MONOTONIC_COARSE", id: libc::CLOCK_MONOTONIC_COARSE },
-    Source { name: "CLOCK_REALTIME", id: libc::CLOCK_REALTIME },
+/// The clocks to try, best first. `CLOCK_MONOTONIC` is also the clock of timers and of vblank times.
+pub const CLOCK_SOURCES: [ClockSource; 3] = [
+    ClockSource { name: "CLOCK_MONOTONIC", id: libc::CLOCK_MONOTONIC },
+    ClockSource { name: "CLOCK_MONOTONIC_COARSE", id: libc::CLOCK_MONOTONIC_COARSE },
+    ClockSource { name: "CLOCK_REALTIME", id: libc::CLOCK_REALTIME },
 ];
 
 /// Sleeps without the 50 µs of slack by which the kernel may put off a thread's timers. The slack

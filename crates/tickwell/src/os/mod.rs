@@ -1,4 +1,5 @@
-//! What differs between systems: a file for each, behind one set of names. The only unsafe code.
+//! Code that differs between systems: each has its own file, behind one set of names.
+//! This is the only module that may use `unsafe`.
 
 #![allow(unsafe_code)]
 
@@ -8,23 +9,31 @@ pub(crate) mod desktop;
 #[cfg_attr(unix, path = "links/unix.rs")]
 #[cfg_attr(not(unix), path = "links/other.rs")]
 mod links;
+#[cfg(target_os = "linux")]
+mod linux;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod modal;
+#[cfg(all(unix, not(target_os = "linux")))]
+mod other_unix;
 #[cfg(unix)]
 mod posix;
-#[cfg_attr(target_os = "linux", path = "priority/linux.rs")]
-#[cfg_attr(all(unix, not(target_os = "linux")), path = "priority/other_unix.rs")]
-#[cfg_attr(windows, path = "priority/windows.rs")]
-#[cfg_attr(target_family = "wasm", path = "priority/web.rs")]
 pub(crate) mod priority;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(all(unix, not(target_os = "linux")), path = "other_unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-#[cfg_attr(target_family = "wasm", path = "web.rs")]
-mod system;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod vblank;
 mod wait;
+#[cfg(target_family = "wasm")]
+mod web;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(all(unix, not(target_os = "linux")))]
+use other_unix as system;
+#[cfg(target_family = "wasm")]
+use web as system;
+#[cfg(windows)]
+use windows as system;
 
 pub use clock::SystemClock;
 pub(crate) use links::are_linked;

@@ -1,4 +1,4 @@
-//! What all Unix systems share: reading clocks, and hearing of signals.
+//! What all Unix systems share: reading clocks, and catching signals.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,13 +10,13 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::{Handle, Signals};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Source {
+pub struct ClockSource {
     pub name: &'static str,
     pub id: libc::clockid_t,
 }
 
-impl Source {
-    /// Nanoseconds, if the system has this clock.
+impl ClockSource {
+    /// Returns the time in nanoseconds, or `None` if the system lacks this clock.
     #[inline]
     pub fn read(self) -> Option<u64> {
         let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
@@ -29,13 +29,20 @@ impl Source {
 /// The processor time that all of this process's threads have used.
 #[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn processor_time() -> Duration {
-    let source = Source { name: "CLOCK_PROCESS_CPUTIME_ID", id: libc::CLOCK_PROCESS_CPUTIME_ID };
+    let source =
+        ClockSource { name: "CLOCK_PROCESS_CPUTIME_ID", id: libc::CLOCK_PROCESS_CPUTIME_ID };
     Duration::from_nanos(source.read().unwrap_or(0))
 }
 
-/// Signal handlers belong to the process and cannot be taken away again. So this counts the loops
-/// that listen, and holds the switch that makes a signal kill as usual when there are none.
-static LISTENING: Mutex<(usize, Option<Arc<AtomicBool>>)> = Mutex::new((0, None));
+/// Signal handlers belong to the process and cannot be removed. So the loops that listen are
+/// counted, and while there are none, a signal is made to kill the process as usual.
+struct Listeners {
+    count: usize,
+    /// Set while a signal should kill the process. It is `None` until the first loop listens.
+    fatal: Option<Arc<AtomicBool>>,
+}
+
+static LISTENERS: Mutex<Listeners> = Mutex::new(Listeners { count: 0, fatal: None });
 
 /// While this lives, Ctrl-C and SIGTERM call a function. A second signal ends the process.
 pub struct Interrupts {
@@ -45,24 +52,25 @@ pub struct Interrupts {
 
 impl Interrupts {
     pub fn catch(on_signal: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
-        let mut listening = LISTENING.lock().unwrap_or_else(PoisonError::into_inner);
-        let fatal = match &listening.1 {
+        let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let fatal = match &listeners.fatal {
             Some(fatal) => Arc::clone(fatal),
-            None => Arc::clone(listening.1.insert(keep_default_actions()?)),
+            None => Arc::clone(listeners.fatal.insert(preserve_default_actions()?)),
         };
         let mut signals = Signals::new([SIGINT, SIGTERM])?;
         let handle = signals.handle();
         let thread = std::thread::Builder::new().name("signals".into()).spawn(move || {
             let mut first = None;
             for signal in signals.forever() {
-                // Tools such as `timeout` send one signal twice at once, which is not insistence.
+                // Tools such as `timeout` send the same signal twice in quick succession, so only a
+                // signal that comes later counts as the second one.
                 if first.get_or_insert_with(std::time::Instant::now).elapsed().as_millis() > 200 {
                     let _ = signal_hook::low_level::emulate_default_handler(signal);
                 }
                 on_signal();
             }
         })?;
-        listening.0 += 1;
+        listeners.count += 1;
         fatal.store(false, Ordering::SeqCst);
         Ok(Self { handle, thread: Some(thread) })
     }
@@ -70,9 +78,9 @@ impl Interrupts {
 
 impl Drop for Interrupts {
     fn drop(&mut self) {
-        let mut listening = LISTENING.lock().unwrap_or_else(PoisonError::into_inner);
-        listening.0 -= 1;
-        if let (0, Some(fatal)) = &*listening {
+        let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
+        listeners.count -= 1;
+        if let Listeners { count: 0, fatal: Some(fatal) } = &*listeners {
             fatal.store(true, Ordering::SeqCst);
         }
         self.handle.close();
@@ -80,8 +88,9 @@ impl Drop for Interrupts {
     }
 }
 
-/// Makes the signals that would kill the process today still do so while the returned flag is set.
-fn keep_default_actions() -> io::Result<Arc<AtomicBool>> {
+/// Keeps the default action of SIGINT and SIGTERM, killing the process, while the returned flag is
+/// set. A signal that is already handled or ignored is left alone.
+fn preserve_default_actions() -> io::Result<Arc<AtomicBool>> {
     let fatal = Arc::new(AtomicBool::new(true));
     for signal in [SIGINT, SIGTERM] {
         // SAFETY: `sigaction` is plain data, for which zeros are valid. With a null new action, the
@@ -98,7 +107,8 @@ fn keep_default_actions() -> io::Result<Arc<AtomicBool>> {
     Ok(fatal)
 }
 
-/// Makes a write past the limit on a file's size fail on this thread, and not kill the process.
+/// Blocks SIGXFSZ on this thread, so that a write past the file size limit returns an error
+/// instead of killing the process.
 pub fn survive_file_size_limit() {
     // SAFETY: `sigset_t` is plain data, which the first call fills and the others only use.
     unsafe {

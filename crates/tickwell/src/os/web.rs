@@ -8,8 +8,8 @@ use wasm_bindgen::JsCast;
 use web_sys::Performance;
 
 thread_local! {
-    /// The clock, and its origin in nanoseconds since 1970. With that added, readings differ from
-    /// one visit to the next, and so does the seed that is made of one.
+    /// The page's clock, and its origin in nanoseconds since 1970. Adding the origin makes readings
+    /// differ between visits, which matters because the random seed comes from a reading.
     static PERFORMANCE: Option<(Performance, u64)> = {
         let found = js_sys::Reflect::get(&js_sys::global(), &"performance".into()).ok();
         let found = found.filter(|it| it.is_object()).map(Performance::unchecked_from_js);
@@ -22,12 +22,12 @@ fn nanos(millis: f64) -> u64 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Source {
+pub struct ClockSource {
     pub name: &'static str,
 }
 
-impl Source {
-    /// Nanoseconds, if the system has this clock.
+impl ClockSource {
+    /// Returns the time in nanoseconds, or `None` if the system lacks this clock.
     pub fn read(self) -> Option<u64> {
         PERFORMANCE.with(|it| {
             let (clock, origin) = it.as_ref()?;
@@ -36,9 +36,9 @@ impl Source {
     }
 }
 
-pub const SOURCES: [Source; 1] = [Source { name: "performance.now" }];
+pub const CLOCK_SOURCES: [ClockSource; 1] = [ClockSource { name: "performance.now" }];
 
-/// One of the page's timestamps, as a moment of the loop's clock.
+/// Converts a DOM timestamp to an instant on the loop's clock.
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub fn page_instant(millis: f64) -> RealInstant {
     let origin = PERFORMANCE.with(|it| it.as_ref().map_or(0, |(_, origin)| *origin));
@@ -47,14 +47,14 @@ pub fn page_instant(millis: f64) -> RealInstant {
 
 /// A page cannot sleep, so this spins.
 pub fn sleep(span: Duration) {
-    let Some(began) = SOURCES[0].read() else { return };
-    while SOURCES[0]
+    let Some(began) = CLOCK_SOURCES[0].read() else { return };
+    while CLOCK_SOURCES[0]
         .read()
         .is_some_and(|now| Duration::from_nanos(now.saturating_sub(began)) < span)
     {}
 }
 
-/// A browser does not tell.
+/// Returns zero, because a browser does not report processor time.
 #[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn processor_time() -> Duration {
     Duration::ZERO
@@ -69,7 +69,7 @@ impl Interrupts {
     }
 }
 
-/// A canvas as other crates' renderers take it.
+/// Wraps a canvas in the window handle that other crates' renderers expect.
 #[cfg(feature = "window")]
 pub fn canvas_handle(canvas: &wasm_bindgen::JsValue) -> raw_window_handle::WindowHandle<'_> {
     let handle =

@@ -14,23 +14,23 @@ use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetProcessTimes};
 use windows_sys::core::BOOL;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Source {
+pub struct ClockSource {
     pub name: &'static str,
     read: fn() -> Option<u64>,
 }
 
-impl Source {
-    /// Nanoseconds, if the system has this clock.
+impl ClockSource {
+    /// Returns the time in nanoseconds, or `None` if the system lacks this clock.
     pub fn read(self) -> Option<u64> {
         (self.read)()
     }
 }
 
-/// Best first.
-pub const SOURCES: [Source; 2] = [
-    Source { name: "QueryPerformanceCounter", read: performance_counter },
+/// The clocks to try, best first.
+pub const CLOCK_SOURCES: [ClockSource; 2] = [
+    ClockSource { name: "QueryPerformanceCounter", read: performance_counter },
     // SAFETY: the call takes nothing and cannot fail.
-    Source { name: "GetTickCount64", read: || Some(unsafe { GetTickCount64() } * 1_000_000) },
+    ClockSource { name: "GetTickCount64", read: || Some(unsafe { GetTickCount64() } * 1_000_000) },
 ];
 
 fn performance_counter() -> Option<u64> {
@@ -98,9 +98,9 @@ extern "system" fn on_console_event(kind: u32) -> BOOL {
     if kind != CTRL_C_EVENT && kind != CTRL_BREAK_EVENT {
         return 0;
     }
-    let told = std::mem::take(&mut *listeners());
-    told.iter().for_each(|listener| listener());
-    BOOL::from(!told.is_empty())
+    let notified = std::mem::take(&mut *listeners());
+    notified.iter().for_each(|listener| listener());
+    BOOL::from(!notified.is_empty())
 }
 
 /// No signal is sent here for a file that is too large.

@@ -27,7 +27,8 @@ const X11: &[(&str, &str)] = &[
     ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
 ];
 
-/// Checks what winit would panic over, or report without a remedy.
+/// Checks for a display and for the libraries that it needs. If one is missing, winit panics or
+/// gives an error that does not say what to install.
 pub fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<()> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     // The variable may have outlived its compositor, as in an old terminal multiplexer.
@@ -66,7 +67,8 @@ pub fn quirks(event_loop: &ActiveEventLoop) -> Quirks {
     }
 }
 
-/// What each key is in X11's present layout. On Wayland it is learnt as keys are pressed.
+/// Returns each key's label in the current X11 layout. On Wayland the list is empty, and labels are
+/// learnt as keys are pressed.
 pub fn layout(window: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
     let is_x11 =
         window.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_)));

@@ -1,14 +1,28 @@
-//! What differs between desktops: how one is opened, its keyboard layout, and its quirks.
+//! What differs between desktops: setting up the event loop, the keyboard layout, queries about a
+//! window, and quirks.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-#[cfg_attr(not(any(target_os = "linux", windows)), path = "other.rs")]
-mod system;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(any(target_os = "linux", windows)))]
+mod other;
+#[cfg(not(target_os = "linux"))]
+mod queries_winit;
+#[cfg(target_os = "linux")]
+mod queries_x11;
+#[cfg(windows)]
+mod windows;
 
-#[cfg_attr(target_os = "linux", path = "sight_x11.rs")]
-mod sight;
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(not(any(target_os = "linux", windows)))]
+use other as system;
+#[cfg(windows)]
+use windows as system;
 
-pub(crate) use sight::Sight;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use queries_winit::WindowQueries;
+#[cfg(target_os = "linux")]
+pub(crate) use queries_x11::WindowQueries;
 pub(crate) use system::{layout, prepare, quirks};
 
 #[derive(Clone, Copy, Debug, Default)]

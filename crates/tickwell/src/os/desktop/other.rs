@@ -17,7 +17,7 @@ pub fn quirks(_: &ActiveEventLoop) -> Quirks {
     Quirks { command_swallows_releases: cfg!(target_os = "macos"), ..Quirks::NONE }
 }
 
-/// The layout is learnt key by key, as they are pressed.
+/// Returns no labels: here they are learnt as keys are pressed.
 pub fn layout(_: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
     Vec::new()
 }

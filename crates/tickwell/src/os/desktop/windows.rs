@@ -26,7 +26,8 @@ pub fn quirks(_: &ActiveEventLoop) -> Quirks {
 /// What each key of the main block types in this thread's layout.
 pub fn layout(_: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
     let label = |code: u32| {
-        let (nothing_held, mut text) = ([0; 256], [0; 4]);
+        let nothing_held = [0; 256];
+        let mut text = [0; 4];
         // SAFETY: the key state has the 256 bytes that the call reads, and `text` the length given.
         let length = unsafe {
             let key = MapVirtualKeyW(code, MAPVK_VSC_TO_VK);

@@ -1,7 +1,11 @@
-//! Modal loops: those that a system runs in place of ours while the user holds the window.
+//! Modal loops: event loops that the system runs in place of ours, such as during a window drag.
 
-#[cfg_attr(windows, path = "windows/mod.rs")]
-#[cfg_attr(not(windows), path = "none.rs")]
-mod system;
+#[cfg(not(windows))]
+mod none;
+#[cfg(windows)]
+mod windows;
 
-pub(crate) use system::ModalLoops;
+#[cfg(not(windows))]
+pub(crate) use none::ModalLoops;
+#[cfg(windows)]
+pub(crate) use windows::ModalLoops;

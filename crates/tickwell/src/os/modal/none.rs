@@ -1,4 +1,4 @@
-//! Systems that leave the event loop running while the window is held.
+//! Systems that leave the event loop running while a window is dragged or resized.
 
 use std::io;
 use std::sync::Arc;

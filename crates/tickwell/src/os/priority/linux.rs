@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::{fs, io};
 
-use crate::priority::{PriorityError, ProcessClass, Standing, ThreadPriority};
+use super::levels::{PriorityError, ProcessClass, ThreadPriority};
 
 pub type Thread = libc::pid_t;
 
@@ -21,23 +21,30 @@ pub fn set_level(class: ProcessClass, level: ThreadPriority) -> Result<(), Prior
     set(this_thread(), class, level)
 }
 
-pub fn set_class(class: ProcessClass, standing: &Standing) -> Result<(), PriorityError> {
+/// Moves every thread into `class`, at the level that `level_of` gives for it. If one is refused,
+/// those already moved go back to `previous`.
+pub fn set_class(
+    class: ProcessClass,
+    previous: ProcessClass,
+    level_of: impl Fn(Thread) -> ThreadPriority,
+) -> Result<(), PriorityError> {
     let listing = fs::read_dir("/proc/self/task").map_err(|cause| PriorityError::Refused {
         cause,
         remedy: "mount /proc, so that the process's threads can be listed".into(),
     })?;
     let mut threads: Vec<Thread> =
         listing.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
-    // Going down cannot be undone without a permission, so whatever may be refused comes first.
+    // Lowering a priority cannot be undone without a permission, so the raises, which may be
+    // refused, are tried first.
     threads.sort_by_cached_key(|&thread| {
-        let level = standing.level(thread);
+        let level = level_of(thread);
         let goes_up = can_starve(class, level) || niceness_for(class, level) < niceness(thread);
         Reverse((goes_up, level))
     });
     for (done, &thread) in threads.iter().enumerate() {
-        set(thread, class, standing.level(thread)).inspect_err(|_| {
+        set(thread, class, level_of(thread)).inspect_err(|_| {
             for &thread in &threads[..done] {
-                let _ = set(thread, standing.class, standing.level(thread));
+                let _ = set(thread, previous, level_of(thread));
             }
         })?;
     }
@@ -46,25 +53,28 @@ pub fn set_class(class: ProcessClass, standing: &Standing) -> Result<(), Priorit
 
 fn set(thread: Thread, class: ProcessClass, level: ThreadPriority) -> Result<(), PriorityError> {
     if can_starve(class, level) {
-        // Low numbers, to stay behind the kernel's own threads and sound servers.
+        // The real-time priority is kept low, to stay behind kernel threads and sound servers.
         let is_critical = level == ThreadPriority::TimeCritical;
         let policy = if is_critical { libc::SCHED_FIFO } else { libc::SCHED_RR };
-        let rank = level as i32 + 1;
-        let remedy = || remedy("rtprio", rank);
-        return outcome(set_policy(thread, policy | libc::SCHED_RESET_ON_FORK, rank), remedy);
+        let rt_priority = level as i32 + 1;
+        let remedy = || remedy("rtprio", rt_priority);
+        return check_result(
+            set_policy(thread, policy | libc::SCHED_RESET_ON_FORK, rt_priority),
+            remedy,
+        );
     }
     let nice = niceness_for(class, level);
     // SAFETY: the call takes integers only. On Linux, a thread's id names just that thread.
     let result = unsafe { libc::setpriority(libc::PRIO_PROCESS, thread as libc::id_t, nice) };
-    outcome(result, || remedy("nice", nice))?;
+    check_result(result, || remedy("nice", nice))?;
     // SAFETY: the call takes an integer only.
     let policy = unsafe { libc::sched_getscheduler(thread) } & !libc::SCHED_RESET_ON_FORK;
-    // Only a privileged thread may clear the flag, and any other may keep it.
+    // Only a privileged thread may clear `SCHED_RESET_ON_FORK`. If that fails, retry with it kept.
     if matches!(policy, libc::SCHED_FIFO | libc::SCHED_RR)
         && set_policy(thread, libc::SCHED_OTHER, 0) != 0
     {
         let result = set_policy(thread, libc::SCHED_OTHER | libc::SCHED_RESET_ON_FORK, 0);
-        outcome(result, || remedy("nice", nice))?;
+        check_result(result, || remedy("nice", nice))?;
     }
     Ok(())
 }
@@ -80,17 +90,18 @@ fn niceness(thread: Thread) -> i32 {
     unsafe { libc::getpriority(libc::PRIO_PROCESS, thread as libc::id_t) }
 }
 
-fn set_policy(thread: Thread, policy: i32, rank: i32) -> i32 {
+fn set_policy(thread: Thread, policy: i32, rt_priority: i32) -> i32 {
     // SAFETY: `sched_param` is plain data, for which zeros are valid, and the call only reads it.
     unsafe {
         let mut parameters: libc::sched_param = std::mem::zeroed();
-        parameters.sched_priority = rank;
+        parameters.sched_priority = rt_priority;
         libc::sched_setscheduler(thread, policy, &parameters)
     }
 }
 
-/// A thread that has ended in the meantime needs no priority.
-fn outcome(result: i32, remedy: impl FnOnce() -> String) -> Result<(), PriorityError> {
+/// Turns a system call's return value into a `Result`. `ESRCH` counts as success: it means that the
+/// thread has ended in the meantime.
+fn check_result(result: i32, remedy: impl FnOnce() -> String) -> Result<(), PriorityError> {
     let cause = io::Error::last_os_error();
     if result == 0 || cause.raw_os_error() == Some(libc::ESRCH) {
         return Ok(());

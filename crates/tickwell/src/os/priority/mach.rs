@@ -1,9 +1,10 @@
-//! Apple's real-time scheduling class. By Technical Note 2169 it is what makes a wait exact there:
-//! every way of sleeping ends in the same kernel code.
+//! Apple's real-time scheduling class. According to Technical Note 2169, only this class makes a
+//! wait precise, because every sleep call ends up in the same kernel code.
 
 use std::io;
 
-/// Milliseconds of work after each wake, and the time in which they must be done: the note's own.
+/// The work after each wake-up, and the time in which it must be done, in milliseconds. Both values
+/// come from the technical note.
 const COMPUTATION: u64 = 5;
 const CONSTRAINT: u64 = 10;
 

@@ -1,13 +1,13 @@
 //! Priorities on macOS and the BSDs: niceness for the process, and a POSIX priority for a thread.
 
-#[cfg_attr(target_vendor = "apple", path = "mach.rs")]
-#[cfg_attr(not(target_vendor = "apple"), path = "no_mach.rs")]
-mod mach;
-
 use std::io;
 use std::sync::OnceLock;
 
-use crate::priority::{PriorityError, ProcessClass, Standing, ThreadPriority};
+use super::levels::{PriorityError, ProcessClass, ThreadPriority};
+#[cfg(target_vendor = "apple")]
+use super::mach::set_real_time;
+#[cfg(not(target_vendor = "apple"))]
+use super::no_mach::set_real_time;
 
 pub type Thread = usize;
 
@@ -20,7 +20,11 @@ pub fn can_starve(class: ProcessClass, level: ThreadPriority) -> bool {
     class == ProcessClass::RealTime || level == ThreadPriority::TimeCritical
 }
 
-pub fn set_class(class: ProcessClass, _: &Standing) -> Result<(), PriorityError> {
+pub fn set_class(
+    class: ProcessClass,
+    _previous: ProcessClass,
+    _level_of: impl Fn(Thread) -> ThreadPriority,
+) -> Result<(), PriorityError> {
     static AT_START: OnceLock<i32> = OnceLock::new();
     // SAFETY: both calls take integers only, and 0 names this process.
     let result = unsafe {
@@ -34,19 +38,19 @@ pub fn set_class(class: ProcessClass, _: &Standing) -> Result<(), PriorityError>
 pub fn set_level(_: ProcessClass, level: ThreadPriority) -> Result<(), PriorityError> {
     let is_critical = level == ThreadPriority::TimeCritical;
     let policy = if is_critical { libc::SCHED_RR } else { libc::SCHED_OTHER };
-    mach::set_real_time(false).map_err(refused)?;
+    set_real_time(false).map_err(refused)?;
     // SAFETY: `sched_param` is plain data, for which zeros are valid. The calls take integers, the
     // calling thread's own handle, and a pointer to it that is only read.
     let error = unsafe {
-        let (min, max) =
-            (libc::sched_get_priority_min(policy), libc::sched_get_priority_max(policy));
+        let min = libc::sched_get_priority_min(policy);
+        let max = libc::sched_get_priority_max(policy);
         let mut parameters: libc::sched_param = std::mem::zeroed();
         parameters.sched_priority =
             min + (max - min) * level as i32 / ThreadPriority::TimeCritical as i32;
         libc::pthread_setschedparam(libc::pthread_self(), policy, &parameters)
     };
     match error {
-        0 if is_critical => mach::set_real_time(true).map_err(refused),
+        0 if is_critical => set_real_time(true).map_err(refused),
         0 => Ok(()),
         error => Err(refused(io::Error::from_raw_os_error(error))),
     }

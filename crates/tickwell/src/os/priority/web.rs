@@ -2,9 +2,9 @@
 
 use std::io;
 
-use crate::priority::{PriorityError, ProcessClass, Standing, ThreadPriority};
+use super::levels::{PriorityError, ProcessClass, ThreadPriority};
 
-/// There is only one.
+/// A page has only one thread, so it needs no id.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Thread;
 
@@ -16,7 +16,11 @@ pub fn can_starve(_: ProcessClass, _: ThreadPriority) -> bool {
     false
 }
 
-pub fn set_class(class: ProcessClass, _: &Standing) -> Result<(), PriorityError> {
+pub fn set_class(
+    class: ProcessClass,
+    _previous: ProcessClass,
+    _level_of: impl Fn(Thread) -> ThreadPriority,
+) -> Result<(), PriorityError> {
     allow_if(class == ProcessClass::Normal)
 }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use windows_sys::Win32::System::Threading as win;
 
-use crate::priority::{PriorityError, ProcessClass, Standing, ThreadPriority, base_priority};
+use super::levels::{PriorityError, ProcessClass, ThreadPriority, base_priority};
 
 pub type Thread = u32;
 
@@ -18,7 +18,11 @@ pub fn can_starve(class: ProcessClass, level: ThreadPriority) -> bool {
     base_priority(class, level) > 11
 }
 
-pub fn set_class(class: ProcessClass, _: &Standing) -> Result<(), PriorityError> {
+pub fn set_class(
+    class: ProcessClass,
+    _previous: ProcessClass,
+    _level_of: impl Fn(Thread) -> ThreadPriority,
+) -> Result<(), PriorityError> {
     let wanted = match class {
         ProcessClass::Idle => win::IDLE_PRIORITY_CLASS,
         ProcessClass::BelowNormal => win::BELOW_NORMAL_PRIORITY_CLASS,

@@ -7,8 +7,8 @@ use tickwell_core::{Rate, RealInstant};
 use windows_sys::Win32::Graphics::Dwm::{DWM_TIMING_INFO, DwmGetCompositionTimingInfo};
 use winit::window::Window;
 
-use crate::os::system::counts_to_nanos;
 use crate::os::vblank::{Vblank, Vblanks};
+use crate::os::windows::counts_to_nanos;
 
 /// The time of the last vblank reported, in counts of the performance counter.
 struct Dwm(u64);

@@ -1,9 +1,18 @@
 //! Vblank times from the window system, for renderers whose present does not wait for them.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(windows, path = "dwm.rs")]
-#[cfg_attr(not(any(target_os = "linux", windows)), path = "none.rs")]
-mod system;
+#[cfg(windows)]
+mod dwm;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(any(target_os = "linux", windows)))]
+mod none;
+
+#[cfg(windows)]
+use dwm as system;
+#[cfg(target_os = "linux")]
+use linux as system;
+#[cfg(not(any(target_os = "linux", windows)))]
+use none as system;
 
 pub(crate) use system::open;
 use tickwell_core::{Rate, RealInstant};
@@ -17,7 +26,7 @@ pub(crate) struct Vblank {
     pub rate: Option<Rate>,
 }
 
-/// A source is only ever asked, once a frame. It never blocks and never wakes the loop.
+/// A source of vblank times, which is polled once a frame. It never blocks or wakes the loop.
 pub(crate) trait Vblanks {
     /// Called just before each picture is presented.
     fn before_present(&mut self) {}

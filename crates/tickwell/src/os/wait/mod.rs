@@ -1,37 +1,53 @@
-//! The long part of a wait: one that another thread can cut short, and the timer's step during it.
+//! A blocking wait that another thread can interrupt, and the system timer's resolution during it.
 
-#[cfg_attr(windows, path = "windows.rs")]
-#[cfg_attr(target_family = "wasm", path = "web.rs")]
-#[cfg_attr(unix, path = "other.rs")]
-mod system;
+#[cfg(unix)]
+mod unix;
+#[cfg(target_family = "wasm")]
+mod web;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as system;
+#[cfg(target_family = "wasm")]
+use web as system;
+#[cfg(windows)]
+use windows as system;
 
 pub(crate) use system::{Parker, TimerResolution};
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc;
     use std::thread;
     use std::time::{Duration, Instant};
 
     use super::*;
 
-    const AGES: Duration = Duration::from_secs(60);
+    const TIMEOUT: Duration = Duration::from_secs(60);
 
     #[test]
     fn a_wake_up_that_comes_before_the_wait_is_not_lost() {
-        let (parker, began) = (Parker::new().unwrap(), Instant::now());
+        let parker = Parker::new().unwrap();
+        let began = Instant::now();
         parker.waker()();
-        parker.park_timeout(AGES);
-        assert!(began.elapsed() < AGES);
+        parker.park_timeout(TIMEOUT);
+        assert!(began.elapsed() < TIMEOUT);
     }
 
     #[test]
     fn another_thread_ends_even_the_longest_wait() {
-        let parker = Parker::new().unwrap();
-        let wake = parker.waker();
+        let (send_waker, waker) = mpsc::channel();
+        let (send_ended, ended) = mpsc::channel();
         thread::spawn(move || {
-            thread::sleep(Duration::from_millis(20));
-            wake();
+            let parker = Parker::new().unwrap();
+            send_waker.send(parker.waker()).unwrap();
+            parker.park_timeout(Duration::MAX);
+            send_ended.send(()).unwrap();
         });
-        parker.park_timeout(Duration::MAX);
+        let wake = waker.recv().unwrap();
+        assert!(ended.recv_timeout(Duration::from_millis(20)).is_err(), "it ended by itself");
+        wake();
+        assert_eq!(ended.recv_timeout(TIMEOUT), Ok(()));
     }
 }

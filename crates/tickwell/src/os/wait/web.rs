@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-/// There can be none.
+/// This type has no values, because `new` always fails in a browser.
 pub enum Parker {}
 
 impl Parker {

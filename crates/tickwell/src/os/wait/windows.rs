@@ -11,9 +11,10 @@ use windows_sys::Win32::Media::{TIMERR_NOERROR, timeBeginPeriod, timeEndPeriod};
 use windows_sys::Win32::System::Threading as win;
 
 /// A wait longer than this counts as idle. A throttled game's frames come sooner.
-const IDLE: Duration = Duration::from_millis(500);
-/// How early an idle wait ends, so that its rest can be exact: two of the coarse steps.
-const RUN_UP: Duration = Duration::from_millis(32);
+const IDLE_THRESHOLD: Duration = Duration::from_millis(500);
+/// An idle wait ends this much early (two 15.6 ms steps), so that the remainder can be waited for
+/// at the raised resolution.
+const IDLE_WAKE_MARGIN: Duration = Duration::from_millis(32);
 
 /// Blocks one thread at a time, until a waker is called. A wait may also end for no reason.
 pub struct Parker {
@@ -24,7 +25,7 @@ pub struct Parker {
 impl Parker {
     pub fn new() -> io::Result<Self> {
         // SAFETY: no attributes and no name are passed, and the new handle is nobody else's.
-        let woken = unsafe { own(win::CreateEventW(null(), 0, 0, null())) };
+        let woken = unsafe { into_owned(win::CreateEventW(null(), 0, 0, null())) };
         let woken = Arc::new(woken.ok_or_else(io::Error::last_os_error)?);
         Ok(Self { woken, timer: high_resolution_timer() })
     }
@@ -62,40 +63,42 @@ impl Parker {
     }
 }
 
-/// Windows has had these since version 1803 of Windows 10. winit and `thread::sleep` use them too.
+/// Creates a high-resolution timer, as winit and `thread::sleep` do. It needs version 1803 of
+/// Windows 10, or a later one.
 fn high_resolution_timer() -> Option<OwnedHandle> {
-    let (kind, access) = (win::CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, win::TIMER_ALL_ACCESS);
+    let kind = win::CREATE_WAITABLE_TIMER_HIGH_RESOLUTION;
+    let access = win::TIMER_ALL_ACCESS;
     // SAFETY: no attributes and no name are passed, and the new handle is nobody else's.
-    unsafe { own(win::CreateWaitableTimerExW(null(), null(), kind, access)) }
+    unsafe { into_owned(win::CreateWaitableTimerExW(null(), null(), kind, access)) }
 }
 
 /// # Safety
 /// `handle` must be null, or open and owned by nothing else.
-unsafe fn own(handle: HANDLE) -> Option<OwnedHandle> {
+unsafe fn into_owned(handle: HANDLE) -> Option<OwnedHandle> {
     // SAFETY: this is what the caller has promised.
     unsafe { HandleOrNull::from_raw_handle(handle) }.try_into().ok()
 }
 
-/// Where there is no high-resolution timer, holds the system's at 1 ms. That costs power, so it is
-/// given back when the loop is idle, and when this is dropped.
+/// Raises the system timer's resolution to 1 ms if there is no high-resolution timer. That costs
+/// power, so the resolution is restored when the loop is idle, and when this is dropped.
 pub struct TimerResolution {
     is_needed: bool,
     is_raised: bool,
 }
 
 impl TimerResolution {
-    /// Starts raised, so that a waiter made next measures the step that it will get.
+    /// Raises the resolution at once, so that a `Waiter` created next calibrates against it.
     pub fn new() -> Self {
         let mut this = Self { is_needed: high_resolution_timer().is_none(), is_raised: false };
         this.raise();
         this
     }
 
-    /// Gets ready for a wait of `span`, and returns how much of it to make before asking again.
+    /// Sets the resolution for a wait of `span`. Returns how long to wait before calling again.
     pub fn before_wait(&mut self, span: Duration) -> Duration {
-        if self.is_needed && span > IDLE {
+        if self.is_needed && span > IDLE_THRESHOLD {
             self.give_back();
-            return span - RUN_UP;
+            return span - IDLE_WAKE_MARGIN;
         }
         self.raise();
         span
@@ -151,8 +154,14 @@ mod tests {
         let mut resolution = TimerResolution { is_needed: true, is_raised: false };
         assert_eq!((resolution.before_wait(FRAME), resolution.is_raised), (FRAME, true));
         let long = Duration::from_secs(5);
-        assert_eq!((resolution.before_wait(long), resolution.is_raised), (long - RUN_UP, false));
-        assert_eq!((resolution.before_wait(RUN_UP), resolution.is_raised), (RUN_UP, true));
+        assert_eq!(
+            (resolution.before_wait(long), resolution.is_raised),
+            (long - IDLE_WAKE_MARGIN, false)
+        );
+        assert_eq!(
+            (resolution.before_wait(IDLE_WAKE_MARGIN), resolution.is_raised),
+            (IDLE_WAKE_MARGIN, true)
+        );
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! A thread that does nothing but ring on time. `SetTimer` would hold a game to 64 frames a second.
+//! A thread that calls a function at a deadline. `SetTimer` is too coarse for this: it would limit
+//! a game to 64 frames a second.
 
 use std::sync::mpsc::{self, Sender, TryRecvError};
 use std::time::{Duration, Instant};
@@ -7,23 +8,24 @@ use std::{io, thread};
 use crate::os::Parker;
 
 pub struct Alarm {
-    moments: Option<Sender<Instant>>,
+    deadlines: Option<Sender<Instant>>,
     wake: Box<dyn Fn()>,
 }
 
 impl Alarm {
     /// The thread is blocked while no ring is wanted, and ends when this is dropped.
     pub fn start(ring: impl Fn() + Send + 'static) -> io::Result<Self> {
-        let (parker, (moments, wanted)) = (Parker::new()?, mpsc::channel::<Instant>());
+        let parker = Parker::new()?;
+        let (deadlines, requests) = mpsc::channel::<Instant>();
         let wake = Box::new(parker.waker());
         thread::Builder::new().name("tickwell-alarm".into()).spawn(move || {
             let mut due: Option<Instant> = None;
             loop {
-                match (wanted.try_recv(), due) {
+                match (requests.try_recv(), due) {
                     (Err(TryRecvError::Disconnected), _) => return,
-                    (Ok(moment), _) => due = Some(due.map_or(moment, |due| due.min(moment))),
+                    (Ok(deadline), _) => due = Some(due.map_or(deadline, |due| due.min(deadline))),
                     (_, None) => parker.park(),
-                    (_, Some(moment)) => match moment.checked_duration_since(Instant::now()) {
+                    (_, Some(deadline)) => match deadline.checked_duration_since(Instant::now()) {
                         Some(left) => parker.park_timeout(left),
                         None => {
                             due = None;
@@ -33,14 +35,15 @@ impl Alarm {
                 }
             }
         })?;
-        Ok(Self { moments: Some(moments), wake })
+        Ok(Self { deadlines: Some(deadlines), wake })
     }
 
     /// Rings once after `span`, unless a ring is already due sooner.
     pub fn ring_within(&self, span: Duration) {
-        if let Some((moments, moment)) = self.moments.as_ref().zip(Instant::now().checked_add(span))
+        if let Some((deadlines, deadline)) =
+            self.deadlines.as_ref().zip(Instant::now().checked_add(span))
         {
-            let _ = moments.send(moment);
+            let _ = deadlines.send(deadline);
             (self.wake)();
         }
     }
@@ -48,7 +51,7 @@ impl Alarm {
 
 impl Drop for Alarm {
     fn drop(&mut self) {
-        self.moments = None;
+        self.deadlines = None;
         (self.wake)();
     }
 }
@@ -61,13 +64,14 @@ mod tests {
 
     #[test]
     fn the_soonest_request_rings_once_and_the_thread_ends_with_the_alarm() {
-        let ((ring, rings), patience) = (mpsc::channel(), Duration::from_secs(30));
+        let (ring, rings) = mpsc::channel();
+        let timeout = Duration::from_secs(30);
         let alarm = Alarm::start(move || ring.send(()).unwrap()).unwrap();
-        for span in [patience * 2, Duration::from_millis(5), patience * 2] {
+        for span in [timeout * 2, Duration::from_millis(5), timeout * 2] {
             alarm.ring_within(span);
         }
-        assert_eq!(rings.recv_timeout(patience), Ok(()));
+        assert_eq!(rings.recv_timeout(timeout), Ok(()));
         drop(alarm);
-        assert_eq!(rings.recv_timeout(patience), Err(RecvTimeoutError::Disconnected));
+        assert_eq!(rings.recv_timeout(timeout), Err(RecvTimeoutError::Disconnected));
     }
 }

@@ -1,7 +1,7 @@
 //! Tracks presses on the title bar's buttons, and right-button presses on the bar, without a loop.
 //!
-//! Windows would follow these in a loop that takes only mouse messages, where no wake-up arrives.
-//! Here too a press acts on release, and only if the pointer is still on what was pressed.
+//! Windows would track these in a modal loop that takes only mouse messages, so the game would
+//! freeze. As in Windows, a press acts on release, and only if the pointer is still on the button.
 
 use std::cell::Cell;
 
@@ -32,18 +32,18 @@ impl Caption {
             }
             (win::WM_NCRBUTTONDOWN, None) if has_menu(part) => self.begin(window, Press::Menu),
             (win::WM_LBUTTONUP, Some(Press::Button(pressed))) => {
-                let (part, place) = self.end(window);
+                let (part, position) = self.end(window);
                 if let Some(command) = command(window, part).filter(|_| part == pressed) {
-                    window.send(win::WM_SYSCOMMAND, command as WPARAM, place);
+                    window.send(win::WM_SYSCOMMAND, command as WPARAM, position);
                 }
             }
             (win::WM_RBUTTONUP, Some(Press::Menu)) => {
-                let (part, place) = self.end(window);
+                let (part, position) = self.end(window);
                 if has_menu(part) {
-                    window.send(win::WM_CONTEXTMENU, window.0 as WPARAM, place);
+                    window.send(win::WM_CONTEXTMENU, window.0 as WPARAM, position);
                 }
             }
-            // The capture brings these to the client area, but they are not the game's.
+            // Mouse capture sends these to the client area, but the game should not see them.
             (win::WM_MOUSEFIRST..=win::WM_MOUSELAST, Some(_)) => {}
             (win::WM_CAPTURECHANGED, _) => {
                 self.0.set(None);
@@ -60,16 +60,16 @@ impl Caption {
         self.0.set(Some(press));
     }
 
-    /// Returns the part on which the button was let go, and that place on the screen.
+    /// Returns the hit-test code and the screen position at which the button was released.
     fn end(&self, window: Handle) -> (u32, LPARAM) {
         self.0.set(None);
         // SAFETY: neither call takes anything.
-        let place = unsafe {
-            let place = win::GetMessagePos();
+        let position = unsafe {
+            let position = win::GetMessagePos();
             ReleaseCapture();
-            place as LPARAM
+            position as LPARAM
         };
-        (window.send(win::WM_NCHITTEST, 0, place) as u32, place)
+        (window.send(win::WM_NCHITTEST, 0, position) as u32, position)
     }
 }
 
@@ -81,15 +81,19 @@ fn has_menu(part: u32) -> bool {
     matches!(part, win::HTCAPTION | win::HTSYSMENU) || is_button(part)
 }
 
-/// What a button does now. One that is greyed out does nothing.
+/// Returns the system command for a title bar button, or `None` if it is greyed out.
 fn command(window: Handle, part: u32) -> Option<u32> {
     // SAFETY: the call only reads a number from the window.
     let style = unsafe { win::GetWindowLongW(window.raw(), win::GWL_STYLE) } as u32;
-    let (needs, undoes, command) = match part {
+    let (enabled_by, already_applied, command) = match part {
         win::HTMINBUTTON => (win::WS_MINIMIZEBOX, win::WS_MINIMIZE, win::SC_MINIMIZE),
         win::HTMAXBUTTON => (win::WS_MAXIMIZEBOX, win::WS_MAXIMIZE, win::SC_MAXIMIZE),
         win::HTCLOSE => (win::WS_SYSMENU, 0, win::SC_CLOSE),
         _ => return None,
     };
-    (style & needs != 0).then_some(if style & undoes != 0 { win::SC_RESTORE } else { command })
+    (style & enabled_by != 0).then_some(if style & already_applied != 0 {
+        win::SC_RESTORE
+    } else {
+        command
+    })
 }

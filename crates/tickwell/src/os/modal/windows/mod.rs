@@ -1,7 +1,7 @@
 //! Keeps a game going inside the loops that Windows runs to move or size a window, or show a menu.
 //!
-//! winit never gets to wait in there, but posted messages still arrive, so an alarm posts one
-//! whenever a frame is due.
+//! winit's own wait does not run inside such a loop, but posted messages still arrive. So an alarm
+//! posts one whenever a frame is due.
 
 mod alarm;
 mod caption;
@@ -28,8 +28,9 @@ use self::keys::HeldKeys;
 const WAKE: u32 = win::WM_APP + 0x3717;
 const CANCEL: u32 = WAKE + 1;
 
-/// Posted messages go before input, so without a pause between them the gesture could never end.
-const PAUSE: Duration = Duration::from_millis(1);
+/// Windows delivers posted messages before input. Without a gap between them, the mouse release
+/// that ends a drag would never be delivered.
+const MIN_WAKE_INTERVAL: Duration = Duration::from_millis(1);
 
 /// A window's handle as a number, which can cross threads.
 #[derive(Clone, Copy)]
@@ -46,7 +47,7 @@ impl Handle {
         unsafe { win::PostMessageW(self.raw(), message, wparam, lparam) };
     }
 
-    /// Only for messages whose parameters are plain numbers. This re-enters [`procedure`].
+    /// Only for messages whose parameters are plain numbers. This re-enters [`subclass_proc`].
     fn send(self, message: u32, wparam: WPARAM, lparam: LPARAM) -> LRESULT {
         // SAFETY: no pointer is passed, and the call just fails if the window is gone.
         unsafe { win::SendMessageW(self.raw(), message, wparam, lparam) }
@@ -59,7 +60,7 @@ pub struct ModalLoops {
     _window: Arc<Window>,
 }
 
-/// The procedure is re-entered all the time, so it only ever has a shared reference to this.
+/// The window procedure is re-entrant, so it only ever has a shared reference to this state.
 struct State {
     window: Handle,
     /// How many loops are running, one inside another.
@@ -82,7 +83,7 @@ impl ModalLoops {
         let data = Rc::as_ptr(&state) as usize;
         // SAFETY: winit gives a handle only on the window's own thread. `drop` takes the procedure
         // away before `state` goes.
-        if unsafe { SetWindowSubclass(handle.raw(), Some(procedure), 0, data) } == 0 {
+        if unsafe { SetWindowSubclass(handle.raw(), Some(subclass_proc), 0, data) } == 0 {
             return Err(io::Error::other("cannot subclass the window"));
         }
         Ok(Self { state, _window: Arc::clone(window) })
@@ -95,17 +96,17 @@ impl ModalLoops {
     /// Asks for a wake-up after `span` or sooner. Outside a modal loop this does nothing.
     pub fn wake_within(&self, span: Duration) {
         if self.is_inside() {
-            self.state.alarm.ring_within(span.max(PAUSE));
+            self.state.alarm.ring_within(span.max(MIN_WAKE_INTERVAL));
         }
     }
 
-    /// Hears that our own loop is running, which puts the count right if an exit went unannounced.
+    /// Call this when our own event loop runs. It resets the depth, in case an exit was missed.
     pub fn all_ended(&self) {
         self.state.depth.set(0);
     }
 
     /// Ends every modal loop, now and from now on: winit cannot exit or pass on a panic inside one.
-    /// The message also ends a wait of winit's own, which would otherwise put off both.
+    /// The message also ends a wait of winit's own, which would otherwise delay both.
     pub fn cancel(&self) {
         if !self.state.is_cancelled.replace(true) {
             self.state.window.post(CANCEL, 0, 0);
@@ -116,7 +117,7 @@ impl ModalLoops {
 impl Drop for ModalLoops {
     fn drop(&mut self) {
         // SAFETY: the `Rc` keeps this on the window's thread, and `_window` keeps the window.
-        unsafe { RemoveWindowSubclass(self.state.window.raw(), Some(procedure), 0) };
+        unsafe { RemoveWindowSubclass(self.state.window.raw(), Some(subclass_proc), 0) };
     }
 }
 
@@ -161,7 +162,7 @@ impl State {
     }
 }
 
-unsafe extern "system" fn procedure(
+unsafe extern "system" fn subclass_proc(
     window: HWND,
     message: u32,
     wparam: WPARAM,

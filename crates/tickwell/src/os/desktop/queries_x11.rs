@@ -1,5 +1,5 @@
-//! Asks whether a window has been put away (minimised, or left on another workspace) or fills the
-//! screen. On X11, winit knows of fullscreen only what it has asked for itself.
+//! Asks whether a window is hidden (minimised, or on another workspace) or fullscreen. On X11 this
+//! asks the server, because winit misses fullscreen changes that the window manager makes.
 
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
@@ -14,44 +14,45 @@ x11rb::atom_manager! {
     }
 }
 
-/// The connection is made when it is first needed.
+/// Connects to the X server on first use. The inner `None` means that the window is not on X11, or
+/// that connecting failed.
 #[derive(Default)]
-pub struct Sight(Option<Option<Link>>);
+pub struct WindowQueries(Option<Option<X11Window>>);
 
-struct Link {
+struct X11Window {
     connection: RustConnection,
     atoms: Atoms,
     root: u32,
     window: u32,
 }
 
-impl Sight {
+impl WindowQueries {
     pub fn is_put_away(&mut self, window: &Window) -> bool {
         window.is_minimized() == Some(true)
-            || self.link(window).and_then(Link::is_unmapped) == Some(true)
+            || self.x11_window(window).and_then(X11Window::is_unmapped) == Some(true)
     }
 
     pub fn is_fullscreen(&mut self, window: &Window) -> bool {
-        let told = self.link(window).and_then(Link::is_fullscreen);
-        told.unwrap_or_else(|| window.fullscreen().is_some())
+        let reported = self.x11_window(window).and_then(X11Window::is_fullscreen);
+        reported.unwrap_or_else(|| window.fullscreen().is_some())
     }
 
     pub fn set_fullscreen(&mut self, window: &Window, on: bool) {
         // winit skips the request if it has missed a change by the window manager.
         if window.fullscreen().is_some() == on
-            && let Some(link) = self.link(window)
+            && let Some(x11_window) = self.x11_window(window)
         {
-            link.ask_for_fullscreen(on);
+            x11_window.request_fullscreen(on);
         }
         window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)));
     }
 
-    fn link(&mut self, window: &Window) -> Option<&Link> {
-        self.0.get_or_insert_with(|| Link::open(window)).as_ref()
+    fn x11_window(&mut self, window: &Window) -> Option<&X11Window> {
+        self.0.get_or_insert_with(|| X11Window::open(window)).as_ref()
     }
 }
 
-impl Link {
+impl X11Window {
     fn open(window: &Window) -> Option<Self> {
         let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
             return None;
@@ -75,8 +76,9 @@ impl Link {
         Some(states.value32().into_iter().flatten().any(|it| it == atoms._NET_WM_STATE_FULLSCREEN))
     }
 
-    /// The message is EWMH's: add or remove, two states, and 1 for an ordinary application.
-    fn ask_for_fullscreen(&self, on: bool) -> Option<()> {
+    /// Sends EWMH's `_NET_WM_STATE` message. Its data is the action (1 adds, 0 removes), up to two
+    /// states, and the source (1 is an ordinary application).
+    fn request_fullscreen(&self, on: bool) -> Option<()> {
         let data = [u32::from(on), self.atoms._NET_WM_STATE_FULLSCREEN, 0, 1, 0];
         let message = ClientMessageEvent::new(32, self.window, self.atoms._NET_WM_STATE, data);
         let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;

@@ -1,11 +1,11 @@
-//! Asks whether a window has been put away or fills the screen, where winit knows.
+//! Asks whether a window is minimised or fullscreen, on systems where winit's answers are reliable.
 
 use winit::window::{Fullscreen, Window};
 
 #[derive(Default)]
-pub struct Sight(());
+pub struct WindowQueries(());
 
-impl Sight {
+impl WindowQueries {
     pub fn is_put_away(&mut self, window: &Window) -> bool {
         window.is_minimized() == Some(true)
     }

@@ -1,8 +1,6 @@
 //! Picks the source of vblank times that suits the window.
 
-#[path = "wayland.rs"]
 mod wayland;
-#[path = "x11.rs"]
 mod x11;
 
 use std::sync::Arc;

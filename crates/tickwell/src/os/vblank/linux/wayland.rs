@@ -17,25 +17,25 @@ use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::
 use winit::window::Window;
 
 use crate::SystemClock;
-use crate::os::posix::Source;
+use crate::os::posix::ClockSource;
 use crate::os::vblank::{Vblank, Vblanks};
 
-/// A compositor may sit on the requests of a hidden window, so only this many are left open.
-const MOST_PENDING: u32 = 4;
+/// A compositor may never answer a hidden window's feedback requests, so their number is limited.
+const MAX_PENDING: u32 = 4;
 
 pub struct Presentation {
     protocol: WpPresentation,
     surface: WlSurface,
-    queue: EventQueue<Heard>,
-    heard: Heard,
+    queue: EventQueue<FeedbackState>,
+    state: FeedbackState,
     /// Keeps the display and the surface alive. Being last, it is dropped last.
     _window: Arc<Window>,
 }
 
 #[derive(Default)]
-struct Heard {
+struct FeedbackState {
     /// The clock that the compositor's times are on.
-    clock: Option<Source>,
+    clock: Option<ClockSource>,
     latest: Option<Vblank>,
     pending: u32,
 }
@@ -58,28 +58,28 @@ impl Presentation {
         let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
         let (globals, queue) = registry_queue_init(&connection).ok()?;
         let protocol = globals.bind(&queue.handle(), 1..=1, ()).ok()?;
-        Some(Self { protocol, surface, queue, heard: Heard::default(), _window: window })
+        Some(Self { protocol, surface, queue, state: FeedbackState::default(), _window: window })
     }
 }
 
 impl Vblanks for Presentation {
     fn before_present(&mut self) {
-        if self.heard.pending < MOST_PENDING {
-            self.heard.pending += 1;
+        if self.state.pending < MAX_PENDING {
+            self.state.pending += 1;
             self.protocol.feedback(&self.surface, &self.queue.handle(), ());
         }
     }
 
     /// winit reads the socket, and sorts our events into our queue as it does.
     fn latest(&mut self) -> Option<Vblank> {
-        self.queue.dispatch_pending(&mut self.heard).ok()?;
-        self.heard.latest.take()
+        self.queue.dispatch_pending(&mut self.state).ok()?;
+        self.state.latest.take()
     }
 }
 
-impl Dispatch<WpPresentationFeedback, ()> for Heard {
+impl Dispatch<WpPresentationFeedback, ()> for FeedbackState {
     fn event(
-        heard: &mut Self,
+        state: &mut Self,
         _: &WpPresentationFeedback,
         event: wp_presentation_feedback::Event,
         (): &(),
@@ -88,25 +88,26 @@ impl Dispatch<WpPresentationFeedback, ()> for Heard {
     ) {
         use wp_presentation_feedback::Event::{Discarded, Presented};
         if matches!(event, Presented { .. } | Discarded) {
-            heard.pending = heard.pending.saturating_sub(1);
+            state.pending = state.pending.saturating_sub(1);
         }
         if let Presented { tv_sec_hi, tv_sec_lo, tv_nsec, refresh, seq_hi, seq_lo, .. } = event
-            && let Some(now) = heard.clock.and_then(Source::read)
+            && let Some(now) = state.clock.and_then(ClockSource::read)
         {
             let join = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
             let shown = Duration::new(join(tv_sec_hi, tv_sec_lo), tv_nsec.min(999_999_999));
-            let (now, ours) = (Duration::from_nanos(now), SystemClock::new().now());
+            let now = Duration::from_nanos(now);
+            let ours = SystemClock::new().now();
             // A time may lie a little ahead, if the compositor allows for the display's own delay.
             let at = ours + shown.saturating_sub(now) - now.saturating_sub(shown);
             let count = Some(join(seq_hi, seq_lo)).filter(|count| *count != 0);
-            heard.latest = Some(Vblank { at, count, rate: Rate::new(1_000_000_000, refresh).ok() });
+            state.latest = Some(Vblank { at, count, rate: Rate::new(1_000_000_000, refresh).ok() });
         }
     }
 }
 
-impl Dispatch<WpPresentation, ()> for Heard {
+impl Dispatch<WpPresentation, ()> for FeedbackState {
     fn event(
-        heard: &mut Self,
+        state: &mut Self,
         _: &WpPresentation,
         event: wp_presentation::Event,
         (): &(),
@@ -114,12 +115,13 @@ impl Dispatch<WpPresentation, ()> for Heard {
         _: &QueueHandle<Self>,
     ) {
         if let wp_presentation::Event::ClockId { clk_id } = event {
-            heard.clock = Some(Source { name: "the compositor's", id: clk_id as libc::clockid_t });
+            state.clock =
+                Some(ClockSource { name: "the compositor's", id: clk_id as libc::clockid_t });
         }
     }
 }
 
-impl Dispatch<WlRegistry, GlobalListContents> for Heard {
+impl Dispatch<WlRegistry, GlobalListContents> for FeedbackState {
     fn event(
         _: &mut Self,
         _: &WlRegistry,
