@@ -2,11 +2,9 @@
 //!
 //! Implement `Draw<Grid>` for a game, and hand it to a [`Terminal`].
 
+mod channel;
 mod error;
 mod input;
-mod news;
-#[cfg_attr(unix, path = "os/unix/mod.rs")]
-#[cfg_attr(windows, path = "os/windows.rs")]
 mod os;
 mod output;
 mod overlay;

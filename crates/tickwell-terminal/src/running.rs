@@ -7,11 +7,11 @@ use crossterm::event::Event as Report;
 use tickwell::host::{Next, Runner, Setup};
 use tickwell::{Command, Draw, Event, Game, RealInstant, Viewport};
 
+use crate::channel::{self, EventSender, HostEvent};
 use crate::input::{self, Keyboard};
-use crate::news::{self, News, Post};
 use crate::overlay::Overlay;
-use crate::session::{Interrupt, Session};
-use crate::{Error, Grid, Style, os};
+use crate::session::Session;
+use crate::{Error, Grid, Style, os, tty};
 
 /// A shell's `fg` sends no signal to a job that is running, so one in the background asks this often.
 const ASK_IF_IN_FRONT: Duration = Duration::from_millis(200);
@@ -38,9 +38,8 @@ pub struct Running<G> {
     place: Place,
     runner: Runner<G>,
     plan: Plan,
-    post: Post,
-    news: Receiver<News>,
-    interrupt: Option<Interrupt>,
+    sender: EventSender,
+    events: Receiver<HostEvent>,
     signals: os::Signals,
     keyboard: Keyboard,
     grid: Grid,
@@ -49,20 +48,19 @@ pub struct Running<G> {
 
 impl<G: Game + Draw<Grid>> Running<G> {
     pub fn start(game: G, setup: Setup, plan: Plan) -> Result<Self, Error> {
-        let (post, news) = news::channel();
-        let waker = post.clone();
+        let (sender, events) = channel::new();
+        let waker = sender.clone();
         // With no room for this, the loop is about to wake anyway.
-        let mut runner = Runner::start(game, setup, move || _ = waker.try_send(News::Wake))?;
+        let mut runner = Runner::start(game, setup, move || _ = waker.try_send(HostEvent::Wake))?;
         runner.use_gamepads();
         // After the runner's, which notes what these signals did before anyone listened.
-        let signals = os::Signals::catch(post.clone(), plan.catches_interrupts)?;
+        let signals = os::Signals::catch(sender.clone(), plan.catches_interrupts, tty::restore)?;
         Ok(Self {
             place: Place::Suspended,
             runner,
             plan,
-            interrupt: plan.catches_interrupts.then_some(os::interrupt),
-            post,
-            news,
+            sender,
+            events,
             signals,
             keyboard: Keyboard::new(plan.key_hold),
             grid: Grid::new(0, 0),
@@ -97,36 +95,36 @@ impl<G: Game + Draw<Grid>> Running<G> {
         }
     }
 
-    /// Waits for news, though not beyond `until`, and takes all that there is.
+    /// Waits for events, though not beyond `until`, and takes all that there is.
     fn wait(&mut self, until: Option<RealInstant>) -> Result<(), Error> {
         let now = self.runner.now();
         let ask_at = matches!(self.place, Place::Background).then(|| now + ASK_IF_IN_FRONT);
         let mut first = match [until, self.keyboard.next_release(), ask_at].iter().flatten().min() {
             Some(&moment) if moment <= now => None,
-            Some(&moment) => self.news.recv_timeout(moment - now).ok(),
-            None => self.news.recv().ok(),
+            Some(&moment) => self.events.recv_timeout(moment - now).ok(),
+            None => self.events.recv().ok(),
         };
         // Bounded, so that a flood of input cannot hold up the frames.
-        for _ in 0..news::MOST_WAITING {
-            let Some(news) = first.take().or_else(|| self.news.try_recv().ok()) else { break };
-            self.hear(news)?;
+        for _ in 0..channel::CAPACITY {
+            let Some(event) = first.take().or_else(|| self.events.try_recv().ok()) else { break };
+            self.handle_event(event)?;
         }
         let (now, game) = (self.runner.now(), &mut self.runner.game);
         self.keyboard.expire(now, &mut |at, event| game.event_at(at, event));
-        if matches!(self.place, Place::Background) && os::is_in_front() {
+        if matches!(self.place, Place::Background) && os::is_foreground() {
             self.take_terminal()?;
         }
         Ok(())
     }
 
-    fn hear(&mut self, news: News) -> Result<(), Error> {
-        match news {
-            News::Input(at, report) => self.input(at, report)?,
-            News::Wake => {}
-            News::Resized => self.measure(),
-            News::Suspend => self.suspend()?,
-            News::Retake => self.step_aside(Place::Background),
-            News::HungUp => self.runner.game.command(Command::Exit),
+    fn handle_event(&mut self, event: HostEvent) -> Result<(), Error> {
+        match event {
+            HostEvent::Input(at, report) => self.input(at, report)?,
+            HostEvent::Wake => {}
+            HostEvent::Resized => self.measure(),
+            HostEvent::Suspend => self.suspend()?,
+            HostEvent::Reacquire => self.step_aside(Place::Background),
+            HostEvent::HungUp => self.runner.game.command(Command::Exit),
         }
         Ok(())
     }
@@ -139,10 +137,10 @@ impl<G: Game + Draw<Grid>> Running<G> {
             Report::Key(key) if input::is_control(&key, 'z') && os::can_suspend() => {
                 self.suspend()?
             }
-            Report::Key(key) if input::is_control(&key, 'c') && self.interrupt.is_some() => {
+            Report::Key(key) if input::is_control(&key, 'c') && self.plan.catches_interrupts => {
                 game.command(Command::Exit);
             }
-            Report::Key(key) => self.keyboard.stroke(at, key, emit),
+            Report::Key(key) => self.keyboard.handle_key(at, key, emit),
             Report::Mouse(mouse) => input::mouse(mouse, &self.grid, &mut |event| emit(at, event)),
             Report::Paste(text) => text.chars().for_each(|it| emit(at, Event::Text(it))),
             Report::FocusGained => emit(at, Event::Focused(true)),
@@ -182,7 +180,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
     }
 
     fn take_terminal(&mut self) -> Result<(), Error> {
-        match Session::begin(&self.post, self.interrupt) {
+        match Session::begin(&self.sender, self.plan.catches_interrupts) {
             Ok(session) => {
                 self.keyboard = Keyboard::new(self.plan.key_hold);
                 self.keyboard.expect_releases(session.reports_releases());
@@ -234,7 +232,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
             });
         }
         // Even at the same size: it may have been smaller in between, and lost some cells.
-        session.show_afresh(&self.grid);
+        session.repaint(&self.grid);
     }
 
     fn is_seen(&self) -> bool {

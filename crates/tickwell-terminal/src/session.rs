@@ -1,42 +1,41 @@
-//! One spell of having the terminal: its modes, and the threads that read and write it.
+//! One period of owning the terminal: its modes, and the threads that read and write it. A session
+//! ends when the game is suspended, and a new one begins when it resumes.
 
 use std::io;
 
-use crate::Grid;
-use crate::input::Reader;
-use crate::news::Post;
+use crate::channel::EventSender;
+use crate::input::{InterruptHandler, Reader};
 use crate::output::Painter;
-use crate::tty::Lease;
-
-/// What the reader does about Ctrl-C, on its own thread, in case the game is stuck.
-pub type Interrupt = fn();
+use crate::tty::{self, TtyGuard};
+use crate::{Grid, os};
 
 /// The fields are dropped in this order, so that both threads are told to stop before the terminal
 /// is given back.
 pub struct Session {
     painter: Painter,
     _reader: Reader,
-    lease: Lease,
+    guard: TtyGuard,
     is_typing: bool,
 }
 
 impl Session {
-    pub fn begin(post: &Post, interrupt: Option<Interrupt>) -> io::Result<Self> {
-        let lease = Lease::take(post.clone())?;
-        let reader = Reader::start(post.clone(), interrupt)?;
-        let painter = Painter::start(lease.pen(), post.clone())?;
-        Ok(Self { painter, _reader: reader, lease, is_typing: false })
+    pub fn begin(sender: &EventSender, catches_interrupts: bool) -> io::Result<Self> {
+        let interrupt: InterruptHandler = || os::interrupt(tty::restore);
+        let guard = TtyGuard::acquire(sender.clone())?;
+        let reader = Reader::start(sender.clone(), catches_interrupts.then_some(interrupt))?;
+        let painter = Painter::start(guard.writer(), sender.clone())?;
+        Ok(Self { painter, _reader: reader, guard, is_typing: false })
     }
 
     pub fn reports_releases(&self) -> bool {
-        self.lease.answer.reports_releases
+        self.guard.keyboard.reports_releases
     }
 
-    /// Returns whether this is a change.
+    /// Switches the keyboard between text entry and game keys. Returns whether the mode changed.
     pub fn set_typing(&mut self, is_typing: bool) -> bool {
         let is_change = std::mem::replace(&mut self.is_typing, is_typing) != is_typing;
         if is_change {
-            self.painter.send(crate::os::key_mode(is_typing));
+            self.painter.send(os::key_mode(is_typing));
         }
         is_change
     }
@@ -45,7 +44,8 @@ impl Session {
         self.painter.show(grid, false);
     }
 
-    pub fn show_afresh(&self, grid: &Grid) {
+    /// Shows the grid by sending every cell, and not only those that changed.
+    pub fn repaint(&self, grid: &Grid) {
         self.painter.show(grid, true);
     }
 }

@@ -10,7 +10,8 @@ use tickwell::{Draw, Game, Headless, Host};
 use crate::running::{Plan, Running};
 use crate::{Error, Grid, os};
 
-/// Longer than the gap between two repeats at the default rates of Linux, Windows and macOS.
+/// The default of [`Terminal::key_hold`]. It is longer than the gap between two key repeats at the
+/// default rates of Linux, Windows and macOS.
 const KEY_HOLD: Duration = Duration::from_millis(120);
 
 /// The terminal belongs to the process, so only one game can have it.
@@ -60,7 +61,7 @@ impl Terminal {
     /// Whether standard input and output are a terminal that a game can run in now. A background
     /// job has none: the system would stop it until `fg`.
     pub fn is_available() -> bool {
-        check().is_ok() && os::is_in_front()
+        check_terminal().is_ok() && os::is_foreground()
     }
 
     /// The least room that the game needs. With less, the player is asked for more, and the game
@@ -85,8 +86,8 @@ impl Terminal {
         if self.setup.is_headless() {
             return Ok(Headless::from(self.setup).run(game).map(drop)?);
         }
-        check()?;
-        let _claim = Claim::new()?;
+        check_terminal()?;
+        let _in_use = InUseGuard::new()?;
         Running::start(game, self.setup, self.plan)?.run()
     }
 }
@@ -109,25 +110,26 @@ impl Host for Terminal {
     }
 }
 
-fn check() -> Result<(), Error> {
+fn check_terminal() -> Result<(), Error> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         Err(Error::NotATerminal)
-    } else if !os::takes_escapes() {
+    } else if !os::supports_ansi() {
         Err(Error::Dumb)
     } else {
         Ok(())
     }
 }
 
-struct Claim;
+/// Keeps `IN_USE` set until it is dropped.
+struct InUseGuard;
 
-impl Claim {
+impl InUseGuard {
     fn new() -> Result<Self, Error> {
         if IN_USE.swap(true, Ordering::SeqCst) { Err(Error::InUse) } else { Ok(Self) }
     }
 }
 
-impl Drop for Claim {
+impl Drop for InUseGuard {
     fn drop(&mut self) {
         IN_USE.store(false, Ordering::SeqCst);
     }

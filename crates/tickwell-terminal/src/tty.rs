@@ -1,4 +1,5 @@
-//! Takes the terminal and gives it back. Any thread can give it back, as a panic or a signal must.
+//! Puts the terminal into the game's modes, and restores it. Any thread can restore it, because a
+//! panic or a signal may have to.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,114 +12,118 @@ use crossterm::terminal::{self, DisableLineWrap, EnableLineWrap};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 
-use crate::news::{News, Post};
-use crate::os;
+use crate::channel::{EventSender, HostEvent};
+use crate::os::{self, KeyboardSupport};
 
-/// Writers hold this lock, so no picture can follow or split the bytes that give the terminal back.
-static TAKEN: Mutex<Option<Taken>> = Mutex::new(None);
-static LEASES: AtomicU64 = AtomicU64::new(0);
+/// Every write holds this lock, so a frame cannot follow or split the bytes that restore the
+/// terminal.
+static ACTIVE: Mutex<Option<ActiveTty>> = Mutex::new(None);
+static NEXT_GUARD_ID: AtomicU64 = AtomicU64::new(0);
 
-struct Taken {
-    pen: Pen,
+struct ActiveTty {
+    writer: TtyWriter,
     output: os::Output,
-    printed: os::Printed,
-    post: Post,
+    captured: os::CapturedOutput,
+    sender: EventSender,
 }
 
-/// What the terminal said of itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Answer {
-    pub came: bool,
-    pub reports_releases: bool,
+/// Keeps the terminal in raw mode and on the alternate screen, and restores it when dropped.
+pub struct TtyGuard {
+    writer: TtyWriter,
+    pub keyboard: KeyboardSupport,
 }
 
-/// While this lives, the terminal is the game's.
-pub struct Lease {
-    pen: Pen,
-    pub answer: Answer,
-}
-
-/// Writes to the terminal for as long as its own lease lasts.
+/// Writes to the terminal. It holds its guard's id, and discards all writes once that guard's
+/// terminal has been restored.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Pen(u64);
+pub struct TtyWriter(u64);
 
-impl Lease {
-    pub fn take(post: Post) -> io::Result<Self> {
-        give_back_on_panic();
+impl TtyGuard {
+    pub fn acquire(sender: EventSender) -> io::Result<Self> {
+        restore_on_panic();
         let output = os::output()?;
-        let (pen, mut slot) = (Pen(LEASES.fetch_add(1, Ordering::Relaxed)), lock());
+        let writer = TtyWriter(NEXT_GUARD_ID.fetch_add(1, Ordering::Relaxed));
+        let mut slot = lock();
         terminal::enable_raw_mode()?;
-        let taken = slot.insert(Taken { pen, output, printed: os::Printed::hold(), post });
-        let answer = enter(&mut taken.output);
+        let active = slot.insert(ActiveTty {
+            writer,
+            output,
+            captured: os::CapturedOutput::start(),
+            sender,
+        });
+        let keyboard = enter(&mut active.output);
         drop(slot);
-        // Made first, so that it gives the terminal back if entering failed half way.
-        let mut lease = Self { pen, answer: Answer::default() };
-        lease.answer = answer?;
-        Ok(lease)
+        // The guard is made before the error is checked, so that it restores the terminal if
+        // `enter` failed half way.
+        let mut guard = Self { writer, keyboard: KeyboardSupport::default() };
+        guard.keyboard = keyboard?;
+        Ok(guard)
     }
 
-    pub fn pen(&self) -> Pen {
-        self.pen
+    pub fn writer(&self) -> TtyWriter {
+        self.writer
     }
 }
 
-impl Drop for Lease {
+impl Drop for TtyGuard {
     fn drop(&mut self) {
-        leave(self.answer.came);
+        leave(self.keyboard.replied);
     }
 }
 
-impl Pen {
+impl TtyWriter {
     pub fn write(self, bytes: &[u8]) -> io::Result<()> {
         match &mut *lock() {
-            Some(taken) if taken.pen == self => {
-                taken.output.write_all(bytes).and_then(|()| taken.output.flush())
+            Some(active) if active.writer == self => {
+                active.output.write_all(bytes).and_then(|()| active.output.flush())
             }
             _ => Ok(()),
         }
     }
 }
 
-/// Gives the terminal back ahead of the loop, and returns the way to tell it so.
-pub fn give_back() -> Option<Post> {
-    leave(false)
+/// Restores the terminal at once, without waiting for the loop to drop its guard.
+pub fn restore() {
+    leave(false);
 }
 
-fn enter(output: &mut os::Output) -> io::Result<Answer> {
+fn enter(output: &mut os::Output) -> io::Result<KeyboardSupport> {
     queue!(output, EnterAlternateScreen, Hide, DisableLineWrap)?;
     execute!(output, EnableMouseCapture, EnableFocusChange)?;
-    os::begin_keys(output)
+    os::enable_key_reports(output)
 }
 
+/// Undoes `enter`, and returns the channel to the loop unless the terminal was already restored.
 /// Every step is tried, since one that fails is no reason to leave the rest undone.
-fn leave(wait_for_answer: bool) -> Option<Post> {
+fn leave(wait_for_reply: bool) -> Option<EventSender> {
     let mut slot = lock();
-    let Taken { mut output, printed, post, .. } = slot.take()?;
+    let ActiveTty { mut output, captured, sender, .. } = slot.take()?;
     let _ = execute!(output, DisableFocusChange, DisableMouseCapture);
-    let _ = os::end_keys(&mut output, wait_for_answer);
+    let _ = os::disable_key_reports(&mut output, wait_for_reply);
     let _ = output.write_all(b"\x1b[m");
     let _ = execute!(output, EnableLineWrap, Show, LeaveAlternateScreen);
     let _ = terminal::disable_raw_mode();
-    printed.release();
-    Some(post)
+    captured.finish();
+    Some(sender)
 }
 
-/// A panic's message must land on the shell's screen, since the game's is thrown away.
-fn give_back_on_panic() {
+/// Installs a panic hook that restores the terminal first. Otherwise the message would be printed
+/// on the alternate screen, which is thrown away.
+fn restore_on_panic() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let tell = std::panic::take_hook();
+        let previous_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            let post = give_back();
-            tell(panic);
-            // The loop outlives the panic of a worker.
-            if let (Some(post), true) = (post, cfg!(panic = "unwind")) {
-                let _ = post.try_send(News::Retake);
+            let sender = leave(false);
+            previous_hook(panic);
+            // If only a worker panicked, the loop goes on and must set the terminal up again.
+            if let (Some(sender), true) = (sender, cfg!(panic = "unwind")) {
+                let _ = sender.try_send(HostEvent::Reacquire);
             }
         }));
     });
 }
 
-fn lock() -> MutexGuard<'static, Option<Taken>> {
-    TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock() -> MutexGuard<'static, Option<ActiveTty>> {
+    ACTIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,10 +1,11 @@
-//! Which key a terminal means. It knows characters and not places, so a US layout is assumed.
+//! Maps a terminal's key codes to `Key`s. A terminal reports characters and not physical keys, so a
+//! US layout is assumed.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventState, ModifierKeyCode};
 use tickwell::Key::{self, *};
 
 /// What each key types alone, and with Shift.
-const SIGNS: [(Key, char, char); 21] = [
+const SYMBOLS: [(Key, char, char); 21] = [
     (Digit1, '1', '!'),
     (Digit2, '2', '@'),
     (Digit3, '3', '#'),
@@ -35,8 +36,8 @@ pub fn key_of(report: &KeyEvent) -> Option<Key> {
 
 fn main_block(code: KeyCode) -> Option<Key> {
     Some(match code {
-        KeyCode::Char(character) => typing(character)?,
-        KeyCode::F(number @ 1..=24) => after(F1, u32::from(number) - 1)?,
+        KeyCode::Char(character) => key_of_char(character)?,
+        KeyCode::F(number @ 1..=24) => nth_key_after(F1, u32::from(number) - 1)?,
         KeyCode::Modifier(modifier) => self::modifier(modifier)?,
         KeyCode::Up => ArrowUp,
         KeyCode::Down => ArrowDown,
@@ -62,20 +63,20 @@ fn main_block(code: KeyCode) -> Option<Key> {
     })
 }
 
-fn typing(character: char) -> Option<Key> {
-    let small = character.to_lowercase().next()?;
-    let sign = SIGNS.iter().find(|(_, alone, shifted)| [alone, shifted].contains(&&small));
-    match small {
+fn key_of_char(character: char) -> Option<Key> {
+    let lowercase = character.to_lowercase().next()?;
+    let symbol = SYMBOLS.iter().find(|(_, alone, shifted)| [alone, shifted].contains(&&lowercase));
+    match lowercase {
         ' ' => Some(Space),
-        'a'..='z' => after(KeyA, u32::from(small) - u32::from('a')),
-        _ => Some(sign.map_or(Other(small.into()), |sign| sign.0)),
+        'a'..='z' => nth_key_after(KeyA, u32::from(lowercase) - u32::from('a')),
+        _ => Some(symbol.map_or(Other(lowercase.into()), |symbol| symbol.0)),
     }
 }
 
-/// The same with Num Lock and without.
+/// A keypad key maps to the same `Key` whether Num Lock is on or off.
 fn keypad(code: KeyCode) -> Option<Key> {
     Some(match code {
-        KeyCode::Char(digit @ '0'..='9') => after(Numpad0, digit.to_digit(10)?)?,
+        KeyCode::Char(digit @ '0'..='9') => nth_key_after(Numpad0, digit.to_digit(10)?)?,
         KeyCode::Insert => Numpad0,
         KeyCode::End => Numpad1,
         KeyCode::Down => Numpad2,
@@ -112,7 +113,8 @@ fn modifier(code: ModifierKeyCode) -> Option<Key> {
     })
 }
 
-/// Letters, digits and function keys each lie together in [`Key::ALL`], whose order never changes.
-fn after(first: Key, steps: u32) -> Option<Key> {
+/// Relies on letters, digits and function keys each being consecutive in [`Key::ALL`], whose order
+/// never changes.
+fn nth_key_after(first: Key, steps: u32) -> Option<Key> {
     Key::ALL.iter().copied().skip_while(|key| *key != first).nth(steps as usize)
 }

@@ -11,7 +11,7 @@ use crossterm::event::{MouseEvent, MouseEventKind};
 use tickwell::{Event, MouseButton, Scroll, Vec2};
 
 pub use self::keyboard::Keyboard;
-pub use self::reader::Reader;
+pub use self::reader::{InterruptHandler, Reader};
 use crate::Grid;
 
 /// Whether it is a press of Ctrl and this letter, which outside raw mode would be a signal.
@@ -20,6 +20,7 @@ pub fn is_control(key: &KeyEvent, letter: char) -> bool {
         == (KeyCode::Char(letter), KeyModifiers::CONTROL, KeyEventKind::Press)
 }
 
+/// Emits the pointer's position, and then the button or wheel event if there is one.
 pub fn mouse(report: MouseEvent, grid: &Grid, emit: &mut impl FnMut(Event)) {
     let button = |button| match button {
         event::MouseButton::Left => MouseButton::Left,

@@ -1,4 +1,4 @@
-//! The thread that waits for input, and stamps it as it comes.
+//! The thread that waits for input, and gives each event a timestamp as it arrives.
 
 use std::io;
 use std::sync::Arc;
@@ -9,25 +9,29 @@ use std::time::Duration;
 use crossterm::event::{self, Event};
 use tickwell::{Clock, SystemClock};
 
-use crate::news::{News, Post};
+use crate::channel::{EventSender, HostEvent};
 use crate::os;
-use crate::session::Interrupt;
 
-/// Given no time at all, crossterm does not look at what it has already read.
-const GLANCE: Duration = Duration::from_millis(2);
-/// crossterm blocks in the middle of an unfinished sequence, so the thread may not end when told.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// Not zero, because with a zero timeout crossterm ignores input that it has already buffered.
+const POLL_TIMEOUT: Duration = Duration::from_millis(2);
+/// How long to wait for the thread to end. crossterm blocks in the middle of an unfinished escape
+/// sequence, so the thread may not end when told.
+const STOP_TIMEOUT: Duration = Duration::from_millis(200);
+
+/// Handles Ctrl-C. It is called on the reader's thread, so that it works even if the game is stuck.
+pub type InterruptHandler = fn();
 
 pub struct Reader {
     stop: Arc<AtomicBool>,
     /// Dropping it wakes the thread.
-    bell: Option<Box<dyn Send>>,
+    wake_on_drop: Option<Box<dyn Send>>,
+    /// Nothing is sent on this. It disconnects when the thread ends.
     ended: Receiver<()>,
 }
 
 impl Reader {
-    pub fn start(post: Post, interrupt: Option<Interrupt>) -> io::Result<Self> {
-        let (watch, bell) = os::Watch::new()?;
+    pub fn start(sender: EventSender, interrupt: Option<InterruptHandler>) -> io::Result<Self> {
+        let (waiter, wake_on_drop) = os::InputWaiter::new()?;
         let (alive, ended) = mpsc::channel();
         let stop = Arc::new(AtomicBool::new(false));
         let is_stopped = Arc::clone(&stop);
@@ -35,33 +39,34 @@ impl Reader {
             let _alive = alive;
             while !is_stopped.load(Ordering::SeqCst) {
                 match read(interrupt) {
-                    Ok(Some(news)) => _ = post.send(news),
-                    Ok(None) if !os::has_hung_up() => watch.wait(),
-                    _ => return post.send(News::HungUp).unwrap_or(()),
+                    Ok(Some(event)) => _ = sender.send(event),
+                    Ok(None) if !os::has_hung_up() => waiter.wait(),
+                    _ => return sender.send(HostEvent::HungUp).unwrap_or(()),
                 }
             }
         })?;
-        Ok(Self { stop, bell: Some(Box::new(bell)), ended })
+        Ok(Self { stop, wake_on_drop: Some(Box::new(wake_on_drop)), ended })
     }
 }
 
 impl Drop for Reader {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::SeqCst);
-        self.bell = None;
-        let _ = self.ended.recv_timeout(PATIENCE);
+        self.wake_on_drop = None;
+        let _ = self.ended.recv_timeout(STOP_TIMEOUT);
     }
 }
 
-fn read(interrupt: Option<Interrupt>) -> io::Result<Option<News>> {
-    if !event::poll(GLANCE)? {
+fn read(interrupt: Option<InterruptHandler>) -> io::Result<Option<HostEvent>> {
+    if !event::poll(POLL_TIMEOUT)? {
         return Ok(None);
     }
-    let (report, at) = (event::read()?, SystemClock::new().now());
+    let report = event::read()?;
+    let at = SystemClock::new().now();
     if let (Event::Key(key), Some(interrupt)) = (&report, interrupt)
         && super::is_control(key, 'c')
     {
         interrupt();
     }
-    Ok(Some(News::Input(at, report)))
+    Ok(Some(HostEvent::Input(at, report)))
 }

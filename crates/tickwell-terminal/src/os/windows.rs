@@ -3,15 +3,16 @@
 use std::io;
 use std::time::Duration;
 
-use crate::news::Post;
-use crate::tty::Answer;
+use super::KeyboardSupport;
+use crate::channel::EventSender;
 
-pub const HAS_ALL_COLORS: bool = true;
-/// Releases come also during typing, and a repeat looks like a press.
+/// The console has 24-bit colour, but sets no `TERM` to say so.
+pub const ASSUME_TRUE_COLOR: bool = true;
+/// The console reports releases even during text entry, and a repeat looks like a press.
 pub const HAS_NATIVE_RELEASES: bool = true;
 
-/// Nothing can cut crossterm's wait short, so the reader looks up this often.
-const LOOK_UP: Duration = Duration::from_millis(50);
+/// crossterm's wait cannot be interrupted, so the reader checks this often whether to stop.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub type Output = io::Stdout;
 
@@ -19,7 +20,7 @@ pub fn output() -> io::Result<Output> {
     Ok(io::stdout())
 }
 
-pub fn takes_escapes() -> bool {
+pub fn supports_ansi() -> bool {
     crossterm::ansi_support::supports_ansi()
 }
 
@@ -28,16 +29,16 @@ pub fn size() -> Option<(u16, u16)> {
     crossterm::terminal::size().ok()
 }
 
-/// Closing a console ends its processes.
+/// Always false, because closing a console ends its processes.
 pub fn has_hung_up() -> bool {
     false
 }
 
-pub fn begin_keys(_: &mut Output) -> io::Result<Answer> {
-    Ok(Answer { came: false, reports_releases: true })
+pub fn enable_key_reports(_: &mut Output) -> io::Result<KeyboardSupport> {
+    Ok(KeyboardSupport { replied: false, reports_releases: true })
 }
 
-pub fn end_keys(_: &mut Output, _wait_for_answer: bool) -> io::Result<()> {
+pub fn disable_key_reports(_: &mut Output, _wait_for_reply: bool) -> io::Result<()> {
     Ok(())
 }
 
@@ -45,9 +46,10 @@ pub fn key_mode(_is_typing: bool) -> &'static str {
     ""
 }
 
-/// Outside raw mode, the next Ctrl-C reaches the system's handler even if the game is stuck.
-pub fn interrupt() {
-    crate::tty::give_back();
+/// Handles Ctrl-C by leaving raw mode, so that a second Ctrl-C reaches the system's handler even if
+/// the game is stuck.
+pub fn interrupt(restore_terminal: fn()) {
+    restore_terminal();
 }
 
 pub fn can_suspend() -> bool {
@@ -58,37 +60,37 @@ pub fn suspend() -> io::Result<()> {
     Ok(())
 }
 
-pub fn is_in_front() -> bool {
+pub fn is_foreground() -> bool {
     true
 }
 
-pub struct Watch;
+pub struct InputWaiter;
 
-impl Watch {
+impl InputWaiter {
     pub fn new() -> io::Result<(Self, impl Send + use<>)> {
         Ok((Self, ()))
     }
 
     pub fn wait(&self) {
-        let _ = crossterm::event::poll(LOOK_UP);
+        let _ = crossterm::event::poll(POLL_INTERVAL);
     }
 }
 
 pub struct Signals;
 
 impl Signals {
-    pub fn catch(_: Post, _interrupts: bool) -> io::Result<Self> {
+    pub fn catch(_: EventSender, _interrupts: bool, _restore_terminal: fn()) -> io::Result<Self> {
         Ok(Self)
     }
 }
 
-/// What the program prints goes straight to the screen.
-pub struct Printed;
+/// Nothing is captured on Windows: what the program prints goes straight to the screen.
+pub struct CapturedOutput;
 
-impl Printed {
-    pub fn hold() -> Self {
+impl CapturedOutput {
+    pub fn start() -> Self {
         Self
     }
 
-    pub fn release(self) {}
+    pub fn finish(self) {}
 }

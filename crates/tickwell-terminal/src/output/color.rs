@@ -1,4 +1,4 @@
-//! Colours and styles, and the nearest that a terminal has.
+//! Colours and styles, and their conversion to the nearest colour that a terminal has.
 
 /// A colour. A terminal with fewer colours shows its nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,9 @@ impl Color {
         self.0.into_iter().zip(other.0).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
     }
 
-    /// The first sixteen are left out, since themes change them.
-    fn among_256(self) -> u8 {
+    /// The nearest index in the 256-colour palette. The first sixteen are left out, since themes
+    /// change them.
+    fn nearest_of_256(self) -> u8 {
         const STEPS: [u8; 6] = [0, 95, 135, 175, 215, 255];
         let step = |level: u8| (0..6).min_by_key(|&it| STEPS[it].abs_diff(level)).unwrap_or(0);
         let [red, green, blue] = self.0.map(step);
@@ -39,8 +40,9 @@ impl Color {
         }
     }
 
-    /// By hue and not by distance, which would turn every muted colour grey.
-    fn among_16(self) -> u8 {
+    /// The nearest of the 16 basic colours. It is chosen by hue, because choosing by distance would
+    /// turn every muted colour grey.
+    fn nearest_of_16(self) -> u8 {
         let [most, least] = [u8::max, u8::min].map(|pick| self.0.into_iter().fold(self.0[0], pick));
         if most < 56 || most - least <= most / 4 {
             return [0, 8, 7, 15][[72, 150, 240].into_iter().filter(|&it| most >= it).count()];
@@ -96,24 +98,24 @@ impl Style {
 
 /// How many colours a terminal has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
+pub enum ColorDepth {
     None,
-    Sixteen,
-    Palette,
-    All,
+    Ansi16,
+    Ansi256,
+    TrueColor,
 }
 
-/// A colour as a terminal is told it.
+/// A colour in the form that an escape sequence gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ink {
+pub enum AnsiColor {
     #[default]
-    Own,
+    Default,
     Basic(u8),
     Indexed(u8),
     Rgb([u8; 3]),
 }
 
-impl Depth {
+impl ColorDepth {
     /// `variable` reads the environment, and gives an empty string for what is not set.
     pub fn from_environment(variable: impl Fn(&str) -> String) -> Self {
         let name = variable("TERM");
@@ -121,36 +123,37 @@ impl Depth {
         if !variable("NO_COLOR").is_empty() || name.starts_with("vt") {
             Self::None
         } else if ["truecolor", "24bit"].contains(&variable("COLORTERM").as_str())
-            // SSH passes on the name, but not COLORTERM.
+            // SSH passes on TERM, but not COLORTERM.
             || is_any(&["direct", "kitty", "alacritty", "foot", "ghostty", "wezterm"])
-            || (name.is_empty() && crate::os::HAS_ALL_COLORS)
+            || (name.is_empty() && crate::os::ASSUME_TRUE_COLOR)
         {
-            Self::All
+            Self::TrueColor
         } else if is_any(&["256"]) {
-            Self::Palette
+            Self::Ansi256
         } else {
-            Self::Sixteen
+            Self::Ansi16
         }
     }
 
-    /// The text's and the background's. Two colours that differ never become the same.
-    pub fn inks(self, style: Style) -> [Ink; 2] {
-        let [text, background] = [style.color, style.background].map(|it| self.ink(it));
+    /// Converts the text colour and the background colour, in that order. If two different colours
+    /// would become the same, the text turns black or white to stay readable.
+    pub fn colors(self, style: Style) -> [AnsiColor; 2] {
+        let [text, background] = [style.color, style.background].map(|it| self.convert(it));
         match style.background {
             Some(behind) if text == background && style.color != style.background => {
                 let is_light = behind.distance(Color::WHITE) < behind.distance(Color::BLACK);
-                [self.ink(Some(if is_light { Color::BLACK } else { Color::WHITE })), background]
+                [self.convert(Some(if is_light { Color::BLACK } else { Color::WHITE })), background]
             }
             _ => [text, background],
         }
     }
 
-    fn ink(self, color: Option<Color>) -> Ink {
+    fn convert(self, color: Option<Color>) -> AnsiColor {
         match (self, color) {
-            (Self::None, _) | (_, None) => Ink::Own,
-            (Self::Sixteen, Some(color)) => Ink::Basic(color.among_16()),
-            (Self::Palette, Some(color)) => Ink::Indexed(color.among_256()),
-            (Self::All, Some(color)) => Ink::Rgb(color.0),
+            (Self::None, _) | (_, None) => AnsiColor::Default,
+            (Self::Ansi16, Some(color)) => AnsiColor::Basic(color.nearest_of_16()),
+            (Self::Ansi256, Some(color)) => AnsiColor::Indexed(color.nearest_of_256()),
+            (Self::TrueColor, Some(color)) => AnsiColor::Rgb(color.0),
         }
     }
 }

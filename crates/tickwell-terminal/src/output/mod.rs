@@ -1,4 +1,4 @@
-//! The grid, and its way to the screen.
+//! The grid that a game draws on, and the code that sends it to the terminal.
 
 mod color;
 mod encoder;

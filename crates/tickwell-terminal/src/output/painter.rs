@@ -1,93 +1,97 @@
-//! The thread that writes pictures. A slow terminal misses some, and the loop never waits for it.
+//! The thread that writes frames to the terminal. A slow terminal skips frames, so the loop never
+//! waits for it.
 
 use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::Grid;
-use super::color::Depth;
+use super::color::ColorDepth;
 use super::encoder::Encoder;
-use super::grid::Picture;
-use crate::news::{News, Post};
-use crate::tty::Pen;
+use super::grid::Screen;
+use crate::channel::{EventSender, HostEvent};
+use crate::tty::TtyWriter;
 
+/// What the loop has handed over for the thread to write.
 #[derive(Default)]
-struct Order {
-    /// The latest, whether or not it has been written.
-    picture: Picture,
-    afresh: bool,
+struct Pending {
+    /// The latest frame, whether or not it has been written.
+    screen: Screen,
+    repaint: bool,
     commands: String,
     is_new: bool,
     stop: bool,
 }
 
 #[derive(Default)]
-struct Desk {
-    order: Mutex<Order>,
-    bell: Condvar,
+struct Shared {
+    pending: Mutex<Pending>,
+    changed: Condvar,
 }
 
-pub struct Painter(Arc<Desk>);
+pub struct Painter(Arc<Shared>);
 
 impl Painter {
-    pub fn start(pen: Pen, post: Post) -> io::Result<Self> {
-        let ours = Arc::new(Desk::default());
-        let desk = Arc::clone(&ours);
+    pub fn start(writer: TtyWriter, sender: EventSender) -> io::Result<Self> {
+        let shared = Arc::new(Shared::default());
+        let for_thread = Arc::clone(&shared);
         std::thread::Builder::new().name("terminal output".into()).spawn(move || {
-            if desk.serve(pen).is_err() {
-                let _ = post.send(News::HungUp);
+            if for_thread.write_until_stopped(writer).is_err() {
+                let _ = sender.send(HostEvent::HungUp);
             }
         })?;
-        Ok(Self(ours))
+        Ok(Self(shared))
     }
 
-    /// Takes the place of a picture that is still waiting.
-    pub fn show(&self, grid: &Grid, afresh: bool) {
-        let mut order = self.0.lock();
-        if afresh || order.picture != grid.picture {
-            order.picture.copy_from(&grid.picture);
-            order.afresh |= afresh;
-            order.is_new = true;
-            self.0.bell.notify_one();
+    /// Queues a frame, replacing one that has not been written yet.
+    pub fn show(&self, grid: &Grid, repaint: bool) {
+        let mut pending = self.0.lock();
+        if repaint || pending.screen != grid.screen {
+            pending.screen.copy_from(&grid.screen);
+            pending.repaint |= repaint;
+            pending.is_new = true;
+            self.0.changed.notify_one();
         }
     }
 
-    /// Sends an escape sequence ahead of the next picture.
+    /// Sends an escape sequence ahead of the next frame.
     pub fn send(&self, command: &str) {
-        let mut order = self.0.lock();
-        order.commands.push_str(command);
-        order.is_new = true;
-        self.0.bell.notify_one();
+        let mut pending = self.0.lock();
+        pending.commands.push_str(command);
+        pending.is_new = true;
+        self.0.changed.notify_one();
     }
 }
 
 impl Drop for Painter {
     fn drop(&mut self) {
         self.0.lock().stop = true;
-        self.0.bell.notify_one();
+        self.0.changed.notify_one();
     }
 }
 
-impl Desk {
-    fn serve(&self, pen: Pen) -> io::Result<()> {
-        let depth = Depth::from_environment(|name| std::env::var(name).unwrap_or_default());
-        let (mut encoder, mut picture) = (Encoder::new(depth), Picture::default());
+impl Shared {
+    fn write_until_stopped(&self, writer: TtyWriter) -> io::Result<()> {
+        let depth = ColorDepth::from_environment(|name| std::env::var(name).unwrap_or_default());
+        let mut encoder = Encoder::new(depth);
+        let mut screen = Screen::default();
         loop {
-            let woken = self.bell.wait_while(self.lock(), |order| !order.is_new && !order.stop);
-            let mut order = woken.unwrap_or_else(PoisonError::into_inner);
-            if order.stop {
+            let woken =
+                self.changed.wait_while(self.lock(), |pending| !pending.is_new && !pending.stop);
+            let mut pending = woken.unwrap_or_else(PoisonError::into_inner);
+            if pending.stop {
                 return Ok(());
             }
-            order.is_new = false;
-            picture.copy_from(&order.picture);
-            let (afresh, commands) =
-                (std::mem::take(&mut order.afresh), std::mem::take(&mut order.commands));
-            drop(order);
-            pen.write(commands.as_bytes())?;
-            pen.write(encoder.encode(&picture, afresh).as_bytes())?;
+            pending.is_new = false;
+            screen.copy_from(&pending.screen);
+            let repaint = std::mem::take(&mut pending.repaint);
+            let commands = std::mem::take(&mut pending.commands);
+            drop(pending);
+            writer.write(commands.as_bytes())?;
+            writer.write(encoder.encode(&screen, repaint).as_bytes())?;
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Order> {
-        self.order.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -2,7 +2,7 @@
 
 use tickwell::{Random, Vec2};
 
-use super::color::{Depth, Ink};
+use super::color::{AnsiColor, ColorDepth};
 use super::encoder::Encoder;
 use super::{Color, Grid, Style};
 
@@ -38,7 +38,7 @@ fn drawing_far_outside_does_nothing() {
         grid.fill(far, far, far, far, Color::WHITE);
         grid.show_cursor(far, 0);
     }
-    assert_eq!(grid.picture, Grid::new(2, 1).picture);
+    assert_eq!(grid.screen, Grid::new(2, 1).screen);
 }
 
 #[test]
@@ -51,26 +51,29 @@ fn the_pointer_is_in_cells_unless_the_game_maps_it() {
 
 #[test]
 fn only_what_changed_is_sent() {
-    let (mut grid, mut encoder) = (Grid::new(80, 24), Encoder::new(Depth::All));
+    let mut grid = Grid::new(80, 24);
+    let mut encoder = Encoder::new(ColorDepth::TrueColor);
     grid.text("Score 10", 0, 5, Style::new());
-    encoder.encode(&grid.picture, true);
-    assert_eq!(encoder.encode(&grid.picture, false), "");
+    encoder.encode(&grid.screen, true);
+    assert_eq!(encoder.encode(&grid.screen, false), "");
     grid.text("Score 11", 0, 5, Style::new());
-    assert_eq!(encoder.encode(&grid.picture, false), "\x1b[6;8H1");
+    assert_eq!(encoder.encode(&grid.screen, false), "\x1b[6;8H1");
 }
 
 #[test]
 fn an_emulator_shows_each_of_a_thousand_random_pictures() {
-    let (mut random, mut encoder) = (Random::new(1), Encoder::new(Depth::All));
+    let mut random = Random::new(1);
+    let mut encoder = Encoder::new(ColorDepth::TrueColor);
     let mut emulator = vt100::Parser::new(4.try_into().unwrap(), 12.try_into().unwrap(), 0);
-    let (plain, red) = (Style::new(), Color::rgb(200, 0, 0));
+    let plain = Style::new();
+    let red = Color::rgb(200, 0, 0);
     let styles = [plain, plain.bold().color(red), plain.on(red), plain.reverse().underline()];
     let mut grid = Grid::new(12, 4);
     for round in 0..1000 {
         let text = random.pick(&["ab", "白鯨", "e\u{301}", " ", "─", "x海y"]).unwrap();
         grid.text(text, random.range(-2..12), random.range(0..4), *random.pick(&styles).unwrap());
-        emulator.process(encoder.encode(&grid.picture, false).as_bytes());
-        for (cell, index) in grid.picture.cells.iter().zip(0..).filter(|it| it.0.width > 0) {
+        emulator.process(encoder.encode(&grid.screen, false).as_bytes());
+        for (cell, index) in grid.screen.cells.iter().zip(0..).filter(|it| it.0.width > 0) {
             let seen = emulator.screen().cell(index / 12, index % 12).unwrap();
             let style = cell.style;
             assert_eq!(seen.contents().trim(), cell.text().trim(), "round {round}:\n{grid}");
@@ -86,20 +89,20 @@ fn an_emulator_shows_each_of_a_thousand_random_pictures() {
 fn the_environment_says_how_many_colours_there_are() {
     let depth = |set: &[(&str, &str)]| {
         let find = |name: &str| set.iter().find(|it| it.0 == name).map_or("", |it| it.1).into();
-        Depth::from_environment(find)
+        ColorDepth::from_environment(find)
     };
-    assert_eq!(depth(&[("TERM", "linux")]), Depth::Sixteen);
-    assert_eq!(depth(&[("TERM", "tmux-256color")]), Depth::Palette);
-    assert_eq!(depth(&[("TERM", "xterm"), ("COLORTERM", "truecolor")]), Depth::All);
-    assert_eq!(depth(&[("TERM", "xterm-kitty"), ("NO_COLOR", "1")]), Depth::None);
+    assert_eq!(depth(&[("TERM", "linux")]), ColorDepth::Ansi16);
+    assert_eq!(depth(&[("TERM", "tmux-256color")]), ColorDepth::Ansi256);
+    assert_eq!(depth(&[("TERM", "xterm"), ("COLORTERM", "truecolor")]), ColorDepth::TrueColor);
+    assert_eq!(depth(&[("TERM", "xterm-kitty"), ("NO_COLOR", "1")]), ColorDepth::None);
 }
 
 #[test]
 fn with_fewer_colours_hues_are_kept_and_text_stays_readable() {
     let style = Style::new().color(Color::hex(0xff0000)).on(Color::hex(0x123650));
-    assert_eq!(Depth::Sixteen.inks(style), [Ink::Basic(9), Ink::Basic(4)]);
-    assert_eq!(Depth::Palette.inks(style)[0], Ink::Indexed(196));
-    assert_eq!(Depth::None.inks(style), [Ink::Own; 2]);
+    assert_eq!(ColorDepth::Ansi16.colors(style), [AnsiColor::Basic(9), AnsiColor::Basic(4)]);
+    assert_eq!(ColorDepth::Ansi256.colors(style)[0], AnsiColor::Indexed(196));
+    assert_eq!(ColorDepth::None.colors(style), [AnsiColor::Default; 2]);
     let faint = style.color(Color::hex(0x123660));
-    assert_eq!(Depth::Sixteen.inks(faint), [Ink::Basic(15), Ink::Basic(4)]);
+    assert_eq!(ColorDepth::Ansi16.colors(faint), [AnsiColor::Basic(15), AnsiColor::Basic(4)]);
 }

@@ -1,7 +1,7 @@
 //! The terminal of a Unix system.
 
+mod capture;
 mod keys;
-mod printed;
 mod signals;
 
 use std::fs::File;
@@ -12,24 +12,25 @@ use std::time::Duration;
 
 use filedescriptor::{POLLIN, poll, pollfd};
 
-pub use self::keys::{begin_keys, end_keys, key_mode};
-pub use self::printed::Printed;
-pub use self::signals::{Signals, can_suspend, interrupt, is_in_front, suspend};
+pub use self::capture::CapturedOutput;
+pub use self::keys::{disable_key_reports, enable_key_reports, key_mode};
+pub use self::signals::{Signals, can_suspend, interrupt, is_foreground, suspend};
 
 /// Terminals here say what colours they have through the environment.
-pub const HAS_ALL_COLORS: bool = false;
+pub const ASSUME_TRUE_COLOR: bool = false;
 /// Releases come only by the kitty keyboard protocol, which tells repeats from presses, and which
 /// is turned off for typing.
 pub const HAS_NATIVE_RELEASES: bool = false;
 
 pub type Output = File;
 
-/// A way to the terminal that stays open while what the game prints is held back.
+/// Duplicates standard output, so that frames still reach the terminal while `CapturedOutput`
+/// redirects it.
 pub fn output() -> io::Result<Output> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }
 
-pub fn takes_escapes() -> bool {
+pub fn supports_ansi() -> bool {
     std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
@@ -42,10 +43,10 @@ pub fn has_hung_up() -> bool {
     !io::stdin().is_terminal()
 }
 
-/// Lets the reader sleep until there is input, or until the other half is dropped.
-pub struct Watch(UnixStream);
+/// Lets the reader sleep until there is input, or until the second value from `new` is dropped.
+pub struct InputWaiter(UnixStream);
 
-impl Watch {
+impl InputWaiter {
     pub fn new() -> io::Result<(Self, impl Send + use<>)> {
         UnixStream::pair().map(|(ours, theirs)| (Self(ours), theirs))
     }
@@ -55,7 +56,8 @@ impl Watch {
     }
 }
 
-/// It is also false if a signal cut the wait short.
+/// Waits until one of the files is readable. Returns false on a timeout, or if a signal interrupts
+/// the wait.
 fn any_readable<const N: usize>(files: [BorrowedFd; N], limit: Option<Duration>) -> bool {
     let mut files = files.map(|file| pollfd { fd: file.as_raw_fd(), events: POLLIN, revents: 0 });
     poll(&mut files, limit).is_ok_and(|ready| ready > 0)

@@ -10,77 +10,91 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SI
 use signal_hook::iterator::Handle;
 use signal_hook::{flag, low_level};
 
-use crate::news::{News, Post};
-use crate::tty;
+use crate::channel::{EventSender, HostEvent};
 
-/// A game that has not ended by now may be stuck, and from 200 ms on a second signal kills it.
-const GRACE: Duration = Duration::from_millis(150);
+/// How long the game gets to exit after SIGINT or SIGTERM before the terminal is restored anyway.
+/// It must be under 200 ms, after which a second signal kills the process.
+const EXIT_GRACE: Duration = Duration::from_millis(150);
 
-/// A handler cannot be taken away again. While this is set, these signals act as if it had been.
-static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let is_idle = Arc::new(AtomicBool::new(true));
+/// A signal handler cannot be uninstalled. While this flag is set, the handlers perform each
+/// signal's default action instead.
+static USE_DEFAULT_ACTION: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let use_default = Arc::new(AtomicBool::new(true));
     for signal in [SIGHUP, SIGQUIT, SIGTSTP] {
         // It fails only for signals that cannot be caught.
-        let _ = flag::register_conditional_default(signal, Arc::clone(&is_idle));
+        let _ = flag::register_conditional_default(signal, Arc::clone(&use_default));
     }
-    is_idle
+    use_default
 });
 
-/// While this lives, signals reach the loop as news.
+/// Sends signals to the loop as `HostEvent`s until it is dropped.
 pub struct Signals(Handle);
 
 impl Signals {
-    pub fn catch(post: Post, interrupts: bool) -> io::Result<Self> {
-        LazyLock::force(&IS_IDLE);
+    /// Catches SIGINT and SIGTERM only if `interrupts` is set. `restore_terminal` is called on the
+    /// signal thread when the process may die before the loop can clean up.
+    pub fn catch(
+        sender: EventSender,
+        interrupts: bool,
+        restore_terminal: fn(),
+    ) -> io::Result<Self> {
+        LazyLock::force(&USE_DEFAULT_ACTION);
         let always = [SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH].into_iter();
         let wanted = always.chain([SIGINT, SIGTERM].into_iter().filter(|_| interrupts));
         let mut signals = signal_hook::iterator::Signals::new(wanted)?;
-        let (ours, theirs) = (signals.handle(), signals.handle());
+        let ours = signals.handle();
+        let theirs = signals.handle();
         std::thread::Builder::new().name("terminal signals".into()).spawn(move || {
-            for news in signals.forever().filter_map(|signal| meaning(signal, &theirs)) {
-                let _ = post.send(news);
+            for event in signals
+                .forever()
+                .filter_map(|signal| handle_signal(signal, &theirs, restore_terminal))
+            {
+                let _ = sender.send(event);
             }
         })?;
-        IS_IDLE.store(false, Ordering::SeqCst);
+        USE_DEFAULT_ACTION.store(false, Ordering::SeqCst);
         Ok(Self(ours))
     }
 }
 
 impl Drop for Signals {
     fn drop(&mut self) {
-        // A hang-up is often seen before its signal comes, which must not then kill the process.
-        IS_IDLE.store(!super::has_hung_up(), Ordering::SeqCst);
+        // The loop often notices a hang-up before SIGHUP arrives. The late signal must not kill the
+        // process, so the default actions stay off in that case.
+        USE_DEFAULT_ACTION.store(!super::has_hung_up(), Ordering::SeqCst);
         self.0.close();
     }
 }
 
-fn meaning(signal: i32, handle: &Handle) -> Option<News> {
+fn handle_signal(signal: i32, handle: &Handle, restore_terminal: fn()) -> Option<HostEvent> {
     match signal {
-        SIGHUP => return Some(News::HungUp),
-        SIGTSTP => return Some(News::Suspend),
-        SIGCONT => return Some(News::Retake),
-        SIGWINCH => return Some(News::Resized),
+        SIGHUP => return Some(HostEvent::HungUp),
+        SIGTSTP => return Some(HostEvent::Suspend),
+        SIGCONT => return Some(HostEvent::Reacquire),
+        SIGWINCH => return Some(HostEvent::Resized),
         SIGQUIT => {
-            tty::give_back();
+            restore_terminal();
             let _ = low_level::emulate_default_handler(signal);
         }
-        // The runner hears these too, and ends the loop.
+        // The runner also catches SIGINT and SIGTERM, and ends the loop.
         _ => {
-            std::thread::sleep(GRACE);
+            std::thread::sleep(EXIT_GRACE);
             if !handle.is_closed() {
-                tty::give_back();
+                restore_terminal();
             }
         }
     }
     None
 }
 
-/// Does what Ctrl-C does outside raw mode.
-pub fn interrupt() {
+/// Raises SIGINT, as Ctrl-C does outside raw mode. The signal thread then restores the terminal if
+/// the game is stuck.
+pub fn interrupt(_restore_terminal: fn()) {
     let _ = low_level::raise(SIGINT);
 }
 
-/// Whether a shell has made this a job. Otherwise, as under `ssh -t host game`, nobody would wake it.
+/// Whether the process runs under a shell's job control. Without it, as under `ssh -t host game`,
+/// nothing would resume a suspended game.
 pub fn can_suspend() -> bool {
     getsid(None).is_ok_and(|leader| leader != getpgrp())
 }
@@ -90,7 +104,8 @@ pub fn suspend() -> io::Result<()> {
     Ok(kill_current_process_group(Signal::STOP)?)
 }
 
-/// It is also true of a terminal that has no say over this process.
-pub fn is_in_front() -> bool {
+/// Whether this is the terminal's foreground job. It is also true if the terminal is not the
+/// process's controlling terminal.
+pub fn is_foreground() -> bool {
     rustix::termios::tcgetpgrp(io::stdin()).ok().is_none_or(|front| front == getpgrp())
 }
