@@ -18,6 +18,7 @@ mod partial;
 mod playback;
 mod player;
 mod pointer;
+mod random_games;
 mod rates;
 mod recording;
 mod replay;

@@ -1,0 +1,126 @@
+//! Seeded random games that mix all that a loop can do. They replay exactly, however the replay is
+//! steered or taken over, and so do those that earlier releases recorded.
+
+mod game;
+mod host;
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use tickwell_core::*;
+
+use self::game::RandomGame;
+use self::host::RandomHost;
+use crate::rig::*;
+
+/// A recording, and how the recorded run ended.
+struct Run {
+    recording: Vec<u8>,
+    frames: u64,
+    ticks: u64,
+    hash: u64,
+}
+
+impl Run {
+    fn of(host: RandomHost) -> Self {
+        let (Finished { game, report, failure, .. }, recording) = host.finish();
+        assert!(failure.is_none(), "{failure:?}");
+        Self { recording, frames: report.frames, ticks: report.ticks, hash: game.hash }
+    }
+
+    fn live(seed: u64) -> Self {
+        let mut host = RandomHost::start(seed, Door::new());
+        host.play(400);
+        Self::of(host)
+    }
+
+    /// The games that release 1 recorded. Each line of `ends.txt` has a seed, the frames, the
+    /// ticks and the last checksum.
+    fn stored() -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/random-1");
+        let ends = std::fs::read_to_string(folder.join("ends.txt")).unwrap();
+        let read = |line: &str| {
+            let numbers: Vec<u64> = line.split(' ').map(|it| it.parse().unwrap()).collect();
+            let [seed, frames, ticks, hash] = numbers[..] else { panic!("bad line: {line}") };
+            let recording = std::fs::read(folder.join(format!("{seed:02}.replay"))).unwrap();
+            Self { recording, frames, ticks, hash }
+        };
+        let runs: Vec<Self> = ends.lines().map(read).collect();
+        assert_eq!(runs.len(), 48);
+        runs
+    }
+
+    fn replaying(&self, seed: u64) -> RandomHost {
+        let replay = Replay::from_bytes(self.recording.clone()).unwrap();
+        RandomHost::start(seed, Door::new().replay(replay))
+    }
+
+    #[track_caller]
+    fn assert_replays(&self) {
+        let game = Harness::replay(RandomGame::default(), &self.recording).unwrap();
+        assert_eq!(game.hash, self.hash);
+    }
+
+    /// Replays among random commands, events, messages and stalls.
+    fn assert_survives_steering(&self, seed: u64) {
+        let mut host = self.replaying(seed);
+        host.play(120);
+        host.game.command(Command::RunToTick(u64::MAX));
+        while host.game.next_frame() != Wake::Never {
+            host.frame();
+        }
+        let again = Self::of(host);
+        assert_eq!((again.frames, again.ticks, again.hash), (self.frames, self.ticks, self.hash));
+        again.assert_replays();
+    }
+
+    /// Takes over at a random tick, plays on, and replays the recording of both parts.
+    fn assert_can_be_taken_over(&self, seed: u64) {
+        let mut host = self.replaying(seed);
+        host.game.command(Command::RunToTick(seed % self.ticks.max(1)));
+        while let Wake::At(_) = host.game.next_frame() {
+            host.frame();
+        }
+        let frames = host.game.report().frames;
+        host.game.command(Command::TakeOver);
+        while host.game.playback().is_some() {
+            host.game.frame(|_, _| {});
+        }
+        host.play(120);
+        let whole = Self::of(host);
+        assert!(whole.frames > frames + 1, "the player never got a frame");
+        whole.assert_replays();
+    }
+}
+
+#[test]
+fn the_games_of_release_1_replay_exactly() {
+    Run::stored().iter().for_each(Run::assert_replays);
+}
+
+#[test]
+fn the_games_of_release_1_can_be_steered_and_taken_over() {
+    for (run, seed) in Run::stored().iter().zip((1000..).step_by(37)) {
+        run.assert_survives_steering(seed);
+        run.assert_can_be_taken_over(seed);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_random_game_replays_exactly(seed: u64) {
+        Run::live(seed).assert_replays();
+    }
+
+    #[test]
+    fn steering_a_replay_does_not_change_a_random_game(seed: u64, steering: u64) {
+        Run::live(seed).assert_survives_steering(steering);
+    }
+
+    #[test]
+    fn a_random_game_that_was_taken_over_replays_as_a_whole(seed: u64, player: u64) {
+        Run::live(seed).assert_can_be_taken_over(player);
+    }
+}
