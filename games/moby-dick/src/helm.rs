@@ -6,7 +6,7 @@ use std::time::Duration;
 use tickwell::{Actions, Button, Control, Event, GameInstant, Input, Key, MouseButton, Position};
 
 use crate::Steer;
-use crate::draw::cell_at;
+use crate::layout::cell_at;
 use crate::rules::{Cell, Heading};
 
 /// Two arrows pressed within this time are one diagonal. Fingers that mean "together" land some

@@ -1,8 +1,6 @@
 //! The command line: plays in a window, or else in the terminal, or else sails on autopilot.
 
 mod check;
-#[cfg_attr(target_family = "wasm", path = "console/web.rs")]
-#[cfg_attr(not(target_family = "wasm"), path = "console/native.rs")]
 mod console;
 
 use std::fmt::Display;

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use tickwell::{Align, Canvas, Color, GameInstant, Sprite, SpriteStyle, TextStyle, Vec2};
 
 use super::figures::swell;
-use super::layout::{BOTTOM, CELL, HEIGHT, LEFT, RIGHT, SEA_HEIGHT, SEA_WIDTH, TOP, WIDTH};
-use super::layout::{centre, corner};
 use super::{art, ink};
+use crate::layout::{BOTTOM, CELL, HEIGHT, LEFT, RIGHT, SEA_HEIGHT, SEA_WIDTH, TOP, WIDTH};
+use crate::layout::{centre, corner};
 use crate::rules::{COLUMNS, Cell, ROWS, Voyage};
 
 const ROSE_CELL: Cell = Cell::new(16, 8);

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tickwell::{Blend, Canvas, GameInstant, SpriteStyle, Vec2};
 
-use super::layout::{CELL, LEFT, RIGHT, TOP, WIDTH, centre};
 use super::{art, ink};
+use crate::layout::{CELL, LEFT, RIGHT, TOP, WIDTH, centre};
 use crate::rules::{BLOW, Cell, Cloud, SHIP_STEP, Track, Voyage};
 
 /// Canvas units for each pixel of the art.

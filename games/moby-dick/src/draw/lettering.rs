@@ -3,8 +3,8 @@
 use tickwell::{Align, Canvas, Color, GameInstant, TextStyle};
 
 use super::ink;
-use super::layout::{BOTTOM, HEIGHT, LEFT, RIGHT, TOP, WIDTH};
 use super::paper::centred;
+use crate::layout::{BOTTOM, HEIGHT, LEFT, RIGHT, TOP, WIDTH};
 use crate::rules::TIME_LIMIT;
 use crate::{MobyDick, Screen, words};
 

@@ -3,10 +3,11 @@
 use tickwell::{Align, Canvas, Frame, GameInstant, TextStyle};
 
 use super::figures::swell;
-use super::layout::{Area, LEFT, NAME_LINE, SEA_HEIGHT, SEA_WIDTH, TOP};
 use super::paper::{button, centred, shorten, slip};
 use super::{ink, settings};
-use crate::screens::{NameField, Page};
+use crate::layout::{Area, LEFT, NAME_LINE, SEA_HEIGHT, SEA_WIDTH, TOP};
+use crate::player_name::NameField;
+use crate::screens::Page;
 use crate::{BestTimes, MobyDick, Screen, words};
 
 /// The screen on top, and the settings if they lie under it.
@@ -21,7 +22,7 @@ pub fn screens(canvas: &mut Canvas, game: &MobyDick, frame: &Frame) {
 }
 
 fn page(canvas: &mut Canvas, game: &MobyDick, Page { screen, focus }: Page, frame: &Frame) {
-    let (area, now) = (game.slip_of(screen), frame.now());
+    let (area, now) = (game.menu_layout().panel(screen), frame.now());
     let Some(speech) = words::speech(screen, game, now) else { return };
     slip(canvas, area, &speech);
     match screen {
@@ -30,7 +31,7 @@ fn page(canvas: &mut Canvas, game: &MobyDick, Page { screen, focus }: Page, fram
         Screen::Settings => settings::sheet(canvas, area, game, frame.input()),
         _ => {}
     }
-    for (index, it) in game.buttons_of(screen).iter().enumerate() {
+    for (index, it) in game.menu_layout().buttons(screen).iter().enumerate() {
         button(canvas, it.area, &words::face(it.choice, game, frame.input()), index == focus);
     }
 }

@@ -4,7 +4,6 @@ mod art;
 mod chart;
 mod figures;
 mod ink;
-pub(crate) mod layout;
 mod lettering;
 mod menus;
 mod paper;
@@ -13,8 +12,8 @@ mod settings;
 use tickwell::{Canvas, Draw, Frame};
 
 pub use art::{HULL, WHALE_SKIN};
-pub use layout::{Area, HEIGHT, WIDTH, cell_at, centre};
 
+pub use crate::layout::{Area, HEIGHT, WIDTH, cell_at, centre};
 use crate::{MobyDick, Screen};
 
 impl Draw<Canvas> for MobyDick {

@@ -4,7 +4,7 @@ use tickwell::{Align, Canvas, Color, TextStyle, Vec2};
 
 use super::chart::outline;
 use super::ink;
-use super::layout::{Area, WIDTH};
+use crate::layout::{Area, WIDTH};
 use crate::words::{Face, Speech};
 
 const LINE_HEIGHT: f32 = 24.0;

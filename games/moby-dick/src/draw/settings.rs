@@ -3,8 +3,8 @@
 use tickwell::{Align, Canvas, Input, TextStyle, Vec2};
 
 use super::ink;
-use super::layout::Area;
 use super::paper::shorten;
+use crate::layout::Area;
 use crate::screens::Trial;
 use crate::{MobyDick, words};
 

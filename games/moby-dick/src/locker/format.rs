@@ -4,7 +4,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::screens::tidy_name;
+use crate::player_name::tidy_name;
 use crate::{BestTime, BestTimes, Priorities, Priority, Worker};
 
 const VERSION: u32 = 1;

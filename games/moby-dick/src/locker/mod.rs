@@ -1,6 +1,8 @@
 //! The folder in which settings, bindings and best times are kept.
 
-#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod folder;
 mod format;
 
@@ -9,6 +11,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tickwell::{Bindings, BindingsFile, Failure, read_text, write_atomically};
 
+#[cfg(target_family = "wasm")]
+use self::browser as system;
+#[cfg(not(target_family = "wasm"))]
+use self::folder as system;
 use crate::{BestTime, BestTimes, Priorities, Priority, Steer};
 
 const SETTINGS: &str = "settings.toml";
@@ -39,7 +45,7 @@ impl Locker {
     /// `moby-dick` in `XDG_CONFIG_HOME` on any system, or else the system's own config folder.
     /// In a browser it is the site's storage.
     pub fn of_user() -> Option<Self> {
-        folder::of_user().map(Self)
+        system::of_user().map(Self)
     }
 
     /// This folder, which is made when something is first saved.
@@ -104,7 +110,7 @@ impl Locker {
     }
 
     fn prepare(&self, name: &str) -> Result<PathBuf, Failure> {
-        folder::make(&self.0)?;
+        system::make(&self.0)?;
         Ok(self.0.join(name))
     }
 }

@@ -3,10 +3,8 @@
 use tickwell::Direction;
 
 use super::{Choice, Screen};
-use crate::draw::Area;
-use crate::draw::layout::{BOTTOM, TOP, WIDTH};
-use crate::rules::ROWS;
-use crate::{MobyDick, Steer, Worker};
+use crate::layout::{Area, BOTTOM, TOP, WIDTH};
+use crate::{Steer, Worker};
 
 /// From one line of a list to the next.
 const PITCH: f32 = 30.0;
@@ -20,20 +18,27 @@ pub struct MenuButton {
     pub area: Area,
 }
 
-impl MobyDick {
-    /// The buttons of the screen on top.
-    pub fn buttons(&self) -> Vec<MenuButton> {
-        self.buttons_of(self.screen())
-    }
+/// The facts about the game on which the places of panels and buttons depend.
+#[derive(Clone, Copy)]
+pub(crate) struct MenuLayout {
+    /// Whether the whale is in the northern half of the sea.
+    pub whale_is_north: bool,
+    /// Whether a win is waiting for a name, which puts a button for that on the end screen.
+    pub has_pending_record: bool,
+}
 
-    /// The slip of paper that a screen is written on.
-    pub(crate) fn slip_of(&self, screen: Screen) -> Area {
+impl MenuLayout {
+    /// The panel that holds a screen's text and buttons.
+    pub fn panel(self, screen: Screen) -> Area {
         match screen {
             Screen::Title | Screen::Play => Area::centred(TOP + 216.0, 620.0, 224.0),
             Screen::End => {
                 // In the half of the chart that the whale is not in.
-                let is_north = self.voyage().is_some_and(|it| it.whale().cell.row < ROWS / 2);
-                Area::centred(if is_north { BOTTOM - 206.0 } else { TOP + 30.0 }, 620.0, 176.0)
+                Area::centred(
+                    if self.whale_is_north { BOTTOM - 206.0 } else { TOP + 30.0 },
+                    620.0,
+                    176.0,
+                )
             }
             Screen::Name => Area::centred(204.0, 560.0, 244.0),
             Screen::BestTimes => Area::centred(TOP + 28.0, 520.0, 420.0),
@@ -46,13 +51,13 @@ impl MobyDick {
         }
     }
 
-    pub(crate) fn buttons_of(&self, screen: Screen) -> Vec<MenuButton> {
-        let slip = self.slip_of(screen);
+    pub fn buttons(self, screen: Screen) -> Vec<MenuButton> {
+        let slip = self.panel(screen);
         let [name, times, settings] =
             [Screen::Name, Screen::BestTimes, Screen::Settings].map(Choice::Open);
         match screen {
             Screen::Play | Screen::Rebind(_) => Vec::new(),
-            Screen::End if self.menus.unsigned.is_some() => {
+            Screen::End if self.has_pending_record => {
                 foot(slip, &[name, Choice::Sail, times, settings])
             }
             Screen::Title | Screen::End => {

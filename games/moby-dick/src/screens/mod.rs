@@ -1,20 +1,19 @@
-//! The screens, and what each does with an event.
+//! The screens and their menus as plain data: what exists, where it lies, and what it remembers.
+//! The `game` module acts on them.
 
 mod buttons;
-mod choices;
 mod gesture;
-mod name;
 mod trial;
 
-use tickwell::{Button, Capture, Context, Event, Flow, GameInstant, Key, States};
+use tickwell::{Capture, GameInstant};
 
 pub use self::buttons::MenuButton;
-pub use self::choices::Choice;
-use self::gesture::{Gesture, Gestures};
-pub(crate) use self::name::{NameField, tidy_name};
+pub(crate) use self::buttons::{MenuLayout, cycle, neighbour};
+pub(crate) use self::gesture::{Gesture, Gestures};
 pub(crate) use self::trial::Trial;
+use crate::player_name::NameField;
 use crate::rules::Outcome;
-use crate::{MobyDick, Priority, Steer, Worker};
+use crate::{Priority, Steer, Worker};
 
 /// One of the game's screens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +45,27 @@ impl Screen {
     }
 }
 
+/// Something that a menu offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// Begin a voyage.
+    Sail,
+    /// Go to another screen.
+    Open(Screen),
+    /// Enter the win under the name that was typed.
+    Sign,
+    /// Put all the bindings back.
+    ResetBindings,
+    /// Ask for a priority, unless it can starve the system.
+    Set(Priority),
+    /// Ask for it even so.
+    Risk(Priority),
+    /// Leave this screen.
+    Back,
+    /// End the program.
+    Quit,
+}
+
 /// A screen on the stack.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Page {
@@ -63,8 +83,9 @@ impl From<Screen> for Page {
 /// What the screens remember.
 #[derive(Default)]
 pub(crate) struct Menus {
-    gestures: Gestures,
-    capture: Capture,
+    pub gestures: Gestures,
+    /// Listens for the new control on the `Rebind` screen.
+    pub capture: Capture,
     pub name: NameField,
     /// A win that is quick enough for the best times.
     pub unsigned: Option<Outcome>,
@@ -77,78 +98,4 @@ pub(crate) struct Menus {
     /// Left for the tick that holds this moment, so that a seed gives the same voyage however it
     /// is begun, and at any frame rate.
     pub sail_chosen: Option<GameInstant>,
-}
-
-impl MobyDick {
-    /// Returns whether the event is kept from the ticks.
-    pub(crate) fn offer_to_screens(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
-        let gesture = self.menus.gestures.read(event);
-        States::route(
-            self,
-            |game| &game.screens,
-            event,
-            |game, page| game.offer(page, event, gesture, cx),
-        )
-    }
-
-    fn offer(
-        &mut self,
-        page: Page,
-        event: &Event,
-        gesture: Option<Gesture>,
-        cx: &mut Context<Self>,
-    ) -> Flow {
-        let is_key = matches!(event, Event::Pressed(Button::Key(_)));
-        match (page.screen, gesture) {
-            (_, Some(Gesture::Fullscreen)) => cx.set_fullscreen(!cx.is_fullscreen()),
-            (Screen::Title | Screen::Play | Screen::End, Some(Gesture::Back)) if is_key => {
-                cx.exit()
-            }
-            (Screen::Play, _) => return Flow::Play,
-            (Screen::Title | Screen::End, _) if *event == Event::press(Key::Space) => {
-                self.choose(Choice::Sail, cx);
-            }
-            // A tick sets sail, and the same press is then the ship's first move.
-            (Screen::Title | Screen::End, None | Some(Gesture::Move(_))) if is_key => {
-                return Flow::Play;
-            }
-            (Screen::Title | Screen::End, Some(Gesture::Back)) => {}
-            (Screen::End, Some(Gesture::Move(_) | Gesture::Click(_) | Gesture::Point(_)))
-                if self.is_last_of_the_chase(cx) => {}
-            (Screen::Rebind(_), Some(Gesture::Back | Gesture::Click(_))) => self.go_back(cx),
-            (Screen::Rebind(steer), _) => {
-                if let Some(binding) = self.menus.capture.offer(event) {
-                    self.change_bindings(|bindings| steer.rebind(bindings, binding), cx);
-                    self.go_back(cx);
-                }
-            }
-            (screen, _) => {
-                let is_typing = screen == Screen::Name && self.menus.name.take(event);
-                if let Some(gesture) = gesture.filter(|_| !is_typing) {
-                    self.work_menu(page, gesture, cx);
-                }
-            }
-        }
-        Flow::Take
-    }
-
-    fn work_menu(&mut self, page: Page, gesture: Gesture, cx: &mut Context<Self>) {
-        let buttons = self.buttons_of(page.screen);
-        let focus = match gesture {
-            Gesture::Back => return self.go_back(cx),
-            Gesture::Fullscreen => return,
-            Gesture::Confirm => Some(page.focus),
-            Gesture::Tab(way) => Some(buttons::cycle(&buttons, page.focus, way)),
-            Gesture::Move(way) => Some(buttons::neighbour(&buttons, page.focus, way)),
-            Gesture::Point(at) | Gesture::Click(at) => {
-                buttons.iter().position(|it| it.area.contains(at))
-            }
-        };
-        let (Some(focus), Some(top)) = (focus, self.screens.top_mut()) else { return };
-        top.focus = focus;
-        if let (Gesture::Confirm | Gesture::Click(_), Some(button)) = (gesture, buttons.get(focus))
-        {
-            self.choose(button.choice, cx);
-        }
-    }
 }

@@ -1,14 +1,16 @@
 //! What can be heard. Sound only listens to the game, so a run is the same with it and without.
 
-#[cfg_attr(
-    not(any(windows, target_os = "macos", all(unix, feature = "sound"))),
-    path = "silence.rs"
-)]
+#[cfg(not(any(windows, target_os = "macos", all(unix, feature = "sound"))))]
+mod silence;
+#[cfg(any(windows, target_os = "macos", all(unix, feature = "sound")))]
 mod speaker;
 mod synthesis;
 
 use tickwell::GameInstant;
 
+#[cfg(not(any(windows, target_os = "macos", all(unix, feature = "sound"))))]
+pub use self::silence::open_speaker;
+#[cfg(any(windows, target_os = "macos", all(unix, feature = "sound")))]
 pub use self::speaker::open_speaker;
 pub use self::synthesis::SAMPLE_RATE;
 use crate::rules::Voyage;

@@ -5,8 +5,8 @@ use tickwell_terminal::Grid;
 
 use super::settings;
 use super::sheet::{Block, FADED, PAPER, PLAIN, RED, Sheet, WIDTH, shorten};
-use crate::rules::ROWS;
-use crate::screens::{NameField, Page};
+use crate::player_name::NameField;
+use crate::screens::Page;
 use crate::words::{self, Face};
 use crate::{BestTimes, Choice, MobyDick, Screen};
 
@@ -38,7 +38,7 @@ fn page(sheet: &mut Sheet, game: &MobyDick, Page { screen, focus }: Page, frame:
         Screen::Settings => settings::draw(sheet, game, frame.input()),
         _ => {}
     }
-    let (buttons, foot) = (game.buttons_of(screen), slip.y + slip.height - 2);
+    let (buttons, foot) = (game.menu_layout().buttons(screen), slip.y + slip.height - 2);
     for (it, index) in buttons.iter().zip(0..) {
         let block = match (screen, it.choice) {
             (Screen::Settings, choice) => settings::block_of(choice),
@@ -59,7 +59,7 @@ fn slip_of(screen: Screen, game: &MobyDick) -> Block {
         Screen::Title | Screen::Play => Block::centred(9, 64, 9),
         Screen::End => {
             // In the half of the sea that the whale is not in.
-            let is_north = game.voyage().is_some_and(|it| it.whale().cell.row < ROWS / 2);
+            let is_north = game.menu_layout().whale_is_north;
             Block::centred(if is_north { 14 } else { 3 }, 64, 7)
         }
         Screen::Name => Block::centred(7, 44, 10),

@@ -3,7 +3,7 @@
 use tickwell_terminal::{Color, Style};
 
 use super::sheet::{BRASS, Block, FOAM, INK, SEA, Sheet, WAKE};
-use crate::draw::centre;
+use crate::layout::centre;
 use crate::rules::{COLUMNS, Cell, ROWS, Track, Voyage};
 use crate::{MobyDick, Screen};
 

@@ -2,31 +2,11 @@
 
 use tickwell::{Bindings, Capture, Context, Starvation};
 
-use super::{Page, Screen, Trial};
-use crate::draw::layout::NAME_LINE;
+use super::MobyDick;
+use crate::layout::NAME_LINE;
+use crate::screens::{Choice, Page, Screen, Trial};
 use crate::wind::TRIAL;
-use crate::{BestTime, MobyDick, Priority, Steer};
-
-/// Something that a menu offers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
-    /// Begin a voyage.
-    Sail,
-    /// Go to another screen.
-    Open(Screen),
-    /// Enter the win under the name that was typed.
-    Sign,
-    /// Put all the bindings back.
-    ResetBindings,
-    /// Ask for a priority, unless it can starve the system.
-    Set(Priority),
-    /// Ask for it even so.
-    Risk(Priority),
-    /// Leave this screen.
-    Back,
-    /// End the program.
-    Quit,
-}
+use crate::{BestTime, Steer};
 
 impl MobyDick {
     pub(super) fn choose(&mut self, choice: Choice, cx: &mut Context<Self>) {

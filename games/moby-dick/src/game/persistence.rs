@@ -3,12 +3,13 @@
 
 use tickwell::{Context, Failure, Starvation};
 
+use super::MobyDick;
 use crate::priorities::Answer;
 use crate::screens::Screen;
-use crate::{Locker, MobyDick, Priorities, Priority, Worker};
+use crate::{Locker, Priorities, Priority, Worker};
 
 impl MobyDick {
-    pub(crate) fn load(&mut self, cx: &mut Context<Self>) {
+    pub(super) fn load(&mut self, cx: &mut Context<Self>) {
         let saved = match cx.recorded(|| self.locker.as_ref().map(Locker::load).unwrap_or_default())
         {
             Ok(saved) => saved,
@@ -24,7 +25,7 @@ impl MobyDick {
         }
     }
 
-    pub(crate) fn save(
+    pub(super) fn save(
         &mut self,
         cx: &mut Context<Self>,
         write: impl FnOnce(&Locker) -> Result<(), Failure>,
@@ -38,7 +39,7 @@ impl MobyDick {
     }
 
     /// Asks for what the player has just chosen.
-    pub(crate) fn choose_priority(
+    pub(super) fn choose_priority(
         &mut self,
         priority: Priority,
         starvation: Starvation,

@@ -1,5 +1,9 @@
 //! Ties the rules to the loop: who steers, when a voyage begins, and what follows its end.
 
+mod menu_actions;
+mod menu_input;
+mod persistence;
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -11,8 +15,8 @@ use tickwell::{
 use crate::checksum::Checksum;
 use crate::helm::Helm;
 use crate::navigator::Navigator;
-use crate::rules::{Cloud, Course, Outcome, Voyage};
-use crate::screens::{Menus, Page, Screen};
+use crate::rules::{Cloud, Course, Outcome, ROWS, Voyage};
+use crate::screens::{MenuButton, MenuLayout, Menus, Page, Screen};
 use crate::sound::Cue;
 use crate::wind::{TRIAL, Weather, Wind};
 use crate::{BestTimes, Locker, Priorities, Steer};
@@ -34,9 +38,9 @@ pub struct MobyDick {
     pub(crate) helm: Helm,
     pub(crate) screens: States<Page>,
     pub(crate) menus: Menus,
-    pub(crate) best_times: BestTimes,
-    pub(crate) priorities: Priorities,
-    pub(crate) locker: Option<Locker>,
+    best_times: BestTimes,
+    priorities: Priorities,
+    locker: Option<Locker>,
 }
 
 /// Who steers. It is recorded, so a replay has the same one however its game was made.
@@ -124,6 +128,18 @@ impl MobyDick {
         self.screens.top().map_or(Screen::Title, |page| page.screen)
     }
 
+    /// The buttons of the screen on top.
+    pub fn buttons(&self) -> Vec<MenuButton> {
+        self.menu_layout().buttons(self.screen())
+    }
+
+    pub(crate) fn menu_layout(&self) -> MenuLayout {
+        MenuLayout {
+            whale_is_north: self.voyage().is_some_and(|it| it.whale().cell.row < ROWS / 2),
+            has_pending_record: self.menus.unsigned.is_some(),
+        }
+    }
+
     /// What steers the ship.
     pub fn bindings(&self) -> &Bindings<Steer> {
         &self.helm.actions.bindings
@@ -178,7 +194,7 @@ impl MobyDick {
     }
 
     /// Whether a voyage has only just ended, so that the player may still be steering.
-    pub(crate) fn is_last_of_the_chase(&self, cx: &Context<Self>) -> bool {
+    fn is_last_of_the_chase(&self, cx: &Context<Self>) -> bool {
         self.voyage().and_then(Voyage::ended).is_some_and(|end| cx.now() - end < LAST_OF_THE_CHASE)
     }
 
@@ -203,13 +219,7 @@ impl MobyDick {
     }
 
     /// The cloud's timer belongs to a screen's `group`, and so ends with that screen.
-    pub(crate) fn start_cloud(
-        &mut self,
-        voyage: u32,
-        cloud: Cloud,
-        group: Group,
-        cx: &mut Context<Self>,
-    ) {
+    fn start_cloud(&mut self, voyage: u32, cloud: Cloud, group: Group, cx: &mut Context<Self>) {
         self.wind.set_course(voyage, Course::new(cloud.track().cell, cx.random().next_u64()));
         let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("wind");
         cx.schedule(schedule.group(group), |game, tick, _| game.wind.stand_in(tick));
