@@ -9,9 +9,9 @@ use tickwell::{Clock, RateRange, Report, SystemClock};
 
 /// How far a square travels from wall to wall.
 pub const TRACK: f64 = 560.0;
-const UNITS_A_SECOND: f64 = 240.0;
+const UNITS_PER_SECOND: f64 = 240.0;
 const LOAD_STEP: Duration = Duration::from_millis(4);
-const MOST_LOAD: Duration = Duration::from_millis(100);
+const MAX_LOAD: Duration = Duration::from_millis(100);
 
 const FRAME_RATES: &[(&str, FrameRate)] = &[
     ("display", FrameRate::Display),
@@ -34,11 +34,12 @@ pub struct Bounce {
     shows_fixed: bool,
     shows_variable: bool,
     is_headless: bool,
-    /// The distance covered in ticks. It is folded between the walls only when drawn, so that a
-    /// bounce between two ticks is interpolated right.
+    /// The distance covered in ticks. It is turned into a position between the walls only when
+    /// drawn, so that a bounce between two ticks is interpolated correctly.
     pub in_ticks: Interpolated<f64>,
     /// The distance covered in frames.
     pub in_frames: f64,
+    /// How long each frame busy-waits, to imitate a heavy game.
     pub load: Duration,
     pub low_latency: bool,
     pub tick_rate: Rate,
@@ -48,14 +49,13 @@ pub struct Bounce {
 
 impl Bounce {
     pub fn new(only: Option<Mode>, is_headless: bool) -> Self {
-        let (in_ticks, load) = (Interpolated::new(0.0), Duration::ZERO);
         Self {
             shows_fixed: only != Some(Mode::Variable),
             shows_variable: only != Some(Mode::Fixed),
             is_headless,
-            in_ticks,
+            in_ticks: Interpolated::new(0.0),
             in_frames: 0.0,
-            load,
+            load: Duration::ZERO,
             low_latency: false,
             tick_rate: TICK_RATES[0],
             choice: None,
@@ -97,7 +97,7 @@ impl Bounce {
                 cx.set_low_latency(self.low_latency);
             }
             Key::F11 => cx.set_fullscreen(!cx.is_fullscreen()),
-            Key::ArrowUp => self.load = (self.load + LOAD_STEP).min(MOST_LOAD),
+            Key::ArrowUp => self.load = (self.load + LOAD_STEP).min(MAX_LOAD),
             Key::ArrowDown => self.load = self.load.saturating_sub(LOAD_STEP),
             _ => {}
         }
@@ -106,12 +106,14 @@ impl Bounce {
 
 impl Game for Bounce {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-        // The command line is outside the loop, and a replay may be given another.
-        (self.shows_fixed, self.shows_variable) =
-            cx.recorded(|| (self.shows_fixed, self.shows_variable))?;
+        // The mode is recorded, because a replay may be started with a different `--mode`.
+        let (fixed, variable) = cx.recorded(|| (self.shows_fixed, self.shows_variable))?;
+        self.shows_fixed = fixed;
+        self.shows_variable = variable;
         self.tick_rate = cx.tick_rate();
         cx.each_frame("load", |bounce, frame| {
-            // The load changes no state, and nobody is there to see it stutter.
+            // A headless replay skips the load, which changes no state and only makes the picture
+            // stutter.
             if bounce.is_headless && frame.is_replaying() {
                 return;
             }
@@ -130,20 +132,21 @@ impl Game for Bounce {
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        self.in_ticks.set(tick, self.in_ticks.get() + UNITS_A_SECOND * tick.delta().as_secs_f64());
+        self.in_ticks
+            .set(tick, self.in_ticks.get() + UNITS_PER_SECOND * tick.delta().as_secs_f64());
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
-        self.in_frames += UNITS_A_SECOND * frame.delta().as_secs_f64();
+        self.in_frames += UNITS_PER_SECOND * frame.delta().as_secs_f64();
     }
 
     fn exit(&mut self, _: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
-        // Nobody may be reading, and that is no failure of the run.
+        // A closed standard output is not a failure of the run.
         let _ = writeln!(std::io::stdout(), "{report}");
         Ok(())
     }
 
-    /// Without `in_frames`, which depends on the frame rate.
+    /// Leaves out `in_frames`, which depends on the frame rate.
     fn checksum(&self) -> Option<u64> {
         Some(self.in_ticks.get().to_bits())
     }

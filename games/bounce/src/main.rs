@@ -1,7 +1,7 @@
 //! Bouncing squares that show fixed steps, interpolation and variable steps side by side.
 
+mod draw;
 mod game;
-mod picture;
 
 use std::process::ExitCode;
 
@@ -23,7 +23,7 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { mode, options } = Arguments::parse();
-    let window = Window::new("Bounce").canvas_size(picture::WIDTH, picture::HEIGHT);
+    let window = Window::new("Bounce").canvas_size(draw::WIDTH, draw::HEIGHT);
     let window = window.options(&options);
     let bounce = Bounce::new(mode, window.setup().is_headless());
     match window.run(bounce) {

@@ -9,7 +9,7 @@ use tickwell::host::{Door, Loop, Wake, open_replay};
 use tickwell::{Canvas, Command, Draw, Failure, ManualClock, Speed};
 
 const SIZE: [u16; 2] = [720, 480];
-/// In hundredths of a second, which is how a GIF counts.
+/// How long each frame is shown, in hundredths of a second, which is a GIF's unit.
 const DELAY: u16 = 6;
 const LAST_DELAY: u16 = 200;
 
@@ -18,7 +18,8 @@ fn main() -> Result<(), Failure> {
     let [recording, animation] = &arguments[..] else {
         return Err("give a recording, and the GIF file to write".into());
     };
-    let (clock, door) = (ManualClock::new(), Door::new().replay(open_replay(recording)?));
+    let clock = ManualClock::new();
+    let door = Door::new().replay(open_replay(recording)?);
     let mut replay =
         Loop::start_with(MobyDick::for_player(), clock.clone(), MobyDick::settings(), door)?;
     replay.command(Command::SetSpeed(Speed::NORMAL));
@@ -40,7 +41,8 @@ fn main() -> Result<(), Failure> {
     replay.finish().failure.map_or(Ok(()), Err)
 }
 
-/// A pixel that has not changed is left clear, which takes next to no room.
+/// A pixel as RGBA. One that has not changed is left transparent, which compresses to almost
+/// nothing.
 fn change((&pixel, shown): (&u32, &mut Option<u32>)) -> [u8; 4] {
     let [_, red, green, blue] = pixel.to_be_bytes();
     if shown.replace(pixel) == Some(pixel) { [0; 4] } else { [red, green, blue, 255] }

@@ -14,14 +14,15 @@ const PRESSES: u32 = 1000;
 pub fn run(file: Option<&Path>, seed: u64) -> Result<(), Failure> {
     let recording = match file {
         Some(path) => {
-            // This refuses a missing or foreign file by name, before all of it is read.
+            // This rejects a missing file or one that is not a recording, with its name in the
+            // error, before the whole file is read.
             open_replay(path)?;
             std::fs::read(path)?
         }
         None => steer_at_random(seed),
     };
     let ticks = check_determinism(MobyDick::for_player, &recording)?;
-    crate::say(format_args!(
+    crate::print_line(format_args!(
         "Deterministic: {ticks} ticks are the same in a second run, and at other frame rates."
     ));
     Ok(())

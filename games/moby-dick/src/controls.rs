@@ -7,7 +7,7 @@ use tickwell::{Binding, Bindings, Control, Direction, Key, PadButton, Stick};
 
 use crate::rules::Heading;
 
-/// An order to the helm: a point of the compass.
+/// A steering action, which is one of the eight compass directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]

@@ -1,4 +1,4 @@
-//! Where things lie on the canvas.
+//! Where things lie on the canvas. Drawing and the mouse's hit tests both use it.
 
 use tickwell::Vec2;
 
@@ -49,7 +49,7 @@ impl Area {
         Self { at: Vec2::new(x, y), size: Vec2::new(width, height) }
     }
 
-    /// One that is as far from the left edge as from the right.
+    /// An area that is centred horizontally.
     pub(crate) const fn centred(y: f32, width: f32, height: f32) -> Self {
         Self::new((WIDTH - width) / 2.0, y, width, height)
     }

@@ -11,10 +11,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use moby_dick::draw::{HEIGHT, WIDTH};
 use moby_dick::sound::open_speaker;
-use moby_dick::{Locker, MobyDick};
+use moby_dick::{MobyDick, Storage};
 use tickwell::{Error, Failure, Headless, Host, LoopOptions, Window};
 
-/// Options that a check would have to ignore.
+/// Options that conflict with `--check`, which would have to ignore them.
 const NOT_FOR_A_CHECK: [&str; 8] =
     ["terminal", "fps", "tick_rate", "seconds", "report", "record", "replay", "trace"];
 
@@ -56,22 +56,22 @@ fn run(Arguments { terminal, mute, check, options }: &Arguments) -> Result<(), F
     if options.headless {
         return Ok(sail_on_autopilot(options)?);
     }
-    let locker = Locker::of_user();
-    if locker.is_none() {
+    let storage = Storage::of_user();
+    if storage.is_none() {
         eprintln!("moby-dick: no config folder, so nothing is saved; set XDG_CONFIG_HOME");
     }
-    let game = || locker.iter().cloned().fold(MobyDick::for_player(), MobyDick::with_locker);
+    let game = || storage.iter().cloned().fold(MobyDick::for_player(), MobyDick::with_storage);
     if *terminal {
         return console::play(game(), options);
     }
     match play_in_window(game(), *mute, options) {
-        Err(Error::NoDisplay(_)) if console::is_there() => console::play(game(), options),
+        Err(Error::NoDisplay(_)) if console::is_available() => console::play(game(), options),
         Err(error @ Error::NoDisplay(_)) => {
             let instead = match options.replay {
                 Some(_) => "The recording is replayed headless",
                 None => "The autopilot takes the helm",
             };
-            say(format_args!("{error}\n{instead} instead."));
+            print_line(format_args!("{error}\n{instead} instead."));
             Ok(sail_on_autopilot(options)?)
         }
         played => Ok(played?),
@@ -90,10 +90,10 @@ fn play_in_window(mut game: MobyDick, mute: bool, options: &LoopOptions) -> tick
         None => {}
     }
     let game = game.with_cloud_thread(window.sender());
-    window.run(game.on_outcome(say))
+    window.run(game.on_outcome(print_line))
 }
 
-/// In a replay, whoever steered the recorded run takes the autopilot's place.
+/// Runs headless. In a replay, the recording decides whether the player or the autopilot steers.
 fn sail_on_autopilot(options: &LoopOptions) -> tickwell::Result<()> {
     let game = match options.seconds {
         Some(_) => MobyDick::endless_autopilot(),
@@ -101,15 +101,16 @@ fn sail_on_autopilot(options: &LoopOptions) -> tickwell::Result<()> {
     };
     let host = Headless::new().settings(MobyDick::settings()).options(options);
     let game = game.with_cloud_thread(host.sender());
-    let (game, report) = host.run(game.on_outcome(say))?;
+    let (game, report) = host.run(game.on_outcome(print_line))?;
     if let Some(voyage) = game.voyage().filter(|voyage| voyage.outcome().is_none()) {
-        say(format_args!("Still at sea after {:.1} s", voyage.elapsed().as_secs_f64()));
+        print_line(format_args!("Still at sea after {:.1} s", voyage.elapsed().as_secs_f64()));
     }
-    say(report);
+    print_line(report);
     Ok(())
 }
 
-/// Prints a line. Unlike `println!` it outlives its reader, as in `moby-dick | head -1`.
-fn say(line: impl Display) {
+/// Prints a line. Unlike `println!` it does not panic on a closed pipe, as in `moby-dick | head
+/// -1`.
+fn print_line(line: impl Display) {
     let _ = writeln!(io::stdout(), "{line}");
 }

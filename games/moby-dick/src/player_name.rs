@@ -1,16 +1,16 @@
-//! The line on which a name is typed.
+//! The text field for a player's name, and the limits on a name.
 
 use tickwell::{Button, Event, Key, PadButton};
 use unicode_segmentation::UnicodeSegmentation;
 
-/// In characters as a reader counts them: a letter with its accents is one.
-const LONGEST: usize = 16;
+/// The longest name, in graphemes: a letter with its accents counts as one.
+const MAX_GRAPHEMES: usize = 16;
 /// Accents can be piled up without end, so the bytes have a bound too.
-const MOST_BYTES: usize = 256;
-/// What a d-pad turns through.
+const MAX_BYTES: usize = 256;
+/// The letters that the d-pad cycles through.
 const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ ";
 
-/// It keeps its text from one win to the next.
+/// The text field. It keeps its text from one win to the next.
 #[derive(Default)]
 pub(crate) struct NameField {
     pub text: String,
@@ -20,10 +20,10 @@ pub(crate) struct NameField {
 
 impl NameField {
     /// Stands in for a name that was left empty.
-    pub const NOBODY: &str = "Ishmael";
+    pub const DEFAULT_NAME: &str = "Ishmael";
 
-    /// Returns whether the event was part of the typing.
-    pub fn take(&mut self, event: &Event) -> bool {
+    /// Edits the text, and returns whether the event was used for that.
+    pub fn handle_event(&mut self, event: &Event) -> bool {
         match event {
             Event::Text(character) => self.push(*character),
             Event::Preedit(preedit) => self.preedit.clone_from(&preedit.text),
@@ -32,8 +32,10 @@ impl NameField {
             Event::Pressed(Button::Key(Key::Backspace) | Button::Pad(_, PadButton::DpadLeft))
             | Event::Repeated(Key::Backspace) => self.pop(),
             Event::Pressed(Button::Pad(_, PadButton::DpadRight)) => self.push('A'),
-            Event::Pressed(Button::Pad(_, PadButton::DpadUp)) => self.turn(1),
-            Event::Pressed(Button::Pad(_, PadButton::DpadDown)) => self.turn(LETTERS.len() - 1),
+            Event::Pressed(Button::Pad(_, PadButton::DpadUp)) => self.cycle_last_letter(1),
+            Event::Pressed(Button::Pad(_, PadButton::DpadDown)) => {
+                self.cycle_last_letter(LETTERS.len() - 1)
+            }
             Event::Pressed(Button::Key(key)) => {
                 return !matches!(key, Key::Enter | Key::NumpadEnter | Key::Escape | Key::Tab);
             }
@@ -42,13 +44,13 @@ impl NameField {
         true
     }
 
-    pub fn signature(&self) -> String {
+    pub fn finished_name(&self) -> String {
         tidy_name(&self.text)
     }
 
     fn push(&mut self, character: char) {
         self.text.push(character);
-        if self.text.len() > MOST_BYTES || self.text.graphemes(true).count() > LONGEST {
+        if self.text.len() > MAX_BYTES || self.text.graphemes(true).count() > MAX_GRAPHEMES {
             self.text.pop();
         }
     }
@@ -58,7 +60,7 @@ impl NameField {
         self.text.truncate(last.map_or(0, |(start, _)| start));
     }
 
-    fn turn(&mut self, steps: usize) {
+    fn cycle_last_letter(&mut self, steps: usize) {
         let place = LETTERS.iter().position(|&letter| self.text.ends_with(char::from(letter)));
         self.pop();
         self.push(LETTERS[place.map_or(0, |place| (place + steps) % LETTERS.len())].into());
@@ -68,10 +70,6 @@ impl NameField {
 /// A name as it could have been typed: on one line, of bounded length, and not empty.
 pub(crate) fn tidy_name(name: &str) -> String {
     let mut field = NameField::default();
-    name.trim()
-        .chars()
-        .filter(|it| !it.is_control())
-        .take(MOST_BYTES)
-        .for_each(|it| field.push(it));
-    if field.text.is_empty() { NameField::NOBODY.to_owned() } else { field.text }
+    name.trim().chars().filter(|it| !it.is_control()).take(MAX_BYTES).for_each(|it| field.push(it));
+    if field.text.is_empty() { NameField::DEFAULT_NAME.to_owned() } else { field.text }
 }

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tickwell::{Periodic, PriorityError, ProcessClass, Starvation, ThreadPriority};
 
-/// Something that has a priority.
+/// The process or thread that a priority applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Worker {
+pub enum PriorityTarget {
     /// The whole program.
     Process,
     /// The thread of the loop.
@@ -16,7 +16,7 @@ pub enum Worker {
     CloudThread,
 }
 
-/// A level for one [`Worker`].
+/// A level for one [`PriorityTarget`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Priority {
@@ -25,7 +25,7 @@ pub enum Priority {
     CloudThread(ThreadPriority),
 }
 
-/// A level for each [`Worker`].
+/// A level for each [`PriorityTarget`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Priorities {
@@ -34,20 +34,20 @@ pub struct Priorities {
     pub cloud_thread: ThreadPriority,
 }
 
-/// What came of asking for a priority.
+/// The result of asking the system for a priority.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Answer {
+pub(crate) enum PriorityResult {
     Granted,
     CouldStarve,
     /// The cause and the remedy.
     Refused(String),
 }
 
-impl Worker {
+impl PriorityTarget {
     /// All three.
     pub const ALL: [Self; 3] = [Self::Process, Self::MainThread, Self::CloudThread];
 
-    /// What it can be given, highest first.
+    /// The levels that it can be given, highest first.
     pub fn levels(self) -> Vec<Priority> {
         let threads = ThreadPriority::ALL.into_iter().rev();
         match self {
@@ -59,12 +59,12 @@ impl Worker {
 }
 
 impl Priority {
-    /// Whose it is.
-    pub fn worker(self) -> Worker {
+    /// What it applies to.
+    pub fn target(self) -> PriorityTarget {
         match self {
-            Self::Process(_) => Worker::Process,
-            Self::MainThread(_) => Worker::MainThread,
-            Self::CloudThread(_) => Worker::CloudThread,
+            Self::Process(_) => PriorityTarget::Process,
+            Self::MainThread(_) => PriorityTarget::MainThread,
+            Self::CloudThread(_) => PriorityTarget::CloudThread,
         }
     }
 
@@ -77,30 +77,36 @@ impl Priority {
     }
 
     /// Asks the system. This must be called on the main thread.
-    pub(crate) fn request(self, starvation: Starvation, cloud: Option<&Periodic>) -> Answer {
+    pub(crate) fn request(
+        self,
+        starvation: Starvation,
+        cloud: Option<&Periodic>,
+    ) -> PriorityResult {
         let result = match (self, cloud) {
             (Self::Process(class), _) => class.set(starvation),
             (Self::MainThread(level), _) => level.set(starvation),
             (Self::CloudThread(level), Some(cloud)) => cloud.set_priority(level, starvation),
             (Self::CloudThread(_), None) => {
-                return Answer::Refused("the cloud has no thread; start the game again".into());
+                return PriorityResult::Refused(
+                    "the cloud has no thread; start the game again".into(),
+                );
             }
         };
         match result {
-            Ok(()) => Answer::Granted,
-            Err(PriorityError::CouldStarve(..)) => Answer::CouldStarve,
-            Err(refusal) => Answer::Refused(refusal.to_string()),
+            Ok(()) => PriorityResult::Granted,
+            Err(PriorityError::CouldStarve(..)) => PriorityResult::CouldStarve,
+            Err(refusal) => PriorityResult::Refused(refusal.to_string()),
         }
     }
 }
 
 impl Priorities {
-    /// One worker's level.
-    pub fn of(self, worker: Worker) -> Priority {
-        match worker {
-            Worker::Process => Priority::Process(self.process),
-            Worker::MainThread => Priority::MainThread(self.main_thread),
-            Worker::CloudThread => Priority::CloudThread(self.cloud_thread),
+    /// The level of one target.
+    pub fn of(self, target: PriorityTarget) -> Priority {
+        match target {
+            PriorityTarget::Process => Priority::Process(self.process),
+            PriorityTarget::MainThread => Priority::MainThread(self.main_thread),
+            PriorityTarget::CloudThread => Priority::CloudThread(self.cloud_thread),
         }
     }
 
@@ -113,7 +119,7 @@ impl Priorities {
     }
 }
 
-impl fmt::Display for Worker {
+impl fmt::Display for PriorityTarget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(["Process", "Main thread", "Cloud thread"][*self as usize])
     }

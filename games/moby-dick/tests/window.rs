@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use desktop::{Desktop, Picture, Program, WindowId, wait_for};
-use moby_dick::Locker;
+use moby_dick::Storage;
 use moby_dick::draw::{HULL, WHALE_SKIN, cell_at};
 use moby_dick::rules::{COLUMNS, Cell, Heading, ROWS};
 use tickwell::Random;
@@ -110,9 +110,9 @@ fn a_player_who_chases_the_whale_wins_signs_the_log_and_quits_with_escape() {
         ship = Some(ship + heading).filter(|cell| cell.is_on_chart()).unwrap_or(ship);
     }
     player.desktop.xdotool("key Return sleep 0.5 key A h a x BackSpace b Return");
-    let locker = Locker::at(&player.config.path().join("moby-dick"));
+    let storage = Storage::at(&player.config.path().join("moby-dick"));
     let win =
-        wait_for("the name to be saved", || locker.load().best_times.entries().first().cloned());
+        wait_for("the name to be saved", || storage.load().best_times.entries().first().cloned());
     assert_eq!(win.name, "Ahab");
     player.desktop.xdotool("key Escape");
     player.quit();

@@ -6,6 +6,6 @@ mod native;
 mod web;
 
 #[cfg(not(target_family = "wasm"))]
-pub use native::{is_there, play};
+pub use native::{is_available, play};
 #[cfg(target_family = "wasm")]
-pub use web::{is_there, play};
+pub use web::{is_available, play};

@@ -7,17 +7,17 @@ use moby_dick::terminal::{COLUMNS, ROWS};
 use tickwell::{Failure, Host, LoopOptions};
 use tickwell_terminal::Terminal;
 
-pub fn is_there() -> bool {
+pub fn is_available() -> bool {
     Terminal::is_available()
 }
 
 pub fn play(game: MobyDick, options: &LoopOptions) -> Result<(), Failure> {
     let host =
         Terminal::new().min_size(COLUMNS, ROWS).settings(MobyDick::settings()).options(options);
-    // They are printed afterwards, since the game has the screen until then.
+    // Outcomes are printed afterwards, since the game has the screen until then.
     let (log, outcomes) = mpsc::channel();
     let game = game.with_cloud_thread(host.sender()).on_outcome(move |it| _ = log.send(it));
     let played = host.run(game);
-    outcomes.try_iter().for_each(crate::say);
+    outcomes.try_iter().for_each(crate::print_line);
     Ok(played?)
 }

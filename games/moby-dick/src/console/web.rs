@@ -1,9 +1,9 @@
-//! A web page has no terminal.
+//! The stand-in for the web, where there is no terminal.
 
 use moby_dick::MobyDick;
 use tickwell::{Failure, LoopOptions};
 
-pub fn is_there() -> bool {
+pub fn is_available() -> bool {
     false
 }
 

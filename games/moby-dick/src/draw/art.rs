@@ -4,21 +4,22 @@ use std::sync::LazyLock;
 
 use tickwell::{Canvas, Color, Sprite, SpriteStyle, Vec2};
 
-/// The ship's hull, as `0xRRGGBB`. Nothing else has this colour, so a screenshot can be read.
+/// The ship's hull, as `0xRRGGBB`. Nothing else has this colour, so a test can find the ship in a
+/// screenshot.
 pub const HULL: u32 = 0x8a4b2a;
 /// The whale's skin, as `0xRRGGBB`. Nothing else has this colour either.
 pub const WHALE_SKIN: u32 = 0xf6f9ff;
 
-pub static SHIP: Art = LazyLock::new(|| Picture::parse(include_str!("../../art/ship.txt")));
-pub static WHALE: Art = LazyLock::new(|| Picture::parse(include_str!("../../art/whale.txt")));
-pub static CLOUD: Art = LazyLock::new(|| Picture::parse(include_str!("../../art/cloud.txt")));
-pub static WAVE: Art = LazyLock::new(|| Picture::parse(include_str!("../../art/wave.txt")));
+pub static SHIP: Art = LazyLock::new(|| CentredSprite::parse(include_str!("../../art/ship.txt")));
+pub static WHALE: Art = LazyLock::new(|| CentredSprite::parse(include_str!("../../art/whale.txt")));
+pub static CLOUD: Art = LazyLock::new(|| CentredSprite::parse(include_str!("../../art/cloud.txt")));
+pub static WAVE: Art = LazyLock::new(|| CentredSprite::parse(include_str!("../../art/wave.txt")));
 pub static SPOUT: [Art; 2] = [
-    LazyLock::new(|| Picture::parse(include_str!("../../art/spout-low.txt"))),
-    LazyLock::new(|| Picture::parse(include_str!("../../art/spout-high.txt"))),
+    LazyLock::new(|| CentredSprite::parse(include_str!("../../art/spout-low.txt"))),
+    LazyLock::new(|| CentredSprite::parse(include_str!("../../art/spout-high.txt"))),
 ];
 
-type Art = LazyLock<Picture>;
+type Art = LazyLock<CentredSprite>;
 
 fn palette(letter: u8) -> Color {
     match letter {
@@ -46,15 +47,16 @@ fn palette(letter: u8) -> Color {
 }
 
 /// A sprite that is placed by its centre.
-pub struct Picture {
+pub struct CentredSprite {
     sprite: Sprite,
     size: Vec2,
 }
 
-impl Picture {
+impl CentredSprite {
     fn parse(text: &str) -> Self {
         let rows: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
-        let (width, height) = (rows[0].len() as u32, rows.len() as u32);
+        let width = rows[0].len() as u32;
+        let height = rows.len() as u32;
         let sprite = Sprite::from_fn(width, height, |x, y| palette(rows[y as usize][x as usize]));
         Self { sprite, size: Vec2::new(width as f32, height as f32) }
     }

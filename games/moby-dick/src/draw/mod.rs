@@ -1,13 +1,13 @@
 //! Paints the game on the built-in canvas, from back to front.
 
+mod actors;
 mod art;
 mod chart;
-mod figures;
-mod ink;
-mod lettering;
+mod colors;
+mod hud;
 mod menus;
-mod paper;
 mod settings;
+mod widgets;
 
 use tickwell::{Canvas, Draw, Frame};
 
@@ -19,30 +19,30 @@ use crate::{MobyDick, Screen};
 impl Draw<Canvas> for MobyDick {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let now = frame.now();
-        chart::sheet(canvas);
+        chart::background(canvas);
         chart::sea(canvas, now);
-        match (&self.menus.trial, self.voyage()) {
-            (Some(trial), _) => figures::trial_cloud(canvas, trial.cloud, now),
+        match (&self.menus.preview, self.voyage()) {
+            (Some(preview), _) => actors::preview_cloud(canvas, preview.cloud, now),
             (None, Some(voyage)) => {
                 chart::wake(canvas, voyage, now);
                 chart::compass(canvas);
-                if let (Some(cell), Screen::Play) = (self.helm.destination(), self.screen()) {
-                    figures::buoy(canvas, cell, now);
+                if let (Some(cell), Screen::Play) = (self.steering.destination(), self.screen()) {
+                    actors::destination_marker(canvas, cell, now);
                 }
-                figures::hunt(canvas, voyage, now);
+                actors::hunt(canvas, voyage, now);
             }
             (None, None) => {
                 chart::compass(canvas);
                 if self.screen() == Screen::Title {
-                    figures::chase(canvas, now);
+                    actors::title_picture(canvas, now);
                 }
             }
         }
         menus::screens(canvas, self, frame);
-        lettering::margins(canvas, self, now);
-        lettering::notices(canvas, self.notices());
+        hud::margins(canvas, self, now);
+        hud::notices(canvas, self.notices());
         if frame.is_paused() {
-            lettering::paused(canvas);
+            hud::paused(canvas);
         }
     }
 }

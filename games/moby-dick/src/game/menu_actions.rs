@@ -3,9 +3,9 @@
 use tickwell::{Bindings, Capture, Context, Starvation};
 
 use super::MobyDick;
+use crate::cloud_driver::PREVIEW_VOYAGE;
 use crate::layout::NAME_LINE;
-use crate::screens::{Choice, Page, Screen, Trial};
-use crate::wind::TRIAL;
+use crate::screens::{Choice, CloudPreview, Page, Screen};
 use crate::{BestTime, Steer};
 
 impl MobyDick {
@@ -14,7 +14,7 @@ impl MobyDick {
         match choice {
             Choice::Sail => self.menus.sail_chosen = Some(cx.now()),
             Choice::Open(screen) => self.open(screen, cx),
-            Choice::Sign => self.sign(cx),
+            Choice::Sign => self.submit_name(cx),
             Choice::ResetBindings => self.change_bindings(|it| *it = Steer::default_bindings(), cx),
             Choice::Set(priority) => {
                 self.go_back(cx);
@@ -32,7 +32,7 @@ impl MobyDick {
     pub(super) fn go_back(&mut self, cx: &mut Context<Self>) {
         match self.screens.pop(cx).map(|page| page.screen) {
             Some(Screen::Name) => cx.set_text_entry(false),
-            Some(Screen::Settings) => self.menus.trial = None,
+            Some(Screen::Settings) => self.menus.preview = None,
             _ => {}
         }
     }
@@ -42,26 +42,28 @@ impl MobyDick {
         change: impl Fn(&mut Bindings<Steer>),
         cx: &mut Context<Self>,
     ) {
-        change(&mut self.helm.actions.bindings);
-        self.save(cx, |locker| locker.save_bindings(change));
+        change(&mut self.steering.actions.bindings);
+        self.save(cx, |storage| storage.save_bindings(change));
     }
 
-    /// The settings' prompts are overlays, so that the cloud's timer goes on behind them.
+    /// Opens a screen. Those over the settings are overlays, so that the cloud's timer keeps
+    /// running behind them.
     fn open(&mut self, screen: Screen, cx: &mut Context<Self>) {
         match screen {
             Screen::Settings => {
                 let group = self.screens.push(cx, screen.into());
-                let cloud = self.menus.trial.insert(Trial::new(cx.now(), cx.random())).cloud;
-                self.start_cloud(TRIAL, cloud, group, cx);
+                let cloud =
+                    self.menus.preview.insert(CloudPreview::new(cx.now(), cx.random())).cloud;
+                self.start_cloud(PREVIEW_VOYAGE, cloud, group, cx);
             }
             Screen::Rebind(_) => {
                 self.menus.capture = Capture::default();
                 self.screens.overlay(cx, screen.into());
             }
-            Screen::Levels(worker) => {
-                let present =
-                    worker.levels().iter().position(|it| *it == self.priorities.of(worker));
-                self.screens.overlay(cx, Page { screen, focus: present.unwrap_or(0) });
+            Screen::Levels(target) => {
+                let current =
+                    target.levels().iter().position(|it| *it == self.priorities.of(target));
+                self.screens.overlay(cx, Page { screen, focus: current.unwrap_or(0) });
             }
             Screen::Name => {
                 self.menus.name.preedit.clear();
@@ -73,14 +75,14 @@ impl MobyDick {
         }
     }
 
-    fn sign(&mut self, cx: &mut Context<Self>) {
+    fn submit_name(&mut self, cx: &mut Context<Self>) {
         self.go_back(cx);
-        let Some(outcome) = self.menus.unsigned.take() else { return };
+        let Some(outcome) = self.menus.pending_record.take() else { return };
         let milliseconds = outcome.time.as_millis() as u32;
         let win =
-            BestTime { name: self.menus.name.signature(), milliseconds, moves: outcome.moves };
-        self.menus.signed = self.best_times.enter(win.clone());
-        self.save(cx, |locker| locker.save_win(win));
+            BestTime { name: self.menus.name.finished_name(), milliseconds, moves: outcome.moves };
+        self.menus.newest_entry = self.best_times.enter(win.clone());
+        self.save(cx, |storage| storage.save_win(win));
         self.open(Screen::BestTimes, cx);
     }
 }

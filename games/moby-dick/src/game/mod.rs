@@ -13,46 +13,48 @@ use tickwell::{
 };
 
 use crate::checksum::Checksum;
-use crate::helm::Helm;
-use crate::navigator::Navigator;
+use crate::cloud_driver::{CloudDriver, PREVIEW_VOYAGE, Weather};
+use crate::planner::Planner;
 use crate::rules::{Cloud, Course, Outcome, ROWS, Voyage};
 use crate::screens::{MenuButton, MenuLayout, Menus, Page, Screen};
 use crate::sound::Cue;
-use crate::wind::{TRIAL, Weather, Wind};
-use crate::{BestTimes, Locker, Priorities, Steer};
+use crate::steering::Steering;
+use crate::{BestTimes, Priorities, Steer, Storage};
 
-/// For this long after a voyage, steering is taken for the last of the chase and starts nothing.
-const LAST_OF_THE_CHASE: Duration = Duration::from_secs(1);
-/// The harpoon strikes.
-const CATCH: Rumble = Rumble { strong: 0.8, weak: 0.4, length: Duration::from_millis(250) };
+/// For this long after a voyage ends, the player may still be steering, so steering does not start
+/// a new voyage.
+const END_INPUT_DELAY: Duration = Duration::from_secs(1);
+/// The gamepad's rumble when the whale is caught.
+const CATCH_RUMBLE: Rumble = Rumble { strong: 0.8, weak: 0.4, length: Duration::from_millis(250) };
 
 /// The game: a title screen, and then one voyage after another.
 pub struct MobyDick {
-    captain: Captain,
-    navigator: Navigator,
+    controller: Controller,
+    planner: Planner,
     voyage: Option<Voyage>,
-    logbook: Logbook,
-    announce: Box<dyn FnMut(Outcome)>,
+    stats: Stats,
+    on_outcome: Box<dyn FnMut(Outcome)>,
     sound: Box<dyn FnMut(Cue)>,
-    wind: Wind,
-    pub(crate) helm: Helm,
+    cloud_driver: CloudDriver,
+    pub(crate) steering: Steering,
     pub(crate) screens: States<Page>,
     pub(crate) menus: Menus,
     best_times: BestTimes,
     priorities: Priorities,
-    locker: Option<Locker>,
+    storage: Option<Storage>,
 }
 
-/// Who steers. It is recorded, so a replay has the same one however its game was made.
+/// Who steers. It is recorded, so a replay uses the same controller whichever constructor made its
+/// game.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Captain {
+enum Controller {
     Player,
     Autopilot { sails_again: bool },
 }
 
-/// The finished voyages of this run.
+/// Totals over the voyages that have ended in this run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Logbook {
+pub struct Stats {
     /// How many have ended.
     pub voyages: u32,
     /// How many were won.
@@ -61,8 +63,8 @@ pub struct Logbook {
     pub best: Option<Duration>,
 }
 
-impl Logbook {
-    fn enter(&mut self, outcome: Outcome) {
+impl Stats {
+    fn record(&mut self, outcome: Outcome) {
         self.voyages += 1;
         if outcome.won {
             self.wins += 1;
@@ -72,24 +74,24 @@ impl Logbook {
 }
 
 impl MobyDick {
-    /// The loop that the game wants: one that pauses without focus.
+    /// The loop settings for this game, which pause it when it loses focus.
     pub fn settings() -> Settings {
         Settings::new().unfocused(Inactive::Pause)
     }
 
     /// A game for a player, at its title screen.
     pub fn for_player() -> Self {
-        Self::under(Captain::Player)
+        Self::new(Controller::Player)
     }
 
     /// A game that sails one voyage by itself, and then ends the loop.
     pub fn one_voyage_on_autopilot() -> Self {
-        Self::under(Captain::Autopilot { sails_again: false })
+        Self::new(Controller::Autopilot { sails_again: false })
     }
 
     /// A game that sails by itself for as long as the loop runs.
     pub fn endless_autopilot() -> Self {
-        Self::under(Captain::Autopilot { sails_again: true })
+        Self::new(Controller::Autopilot { sails_again: true })
     }
 
     /// Begins in the middle of this voyage.
@@ -98,13 +100,13 @@ impl MobyDick {
         Self { voyage: Some(voyage), ..self }
     }
 
-    /// Calls `announce` as each voyage ends.
+    /// Calls `on_outcome` as each voyage ends.
     #[must_use]
-    pub fn on_outcome(self, announce: impl FnMut(Outcome) + 'static) -> Self {
-        Self { announce: Box::new(announce), ..self }
+    pub fn on_outcome(self, on_outcome: impl FnMut(Outcome) + 'static) -> Self {
+        Self { on_outcome: Box::new(on_outcome), ..self }
     }
 
-    /// Calls `sound` for all that can be heard.
+    /// Calls `sound` for each sound effect that is to be played.
     #[must_use]
     pub fn on_cue(self, sound: impl FnMut(Cue) + 'static) -> Self {
         Self { sound: Box::new(sound), ..self }
@@ -113,14 +115,14 @@ impl MobyDick {
     /// Moves the cloud on a thread of its own, which reaches the loop by the host's `sender`.
     #[must_use]
     pub fn with_cloud_thread(mut self, sender: Sender) -> Self {
-        self.wind.sender = Some(sender);
+        self.cloud_driver.sender = Some(sender);
         self
     }
 
-    /// Loads the settings, the bindings and the best times from `locker`, and saves them there.
+    /// Loads the settings, the bindings and the best times from `storage`, and saves them there.
     #[must_use]
-    pub fn with_locker(self, locker: Locker) -> Self {
-        Self { locker: Some(locker), ..self }
+    pub fn with_storage(self, storage: Storage) -> Self {
+        Self { storage: Some(storage), ..self }
     }
 
     /// The screen on top.
@@ -136,16 +138,16 @@ impl MobyDick {
     pub(crate) fn menu_layout(&self) -> MenuLayout {
         MenuLayout {
             whale_is_north: self.voyage().is_some_and(|it| it.whale().cell.row < ROWS / 2),
-            has_pending_record: self.menus.unsigned.is_some(),
+            has_pending_record: self.menus.pending_record.is_some(),
         }
     }
 
     /// What steers the ship.
     pub fn bindings(&self) -> &Bindings<Steer> {
-        &self.helm.actions.bindings
+        &self.steering.actions.bindings
     }
 
-    /// The quickest wins that were signed.
+    /// The quickest wins for which a name was entered.
     pub fn best_times(&self) -> &BestTimes {
         &self.best_times
     }
@@ -155,14 +157,14 @@ impl MobyDick {
         self.priorities
     }
 
-    /// What has gone wrong, as the player is being told.
+    /// The error messages that are on screen.
     pub fn notices(&self) -> &[String] {
         &self.menus.notices
     }
 
     /// The cloud's thread, while there is one.
     pub fn cloud_thread(&self) -> Option<&Periodic> {
-        self.wind.thread()
+        self.cloud_driver.thread()
     }
 
     /// The voyage under way or just ended. There is none at the title screen.
@@ -170,114 +172,122 @@ impl MobyDick {
         self.voyage.as_ref()
     }
 
-    /// The finished voyages.
-    pub fn logbook(&self) -> Logbook {
-        self.logbook
+    /// Totals over the voyages that have ended.
+    pub fn stats(&self) -> Stats {
+        self.stats
     }
 
-    fn under(captain: Captain) -> Self {
+    fn new(controller: Controller) -> Self {
         Self {
-            captain,
-            navigator: Navigator::default(),
+            controller,
+            planner: Planner::default(),
             voyage: None,
-            logbook: Logbook::default(),
-            announce: Box::new(|_| {}),
+            stats: Stats::default(),
+            on_outcome: Box::new(|_| {}),
             sound: Box::new(|_| {}),
-            wind: Wind::default(),
-            helm: Helm::default(),
+            cloud_driver: CloudDriver::default(),
+            steering: Steering::default(),
             screens: States::default(),
             menus: Menus::default(),
             best_times: BestTimes::default(),
             priorities: Priorities::default(),
-            locker: None,
+            storage: None,
         }
     }
 
     /// Whether a voyage has only just ended, so that the player may still be steering.
-    fn is_last_of_the_chase(&self, cx: &Context<Self>) -> bool {
-        self.voyage().and_then(Voyage::ended).is_some_and(|end| cx.now() - end < LAST_OF_THE_CHASE)
+    fn has_just_ended(&self, cx: &Context<Self>) -> bool {
+        self.voyage().and_then(Voyage::ended).is_some_and(|end| cx.now() - end < END_INPUT_DELAY)
     }
 
-    fn wants_to_sail(&mut self, tick: &Tick<Self>) -> bool {
+    fn should_start_voyage(&mut self, tick: &Tick<Self>) -> bool {
         let chosen = self.menus.sail_chosen.take_if(|at| *at < tick.now()).is_some();
-        let steered = self.helm.is_taken(tick.input()) && !self.is_last_of_the_chase(tick);
-        self.screen().is_harbour() && (chosen || steered || self.navigator().is_some())
+        let steered = self.steering.was_pressed(tick.input()) && !self.has_just_ended(tick);
+        self.screen().can_start_voyage() && (chosen || steered || self.planner().is_some())
     }
 
-    fn set_sail(&mut self, cx: &mut Context<Self>) {
+    fn start_voyage(&mut self, cx: &mut Context<Self>) {
         self.voyage = Some(Voyage::new(cx.now(), cx.random()));
         (self.sound)(Cue::Bell);
-        self.helm.clear();
+        self.steering.clear();
         self.menus.notices.clear();
-        self.put_to_sea(cx);
+        self.enter_play_screen(cx);
     }
 
-    fn put_to_sea(&mut self, cx: &mut Context<Self>) {
+    fn enter_play_screen(&mut self, cx: &mut Context<Self>) {
         let Some(cloud) = self.voyage().map(Voyage::cloud) else { return };
         let play = self.screens.replace(cx, Screen::Play.into());
-        self.start_cloud(self.logbook.voyages, cloud, play, cx);
+        self.start_cloud(self.stats.voyages, cloud, play, cx);
     }
 
-    /// The cloud's timer belongs to a screen's `group`, and so ends with that screen.
+    /// Starts moving the cloud. Its timer belongs to a screen's `group`, and so ends with that
+    /// screen.
     fn start_cloud(&mut self, voyage: u32, cloud: Cloud, group: Group, cx: &mut Context<Self>) {
-        self.wind.set_course(voyage, Course::new(cloud.track().cell, cx.random().next_u64()));
+        self.cloud_driver
+            .set_course(voyage, Course::new(cloud.motion().cell, cx.random().next_u64()));
         let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("wind");
-        cx.schedule(schedule.group(group), |game, tick, _| game.wind.stand_in(tick));
+        cx.schedule(schedule.group(group), |game, tick, _| game.cloud_driver.step_on_timer(tick));
     }
 
-    fn take_weather(&mut self, tick: &mut Tick<Self>) {
+    fn receive_weather(&mut self, tick: &mut Tick<Self>) {
         while let Some(weather) = tick.receive() {
-            self.wind.follow(weather);
-            match (weather, &mut self.voyage, &mut self.menus.trial) {
-                (Weather::Drift { voyage: TRIAL, to }, _, Some(trial)) => {
-                    trial.cloud.drift(to, tick.now());
+            self.cloud_driver.on_message(weather);
+            match (weather, &mut self.voyage, &mut self.menus.preview) {
+                (Weather::Drift { voyage: PREVIEW_VOYAGE, to }, _, Some(preview)) => {
+                    preview.cloud.drift(to, tick.now());
                 }
-                (Weather::Beat { late, missed }, _, Some(trial)) => trial.note(late, missed),
-                (Weather::Drift { voyage, to }, Some(at_sea), _)
-                    if voyage == self.logbook.voyages =>
+                (Weather::Beat { late, missed }, _, Some(preview)) => {
+                    preview.record_beat(late, missed)
+                }
+                (Weather::Drift { voyage, to }, Some(current), _)
+                    if voyage == self.stats.voyages =>
                 {
-                    at_sea.drift_cloud(to, tick.now());
+                    current.drift_cloud(to, tick.now());
                 }
                 _ => {}
             }
         }
     }
 
-    fn navigator(&mut self) -> Option<&mut Navigator> {
-        (self.captain != Captain::Player).then_some(&mut self.navigator)
+    fn planner(&mut self) -> Option<&mut Planner> {
+        (self.controller != Controller::Player).then_some(&mut self.planner)
     }
 
     /// Plays one tick of the voyage, and returns the outcome if that was its last.
-    fn sail(&mut self, tick: &mut Tick<Self>) -> Option<Outcome> {
-        let (voyage, input, now) = (self.voyage.as_mut()?, tick.input(), tick.now());
-        match self.captain {
-            Captain::Player => {
-                self.helm.listen(input, now - tick.delta());
-                voyage.tick(now, tick.random(), |lookout| self.helm.steer(lookout.ship, now));
+    fn tick_voyage(&mut self, tick: &mut Tick<Self>) -> Option<Outcome> {
+        let voyage = self.voyage.as_mut()?;
+        let input = tick.input();
+        let now = tick.now();
+        match self.controller {
+            Controller::Player => {
+                self.steering.read_input(input, now - tick.delta());
+                voyage.tick(now, tick.random(), |observation| {
+                    self.steering.steer(observation.ship, now)
+                });
             }
-            Captain::Autopilot { .. } => {
-                let pilot = &mut self.navigator;
-                pilot.listen(self.logbook.voyages, tick);
-                voyage.tick(now, tick.random(), |lookout| pilot.steer(lookout));
-                pilot.plan(self.logbook.voyages, voyage.lookout(), tick, Self::navigator);
+            Controller::Autopilot { .. } => {
+                let planner = &mut self.planner;
+                planner.receive_plans(self.stats.voyages, tick);
+                voyage.tick(now, tick.random(), |observation| planner.steer(observation));
+                planner.plan(self.stats.voyages, voyage.observation(), tick, Self::planner);
             }
         }
         Cue::of(voyage, now).for_each(&mut self.sound);
         voyage.outcome()
     }
 
-    fn make_port(&mut self, outcome: Outcome, cx: &mut Tick<Self>) {
+    fn end_voyage(&mut self, outcome: Outcome, cx: &mut Tick<Self>) {
         self.screens.replace(cx, Screen::End.into());
-        if let Some(navigator) = self.navigator() {
-            navigator.stand_down(cx);
+        if let Some(planner) = self.planner() {
+            planner.reset(cx);
         } else if outcome.won {
-            cx.input().pads().iter().for_each(|&pad| cx.rumble(pad, CATCH));
+            cx.input().pads().iter().for_each(|&pad| cx.rumble(pad, CATCH_RUMBLE));
         }
         let is_record = outcome.won && self.best_times.place_for(outcome.time).is_some();
-        self.menus.unsigned = is_record.then_some(outcome);
-        self.logbook.enter(outcome);
-        (self.announce)(outcome);
-        if matches!(self.captain, Captain::Autopilot { sails_again: false }) {
+        self.menus.pending_record = is_record.then_some(outcome);
+        self.stats.record(outcome);
+        (self.on_outcome)(outcome);
+        if matches!(self.controller, Controller::Autopilot { sails_again: false }) {
             cx.exit();
         }
     }
@@ -285,14 +295,15 @@ impl MobyDick {
 
 impl Game for MobyDick {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-        self.captain = cx.recorded(|| self.captain)?;
-        self.wind.start_thread(cx)?;
-        // A timer and not part of the tick, so that the cloud has an account of its own.
+        self.controller = cx.recorded(|| self.controller)?;
+        self.cloud_driver.start_thread(cx)?;
+        // This is a timer and not part of the tick, so that the report lists the cloud's cost
+        // separately.
         let each_tick = Schedule::every(cx.tick_rate().period())?.named("cloud");
-        cx.schedule(each_tick, |game, tick, _| game.take_weather(tick));
+        cx.schedule(each_tick, |game, tick, _| game.receive_weather(tick));
         self.screens.push(cx, Screen::Title.into());
-        self.put_to_sea(cx);
-        if self.captain == Captain::Player {
+        self.enter_play_screen(cx);
+        if self.controller == Controller::Player {
             self.load(cx);
         }
         Ok(())
@@ -304,34 +315,35 @@ impl Game for MobyDick {
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        self.helm.actions.update(tick.input());
-        if self.wants_to_sail(tick) {
-            self.set_sail(tick);
+        self.steering.actions.update(tick.input());
+        if self.should_start_voyage(tick) {
+            self.start_voyage(tick);
         }
         if self.screen() == Screen::Play
-            && let Some(outcome) = self.sail(tick)
+            && let Some(outcome) = self.tick_voyage(tick)
         {
-            self.make_port(outcome, tick);
+            self.end_voyage(outcome, tick);
         }
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
-        // A replay has no thread, and needs one from the moment that it is taken over.
-        if let Err(error) = self.wind.start_thread(frame) {
+        // A replay runs without the cloud's thread, so it is started here when the player takes
+        // over.
+        if let Err(error) = self.cloud_driver.start_thread(frame) {
             frame.fail(error);
         }
-        let has_cloud = self.screen() == Screen::Play || self.menus.trial.is_some();
-        self.wind.set_paused(!(has_cloud && frame.is_running()));
+        let has_cloud = self.screen() == Screen::Play || self.menus.preview.is_some();
+        self.cloud_driver.set_paused(!(has_cloud && frame.is_running()));
     }
 
     fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
-        self.wind.stop()
+        self.cloud_driver.stop()
     }
 
     fn checksum(&self) -> Option<u64> {
         let mut sum = Checksum::new();
-        sum.add(self.logbook.voyages.into());
-        sum.add(self.logbook.wins.into());
+        sum.add(self.stats.voyages.into());
+        sum.add(self.stats.wins.into());
         if let Some(voyage) = &self.voyage {
             voyage.add_to(&mut sum);
         }

@@ -4,37 +4,37 @@ use std::time::Duration;
 
 use tickwell::{GameInstant, Random};
 
-use super::{COLUMNS, Cell, ROWS, Track};
+use super::{COLUMNS, Cell, Motion, ROWS};
 
-/// A squall that blows from the east.
+/// The rain cloud, which crosses the sea from east to west and wipes out the wake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cloud(Track);
+pub struct Cloud(Motion);
 
 impl Cloud {
-    /// How long it takes over one cell.
+    /// How long it takes to move by one cell.
     pub const STEP: Duration = Duration::from_millis(250);
     /// How many cells of its row it covers.
     pub const WIDTH: i32 = 2;
 
     /// A cloud just off the chart's eastern edge.
-    pub(crate) fn gather(now: GameInstant, random: &mut Random) -> Self {
-        Self(Track::at_rest(Cell::new(COLUMNS, random.range(0..ROWS)), now))
+    pub(crate) fn spawn(now: GameInstant, random: &mut Random) -> Self {
+        Self(Motion::at_rest(Cell::new(COLUMNS, random.range(0..ROWS)), now))
     }
 
-    /// The course of its western end.
-    pub fn track(&self) -> Track {
+    /// The position and last move of its western end.
+    pub fn motion(&self) -> Motion {
         self.0
     }
 
     /// The cells of the chart that lie under it.
-    pub fn shadow(self) -> impl Iterator<Item = Cell> {
+    pub fn covered_cells(self) -> impl Iterator<Item = Cell> {
         let Cell { column, row } = self.0.cell;
         (column..column + Self::WIDTH).map(move |at| Cell::new(at, row)).filter(|c| c.is_on_chart())
     }
 
     pub(crate) fn drift(&mut self, to: Cell, now: GameInstant) {
         if to.column == COLUMNS {
-            self.0 = Track::at_rest(to, now);
+            self.0 = Motion::at_rest(to, now);
         } else {
             self.0.move_to(to, now);
         }

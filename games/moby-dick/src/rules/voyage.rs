@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use tickwell::{GameInstant, Random};
 
-use super::{Cell, Chart, Cloud, Heading, Outcome, ROWS, Track};
+use super::{Cell, CellMap, Cloud, Heading, Motion, Outcome, ROWS};
 use crate::checksum::Checksum;
 
 /// The least time between two moves of the ship.
 pub const SHIP_STEP: Duration = Duration::from_millis(200);
 /// The time between two moves of the whale.
 pub const WHALE_STEP: Duration = Duration::from_millis(500);
-/// How long a blow gives the whale away.
+/// How long the whale stays visible when it blows.
 pub const BLOW: Duration = Duration::from_millis(1200);
 /// How long a voyage may last.
 pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-const HARBOUR: Cell = Cell::new(2, ROWS / 2);
+const SHIP_START: Cell = Cell::new(2, ROWS / 2);
 /// The whale starts at least this many moves from the ship.
 const HEAD_START: u32 = 7;
 /// The first blow comes early, to give the hunt a direction.
@@ -27,11 +27,11 @@ const FIRST_BLOW: Duration = Duration::from_millis(1500);
 pub struct Voyage {
     began: GameInstant,
     now: GameInstant,
-    ship: Track,
+    ship: Motion,
     moves: u32,
     ship_ready: GameInstant,
-    wake: Chart<Option<GameInstant>>,
-    whale: Track,
+    wake: CellMap<Option<GameInstant>>,
+    whale: Motion,
     whale_due: GameInstant,
     blew: Option<GameInstant>,
     blow_due: GameInstant,
@@ -42,13 +42,13 @@ pub struct Voyage {
 
 /// What a player can see of a voyage. The autopilot is given no more than this.
 #[derive(Clone, Copy, Debug)]
-pub struct Lookout<'a> {
+pub struct Observation<'a> {
     /// The time at sea so far.
     pub elapsed: Duration,
     /// Where the ship is.
     pub ship: Cell,
     /// For each marked cell, when the ship left it.
-    pub wake: &'a Chart<Option<GameInstant>>,
+    pub wake: &'a CellMap<Option<GameInstant>>,
     /// Where the whale is, if it is in sight.
     pub whale: Option<Cell>,
 }
@@ -56,9 +56,9 @@ pub struct Lookout<'a> {
 impl Voyage {
     /// Sets sail, with the whale somewhere far off.
     pub fn new(now: GameInstant, random: &mut Random) -> Self {
-        let far: Vec<Cell> = Cell::all().filter(|c| c.moves_to(HARBOUR) >= HEAD_START).collect();
+        let far: Vec<Cell> = Cell::all().filter(|c| c.moves_to(SHIP_START) >= HEAD_START).collect();
         let whale = *random.pick(&far).expect("the chart is wider than the head start");
-        Self::between(HARBOUR, whale, now, random)
+        Self::between(SHIP_START, whale, now, random)
     }
 
     /// Sets sail with the ship and the whale in these cells, or the nearest on the chart.
@@ -66,16 +66,16 @@ impl Voyage {
         Self {
             began: now,
             now,
-            ship: Track::at_rest(ship.nearest_on_chart(), now),
+            ship: Motion::at_rest(ship.nearest_on_chart(), now),
             moves: 0,
             ship_ready: now,
-            wake: Chart::filled(None),
-            whale: Track::at_rest(whale.nearest_on_chart(), now),
+            wake: CellMap::filled(None),
+            whale: Motion::at_rest(whale.nearest_on_chart(), now),
             whale_due: now + WHALE_STEP,
             blew: None,
             blow_due: now + FIRST_BLOW,
             near_miss: None,
-            cloud: Cloud::gather(now, random),
+            cloud: Cloud::spawn(now, random),
             outcome: None,
         }
     }
@@ -85,13 +85,14 @@ impl Voyage {
         &mut self,
         now: GameInstant,
         random: &mut Random,
-        steer: impl FnOnce(Lookout) -> Option<Heading>,
+        steer: impl FnOnce(Observation) -> Option<Heading>,
     ) {
         if self.outcome.is_some() {
             return;
         }
-        // The ship has the right of way, but for one tick only: where ticks are so long that it
-        // could move in each, the whale would otherwise never swim.
+        // The ship and the whale never move in the same tick. The ship goes first, but the whale
+        // waits for one tick at most. Otherwise it would never move when ticks are so long that the
+        // ship can move in each.
         let whale_has_waited = self.whale_due <= self.now;
         self.now = now;
         if self.elapsed() == TIME_LIMIT {
@@ -102,7 +103,7 @@ impl Voyage {
             self.blow_due = now + Duration::from_millis(random.range(4000..=7000) as u64);
         }
         let may_sail = now >= self.ship_ready && !whale_has_waited;
-        let heading = if may_sail { steer(self.lookout()) } else { None };
+        let heading = if may_sail { steer(self.observation()) } else { None };
         // A diagonal into the chart's edge slides along it.
         match heading.map(|heading| (self.ship.cell + heading).nearest_on_chart()) {
             Some(cell) if cell != self.ship.cell => self.sail_to(cell),
@@ -115,12 +116,12 @@ impl Voyage {
     pub fn drift_cloud(&mut self, to: Cell, now: GameInstant) {
         if self.outcome.is_none() {
             self.cloud.drift(to, now);
-            self.cloud.shadow().for_each(|cell| self.wake[cell] = None);
+            self.cloud.covered_cells().for_each(|cell| self.wake[cell] = None);
         }
     }
 
     fn sail_to(&mut self, cell: Cell) {
-        if self.cloud.shadow().all(|under| under != self.ship.cell) {
+        if self.cloud.covered_cells().all(|under| under != self.ship.cell) {
             self.wake[self.ship.cell] = Some(self.now);
         }
         self.ship.move_to(cell, self.now);
@@ -141,7 +142,8 @@ impl Voyage {
         if let Some(&cell) = random.pick(&open) {
             self.whale.move_to(cell, self.now);
         }
-        // Counted from when it was due, so that giving way does not slow the whale down.
+        // The next move is counted from when this one was due, so that waiting for the ship does
+        // not slow the whale down.
         self.whale_due += WHALE_STEP;
         if self.whale_due <= self.now {
             self.whale_due = self.now + WHALE_STEP;
@@ -153,9 +155,9 @@ impl Voyage {
     }
 
     /// What a player can see.
-    pub fn lookout(&self) -> Lookout<'_> {
+    pub fn observation(&self) -> Observation<'_> {
         let whale = Some(self.whale.cell).filter(|&cell| self.shows_whale_in(cell));
-        Lookout { elapsed: self.elapsed(), ship: self.ship.cell, wake: &self.wake, whale }
+        Observation { elapsed: self.elapsed(), ship: self.ship.cell, wake: &self.wake, whale }
     }
 
     /// Whether the whale would be in sight, if it were in this cell.
@@ -189,12 +191,12 @@ impl Voyage {
     }
 
     /// The ship.
-    pub fn ship(&self) -> Track {
+    pub fn ship(&self) -> Motion {
         self.ship
     }
 
     /// The whale, seen or not.
-    pub fn whale(&self) -> Track {
+    pub fn whale(&self) -> Motion {
         self.whale
     }
 
@@ -219,7 +221,7 @@ impl Voyage {
     }
 
     pub(crate) fn add_to(&self, sum: &mut Checksum) {
-        [self.ship, self.whale, self.cloud.track()].iter().for_each(|track| track.add_to(sum));
+        [self.ship, self.whale, self.cloud.motion()].iter().for_each(|motion| motion.add_to(sum));
         for moment in [self.began, self.now, self.ship_ready, self.whale_due, self.blow_due] {
             sum.add_moment(moment);
         }

@@ -4,10 +4,10 @@ use tickwell::Direction;
 
 use super::{Choice, Screen};
 use crate::layout::{Area, BOTTOM, TOP, WIDTH};
-use crate::{Steer, Worker};
+use crate::{PriorityTarget, Steer};
 
-/// From one line of a list to the next.
-const PITCH: f32 = 30.0;
+/// The distance from one line of a list to the next, in canvas units.
+const LINE_SPACING: f32 = 30.0;
 
 /// A choice, and its place on the canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +33,7 @@ impl MenuLayout {
         match screen {
             Screen::Title | Screen::Play => Area::centred(TOP + 216.0, 620.0, 224.0),
             Screen::End => {
-                // In the half of the chart that the whale is not in.
+                // The panel goes in the half of the sea that the whale is not in.
                 Area::centred(
                     if self.whale_is_north { BOTTOM - 206.0 } else { TOP + 30.0 },
                     620.0,
@@ -44,42 +44,43 @@ impl MenuLayout {
             Screen::BestTimes => Area::centred(TOP + 28.0, 520.0, 420.0),
             Screen::Settings => Area::centred(TOP + 70.0, 840.0, 398.0),
             Screen::Rebind(_) => Area::centred(270.0, 560.0, 140.0),
-            Screen::Levels(worker) => {
-                Area::centred(184.0, 400.0, 138.0 + PITCH * worker.levels().len() as f32)
+            Screen::Levels(target) => {
+                Area::centred(184.0, 400.0, 138.0 + LINE_SPACING * target.levels().len() as f32)
             }
             Screen::Confirm(_) => Area::centred(240.0, 560.0, 224.0),
         }
     }
 
     pub fn buttons(self, screen: Screen) -> Vec<MenuButton> {
-        let slip = self.panel(screen);
+        let panel = self.panel(screen);
         let [name, times, settings] =
             [Screen::Name, Screen::BestTimes, Screen::Settings].map(Choice::Open);
         match screen {
             Screen::Play | Screen::Rebind(_) => Vec::new(),
             Screen::End if self.has_pending_record => {
-                foot(slip, &[name, Choice::Sail, times, settings])
+                bottom_row(panel, &[name, Choice::Sail, times, settings])
             }
             Screen::Title | Screen::End => {
-                foot(slip, &[Choice::Sail, times, settings, Choice::Quit])
+                bottom_row(panel, &[Choice::Sail, times, settings, Choice::Quit])
             }
-            Screen::Name => foot(slip, &[Choice::Sign, Choice::Back]),
-            Screen::BestTimes => foot(slip, &[Choice::Back]),
-            Screen::Confirm(priority) => foot(slip, &[Choice::Back, Choice::Risk(priority)]),
-            Screen::Levels(worker) => {
-                let first = Area::centred(slip.at.y + 68.0, 260.0, PITCH - 3.0);
-                let levels = column(first, worker.levels().into_iter().map(Choice::Set));
-                levels.chain(foot(slip, &[Choice::Back])).collect()
+            Screen::Name => bottom_row(panel, &[Choice::Sign, Choice::Back]),
+            Screen::BestTimes => bottom_row(panel, &[Choice::Back]),
+            Screen::Confirm(priority) => bottom_row(panel, &[Choice::Back, Choice::Risk(priority)]),
+            Screen::Levels(target) => {
+                let first = Area::centred(panel.at.y + 68.0, 260.0, LINE_SPACING - 3.0);
+                let levels = column(first, target.levels().into_iter().map(Choice::Set));
+                levels.chain(bottom_row(panel, &[Choice::Back])).collect()
             }
             Screen::Settings => {
                 let at = |x: f32, y: f32, width: f32| {
-                    Area::new(slip.at.x + x, slip.at.y + y, width, PITCH - 3.0)
+                    Area::new(panel.at.x + x, panel.at.y + y, width, LINE_SPACING - 3.0)
                 };
-                let points = Steer::ALL.map(|steer| Choice::Open(Screen::Rebind(steer)));
-                let workers = Worker::ALL.map(|worker| Choice::Open(Screen::Levels(worker)));
-                column(at(30.0, 58.0, 470.0), points)
+                let directions = Steer::ALL.map(|steer| Choice::Open(Screen::Rebind(steer)));
+                let targets =
+                    PriorityTarget::ALL.map(|target| Choice::Open(Screen::Levels(target)));
+                column(at(30.0, 58.0, 470.0), directions)
                     .chain(column(at(30.0, 344.0, 200.0), [Choice::ResetBindings]))
-                    .chain(column(at(530.0, 58.0, 280.0), workers))
+                    .chain(column(at(530.0, 58.0, 280.0), targets))
                     .chain(column(at(670.0, 344.0, 140.0), [Choice::Back]))
                     .collect()
             }
@@ -87,11 +88,12 @@ impl MenuLayout {
     }
 }
 
-/// Side by side at the foot of a slip.
-fn foot(slip: Area, choices: &[Choice]) -> Vec<MenuButton> {
-    let (width, gap) = (132.0, 10.0);
+/// Lays buttons out side by side at the bottom of a panel.
+fn bottom_row(panel: Area, choices: &[Choice]) -> Vec<MenuButton> {
+    let width = 132.0;
+    let gap = 10.0;
     let left = (WIDTH - choices.len() as f32 * (width + gap) + gap) / 2.0;
-    let y = slip.at.y + slip.size.y - 60.0;
+    let y = panel.at.y + panel.size.y - 60.0;
     let area = |index: usize| Area::new(left + index as f32 * (width + gap), y, width, 32.0);
     choices
         .iter()
@@ -106,12 +108,12 @@ fn column(
 ) -> impl Iterator<Item = MenuButton> {
     choices.into_iter().enumerate().map(move |(index, choice)| {
         let mut area = first;
-        area.at.y += PITCH * index as f32;
+        area.at.y += LINE_SPACING * index as f32;
         MenuButton { choice, area }
     })
 }
 
-/// The button `steps` after `focus`, going round.
+/// The index of the button `steps` after `focus`, wrapping around.
 pub fn cycle(buttons: &[MenuButton], focus: usize, steps: isize) -> usize {
     (focus as isize + steps).rem_euclid(buttons.len().max(1) as isize) as usize
 }

@@ -2,18 +2,18 @@
 //! The `game` module acts on them.
 
 mod buttons;
-mod gesture;
-mod trial;
+mod cloud_preview;
+mod commands;
 
 use tickwell::{Capture, GameInstant};
 
 pub use self::buttons::MenuButton;
 pub(crate) use self::buttons::{MenuLayout, cycle, neighbour};
-pub(crate) use self::gesture::{Gesture, Gestures};
-pub(crate) use self::trial::Trial;
+pub(crate) use self::cloud_preview::CloudPreview;
+pub(crate) use self::commands::{CommandReader, MenuCommand};
 use crate::player_name::NameField;
 use crate::rules::Outcome;
-use crate::{Priority, Steer, Worker};
+use crate::{Priority, PriorityTarget, Steer};
 
 /// One of the game's screens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,14 +33,14 @@ pub enum Screen {
     /// "Press a key", over the settings.
     Rebind(Steer),
     /// A list of priorities, over the settings.
-    Levels(Worker),
+    Levels(PriorityTarget),
     /// The warning before a priority that can starve the system.
     Confirm(Priority),
 }
 
 impl Screen {
     /// Whether a voyage can begin from here.
-    pub(crate) fn is_harbour(self) -> bool {
+    pub(crate) fn can_start_voyage(self) -> bool {
         matches!(self, Self::Title | Self::End)
     }
 }
@@ -54,11 +54,11 @@ pub enum Choice {
     Open(Screen),
     /// Enter the win under the name that was typed.
     Sign,
-    /// Put all the bindings back.
+    /// Restore the default bindings.
     ResetBindings,
     /// Ask for a priority, unless it can starve the system.
     Set(Priority),
-    /// Ask for it even so.
+    /// Ask for a priority, although it can starve the system.
     Risk(Priority),
     /// Leave this screen.
     Back,
@@ -80,22 +80,22 @@ impl From<Screen> for Page {
     }
 }
 
-/// What the screens remember.
+/// The state of the menus.
 #[derive(Default)]
 pub(crate) struct Menus {
-    pub gestures: Gestures,
+    pub command_reader: CommandReader,
     /// Listens for the new control on the `Rebind` screen.
     pub capture: Capture,
     pub name: NameField,
-    /// A win that is quick enough for the best times.
-    pub unsigned: Option<Outcome>,
-    /// The place in the best times that was last signed for.
-    pub signed: Option<usize>,
-    /// There is one while the settings are open.
-    pub trial: Option<Trial>,
-    /// Shown until the player next chooses something.
+    /// A win that is quick enough for the best times, and has no name yet.
+    pub pending_record: Option<Outcome>,
+    /// The place in the best times that was entered last, which is highlighted.
+    pub newest_entry: Option<usize>,
+    /// It exists only while the settings are open.
+    pub preview: Option<CloudPreview>,
+    /// Error messages, which are shown until the player next chooses something.
     pub notices: Vec<String>,
-    /// Left for the tick that holds this moment, so that a seed gives the same voyage however it
-    /// is begun, and at any frame rate.
+    /// When the player chose to sail. The tick that contains this moment starts the voyage, so that
+    /// a seed gives the same voyage however it is started, and at any frame rate.
     pub sail_chosen: Option<GameInstant>,
 }

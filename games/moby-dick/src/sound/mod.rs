@@ -1,4 +1,4 @@
-//! What can be heard. Sound only listens to the game, so a run is the same with it and without.
+//! The sound effects. They never affect the game, so a run is the same with and without them.
 
 #[cfg(not(any(windows, target_os = "macos", all(unix, feature = "sound"))))]
 mod silence;
@@ -15,7 +15,7 @@ pub use self::speaker::open_speaker;
 pub use self::synthesis::SAMPLE_RATE;
 use crate::rules::Voyage;
 
-/// Something that makes a sound.
+/// A sound effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// The ship's bell, as a voyage begins.

@@ -10,7 +10,8 @@ use super::{Cue, SAMPLE_RATE};
 
 /// Returns a function that starts a cue and does not wait for it, or says why there is no sound.
 pub fn open_speaker() -> Result<impl FnMut(Cue), Failure> {
-    // A device that is unplugged, or falls behind, is not worth a line of errors for each buffer.
+    // Errors are ignored, because a device that is unplugged or falls behind would print one for
+    // each buffer.
     let device = DeviceSinkBuilder::from_default_device()?.with_error_callback(|_| {});
     let mut sink = device.open_sink_or_fallback()?;
     sink.log_on_drop(false);

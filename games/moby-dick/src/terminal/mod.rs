@@ -1,27 +1,27 @@
 //! Draws the game in a terminal of 80 by 24, from back to front.
 
-mod margins;
+mod hud;
 mod menus;
 mod sea;
 mod settings;
-mod sheet;
+mod view;
 
 use tickwell::{Draw, Frame};
 use tickwell_terminal::Grid;
 
-use self::sheet::Sheet;
-pub use self::sheet::{COLUMNS, ROWS};
+use self::view::View;
+pub use self::view::{COLUMNS, ROWS};
 use crate::MobyDick;
 
 impl Draw<Grid> for MobyDick {
     fn draw(&self, grid: &mut Grid, frame: &Frame) {
-        let sheet = &mut Sheet::in_the_middle_of(grid);
-        margins::draw(sheet, self, frame.now());
-        sea::draw(sheet, self);
-        menus::draw(sheet, self, frame);
-        margins::notices(sheet, self.notices());
+        let view = &mut View::centred_in(grid);
+        hud::draw(view, self, frame.now());
+        sea::draw(view, self);
+        menus::draw(view, self, frame);
+        hud::notices(view, self.notices());
         if frame.is_paused() {
-            margins::paused(sheet);
+            hud::paused(view);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The autopilot, and that a voyage depends on nothing but its seed and its input.
+//! Tests the autopilot, and that a voyage depends only on its seed and its input.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -25,13 +25,13 @@ fn the_autopilot_usually_wins_within_twenty_seconds() {
 
 #[test]
 fn the_endless_autopilot_sails_again_and_announces_each_voyage_once() {
-    let heard = Rc::new(RefCell::new(Vec::new()));
-    let ear = Rc::clone(&heard);
-    let game = MobyDick::endless_autopilot().on_outcome(move |end| ear.borrow_mut().push(end));
+    let received = Rc::new(RefCell::new(Vec::new()));
+    let sink = Rc::clone(&received);
+    let game = MobyDick::endless_autopilot().on_outcome(move |end| sink.borrow_mut().push(end));
     let mut play = Session::new(game, Settings::new());
     play.wait(120_000);
-    assert!(!play.has_ended() && heard.borrow().len() > 5);
-    assert_eq!(heard.borrow().len(), play.game.game().logbook().voyages as usize);
+    assert!(!play.has_ended() && received.borrow().len() > 5);
+    assert_eq!(received.borrow().len(), play.game.game().stats().voyages as usize);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! That the terminal's picture shows what a player may see, and no more.
+//! Tests that the terminal shows what a player may see, and no more.
 
 use moby_dick::rules::Cell;
 use moby_dick::{Choice, MobyDick, Screen};

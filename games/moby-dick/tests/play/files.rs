@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use moby_dick::{Choice, Locker, MobyDick, Priorities, Priority, Screen, Steer, Worker};
+use moby_dick::{Choice, MobyDick, Priorities, Priority, PriorityTarget, Screen, Steer, Storage};
 use tempfile::tempdir;
 use tickwell::{Key, ProcessClass, ThreadPriority};
 
@@ -14,7 +14,7 @@ const FILES: [&str; 3] = ["settings.toml", "best-times.toml", "bindings.toml"];
 /// Signs a win, binds W, and lowers the priority of the test's own thread.
 fn change_everything(folder: &Path) -> Session {
     let mut play =
-        Session::new(about_to_win().with_locker(Locker::at(folder)), MobyDick::settings());
+        Session::new(about_to_win().with_storage(Storage::at(folder)), MobyDick::settings());
     play.win();
     play.wait(1000);
     play.keys(&[Key::Enter]);
@@ -22,7 +22,7 @@ fn change_everything(folder: &Path) -> Session {
     play.keys(&[Key::Enter, Key::Escape]);
     play.choose(Choice::Open(Screen::Settings));
     play.keys(&[Key::Enter, Key::KeyW]);
-    play.choose(Choice::Open(Screen::Levels(Worker::MainThread)));
+    play.choose(Choice::Open(Screen::Levels(PriorityTarget::MainThread)));
     play.choose(Choice::Set(Priority::MainThread(ThreadPriority::BelowNormal)));
     play.wait(100);
     play
@@ -44,9 +44,10 @@ fn names_bindings_and_priorities_are_there_at_the_next_start() {
 
 #[test]
 fn a_replay_saves_nothing() {
-    let (first, second) = (tempdir().unwrap(), tempdir().unwrap());
+    let first = tempdir().unwrap();
+    let second = tempdir().unwrap();
     change_everything(first.path())
-        .assert_replays_on(about_to_win().with_locker(Locker::at(second.path())));
+        .assert_replays_on(about_to_win().with_storage(Storage::at(second.path())));
     assert_eq!(second.path().read_dir().unwrap().count(), 0);
 }
 
@@ -79,16 +80,17 @@ fn an_unknown_priority_gets_its_line_and_the_choices() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("settings.toml"), "version = 1\n[priority]\nprocess = 'fast'")
         .unwrap();
-    let problem = &Locker::at(folder.path()).load().problems[0];
+    let problem = &Storage::at(folder.path()).load().problems[0];
     assert!(problem.contains("line 3") && problem.contains("above normal"), "{problem}");
 }
 
 #[test]
 fn the_files_of_version_one_still_load() {
     let saved =
-        Locker::at(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/version-1")).load();
+        Storage::at(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/version-1")).load();
     assert_eq!(saved.problems, [""; 0]);
-    let (main_thread, cloud_thread) = (ThreadPriority::Lowest, ThreadPriority::TimeCritical);
+    let main_thread = ThreadPriority::Lowest;
+    let cloud_thread = ThreadPriority::TimeCritical;
     assert_eq!(
         saved.priorities,
         Priorities { process: ProcessClass::BelowNormal, main_thread, cloud_thread }

@@ -25,7 +25,7 @@ fn sailing_onto_the_whale_wins_only_in_a_marked_cell() {
     assert_eq!((play.ship(), play.voyage().outcome()), ((6, 5), None));
     play.tap(Key::ArrowRight);
     play.wait(200);
-    assert_eq!(play.voyage().lookout().whale, Some(Cell::new(6, 5)));
+    assert_eq!(play.voyage().observation().whale, Some(Cell::new(6, 5)));
     play.tap(Key::ArrowLeft);
     play.wait(200);
     let outcome = play.voyage().outcome().unwrap();
@@ -34,7 +34,9 @@ fn sailing_onto_the_whale_wins_only_in_a_marked_cell() {
 
 #[test]
 fn the_whale_is_seen_only_in_the_wake_or_when_it_blows() {
-    let (mut in_wake, mut blowing, mut unseen) = (0, 0, 0);
+    let mut in_wake = 0;
+    let mut blowing = 0;
+    let mut unseen = 0;
     for seed in 0..10 {
         let settings = MobyDick::settings().seed(seed);
         Session::new(MobyDick::one_voyage_on_autopilot(), settings).watch(61_000, |_, voyage| {
@@ -45,7 +47,7 @@ fn the_whale_is_seen_only_in_the_wake_or_when_it_blows() {
                 _ => (&mut unseen, None),
             };
             *count += 1;
-            assert_eq!(voyage.lookout().whale, expected, "seed {seed}");
+            assert_eq!(voyage.observation().whale, expected, "seed {seed}");
         });
     }
     assert!(in_wake > 0 && blowing > 0 && unseen > in_wake + blowing);
@@ -54,7 +56,8 @@ fn the_whale_is_seen_only_in_the_wake_or_when_it_blows() {
 #[test]
 fn the_whale_wanders_twice_a_second_blows_now_and_then_and_keeps_clear_of_the_ship() {
     let mut play = Session::between(Cell::new(1, 1), Cell::new(0, 0), MobyDick::settings());
-    let (mut moves, mut blows) = (0, 0);
+    let mut moves = 0;
+    let mut blows = 0;
     play.watch(50_100, |before, after| {
         let whale = after.whale().cell;
         assert!(whale.is_on_chart() && whale != after.ship().cell);
@@ -69,10 +72,12 @@ fn the_whale_wanders_twice_a_second_blows_now_and_then_and_keeps_clear_of_the_sh
 fn ship_and_whale_both_move_but_never_in_the_same_tick() {
     for rate in [1, 4, 5, 7, 10, 60, 240] {
         let settings = MobyDick::settings().tick_rate(Rate::hz(rate)).seed(rate.into());
-        let (mut sailed, mut swam) = (0, 0);
+        let mut sailed = 0;
+        let mut swam = 0;
         Session::new(MobyDick::endless_autopilot(), settings).watch(60_000, |before, after| {
             if before.outcome().is_none() {
-                let (ship, whale) = (after.ship(), after.whale());
+                let ship = after.ship();
+                let whale = after.whale();
                 let have_moved = ship.from != ship.cell && whale.from != whale.cell;
                 assert!(!have_moved || ship.since != whale.since, "{rate} ticks a second");
                 sailed += u32::from(before.ship() != ship);
@@ -87,8 +92,8 @@ fn ship_and_whale_both_move_but_never_in_the_same_tick() {
 fn the_cloud_wipes_the_marks_under_it_and_no_others() {
     let mut wiped = 0;
     Session::new(MobyDick::endless_autopilot(), MobyDick::settings()).watch(600_000, |was, is| {
-        let is_under = |cell: Cell| is.cloud().shadow().any(|under| under == cell);
-        assert!(is.cloud().shadow().all(|cell| !is.is_marked(cell)));
+        let is_under = |cell: Cell| is.cloud().covered_cells().any(|under| under == cell);
+        assert!(is.cloud().covered_cells().all(|cell| !is.is_marked(cell)));
         for cell in Cell::all().filter(|&cell| was.is_marked(cell) && !is.is_marked(cell)) {
             assert!(is_under(cell) || was.outcome().is_some());
             wiped += u32::from(is_under(cell));
@@ -102,7 +107,7 @@ fn the_cloud_crosses_whole_rows_at_random_on_a_timer_of_its_own() {
     let mut play = Session::in_open_water();
     let mut covered = BTreeSet::new();
     play.watch(52_500, |_, voyage| {
-        covered.extend(voyage.cloud().shadow().map(|cell| (cell.row, cell.column)));
+        covered.extend(voyage.cloud().covered_cells().map(|cell| (cell.row, cell.column)));
     });
     let rows: BTreeSet<i32> = covered.iter().map(|&(row, _)| row).collect();
     assert!(rows.len() > 3 && covered.len() == rows.len() * 18, "{covered:?}");

@@ -1,4 +1,4 @@
-//! Signing the log of best times.
+//! Entering a name for the best times.
 
 use std::time::Duration;
 

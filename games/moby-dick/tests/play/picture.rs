@@ -1,4 +1,4 @@
-//! That the picture shows what a player may see, and no more.
+//! Tests that the canvas shows what a player may see, and no more.
 
 use moby_dick::draw::{HEIGHT, HULL, WHALE_SKIN, WIDTH};
 use moby_dick::{Choice, Screen, Steer, Weather};
@@ -67,7 +67,8 @@ fn a_lost_voyage_shows_where_the_whale_was() {
 
 #[test]
 fn the_cloud_sails_behind_the_settings_and_a_late_beat_is_drawn_in_red() {
-    let (cloud, red) = (0x8e94ab, 0xa8322a);
+    let cloud = 0x8e94ab;
+    let red = 0xa8322a;
     let mut play = Session::at_title();
     play.choose(Choice::Open(Screen::Settings));
     assert!(!shows(&mut play, cloud));

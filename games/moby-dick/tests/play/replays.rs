@@ -1,9 +1,9 @@
-//! Recordings: a kept one, who steers in them, check mode, and taking over.
+//! Recordings: the stored sample, who steers in a replay, check mode, and taking over.
 
 use std::time::Duration;
 
 use moby_dick::rules::Cell;
-use moby_dick::{Choice, Locker, MobyDick, Screen, Weather};
+use moby_dick::{Choice, MobyDick, Screen, Storage, Weather};
 use tickwell::host::{Next, Runner};
 use tickwell::{Command, Failure, Harness, Headless, Host, Key, check_determinism};
 
@@ -39,10 +39,11 @@ fn a_game_that_was_taken_over_saves_nothing_over_the_players_files() -> Result<(
     let mut play = Session::at_title();
     play.choose(Choice::Open(Screen::Settings));
     play.keys(&[Key::Enter, Key::KeyW]);
-    let (last, recording) = (play.game.report().ticks, play.game.finish().1);
+    let last = play.game.report().ticks;
+    let recording = play.game.finish().1;
     let folder = tempfile::tempdir()?;
     for tick in 0..=last {
-        let game = MobyDick::for_player().with_locker(Locker::at(folder.path()));
+        let game = MobyDick::for_player().with_storage(Storage::at(folder.path()));
         let mut play =
             Session { game: Harness::take_over(game, MobyDick::settings(), &recording, tick)? };
         play.wait(100);
@@ -58,10 +59,10 @@ fn a_game_that_was_taken_over_saves_nothing_over_the_players_files() -> Result<(
 
 #[test]
 fn after_a_take_over_the_clouds_thread_goes_on_from_where_the_cloud_is() -> Result<(), Failure> {
-    let cloud = |game: &MobyDick| game.voyage().map(|voyage| voyage.cloud().track().cell);
+    let cloud = |game: &MobyDick| game.voyage().map(|voyage| voyage.cloud().motion().cell);
     let mut play = Session::new(MobyDick::endless_autopilot(), MobyDick::settings());
     play.wait(20);
-    let row = play.voyage().cloud().track().cell.row;
+    let row = play.voyage().cloud().motion().cell.row;
     play.send(Weather::ThreadStarted);
     (8..18).rev().for_each(|x| play.send(Weather::Drift { voyage: 0, to: Cell::new(x, row) }));
     play.wait(1000);

@@ -1,7 +1,7 @@
 //! The title, the ends of voyages, pausing and quitting.
 
 use moby_dick::rules::Cell;
-use moby_dick::{Choice, Screen, Steer, Worker};
+use moby_dick::{Choice, PriorityTarget, Screen, Steer};
 use tickwell::{Event, Key};
 
 use crate::session::Session;
@@ -39,17 +39,21 @@ fn a_late_tap_from_the_chase_does_not_dismiss_the_ending_but_a_later_one_sails()
 }
 
 #[test]
-fn space_plays_again_on_a_clean_chart_and_the_logbook_remembers() {
+fn space_plays_again_on_a_clean_chart_and_the_stats_remember() {
     let mut play = Session::just_won();
     let time = play.voyage().elapsed();
     play.release(Key::ArrowLeft);
     play.tap(Key::Space);
     play.wait(1100);
     assert!(Cell::all().all(|cell| !play.voyage().is_marked(cell)));
-    assert_eq!(play.voyage().cloud().track().cell.column, 14, "one timer moves the cloud, not two");
+    assert_eq!(
+        play.voyage().cloud().motion().cell.column,
+        14,
+        "one timer moves the cloud, not two"
+    );
     play.wait(60_000);
-    let logbook = play.game.game().logbook();
-    assert_eq!((logbook.voyages, logbook.wins, logbook.best), (2, 1, Some(time)));
+    let stats = play.game.game().stats();
+    assert_eq!((stats.voyages, stats.wins, stats.best), (2, 1, Some(time)));
 }
 
 #[test]
@@ -82,7 +86,7 @@ fn escape_quits_from_the_title_the_sea_and_the_ending() {
 
 #[test]
 fn escape_goes_back_one_screen_from_all_the_others() {
-    let over_settings = [Screen::Rebind(Steer::North), Screen::Levels(Worker::Process)];
+    let over_settings = [Screen::Rebind(Steer::North), Screen::Levels(PriorityTarget::Process)];
     let paths = over_settings.map(|screen| vec![Screen::Settings, screen]);
     for path in paths.into_iter().chain([vec![Screen::Name], vec![Screen::BestTimes]]) {
         let mut play = Session::just_won();
@@ -101,7 +105,7 @@ fn escape_goes_back_one_screen_from_all_the_others() {
 fn the_keyboard_alone_reaches_the_settings_and_its_arrows_set_no_sail() {
     let mut play = Session::at_title();
     play.keys(&[Key::Tab, Key::Tab, Key::Enter, Key::ArrowDown, Key::ArrowRight, Key::Enter]);
-    assert_eq!(play.screen(), Screen::Levels(Worker::MainThread));
+    assert_eq!(play.screen(), Screen::Levels(PriorityTarget::MainThread));
     play.keys(&[Key::Escape, Key::Escape]);
     play.wait(500);
     assert!(play.screen() == Screen::Title && play.game.game().voyage().is_none());

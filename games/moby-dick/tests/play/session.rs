@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use moby_dick::rules::{Cell, Voyage};
-use moby_dick::{Choice, Locker, MobyDick, Screen, Weather};
+use moby_dick::{Choice, MobyDick, Screen, Storage, Weather};
 use tickwell::{Button, GameInstant, Harness, Key, MouseButton, Random, Settings, Vec2};
 
 pub struct Session {
@@ -13,7 +13,8 @@ pub struct Session {
 
 /// A game whose ship lies next to the whale.
 pub fn about_to_win() -> MobyDick {
-    let (ship, whale) = (Cell::new(5, 5), Cell::new(6, 5));
+    let ship = Cell::new(5, 5);
+    let whale = Cell::new(6, 5);
     MobyDick::for_player().starting_with(Voyage::between(
         ship,
         whale,
@@ -44,7 +45,7 @@ impl Session {
 
     /// At the title, once what `folder` holds has been loaded.
     pub fn keeping_files_in(folder: &Path) -> Self {
-        let game = MobyDick::for_player().with_locker(Locker::at(folder));
+        let game = MobyDick::for_player().with_storage(Storage::at(folder));
         let mut play = Self::new(game, MobyDick::settings());
         play.wait(200);
         play
@@ -119,7 +120,7 @@ impl Session {
         }
     }
 
-    /// Does what the cloud's thread would.
+    /// Sends a message, as the cloud's thread would.
     pub fn send(&mut self, weather: Weather) {
         self.game.send(&weather);
     }

@@ -1,6 +1,6 @@
 //! Rebinding, and choosing priorities.
 
-use moby_dick::{Choice, MobyDick, Priorities, Priority, Screen, Steer, Worker};
+use moby_dick::{Choice, MobyDick, Priorities, Priority, PriorityTarget, Screen, Steer};
 use tickwell::{Headless, Host, Key, Pad, PadButton, ProcessClass, ThreadPriority};
 
 use crate::session::Session;
@@ -12,7 +12,7 @@ fn in_settings() -> Session {
 }
 
 fn ask_for(play: &mut Session, priority: Priority) {
-    play.choose(Choice::Open(Screen::Levels(priority.worker())));
+    play.choose(Choice::Open(Screen::Levels(priority.target())));
     play.choose(Choice::Set(priority));
 }
 
@@ -38,7 +38,8 @@ fn a_conflict_is_allowed_until_the_reset() {
 
 #[test]
 fn a_starving_priority_waits_for_a_confirmation_whose_default_is_no() {
-    let (mut play, real_time) = (in_settings(), Priority::Process(ProcessClass::RealTime));
+    let mut play = in_settings();
+    let real_time = Priority::Process(ProcessClass::RealTime);
     ask_for(&mut play, real_time);
     assert_eq!(play.screen(), Screen::Confirm(real_time));
     play.keys(&[Key::Enter]);
@@ -58,11 +59,12 @@ fn a_refusal_is_shown_and_the_game_goes_on() {
 
 #[test]
 fn a_granted_priority_replays_without_the_thread_that_got_it() {
-    let (host, lowest) = (Headless::new(), Priority::CloudThread(ThreadPriority::Lowest));
+    let host = Headless::new();
+    let lowest = Priority::CloudThread(ThreadPriority::Lowest);
     let game = MobyDick::for_player().with_cloud_thread(host.sender());
     let mut play = Session::new(game, MobyDick::settings());
     play.choose(Choice::Open(Screen::Settings));
     ask_for(&mut play, lowest);
-    assert_eq!(play.game.game().priorities().of(Worker::CloudThread), lowest);
+    assert_eq!(play.game.game().priorities().of(PriorityTarget::CloudThread), lowest);
     play.assert_replays_on(MobyDick::for_player());
 }

@@ -10,27 +10,27 @@ use tickwell::Key;
 use crate::session::{Session, about_to_win};
 
 fn listening_to(game: MobyDick) -> (Session, Rc<RefCell<Vec<Cue>>>) {
-    let heard = Rc::new(RefCell::new(Vec::new()));
-    let ear = Rc::clone(&heard);
-    let game = game.on_cue(move |cue| ear.borrow_mut().push(cue));
-    (Session::new(game, MobyDick::settings()), heard)
+    let received = Rc::new(RefCell::new(Vec::new()));
+    let sink = Rc::clone(&received);
+    let game = game.on_cue(move |cue| sink.borrow_mut().push(cue));
+    (Session::new(game, MobyDick::settings()), received)
 }
 
 #[test]
 fn each_move_is_heard_once_and_so_is_the_win() {
-    let (mut play, heard) = listening_to(about_to_win());
+    let (mut play, received) = listening_to(about_to_win());
     play.win();
     play.wait(3000);
-    assert_eq!(*heard.borrow(), [Cue::Wash, Cue::Wash, Cue::Wash, Cue::Win]);
+    assert_eq!(*received.borrow(), [Cue::Wash, Cue::Wash, Cue::Wash, Cue::Win]);
 }
 
 #[test]
 fn an_idle_voyage_has_a_bell_then_blows_and_ends_in_a_loss() {
-    let (mut play, heard) = listening_to(MobyDick::for_player());
+    let (mut play, received) = listening_to(MobyDick::for_player());
     play.keys(&[Key::Space]);
     play.wait(62_000);
-    let heard = heard.borrow();
-    let [Cue::Bell, between @ .., Cue::Loss] = &heard[..] else { panic!("{heard:?}") };
+    let received = received.borrow();
+    let [Cue::Bell, between @ .., Cue::Loss] = &received[..] else { panic!("{received:?}") };
     assert!((9..=15).contains(&between.len()) && between.iter().all(|it| *it == Cue::Blow));
 }
 

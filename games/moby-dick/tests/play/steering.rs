@@ -103,7 +103,8 @@ fn drumming_on_the_keys_is_no_faster_and_soon_forgotten() {
     for key in [Key::ArrowLeft, Key::ArrowRight].repeat(50) {
         play.tap(key);
         play.watch(19, |before, after| {
-            let (before, after) = (before.ship(), after.ship());
+            let before = before.ship();
+            let after = after.ship();
             let has_moved_twice = before != after && before.from != before.cell;
             assert!(!has_moved_twice || after.since - before.since >= Duration::from_millis(200));
         });

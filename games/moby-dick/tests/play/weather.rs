@@ -1,4 +1,4 @@
-//! That the cloud follows its messages and nothing else, however they come.
+//! Tests that the cloud follows its messages and nothing else, however they arrive.
 
 use moby_dick::rules::{Cell, Cloud};
 use moby_dick::{MobyDick, Weather};
@@ -16,7 +16,7 @@ fn bunched_steps_wipe_every_cell_and_those_of_another_voyage_none() {
     play.send(Weather::Drift { voyage: 7, to: Cell::new(5, 5) });
     play.wait(1000);
     let marks = |play: &Session| Cell::all().filter(|&cell| play.voyage().is_marked(cell)).count();
-    assert_eq!((marks(&play), play.voyage().cloud().track().cell.column), (5, 18));
+    assert_eq!((marks(&play), play.voyage().cloud().motion().cell.column), (5, 18));
     (0..18).rev().for_each(|x| play.send(Weather::Drift { voyage: 0, to: Cell::new(x, 5) }));
     play.wait(50);
     assert_eq!(marks(&play), 0);
@@ -29,7 +29,7 @@ fn late_and_bunched_messages_and_the_autopilots_plans_replay_exactly() {
     let mut columns = (0..18).rev().cycle();
     for (millis, bunch) in [(250, 1), (1003, 4), (7, 1), (611, 2)].repeat(10) {
         play.wait(millis);
-        let voyage = play.game.game().logbook().voyages;
+        let voyage = play.game.game().stats().voyages;
         for column in columns.by_ref().take(bunch) {
             play.send(Weather::Drift { voyage, to: Cell::new(column, 5) });
         }
@@ -44,7 +44,7 @@ fn the_real_thread_moves_the_cloud_and_is_joined_at_the_end() {
     let host = Headless::new().settings(MobyDick::settings().time_limit(limit));
     let game = MobyDick::endless_autopilot().with_cloud_thread(host.sender());
     let (game, report) = host.run(game).unwrap();
-    assert!((14..18).contains(&game.voyage().unwrap().cloud().track().cell.column));
+    assert!((14..18).contains(&game.voyage().unwrap().cloud().motion().cell.column));
     assert!(game.cloud_thread().is_none());
     assert!(report.accounts().iter().any(|it| it.name == "cloud" && it.cost.count() > 0));
 }

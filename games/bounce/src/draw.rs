@@ -11,11 +11,11 @@ const SQUARE: f32 = 40.0;
 const GRAPH_FLOOR: f32 = 384.0;
 const GRAPH_HEIGHT: f32 = 100.0;
 /// The frame time at the top of the graph, in milliseconds.
-const GRAPH_TOP: f32 = 50.0;
+const GRAPH_MAX_MS: f32 = 50.0;
 
-const PAPER: Color = Color::hex(0x14_18_20);
+const BACKGROUND: Color = Color::hex(0x14_18_20);
 const PANEL: Color = Color::hex(0x1f_26_33);
-const INK: Color = Color::hex(0xb8_c2_d4);
+const TEXT: Color = Color::hex(0xb8_c2_d4);
 const GAP: Color = Color::hex(0x3d_55_7a);
 const LATE: Color = Color::hex(0xf0_5a_5a);
 const AMBER: Color = Color::hex(0xf2_b1_4b);
@@ -24,7 +24,7 @@ const BLUE: Color = Color::hex(0x6c_b6_ff);
 
 impl Draw<Canvas> for Bounce {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        canvas.clear(PAPER);
+        canvas.clear(BACKGROUND);
         let lanes = [
             (Mode::Fixed, "fixed step, as the last tick left it", self.in_ticks.get(), AMBER),
             (Mode::Fixed, "fixed step, interpolated", self.in_ticks.at(frame), GREEN),
@@ -48,11 +48,13 @@ impl Draw<Canvas> for Bounce {
         } else {
             ""
         };
-        let (pacing, ticks, load) = (self.pacing(), self.tick_rate, self.load.as_millis());
+        let pacing = self.pacing();
+        let ticks = self.tick_rate;
+        let load = self.load.as_millis();
         let status = format!("frames: {pacing}{rate}   ticks: {ticks}   load: {load} ms   {state}");
         canvas.text(&status, MARGIN, 260.0, TextStyle::new(14.0, Color::WHITE));
         let key = "time between frames, up to 50 ms; the work in each is light; late ones are red";
-        canvas.text(key, MARGIN, GRAPH_FLOOR + 6.0, TextStyle::new(12.0, INK));
+        canvas.text(key, MARGIN, GRAPH_FLOOR + 6.0, TextStyle::new(12.0, TEXT));
         let help =
             "F frames  T ticks  L low latency  Up/Down load  P pause  S step  F11 full  Esc quit";
         canvas.text(help, MARGIN, HEIGHT - 26.0, TextStyle::new(13.0, Color::WHITE));
@@ -63,13 +65,13 @@ fn graph(canvas: &mut Canvas, frame: &Frame) {
     const BAR: f32 = 3.0;
     let width = WIDTH - 2.0 * MARGIN;
     let height = |span: std::time::Duration| {
-        (span.as_secs_f32() * 1000.0 / GRAPH_TOP).min(1.0) * GRAPH_HEIGHT
+        (span.as_secs_f32() * 1000.0 / GRAPH_MAX_MS).min(1.0) * GRAPH_HEIGHT
     };
     canvas.fill_rect(MARGIN, GRAPH_FLOOR - GRAPH_HEIGHT, width, GRAPH_HEIGHT, PANEL);
     for (age, past) in frame.report().recent().rev().take((width / BAR) as usize).enumerate() {
         let x = WIDTH - MARGIN - BAR * (age + 1) as f32;
         let late = past.overrun.is_some() || past.woke_late;
-        for (span, color) in [(past.gap, if late { LATE } else { GAP }), (past.cost, INK)] {
+        for (span, color) in [(past.gap, if late { LATE } else { GAP }), (past.cost, TEXT)] {
             canvas.fill_rect(x, GRAPH_FLOOR - height(span), BAR - 1.0, height(span), color);
         }
     }

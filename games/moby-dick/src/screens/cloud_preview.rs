@@ -1,4 +1,5 @@
-//! The cloud that sails behind the settings, and how well its thread keeps time.
+//! The cloud that moves behind the settings, and a record of how late its thread wakes. It lets the
+//! player see the effect of a priority.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -7,29 +8,29 @@ use tickwell::{GameInstant, Random};
 
 use crate::rules::Cloud;
 
-pub(crate) struct Trial {
+pub(crate) struct CloudPreview {
     pub cloud: Cloud,
-    /// Of the latest beats, oldest first.
+    /// How late each of the latest beats was, oldest first.
     pub lateness: VecDeque<Duration>,
     pub missed: u64,
 }
 
-impl Trial {
-    /// Ten seconds' worth.
+impl CloudPreview {
+    /// How many beats are kept, which is ten seconds' worth.
     pub const BEATS: usize = 40;
     /// A beat this late has lost a frame, and is drawn in red.
     pub const VISIBLY_LATE: Duration = Duration::from_millis(16);
 
-    /// A beat's bar, up to 1, on a scale of powers of ten from 10 µs to 1 s.
+    /// The height of a beat's bar, up to 1, on a logarithmic scale from 10 µs to 1 s.
     pub fn height_of(late: Duration) -> f32 {
         ((late.as_secs_f32() * 1e5).log10() / 5.0).clamp(0.03, 1.0)
     }
 
     pub fn new(now: GameInstant, random: &mut Random) -> Self {
-        Self { cloud: Cloud::gather(now, random), lateness: VecDeque::new(), missed: 0 }
+        Self { cloud: Cloud::spawn(now, random), lateness: VecDeque::new(), missed: 0 }
     }
 
-    pub fn note(&mut self, late: Duration, missed: u64) {
+    pub fn record_beat(&mut self, late: Duration, missed: u64) {
         if self.lateness.len() == Self::BEATS {
             self.lateness.pop_front();
         }
@@ -38,7 +39,7 @@ impl Trial {
     }
 
     /// Starts afresh, so that the figures are those of a new priority alone.
-    pub fn forget_beats(&mut self) {
+    pub fn clear_beats(&mut self) {
         self.lateness.clear();
         self.missed = 0;
     }

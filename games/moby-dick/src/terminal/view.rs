@@ -10,7 +10,8 @@ pub const COLUMNS: u16 = 80;
 pub const ROWS: u16 = 24;
 pub const WIDTH: i32 = COLUMNS as i32;
 
-// Brighter than the window's, so that they stay apart among 256 colours, and among 16.
+// These are brighter than the window's colours, so that they stay distinct on terminals with 256 or
+// 16 colours.
 pub const PAPER: Color = Color::hex(0xe9d9b0);
 pub const INK: Color = Color::hex(0x33261c);
 pub const FADED_INK: Color = Color::hex(0x5f5548);
@@ -24,43 +25,45 @@ pub const PLAIN: Style = Style::new().color(INK);
 pub const FADED: Style = Style::new().color(FADED_INK);
 pub const RED: Style = Style::new().color(RED_INK);
 
-/// A rectangle of the sheet, in columns and rows.
+/// A rectangle of the view, in columns and rows.
 #[derive(Clone, Copy)]
-pub struct Block {
+pub struct Rect {
     pub x: i32,
     pub y: i32,
     pub width: i32,
     pub height: i32,
 }
 
-impl Block {
+impl Rect {
     pub const fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
         Self { x, y, width, height }
     }
 
-    /// One that is as far from the left edge as from the right.
+    /// A rectangle that is centred horizontally.
     pub const fn centred(y: i32, width: i32, height: i32) -> Self {
         Self::new((WIDTH - width) / 2, y, width, height)
     }
 }
 
-pub struct Sheet<'a> {
+/// The game's 80 by 24 cells, centred in a terminal that may be larger.
+pub struct View<'a> {
     grid: &'a mut Grid,
     left: i32,
     top: i32,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn in_the_middle_of(grid: &'a mut Grid) -> Self {
-        let (left, top) = ((grid.width() - WIDTH) / 2, (grid.height() - i32::from(ROWS)) / 2);
-        let mut sheet = Self { grid, left, top };
-        sheet.fill(Block::centred(0, WIDTH, ROWS.into()), PAPER);
-        sheet.point_at_nothing();
-        sheet
+impl<'a> View<'a> {
+    pub fn centred_in(grid: &'a mut Grid) -> Self {
+        let left = (grid.width() - WIDTH) / 2;
+        let top = (grid.height() - i32::from(ROWS)) / 2;
+        let mut view = Self { grid, left, top };
+        view.fill(Rect::centred(0, WIDTH, ROWS.into()), PAPER);
+        view.clear_pointer_map();
+        view
     }
 
-    pub fn fill(&mut self, block: Block, color: Color) {
-        self.grid.fill(self.left + block.x, self.top + block.y, block.width, block.height, color);
+    pub fn fill(&mut self, rect: Rect, color: Color) {
+        self.grid.fill(self.left + rect.x, self.top + rect.y, rect.width, rect.height, color);
     }
 
     /// Returns the column after the text.
@@ -78,10 +81,10 @@ impl<'a> Sheet<'a> {
         self.text(text, end - Grid::text_width(text), y, style);
     }
 
-    /// Blank paper with a line around it.
-    pub fn frame(&mut self, block: Block) {
-        let Block { x, y, width, height } = block;
-        self.fill(block, PAPER);
+    /// Blanks a rectangle, and draws a border around it.
+    pub fn frame(&mut self, rect: Rect) {
+        let Rect { x, y, width, height } = rect;
+        self.fill(rect, PAPER);
         let rule = "─".repeat(width as usize - 2);
         self.text(&format!("┌{rule}┐"), x, y, PLAIN);
         self.text(&format!("└{rule}┘"), x, y + height - 1, PLAIN);
@@ -95,13 +98,13 @@ impl<'a> Sheet<'a> {
         self.grid.show_cursor(self.left + x, self.top + y);
     }
 
-    /// The screens and the helm test the pointer against the window's layout. This tells them that
-    /// pointing at `block` is pointing at `place` there.
-    pub fn point_at(&mut self, Block { x, y, width, height }: Block, place: Vec2) {
+    /// Menus and steering test the pointer against the window's layout. This makes a pointer over
+    /// `rect` count as being at `place` on that canvas.
+    pub fn map_pointer(&mut self, Rect { x, y, width, height }: Rect, place: Vec2) {
         self.grid.map_pointer(self.left + x, self.top + y, width, height, place);
     }
 
-    pub fn point_at_nothing(&mut self) {
+    pub fn clear_pointer_map(&mut self) {
         self.grid.map_pointer(0, 0, i32::MAX, i32::MAX, Vec2::ZERO);
     }
 }

@@ -26,9 +26,9 @@ const BINDINGS: &str = "bindings.toml";
 /// Each change reads its file afresh and alters one thing. So a damaged file is never overwritten,
 /// and what an editor or a second game has written in the meantime is not lost.
 #[derive(Clone, Debug)]
-pub struct Locker(PathBuf);
+pub struct Storage(PathBuf);
 
-/// All that a [`Locker`] holds, with defaults in place of a file that is missing or damaged.
+/// All that a [`Storage`] holds, with defaults in place of a file that is missing or damaged.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Saved {
     /// The priorities that were chosen.
@@ -41,7 +41,7 @@ pub struct Saved {
     pub problems: Vec<String>,
 }
 
-impl Locker {
+impl Storage {
     /// `moby-dick` in `XDG_CONFIG_HOME` on any system, or else the system's own config folder.
     /// In a browser it is the site's storage.
     pub fn of_user() -> Option<Self> {

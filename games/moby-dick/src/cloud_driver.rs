@@ -12,16 +12,18 @@ use crate::rules::{Cell, Cloud, Course, TIME_LIMIT};
 
 /// One beat for each [`Cloud::STEP`].
 const RATE: Rate = Rate::hz((1000 / Cloud::STEP.as_millis()) as u32);
-/// No voyage lasts for more steps than this, so a machine that slept for a night owes no more.
+/// The most steps that can be owed. No voyage is longer, so this only bounds the catching up after
+/// the machine has slept.
 const MAX_OWED: u64 = (TIME_LIMIT.as_millis() / Cloud::STEP.as_millis()) as u64;
 
-/// Stands for the voyage, in the passage behind the settings.
-pub(crate) const TRIAL: u32 = u32::MAX;
+/// The voyage number that stands for the cloud behind the settings.
+pub(crate) const PREVIEW_VOYAGE: u32 = u32::MAX;
 
-/// All that the game learns of the cloud's motion.
+/// The messages by which the game learns of the cloud's motion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Weather {
-    /// A thread moves the cloud, so the timer must not. As a message, it tells a replay so too.
+    /// A thread now moves the cloud, so the timer must not. This is a message so that a replay
+    /// learns it too.
     ThreadStarted,
     /// The cloud has moved by one step.
     Drift {
@@ -37,7 +39,8 @@ pub enum Weather {
         /// How many were missed just before it.
         missed: u64,
     },
-    /// No thread could be started, so the timer must serve, even if a replay began with one.
+    /// No thread could be started, so the timer must move the cloud, even if the run began as a
+    /// replay that had a thread.
     NoThread,
 }
 
@@ -45,16 +48,17 @@ impl Message for Weather {
     const NAME: &'static str = "weather";
 }
 
-/// The cloud's way through one voyage.
+/// The cloud's course in one voyage, and how many of its steps are still to be sent.
 #[derive(Clone)]
-struct Passage {
+struct CloudPath {
     voyage: u32,
     course: Course,
     owed: u64,
 }
 
-impl Passage {
-    /// Sends each of `steps` by itself, so that no cell is skipped. What is refused stays owed.
+impl CloudPath {
+    /// Sends one message for each step, so that no cell is skipped. A step that `send` refuses is
+    /// tried again in the next call.
     fn advance(&mut self, steps: u64, mut send: impl FnMut(&Weather) -> bool) {
         self.owed = self.owed.saturating_add(steps).min(MAX_OWED);
         while self.owed > 0 {
@@ -62,60 +66,64 @@ impl Passage {
             if !send(&Weather::Drift { voyage: self.voyage, to: course.step() }) {
                 return;
             }
-            (self.course, self.owed) = (course, self.owed - 1);
+            self.course = course;
+            self.owed -= 1;
         }
     }
 }
 
-/// The source of [`Weather`].
+/// Produces the [`Weather`] messages, from a thread or from a timer.
 #[derive(Default)]
-pub(crate) struct Wind {
-    /// The way to the loop, until the thread takes it.
+pub(crate) struct CloudDriver {
+    /// The sender for the thread. It is taken when the thread starts.
     pub sender: Option<Sender>,
     /// Whether [`Weather::ThreadStarted`] has come.
     is_threaded: bool,
-    thread: Option<(Periodic, mpsc::Sender<Passage>)>,
+    thread: Option<(Periodic, mpsc::Sender<CloudPath>)>,
     is_paused: bool,
-    /// What the timer follows. It keeps up with a thread too, so that either can take over.
-    passage: Option<Passage>,
+    /// The timer's copy of the path. It is kept in step with the thread's copy, so that either can
+    /// take over.
+    path: Option<CloudPath>,
 }
 
-impl Wind {
-    /// Starts the thread, once, if this is no replay, there is a sender and the system allows.
-    /// Otherwise the timer serves.
+impl CloudDriver {
+    /// Starts the thread, unless it was already started, this is a replay, or there is no sender.
+    /// Without a thread, the timer moves the cloud.
     pub fn start_thread<G>(&mut self, cx: &Context<G>) -> Result<(), Failure> {
         let Some(sender) = self.sender.take_if(|_| !cx.is_replaying()) else { return Ok(()) };
-        let (passages, inbox) = mpsc::channel::<Passage>();
-        let (to_game, mut passage) = (sender.clone(), self.passage.clone());
+        let (paths, inbox) = mpsc::channel::<CloudPath>();
+        let to_game = sender.clone();
+        let mut path = self.path.clone();
         let clock = SystemClock::new();
-        let blow = move |beat: Beat| {
+        let on_beat = move |beat: Beat| {
             let late = clock.now() - beat.due;
-            passage = inbox.try_iter().last().or(passage.take());
-            if let Some(passage) = &mut passage {
-                passage.advance(1 + beat.missed, |drift| to_game.send(drift).is_ok());
-                if passage.voyage == TRIAL {
+            path = inbox.try_iter().last().or(path.take());
+            if let Some(path) = &mut path {
+                path.advance(1 + beat.missed, |drift| to_game.send(drift).is_ok());
+                if path.voyage == PREVIEW_VOYAGE {
                     // A full queue costs one bar of the graph.
                     let _ = to_game.send(&Weather::Beat { late, missed: beat.missed });
                 }
             }
         };
-        let Ok(thread) = Periodic::start("cloud", RATE, blow) else {
+        let Ok(thread) = Periodic::start("cloud", RATE, on_beat) else {
             return Ok(sender.send(&Weather::NoThread)?);
         };
         thread.set_precision(Precision::NeverSpin);
-        (self.thread, self.is_paused) = (Some((thread, passages)), false);
+        self.thread = Some((thread, paths));
+        self.is_paused = false;
         Ok(sender.send(&Weather::ThreadStarted)?)
     }
 
-    /// Takes note of a message that has reached the game.
-    pub fn follow(&mut self, weather: Weather) {
-        match (weather, &mut self.passage) {
+    /// Updates the driver from a message that the game has received.
+    pub fn on_message(&mut self, weather: Weather) {
+        match (weather, &mut self.path) {
             (Weather::ThreadStarted, _) => self.is_threaded = true,
             (Weather::NoThread, _) => self.is_threaded = false,
-            (Weather::Drift { voyage, .. }, Some(passage))
-                if self.is_threaded && voyage == passage.voyage =>
+            (Weather::Drift { voyage, .. }, Some(path))
+                if self.is_threaded && voyage == path.voyage =>
             {
-                passage.course.step();
+                path.course.step();
             }
             _ => {}
         }
@@ -126,21 +134,22 @@ impl Wind {
     }
 
     pub fn set_course(&mut self, voyage: u32, course: Course) {
-        let passage = self.passage.insert(Passage { voyage, course, owed: 0 });
-        if let Some((_, passages)) = &self.thread {
+        let path = self.path.insert(CloudPath { voyage, course, owed: 0 });
+        if let Some((_, paths)) = &self.thread {
             // This fails only if the thread has panicked, which `stop` reports.
-            let _ = passages.send(passage.clone());
+            let _ = paths.send(path.clone());
         }
     }
 
-    /// The timer's work: one step, unless a thread makes them.
-    pub fn stand_in<G>(&mut self, cx: &mut Context<G>) {
-        if let Some(passage) = self.passage.as_mut().filter(|_| !self.is_threaded) {
-            passage.advance(1, |drift| cx.post(drift).is_ok());
+    /// Moves the cloud by one step, unless the thread is moving it.
+    pub fn step_on_timer<G>(&mut self, cx: &mut Context<G>) {
+        if let Some(path) = self.path.as_mut().filter(|_| !self.is_threaded) {
+            path.advance(1, |drift| cx.post(drift).is_ok());
         }
     }
 
-    /// Tells the thread of a change only, since being told wakes it.
+    /// Pauses or resumes the thread. Only a change is passed on, because each call wakes the
+    /// thread.
     pub fn set_paused(&mut self, paused: bool) {
         if std::mem::replace(&mut self.is_paused, paused) != paused
             && let Some(thread) = self.thread()
@@ -164,10 +173,10 @@ mod tests {
 
     #[test]
     fn a_late_or_refused_beat_skips_no_cell() {
-        let mut passage = Passage { voyage: 0, course: Course::new(Cell::new(9, 3), 1), owed: 0 };
+        let mut path = CloudPath { voyage: 0, course: Course::new(Cell::new(9, 3), 1), owed: 0 };
         let mut sent = Vec::new();
-        passage.advance(1, |_| false);
-        passage.advance(3, |&drift| {
+        path.advance(1, |_| false);
+        path.advance(3, |&drift| {
             sent.push(drift);
             true
         });
@@ -180,7 +189,8 @@ mod tests {
         while thread.beats().is_some() {
             std::thread::yield_now();
         }
-        let mut wind = Wind { thread: Some((thread, mpsc::channel().0)), ..Wind::default() };
-        assert!(wind.stop().unwrap_err().to_string().contains("becalmed"));
+        let mut cloud_driver =
+            CloudDriver { thread: Some((thread, mpsc::channel().0)), ..CloudDriver::default() };
+        assert!(cloud_driver.stop().unwrap_err().to_string().contains("becalmed"));
     }
 }

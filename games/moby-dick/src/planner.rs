@@ -1,10 +1,10 @@
-//! Has the autopilot plan each move in spare time, and steers by the plans as they come.
+//! Runs the autopilot as a spare-time job for each move, and steers by the plans that it posts.
 
 use serde::{Deserialize, Serialize};
 use tickwell::{Context, Job, Message, Progress, TaskId};
 
 use crate::Autopilot;
-use crate::rules::{Cell, Heading, Lookout, SHIP_STEP};
+use crate::rules::{Cell, Heading, Observation, SHIP_STEP};
 
 /// Where to sail next.
 #[derive(Serialize, Deserialize)]
@@ -17,19 +17,19 @@ impl Message for Plan {
     const NAME: &'static str = "plan";
 }
 
-/// A plan is begun after one move and used for the next, so how soon it is ready changes nothing
-/// unless it is late. The ship then waits for it.
+/// Each plan is started after one move and used for the next. How quickly it is ready therefore
+/// changes nothing, unless it is late, and then the ship waits for it.
 #[derive(Default)]
-pub(crate) struct Navigator {
+pub(crate) struct Planner {
     pilot: Autopilot,
     /// The job whose plan is not yet used.
     job: Option<TaskId>,
     next: Option<Cell>,
 }
 
-impl Navigator {
-    /// Takes the plans that have come, but none that an earlier voyage left behind.
-    pub fn listen<G>(&mut self, voyage: u32, cx: &mut Context<G>) {
+impl Planner {
+    /// Receives the finished plans, and ignores those of an earlier voyage.
+    pub fn receive_plans<G>(&mut self, voyage: u32, cx: &mut Context<G>) {
         while let Some(plan) = cx.receive::<Plan>() {
             if plan.voyage == voyage {
                 self.next = Some(plan.next);
@@ -38,37 +38,38 @@ impl Navigator {
     }
 
     /// Follows the plan, unless the whale is in sight and another move closes in better.
-    pub fn steer(&mut self, lookout: Lookout) -> Option<Heading> {
-        // The first plan gets as long as any other.
-        let planned = self.next.take_if(|_| lookout.elapsed >= SHIP_STEP)?;
+    pub fn steer(&mut self, observation: Observation) -> Option<Heading> {
+        // The first move waits for one step too, so that its plan has as much time as any other.
+        let planned = self.next.take_if(|_| observation.elapsed >= SHIP_STEP)?;
         self.job = None;
-        let next = match lookout.whale.filter(|&whale| whale != lookout.ship) {
-            Some(whale) => lookout
+        let next = match observation.whale.filter(|&whale| whale != observation.ship) {
+            Some(whale) => observation
                 .ship
                 .neighbours()
                 .min_by_key(|&cell| (cell.moves_to(whale), cell != planned))?,
             None => planned,
         };
-        lookout.ship.heading_to(next)
+        observation.ship.heading_to(next)
     }
 
-    /// Begins a plan if none is in hand. `find` leads the job back to this navigator.
+    /// Starts a plan unless one is running or waiting to be used. The job is lent the whole game,
+    /// and uses `find` to reach this planner in it.
     pub fn plan<G: 'static>(
         &mut self,
         voyage: u32,
-        lookout: Lookout,
+        observation: Observation,
         cx: &mut Context<G>,
         find: fn(&mut G) -> Option<&mut Self>,
     ) {
         if self.job.is_some() {
             return;
         }
-        let Lookout { elapsed, ship, whale, .. } = lookout;
-        let wake = lookout.wake.clone();
+        let Observation { elapsed, ship, whale, .. } = observation;
+        let wake = observation.wake.clone();
         self.job = Some(cx.spare_time(
             Job::named("autopilot").pause_with_game(),
             move |game| match find(game) {
-                Some(this) => this.pilot.think(Lookout { elapsed, ship, wake: &wake, whale }),
+                Some(this) => this.pilot.think(Observation { elapsed, ship, wake: &wake, whale }),
                 None => Progress::Done(ship),
             },
             move |_, frame, next| {
@@ -79,8 +80,8 @@ impl Navigator {
         ));
     }
 
-    /// Drops the plan in hand and all that was learnt, as a voyage ends.
-    pub fn stand_down<G: 'static>(&mut self, cx: &mut Context<G>) {
+    /// Cancels the current plan and resets the autopilot, for the end of a voyage.
+    pub fn reset<G: 'static>(&mut self, cx: &mut Context<G>) {
         if let Some(job) = std::mem::take(self).job {
             cx.cancel(job);
         }

@@ -1,4 +1,5 @@
-//! Where the files are in a browser: the folder is only the start of their keys in `localStorage`.
+//! Where the files are in a browser. The folder's name is only the prefix of their keys in
+//! `localStorage`.
 
 use std::path::{Path, PathBuf};
 

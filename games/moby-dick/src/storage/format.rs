@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::player_name::tidy_name;
-use crate::{BestTime, BestTimes, Priorities, Priority, Worker};
+use crate::{BestTime, BestTimes, Priorities, Priority, PriorityTarget};
 
 const VERSION: u32 = 1;
 
@@ -40,7 +40,7 @@ struct BestTimesFile {
 }
 
 pub fn settings(priorities: Priorities) -> String {
-    let [process, main, cloud] = Worker::ALL.map(|worker| priorities.of(worker));
+    let [process, main, cloud] = PriorityTarget::ALL.map(|target| priorities.of(target));
     format!(
         "version = {VERSION}\n\n[priority]\nprocess = \"{process}\"\nmain_thread = \"{main}\"\n\
          cloud_thread = \"{cloud}\"\n"
@@ -51,9 +51,10 @@ pub fn parse_settings(text: &str) -> Result<Priorities, String> {
     let PriorityTable { process, main_thread, cloud_thread } =
         parse::<SettingsFile>(text)?.priority;
     let mut priorities = Priorities::default();
-    for (worker, name) in Worker::ALL.into_iter().zip([process, main_thread, cloud_thread]) {
+    for (target, name) in PriorityTarget::ALL.into_iter().zip([process, main_thread, cloud_thread])
+    {
         let Some(name) = name else { continue };
-        let level = level(worker, name.get_ref());
+        let level = level(target, name.get_ref());
         priorities.set(level.map_err(|why| on_line(text, name.span().start, &why))?);
     }
     Ok(priorities)
@@ -71,7 +72,7 @@ pub fn parse_best_times(text: &str) -> Result<BestTimes, String> {
     Ok(times)
 }
 
-/// Looks at the version first, since another version may have any other shape.
+/// Checks the version first, since a file of another version may have any shape.
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let explain = |error: toml::de::Error| {
         on_line(text, error.span().map_or(0, |span| span.start), error.message().trim())
@@ -82,10 +83,10 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     }
 }
 
-/// `Below normal`, `below-normal` and `BelowNormal` are all one.
-fn level(worker: Worker, name: &str) -> Result<Priority, String> {
+/// Finds a priority by name. `Below normal`, `below-normal` and `BelowNormal` all mean the same.
+fn level(target: PriorityTarget, name: &str) -> Result<Priority, String> {
     let letters = |name: &str| name.to_lowercase().replace([' ', '\u{a0}', '-', '_'], "");
-    let levels = worker.levels();
+    let levels = target.levels();
     levels.iter().copied().find(|level| letters(&level.to_string()) == letters(name)).ok_or_else(
         || {
             let names: Vec<String> = levels.iter().map(Priority::to_string).collect();

@@ -102,7 +102,7 @@ impl Heading {
 
 /// Where something is, and its last move, so that it can be drawn on the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Track {
+pub struct Motion {
     /// Where it is, as far as the rules go.
     pub cell: Cell,
     /// Where it was before.
@@ -113,7 +113,7 @@ pub struct Track {
     pub faces_west: bool,
 }
 
-impl Track {
+impl Motion {
     pub(super) fn at_rest(cell: Cell, now: GameInstant) -> Self {
         Self { cell, from: cell, since: now, faces_west: false }
     }
@@ -122,7 +122,9 @@ impl Track {
         if cell.column != self.cell.column {
             self.faces_west = cell.column < self.cell.column;
         }
-        (self.from, self.cell, self.since) = (self.cell, cell, now);
+        self.from = self.cell;
+        self.cell = cell;
+        self.since = now;
     }
 
     pub(super) fn add_to(&self, sum: &mut Checksum) {
@@ -133,23 +135,23 @@ impl Track {
 
 /// A value for each cell. Indexing panics for a cell that is off the chart.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Chart<T>([[T; COLUMNS as usize]; ROWS as usize]);
+pub struct CellMap<T>([[T; COLUMNS as usize]; ROWS as usize]);
 
-impl<T: Copy> Chart<T> {
+impl<T: Copy> CellMap<T> {
     /// The same value everywhere.
     pub fn filled(value: T) -> Self {
         Self([[value; COLUMNS as usize]; ROWS as usize])
     }
 }
 
-impl<T> Index<Cell> for Chart<T> {
+impl<T> Index<Cell> for CellMap<T> {
     type Output = T;
     fn index(&self, cell: Cell) -> &T {
         &self.0[cell.row as usize][cell.column as usize]
     }
 }
 
-impl<T> IndexMut<Cell> for Chart<T> {
+impl<T> IndexMut<Cell> for CellMap<T> {
     fn index_mut(&mut self, cell: Cell) -> &mut T {
         &mut self.0[cell.row as usize][cell.column as usize]
     }
