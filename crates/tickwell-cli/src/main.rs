@@ -51,8 +51,9 @@ fn main() -> ExitCode {
     }
 }
 
-/// A reader that has gone away, such as `head`, has all that it wanted.
-fn unless_closed(written: io::Result<()>) -> Result<(), Failure> {
+/// Turns a failed write into an error, unless the pipe was closed. A reader such as `head` closes
+/// it once it has all that it wants.
+fn ignore_broken_pipe(written: io::Result<()>) -> Result<(), Failure> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write to standard output: {error}").into())

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tickwell::{About, Ending, Failure, Replay, ReplayError, Summary};
 
-use crate::{progress, unless_closed};
+use crate::{ignore_broken_pipe, progress};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -34,21 +34,22 @@ pub fn run(Command::Info { file, json }: &Command) -> Result<(), Failure> {
         eprintln!("tickwell: warning: {file:?} is cut short. What it holds can be replayed.");
     }
     let text = if *json { info.json() } else { info.table() };
-    unless_closed(io::stdout().write_all(text.as_bytes()))
+    ignore_broken_pipe(io::stdout().write_all(text.as_bytes()))
 }
 
 impl Info {
     fn read(path: &Path) -> Result<Self, ReplayError> {
         let file = File::open(path).map_err(|cause| ReplayError::Unreadable(cause.into()))?;
-        let bar = progress::through(&file);
+        let bar = progress::bar_for(&file);
         let mut reader = bar.wrap_read(file);
         let replay = Replay::from_reader(move |buffer| Ok(reader.read(buffer)?))?;
-        let (about, format) = (replay.about().clone(), replay.format_version());
+        let about = replay.about().clone();
+        let format = replay.format_version();
         let summary = replay.summarize()?;
         Ok(Self { about, format, bytes: bar.position().max(bar.length().unwrap_or(0)), summary })
     }
 
-    /// How it ends, for a script and for a person.
+    /// How the recording ends, as a JSON value and as a phrase for the table.
     fn ending(&self) -> (&'static str, &'static str) {
         match self.summary.ending {
             Ending::Finished => ("finished", "the run finished"),
@@ -115,7 +116,8 @@ impl Info {
             "checksum": it.checksum.map(|sum| format!("{sum:016x}")),
             "ending": self.ending().0,
         });
-        // JSON allows the controls from U+007F to U+009F as they are, and terminals obey some.
+        // JSON leaves the control characters U+007F to U+009F unescaped, and terminals act on some
+        // of them.
         let escape = |it: char| match it.is_control() {
             true => format!("\\u{:04x}", u32::from(it)),
             false => it.into(),

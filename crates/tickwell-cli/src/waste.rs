@@ -1,6 +1,6 @@
 //! `tickwell waste`: loads the machine for timing trials, and says what it really used.
 
-mod crew;
+mod load;
 mod machine;
 
 use std::io::{self, Write};
@@ -11,11 +11,11 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use tickwell::{Context, Failure, FrameContext, Game, Headless, Host, Rate, Settings};
 
-use crew::Crew;
+use load::LoadThreads;
 
 const MAX_THREADS: u16 = 1024;
 const MAX_MIB: usize = 16_384;
-/// How often the status is printed where it cannot be rewritten in place.
+/// How often the status is printed when standard error is not a terminal.
 const PLAIN_PERIOD: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
@@ -57,23 +57,29 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let threads = arguments.threads.map_or(cores.min(MAX_THREADS.into()), usize::from);
     let limit = (!arguments.forever).then_some(arguments.seconds);
-    let crew = Crew::hire(threads, arguments.duty, arguments.memory)?;
-    let plan = format!("threads: {threads}, duty: {}%", arguments.duty);
-    let waste =
-        Waste { crew, plan, limit, began: Instant::now(), line: None, next_plain: Duration::ZERO };
+    let load = LoadThreads::spawn(threads, arguments.duty, arguments.memory)?;
+    let description = format!("threads: {threads}, duty: {}%", arguments.duty);
+    let waste = Waste {
+        load,
+        description,
+        limit,
+        began: Instant::now(),
+        line: None,
+        next_plain: Duration::ZERO,
+    };
     let settings = Settings::new().tick_rate(Rate::hz(10));
     let settings = limit.into_iter().fold(settings, Settings::time_limit);
     let (mut waste, _) = Headless::new().settings(settings).run(waste)?;
-    let dismissed = waste.crew.dismiss();
+    let stopped = waste.load.stop();
     waste.line.iter().for_each(ProgressBar::finish_and_clear);
-    crate::unless_closed(writeln!(io::stdout(), "Wasted {}", waste.used()))?;
-    dismissed
+    crate::ignore_broken_pipe(writeln!(io::stdout(), "Wasted {}", waste.usage()))?;
+    stopped
 }
 
-/// The load as a game, which gives it a time limit and a clean end on a signal.
+/// The load runs as a game, because the loop provides a time limit and a clean exit on a signal.
 struct Waste {
-    crew: Crew,
-    plan: String,
+    load: LoadThreads,
+    description: String,
     limit: Option<Duration>,
     began: Instant,
     /// The live status line, where standard error is a terminal.
@@ -82,16 +88,16 @@ struct Waste {
 }
 
 impl Waste {
-    fn used(&self) -> String {
+    fn usage(&self) -> String {
         let seconds = self.began.elapsed().as_secs_f64();
         let processor = machine::processor_time().map_or("unknown".into(), |time| {
             let time = time.as_secs_f64();
             format!("{time:.2} s ({:.0}% of a core)", 100.0 * time / seconds.max(0.01))
         });
-        let (held, written) = self.crew.mebibytes();
+        let (held, written) = self.load.mebibytes();
         format!(
             "{seconds:.1} s, {}, processor: {processor}, memory: {held} MiB ({written} written)",
-            self.plan
+            self.description
         )
     }
 }
@@ -100,19 +106,20 @@ impl Game for Waste {
     fn start(&mut self, _: &mut Context<Self>) -> Result<(), Failure> {
         self.line = Some(ProgressBar::new_spinner()).filter(|line| !line.is_hidden());
         self.began = Instant::now();
-        self.crew.begin(self.began, self.limit);
+        self.load.begin(self.began, self.limit);
         Ok(())
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
-        if self.crew.has_stopped() {
+        if self.load.has_stopped() {
             frame.exit();
         } else if let Some(line) = &self.line {
-            line.set_message(self.used());
+            line.set_message(self.usage());
         } else if self.began.elapsed() >= self.next_plain {
             self.next_plain = self.began.elapsed() + PLAIN_PERIOD;
-            // The load matters more than a reader of its status that has gone away.
-            let _ = writeln!(io::stderr(), "Wasting: {}", self.used());
+            // A failed write is ignored, so that the load goes on if the reader of its status goes
+            // away.
+            let _ = writeln!(io::stderr(), "Wasting: {}", self.usage());
         }
     }
 }

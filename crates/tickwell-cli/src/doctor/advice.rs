@@ -2,12 +2,13 @@
 
 use super::{Display, Findings, Lateness};
 
-/// A sleep that is typically this late points to a coarse system timer.
+/// A median lateness above this, in microseconds, points to a coarse system timer.
 const COARSE_US: f64 = 1000.0;
-/// A tenth of waits being this late points to other programs taking the processor.
+/// A 90th percentile of lateness above this, in microseconds, points to other programs taking the
+/// processor.
 const BUSY_US: f64 = 500.0;
 
-pub fn in_words(findings: &Findings) -> String {
+pub fn describe(findings: &Findings) -> String {
     let Findings { clock, sleep, display, permissions } = findings;
     let late =
         |it: &Lateness| format!("{:.1} µs late, and 9 in 10 within {:.1} µs", it.p50_us, it.p90_us);
@@ -94,9 +95,9 @@ mod tests {
 
     #[test]
     fn each_kind_of_machine_gets_its_own_advice() {
-        let good = in_words(&machine(100.0, 1.0));
+        let good = describe(&machine(100.0, 1.0));
         assert!(good.contains("59.940 Hz") && good.contains("Nothing."), "{good}");
-        assert!(in_words(&machine(7800.0, 7800.0)).contains("MostExact"));
-        assert!(in_words(&machine(100.0, 3000.0)).contains("Other programs"));
+        assert!(describe(&machine(7800.0, 7800.0)).contains("MostExact"));
+        assert!(describe(&machine(100.0, 3000.0)).contains("Other programs"));
     }
 }

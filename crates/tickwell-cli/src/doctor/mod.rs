@@ -54,7 +54,7 @@ pub enum Display {
     Open { paced_hz: Option<f64>, measured_hz: Option<f64>, vblanks: u64 },
 }
 
-/// For each, why it was refused, if it was.
+/// Why each priority was refused, or `None` if it was granted.
 #[derive(Serialize)]
 pub struct Permissions {
     pub raised_priority_refusal: Option<String>,
@@ -71,8 +71,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             cost_ns: clock.cost().as_nanos(),
         },
         sleep: Sleeps {
-            plain: sleeps(Precision::NeverSpin),
-            balanced: sleeps(Precision::Balanced),
+            plain: measure_sleeps(Precision::NeverSpin),
+            balanced: measure_sleeps(Precision::Balanced),
         },
         display: display(),
         permissions: Permissions {
@@ -92,14 +92,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             findings: &findings,
         })?
     } else {
-        advice::in_words(&findings)
+        advice::describe(&findings)
     };
-    crate::unless_closed(writeln!(io::stdout(), "{text}"))
+    crate::ignore_broken_pipe(writeln!(io::stdout(), "{text}"))
 }
 
-/// How late a second and a half of waits at 60 Hz end.
-fn sleeps(precision: Precision) -> Lateness {
-    let (clock, mut lateness) = (SystemClock::new(), Histogram::default());
+/// Measures how late waits end, over a second and a half at 60 Hz.
+fn measure_sleeps(precision: Precision) -> Lateness {
+    let clock = SystemClock::new();
+    let mut lateness = Histogram::default();
     let mut waiter = Waiter::new(clock).precision(precision);
     for _ in 0..90 {
         let deadline = clock.now() + Rate::hz(60).period();
@@ -110,7 +111,7 @@ fn sleeps(precision: Precision) -> Lateness {
     Lateness { p50_us, p90_us, max_us }
 }
 
-/// Tries a priority on a thread that ends straight away.
+/// Tries a priority on a throwaway thread, and returns the reason if it is refused.
 fn refusal(level: ThreadPriority) -> Option<String> {
     let tried = thread::Builder::new().spawn(move || level.set(Starvation::Risk));
     match tried.map(thread::JoinHandle::join) {

@@ -3,9 +3,9 @@
 use tickwell::prelude::*;
 use tickwell::{Label, Pad, PadAxis, PadButton, Stick};
 
-use super::picture::{INK, LIT, PAPER, UNLIT};
+use super::colors::{BACKGROUND, LIT, TEXT, UNLIT};
 
-/// From one key to the next.
+/// The distance from one key to the next, in canvas units.
 const PITCH: f32 = 26.5;
 
 /// Runs of keys that are side by side and equally wide: row, column, width and keys.
@@ -43,7 +43,7 @@ pub fn keyboard(canvas: &mut Canvas, input: &Input, corner: Vec2) {
         for (place, &key) in keys.iter().enumerate() {
             let at = corner + Vec2::new(column + width * place as f32, f32::from(row)) * PITCH;
             let size = [width * PITCH - 2.0, PITCH - 2.0];
-            cap(canvas, at, size, &legend(input.label(key)), input.active(key));
+            keycap(canvas, at, size, &legend(input.label(key)), input.active(key));
         }
     }
 }
@@ -83,7 +83,7 @@ fn legend(label: Label) -> String {
     short.to_owned()
 }
 
-/// `wheel` is the sum of all notches so far, which rolls a mark across the wheel.
+/// `wheel` is the sum of all notches so far. It places a mark that moves as the wheel turns.
 pub fn mouse(canvas: &mut Canvas, input: &Input, corner: Vec2, wheel: Vec2) {
     for (button, name, x, y, size) in [
         (MouseButton::Left, "L", 0.0, 0.0, [24.0, 50.0]),
@@ -92,9 +92,9 @@ pub fn mouse(canvas: &mut Canvas, input: &Input, corner: Vec2, wheel: Vec2) {
         (MouseButton::Back, "Back", 0.0, 52.0, [35.0, 18.0]),
         (MouseButton::Forward, "Fwd", 37.0, 52.0, [35.0, 18.0]),
     ] {
-        cap(canvas, corner + Vec2::new(x, y), size, name, input.active(button));
+        keycap(canvas, corner + Vec2::new(x, y), size, name, input.active(button));
     }
-    cap(canvas, corner + Vec2::new(26.0, 0.0), [20.0, 30.0], "", false);
+    keycap(canvas, corner + Vec2::new(26.0, 0.0), [20.0, 30.0], "", false);
     let rolled =
         Vec2::new((8.0 + 2.0 * wheel.x).rem_euclid(16.0), (13.0 - 3.0 * wheel.y).rem_euclid(26.0));
     canvas.fill_rect(corner.x + 26.0 + rolled.x, corner.y + rolled.y, 4.0, 4.0, LIT);
@@ -103,16 +103,16 @@ pub fn mouse(canvas: &mut Canvas, input: &Input, corner: Vec2, wheel: Vec2) {
 pub fn gamepad(canvas: &mut Canvas, input: &Input, corner: Vec2, pad: Pad) {
     let at = |x: f32, y: f32| corner + Vec2::new(x, y);
     let is_lit = |button: PadButton| input.active(pad.button(button));
-    let name = TextStyle::new(10.0, INK).align(Align::Center);
+    let name = TextStyle::new(10.0, TEXT).align(Align::Center);
     canvas.text(&format!("pad {}", pad.0), corner.x + 60.0, corner.y, name);
     for (x, axis, trigger, shoulder) in [
         (0.0, PadAxis::LeftTrigger, PadButton::LeftTrigger, PadButton::LeftShoulder),
         (86.0, PadAxis::RightTrigger, PadButton::RightTrigger, PadButton::RightShoulder),
     ] {
-        cap(canvas, at(x, 0.0), [34.0, 7.0], "", is_lit(trigger));
+        keycap(canvas, at(x, 0.0), [34.0, 7.0], "", is_lit(trigger));
         let pulled = 34.0 * input.pad_axis(pad, axis);
         canvas.fill_rect(corner.x + x, corner.y + 2.0, pulled, 3.0, Color::WHITE);
-        cap(canvas, at(x, 9.0), [34.0, 6.0], "", is_lit(shoulder));
+        keycap(canvas, at(x, 9.0), [34.0, 6.0], "", is_lit(shoulder));
     }
     for (button, x, y) in [
         (PadButton::DpadUp, 12.0, 19.0),
@@ -127,7 +127,7 @@ pub fn gamepad(canvas: &mut Canvas, input: &Input, corner: Vec2, pad: Pad) {
         (PadButton::East, 108.0, 29.0),
         (PadButton::South, 98.0, 39.0),
     ] {
-        cap(canvas, at(x, y), [10.0, 10.0], "", is_lit(button));
+        keycap(canvas, at(x, y), [10.0, 10.0], "", is_lit(button));
     }
     for (x, stick, button) in
         [(42.0, Stick::Left, PadButton::LeftStick), (78.0, Stick::Right, PadButton::RightStick)]
@@ -137,12 +137,12 @@ pub fn gamepad(canvas: &mut Canvas, input: &Input, corner: Vec2, pad: Pad) {
         // The raw position shows a worn stick's drift; it turns white outside the dead zone.
         let tip = centre + input.raw_stick(pad, stick) * 12.0;
         let is_resting = input.stick(pad, stick) == Vec2::ZERO;
-        canvas.fill_circle(tip.x, tip.y, 4.0, if is_resting { PAPER } else { Color::WHITE });
+        canvas.fill_circle(tip.x, tip.y, 4.0, if is_resting { BACKGROUND } else { Color::WHITE });
     }
 }
 
-fn cap(canvas: &mut Canvas, at: Vec2, [width, height]: [f32; 2], legend: &str, is_lit: bool) {
-    let (face, ink) = if is_lit { (LIT, PAPER) } else { (UNLIT, INK) };
+fn keycap(canvas: &mut Canvas, at: Vec2, [width, height]: [f32; 2], legend: &str, is_lit: bool) {
+    let (face, ink) = if is_lit { (LIT, BACKGROUND) } else { (UNLIT, TEXT) };
     canvas.fill_rect(at.x, at.y, width, height, face);
     let natural = TextStyle::new(12.0, ink).width(legend);
     let size = 12.0 * ((width - 3.0) / natural).min(1.0);
@@ -166,7 +166,8 @@ mod tests {
         let moves = axes.map(|axis| Event::PadMoved(pad, axis, 0.3));
         let mut pictures = BTreeSet::new();
         for event in presses.chain(moves).chain([Event::MouseExited]) {
-            let (mut input, mut canvas) = (Input::default(), Canvas::new(120, 72));
+            let mut input = Input::default();
+            let mut canvas = Canvas::new(120, 72);
             input.apply(Duration::ZERO, Event::PadConnected(pad));
             input.apply(Duration::ZERO, event.clone());
             gamepad(&mut canvas, &input, Vec2::ZERO, pad);

@@ -7,17 +7,17 @@ use tickwell::{
     Actions, Bindings, Button, Control, Event, Input, PadAxis, Position, Scroll, Timed, TouchPhase,
 };
 
-/// A button that is written by its name, which is the same on every gamepad.
+/// A button that serialises as its name, which is the same on every gamepad.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Named(Control);
+pub struct ButtonName(Control);
 
-impl Named {
+impl ButtonName {
     fn new(button: impl Into<Control>) -> Self {
         Self(button.into())
     }
 }
 
-impl Serialize for Named {
+impl Serialize for ButtonName {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
@@ -26,7 +26,7 @@ impl Serialize for Named {
 #[derive(Serialize)]
 pub struct Line {
     #[serde(flatten)]
-    what: What,
+    kind: Kind,
     tick: u64,
     /// How far into the tick it happened.
     at_us: u128,
@@ -34,11 +34,11 @@ pub struct Line {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-enum What {
-    Press(Edge),
-    Release(Edge),
-    Repeat { button: Named },
-    Move(Place),
+enum Kind {
+    Press(ButtonChange),
+    Release(ButtonChange),
+    Repeat { button: ButtonName },
+    Move(Coordinates),
     Leave,
     Wheel { notches: [f32; 2] },
     Scroll { pixels: [f32; 2] },
@@ -49,10 +49,10 @@ enum What {
     Resize { width: u32, height: u32, scale: f32 },
     Fullscreen { on: bool },
     Close,
-    MultiClick { button: Named, clicks: u8 },
-    Warp(Place),
+    MultiClick { button: ButtonName, clicks: u8 },
+    Warp(Coordinates),
     Motion { by: [f32; 2] },
-    Touch(Finger),
+    Touch(TouchPoint),
     Preedit { text: String, cursor: Option<[usize; 2]> },
     PadConnected { pad: u8 },
     PadDisconnected { pad: u8 },
@@ -61,32 +61,32 @@ enum What {
 }
 
 #[derive(Serialize)]
-struct Edge {
-    button: Named,
+struct ButtonChange {
+    button: ButtonName,
     /// What the key is in the player's layout.
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pad: Option<u8>,
     #[serde(flatten)]
-    place: Option<Place>,
+    coordinates: Option<Coordinates>,
 }
 
 #[derive(Serialize)]
-struct Finger {
+struct TouchPoint {
     id: u64,
     phase: &'static str,
     #[serde(flatten)]
-    place: Place,
+    coordinates: Coordinates,
 }
 
 #[derive(Serialize)]
-struct Place {
+struct Coordinates {
     window: [f32; 2],
     canvas: [f32; 2],
 }
 
-impl From<Position> for Place {
+impl From<Position> for Coordinates {
     fn from(position: Position) -> Self {
         Self { window: position.window.into(), canvas: position.canvas.into() }
     }
@@ -94,37 +94,46 @@ impl From<Position> for Place {
 
 impl Line {
     pub fn new(tick: u64, timed: &Timed, input: &Input) -> Self {
-        let edge = |button: Button| {
-            let bare = Edge { button: Named::new(button), label: None, pad: None, place: None };
+        let change = |button: Button| {
+            let bare = ButtonChange {
+                button: ButtonName::new(button),
+                label: None,
+                pad: None,
+                coordinates: None,
+            };
             match button {
-                Button::Key(key) => Edge { label: Some(input.label(key).to_string()), ..bare },
-                Button::Mouse(_) => Edge { place: timed.pointer.map(Place::from), ..bare },
-                Button::Pad(pad, _) => Edge { pad: Some(pad.0), ..bare },
+                Button::Key(key) => {
+                    ButtonChange { label: Some(input.label(key).to_string()), ..bare }
+                }
+                Button::Mouse(_) => {
+                    ButtonChange { coordinates: timed.pointer.map(Coordinates::from), ..bare }
+                }
+                Button::Pad(pad, _) => ButtonChange { pad: Some(pad.0), ..bare },
                 _ => bare,
             }
         };
-        let what = match timed.event {
-            Event::Pressed(button) => What::Press(edge(button)),
-            Event::Released(button) => What::Release(edge(button)),
-            Event::Repeated(key) => What::Repeat { button: Named::new(key) },
-            Event::MouseMoved(position) => What::Move(position.into()),
-            Event::MouseExited => What::Leave,
-            Event::Wheel(Scroll::Notches(turn)) => What::Wheel { notches: turn.into() },
-            Event::Wheel(Scroll::Pixels(distance)) => What::Scroll { pixels: distance.into() },
-            Event::Text(text) => What::Text { text },
-            Event::TextEntry(on) => What::TextEntry { on },
-            Event::Focused(focused) => What::Focus { focused },
-            Event::Visible(visible) => What::Visible { visible },
+        let kind = match timed.event {
+            Event::Pressed(button) => Kind::Press(change(button)),
+            Event::Released(button) => Kind::Release(change(button)),
+            Event::Repeated(key) => Kind::Repeat { button: ButtonName::new(key) },
+            Event::MouseMoved(position) => Kind::Move(position.into()),
+            Event::MouseExited => Kind::Leave,
+            Event::Wheel(Scroll::Notches(turn)) => Kind::Wheel { notches: turn.into() },
+            Event::Wheel(Scroll::Pixels(distance)) => Kind::Scroll { pixels: distance.into() },
+            Event::Text(text) => Kind::Text { text },
+            Event::TextEntry(on) => Kind::TextEntry { on },
+            Event::Focused(focused) => Kind::Focus { focused },
+            Event::Visible(visible) => Kind::Visible { visible },
             Event::Resized(size) => {
-                What::Resize { width: size.width, height: size.height, scale: size.scale }
+                Kind::Resize { width: size.width, height: size.height, scale: size.scale }
             }
-            Event::Fullscreen(on) => What::Fullscreen { on },
-            Event::CloseRequested => What::Close,
+            Event::Fullscreen(on) => Kind::Fullscreen { on },
+            Event::CloseRequested => Kind::Close,
             Event::MultiClick(button, clicks) => {
-                What::MultiClick { button: Named::new(button), clicks }
+                Kind::MultiClick { button: ButtonName::new(button), clicks }
             }
-            Event::MouseWarped(position) => What::Warp(position.into()),
-            Event::MouseMotion(by) => What::Motion { by: by.into() },
+            Event::MouseWarped(position) => Kind::Warp(position.into()),
+            Event::MouseMotion(by) => Kind::Motion { by: by.into() },
             Event::Touch(phase, touch) => {
                 let phase = match phase {
                     TouchPhase::Started => "started",
@@ -132,28 +141,28 @@ impl Line {
                     TouchPhase::Ended => "ended",
                     TouchPhase::Cancelled => "cancelled",
                 };
-                What::Touch(Finger { id: touch.id, phase, place: touch.position.into() })
+                Kind::Touch(TouchPoint { id: touch.id, phase, coordinates: touch.position.into() })
             }
-            Event::Preedit(ref preedit) => What::Preedit {
+            Event::Preedit(ref preedit) => Kind::Preedit {
                 text: preedit.text.clone(),
                 cursor: preedit.cursor.as_ref().map(|bytes| [bytes.start, bytes.end]),
             },
-            Event::PadConnected(pad) => What::PadConnected { pad: pad.0 },
-            Event::PadDisconnected(pad) => What::PadDisconnected { pad: pad.0 },
-            Event::PadMoved(pad, axis, value) => What::PadMove { pad: pad.0, axis, value },
-            _ => What::Other,
+            Event::PadConnected(pad) => Kind::PadConnected { pad: pad.0 },
+            Event::PadDisconnected(pad) => Kind::PadDisconnected { pad: pad.0 },
+            Event::PadMoved(pad, axis, value) => Kind::PadMove { pad: pad.0, axis, value },
+            _ => Kind::Other,
         };
-        Self { what, tick, at_us: timed.at.as_micros() }
+        Self { kind, tick, at_us: timed.at.as_micros() }
     }
 }
 
-/// The sums of what the polling calls answered, tick by tick.
+/// The sums, over all ticks, of what `Input`'s polling methods returned.
 #[derive(Default, Serialize)]
 #[serde(tag = "kind", rename = "totals")]
 pub struct Totals {
-    presses: BTreeMap<Named, u64>,
-    releases: BTreeMap<Named, u64>,
-    held: Vec<Named>,
+    presses: BTreeMap<ButtonName, u64>,
+    releases: BTreeMap<ButtonName, u64>,
+    held: Vec<ButtonName>,
     pub wheel_notches: i64,
     pub text: String,
     actions: BTreeMap<String, u64>,
@@ -178,12 +187,12 @@ impl Totals {
             let counts = [input.presses(button), input.releases(button)];
             for (sums, count) in [&mut self.presses, &mut self.releases].into_iter().zip(counts) {
                 if count > 0 {
-                    *sums.entry(Named::new(button)).or_default() += u64::from(count);
+                    *sums.entry(ButtonName::new(button)).or_default() += u64::from(count);
                 }
             }
         }
         self.held.clear();
-        self.held.extend(input.all_held().iter().copied().map(Named::new));
+        self.held.extend(input.all_held().iter().copied().map(ButtonName::new));
         self.wheel_notches += i64::from(input.wheel_notches()[1]);
         self.text += input.text();
         self.motion[0] += f64::from(input.motion().x);

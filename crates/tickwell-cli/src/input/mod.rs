@@ -1,8 +1,9 @@
 //! `tickwell input`: shows what ticks receive.
 
+mod colors;
 mod devices;
+mod draw;
 mod lines;
-mod picture;
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Stdout, Write};
@@ -12,10 +13,10 @@ use tickwell::prelude::*;
 use tickwell::{LoopOptions, MouseMode, Report};
 
 use self::lines::{Line, Totals};
-use crate::{bindings, unless_closed};
+use crate::{bindings, ignore_broken_pipe};
 
 /// How many of the latest events the window shows.
-const SHOWN: usize = 10;
+const SHOWN_EVENTS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +43,7 @@ struct Monitor {
     totals: Totals,
     latest: VecDeque<String>,
     actions: Actions<String>,
-    /// All the notches so far.
+    /// The sum of all wheel notches so far.
     wheel: Vec2,
     relative: Option<Relative>,
     mouse: MouseMode,
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         mouse: MouseMode::Pointer,
         other_mouse: MouseMode::Raw,
     };
-    let window = Window::new("Tickwell input").canvas_size(picture::WIDTH, picture::HEIGHT);
+    let window = Window::new("Tickwell input").canvas_size(draw::WIDTH, draw::HEIGHT);
     Ok(window.options(&arguments.options).run(monitor)?)
 }
 
@@ -75,7 +76,7 @@ impl Monitor {
         for timed in input.events() {
             let line = serde_json::to_string(&Line::new(tick, timed, input))?;
             writeln!(self.out, "{line}")?;
-            self.latest.truncate(SHOWN - 1);
+            self.latest.truncate(SHOWN_EVENTS - 1);
             self.latest.push_front(line);
         }
         self.out.flush()
@@ -85,11 +86,13 @@ impl Monitor {
 impl Game for Monitor {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         self.actions.bindings = cx.recorded(|| self.actions.bindings.clone())?;
-        (self.mouse, self.other_mouse) = match cx.recorded(|| self.relative)? {
+        let (mouse, other_mouse) = match cx.recorded(|| self.relative)? {
             None => (MouseMode::Pointer, MouseMode::Raw),
             Some(Relative::Raw) => (MouseMode::Raw, MouseMode::Pointer),
             Some(Relative::Accelerated) => (MouseMode::Accelerated, MouseMode::Pointer),
         };
+        self.mouse = mouse;
+        self.other_mouse = other_mouse;
         self.totals = Totals::new(&self.actions.bindings);
         cx.set_text_entry(true);
         cx.set_mouse_mode(self.mouse);
@@ -105,7 +108,7 @@ impl Game for Monitor {
             tick.set_mouse_mode(self.mouse);
         }
         if let Err(error) = self.print_events(tick.number(), tick.input()) {
-            match unless_closed(Err(error)) {
+            match ignore_broken_pipe(Err(error)) {
                 Ok(()) => tick.exit(),
                 Err(failure) => tick.fail(failure),
             }
@@ -114,6 +117,6 @@ impl Game for Monitor {
 
     fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
         let line = serde_json::to_string(&self.totals)?;
-        unless_closed(writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
+        ignore_broken_pipe(writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
     }
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::trace::{Args, Category, Event};
 
-/// Beyond this many pieces, a timeline's last piece stands for all the rest.
-const MOST_PIECES: usize = 400;
+/// The most spans in a timeline. The last one stands for all that come after it.
+const MAX_SPANS: usize = 400;
 
-/// A piece of work, timed from its frame's start.
-pub struct Piece {
-    /// Its place among the run's tasks, or `None` if it stands for many.
+/// One run of a task, timed from its frame's start.
+pub struct Span {
+    /// The task's index in the run, or `None` if the span stands for many.
     pub task: Option<usize>,
     pub kind: Category,
     pub time: Range<Duration>,
@@ -19,7 +19,7 @@ pub struct Piece {
 
 /// What one task did in one frame.
 #[derive(Clone, Copy, Default)]
-pub struct Share {
+pub struct TaskUsage {
     pub task: usize,
     pub kind: Category,
     pub runs: u64,
@@ -28,25 +28,26 @@ pub struct Share {
 }
 
 pub enum Cause {
-    Work(Share),
+    Work(TaskUsage),
     /// Many ticks were owed after a long gap.
-    CatchingUp(Share),
-    Slice(Share),
+    CatchingUp(TaskUsage),
+    Slice(TaskUsage),
     /// The wait ended this much too late.
     LateWake(Duration),
-    /// This much passed in which the loop neither worked nor meant to wait.
+    /// This much time passed in which the loop was neither working nor waiting on purpose.
     Outside(Duration),
 }
 
 pub struct Frame {
     pub start: Duration,
     pub cost: Duration,
-    /// Until the next frame's start. Where a rest or the end follows, only the cost.
+    /// The time until the next frame starts. If a rest or the run's end follows, it is only the
+    /// cost.
     pub time: Duration,
     pub args: Args,
-    pub pieces: Vec<Piece>,
-    shares: BTreeMap<usize, Share>,
-    last_slice: Option<Share>,
+    pub spans: Vec<Span>,
+    usage_by_task: BTreeMap<usize, TaskUsage>,
+    last_slice: Option<TaskUsage>,
     busy_until: Duration,
     next_woke_late: bool,
 }
@@ -58,8 +59,8 @@ impl Frame {
             cost,
             time: cost,
             args,
-            pieces: Vec::new(),
-            shares: BTreeMap::new(),
+            spans: Vec::new(),
+            usage_by_task: BTreeMap::new(),
             last_slice: None,
             busy_until: cost,
             next_woke_late: false,
@@ -67,20 +68,24 @@ impl Frame {
     }
 
     pub fn add(&mut self, task: usize, work: &Event) {
-        let (start, kind) = (work.ts.saturating_sub(self.start), work.cat);
+        let start = work.ts.saturating_sub(self.start);
+        let kind = work.cat;
         let time = start..start + work.dur;
         self.busy_until = self.busy_until.max(time.end);
-        let empty = Share { task, kind, ..Share::default() };
-        let share = match kind {
+        let empty = TaskUsage { task, kind, ..TaskUsage::default() };
+        let usage = match kind {
             Category::Slice => self.last_slice.insert(empty),
-            _ => self.shares.entry(task).or_insert(empty),
+            _ => self.usage_by_task.entry(task).or_insert(empty),
         };
-        share.runs += 1;
-        share.total = share.total.saturating_add(work.dur);
-        share.longest = share.longest.max(work.dur);
-        match self.pieces.get_mut(MOST_PIECES - 1) {
-            Some(last) => (last.task, last.time.end) = (None, time.end),
-            None => self.pieces.push(Piece { task: Some(task), kind, time }),
+        usage.runs += 1;
+        usage.total = usage.total.saturating_add(work.dur);
+        usage.longest = usage.longest.max(work.dur);
+        match self.spans.get_mut(MAX_SPANS - 1) {
+            Some(last) => {
+                last.task = None;
+                last.time.end = time.end;
+            }
+            None => self.spans.push(Span { task: Some(task), kind, time }),
         }
     }
 
@@ -88,7 +93,7 @@ impl Frame {
         if !next.args.after_rest {
             self.time = next.start.saturating_sub(self.start).max(self.cost);
             self.next_woke_late = next.args.woke_late;
-            // Where the rate falls, the longer wait was meant.
+            // If the frame rate was lowered, the longer wait was intended.
             self.args.budget = self.args.budget.max(next.args.budget);
         }
     }
@@ -98,13 +103,15 @@ impl Frame {
         self.time.saturating_sub(self.args.budget.unwrap_or_default())
     }
 
-    /// Waits get a margin, since they end a little off all the time. Work that overran gets none.
+    /// A frame's time gets a margin, since waits always end a little off. Work that overran its
+    /// budget gets none.
     pub fn is_late(&self) -> bool {
         let is_too_much = self.args.budget.is_some_and(|budget| self.cost > budget);
         self.is_well_over(self.time) || (is_too_much && self.args.overrun.is_some())
     }
 
-    /// The margin is the one by which the loop calls a wake late.
+    /// Whether `time` is over the budget by more than a quarter, which is also the loop's margin
+    /// for a late wake.
     fn is_well_over(&self, time: Duration) -> bool {
         self.args.budget.is_some_and(|budget| time > budget + budget / 4)
     }
@@ -115,14 +122,14 @@ impl Frame {
         let work = self.cost.saturating_sub(budget);
         let slices = self.busy_until.min(self.time).saturating_sub(self.cost.max(budget));
         let wait = self.time.saturating_sub(self.busy_until.max(budget));
-        let costliest = self.shares.values().copied().max_by_key(|share| share.total);
+        let costliest = self.usage_by_task.values().copied().max_by_key(|usage| usage.total);
         match (costliest, self.last_slice) {
-            (Some(share), _) if work >= slices.max(wait) => {
+            (Some(usage), _) if work >= slices.max(wait) => {
                 let is_many_ticks =
-                    share.kind == Category::Tick && share.longest <= share.total / 2;
+                    usage.kind == Category::Tick && usage.longest <= usage.total / 2;
                 match is_many_ticks && self.is_well_over(self.args.gap) {
-                    true => Cause::CatchingUp(share),
-                    false => Cause::Work(share),
+                    true => Cause::CatchingUp(usage),
+                    false => Cause::Work(usage),
                 }
             }
             (_, Some(slice)) if slices >= wait => Cause::Slice(slice),

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Write};
 use std::time::Duration;
 
-/// Text from the trace, which must never become markup.
-pub struct Text<'a>(pub &'a str);
+/// Text from the trace, which is escaped so that it cannot become markup.
+pub struct Escaped<'a>(pub &'a str);
 
-impl Display for Text<'_> {
+impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|it| match it {
             '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(it)),

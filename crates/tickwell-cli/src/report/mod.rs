@@ -3,9 +3,9 @@
 mod frame;
 mod markup;
 mod page;
+mod percentiles;
 mod plot;
 mod run;
-mod spread;
 mod trace;
 
 use std::fs::{self, File};
@@ -16,7 +16,7 @@ use tickwell::Failure;
 
 use self::run::Run;
 use self::trace::Trace;
-use crate::{progress, unless_closed};
+use crate::{ignore_broken_pipe, progress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,24 +42,26 @@ pub fn run(Arguments { trace, output }: &Arguments) -> Result<(), Failure> {
     }
     fs::write(&output, page::Page(&run).to_string())
         .map_err(|cause| format!("cannot write {output:?}: {cause}"))?;
-    let (frames, late) = (run.times.count(), run.late);
-    unless_closed(writeln!(io::stdout(), "Wrote {output:?}. Late frames: {late} of {frames}."))
+    let frames = run.times.count();
+    let late = run.late;
+    ignore_broken_pipe(writeln!(io::stdout(), "Wrote {output:?}. Late frames: {late} of {frames}."))
 }
 
 fn read(path: &Path) -> Result<Run, Failure> {
     let file = File::open(path)?;
-    let reader = progress::through(&file).wrap_read(file);
+    let reader = progress::bar_for(&file).wrap_read(file);
     Run::read(Trace::open(BufReader::with_capacity(1 << 16, reader))?)
 }
 
-/// Going by the content protects the input under any name or link, and other traces too.
+/// Looks at the content and not the name. That protects the input under any name or link, and other
+/// traces too.
 fn is_trace(path: &Path) -> bool {
     path.is_file() && File::open(path).is_ok_and(|file| Trace::open(BufReader::new(file)).is_ok())
 }
 
 fn is_page(path: &Path) -> bool {
-    let mut start = [0; page::MARK.len()];
+    let mut start = [0; page::SIGNATURE.len()];
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == page::MARK.as_bytes()
+        && start == page::SIGNATURE.as_bytes()
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Formatter};
 
-use super::frame::{Cause, Frame, Share};
-use super::markup::{Text, Time, percent};
+use super::frame::{Cause, Frame, TaskUsage};
+use super::markup::{Escaped, Time, percent};
 use super::run::{Run, Task};
 use super::trace::Category;
 
-/// How every page begins, by which one is known again.
-pub const MARK: &str = "<!doctype html>\n<html lang=en><meta name=generator content=Tickwell>";
+/// The start of every page. It identifies an existing file as a report, which may be overwritten.
+pub const SIGNATURE: &str = "<!doctype html>\n<html lang=en><meta name=generator content=Tickwell>";
 const HEAD: &str = concat!(
     "<meta charset=utf-8>\n",
     "<meta name=viewport content='width=device-width,initial-scale=1'>\n",
@@ -23,8 +23,8 @@ pub struct Page<'a>(pub &'a Run);
 
 impl fmt::Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let game = Text(&self.0.game);
-        writeln!(f, "{MARK}{HEAD}<title>{game}: frame report</title><main>")?;
+        let game = Escaped(&self.0.game);
+        writeln!(f, "{SIGNATURE}{HEAD}<title>{game}: frame report</title><main>")?;
         writeln!(f, "<p class=note>Tickwell frame report</p><h1>{game}</h1>")?;
         self.summary(f)?;
         writeln!(f, "<h2>Frame times</h2><section>{}</section>", self.0.plot)?;
@@ -57,13 +57,14 @@ impl Page<'_> {
         if run.is_cut_short {
             f.write_str("<p class=warning>This trace is cut short. The run's end is missing.</p>")?;
         }
-        let (late, frames) = (run.late, run.times.count());
+        let late = run.late;
+        let frames = run.times.count();
         write!(f, "<p class=lead>Late frames: <b>{late} of {frames}</b>. ")?;
         let most = run.tasks.iter().max_by_key(|task| task.late);
         match most.filter(|task| task.late >= run.late_waits) {
             _ if late == 0 => {}
             Some(Task { name, late, .. }) => {
-                write!(f, "The commonest cause is <code>{}</code>, with {late}.", Text(name))?
+                write!(f, "The commonest cause is <code>{}</code>, with {late}.", Escaped(name))?
             }
             None => write!(f, "The cause of {} lay outside the game's work.", run.late_waits)?,
         }
@@ -104,7 +105,7 @@ impl Page<'_> {
             let share = percent(cost.total(), self.0.length);
             let [total, mean, p99, worst] =
                 [cost.total(), cost.mean(), cost.percentile(99.0), cost.max()].map(Time);
-            write!(f, "<tr><td><code>{}</code><td>{share:.1}% ", Text(name))?;
+            write!(f, "<tr><td><code>{}</code><td>{share:.1}% ", Escaped(name))?;
             write!(f, "<span class=share><i class=work style='width:{share:.1}%'></i></span>")?;
             let runs = cost.count();
             writeln!(
@@ -117,7 +118,8 @@ impl Page<'_> {
 
     fn frame(&self, f: &mut Formatter<'_>, frame: &Frame) -> fmt::Result {
         let at = frame.start.saturating_sub(self.0.first_start.unwrap_or_default()).as_secs_f64();
-        let (number, time) = (frame.args.number, Time(frame.time));
+        let number = frame.args.number;
+        let time = Time(frame.time);
         write!(f, "<section><h3>Frame {number} took <b>{time}</b><small>")?;
         if let Some(budget) = frame.args.budget {
             write!(f, "budget {}, ", Time(budget))?;
@@ -128,16 +130,16 @@ impl Page<'_> {
             write!(f, " It dropped {} of game time.", Time(frame.args.dropped))?;
         }
         f.write_str("</p><div class='timeline wait'>")?;
-        for piece in &frame.pieces {
-            let class = match piece.kind {
+        for span in &frame.spans {
+            let class = match span.kind {
                 Category::Tick => "tick",
                 Category::Hook => "hook",
                 Category::Slice => "slice",
                 _ => "task",
             };
-            let name = Text(piece.task.map_or("(further work)", |it| &self.0.tasks[it].name));
-            let length = piece.time.end.saturating_sub(piece.time.start);
-            let [left, width] = [piece.time.start, length].map(|it| percent(it, frame.time));
+            let name = Escaped(span.task.map_or("(further work)", |it| &self.0.tasks[it].name));
+            let length = span.time.end.saturating_sub(span.time.start);
+            let [left, width] = [span.time.start, length].map(|it| percent(it, frame.time));
             write!(f, "<span class={class} style='left:{left:.2}%;width:{width:.2}%' ")?;
             write!(f, "title='{name}: {}'>", Time(length))?;
             if width >= 5.0 {
@@ -152,22 +154,23 @@ impl Page<'_> {
     }
 
     fn cause(&self, f: &mut Formatter<'_>, frame: &Frame) -> fmt::Result {
-        let name = |task: usize| format!("<code>{}</code>", Text(&self.0.tasks[task].name));
-        let (cost, gap) = (Time(frame.cost), Time(frame.args.gap));
+        let name = |task: usize| format!("<code>{}</code>", Escaped(&self.0.tasks[task].name));
+        let cost = Time(frame.cost);
+        let gap = Time(frame.args.gap);
         match frame.cause() {
-            Cause::Work(Share { task, runs, total, longest, .. }) => {
+            Cause::Work(TaskUsage { task, runs, total, longest, .. }) => {
                 write!(f, "{} took {} of the frame's {cost} of work", name(task), Time(total))?;
                 match runs {
                     1 => f.write_str("."),
                     _ => write!(f, ", in {runs} runs. The longest took {}.", Time(longest)),
                 }
             }
-            Cause::CatchingUp(Share { runs, total, .. }) => write!(
+            Cause::CatchingUp(TaskUsage { runs, total, .. }) => write!(
                 f,
                 "It was catching up: after a gap of {gap} it ran {runs} ticks, which took {}.",
                 Time(total)
             ),
-            Cause::Slice(Share { task, total, .. }) => write!(
+            Cause::Slice(TaskUsage { task, total, .. }) => write!(
                 f,
                 "A spare-time slice of {} took {}, and held up the next frame.",
                 name(task),

@@ -1,4 +1,4 @@
-//! Plots frame times, thinned so that every spike survives.
+//! Plots frame times. A long run is thinned by keeping the worst frames, so no spike is lost.
 
 use std::fmt;
 use std::time::Duration;
@@ -7,11 +7,11 @@ use super::frame::Frame;
 use super::markup::{Time, percent};
 
 /// When there are this many columns, neighbours are joined.
-const MOST_COLUMNS: usize = 800;
+const MAX_COLUMNS: usize = 800;
 /// The scale ends at this many budgets, so that one long stall does not flatten the rest.
-const MOST_BUDGETS: u32 = 8;
+const MAX_BUDGETS: u32 = 8;
 
-/// The worst of some frames in a row.
+/// The worst of several consecutive frames.
 #[derive(Clone, Copy)]
 struct Column {
     number: u64,
@@ -37,7 +37,7 @@ pub struct Plot {
 
 impl Plot {
     pub fn add(&mut self, frame: &Frame) {
-        if self.frames >> self.halvings == MOST_COLUMNS as u64 {
+        if self.frames >> self.halvings == MAX_COLUMNS as u64 {
             self.columns = self.columns.chunks(2).map(|pair| pair[0].worse(pair[1])).collect();
             self.halvings += 1;
         }
@@ -60,7 +60,7 @@ impl Plot {
     fn top(&self) -> Duration {
         let longest = self.columns.iter().map(|it| it.time).max().unwrap_or_default();
         let budget = self.columns.iter().filter_map(|it| it.budget).max();
-        let needed = budget.map_or(longest, |it| longest.clamp(it + it / 4, it * MOST_BUDGETS));
+        let needed = budget.map_or(longest, |it| longest.clamp(it + it / 4, it * MAX_BUDGETS));
         let steps = (0..12).flat_map(|power| [1, 2, 3, 5].map(|it| it * 10_u64.pow(power)));
         steps.map(|it| Duration::from_micros(4 * it)).find(|it| *it >= needed).unwrap_or(needed)
     }
@@ -68,10 +68,12 @@ impl Plot {
 
 impl fmt::Display for Plot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (top, width) = (self.top(), self.columns.len());
+        let top = self.top();
+        let width = self.columns.len();
         f.write_str("<div class=plot>")?;
         for quarter in 0..=4 {
-            let (height, label) = (quarter * 25, Time(top * quarter / 4));
+            let height = quarter * 25;
+            let label = Time(top * quarter / 4);
             write!(f, "<div class=rule style='bottom:{height}%'><span>{label}</span></div>")?;
         }
         write!(f, "<svg viewBox='0 0 {width} 100' preserveAspectRatio=none role=img ")?;

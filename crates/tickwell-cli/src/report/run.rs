@@ -7,21 +7,21 @@ use std::time::Duration;
 use tickwell::{Failure, Histogram};
 
 use super::frame::{Cause, Frame};
+use super::percentiles::Percentiles;
 use super::plot::Plot;
-use super::spread::Spread;
 use super::trace::{Category, Trace};
 
-const WORST: usize = 10;
-/// Further names share one row.
-const MOST_TASKS: usize = 500;
-const LONGEST_NAME: usize = 200;
+const MAX_WORST_FRAMES: usize = 10;
+/// The most task names that get a row of their own. Further names share one row.
+const MAX_TASKS: usize = 500;
+const MAX_NAME_CHARS: usize = 200;
 
 #[derive(Default)]
 pub struct Task {
     pub name: String,
     pub cost: Histogram,
     pub skips: u64,
-    /// The late frames that it was the cause of.
+    /// How many late frames it caused.
     pub late: u64,
 }
 
@@ -31,25 +31,26 @@ pub struct Run {
     pub is_cut_short: bool,
     pub first_start: Option<Duration>,
     pub length: Duration,
-    pub times: Spread,
-    pub costs: Spread,
-    pub lateness: Spread,
+    pub times: Percentiles,
+    pub costs: Percentiles,
+    pub lateness: Percentiles,
     pub ticks: u64,
     pub events: u64,
     pub dropped: Duration,
     pub late: u64,
-    /// The late frames that no work was the cause of.
+    /// How many late frames were caused by waiting, and not by work.
     pub late_waits: u64,
     pub tasks: Vec<Task>,
-    places: HashMap<String, usize>,
-    /// The worst first.
+    task_indices: HashMap<String, usize>,
+    /// The frames that went furthest over their budget, worst first.
     pub worst: Vec<Frame>,
     pub plot: Plot,
 }
 
 impl Run {
     pub fn read(mut trace: Trace<impl BufRead>) -> Result<Self, Failure> {
-        let (mut run, mut current) = (Self::default(), None::<Frame>);
+        let mut run = Self::default();
+        let mut current = None::<Frame>;
         while let Some(event) = trace.next()? {
             match event.cat {
                 Category::Frame => {
@@ -61,12 +62,12 @@ impl Run {
                     current = Some(next);
                 }
                 Category::Tick | Category::Hook | Category::Task | Category::Slice => {
-                    let task = run.place_of(&event.name);
+                    let task = run.task_index(&event.name);
                     run.tasks[task].cost.record(event.dur);
                     current.iter_mut().for_each(|frame| frame.add(task, &event));
                 }
                 Category::Skip => {
-                    let task = run.place_of(&event.name);
+                    let task = run.task_index(&event.name);
                     run.tasks[task].skips += 1;
                 }
                 Category::Input => run.events += 1,
@@ -77,14 +78,14 @@ impl Run {
         Ok(Self { game: trace.game, is_cut_short: !trace.is_complete, ..run })
     }
 
-    fn place_of(&mut self, name: &str) -> usize {
-        let end = name.char_indices().nth(LONGEST_NAME).map_or(name.len(), |(end, _)| end);
+    fn task_index(&mut self, name: &str) -> usize {
+        let end = name.char_indices().nth(MAX_NAME_CHARS).map_or(name.len(), |(end, _)| end);
         let name = &name[..end];
-        if let Some(place) = self.places.get(name) {
+        if let Some(place) = self.task_indices.get(name) {
             return *place;
         }
-        let name = if self.tasks.len() < MOST_TASKS { name } else { "(all others)" };
-        *self.places.entry(name.into()).or_insert_with(|| {
+        let name = if self.tasks.len() < MAX_TASKS { name } else { "(all others)" };
+        *self.task_indices.entry(name.into()).or_insert_with(|| {
             self.tasks.push(Task { name: name.into(), ..Task::default() });
             self.tasks.len() - 1
         })
@@ -111,7 +112,7 @@ impl Run {
         if frame.is_late() || frame.args.budget.is_none() {
             let place = self.worst.partition_point(|worse| worse.excess() >= frame.excess());
             self.worst.insert(place, frame);
-            self.worst.truncate(WORST);
+            self.worst.truncate(MAX_WORST_FRAMES);
         }
     }
 }

@@ -8,9 +8,9 @@ use tickwell::Failure;
 
 const VERSION: u32 = 1;
 /// No event that Tickwell writes comes near this many bytes.
-const LONGEST_LINE: u64 = 1 << 20;
+const MAX_LINE_BYTES: u64 = 1 << 20;
 /// A century, in microseconds. Sums of times below this cannot overflow.
-const LONGEST_TIME: f64 = 3.2e15;
+const MAX_MICROS: f64 = 3.2e15;
 
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -55,7 +55,7 @@ pub struct Args {
     pub lateness: Option<Duration>,
     #[serde(rename = "dropped_us", deserialize_with = "micros")]
     pub dropped: Duration,
-    /// There if the work went past the frame's deadline.
+    /// Present if the work went past the frame's deadline.
     pub overrun: Option<de::IgnoredAny>,
     pub woke_late: bool,
     pub after_rest: bool,
@@ -63,7 +63,7 @@ pub struct Args {
 
 fn micros<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
     let micros = Some(f64::deserialize(from)?).filter(|it| *it >= 0.0);
-    let nanos = micros.ok_or(de::Error::custom("a negative time"))?.min(LONGEST_TIME) * 1e3;
+    let nanos = micros.ok_or(de::Error::custom("a negative time"))?.min(MAX_MICROS) * 1e3;
     Ok(Duration::from_nanos(nanos.round() as u64))
 }
 
@@ -82,16 +82,19 @@ pub struct Trace<R> {
 
 impl<R: BufRead> Trace<R> {
     pub fn open(reader: R) -> Result<Self, Failure> {
-        const FOREIGN: &str = "it is not a Tickwell trace; `--trace FILE` makes one";
+        const NOT_A_TRACE: &str = "it is not a Tickwell trace; `--trace FILE` makes one";
         let mut this =
             Self { reader, line: vec![], line_number: 0, game: String::new(), is_complete: false };
         if this.read_line()?.trim_ascii() != b"[" {
-            return Err(
-                if this.line.is_empty() { "it is empty; trace again" } else { FOREIGN }.into()
-            );
+            return Err(if this.line.is_empty() {
+                "it is empty; trace again"
+            } else {
+                NOT_A_TRACE
+            }
+            .into());
         }
-        let first = parse(this.read_line()?).ok_or(FOREIGN)?.args;
-        match first.tickwell_trace.ok_or(FOREIGN)? {
+        let first = parse(this.read_line()?).ok_or(NOT_A_TRACE)?.args;
+        match first.tickwell_trace.ok_or(NOT_A_TRACE)? {
             ..=VERSION => Ok(Self { game: first.name, ..this }),
             newer => Err(format!("it is in the newer format {newer}; use a newer build").into()),
         }
@@ -99,7 +102,7 @@ impl<R: BufRead> Trace<R> {
 
     pub fn next(&mut self) -> Result<Option<Event>, Failure> {
         let line = self.read_line()?;
-        let is_cut = !line.ends_with(b"\n") && (line.len() as u64) < LONGEST_LINE;
+        let is_cut = !line.ends_with(b"\n") && (line.len() as u64) < MAX_LINE_BYTES;
         if line.trim_ascii() == b"]" {
             self.is_complete = true;
             return Ok(None);
@@ -115,7 +118,7 @@ impl<R: BufRead> Trace<R> {
     fn read_line(&mut self) -> Result<&[u8], Failure> {
         self.line.clear();
         self.line_number += 1;
-        self.reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line)?;
+        self.reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.line)?;
         Ok(&self.line)
     }
 }

@@ -16,7 +16,8 @@ pub fn available_mib() -> Option<u64> {
 
 /// The processor time of all threads so far, if the system says.
 pub fn processor_time() -> Option<Duration> {
-    let (mut system, this) = (System::new(), sysinfo::get_current_pid().ok()?);
+    let mut system = System::new();
+    let this = sysinfo::get_current_pid().ok()?;
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[this]), false, wanted);
     Some(Duration::from_millis(system.process(this)?.accumulated_cpu_time()))

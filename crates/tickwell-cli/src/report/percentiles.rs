@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// How often each time has come, rounded to three digits: at most 900 entries for a power of ten.
+/// Counts how often each time occurs. Times are rounded to three digits, so each power of ten has
+/// at most 900 entries.
 #[derive(Default)]
-pub struct Spread {
+pub struct Percentiles {
     counts: BTreeMap<Duration, u64>,
     count: u64,
 }
 
-impl Spread {
+impl Percentiles {
     pub fn record(&mut self, time: Duration) {
         let nanos = time.as_nanos();
         let unit = 10_u128.pow(nanos.max(100).ilog10() - 2);
@@ -25,7 +26,8 @@ impl Spread {
 
     /// The time that `percent` of them do not exceed, or zero if there are none.
     pub fn percentile(&self, percent: f64) -> Duration {
-        let (wanted, mut seen) = (self.count as f64 * percent / 100.0, 0);
+        let wanted = self.count as f64 * percent / 100.0;
+        let mut seen = 0;
         let reached = self.counts.iter().find(|(_, count)| {
             seen += *count;
             seen as f64 >= wanted

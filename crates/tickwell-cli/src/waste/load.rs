@@ -10,45 +10,47 @@ use std::time::{Duration, Instant};
 
 use tickwell::Failure;
 
-/// Long enough that 1% of it can still be timed by a sleep.
+/// The period of the duty cycle. It is long enough that 1% of it can still be timed by a sleep.
 const CYCLE: Duration = Duration::from_millis(100);
 const MIB: usize = 1 << 20;
 
 #[derive(Default)]
 struct Shared {
-    /// When the work began, and its limit. Threads wait for it, so as not to slow their own hiring.
-    shift: OnceLock<(Instant, Option<Duration>)>,
+    /// The start time and the time limit. Threads block until this is set, so that they do not slow
+    /// the spawning of the others.
+    start: OnceLock<(Instant, Option<Duration>)>,
     stop: AtomicBool,
     refused: AtomicBool,
-    most_held: AtomicUsize,
+    peak_mib: AtomicUsize,
     written: AtomicUsize,
 }
 
 /// Busy threads. Dropping it joins them.
-pub struct Crew {
+pub struct LoadThreads {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Crew {
+impl LoadThreads {
     /// Starts threads that wait for [`begin`](Self::begin), and share `mebibytes` between them.
-    pub fn hire(count: usize, duty: u8, mebibytes: usize) -> Result<Self, Failure> {
-        let mut crew = Self { shared: Arc::default(), threads: Vec::new() };
+    pub fn spawn(count: usize, duty: u8, mebibytes: usize) -> Result<Self, Failure> {
+        let mut load = Self { shared: Arc::default(), threads: Vec::new() };
         for index in 0..count {
             let share = mebibytes / count + usize::from(index < mebibytes % count);
-            let shared = Arc::clone(&crew.shared);
+            let shared = Arc::clone(&load.shared);
             let builder = thread::Builder::new().name("waste".into()).stack_size(128 << 10);
             let thread = builder.spawn(move || work(&shared, duty, share)).map_err(|error| {
                 format!("the system refused thread {} ({error}): lower --threads", index + 1)
             })?;
-            crew.threads.push(thread);
+            load.threads.push(thread);
         }
-        Ok(crew)
+        Ok(load)
     }
 
-    /// Sets them to work. They keep the limit themselves, since they may starve the main thread.
+    /// Starts the load. Each thread checks the time limit itself, since the load may starve the
+    /// main thread.
     pub fn begin(&self, now: Instant, limit: Option<Duration>) {
-        let _ = self.shared.shift.set((now, limit));
+        let _ = self.shared.start.set((now, limit));
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -57,11 +59,11 @@ impl Crew {
 
     /// The most memory held, and all that was written, in MiB.
     pub fn mebibytes(&self) -> (usize, usize) {
-        (self.shared.most_held.load(Relaxed), self.shared.written.load(Relaxed))
+        (self.shared.peak_mib.load(Relaxed), self.shared.written.load(Relaxed))
     }
 
-    /// Ends the work, and says whether it was cut short.
-    pub fn dismiss(&mut self) -> Result<(), Failure> {
+    /// Stops and joins the threads. It fails if the system refused them memory.
+    pub fn stop(&mut self) -> Result<(), Failure> {
         self.shared.stop.store(true, Relaxed);
         self.begin(Instant::now(), None);
         self.threads.iter().for_each(|thread| thread.thread().unpark());
@@ -76,14 +78,14 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for LoadThreads {
     fn drop(&mut self) {
-        let _ = self.dismiss();
+        let _ = self.stop();
     }
 }
 
 fn work(shared: &Shared, duty: u8, share: usize) {
-    let &(began, limit) = shared.shift.wait();
+    let &(began, limit) = shared.start.wait();
     let mut blocks = VecDeque::new();
     while !shared.stop.load(Relaxed) && limit.is_none_or(|limit| began.elapsed() < limit) {
         let phase = Duration::from_nanos((began.elapsed().as_nanos() % CYCLE.as_nanos()) as u64);
@@ -106,10 +108,11 @@ fn churn(shared: &Shared, blocks: &mut VecDeque<Vec<u8>>, share: usize) -> Optio
     }
     let mut block = Vec::new();
     blocks.try_reserve(1).and_then(|()| block.try_reserve_exact(MIB)).ok()?;
-    // Not zeros, which the system can promise without finding pages for them.
+    // The fill is not zero, because the system can hand out zeroed memory without backing it with
+    // pages.
     block.resize(MIB, 0xa5_u8);
     blocks.push_back(black_box(block));
-    shared.most_held.fetch_add(usize::from(grows), Relaxed);
+    shared.peak_mib.fetch_add(usize::from(grows), Relaxed);
     shared.written.fetch_add(1, Relaxed);
     Some(())
 }

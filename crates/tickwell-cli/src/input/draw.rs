@@ -3,15 +3,11 @@
 use tickwell::MouseMode;
 use tickwell::prelude::*;
 
+use super::colors::{BACKGROUND, LIT, TEXT};
 use super::{Monitor, devices};
 
 pub const WIDTH: f32 = 640.0;
 pub const HEIGHT: f32 = 480.0;
-
-pub const PAPER: Color = Color::hex(0x14_18_20);
-pub const INK: Color = Color::hex(0xb8_c2_d4);
-pub const LIT: Color = Color::hex(0x5f_d3_8d);
-pub const UNLIT: Color = Color::hex(0x2c_34_44);
 
 /// How many gamepads fit beside the mouse.
 const PADS: usize = 4;
@@ -19,7 +15,7 @@ const PADS: usize = 4;
 impl Draw<Canvas> for Monitor {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let input = frame.input();
-        canvas.clear(PAPER);
+        canvas.clear(BACKGROUND);
         self.draw_status(canvas, input);
         devices::keyboard(canvas, input, Vec2::new(16.0, 96.0));
         devices::mouse(canvas, input, Vec2::new(16.0, 266.0), self.wheel);
@@ -31,10 +27,10 @@ impl Draw<Canvas> for Monitor {
                 true => "no gamepad is connected",
                 false => "for gamepads, build with --features gamepad",
             };
-            canvas.text(note, 108.0, 294.0, TextStyle::new(12.0, INK));
+            canvas.text(note, 108.0, 294.0, TextStyle::new(12.0, TEXT));
         }
         for (age, line) in self.latest.iter().enumerate() {
-            canvas.text(line, 16.0, HEIGHT - 22.0 - 12.0 * age as f32, TextStyle::new(10.0, INK));
+            canvas.text(line, 16.0, HEIGHT - 22.0 - 12.0 * age as f32, TextStyle::new(10.0, TEXT));
         }
         for touch in input.touches() {
             let Vec2 { x, y } = touch.position.canvas;
@@ -44,8 +40,8 @@ impl Draw<Canvas> for Monitor {
         }
         if self.mouse != MouseMode::Pointer {
             let [x, y] = self.totals.motion.map(|it| it as f32);
-            let (x, y) =
-                ((WIDTH / 2.0 + x).rem_euclid(WIDTH), (HEIGHT / 2.0 + y).rem_euclid(HEIGHT));
+            let x = (WIDTH / 2.0 + x).rem_euclid(WIDTH);
+            let y = (HEIGHT / 2.0 + y).rem_euclid(HEIGHT);
             canvas.line(x - 8.0, y, x + 8.0, y, 2.0, LIT);
             canvas.line(x, y - 8.0, x, y + 8.0, 2.0, LIT);
         } else if let Some(pointer) = input.pointer() {
@@ -56,14 +52,15 @@ impl Draw<Canvas> for Monitor {
 
 impl Monitor {
     fn draw_status(&self, canvas: &mut Canvas, input: &Input) {
-        let (presses, wheel) = (self.totals.press_count(), self.totals.wheel_notches);
+        let presses = self.totals.press_count();
+        let wheel = self.totals.wheel_notches;
         let text = &self.totals.text;
         let typed = &text[text.char_indices().nth_back(59).map_or(0, |(index, _)| index)..];
         let held: Vec<String> = input.all_held().iter().map(Button::to_string).collect();
         let actions = self.actions.bindings.iter().map(|(name, _)| name.clone());
         let actions: Vec<String> = actions.filter(|name| self.actions.held(name.clone())).collect();
         let lines = [
-            (format!("presses: {presses}   wheel: {wheel}   mouse (F8): {:?}", self.mouse), INK),
+            (format!("presses: {presses}   wheel: {wheel}   mouse (F8): {:?}", self.mouse), TEXT),
             (format!("typed: {typed}{}", input.preedit().text), Color::WHITE),
             (format!("held: {}", held.join(" ")), LIT),
             (format!("actions: {}", actions.join(" ")), LIT),
