@@ -21,7 +21,8 @@ async fn main() {
 }
 
 async fn run() -> tickwell::Result<()> {
-    // Uncapped means a frame whenever macroquad has one. It never sleeps, so nothing need wake it.
+    // With an uncapped rate, the game runs one frame in each of macroquad's. That loop never
+    // sleeps, so the wake callback does nothing.
     let setup = Setup::default().settings(Settings::new().frame_rate(FrameRate::Uncapped));
     let mut runner = Runner::start(Tally::default(), setup, || {})?;
     let subscriber = register_input_subscriber();

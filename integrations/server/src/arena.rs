@@ -1,55 +1,57 @@
-//! The game: players walk along a line. It hears of the network only through messages.
+//! The game: players walk along a line. It learns of the network only through messages.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tickwell::{Game, Message, Tick};
 
-/// One type for all that a player does, since order is kept within a type.
+/// Something that a player did. All actions share one message type, because order is kept only
+/// within a type.
 #[derive(Serialize, Deserialize)]
-pub struct News {
+pub struct PlayerEvent {
     pub player: u64,
-    pub deed: Deed,
+    pub action: Action,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Deed {
+pub enum Action {
     Joined,
-    /// Steps for each tick from now on.
+    /// The player now walks this many steps in each tick.
     Walks(i8),
     Left,
 }
 
-impl Message for News {
+impl Message for PlayerEvent {
     const NAME: &'static str = "news";
 }
 
 #[derive(Default, Serialize)]
 pub struct Arena {
     players: BTreeMap<u64, Player>,
-    /// Steps by everyone, which depend on the very tick in which each message came.
+    /// The steps of all players. It depends on the exact tick in which each message arrived, so the
+    /// checksum shows any difference in a replay.
     steps: u64,
 }
 
 #[derive(Default, Serialize)]
 struct Player {
-    place: i64,
-    pace: i8,
+    position: i64,
+    velocity: i8,
 }
 
 impl Game for Arena {
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        while let Some(News { player, deed }) = tick.receive() {
-            let (number, Player { place, pace }) =
-                (tick.number(), self.players.entry(player).or_default());
-            match deed {
-                Deed::Joined => println!("tick {number}: player {player} joins"),
-                Deed::Walks(new) => {
-                    *pace = new;
+        while let Some(PlayerEvent { player, action }) = tick.receive() {
+            let number = tick.number();
+            let Player { position, velocity } = self.players.entry(player).or_default();
+            match action {
+                Action::Joined => println!("tick {number}: player {player} joins"),
+                Action::Walks(new) => {
+                    *velocity = new;
                     println!("tick {number}: player {player} walks by {new}");
                 }
-                Deed::Left => {
-                    println!("tick {number}: player {player} leaves from {place}");
+                Action::Left => {
+                    println!("tick {number}: player {player} leaves from {position}");
                     self.players.remove(&player);
                     if self.players.is_empty() {
                         tick.exit();
@@ -58,8 +60,8 @@ impl Game for Arena {
             }
         }
         for player in self.players.values_mut() {
-            player.place += i64::from(player.pace);
-            self.steps += u64::from(player.pace.unsigned_abs());
+            player.position += i64::from(player.velocity);
+            self.steps += u64::from(player.velocity.unsigned_abs());
         }
     }
 

@@ -8,11 +8,11 @@ use tokio::io::{AsyncReadExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::sleep;
 
-use crate::arena::{Deed, News};
+use crate::arena::{Action, PlayerEvent};
 
 const BACK_OFF: Duration = Duration::from_millis(10);
 
-/// Takes players for as long as the process lives.
+/// Accepts players for as long as the process lives.
 pub fn start(listener: net::TcpListener, game: Sender) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     listener.set_nonblocking(true)?;
@@ -24,7 +24,7 @@ async fn accept(listener: TcpListener, game: Sender) {
     for player in 1.. {
         match listener.accept().await {
             Ok((stream, _)) => drop(tokio::spawn(listen(stream, player, game.clone()))),
-            // Out of file handles, most likely, until someone leaves.
+            // The process is most likely out of file handles, until a player leaves.
             Err(_) => sleep(BACK_OFF).await,
         }
     }
@@ -32,24 +32,24 @@ async fn accept(listener: TcpListener, game: Sender) {
 
 async fn listen(stream: TcpStream, player: u64, game: Sender) -> Result<(), SendError> {
     let mut stream = BufReader::new(stream);
-    send(&game, News { player, deed: Deed::Joined }).await?;
+    send(&game, PlayerEvent { player, action: Action::Joined }).await?;
     while let Ok(byte) = stream.read_u8().await {
-        let pace = match byte {
+        let velocity = match byte {
             b'<' => -1,
             b'.' => 0,
             b'>' => 1,
             _ => continue,
         };
-        send(&game, News { player, deed: Deed::Walks(pace) }).await?;
+        send(&game, PlayerEvent { player, action: Action::Walks(velocity) }).await?;
     }
-    send(&game, News { player, deed: Deed::Left }).await
+    send(&game, PlayerEvent { player, action: Action::Left }).await
 }
 
-/// A `Sender` never waits for the game. While it is full this stops reading, and TCP holds the
-/// player back.
-async fn send(game: &Sender, news: News) -> Result<(), SendError> {
+/// A `Sender` never blocks. While its queue is full this stops reading, so TCP's flow control slows
+/// the player down.
+async fn send(game: &Sender, event: PlayerEvent) -> Result<(), SendError> {
     loop {
-        match game.send(&news) {
+        match game.send(&event) {
             Err(SendError::Full) => sleep(BACK_OFF).await,
             sent => return sent,
         }

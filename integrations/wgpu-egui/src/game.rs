@@ -2,23 +2,14 @@
 
 use std::cell::RefCell;
 
-use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
-use tickwell::{Message, MouseButton, Report};
+use tickwell::{MouseButton, Report};
 
 use crate::gpu::Screen;
-use crate::panel::Panel;
+use crate::panel::{Panel, Rename};
 use crate::squares::Square;
 
 const COLORS: [[f32; 4]; 3] = [[1.0, 0.6, 0.0, 1.0], [0.0, 0.8, 0.4, 1.0], [0.2, 0.6, 1.0, 1.0]];
-
-/// What the panel's button sends. It passes the door, so a replay needs no egui.
-#[derive(Serialize, Deserialize)]
-pub struct Rename(pub String);
-
-impl Message for Rename {
-    const NAME: &'static str = "rename";
-}
 
 #[derive(Default)]
 pub struct Playground {
@@ -26,14 +17,15 @@ pub struct Playground {
     name: String,
     color: usize,
     clicks: u32,
-    /// What is half typed is not part of the game: only drawing touches this.
+    /// Half-typed text is not part of the game's state, so only drawing touches this.
     panel: RefCell<Panel>,
 }
 
 impl Playground {
     fn take_messages(&mut self, cx: &mut Context<Self>) {
         while let Some(Rename(name)) = cx.receive() {
-            (self.name, self.color) = (name, (self.color + 1) % COLORS.len());
+            self.name = name;
+            self.color = (self.color + 1) % COLORS.len();
         }
     }
 }
@@ -63,7 +55,8 @@ impl Game for Playground {
     }
 
     fn exit(&mut self, _: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
-        let (x, ticks) = (self.x.get(), report.ticks);
+        let x = self.x.get();
+        let ticks = report.ticks;
         println!("{:?} is at {x} after {ticks} ticks; clicks: {}", self.name, self.clicks);
         Ok(())
     }
@@ -71,8 +64,8 @@ impl Game for Playground {
 
 impl Draw<Screen> for Playground {
     fn draw(&self, screen: &mut Screen, frame: &Frame) {
-        let place = Vec2::new(40.0 + self.x.at(frame), 400.0);
-        screen.squares.push(Square { place, side: 40.0, color: COLORS[self.color] });
+        let position = Vec2::new(40.0 + self.x.at(frame), 400.0);
+        screen.squares.push(Square { position, side: 40.0, color: COLORS[self.color] });
         self.panel.borrow_mut().show(screen, frame, &self.name);
     }
 }

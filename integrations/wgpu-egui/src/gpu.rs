@@ -13,7 +13,7 @@ const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.0, g: 0.0, b: 0.2, a: 1.0 };
 pub struct Screen {
     pub squares: Vec<Square>,
     pub egui: egui::Context,
-    /// Set this to rehearse the loss of the surface, which real drivers do too seldom to test.
+    /// Set this to simulate the loss of the surface, which real drivers do too seldom to test.
     pub lose_surface: bool,
 }
 
@@ -60,7 +60,7 @@ impl Renderer for Gpu {
         let Some(view) = self.swapchain.begin()? else { return Ok(()) };
         self.screen.squares.clear();
         let output = self.interface.run(|| draw(&mut self.screen));
-        self.swapchain.pretends_loss |= std::mem::take(&mut self.screen.lose_surface);
+        self.swapchain.simulate_loss |= std::mem::take(&mut self.screen.lose_surface);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let size = [view.texture().width(), view.texture().height()];

@@ -11,11 +11,12 @@ pub struct Interface {
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
     window: Surface,
-    /// Textures that the last picture was the last to use.
-    spent: Vec<egui::TextureId>,
+    /// Textures that egui no longer needs. They are freed a frame later, since the frame that gave
+    /// them up may still use them.
+    textures_to_free: Vec<egui::TextureId>,
 }
 
-/// One picture of the interface, ready to be drawn.
+/// One frame of the interface, ready to be drawn.
 pub struct Layer(Vec<egui::ClippedPrimitive>, ScreenDescriptor);
 
 impl Interface {
@@ -25,15 +26,18 @@ impl Interface {
         device: &wgpu::Device,
         format: wgpu::TextureFormat,
     ) -> Self {
-        // A game draws once for each picture.
+        // egui may run several passes in a frame, but the game's `draw` can be called only once.
         egui.options_mut(|options| options.max_passes = NonZeroUsize::MIN);
-        // A cursor blinks and a tooltip appears even while the game is paused.
+        // egui's repaint requests go to the window, so that a cursor blinks and a tooltip appears
+        // even while the game is paused.
         let surface = window.clone();
         egui.set_request_repaint_callback(move |request| surface.redraw_within(request.delay));
-        let (id, most) = (egui::ViewportId::ROOT, device.limits().max_texture_dimension_2d);
-        let state = egui_winit::State::new(egui, id, &window, None, None, Some(most as usize));
+        let id = egui::ViewportId::ROOT;
+        let max_texture_side = device.limits().max_texture_dimension_2d;
+        let state =
+            egui_winit::State::new(egui, id, &window, None, None, Some(max_texture_side as usize));
         let renderer = egui_wgpu::Renderer::new(device, format, Default::default());
-        Self { state, renderer, window, spent: Vec::new() }
+        Self { state, renderer, window, textures_to_free: Vec::new() }
     }
 
     /// Says whether egui takes the event.
@@ -61,8 +65,8 @@ impl Interface {
         encoder: &mut wgpu::CommandEncoder,
     ) -> Layer {
         self.state.handle_platform_output(self.window.winit_0_30(), output.platform_output);
-        self.spent.drain(..).for_each(|id| self.renderer.free_texture(&id));
-        self.spent.extend(output.textures_delta.free.drain());
+        self.textures_to_free.drain(..).for_each(|id| self.renderer.free_texture(&id));
+        self.textures_to_free.extend(output.textures_delta.free.drain());
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|it| self.renderer.update_texture(device, queue, id, it));
         }

@@ -16,7 +16,8 @@ use crate::game::Playground;
 use crate::gpu::Gpu;
 
 fn main() -> Result<(), Failure> {
-    let (game, window) = (Playground::default(), Window::new("wgpu and egui"));
+    let game = Playground::default();
+    let window = Window::new("wgpu and egui");
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match &arguments[..] {
         [] => window.run_with(game, Gpu::new)?,

@@ -1,9 +1,17 @@
 //! The egui panel: a text field, a button that acts on the game, and the loop's figures.
 
-use tickwell::{Figures, Frame};
+use serde::{Deserialize, Serialize};
+use tickwell::{Figures, Frame, Message};
 
-use crate::game::Rename;
 use crate::gpu::Screen;
+
+/// The message that the panel's button sends. Messages are recorded, so a replay needs no egui.
+#[derive(Serialize, Deserialize)]
+pub struct Rename(pub String);
+
+impl Message for Rename {
+    const NAME: &'static str = "rename";
+}
 
 #[derive(Default)]
 pub struct Panel {

@@ -3,9 +3,9 @@
 use tickwell::{Vec2, Viewport};
 use wgpu::util::DeviceExt;
 
-/// In the desktop's points, from the window's top left corner.
+/// A square, in logical pixels from the window's top left corner.
 pub struct Square {
-    pub place: Vec2,
+    pub position: Vec2,
     pub side: f32,
     pub color: [f32; 4],
 }
@@ -57,8 +57,8 @@ impl Squares {
             return;
         }
         let [x, y] = [viewport.width, viewport.height].map(|side| viewport.scale / side as f32);
-        let numbers = squares.iter().flat_map(|&Square { place, side, color }| {
-            [[place.x * x, place.y * y, side * x, side * y], color]
+        let numbers = squares.iter().flat_map(|&Square { position, side, color }| {
+            [[position.x * x, position.y * y, side * x, side * y], color]
         });
         let instances = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("squares"),

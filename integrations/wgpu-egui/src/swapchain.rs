@@ -5,12 +5,12 @@ use std::time::Duration;
 use tickwell::{Failure, Surface, Viewport};
 use wgpu::CurrentSurfaceTexture as Current;
 
-/// How long to leave a surface alone that has no buffer to give.
+/// How long to wait before asking again, when the surface has no buffer to give.
 const RETRY: Duration = Duration::from_millis(100);
 
 pub struct Swapchain {
-    /// Whether to take the next request for a buffer as answered with `Lost`.
-    pub pretends_loss: bool,
+    /// Whether the next request for a buffer is treated as if wgpu had answered `Lost`.
+    pub simulate_loss: bool,
     /// The buffer for the next picture. It must be dropped before the surface is configured.
     buffer: Option<wgpu::SurfaceTexture>,
     is_drawn: bool,
@@ -46,7 +46,7 @@ impl Swapchain {
             config.format = plain;
         }
         let this = Self {
-            pretends_loss: false,
+            simulate_loss: false,
             buffer: None,
             is_drawn: false,
             is_outdated: true,
@@ -64,10 +64,11 @@ impl Swapchain {
     }
 
     pub fn resize(&mut self, viewport: Viewport) {
-        let most = self.device.limits().max_texture_dimension_2d;
-        self.config.width = viewport.width.min(most);
-        self.config.height = viewport.height.min(most);
-        (self.buffer, self.is_outdated) = (None, true);
+        let max_side = self.device.limits().max_texture_dimension_2d;
+        self.config.width = viewport.width.min(max_side);
+        self.config.height = viewport.height.min(max_side);
+        self.buffer = None;
+        self.is_outdated = true;
     }
 
     /// What to draw the next picture on, or `None` if that picture must be skipped.
@@ -85,7 +86,8 @@ impl Swapchain {
             && let Some(buffer) = self.buffer.take()
         {
             queue.present(buffer);
-            // This is where wgpu waits. Here it is before the next frame reads its input, not after.
+            // wgpu waits for vsync when it hands out a buffer. Getting it now puts that wait before
+            // the next frame reads its input, and not after.
             self.acquire()?;
         }
         Ok(())
@@ -95,10 +97,13 @@ impl Swapchain {
         if std::mem::take(&mut self.is_outdated) {
             self.surface.configure(&self.device, &self.config);
         }
-        let is_lost = std::mem::take(&mut self.pretends_loss);
+        let is_lost = std::mem::take(&mut self.simulate_loss);
         match if is_lost { Current::Lost } else { self.surface.get_current_texture() } {
             Current::Success(buffer) => self.buffer = Some(buffer),
-            Current::Suboptimal(buffer) => (self.buffer, self.is_outdated) = (Some(buffer), true),
+            Current::Suboptimal(buffer) => {
+                self.buffer = Some(buffer);
+                self.is_outdated = true;
+            }
             Current::Timeout | Current::Occluded => {}
             Current::Outdated => self.is_outdated = true,
             Current::Lost => {
@@ -109,7 +114,7 @@ impl Swapchain {
             Current::Validation => return Err("wgpu refused to give a buffer to draw on".into()),
         }
         if self.buffer.is_none() {
-            // A paused game has no next frame to try again in.
+            // Ask for a redraw, because a paused game has no next frame in which to try again.
             self.window.redraw_within(RETRY);
         }
         Ok(())

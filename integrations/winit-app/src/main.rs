@@ -3,7 +3,7 @@
 //! The arrows move the square, Space and the wheel are counted, P pauses and Esc quits.
 
 mod game;
-mod picture;
+mod renderer;
 
 use std::sync::Arc;
 
@@ -16,11 +16,11 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::game::Tally;
-use crate::picture::Picture;
+use crate::renderer::Renderer;
 
 struct App {
     runner: Runner<Tally>,
-    open: Option<(Adapter, Picture)>,
+    open: Option<(Adapter, Renderer)>,
     failure: Option<Failure>,
 }
 
@@ -29,7 +29,7 @@ impl App {
         let attributes = Window::default_attributes().with_title("A winit application");
         let window = Arc::new(event_loop.create_window(attributes)?);
         let adapter = Adapter::new(event_loop, window.clone(), &mut self.runner.game);
-        self.open = Some((adapter, Picture::new(window).map_err(|error| error.to_string())?));
+        self.open = Some((adapter, Renderer::new(window).map_err(|error| error.to_string())?));
         Ok(())
     }
 }
@@ -45,10 +45,10 @@ impl ApplicationHandler for App {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some((adapter, picture)) = &mut self.open else { return };
+        let Some((adapter, renderer)) = &mut self.open else { return };
         adapter.window_event(&event, &mut self.runner.game);
         if event == WindowEvent::RedrawRequested {
-            self.runner.game.redraw(|tally, frame| picture.show(tally, frame));
+            self.runner.game.redraw(|tally, frame| renderer.show(tally, frame));
         }
     }
 
@@ -58,8 +58,8 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some((adapter, picture)) = &mut self.open else { return };
-        adapter.about_to_wait(event_loop, &mut self.runner, |_, _| picture.request_redraw());
+        let Some((adapter, renderer)) = &mut self.open else { return };
+        adapter.about_to_wait(event_loop, &mut self.runner, |_, _| renderer.request_redraw());
     }
 }
 

@@ -9,9 +9,9 @@ use winit::window::Window;
 
 use crate::game::Tally;
 
-pub struct Picture(Surface<Arc<Window>, Arc<Window>>);
+pub struct Renderer(Surface<Arc<Window>, Arc<Window>>);
 
-impl Picture {
+impl Renderer {
     pub fn new(window: Arc<Window>) -> Result<Self, SoftBufferError> {
         Surface::new(&Context::new(window.clone())?, window).map(Self)
     }
