@@ -29,7 +29,6 @@ jobs:
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
       - run: .ci/run
-      - run: cargo xtask integrations
       - run: cargo xtask package
 
   native:

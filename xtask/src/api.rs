@@ -1,25 +1,24 @@
 //! Compares the public API of the published crates with the listings that are kept in `api/`.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::{env, fs};
 
-use crate::shell::{Outcome, PUBLISHED_LIBRARIES, host_cargo, output, root, run, target_folder};
+use crate::shell::{
+    Outcome, PUBLISHED_LIBRARIES, SHARE_DEPENDENCIES, host_cargo, output, root, run, target_folder,
+    tool,
+};
+
+/// Names the real rustdoc while this program stands in for it.
+const REAL_RUSTDOC: &str = "TICKWELL_REAL_RUSTDOC";
 
 /// With `update`, writes the listings. Otherwise any difference from them is a failure.
 pub fn check(update: bool) -> Outcome {
-    let (mut rustdoc, folder) = (host_cargo("doc"), target_folder().join("api"));
-    rustdoc
-        .args(["--no-deps", "--all-features"])
-        .args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}")));
-    // The JSON is unstable, and the lister reads that of Rust 1.95. Some build scripts watch this
-    // variable, so in the usual folder it would rebuild nearly everything.
-    rustdoc.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", &folder);
-    run(rustdoc.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json"))?;
-
+    write_json()?;
     let mut differences = 0;
     for name in PUBLISHED_LIBRARIES {
-        let listing = list(&folder.join(format!("doc/{}.json", name.replace('-', "_"))))?;
+        let json = target_folder().join(format!("doc/{}.json", name.replace('-', "_")));
+        let listing = output(tool("list-api").arg(json))?;
         let path = root().join(format!("api/{name}.txt"));
         let failed = |error| format!("{}: {error}", path.display());
         if update {
@@ -36,12 +35,26 @@ pub fn check(update: bool) -> Outcome {
     }
 }
 
-fn list(json: &Path) -> Outcome<String> {
-    let mut lister = host_cargo("run");
-    lister
-        .args(["--quiet", "--locked", "--manifest-path"])
-        .arg(root().join("xtask/api/Cargo.toml"));
-    output(lister.arg(json).env("CARGO_TARGET_DIR", target_folder().join("api-tool")))
+/// Runs rustdoc with unstable options allowed, if Cargo has started this program in its place.
+///
+/// Only rustdoc may see `RUSTC_BOOTSTRAP`. Some build scripts watch that variable, so setting it
+/// for Cargo would rebuild nearly every dependency.
+pub fn stand_in_for_rustdoc() -> Option<ExitCode> {
+    let mut rustdoc = Command::new(env::var_os(REAL_RUSTDOC)?);
+    let done = run(rustdoc.args(env::args_os().skip(1)).env("RUSTC_BOOTSTRAP", "1"));
+    let done = done.inspect_err(|error| eprintln!("xtask: {error}"));
+    Some(done.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+/// Writes each library's JSON into `target/doc`. It is unstable, and the lister reads that of Rust 1.95.
+fn write_json() -> Outcome {
+    let this_program = env::current_exe().map_err(|error| error.to_string())?;
+    let mut cargo = host_cargo("doc");
+    cargo.args(["--no-deps", "--lib", "--all-features", SHARE_DEPENDENCIES]);
+    cargo.args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}")));
+    cargo.env(REAL_RUSTDOC, env::var_os("RUSTDOC").unwrap_or("rustdoc".into()));
+    cargo.env("RUSTDOC", this_program);
+    run(cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json"))
 }
 
 fn compare(kept: &str, now: &str) -> usize {

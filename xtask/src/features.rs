@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::shell::{Outcome, PUBLISHED_LIBRARIES, PUBLISHED_PROGRAMS, host_cargo, output, run};
+use crate::shell::{
+    Outcome, PUBLISHED_LIBRARIES, PUBLISHED_PROGRAMS, SHARE_DEPENDENCIES, host_cargo, output, run,
+};
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -29,6 +31,10 @@ pub fn check() -> Outcome {
             eprintln!("{name} with [{feature}]");
             let mut clippy = host_cargo("clippy");
             clippy.args(["--quiet", "--locked", "--no-default-features", "--package", name]);
+            // The libraries use the crates beneath winit, so they must be linted without that help.
+            if PUBLISHED_PROGRAMS.contains(&name.as_str()) {
+                clippy.arg(SHARE_DEPENDENCIES);
+            }
             run(clippy.args(["--features", feature, "--", "-D", "warnings"]))?;
         }
     }

@@ -14,6 +14,9 @@ pub struct Options {
     /// Only check the formatting and run clippy
     #[arg(long, conflicts_with = "filter")]
     check: bool,
+    /// Lint and build the tests, and do not run them
+    #[arg(long, conflicts_with_all = ["filter", "check"])]
+    build_only: bool,
 }
 
 pub fn run_task(options: Options) -> Outcome {
@@ -23,12 +26,18 @@ pub fn run_task(options: Options) -> Outcome {
         cargo.env("CARGO_TARGET_DIR", target_folder().join("integrations"));
         cargo
     };
+    run(cargo("fmt").arg("--check"))?;
     if options.check {
-        run(cargo("fmt").arg("--check"))?;
         return run(cargo("clippy").args(["--workspace", "--all-targets", "--", "-D", "warnings"]));
     }
-    require(TOOLS)?;
     let mut test = cargo("test");
-    test.args(["--workspace", "--no-fail-fast", "--", "--include-ignored", "--test-threads=1"]);
-    run(test.args(options.filter))
+    // Clippy compiles the programs, and lints them on the way. `cargo clippy` would go through all
+    // their dependencies a second time.
+    test.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
+    test.args(["--workspace", "--no-fail-fast"]);
+    if options.build_only {
+        return run(test.arg("--no-run"));
+    }
+    require(TOOLS)?;
+    run(test.args(["--", "--include-ignored", "--test-threads=1"]).args(options.filter))
 }

@@ -5,6 +5,7 @@ mod features;
 mod integrations;
 mod package;
 mod shell;
+mod suite;
 mod toolchain;
 mod web;
 mod windows;
@@ -14,7 +15,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::shell::{Outcome, host_cargo, require, run};
+use crate::shell::{Outcome, require, run};
+use crate::suite::{ALL_FEATURES, WORKSPACE};
 use crate::toolchain::{Target, Toolchain};
 
 /// Checks that need more than `cargo test`.
@@ -30,6 +32,8 @@ enum Task {
         /// Run only the tests whose names hold this
         filter: Option<String>,
     },
+    /// Test the page of `tickwell report` in headless Chromium (Unix)
+    Browser,
     /// Run the gamepad tests against imitated devices (Linux; needs libudev-dev)
     Gamepad,
     /// Run the sound tests against a device that writes to a file (Linux; needs libasound2-dev)
@@ -56,7 +60,7 @@ enum Task {
     Features,
     /// Package the published crates, and install and use them outside the checkout (Linux)
     Package,
-    /// Test the programs in integrations/: wgpu, egui, winit, macroquad, GGRS and tokio (Linux)
+    /// Lint and test the programs in integrations/: wgpu, egui, winit, macroquad, GGRS and tokio (Linux)
     Integrations(integrations::Options),
     /// Type-check for macOS
     Macos,
@@ -76,24 +80,23 @@ const X11_TOOLS: &[(&str, &str)] = &[
 const WAYLAND_TOOLS: &[(&str, &str)] =
     &[("weston", "weston"), ("sway", "sway"), ("wtype", "wtype"), ("grim", "grim")];
 
-/// The tests that need a feature all use this one build.
-const ALL_FEATURES: &[&str] = &["--package=tickwell", "--package=moby-dick", "--all-features"];
+const CHROMIUM: &[(&str, &str)] = &[("chromium", "chromium")];
 
 fn main() -> ExitCode {
+    if let Some(status) = api::stand_in_for_rustdoc() {
+        return status;
+    }
     let done = match Task::parse() {
-        Task::X11 { filter } => {
-            ignored_tests(X11_TOOLS, &["--workspace", "--test", "window"], filter)
-        }
-        Task::Wayland { filter } => {
-            ignored_tests(WAYLAND_TOOLS, &["--workspace", "--test", "wayland"], filter)
-        }
+        Task::X11 { filter } => run_suite(X11_TOOLS, WORKSPACE, "window", filter),
+        Task::Wayland { filter } => run_suite(WAYLAND_TOOLS, WORKSPACE, "wayland", filter),
+        Task::Browser => run_suite(CHROMIUM, WORKSPACE, "browser", None),
         Task::Gamepad => {
             let runner = r#"--config=target."cfg(unix)".runner="umockdev-wrapper""#;
-            let selection = [ALL_FEATURES, &["--test=gamepad", runner]].concat();
-            ignored_tests(&[("umockdev-wrapper", "umockdev")], &selection, None)
+            let selection = [ALL_FEATURES, &["--test=library", runner]].concat();
+            run_suite(&[("umockdev-wrapper", "umockdev")], &selection, "gamepad", None)
         }
         Task::Sound => {
-            ignored_tests(X11_TOOLS, &[ALL_FEATURES, &["--test=speaker"]].concat(), None)
+            run_suite(X11_TOOLS, &[ALL_FEATURES, &["--test=play"]].concat(), "speaker", None)
         }
         Task::Windows => windows::build(),
         Task::Wine { build_only: true, .. } => wine::build(),
@@ -115,12 +118,14 @@ fn main() -> ExitCode {
     )
 }
 
-/// Runs the ignored tests that `selection` picks, one at a time so that none disturbs another.
-fn ignored_tests(tools: &[(&str, &str)], selection: &[&str], filter: Option<String>) -> Outcome {
+fn run_suite(
+    tools: &[(&str, &str)],
+    selection: &[&str],
+    module: &str,
+    filter: Option<String>,
+) -> Outcome {
     require(tools)?;
-    let mut cargo = host_cargo("test");
-    cargo.arg("--no-fail-fast").args(selection);
-    run(cargo.args(["--", "--ignored", "--test-threads=1"]).args(filter))
+    run(&mut suite::command(selection, module, filter.as_deref())?)
 }
 
 fn check_macos() -> Outcome {

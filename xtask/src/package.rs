@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::X11_TOOLS;
 use crate::shell::{
     Outcome, PUBLISHED_LIBRARIES, PUBLISHED_PROGRAMS, host_cargo, require, root, run, target_folder,
 };
+use crate::{X11_TOOLS, suite};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -62,8 +62,7 @@ fn use_from(source: Source, outside: &Path) -> Outcome {
     }
     run(install.args(["--debug", "--path=.", "--root"]).arg(&home))?;
 
-    let mut test = host_cargo("test");
-    test.args(["--workspace", "--test=installed", "--", "--ignored"]);
+    let mut test = suite::command(suite::WORKSPACE, "installed", None)?;
     run(test.env("TICKWELL_INSTALLED", home.join("bin")))
 }
 

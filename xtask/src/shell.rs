@@ -10,6 +10,10 @@ pub const PUBLISHED_LIBRARIES: [&str; 3] = ["tickwell-core", "tickwell", "tickwe
 /// The programs that are published.
 pub const PUBLISHED_PROGRAMS: [&str; 2] = ["tickwell-cli", "moby-dick"];
 
+/// Gives the crates beneath winit the features that they have in a build of the whole workspace, so
+/// that they are not built again. See `rigs/desktop/Cargo.toml`.
+pub const SHARE_DEPENDENCIES: &str = "--package=desktop";
+
 /// What a task returns: nothing, or a sentence for the user.
 pub type Outcome<T = ()> = Result<T, String>;
 
@@ -17,6 +21,15 @@ pub type Outcome<T = ()> = Result<T, String>;
 pub fn host_cargo(verb: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.arg(verb);
+    cargo
+}
+
+/// Builds and runs a program of `xtask/tools`, each of which is behind a feature of the same name.
+pub fn tool(name: &str) -> Command {
+    let mut cargo = host_cargo("run");
+    cargo.args(["--quiet", "--locked", "--package=xtask-tools", "--bin", name, "--features", name]);
+    // In a folder of their own, the tools can be built while other builds go on.
+    cargo.arg("--target-dir").arg(target_folder().join("tools")).arg("--");
     cargo
 }
 
@@ -45,17 +58,17 @@ pub fn require(tools: &[(&str, &str)]) -> Outcome {
 
 pub fn run(command: &mut Command) -> Outcome {
     let status = command.status();
-    judge(command, status)
+    check_status(command, status)
 }
 
 /// Runs a command, and returns what it printed on standard output.
 pub fn output(command: &mut Command) -> Outcome<String> {
     let output = command.stderr(Stdio::inherit()).output();
     let text = output.as_ref().map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).ok();
-    judge(command, output.map(|it| it.status)).map(|()| text.unwrap_or_default())
+    check_status(command, output.map(|it| it.status)).map(|()| text.unwrap_or_default())
 }
 
-fn judge(command: &Command, status: std::io::Result<ExitStatus>) -> Outcome {
+fn check_status(command: &Command, status: std::io::Result<ExitStatus>) -> Outcome {
     let program = Path::new(command.get_program());
     let name = program.file_name().unwrap_or_default().display().to_string();
     match status {

@@ -1,17 +1,17 @@
-//! Builds the games for the web, and serves or tests them. The tools for that are in `xtask/web`.
+//! Builds the games for the web, and serves or tests them. `xtask/tools` makes the site.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::shell::{self, Outcome, host_cargo, require, root, target_folder};
+use crate::shell::{self, Outcome, require, target_folder, tool};
 use crate::toolchain::{Target, Toolchain, cross_folder};
+use crate::{CHROMIUM, suite};
 
 const GAMES: [&str; 2] = ["moby-dick", "bounce"];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Leave the site in target/web, and do not serve it; with --test, only build the tests
+    /// Leave the site in target/web, and do not serve it; with --test, only build the tests' site
     #[arg(long, conflicts_with = "port")]
     build_only: bool,
     /// The port to serve on, to this machine alone; 0 takes any that is free
@@ -34,28 +34,19 @@ pub fn run(options: Options) -> Outcome {
     if options.build_only {
         return Ok(());
     }
-    shell::run(tools("run").args(["--", "serve"]).arg(site).arg(options.port.to_string()))
+    shell::run(tool("site").arg("serve").arg(site).arg(options.port.to_string()))
 }
 
-/// Uses the dev profile, which builds sooner, and so a folder of its own.
+/// Uses the dev profile, which builds sooner, and so a site of its own.
 fn test(filter: &str, build_only: bool) -> Outcome {
-    require(&[("chromium", "chromium")])?;
+    require(CHROMIUM)?;
     let (toolchain, site) = (Toolchain::find(Target::Web)?, target_folder().join("web-test"));
-    shell::run(&mut build_games(&toolchain))?;
-    let probe = root().join("xtask/web/probe");
-    fs::copy(root().join("Cargo.lock"), probe.join("Cargo.lock"))
-        .map_err(|error| format!("cannot copy Cargo.lock to {}: {error}", probe.display()))?;
-    shell::run(toolchain.cargo("build").arg("--manifest-path").arg(probe.join("Cargo.toml")))?;
-    pack(&site, GAMES.into_iter().chain(["probe"]).map(|game| module("debug", game)))?;
-    let mut tests = tools("test");
-    tests.args(build_only.then_some("--no-run")).args([
-        "--no-fail-fast",
-        "--",
-        "--include-ignored",
-        "--test-threads=1",
-        "--format=pretty",
-    ]);
-    shell::run(tests.arg(filter).env("TICKWELL_SITE", site))
+    shell::run(build_games(&toolchain).args(["--package=probes", "--features=probes/web"]))?;
+    pack(&site, GAMES.into_iter().chain(["web-probe"]).map(|game| module("debug", game)))?;
+    if build_only {
+        return Ok(());
+    }
+    shell::run(suite::command(suite::WORKSPACE, "web", Some(filter))?.env("TICKWELL_SITE", site))
 }
 
 fn build_games(toolchain: &Toolchain) -> Command {
@@ -69,13 +60,5 @@ fn module(profile: &str, game: &str) -> PathBuf {
 }
 
 fn pack(site: &Path, modules: impl IntoIterator<Item = PathBuf>) -> Outcome {
-    shell::run(tools("run").args(["--", "pack"]).arg(site).args(modules))
-}
-
-/// `cargo VERB` in the tools' own workspace.
-fn tools(verb: &str) -> Command {
-    let mut cargo = host_cargo(verb);
-    cargo.args(["--locked", "--manifest-path"]).arg(root().join("xtask/web/Cargo.toml"));
-    cargo.env("CARGO_TARGET_DIR", target_folder().join("web-tools"));
-    cargo
+    shell::run(tool("site").arg("pack").arg(site).args(modules))
 }

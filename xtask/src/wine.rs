@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::shell::{Outcome, host_cargo, require, run, target_folder};
+use crate::shell::{Outcome, require, run, target_folder};
+use crate::suite;
 use crate::toolchain::{Target, Toolchain, cross_folder};
 use crate::windows::{self, LINKER};
 
@@ -12,7 +13,8 @@ const TOOLS: &[(&str, &str)] =
     &[("wine", "wine"), ("wineserver", "wine64"), ("Xvfb", "xvfb"), ("xdotool", "xdotool")];
 
 /// Every build names the same packages, so that their dependencies are built once.
-const PACKAGES: [&str; 4] = ["-pbounce", "-pmoby-dick", "-ptickwell", "-ptickwell-core"];
+const PACKAGES: [&str; 5] =
+    ["-pprobes", "--features=probes/wine", "-pmoby-dick", "-ptickwell", "-ptickwell-core"];
 
 pub fn build() -> Outcome {
     let toolchain = windows::toolchain()?;
@@ -21,7 +23,9 @@ pub fn build() -> Outcome {
 }
 
 fn build_programs(toolchain: &Toolchain) -> Outcome {
-    run(toolchain.cargo("build").args(PACKAGES).args(["--example=probe", "--bin=moby-dick"]))
+    // With a test among the targets, the dependencies get the features that the tests give them.
+    let targets = ["--bin=wine-probe", "--bin=moby-dick", "--test=core"];
+    run(toolchain.cargo("build").args(PACKAGES).args(targets))
 }
 
 fn library_tests(toolchain: &Toolchain) -> Command {
@@ -37,11 +41,10 @@ pub fn test(filter: Option<String>) -> Outcome {
     let (toolchain, prefix) = (windows::toolchain()?, Prefix::set_up()?);
 
     build_programs(&toolchain)?;
-    let mut cargo = host_cargo("test");
-    cargo.args(["--workspace", "--test=wine", "--"]);
-    cargo.args(["--ignored", "--test-threads=1", "--nocapture"]).args(&filter);
+    let mut cargo = suite::command(suite::WORKSPACE, "wine", filter.as_deref())?;
+    cargo.arg("--nocapture");
     let built = cross_folder().join(Target::Windows.triple()).join("debug");
-    cargo.env("TICKWELL_PROBE", built.join("examples/probe.exe"));
+    cargo.env("TICKWELL_PROBE", built.join("wine-probe.exe"));
     cargo.env("TICKWELL_MOBY_DICK", built.join("moby-dick.exe"));
     let mut outcome = run(prefix.enter(&mut cargo));
 

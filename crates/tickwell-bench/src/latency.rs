@@ -77,7 +77,8 @@ fn simulate(settings: Settings, interpolated: bool) -> Result<Vec<(&'static str,
         // An interpolated step counts as seen once it is half made.
         if shown >= delays.len() as f64 + 0.5 {
             delays.push(millis(vblank - press));
-            (press, sent) = (vblank + micros(50_000, 150_000), false);
+            press = vblank + micros(50_000, 150_000);
+            sent = false;
         }
     }
     Ok(vec![

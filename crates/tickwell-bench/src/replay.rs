@@ -30,7 +30,8 @@ fn measure(minutes: u64, file: &Path) -> Result<Row, Failure> {
     for seconds in &mut seconds {
         let (began, host) = (Instant::now(), Headless::new().leave_signals().replay(file));
         let (replayed, peak) = peak_bytes_of(|| host.run(MobyDick::for_player()));
-        (*seconds, heap) = (began.elapsed().as_secs_f64(), heap.max(peak));
+        *seconds = began.elapsed().as_secs_f64();
+        heap = heap.max(peak);
         if replayed?.0.checksum() != played.checksum() {
             return Err("the replay did not reach the end of the recorded run".into());
         }

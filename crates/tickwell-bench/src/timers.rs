@@ -46,7 +46,8 @@ struct Fired {
 
 impl Fired {
     fn add(&mut self, id: u32) {
-        (self.count, self.sum) = (self.count + 1, self.sum + u64::from(id));
+        self.count += 1;
+        self.sum += u64::from(id);
     }
 }
 

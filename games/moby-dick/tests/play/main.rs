@@ -7,6 +7,7 @@ mod files;
 mod hunt;
 mod names;
 mod picture;
+mod program;
 mod replays;
 mod screens;
 mod session;

@@ -1,0 +1,256 @@
+//! Bindings files as people type them and as editors save them.
+
+use std::fs;
+use std::path::PathBuf;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+use tickwell::{
+    Binding, Bindings, BindingsFile, Control, Direction, Key, Modifiers, MouseButton, PadButton,
+    Stick, bindings_to_toml, read_bindings, read_text, write_atomically,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Act {
+    Jump,
+    QuickSave,
+    Run,
+    Pause,
+}
+
+fn defaults() -> Bindings<Act> {
+    let acts = [Act::Jump, Act::QuickSave, Act::Run, Act::Pause];
+    acts.into_iter().fold(Bindings::new(), |all, act| all.with(act, Key::F1))
+}
+
+fn file(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("keys.toml");
+    fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+/// The error, if there is one, has changed nothing.
+fn load(bytes: impl AsRef<[u8]>) -> Result<Bindings<Act>, String> {
+    let ((_folder, path), mut bindings) = (file(bytes), defaults());
+    bindings
+        .load(&path)
+        .inspect_err(|_| assert_eq!(bindings, defaults()))
+        .map_err(|e| e.to_string())?;
+    Ok(bindings)
+}
+
+#[test]
+fn a_version_1_file_is_read_in_its_own_order() {
+    let (_folder, path) = file(include_str!("../samples/bindings-v1.toml"));
+    assert_eq!(
+        bindings_to_toml(&read_bindings(&path).unwrap()),
+        r#"[actions]
+jump = ["Space", "GamepadSouth"]
+quick_save = ["Ctrl+KeyS"]
+run = ["ShiftLeft", "ShiftRight", "GamepadLeftShoulder+LeftStickUp"]
+pause = []
+"#
+    );
+}
+
+#[test]
+fn actions_that_a_file_leaves_out_keep_their_defaults() {
+    let mut expected = defaults();
+    expected.set(Act::QuickSave, [Key::F5.into()]);
+    assert_eq!(load("[Actions]\nQuickSave = 'f5'"), Ok(expected));
+}
+
+#[test]
+fn text_pasted_from_a_web_page_is_read_and_keeps_its_line_numbers() {
+    let pasted = "```toml\nversion = \"1\"\n[actions]\njump\u{a0}=\u{a0}'Space'\n```\n";
+    assert_eq!(load(pasted).unwrap().of(Act::Jump), [Key::Space.into()]);
+    assert!(load(pasted.replace("Space", "Spcae")).unwrap_err().contains("line 4"));
+}
+
+#[test]
+fn a_missing_file_is_no_error_and_changes_nothing() {
+    let ((folder, _), mut bindings) = (file(""), defaults());
+    assert_eq!(bindings.load(&folder.path().join("no/such.toml")), Ok(false));
+    assert_eq!(bindings, defaults());
+}
+
+#[test]
+fn names_are_read_as_people_type_them() {
+    for (typed, normal) in [
+        ("w", "KeyW"),
+        ("KEY_W", "KeyW"),
+        ("1", "Digit1"),
+        ("Esc", "Escape"),
+        ("Return", "Enter"),
+        ("Up", "ArrowUp"),
+        ("LShift", "ShiftLeft"),
+        ("right ctrl", "ControlRight"),
+        (" shift + Control + page-up ", "Ctrl+Shift+PageUp"),
+        ("Cmd+Option+/", "Alt+Meta+Slash"),
+        ("Win+-", "Meta+Minus"),
+        ("+", "Equal"),
+        ("ctrl + +", "Ctrl+Equal"),
+        ("Ctrl+Num +", "Ctrl+NumpadAdd"),
+        ("Numpad-", "NumpadSubtract"),
+        ("LMB", "MouseLeft"),
+        ("GamepadA", "GamepadSouth"),
+        ("D-pad up", "GamepadDpadUp"),
+    ] {
+        let bindings = load(format!("[actions]\njump = '{typed}'")).unwrap();
+        let read: Vec<String> = bindings.of(Act::Jump).iter().map(Binding::to_string).collect();
+        assert_eq!(read, [normal], "{typed}");
+    }
+}
+
+#[test]
+fn each_mistake_gets_its_line_and_a_remedy_and_changes_nothing() {
+    for (text, line, words) in [
+        ("[actions]\nrun = 'W'\njump = [\n'W',\n'Spcae']", 5, "did you mean \"Space\"?"),
+        ("[actions]\nrun = 'W'\njmup = 'W'", 3, "did you mean \"jump\"?"),
+        ("[actions]\nfly = 'W'", 2, "jump, quick_save, run, pause"),
+        ("[actions]\njump = 'W'\nJump = 'S'", 3, "twice"),
+        ("[actions]\njump = 'W'\njump = 'S'", 3, "each name once"),
+        ("[actions]\njump = 'Ctrl-S'", 2, "join a chord with +"),
+        ("[actions]\njump = 'Ctrl+'", 2, "ends before its key"),
+        ("[actions]\njump = 'A+B+C'", 2, "at most two"),
+        ("[actions]\njump = ''", 2, "[] for none"),
+        ("[actions]\njump = 1", 2, "in quotes"),
+        ("[actions]\njump = Space", 2, "not valid TOML"),
+        ("[actions]\njump = “Space”", 2, "straight quotes"),
+        ("[actions]\njump = \"\\u001b[2J\"", 2, "\\u{1b}[2J"),
+        ("[actions]\n[ACTIONS]", 2, "one table"),
+        ("\n[action]", 2, "the only table is [actions]"),
+        ("jump = 'W'", 1, "under an [actions] line"),
+        ("future = true\nversion = 2", 2, "update the program"),
+        ("version = 0", 1, "version = 1"),
+        ("[actions]\n\0\0\0\0", 2, "UTF-8"),
+    ] {
+        let error = load(text).unwrap_err();
+        let place = format!("keys.toml, line {line}: ");
+        assert!(error.contains(&place) && error.contains(words), "{error}");
+        assert!(!error.contains(char::is_control), "{error:?}");
+    }
+}
+
+#[test]
+fn every_encoding_and_line_ending_gives_the_same_text() {
+    for (mark, ending) in [("", "\n"), ("", "\r\n"), ("\u{feff}", "\r\n"), ("\u{feff}", "\r")] {
+        let text = format!("{mark}# 鯨 🐋{ending}[actions]{ending}");
+        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        for bytes in [text.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+            let (_folder, path) = file(bytes);
+            assert_eq!(read_text(&path).unwrap().unwrap(), "# 鯨 🐋\n[actions]\n");
+        }
+    }
+}
+
+#[test]
+fn a_byte_from_an_old_code_page_is_reported_with_its_line() {
+    assert!(load(b"[actions]\r\n# caf\xe9").unwrap_err().contains("line 2: this is not UTF-8"));
+}
+
+#[test]
+fn one_mebibyte_is_read_and_one_byte_more_is_refused() {
+    assert!(load("#".repeat(1 << 20)).is_ok());
+    assert!(load("#".repeat((1 << 20) + 1)).unwrap_err().contains("1 MiB"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_device_is_refused() {
+    assert!(read_text("/dev/zero".as_ref()).unwrap_err().to_string().contains("1 MiB"));
+}
+
+#[test]
+fn writing_creates_folders_and_leaves_no_temporary_file() {
+    let (folder, _) = file("");
+    let path = folder.path().join("a/b/settings.toml");
+    ["old", "new"].iter().for_each(|text| write_atomically(&path, text).unwrap());
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn writing_follows_a_link_keeps_permissions_and_respects_read_only() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (folder, path) = file("old");
+    let link = folder.path().join("link");
+    symlink("keys.toml", &link).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    write_atomically(&link, "new").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o440)).unwrap();
+    assert!(write_atomically(&link, "newer").is_err());
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+}
+
+#[test]
+fn actions_without_names_are_not_saved() {
+    let (_folder, path) = file("old");
+    assert!(Bindings::new().with(7, Key::Space).save(&path).is_err());
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+}
+
+fn controls() -> Vec<Control> {
+    use MouseButton::{Back, Forward, Left, Middle, Right};
+    let mut all: Vec<Control> = Key::ALL.iter().map(|&key| key.into()).collect();
+    all.extend([0, 248, u32::MAX].map(|code| Control::Key(Key::Other(code))));
+    all.extend([Left, Right, Middle, Back, Forward].map(Control::Mouse));
+    all.extend(PadButton::ALL.iter().copied().map(Control::Pad));
+    for way in Direction::ALL {
+        all.push(Control::Wheel(way));
+        all.extend([Stick::Left, Stick::Right].map(|stick| Control::Stick(stick, way)));
+    }
+    all
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn whatever_is_saved_is_read_back_the_same(
+        name in "[a-zé鯨][a-zA-Z .\"'\\\\#=]{0,8}",
+        [ctrl, alt, shift, meta] in any::<[bool; 4]>(),
+        holding in proptest::option::of(select(controls())),
+    ) {
+        let mut bindings = Bindings::new();
+        for (place, pressed) in controls().into_iter().enumerate() {
+            let mut binding = Binding::from(pressed);
+            binding.modifiers = Modifiers { ctrl, alt, shift, meta };
+            binding.holding = holding;
+            bindings.bind(format!("{name}{}", place / 8), binding);
+        }
+        let (_folder, path) = file("");
+        bindings.save(&path).unwrap();
+        prop_assert_eq!(read_bindings(&path).unwrap(), bindings);
+    }
+}
+
+#[test]
+fn a_replay_has_the_bindings_that_its_run_loaded() {
+    use tickwell::{Context, Failure, Game, Harness};
+    struct Jumper(std::path::PathBuf, Bindings<String>);
+    impl Game for Jumper {
+        fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+            self.1.load_recorded(cx, &self.0).map(drop)
+        }
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let game = || Jumper(file.path().into(), Bindings::new().with("jump".into(), Key::Space));
+    std::fs::write(&file, "[actions]\njump = 'w'").unwrap();
+    let (_, recording) = Harness::new(game()).finish();
+    std::fs::write(&file, "damaged").unwrap();
+    let replayed = Harness::replay(game(), &recording).unwrap();
+    assert_eq!(replayed.1.of("jump".into()), [Key::KeyW.into()]);
+}

@@ -1,0 +1,52 @@
+//! The real program in a real window, with ALSA set up to write to a file, or to have no device.
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use desktop::{Desktop, Program, wait_for};
+
+/// Sets sail, and returns the game and what it needs to go on.
+fn sail(folder: &Path, alsa: &str, arguments: &[&str]) -> (Program, Desktop) {
+    let (desktop, config) = (Desktop::start(), folder.join("asound.conf"));
+    fs::write(&config, alsa).unwrap();
+    let mut command = desktop.command(env!("CARGO_BIN_EXE_moby-dick"));
+    command.env("ALSA_CONFIG_PATH", config).env("XDG_CONFIG_HOME", folder).args(arguments);
+    command.stderr(fs::File::create(folder.join("errors")).unwrap());
+    let program = Program::start_with_report(&mut command);
+    desktop.find("Moby Dick");
+    desktop.xdotool("keydown Right");
+    (program, desktop)
+}
+
+#[test]
+#[ignore = "run by cargo xtask sound"]
+fn setting_sail_reaches_the_sound_device() {
+    let folder = tempfile::tempdir().unwrap();
+    // This device never waits, so a file would grow without end. `tr` keeps what is not silence.
+    let heard = folder.path().join("heard");
+    let pipe = format!("|tr -d '\\\\000' >{}", heard.display());
+    let alsa = format!(r#"pcm.default {{ type file slave.pcm {{ type null }} file "{pipe}" }}"#);
+    let _running = sail(folder.path(), &alsa, &[]);
+    wait_for("a sound", || {
+        let mut bytes = Vec::new();
+        fs::File::open(&heard).ok()?.take(50_000).read_to_end(&mut bytes).ok()?;
+        bytes.sort_unstable();
+        bytes.dedup();
+        (bytes.len() > 200).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "run by cargo xtask sound"]
+fn with_no_device_it_says_so_and_plays_on_and_when_muted_it_does_not_look_for_one() {
+    for (arguments, complains) in
+        [(&["--seconds=2"][..], true), (&["--seconds=2", "--mute"], false)]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut program, _desktop) = sail(folder.path(), "", arguments);
+        assert!(program.report()["ticks"].as_u64() > Some(0));
+        let errors = fs::read_to_string(folder.path().join("errors")).unwrap();
+        assert_eq!(errors.contains("no sound"), complains, "{errors}");
+    }
+}

@@ -1,0 +1,43 @@
+//! The game in headless Chromium, played with nothing but keys and screenshots.
+
+use browser_rig::{Picture, Tab};
+
+// As in Moby Dick's `draw` module.
+const HULL: u32 = 0x8a4b2a;
+const WHALE_SKIN: u32 = 0xf6f9ff;
+const CELL: usize = 48;
+const CHART_CORNER: [usize; 2] = [48, 92];
+
+/// The cell in the middle of all that has this colour.
+fn find(picture: &Picture, color: u32) -> Option<[usize; 2]> {
+    let (mut count, mut x, mut y) = (0, 0, 0);
+    for (index, _) in picture.pixels.iter().enumerate().filter(|&(_, &pixel)| pixel == color) {
+        count += 1;
+        x += index % picture.width;
+        y += index / picture.width;
+    }
+    let along = |sum: usize, corner| (sum / count).saturating_sub(corner) / CELL;
+    (count >= 20).then(|| [along(x, CHART_CORNER[0]), along(y, CHART_CORNER[1])])
+}
+
+#[test]
+#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+fn moby_dick_sails_by_the_arrow_keys_rests_without_focus_and_quits_with_escape() {
+    let mut tab = Tab::open("moby-dick", "");
+    tab.wait_until("the title screen", |tab| find(&tab.look("title"), WHALE_SKIN).is_some());
+    assert_eq!(tab.eval("document.title"), "Moby Dick");
+    for (key, cell) in [("ArrowRight", [3, 5]), ("ArrowUp", [3, 4]), ("ArrowLeft", [2, 4])] {
+        tab.tap(key);
+        tab.wait_until("the ship to arrive", |tab| find(&tab.look("voyage"), HULL) == Some(cell));
+    }
+
+    tab.eval("document.activeElement.blur()");
+    tab.settled("requests");
+    assert_eq!(tab.look("paused").at(890, 320), 0x33261c, "the banner's ink");
+    tab.click(5, 5);
+    tab.wait_until("the banner to go", |tab| tab.look("resumed").at(890, 320) != 0x33261c);
+
+    tab.tap("Escape");
+    tab.wait_for("document.body.innerText.includes('The game has ended')");
+    assert_eq!(tab.browser.errors, [""; 0]);
+}

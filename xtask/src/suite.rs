@@ -1,0 +1,35 @@
+//! Picks the tests that need more than Rust. They are ignored, and lie in modules such as `window`.
+
+use std::process::Command;
+
+use crate::shell::{Outcome, host_cargo, output};
+
+/// The test executables that hold such modules, built just as `cargo test --workspace` builds them.
+pub const WORKSPACE: &[&str] =
+    &["--workspace", "--test=library", "--test=command", "--test=play", "--test=program"];
+
+/// The tests that need a feature all use this one build.
+pub const ALL_FEATURES: &[&str] = &["--package=tickwell", "--package=moby-dick", "--all-features"];
+
+/// Builds what `selection` picks, and returns the command that runs the ignored tests in each module
+/// called `module`. They run one at a time, so that none disturbs another.
+pub fn command(selection: &[&str], module: &str, filter: Option<&str>) -> Outcome<Command> {
+    let ignored_tests = || {
+        let mut cargo = host_cargo("test");
+        cargo.arg("--no-fail-fast").args(selection).args(["--", "--ignored"]);
+        cargo
+    };
+    // A test executable runs what matches any of its filters, and here both must match.
+    let (list, filter) = (output(ignored_tests().arg("--list"))?, filter.unwrap_or_default());
+    let names: Vec<_> = list
+        .lines()
+        .filter_map(|line| line.strip_suffix(": test"))
+        .filter(|name| name.split("::").any(|part| part == module) && name.contains(filter))
+        .collect();
+    if names.is_empty() {
+        return Err(format!("no test in a module `{module}` has \"{filter}\" in its name"));
+    }
+    let mut cargo = ignored_tests();
+    cargo.args(["--test-threads=1", "--exact"]).args(names);
+    Ok(cargo)
+}
