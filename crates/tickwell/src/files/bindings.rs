@@ -8,7 +8,7 @@ use tickwell_core::{Bindings, Context, Failure};
 
 use super::error::{Fault, FileError, quoted};
 use super::format::{self, bindings_to_toml};
-use super::spelling::{fold, nearest};
+use super::spelling::{nearest, normalise};
 use super::{read_text, write_atomically};
 
 /// Keeps [`Bindings`] in a TOML file that players can edit.
@@ -32,7 +32,7 @@ use super::{read_text, write_atomically};
 /// # Ok::<(), tickwell::Failure>(())
 /// ```
 pub trait BindingsFile: Sized {
-    /// Lays the file over the defaults in `self`, and says whether there was a file.
+    /// Applies the file on top of the defaults in `self`, and says whether there was a file.
     ///
     /// Actions that the file leaves out keep their bindings. It may name only actions that `self`
     /// lists, so [`set`](Bindings::set) an empty list for one that is unbound by default. After an
@@ -61,7 +61,7 @@ pub trait BindingsFile: Sized {
 impl<A: Clone + PartialEq + Serialize> BindingsFile for Bindings<A> {
     fn load(&mut self, path: &Path) -> Result<bool, FileError> {
         let Some(text) = read_text(path)? else { return Ok(false) };
-        *self = overlay(self, &text).map_err(|fault| fault.in_file(path))?;
+        *self = apply_file(self, &text).map_err(|fault| fault.in_file(path))?;
         Ok(true)
     }
 
@@ -87,13 +87,16 @@ pub fn read_bindings(path: &Path) -> Result<Bindings<String>, FileError> {
     Ok(bindings)
 }
 
-fn overlay<A>(defaults: &Bindings<A>, text: &str) -> Result<Bindings<A>, Fault>
+fn apply_file<A>(defaults: &Bindings<A>, text: &str) -> Result<Bindings<A>, Fault>
 where
     A: Clone + PartialEq + Serialize,
 {
-    let (known, mut bindings, mut seen) = (names(defaults)?, defaults.clone(), Vec::new());
+    let known = names(defaults)?;
+    let mut bindings = defaults.clone();
+    let mut seen = Vec::new();
     for entry in format::parse(text)? {
-        let action = find(&known, &entry.name).map_err(|fault| fault.at(text, entry.offset))?;
+        let action =
+            find_action(&known, &entry.name).map_err(|fault| fault.at(text, entry.offset))?;
         if seen.contains(&action) {
             let cause = format!("the action {} is given twice", quoted(&entry.name));
             return Err(Fault::new(cause, "put its bindings in one list").at(text, entry.offset));
@@ -125,9 +128,9 @@ where
 }
 
 /// The action with just this name, or else the only one that is spelled like it.
-fn find<'a, A>(known: &[(String, &'a A)], name: &str) -> Result<&'a A, Fault> {
-    let folded = fold(name);
-    let mut alike = known.iter().filter(|it| fold(&it.0) == folded);
+fn find_action<'a, A>(known: &[(String, &'a A)], name: &str) -> Result<&'a A, Fault> {
+    let normalised = normalise(name);
+    let mut alike = known.iter().filter(|it| normalise(&it.0) == normalised);
     let only_alike = || alike.next().filter(|_| alike.next().is_none());
     known.iter().find(|it| it.0 == name).or_else(only_alike).map(|it| it.1).ok_or_else(|| {
         let names = known.iter().map(|it| it.0.as_str());

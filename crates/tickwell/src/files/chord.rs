@@ -3,8 +3,8 @@
 use tickwell_core::{Binding, Control};
 
 use super::error::{Fault, quoted};
-use super::names::{Meaning, NUMPAD, look_up, suggest};
-use super::spelling::fold;
+use super::names::{NUMPAD, NamedInput, look_up, suggest};
+use super::spelling::normalise;
 
 /// What `text` binds: one binding, or two if it ends in a modifier that has no side.
 pub(super) fn parse(text: &str) -> Result<Vec<Binding>, Fault> {
@@ -16,14 +16,14 @@ pub(super) fn parse(text: &str) -> Result<Vec<Binding>, Fault> {
         let cause = format!("{} ends before its key", quoted(text));
         return Err(Fault::new(cause, "add one, as in \"Ctrl+S\""));
     }
-    let controls: Vec<Control> = match meaning(last)? {
-        Meaning::Control(control) => vec![control],
-        Meaning::Modifier(_, sides, _) => sides.map(Control::Key).into(),
+    let controls: Vec<Control> = match resolve(last)? {
+        NamedInput::Control(control) => vec![control],
+        NamedInput::Modifier(_, sides, _) => sides.map(Control::Key).into(),
     };
-    let hold = |binding: Binding, name: &&str| match meaning(name)? {
-        Meaning::Modifier(.., require) => Ok(require(binding)),
-        Meaning::Control(control) if binding.holding.is_none() => Ok(binding.holding(control)),
-        Meaning::Control(_) => Err(Fault::new(
+    let hold = |binding: Binding, name: &&str| match resolve(name)? {
+        NamedInput::Modifier(.., require) => Ok(require(binding)),
+        NamedInput::Control(control) if binding.holding.is_none() => Ok(binding.holding(control)),
+        NamedInput::Control(_) => Err(Fault::new(
             format!("{} holds too many keys", quoted(text)),
             "use at most two besides Ctrl, Alt, Shift and Meta",
         )),
@@ -31,20 +31,22 @@ pub(super) fn parse(text: &str) -> Result<Vec<Binding>, Fault> {
     controls.into_iter().map(|control| held.iter().try_fold(control.into(), hold)).collect()
 }
 
-/// The names that are held, and the one that is pressed. A `+` can also be a key, or end one.
+/// Splits a chord into the names that are held and the one that is pressed. A `+` is not always a
+/// separator: it can be a key's name, or the end of one such as `Numpad+`.
 fn split(text: &str) -> (Vec<&str>, &str) {
-    let (mut held, mut start) = (Vec::new(), 0);
-    for (place, _) in text.match_indices('+') {
-        let name = text[start..place].trim();
-        if !name.is_empty() && !NUMPAD.contains(&fold(name).as_str()) {
+    let mut held = Vec::new();
+    let mut start = 0;
+    for (index, _) in text.match_indices('+') {
+        let name = text[start..index].trim();
+        if !name.is_empty() && !NUMPAD.contains(&normalise(name).as_str()) {
             held.push(name);
-            start = place + 1;
+            start = index + 1;
         }
     }
     (held, text[start..].trim())
 }
 
-fn meaning(name: &str) -> Result<Meaning, Fault> {
+fn resolve(name: &str) -> Result<NamedInput, Fault> {
     look_up(name).ok_or_else(|| {
         let mut words = name.split([' ', '-', ',', ';', '|', '/']).filter(|word| !word.is_empty());
         let remedy = if words.clone().count() > 1 && words.all(|word| look_up(word).is_some()) {

@@ -1,4 +1,4 @@
-//! The TOML of a bindings file, in both directions.
+//! Parses and writes the TOML of a bindings file.
 
 use tickwell_core::{Binding, Bindings};
 use toml::Spanned;
@@ -6,12 +6,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::chord;
 use super::error::{Fault, quoted};
-use super::spelling::{fold, nearest};
+use super::spelling::{nearest, normalise};
 
 /// The newest version of the format that can be read.
 const VERSION: i64 = 1;
 
-/// Each press, and the search for conflicts, goes through all the bindings. These keep that short.
+/// Each press, and the search for conflicts, scans all the bindings, so their number is limited.
 const MAX_ACTIONS: usize = 1024;
 const MAX_BINDINGS: usize = 64;
 
@@ -32,16 +32,16 @@ pub fn bindings_to_toml(bindings: &Bindings<String>) -> String {
 
 /// The actions in `text`, in its order.
 pub(super) fn parse(text: &str) -> Result<Vec<Entry>, Fault> {
-    let mended = mend(text);
-    let top = DeTable::parse(text).or_else(|_| DeTable::parse(&mended));
-    let top = top.map_err(|error| syntax(text, &error))?.into_inner();
+    let stripped = strip_paste_artifacts(text);
+    let top = DeTable::parse(text).or_else(|_| DeTable::parse(&stripped));
+    let top = top.map_err(|error| syntax_fault(text, &error))?.into_inner();
     // This comes first: a newer file may hold anything, and its version is then the true cause.
-    for (_, version) in top.iter().filter(|(key, _)| fold(key.get_ref()) == "version") {
+    for (_, version) in top.iter().filter(|(key, _)| normalise(key.get_ref()) == "version") {
         check_version(version.get_ref()).map_err(|fault| fault.at(text, version.span().start))?;
     }
     let mut entries = None;
     for (key, value) in &top {
-        let fault = match (fold(key.get_ref()).as_str(), value.get_ref()) {
+        let fault = match (normalise(key.get_ref()).as_str(), value.get_ref()) {
             ("version", _) => continue,
             ("actions", DeValue::Table(table)) if entries.is_none() => {
                 entries = Some(actions(text, table)?);
@@ -50,7 +50,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>, Fault> {
             ("actions", _) => {
                 Fault::new("the actions must be one table", "put them under one [actions] line")
             }
-            (_, value) => stray(key.get_ref(), value),
+            (_, value) => unknown_entry_fault(key.get_ref(), value),
         };
         return Err(fault.at(text, key.span().start));
     }
@@ -58,29 +58,27 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>, Fault> {
 }
 
 /// Undoes what pasting from a web page or a chat adds: code fences and no-break spaces. Every byte
-/// keeps its place, so that faults can be found in the original.
-fn mend(text: &str) -> String {
-    let uncover = |line: &str| match line.strip_prefix("```") {
+/// keeps its offset, so that errors point to the right line of the original.
+fn strip_paste_artifacts(text: &str) -> String {
+    let strip_line = |line: &str| match line.strip_prefix("```") {
         Some(language) => format!("###{language}"),
         None => line.replace('\u{a0}', "  "),
     };
-    text.split_inclusive('\n').map(uncover).collect()
+    text.split_inclusive('\n').map(strip_line).collect()
 }
 
-fn syntax(text: &str, error: &toml::de::Error) -> Fault {
+fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
     let offset = error.span().map_or(0, |span| span.start);
     let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
     let line = text[start..].lines().next().unwrap_or_default();
-    let remedy = if error.message().contains("duplicate") {
-        "give each name once, with a list for several bindings"
-    } else if line.contains(['“', '”', '„', '‘', '’']) {
+    let remedy = if line.contains(['“', '”', '„', '‘', '’']) {
         "use straight quotes (\"), not curly ones"
     } else if line.contains(|it: char| it.is_whitespace() && it > '\u{a0}') {
         "use ordinary spaces"
     } else if line.contains('\\') {
         "write the \\ key as \"Backslash\""
     } else {
-        "write each action like jump = [\"Space\", \"W\"], and start comments with #"
+        "give each name once, like jump = [\"Space\", \"W\"], and start comments with #"
     };
     let cause = format!("{} is not valid TOML ({})", quoted(line.trim()), error.message());
     Fault::new(cause, remedy).at(text, offset)
@@ -99,8 +97,8 @@ fn check_version(value: &DeValue) -> Result<(), Fault> {
     }
 }
 
-/// Something at the top of the file that does not belong there.
-fn stray(name: &str, value: &DeValue) -> Fault {
+/// The error for an unknown key or table at the top level of the file.
+fn unknown_entry_fault(name: &str, value: &DeValue) -> Fault {
     if value.is_table() {
         Fault::new(format!("unknown table {}", quoted(name)), "the only table is [actions]")
     } else if nearest(name, [("version", ())]).is_some() {
@@ -113,12 +111,13 @@ fn stray(name: &str, value: &DeValue) -> Fault {
 fn actions(text: &str, table: &DeTable) -> Result<Vec<Entry>, Fault> {
     let mut entries = Vec::new();
     for (key, value) in table {
-        let (name, offset) = (key.get_ref().to_string(), key.span().start);
+        let name = key.get_ref().to_string();
+        let offset = key.span().start;
         let fault = if entries.len() == MAX_ACTIONS {
             Fault::new(format!("there are more than {MAX_ACTIONS} actions"), "remove some")
         } else if name.trim().is_empty() || name.contains(char::is_control) {
             Fault::new(format!("{} cannot name an action", quoted(&name)), "use a plain word")
-        } else if fold(&name) == "version" && value.get_ref().is_integer() {
+        } else if normalise(&name) == "version" && value.get_ref().is_integer() {
             Fault::new("the version is among the actions", "move it above the [actions] line")
         } else {
             entries.push(Entry { bindings: bindings(text, &name, value)?, name, offset });

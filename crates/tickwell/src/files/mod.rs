@@ -1,4 +1,5 @@
-//! Files that people edit: forgiving to read, safe to write, and plain about what is wrong.
+//! Reads and writes files that people edit, such as bindings. Reading is lenient, writing is atomic,
+//! and each error gives the line and a remedy.
 
 mod bindings;
 mod chord;
@@ -7,8 +8,6 @@ mod format;
 mod names;
 mod read;
 mod spelling;
-#[cfg_attr(target_family = "wasm", path = "store/browser.rs")]
-#[cfg_attr(not(target_family = "wasm"), path = "store/disk.rs")]
 mod store;
 mod write;
 

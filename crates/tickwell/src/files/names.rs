@@ -5,25 +5,25 @@ use std::sync::LazyLock;
 
 use tickwell_core::{Binding, Control, Direction, Key, Label, MouseButton, PadButton, Stick};
 
-use super::spelling::{fold, nearest};
+use super::spelling::{nearest, normalise};
 
 /// What one name stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Meaning {
+pub(super) enum NamedInput {
     Control(Control),
     /// A modifier on either side: its normal name, its keys, and how a binding asks for it.
     Modifier(&'static str, [Key; 2], fn(Binding) -> Binding),
 }
 
-const MODIFIERS: [(Meaning, &str); 4] = [
+const MODIFIERS: [(NamedInput, &str); 4] = [
     (
-        Meaning::Modifier("Ctrl", [Key::ControlLeft, Key::ControlRight], Binding::ctrl),
+        NamedInput::Modifier("Ctrl", [Key::ControlLeft, Key::ControlRight], Binding::ctrl),
         "ctrl control ctl strg",
     ),
-    (Meaning::Modifier("Alt", [Key::AltLeft, Key::AltRight], Binding::alt), "alt option opt"),
-    (Meaning::Modifier("Shift", [Key::ShiftLeft, Key::ShiftRight], Binding::shift), "shift"),
+    (NamedInput::Modifier("Alt", [Key::AltLeft, Key::AltRight], Binding::alt), "alt option opt"),
+    (NamedInput::Modifier("Shift", [Key::ShiftLeft, Key::ShiftRight], Binding::shift), "shift"),
     (
-        Meaning::Modifier("Meta", [Key::MetaLeft, Key::MetaRight], Binding::meta),
+        NamedInput::Modifier("Meta", [Key::MetaLeft, Key::MetaRight], Binding::meta),
         "meta cmd command win windows super",
     ),
 ];
@@ -73,7 +73,7 @@ const MOUSE: [(MouseButton, &str); 5] = [
     (MouseButton::Forward, "mouse5"),
 ];
 
-/// What may follow `Gamepad`. Letters lie as on an Xbox pad.
+/// Other names that may follow `Gamepad`. The letters are those of an Xbox pad.
 const PAD: &[(PadButton, &str)] = &[
     (PadButton::South, "a cross"),
     (PadButton::East, "b circle"),
@@ -96,20 +96,20 @@ const PAD: &[(PadButton, &str)] = &[
 /// What may stand for `Numpad`.
 pub(super) const NUMPAD: [&str; 4] = ["numpad", "num", "keypad", "kp"];
 
-static NAMES: LazyLock<BTreeMap<String, Meaning>> = LazyLock::new(|| {
-    let controls = controls().into_iter().map(|(name, it)| (name, Meaning::Control(it)));
+static NAMES: LazyLock<BTreeMap<String, NamedInput>> = LazyLock::new(|| {
+    let controls = controls().into_iter().map(|(name, it)| (name, NamedInput::Control(it)));
     let modifiers = MODIFIERS
         .into_iter()
         .flat_map(|(meaning, names)| names.split(' ').map(move |name| (name.to_owned(), meaning)));
     controls.chain(modifiers).collect()
 });
 
-/// Each control under each of its folded names.
+/// Lists each control under each of its normalised names.
 fn controls() -> Vec<(String, Control)> {
     let mut all = Vec::new();
-    // The normal name comes with any others.
+    // This adds a control under `names`, and always under its own `Display` name too.
     let mut add = |control: Control, names: &str| {
-        for name in names.split_whitespace().chain([control.to_string().as_str()]).map(fold) {
+        for name in names.split_whitespace().chain([control.to_string().as_str()]).map(normalise) {
             if let Some(rest) = name.strip_prefix("numpad") {
                 all.extend(NUMPAD.map(|start| (format!("{start}{rest}"), control)));
             } else if let Some(rest) = name.strip_prefix("gamepad") {
@@ -124,7 +124,7 @@ fn controls() -> Vec<(String, Control)> {
     KEYS.iter().for_each(|&(key, names)| add(key.into(), names));
     MOUSE.iter().for_each(|&(button, names)| add(button.into(), names));
     for (meaning, names) in MODIFIERS {
-        let Meaning::Modifier(_, [left, right], _) = meaning else { continue };
+        let NamedInput::Modifier(_, [left, right], _) = meaning else { continue };
         for name in names.split(' ') {
             add(left.into(), &format!("l{name} left{name} {name}left"));
             add(right.into(), &format!("r{name} right{name} {name}right"));
@@ -138,26 +138,29 @@ fn controls() -> Vec<(String, Control)> {
     for &(button, names) in PAD {
         names.split(' ').for_each(|name| add(button.into(), &format!("gamepad{name}")));
     }
-    for way in Direction::ALL {
-        add(Control::Wheel(way), &format!("mousewheel{way:?} mwheel{way:?} scroll{way:?}"));
+    for direction in Direction::ALL {
+        add(
+            Control::Wheel(direction),
+            &format!("mousewheel{direction:?} mwheel{direction:?} scroll{direction:?}"),
+        );
         for stick in [Stick::Left, Stick::Right] {
-            add(Control::Stick(stick, way), &format!("gamepad{stick:?}stick{way:?}"));
+            add(Control::Stick(stick, direction), &format!("gamepad{stick:?}stick{direction:?}"));
         }
     }
     all
 }
 
-pub(super) fn look_up(name: &str) -> Option<Meaning> {
-    let name = fold(name);
+pub(super) fn look_up(name: &str) -> Option<NamedInput> {
+    let name = normalise(name);
     let by_code = || name.strip_prefix("other")?.parse().ok().map(Key::Other);
-    NAMES.get(&name).copied().or_else(|| Some(Meaning::Control(by_code()?.into())))
+    NAMES.get(&name).copied().or_else(|| Some(NamedInput::Control(by_code()?.into())))
 }
 
-/// The normal name of whatever `name` is most likely a slip for.
+/// Returns the standard name of the control that `name` is most likely a typo for.
 pub(super) fn suggest(name: &str) -> Option<String> {
     nearest(name, NAMES.iter().map(|(name, meaning)| (name.as_str(), meaning))).map(|it| match it {
-        Meaning::Control(control) => control.to_string(),
-        Meaning::Modifier(name, ..) => (*name).to_owned(),
+        NamedInput::Control(control) => control.to_string(),
+        NamedInput::Modifier(name, ..) => (*name).to_owned(),
     })
 }
 
@@ -168,7 +171,7 @@ mod tests {
     #[test]
     fn no_name_stands_for_two_things() {
         for (name, control) in controls() {
-            assert!(matches!(NAMES[&name], Meaning::Control(it) if it == control), "{name}");
+            assert!(matches!(NAMES[&name], NamedInput::Control(it) if it == control), "{name}");
         }
     }
 }

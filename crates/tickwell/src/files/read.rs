@@ -3,6 +3,8 @@
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::error::{Fault, FileError};
 use super::store;
 
@@ -29,21 +31,10 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
 }
 
 fn decode(bytes: &[u8]) -> Result<String, Fault> {
-    // UTF-16 gives itself away by the zero half of each ASCII character.
-    let zeros = |from: usize| bytes.iter().skip(from).step_by(2).filter(|it| **it == 0).count();
-    let is_wide = |from: usize| zeros(from) > zeros(1 - from) + bytes.len() / 16;
-    let (text, is_whole) = match bytes {
-        [0xff, 0xfe, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(bytes, u16::from_be_bytes),
-        _ if is_wide(1) => utf16(bytes, u16::from_le_bytes),
-        _ if is_wide(0) => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            (valid.to_owned(), valid.len() == bytes.len())
-        }
-    };
+    // A byte order mark overrides the guess, and each malformed sequence becomes U+FFFD.
+    let (text, _, is_malformed) = guess_encoding(bytes).decode(bytes);
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    match text.find('\0').or((!is_whole).then_some(text.len())) {
+    match text.find(|it| it == '\0' || (is_malformed && it == char::REPLACEMENT_CHARACTER)) {
         Some(offset) => {
             let cause = "this is not UTF-8 or UTF-16 text";
             Err(Fault::new(cause, "save the file as plain text in UTF-8").at(&text, offset))
@@ -52,10 +43,12 @@ fn decode(bytes: &[u8]) -> Result<String, Fault> {
     }
 }
 
-/// The text up to the first flaw, and whether that is all of it.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
-    let is_whole = 2 * text.encode_utf16().count() == bytes.len();
-    (text, is_whole)
+/// Recognises UTF-16 that has no byte order mark by the zero byte in each ASCII character.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |from: usize| bytes.iter().skip(from).step_by(2).filter(|it| **it == 0).count();
+    match (zeros(0), zeros(1)) {
+        (even, odd) if odd > even + bytes.len() / 16 => UTF_16LE,
+        (even, odd) if even > odd + bytes.len() / 16 => UTF_16BE,
+        _ => UTF_8,
+    }
 }

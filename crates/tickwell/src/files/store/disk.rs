@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 pub const READ_REMEDY: &str = "check the path and its permissions";
 pub const WRITE_REMEDY: &str = "check the path, its permissions and the free space";
 
-/// As many as Linux follows before it takes them for a loop.
+/// The most symbolic links to follow before reporting a loop. Linux has the same limit.
 const MAX_LINKS: usize = 40;
 
 pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
@@ -37,7 +37,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     };
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    // Opened by us, so that a new file gets the usual permissions and not a temporary's private ones.
+    // We open the file ourselves, because `tempfile` would make it readable by its owner only.
     let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Some(permissions) = permissions {
         new.as_file().set_permissions(permissions)?;
@@ -45,8 +45,8 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     new.write_all(text.as_bytes())?;
     new.as_file().sync_all()?;
     new.persist(path)?;
-    // This makes the rename itself last. Windows and some file systems cannot, and the file is whole
-    // either way.
+    // Syncing the folder makes the rename durable. Windows and some file systems cannot do it, but
+    // the file is complete either way, so the error is ignored.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
