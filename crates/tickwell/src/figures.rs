@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use tickwell_core::{Frame, FrameReport, Rate, Report};
 
-use self::tasks::Ledger;
 pub use self::tasks::TaskFigures;
+use self::tasks::TaskHistory;
 
 /// How many frames are remembered.
 pub(crate) const RECENT: usize = 256;
 /// Numbers that change more often than this cannot be read.
-const REFRESH: Duration = Duration::from_millis(250);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 
 /// How the last few seconds have gone: all that the overlay shows, as plain data.
 ///
@@ -30,7 +30,7 @@ pub struct Figures {
     seen: u64,
     /// The last frame, by its number, that may have had a pause before it.
     after_pause: u64,
-    /// By the report's `elapsed`.
+    /// When the numbers are next refreshed, as a value of the report's `elapsed`.
     refresh_at: Duration,
     budget: Option<Duration>,
     dropped: Duration,
@@ -38,7 +38,7 @@ pub struct Figures {
     costs: Percentiles,
     ticks_per_frame: f64,
     most_ticks: u64,
-    ledger: Ledger,
+    task_history: TaskHistory,
 }
 
 /// The spread of some times. Each is one of those times, or zero if there were none.
@@ -61,8 +61,8 @@ impl Figures {
         Self::default()
     }
 
-    /// Takes in the frames that have ended since the last call. None counts twice, so a redraw may
-    /// call this too.
+    /// Adds the frames that have ended since the last call. No frame is counted twice, so a redraw
+    /// may call this too.
     pub fn update(&mut self, frame: &Frame) {
         let report = frame.report();
         let is_paused = frame.is_paused() || frame.playback().is_some_and(|it| it.paused);
@@ -74,11 +74,11 @@ impl Figures {
             // While paused, no later frame may come to bring the numbers up to date.
             if is_due || is_paused {
                 self.refresh();
-                self.ledger.read(report);
+                self.task_history.read(report);
             }
             if is_due {
-                self.refresh_at = report.elapsed + REFRESH;
-                self.ledger.mark(report);
+                self.refresh_at = report.elapsed + REFRESH_INTERVAL;
+                self.task_history.take_snapshot(report);
             }
         }
         if is_paused {
@@ -124,7 +124,7 @@ impl Figures {
 
     /// The ticks, the frame hook, drawing and each named task, costliest first.
     pub fn tasks(&self) -> &[TaskFigures] {
-        self.ledger.tasks()
+        self.task_history.tasks()
     }
 
     fn take_frames(&mut self, report: &Report) {
@@ -156,11 +156,11 @@ impl Figures {
 
 impl Percentiles {
     fn of(times: impl Iterator<Item = Duration>) -> Self {
-        let mut room = [Duration::ZERO; RECENT];
-        let count = room.iter_mut().zip(times).map(|(slot, time)| *slot = time).count();
-        room[..count].sort_unstable();
+        let mut sorted = [Duration::ZERO; RECENT];
+        let count = sorted.iter_mut().zip(times).map(|(slot, time)| *slot = time).count();
+        sorted[..count].sort_unstable();
         let [p50, p95, p99, max] =
-            [50, 95, 99, 100].map(|percent| room[(count * percent).div_ceil(100).max(1) - 1]);
+            [50, 95, 99, 100].map(|percent| sorted[(count * percent).div_ceil(100).max(1) - 1]);
         Self { p50, p95, p99, max }
     }
 }

@@ -12,7 +12,7 @@ use crate::host::panicked;
 use crate::os::{Parker, TimerResolution};
 use crate::{PriorityError, Starvation, SystemClock, ThreadPriority};
 
-/// What a [`Periodic`] thread is told on each beat.
+/// One scheduled call of a [`Periodic`] thread's function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Beat {
@@ -24,7 +24,8 @@ pub struct Beat {
     pub due: RealInstant,
 }
 
-/// How well a [`Periodic`] thread has kept time.
+/// Timing statistics of a [`Periodic`] thread.
+#[doc(alias("statistics", "PeriodicStats"))]
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Beats {
@@ -36,7 +37,7 @@ pub struct Beats {
 
 type Outcome = Result<Beats, WorkerError>;
 
-enum Order {
+enum Request {
     Pause(bool),
     Precision(Precision),
     Priority(ThreadPriority, Starvation, mpsc::Sender<Result<(), PriorityError>>),
@@ -59,7 +60,7 @@ enum Order {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Periodic {
-    running: Option<(mpsc::Sender<Order>, JoinHandle<Outcome>)>,
+    running: Option<(mpsc::Sender<Request>, JoinHandle<Outcome>)>,
     /// Cuts the thread's wait short.
     wake: Box<dyn Fn() + Send + Sync>,
 }
@@ -73,28 +74,28 @@ impl Periodic {
         rate: Rate,
         work: impl FnMut(Beat) + Send + 'static,
     ) -> io::Result<Self> {
-        let (orders, inbox) = mpsc::channel();
-        let (hand_over, waker) = mpsc::channel();
+        let (requests, inbox) = mpsc::channel();
+        let (send_waker, waker) = mpsc::channel();
         let thread = thread::Builder::new().name(name.replace('\0', " ")).spawn(move || {
-            let Ok(parker) = Parker::new().map_err(|error| hand_over.send(Err(error))) else {
+            let Ok(parker) = Parker::new().map_err(|error| send_waker.send(Err(error))) else {
                 return Ok(Beats::default());
             };
-            let _ = hand_over.send(Ok(parker.waker()));
-            let kept = catch_unwind(AssertUnwindSafe(|| keep_time(rate, &inbox, &parker, work)));
-            kept.map_err(|payload| panicked(&*payload))
+            let _ = send_waker.send(Ok(parker.waker()));
+            let result = catch_unwind(AssertUnwindSafe(|| run_beats(rate, &inbox, &parker, work)));
+            result.map_err(|payload| panicked(&*payload))
         })?;
         let wake = Box::new(waker.recv().map_err(io::Error::other)??);
-        Ok(Self { running: Some((orders, thread)), wake })
+        Ok(Self { running: Some((requests, thread)), wake })
     }
 
     /// Stops the beats, or lets them go on from where they were. A paused thread never wakes.
     pub fn set_paused(&self, paused: bool) {
-        self.order(Order::Pause(paused));
+        self.send_request(Request::Pause(paused));
     }
 
     /// Sets how much processor time to spend on exact beats.
     pub fn set_precision(&self, precision: Precision) {
-        self.order(Order::Precision(precision));
+        self.send_request(Request::Precision(precision));
     }
 
     /// Sets the thread's priority. On a thread that has panicked, this does nothing.
@@ -103,12 +104,12 @@ impl Periodic {
         level: ThreadPriority,
         starvation: Starvation,
     ) -> Result<(), PriorityError> {
-        self.ask(|reply| Order::Priority(level, starvation, reply)).unwrap_or(Ok(()))
+        self.ask(|reply| Request::Priority(level, starvation, reply)).unwrap_or(Ok(()))
     }
 
     /// How it has kept time so far, or `None` if it has panicked.
     pub fn beats(&self) -> Option<Beats> {
-        self.ask(Order::Count)
+        self.ask(Request::Count)
     }
 
     /// Ends the thread, and returns how it kept time, or its panic.
@@ -116,21 +117,21 @@ impl Periodic {
         self.join()
     }
 
-    fn order(&self, order: Order) {
+    fn send_request(&self, request: Request) {
         // If the thread has panicked, `stop` says so.
-        let _ = self.running.as_ref().map(|(orders, _)| orders.send(order));
+        let _ = self.running.as_ref().map(|(requests, _)| requests.send(request));
         (self.wake)();
     }
 
-    fn ask<T>(&self, order: impl FnOnce(mpsc::Sender<T>) -> Order) -> Option<T> {
+    fn ask<T>(&self, request: impl FnOnce(mpsc::Sender<T>) -> Request) -> Option<T> {
         let (reply, answer) = mpsc::channel();
-        self.order(order(reply));
+        self.send_request(request(reply));
         answer.recv().ok()
     }
 
     fn join(&mut self) -> Outcome {
-        let Some((orders, thread)) = self.running.take() else { return Ok(Beats::default()) };
-        drop(orders);
+        let Some((requests, thread)) = self.running.take() else { return Ok(Beats::default()) };
+        drop(requests);
         (self.wake)();
         thread.join().map_err(|payload| panicked(&*payload))?
     }
@@ -149,50 +150,56 @@ impl Drop for Periodic {
 }
 
 /// Where the beats lie: beat `n` is due `n` periods after `origin`.
-struct Rhythm {
+struct BeatSchedule {
     rate: Rate,
     origin: RealInstant,
     last: u64,
 }
 
-impl Rhythm {
+impl BeatSchedule {
     fn due(&self, number: u64) -> RealInstant {
         self.origin + self.rate.span_of(number)
     }
 
     /// The latest beat that is due by `now`.
     fn take(&mut self, now: RealInstant) -> Beat {
-        let about = ((now - self.origin).as_secs_f64() * self.rate.as_hz()) as u64;
+        let estimate = ((now - self.origin).as_secs_f64() * self.rate.as_hz()) as u64;
         let reached =
-            (about.saturating_sub(1)..=about + 1).rfind(|&number| self.due(number) <= now);
+            (estimate.saturating_sub(1)..=estimate + 1).rfind(|&number| self.due(number) <= now);
         let number = reached.unwrap_or(0).max(self.last + 1);
         let missed = number - std::mem::replace(&mut self.last, number) - 1;
         Beat { number, missed, due: self.due(number) }
     }
 }
 
-/// It waits on a parker, because a channel's timeout is coarse on Windows.
-fn keep_time(
+/// The body of the thread. It waits on a parker, because a channel's timeout is coarse on Windows.
+fn run_beats(
     rate: Rate,
-    orders: &Receiver<Order>,
+    requests: &Receiver<Request>,
     parker: &Parker,
     mut work: impl FnMut(Beat),
 ) -> Beats {
-    let (clock, mut resolution, mut slept) = (SystemClock::new(), TimerResolution::new(), false);
-    let (mut waiter, mut beats, mut paused_at) = (Waiter::new(clock), Beats::default(), None);
-    let mut rhythm = Rhythm { rate, origin: clock.now(), last: 0 };
+    let clock = SystemClock::new();
+    let mut resolution = TimerResolution::new();
+    let mut slept = false;
+    let mut waiter = Waiter::new(clock);
+    let mut beats = Beats::default();
+    let mut paused_at = None;
+    let mut schedule = BeatSchedule { rate, origin: clock.now(), last: 0 };
     loop {
-        let deadline = rhythm.due(rhythm.last + 1);
+        let deadline = schedule.due(schedule.last + 1);
         let sleep = waiter.wake_time(deadline) - clock.now();
-        match orders.try_recv() {
-            Ok(Order::Pause(true)) => paused_at = paused_at.or(Some(clock.now())),
-            Ok(Order::Pause(false)) => {
-                rhythm.origin +=
+        match requests.try_recv() {
+            Ok(Request::Pause(true)) => paused_at = paused_at.or(Some(clock.now())),
+            Ok(Request::Pause(false)) => {
+                schedule.origin +=
                     paused_at.take().map(|since| clock.now() - since).unwrap_or_default();
             }
-            Ok(Order::Precision(precision)) => waiter = waiter.precision(precision),
-            Ok(Order::Priority(level, starvation, reply)) => _ = reply.send(level.set(starvation)),
-            Ok(Order::Count(reply)) => _ = reply.send(beats.clone()),
+            Ok(Request::Precision(precision)) => waiter = waiter.precision(precision),
+            Ok(Request::Priority(level, starvation, reply)) => {
+                _ = reply.send(level.set(starvation))
+            }
+            Ok(Request::Count(reply)) => _ = reply.send(beats.clone()),
             Err(TryRecvError::Disconnected) => return beats,
             Err(TryRecvError::Empty) if paused_at.is_some() => {
                 resolution.give_back();
@@ -204,7 +211,7 @@ fn keep_time(
             }
             Err(TryRecvError::Empty) => {
                 let now = waiter.finish(deadline, std::mem::take(&mut slept));
-                let beat = rhythm.take(now);
+                let beat = schedule.take(now);
                 beats.missed += beat.missed;
                 beats.lateness.record(now - beat.due);
                 work(beat);
@@ -222,11 +229,11 @@ mod tests {
     #[test]
     fn a_stall_is_counted_as_missed_beats_and_the_rhythm_is_kept() {
         let at = |micros| RealInstant::ZERO + Duration::from_micros(micros);
-        let mut rhythm = Rhythm { rate: Rate::hz(1000), origin: at(0), last: 0 };
-        assert_eq!(rhythm.take(at(1000)), Beat { number: 1, missed: 0, due: at(1000) });
-        assert_eq!(rhythm.take(at(2999)), Beat { number: 2, missed: 0, due: at(2000) });
-        assert_eq!(rhythm.take(at(10_400)), Beat { number: 10, missed: 7, due: at(10_000) });
-        assert_eq!(rhythm.take(at(11_000)), Beat { number: 11, missed: 0, due: at(11_000) });
+        let mut schedule = BeatSchedule { rate: Rate::hz(1000), origin: at(0), last: 0 };
+        assert_eq!(schedule.take(at(1000)), Beat { number: 1, missed: 0, due: at(1000) });
+        assert_eq!(schedule.take(at(2999)), Beat { number: 2, missed: 0, due: at(2000) });
+        assert_eq!(schedule.take(at(10_400)), Beat { number: 10, missed: 7, due: at(10_000) });
+        assert_eq!(schedule.take(at(11_000)), Beat { number: 11, missed: 0, due: at(11_000) });
     }
 
     #[test]

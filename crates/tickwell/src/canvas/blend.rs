@@ -34,7 +34,7 @@ pub(super) fn mix_all(parts: impl Iterator<Item = (u32, u32)>) -> u32 {
     (low >> 8 & PAIR) | (high & !PAIR)
 }
 
-/// As [`mix`], for whole rows. In 16-bit halves, for the same reason as [`fill`].
+/// As [`mix`], for whole rows. It works on 16-bit halves, for the same reason as [`fill`].
 pub(super) fn mix_rows(out: &mut [u32], a: &[u32], weight_a: u32, b: &[u32], weight_b: u32) {
     let (weight_a, weight_b) = (weight_a as u16, weight_b as u16);
     let [a, b] = [a, b].map(bytemuck::cast_slice::<u32, u16>);
@@ -45,13 +45,14 @@ pub(super) fn mix_rows(out: &mut [u32], a: &[u32], weight_a: u32, b: &[u32], wei
     }
 }
 
-/// No channel can carry into the next: paint is at most its alpha, and at most 255 - alpha is kept.
+/// Blends `paint` over `pixel`. No channel can overflow into the next: a premultiplied channel is at
+/// most its alpha, and at most 255 - alpha of the pixel is kept.
 #[inline(always)]
 fn over(paint: u32, pixel: u32) -> u32 {
     (paint & RGB) + weigh(pixel, FULL - (paint >> 24))
 }
 
-/// One paint over a whole row.
+/// Blends one paint over a whole row.
 #[inline]
 pub(super) fn fill(row: &mut [u32], paint: u32) {
     match paint >> 24 {
@@ -69,7 +70,7 @@ pub(super) fn fill(row: &mut [u32], paint: u32) {
     }
 }
 
-/// A row of paints over a row of the same length.
+/// Blends a row of paints over a row of pixels of the same length.
 #[inline]
 pub(super) fn overlay(row: &mut [u32], paints: &[u32]) {
     // Deciding for eight at a time keeps branches rare and lets each arm be vector code.
@@ -87,7 +88,7 @@ pub(super) fn overlay(row: &mut [u32], paints: &[u32]) {
     }
 }
 
-/// One paint through a row of coverage, where 255 is covered.
+/// Blends one paint through a row of coverage values, where 255 is fully covered.
 #[inline]
 pub(super) fn stencil(row: &mut [u32], coverage: &[u8], paint: u32) {
     let solid = paint >> 24 == 255;

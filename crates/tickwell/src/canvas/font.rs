@@ -33,7 +33,7 @@ impl Font {
         Ok(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), face })
     }
 
-    /// Hack: monospaced, so that a changing score does not jiggle.
+    /// The built-in typeface, Hack. It is monospaced, so that a changing score does not jiggle.
     pub(super) fn built_in() -> Self {
         let face = FontArc::try_from_slice(epaint_default_fonts::HACK_REGULAR)
             .expect("the built-in font is valid");

@@ -9,10 +9,11 @@ use super::view::Rect;
 use super::{Font, blend};
 
 /// Positions within a pixel, on each axis. Quarters are enough for text to glide.
-const PHASES: f64 = 4.0;
+const SUBPIXEL_STEPS: f64 = 4.0;
 const MAX_GLYPHS: usize = 8192;
 const MAX_BYTES: usize = 4 << 20;
-/// In pixels. Twice the largest text, and the most that fits the cache: only a freakish font goes beyond.
+/// The longest side of a glyph that is drawn, in pixels. It is twice the largest text size, and the
+/// most that fits the cache.
 const MAX_SIDE: f32 = 2048.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,7 +21,7 @@ struct Key {
     font: usize,
     glyph: GlyphId,
     size_bits: u32,
-    phase: [u8; 2],
+    subpixel: [u8; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,10 +51,10 @@ impl Glyphs {
         pen: [f64; 2],
         paint: u32,
     ) {
-        let pen = pen.map(|at| (at * PHASES + 0.5).floor() / PHASES);
+        let pen = pen.map(|at| (at * SUBPIXEL_STEPS + 0.5).floor() / SUBPIXEL_STEPS);
         let whole = pen.map(f64::floor);
-        let phase = [0, 1].map(|axis| ((pen[axis] - whole[axis]) * PHASES) as u8);
-        let key = Key { font: font.id, glyph, size_bits: size.to_bits(), phase };
+        let subpixel = [0, 1].map(|axis| ((pen[axis] - whole[axis]) * SUBPIXEL_STEPS) as u8);
+        let key = Key { font: font.id, glyph, size_bits: size.to_bits(), subpixel };
         let bitmap = self.bitmaps.get(&key).copied().unwrap_or_else(|| self.add(font, key));
 
         let [x, y] = [0, 1].map(|axis| whole[axis] + f64::from(bitmap.offset[axis]));
@@ -70,7 +71,7 @@ impl Glyphs {
 
     #[cold]
     fn add(&mut self, font: &Font, key: Key) -> Bitmap {
-        let [x, y] = key.phase.map(|phase| f32::from(phase) / PHASES as f32);
+        let [x, y] = key.subpixel.map(|subpixel| f32::from(subpixel) / SUBPIXEL_STEPS as f32);
         let glyph = key.glyph.with_scale_and_position(f32::from_bits(key.size_bits), point(x, y));
         let outline = font.face.outline_glyph(glyph).filter(|outline| {
             let bounds = outline.px_bounds();
@@ -79,7 +80,7 @@ impl Glyphs {
         let bounds = outline.as_ref().map(|outline| outline.px_bounds()).unwrap_or_default();
         let (width, height) = (bounds.width() as usize, bounds.height() as usize);
 
-        // Starting afresh costs one slower frame, and spares every other frame the upkeep of an eviction order.
+        // A full cache is emptied. That costs one slow frame, but no frame has to track an eviction order.
         if self.bitmaps.len() == MAX_GLYPHS || self.coverage.len() + width * height > MAX_BYTES {
             self.bitmaps.clear();
             self.coverage.clear();
@@ -104,7 +105,8 @@ mod tests {
 
     #[test]
     fn text_that_keeps_changing_size_cannot_outgrow_the_cache() {
-        let (font, mut glyphs) = (Font::built_in(), Glyphs::default());
+        let font = Font::built_in();
+        let mut glyphs = Glyphs::default();
         let small = (0..9000).map(|step| 4.0 + step as f32 / 9000.0);
         for size in small.chain((1000..1024).map(|size| size as f32)) {
             glyphs.draw(

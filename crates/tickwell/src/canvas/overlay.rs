@@ -4,8 +4,8 @@
 //! So the game's canvas is never touched, and its units and bars do not matter.
 
 mod banner;
+mod layer;
 mod panel;
-mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -13,21 +13,21 @@ use std::fmt;
 
 use tickwell_core::{Frame, Speed, Viewport};
 
-use self::sheet::Sheet;
+use self::layer::Layer;
 use crate::Figures;
-use crate::figures::text::written_by;
+use crate::figures::text::display_with;
 
-/// Its parts are made when first shown, so a game without them pays nothing.
+/// The panel and the banner are created when first shown, so a game without them pays nothing.
 #[derive(Default)]
 pub(crate) struct Overlay {
     window: Option<Viewport>,
-    panel: Option<(Sheet, Figures)>,
-    banner: Option<Sheet>,
+    panel: Option<(Layer, Figures)>,
+    banner: Option<Layer>,
     shows_panel: bool,
 }
 
 impl Overlay {
-    /// Follows the window, as far as the game's canvas does.
+    /// Takes the window's size and scale from the game's canvas, which has clamped them.
     pub fn fit(&mut self, canvas: &super::Canvas) {
         self.window = Some(canvas.viewport());
     }
@@ -38,11 +38,11 @@ impl Overlay {
         if self.shows_panel {
             self.panel.get_or_insert_default();
         }
-        if let Some((sheet, figures)) = &mut self.panel {
-            // Also while hidden, so that it can be brought back to look at a stutter.
+        if let Some((layer, figures)) = &mut self.panel {
+            // The figures are updated while hidden too, so the panel can be opened after a stutter.
             figures.update(frame);
             if self.shows_panel {
-                panel::draw(sheet, window, figures, frame);
+                panel::draw(layer, window, figures, frame);
             }
         }
         match frame.playback() {
@@ -53,17 +53,18 @@ impl Overlay {
         }
     }
 
-    /// Lays it over a copy of the game's picture, whose pixels `encode` makes from `0x00RRGGBB`.
+    /// Draws the overlay onto a copy of the game's picture. `encode` converts a `0x00RRGGBB` pixel to
+    /// the picture's format.
     pub fn cover(&self, picture: &mut [u32], encode: impl Fn(u32) -> u32) {
         let Some(window) = self.window else { return };
-        let panel = self.panel.as_ref().filter(|_| self.shows_panel).map(|(sheet, _)| sheet);
-        for sheet in panel.into_iter().chain(&self.banner) {
-            sheet.cover(picture, window.width as usize, &encode);
+        let panel = self.panel.as_ref().filter(|_| self.shows_panel).map(|(layer, _)| layer);
+        for layer in panel.into_iter().chain(&self.banner) {
+            layer.cover(picture, window.width as usize, &encode);
         }
     }
 }
 
 /// A speed as `0.25×`, with no more digits than it needs.
-fn times(speed: Speed) -> impl fmt::Display {
-    written_by(move |f| write!(f, "{}×", (speed.factor() * 1e3).round() / 1e3))
+fn speed_label(speed: Speed) -> impl fmt::Display {
+    display_with(move |f| write!(f, "{}×", (speed.factor() * 1e3).round() / 1e3))
 }

@@ -19,12 +19,12 @@ struct Tap {
 #[derive(Default)]
 struct Axis {
     taps: Vec<Tap>,
-    /// The same for every pixel and at least two, padded with taps of no weight.
+    /// How many taps each pixel has: at least two. Pixels that need fewer are padded with zero weights.
     per_pixel: usize,
 }
 
 impl Axis {
-    /// For `texels` spread over `size` pixels from `start`.
+    /// Computes the taps of `pixels`, for `texels` that are spread over `size` pixels from `start`.
     fn measure(&mut self, pixels: Range<usize>, start: f64, size: f64, texels: usize) {
         let step = size / texels as f64;
         self.per_pixel = ((1.0 / step).ceil() as usize).clamp(1, texels) + 1;
@@ -49,8 +49,8 @@ impl Axis {
 /// Working memory, kept from one sprite to the next.
 #[derive(Default)]
 pub(super) struct Sampler {
-    across: Axis,
-    down: Axis,
+    horizontal: Axis,
+    vertical: Axis,
     /// The rows of texels under one row of pixels, mixed into one.
     mixed: Vec<u32>,
     /// That row, stretched to pixels.
@@ -78,30 +78,30 @@ impl Sampler {
             return;
         }
 
-        self.across.measure(columns.clone(), rect.x, rect.width, width);
-        self.down.measure(rows.clone(), rect.y, rect.height, height);
+        self.horizontal.measure(columns.clone(), rect.x, rect.width, width);
+        self.vertical.measure(rows.clone(), rect.y, rect.height, height);
         // Only the texels that show are mixed, so a long scrolling backdrop costs no more than its visible part.
-        let mut shown =
-            self.across.taps[0].texel..self.across.taps[self.across.taps.len() - 1].texel + 1;
-        for tap in &mut self.across.taps {
+        let mut visible = self.horizontal.taps[0].texel
+            ..self.horizontal.taps[self.horizontal.taps.len() - 1].texel + 1;
+        for tap in &mut self.horizontal.taps {
             tap.texel =
-                if style.flip_x { shown.end - 1 - tap.texel } else { tap.texel - shown.start };
+                if style.flip_x { visible.end - 1 - tap.texel } else { tap.texel - visible.start };
         }
         if style.flip_x {
-            shown = width - shown.end..width - shown.start;
+            visible = width - visible.end..width - visible.start;
         }
-        self.mixed.resize(shown.len(), 0);
+        self.mixed.resize(visible.len(), 0);
         self.stretched.resize(columns.len(), 0);
 
         let mut previous: &[Tap] = &[];
-        for (y, taps) in rows.zip(self.down.pixels()) {
+        for (y, taps) in rows.zip(self.vertical.pixels()) {
             // The rows inside one enlarged texel are all alike.
             if taps != previous {
-                let texels = mix_rows(&mut self.mixed, sprite, shown.clone(), taps);
+                let texels = mix_rows(&mut self.mixed, sprite, visible.clone(), taps);
                 if rect.width == width as f64 {
-                    shift(&mut self.stretched, texels, &self.across);
+                    shift(&mut self.stretched, texels, &self.horizontal);
                 } else {
-                    stretch(&mut self.stretched, texels, &self.across);
+                    stretch(&mut self.stretched, texels, &self.horizontal);
                 }
                 if opacity < FULL {
                     self.stretched
@@ -118,10 +118,10 @@ impl Sampler {
 fn mix_rows<'a>(
     mixed: &'a mut [u32],
     sprite: &'a Sprite,
-    shown: Range<usize>,
+    visible: Range<usize>,
     taps: &[Tap],
 ) -> &'a [u32] {
-    let row = |tap: &Tap| &sprite.row(tap.texel)[shown.clone()];
+    let row = |tap: &Tap| &sprite.row(tap.texel)[visible.clone()];
     match taps {
         [only, ..] if only.weight == FULL => return row(only),
         [upper, lower] => {
@@ -136,12 +136,13 @@ fn mix_rows<'a>(
     mixed
 }
 
-/// [`stretch`] for a sprite at its own size. Between the ends every pixel has the same weights, which makes vector code.
-fn shift(stretched: &mut [u32], texels: &[u32], across: &Axis) {
+/// [`stretch`] for a sprite at its own size. Every pixel but the first and the last has the same
+/// weights, so the loop can be vectorised.
+fn shift(stretched: &mut [u32], texels: &[u32], horizontal: &Axis) {
     let ([head, inside @ .., tail], [head_taps, first, .., last, tail_taps]) =
-        (&mut *stretched, across.taps.as_chunks::<2>().0)
+        (&mut *stretched, horizontal.taps.as_chunks::<2>().0)
     else {
-        return stretch(stretched, texels, across);
+        return stretch(stretched, texels, horizontal);
     };
     for (paint, [left, right]) in [(head, head_taps), (tail, tail_taps)] {
         *paint = blend::mix(texels[left.texel], left.weight, texels[right.texel], right.weight);
@@ -160,16 +161,16 @@ fn shift(stretched: &mut [u32], texels: &[u32], across: &Axis) {
     }
 }
 
-fn stretch(stretched: &mut [u32], texels: &[u32], across: &Axis) {
-    if across.per_pixel == 2 {
-        for (paint, [left, right]) in stretched.iter_mut().zip(across.taps.as_chunks().0) {
+fn stretch(stretched: &mut [u32], texels: &[u32], horizontal: &Axis) {
+    if horizontal.per_pixel == 2 {
+        for (paint, [left, right]) in stretched.iter_mut().zip(horizontal.taps.as_chunks().0) {
             *paint = match left.weight {
                 FULL => texels[left.texel],
                 _ => blend::mix(texels[left.texel], left.weight, texels[right.texel], right.weight),
             };
         }
     } else {
-        for (paint, taps) in stretched.iter_mut().zip(across.pixels()) {
+        for (paint, taps) in stretched.iter_mut().zip(horizontal.pixels()) {
             *paint = blend::mix_all(taps.iter().map(|tap| (texels[tap.texel], tap.weight)));
         }
     }

@@ -14,7 +14,7 @@ const HANDLE: f32 = 0.552_284_8;
 
 #[derive(Default)]
 pub(super) struct Shapes {
-    /// Kept for its memory.
+    /// A builder that is reused, so that drawing does not allocate.
     path: PathBuilder,
     /// The size of the drawn area, and all zero between shapes.
     mask: Option<Mask>,
@@ -38,7 +38,9 @@ impl Shapes {
             return;
         }
         if dx == 0.0 || dy == 0.0 {
-            let (x, y, along) = (x0.min(x1), y0.min(y1), view.snap_size(length));
+            let x = x0.min(x1);
+            let y = y0.min(y1);
+            let along = view.snap_size(length);
             let (x, y, width, height) =
                 if dy == 0.0 { (x, y - half, along, width) } else { (x - half, y, width, along) };
             let rect = Rect { x: view.snap_position(x), y: view.snap_position(y), width, height };
@@ -91,7 +93,9 @@ impl Shapes {
         else {
             return;
         };
-        let (x, y, hole) = (x + radius, y + radius, hole.max(0.0));
+        let x = x + radius;
+        let y = y + radius;
+        let hole = hole.max(0.0);
         if radius > LARGEST_CURVED_RADIUS {
             for row in rows {
                 let y_squared = (row as f64 + 0.5 - y).powi(2);
@@ -117,7 +121,7 @@ impl Shapes {
     }
 
     /// The outer `border` pixels of `rect`. It is one path, so that the corners have no seams.
-    pub fn frame(&mut self, surface: &mut Surface, rect: Rect, border: f64, paint: u32) {
+    pub fn stroke_rect(&mut self, surface: &mut Surface, rect: Rect, border: f64, paint: u32) {
         if border <= 0.0 {
             return;
         } else if border * 2.0 >= rect.width.min(rect.height) {
@@ -150,30 +154,35 @@ impl Shapes {
         self.path.close();
     }
 
-    /// Joins `corners` in a closed outline. What lies outside the surface is pressed flat against its
+    /// Joins `corners` in a closed outline. What lies outside the surface is clamped to its
     /// edges, which changes no pixel and keeps the numbers within the rasteriser's fixed point.
     fn trace_outline(&mut self, surface: &Surface, mut corners: impl Iterator<Item = [f64; 2]>) {
         let Some(first) = corners.next() else { return };
         let size = [surface.width as f64, surface.height as f64];
-        let press = |at: [f64; 2]| [0, 1].map(|axis| at[axis].clamp(0.0, size[axis]) as f32);
-        let [x, y] = press(first);
+        let clamp_to_surface =
+            |at: [f64; 2]| [0, 1].map(|axis| at[axis].clamp(0.0, size[axis]) as f32);
+        let [x, y] = clamp_to_surface(first);
         self.path.move_to(x, y);
         let mut from = first;
         for to in corners.chain([first]) {
-            // How far along this side it crosses each edge's line. Pressed flat, it bends there.
+            // Find where this side crosses the line of each edge. The clamped outline bends there.
             let mut bends = [(0, 0.0), (0, size[0]), (1, 0.0), (1, size[1])]
                 .map(|(axis, edge)| (edge - from[axis]) / (to[axis] - from[axis]));
             bends.sort_unstable_by(f64::total_cmp);
             let along =
                 |share: f64| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
             let bends = bends.into_iter().filter(|share| *share > 0.0 && *share < 1.0);
-            bends.map(along).chain([to]).map(press).for_each(|[x, y]| self.path.line_to(x, y));
+            bends
+                .map(along)
+                .chain([to])
+                .map(clamp_to_surface)
+                .for_each(|[x, y]| self.path.line_to(x, y));
             from = to;
         }
         self.path.close();
     }
 
-    /// Goes by way of a mask, since tiny-skia would write alpha into the top byte and paint over the bars.
+    /// Fills the path through a mask, since tiny-skia would write alpha into the top byte and paint over the bars.
     fn fill_path(&mut self, surface: &mut Surface, rule: FillRule, paint: u32) {
         let Some(path) = std::mem::take(&mut self.path).finish() else { return };
         let size = (surface.width as u32, surface.height as u32);
@@ -191,15 +200,16 @@ impl Shapes {
             mask.fill_path(&path, rule, true, Transform::identity());
             for y in rows {
                 let coverage = &mut mask.data_mut()[y * surface.width..][columns.clone()];
-                drain(&mut surface.row(y)[columns.clone()], coverage, paint);
+                paint_and_clear(&mut surface.row(y)[columns.clone()], coverage, paint);
             }
         }
         self.path = path.clear();
     }
 }
 
-/// Paints through `coverage` and leaves it zero. In groups, since most of a shape's bounds are empty or full.
-fn drain(row: &mut [u32], coverage: &mut [u8], paint: u32) {
+/// Paints through `coverage`, and resets it to zero. It works on groups of pixels, because most
+/// groups within a shape's bounds are all empty or all covered.
+fn paint_and_clear(row: &mut [u32], coverage: &mut [u8], paint: u32) {
     const GROUP: usize = 16;
     let (groups, rest) = coverage.as_chunks_mut::<GROUP>();
     let (pixel_groups, pixel_rest) = row.as_chunks_mut::<GROUP>();

@@ -1,4 +1,5 @@
-//! The pixels, lent out by rows that stop at the black bars, and the rectangles drawn straight into them.
+//! The pixel buffer. It gives access to rows clipped to the area between the black bars, and fills
+//! rectangles.
 
 use std::ops::Range;
 
@@ -11,9 +12,9 @@ pub(super) struct Surface {
     stride: usize,
     /// The index of the drawn area's first pixel.
     start: usize,
-    /// Of the drawn area.
+    /// The width of the drawn area, in pixels.
     pub width: usize,
-    /// Of the drawn area.
+    /// The height of the drawn area, in pixels.
     pub height: usize,
 }
 
@@ -48,8 +49,8 @@ impl Surface {
         let span = |start: f64, size: f64, limit: usize| {
             start as usize..((start + size).ceil() as usize).min(limit)
         };
-        let (columns, rows) =
-            (span(rect.x, rect.width, self.width), span(rect.y, rect.height, self.height));
+        let columns = span(rect.x, rect.width, self.width);
+        let rows = span(rect.y, rect.height, self.height);
         (!columns.is_empty() && !rows.is_empty()).then_some((columns, rows))
     }
 

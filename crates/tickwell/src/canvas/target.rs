@@ -87,7 +87,7 @@ impl Canvas {
             height: viewport.height.min(MAX_SIDE),
             scale: if (0.01..=100.0).contains(&viewport.scale) { viewport.scale } else { 1.0 },
         };
-        self.arrange(viewport, self.logical);
+        self.set_view(viewport, self.logical);
     }
 
     /// Chooses what a unit is. A change turns the picture black; no change costs nothing.
@@ -96,7 +96,7 @@ impl Canvas {
     /// it. With `None`, one unit is one of the desktop's points, and [`width`](Self::width) and
     /// [`height`](Self::height) follow the window. A size that is not positive and finite counts as `None`.
     pub fn set_logical_size(&mut self, size: Option<[f32; 2]>) {
-        self.arrange(
+        self.set_view(
             self.viewport,
             size.filter(|&size| all_finite(size) && size[0] > 0.0 && size[1] > 0.0),
         );
@@ -106,9 +106,10 @@ impl Canvas {
         self.viewport
     }
 
-    fn arrange(&mut self, viewport: Viewport, logical: Option<[f32; 2]>) {
+    fn set_view(&mut self, viewport: Viewport, logical: Option<[f32; 2]>) {
         if (viewport, logical) != (self.viewport, self.logical) {
-            (self.viewport, self.logical) = (viewport, logical);
+            self.viewport = viewport;
+            self.logical = logical;
             self.view = View::new(viewport, logical, self.view.placement);
             self.surface.reset(self.pixel_size(), &self.view);
         }
@@ -148,7 +149,7 @@ impl Canvas {
     ) {
         if let Some(rect) = self.view.place(x, y, width, height).filter(|_| border.is_finite()) {
             let border = self.view.snap_size(self.view.pixels(border));
-            self.shapes.frame(&mut self.surface, rect, border, color.premultiplied());
+            self.shapes.stroke_rect(&mut self.surface, rect, border, color.premultiplied());
         }
     }
 

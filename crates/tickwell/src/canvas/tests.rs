@@ -17,7 +17,7 @@ fn drawn(width: u32, height: u32, draw: impl FnOnce(&mut Canvas)) -> Vec<u32> {
 }
 
 /// How many pixels' worth of white there is.
-fn ink(pixels: &[u32]) -> f32 {
+fn white_area(pixels: &[u32]) -> f32 {
     pixels.iter().map(|pixel| (pixel & 0xff) as f32 / 255.0).sum()
 }
 
@@ -66,7 +66,7 @@ fn whole_pixel_things_keep_their_size_as_they_move() {
     for step in 0..20 {
         let at = 6.0 + step as f32 * 0.13;
         let snapped = |draw: &dyn Fn(&mut Canvas)| {
-            ink(&drawn(20, 20, |canvas| {
+            white_area(&drawn(20, 20, |canvas| {
                 canvas.set_placement(Placement::WholePixel);
                 draw(canvas);
             }))
@@ -115,7 +115,7 @@ fn sizes_are_bounded() {
     let mut canvas = Canvas::new(u32::MAX, 4);
     assert_eq!(canvas.pixel_size(), [8192, 4]);
     canvas.line(-9.0, 1.9, 9000.0, 2.1, 8.0, BLUE);
-    assert_eq!(ink(canvas.pixels()), 8192.0 * 4.0);
+    assert_eq!(white_area(canvas.pixels()), 8192.0 * 4.0);
     assert_eq!(Sprite::from_fn(u32::MAX, 1, |_, _| RED).width(), 4096);
     assert!(matches!(
         Sprite::from_rgba(u32::MAX, u32::MAX, &[]),
@@ -130,9 +130,13 @@ fn sizes_are_bounded() {
 #[test]
 fn lines_and_circles_cover_their_area() {
     assert!(
-        (ink(&drawn(64, 64, |c| c.line(10.0, 10.0, 40.0, 50.0, 2.0, BLUE))) - 100.0).abs() < 3.0
+        (white_area(&drawn(64, 64, |c| c.line(10.0, 10.0, 40.0, 50.0, 2.0, BLUE))) - 100.0).abs()
+            < 3.0
     );
-    assert!((ink(&drawn(64, 64, |c| c.fill_circle(30.3, 30.0, 20.0, BLUE))) - 1256.6).abs() < 12.0);
+    assert!(
+        (white_area(&drawn(64, 64, |c| c.fill_circle(30.3, 30.0, 20.0, BLUE))) - 1256.6).abs()
+            < 12.0
+    );
 }
 
 #[test]
@@ -203,8 +207,8 @@ fn a_sprite_glides_between_pixels_facing_either_way() {
 fn text_hangs_from_its_top_and_breaks_at_newlines() {
     let pixels = drawn(40, 80, |c| c.text("Hg\nHg", 0.0, 20.0, TEXT));
     let bands: Vec<_> = pixels.chunks(40 * 20).collect();
-    assert_eq!([ink(bands[0]), ink(bands[3])], [0.0, 0.0]);
-    assert!(ink(bands[1]) > 50.0);
+    assert_eq!([white_area(bands[0]), white_area(bands[3])], [0.0, 0.0]);
+    assert!(white_area(bands[1]) > 50.0);
     assert_eq!(bands[1], bands[2]);
 }
 

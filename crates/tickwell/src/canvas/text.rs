@@ -84,7 +84,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn width(&self, text: &str) -> f64 {
-        text.split('\n').map(|line| self.walk(line, |_, _| {})).fold(0.0, f64::max)
+        text.split('\n').map(|line| self.for_each_glyph(line, |_, _| {})).fold(0.0, f64::max)
     }
 
     pub fn draw(
@@ -100,10 +100,10 @@ impl<'a> Layout<'a> {
             return;
         }
         let face = self.font.face.as_scaled(self.size);
-        // Whole pixels from the top to each baseline, so that text put on a pixel has sharp feet.
+        // Each baseline is a whole number of pixels from the top, so that pixel-aligned text is sharp.
         let first_baseline = view.snap_position(view.pixels(y)) + f64::from(face.ascent().round());
         let line_height = f64::from(face.height() + face.line_gap());
-        // Glyphs reach beyond their pen, so only those well outside are skipped unseen.
+        // A glyph extends beyond its pen position, so only those well outside the surface are culled.
         let margin = f64::from(self.size) * 2.0;
         let [near_x, near_y] =
             [surface.width, surface.height].map(|side| -margin..side as f64 + margin);
@@ -119,7 +119,7 @@ impl<'a> Layout<'a> {
                 Align::Right => self.width(line),
             };
             let left = view.snap_position(view.pixels(x) - shift);
-            self.walk(line, |glyph, offset| {
+            self.for_each_glyph(line, |glyph, offset| {
                 if near_x.contains(&(left + offset)) {
                     let pen = [left + view.snap_position(offset), baseline];
                     glyphs.draw(surface, self.font, glyph, self.size, pen, paint);
@@ -129,10 +129,11 @@ impl<'a> Layout<'a> {
     }
 
     /// Gives `visit` each glyph and its distance from the start of the line, and returns the line's width.
-    fn walk(&self, line: &str, mut visit: impl FnMut(GlyphId, f64)) -> f64 {
+    fn for_each_glyph(&self, line: &str, mut visit: impl FnMut(GlyphId, f64)) -> f64 {
         let face = &self.font.face;
         let scale = f64::from(self.size) / f64::from(face.height_unscaled());
-        let (mut pen, mut previous) = (0.0, None);
+        let mut pen = 0.0;
+        let mut previous = None;
         for character in line.chars().filter(|character| !character.is_control()) {
             let glyph = face.glyph_id(character);
             pen += previous.map_or(0.0, |previous| f64::from(face.kern_unscaled(previous, glyph)));

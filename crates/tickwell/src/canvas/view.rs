@@ -17,8 +17,8 @@ pub enum Placement {
     WholePixel,
 }
 
-/// In pixels. Forgives the rounding of `f32`, so that a size meant to be whole counts as whole.
-const SLACK: f64 = 1.0 / 512.0;
+/// The `f32` rounding error to allow for, in pixels, so that a size meant to be whole counts as whole.
+const TOLERANCE: f64 = 1.0 / 512.0;
 
 /// A rectangle in device pixels, measured from the corner of the drawn area.
 ///
@@ -60,7 +60,7 @@ impl View {
         let fit =
             (pixels[0] as f64 / f64::from(size[0])).min(pixels[1] as f64 / f64::from(size[1]));
         // Rounded down, so that a rectangle of the logical size covers every pixel between the bars.
-        let area = size.map(|side| (f64::from(side) * fit + SLACK) as usize);
+        let area = size.map(|side| (f64::from(side) * fit + TOLERANCE) as usize);
         let corner = [0, 1].map(|axis| (pixels[axis] - area[axis]) / 2);
         // A minimised window has no pixels, but pointers are still located and text measured.
         Self { size, scale: if fit > 0.0 { fit } else { 1.0 }, corner, area, placement }
@@ -79,7 +79,7 @@ impl View {
     pub fn snap_position(&self, pixels: f64) -> f64 {
         match self.placement {
             Placement::SubPixel => pixels,
-            // Not `round`, whose halves go the other way left of zero.
+            // `round` would send halves away from zero, so negative positions would snap differently.
             Placement::WholePixel => (pixels + 0.5).floor(),
         }
     }
@@ -87,7 +87,7 @@ impl View {
     pub fn snap_size(&self, pixels: f64) -> f64 {
         match self.placement {
             Placement::SubPixel => pixels,
-            Placement::WholePixel => (pixels - SLACK).ceil(),
+            Placement::WholePixel => (pixels - TOLERANCE).ceil(),
         }
     }
 

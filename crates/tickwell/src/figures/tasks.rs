@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tickwell_core::Report;
 
-/// The totals are noted four times a second, so the oldest of these is about a second old.
-const MARKS: usize = 4;
+/// How many snapshots of the totals are kept. Four are taken a second, so they span about a second.
+const SNAPSHOTS: usize = 4;
 /// How many tasks a table has room for, and how many of those places go by cost alone.
 const ROWS: usize = 6;
 const COSTLIEST: usize = 3;
@@ -32,20 +32,21 @@ struct Totals {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ledger {
+pub(super) struct TaskHistory {
     /// In the order of the report's accounts, which only ever grow at the end.
-    totals: Vec<[Totals; MARKS]>,
-    frames: [u64; MARKS],
+    totals: Vec<[Totals; SNAPSHOTS]>,
+    frames: [u64; SNAPSHOTS],
     oldest: usize,
     tasks: Vec<TaskFigures>,
 }
 
-impl Ledger {
+impl TaskHistory {
     pub fn tasks(&self) -> &[TaskFigures] {
         &self.tasks
     }
 
-    /// The few for a table. A task that is being shed costs little, and is still worth seeing.
+    /// The tasks to show in a table: the costliest, and those that are being shed, which cost little
+    /// but are still worth seeing.
     pub fn notable(&self) -> impl Iterator<Item = &TaskFigures> {
         let shed = self.tasks.iter().skip(COSTLIEST).filter(|task| task.skips > 0).count();
         let mut spare = (ROWS - COSTLIEST).saturating_sub(shed);
@@ -57,35 +58,38 @@ impl Ledger {
         chosen.map(|(_, task)| task).take(ROWS)
     }
 
-    /// Works out the figures since the oldest mark.
+    /// Works out the figures since the oldest snapshot.
     pub fn read(&mut self, report: &Report) {
         self.totals.resize(report.accounts().len(), Default::default());
         let frames = frames_charged(report).saturating_sub(self.frames[self.oldest]).max(1);
         self.tasks.clear();
-        self.tasks.extend(report.accounts().iter().zip(&self.totals).map(|(account, marks)| {
-            let then = marks[self.oldest];
-            TaskFigures {
-                name: account.name,
-                cost: account.cost.total().saturating_sub(then.cost)
-                    / u32::try_from(frames).unwrap_or(u32::MAX),
-                skips: account.skips.saturating_sub(then.skips),
-                total_skips: account.skips,
-            }
-        }));
+        self.tasks.extend(report.accounts().iter().zip(&self.totals).map(
+            |(account, snapshots)| {
+                let then = snapshots[self.oldest];
+                TaskFigures {
+                    name: account.name,
+                    cost: account.cost.total().saturating_sub(then.cost)
+                        / u32::try_from(frames).unwrap_or(u32::MAX),
+                    skips: account.skips.saturating_sub(then.skips),
+                    total_skips: account.skips,
+                }
+            },
+        ));
         self.tasks.sort_unstable_by_key(|task| (Reverse(task.cost), task.name));
     }
 
-    /// Notes the totals in place of the oldest mark.
-    pub fn mark(&mut self, report: &Report) {
-        for (account, marks) in report.accounts().iter().zip(&mut self.totals) {
-            marks[self.oldest] = Totals { cost: account.cost.total(), skips: account.skips };
+    /// Replaces the oldest snapshot with the current totals.
+    pub fn take_snapshot(&mut self, report: &Report) {
+        for (account, snapshots) in report.accounts().iter().zip(&mut self.totals) {
+            snapshots[self.oldest] = Totals { cost: account.cost.total(), skips: account.skips };
         }
         self.frames[self.oldest] = frames_charged(report);
-        self.oldest = (self.oldest + 1) % MARKS;
+        self.oldest = (self.oldest + 1) % SNAPSHOTS;
     }
 }
 
-/// While a frame is drawn its tasks are in the accounts already, though `frames` lacks it.
+/// How many frames the accounts cover. They already include the frame that is being drawn, which
+/// `report.frames` does not count yet.
 fn frames_charged(report: &Report) -> u64 {
     let hook = report.accounts().iter().find(|account| account.name == "frame");
     hook.map_or(0, |hook| hook.cost.count()).max(report.frames)

@@ -45,7 +45,8 @@ fn ms(count: u64) -> Duration {
 
 impl Rig {
     pub fn new() -> Self {
-        let (clock, physics) = (ManualClock::new(), Rc::new(Cell::new(ms(5))));
+        let clock = ManualClock::new();
+        let physics = Rc::new(Cell::new(ms(5)));
         let game = Chores { clock: clock.clone(), cost: physics.clone() };
         let game = Loop::start(game, clock.clone(), Settings::default().overlay(true)).unwrap();
         Self { game, clock, physics, figures: Figures::new() }
@@ -189,7 +190,8 @@ impl<I: Iterator<Item = &'static str> + 'static> Game for Names<I> {
 }
 
 fn after_names(names: impl Iterator<Item = &'static str> + 'static, frames: u32) -> Figures {
-    let (clock, mut figures) = (ManualClock::new(), Figures::new());
+    let clock = ManualClock::new();
+    let mut figures = Figures::new();
     let mut game = Loop::start(Names(names, None), clock.clone(), Settings::default()).unwrap();
     for _ in 0..frames {
         clock.advance(ms(20));

@@ -7,10 +7,10 @@ use super::{Figures, Percentiles, TaskFigures};
 impl Figures {
     /// The line above the summary.
     pub(crate) fn heading() -> impl fmt::Display {
-        written_by(|f| write!(f, "ms   {:>9}{:>9}{:>9}{:>9}", "p50", "p95", "p99", "max"))
+        display_with(|f| write!(f, "ms   {:>9}{:>9}{:>9}{:>9}", "p50", "p95", "p99", "max"))
     }
 
-    /// Three lines: all but the tasks.
+    /// Writes three lines: the gaps, the costs and the ticks.
     pub(crate) fn write_summary(&self, out: &mut impl fmt::Write) -> fmt::Result {
         for (name, Percentiles { p50, p95, p99, max }) in [("gap", self.gaps), ("work", self.costs)]
         {
@@ -20,22 +20,24 @@ impl Figures {
             }
             writeln!(out)?;
         }
-        let (ticks, most, dropped) = (self.ticks_per_frame, self.most_ticks, self.dropped);
+        let ticks = self.ticks_per_frame;
+        let most = self.most_ticks;
+        let dropped = self.dropped;
         write!(out, "ticks {ticks:.2}, most {most}   dropped {:.2} s", dropped.as_secs_f64())
     }
 
     /// At most six: the costliest, and those that are being shed.
     pub(crate) fn notable_tasks(&self) -> impl Iterator<Item = &TaskFigures> {
-        self.ledger.notable()
+        self.task_history.notable()
     }
 }
 
 impl TaskFigures {
-    /// The name, cut or padded to a column's width, with nothing that a terminal would obey.
+    /// The name, cut or padded to a column's width, with control characters replaced.
     pub(crate) fn label(&self) -> impl fmt::Display {
         let plain = self.name.chars().map(|it| if it.is_control() { '?' } else { it });
         let padded = plain.chain(std::iter::repeat(' ')).take(18);
-        written_by(move |f| padded.clone().try_for_each(|it| f.write_char(it)))
+        display_with(move |f| padded.clone().try_for_each(|it| f.write_char(it)))
     }
 }
 
@@ -53,7 +55,9 @@ impl fmt::Display for Figures {
 }
 
 /// Text that is made as it is shown, with no allocation. `fmt::from_fn` is too new for our oldest Rust.
-pub(crate) fn written_by(write: impl Fn(&mut fmt::Formatter) -> fmt::Result) -> impl fmt::Display {
+pub(crate) fn display_with(
+    write: impl Fn(&mut fmt::Formatter) -> fmt::Result,
+) -> impl fmt::Display {
     struct Written<F>(F);
 
     impl<F: Fn(&mut fmt::Formatter) -> fmt::Result> fmt::Display for Written<F> {

@@ -1,4 +1,4 @@
-//! miniquad's keys as ours.
+//! Converts miniquad's key codes to Tickwell's keys.
 
 use miniquad::KeyCode;
 use tickwell_core::Key;

@@ -1,4 +1,4 @@
-//! For the loop inside that of miniquad 0.4, or of macroquad, which is built on it.
+//! Feeds input to a loop that runs inside miniquad 0.4, or inside macroquad, which is built on it.
 
 mod keys;
 
@@ -11,7 +11,7 @@ use self::keys::key;
 /// Passes miniquad's events on to a [`Loop`], in order: keys, text, the mouse, touch and focus.
 ///
 /// Give it to macroquad's `repeat_all_miniquad_input` before each frame. Polling `is_key_pressed`
-/// instead would make one of two taps in a frame.
+/// instead would count two taps in one frame as one.
 pub struct Adapter<'a, G>(&'a mut Loop<G>);
 
 impl<'a, G: Game> Adapter<'a, G> {
@@ -20,33 +20,33 @@ impl<'a, G: Game> Adapter<'a, G> {
         Self(game)
     }
 
-    fn pass_on(&mut self, event: Option<Event>) {
+    fn forward(&mut self, event: Option<Event>) {
         event.into_iter().for_each(|event| self.0.event(event));
     }
 }
 
 impl<G: Game> EventHandler for Adapter<'_, G> {
     fn key_down_event(&mut self, code: KeyCode, _: KeyMods, is_repeat: bool) {
-        self.pass_on(key(code).map(if is_repeat { Event::Repeated } else { Event::press }));
+        self.forward(key(code).map(if is_repeat { Event::Repeated } else { Event::press }));
     }
 
     fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
-        self.pass_on(key(code).map(Event::release));
+        self.forward(key(code).map(Event::release));
     }
 
     fn char_event(&mut self, character: char, held: KeyMods, _: bool) {
-        // Ctrl with Alt is how Windows spells AltGr, which does type.
+        // Windows reports AltGr as Ctrl with Alt, so that combination is text and not a shortcut.
         let is_shortcut = held.logo || (held.ctrl && !held.alt);
-        self.pass_on((!is_shortcut).then_some(Event::Text(character)));
+        self.forward((!is_shortcut).then_some(Event::Text(character)));
     }
 
     fn mouse_button_down_event(&mut self, which: miniquad::MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
-        self.pass_on(button(which).map(Event::press));
+        self.forward(button(which).map(Event::press));
     }
 
     fn mouse_button_up_event(&mut self, which: miniquad::MouseButton, _: f32, _: f32) {
-        self.pass_on(button(which).map(Event::release));
+        self.forward(button(which).map(Event::release));
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
@@ -74,7 +74,7 @@ impl<G: Game> EventHandler for Adapter<'_, G> {
         self.0.event(Event::Touch(phase, Touch { id, position: Position::new(x, y) }));
     }
 
-    // Despite their names, these two tell of focus.
+    // Despite their names, miniquad calls these two when focus is lost and regained.
     fn window_minimized_event(&mut self) {
         self.0.event(Event::Focused(false));
     }
@@ -105,9 +105,9 @@ mod tests {
 
     use super::*;
 
-    struct Keeper(Input);
+    struct LastInput(Input);
 
-    impl Game for Keeper {
+    impl Game for LastInput {
         fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
             cx.set_text_entry(true);
             Ok(())
@@ -122,9 +122,10 @@ mod tests {
     fn a_repeat_is_no_press_a_shortcut_is_no_text_and_a_finger_is_no_mouse() {
         let clock = ManualClock::new();
         let mut game =
-            Loop::start(Keeper(Input::default()), clock.clone(), Settings::new()).unwrap();
+            Loop::start(LastInput(Input::default()), clock.clone(), Settings::new()).unwrap();
         game.frame(|_, _| {});
-        let (mut adapter, plain) = (Adapter::new(&mut game), KeyMods::default());
+        let mut adapter = Adapter::new(&mut game);
+        let plain = KeyMods::default();
         for is_repeat in [false, true] {
             adapter.key_down_event(KeyCode::Key1, plain, is_repeat);
             adapter.char_event('1', plain, is_repeat);

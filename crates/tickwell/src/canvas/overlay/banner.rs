@@ -2,22 +2,25 @@
 
 use tickwell_core::{Playback, Viewport};
 
-use super::sheet::{AMBER, FAINT, INK, LINE, PADDING, Place, Sheet, ink};
+use super::layer::{AMBER, Anchor, DIM_TEXT, LINE_HEIGHT, Layer, PADDING, TEXT, text_style};
 use crate::Align;
 
-const SIZE: [f32; 2] = [394.0, 2.0 * LINE + PADDING + 2.0];
+const SIZE: [f32; 2] = [394.0, 2.0 * LINE_HEIGHT + PADDING + 2.0];
 const KEYS: &str = "Space pause  → step  ↑↓ speed  Enter take over  Esc quit";
 
-pub fn draw(sheet: &mut Sheet, window: Viewport, tick: u64, playback: Playback) {
-    sheet.begin(window, SIZE, Place::BottomMiddle, AMBER);
+pub fn draw(layer: &mut Layer, window: Viewport, tick: u64, playback: Playback) {
+    layer.begin(window, SIZE, Anchor::BottomMiddle, AMBER);
     let top = PADDING / 2.0 + 1.0;
-    sheet.print(PADDING, top, ink(AMBER), format_args!("REPLAY"));
-    sheet.print(PADDING + 54.0, top, ink(INK), format_args!("tick {tick}"));
-    let (right, style) = (SIZE[0] - PADDING, ink(INK).align(Align::Right));
+    layer.print(PADDING, top, text_style(AMBER), format_args!("REPLAY"));
+    layer.print(PADDING + 54.0, top, text_style(TEXT), format_args!("tick {tick}"));
+    let right = SIZE[0] - PADDING;
+    let style = text_style(TEXT).align(Align::Right);
     match playback.speed {
-        _ if playback.paused => sheet.print(right, top, style, format_args!("PAUSED")),
-        Some(speed) => sheet.print(right, top, style, format_args!("{}", super::times(speed))),
-        None => sheet.print(right, top, style, format_args!("full speed")),
+        _ if playback.paused => layer.print(right, top, style, format_args!("PAUSED")),
+        Some(speed) => {
+            layer.print(right, top, style, format_args!("{}", super::speed_label(speed)))
+        }
+        None => layer.print(right, top, style, format_args!("full speed")),
     }
-    sheet.print(PADDING, top + LINE, ink(FAINT), format_args!("{KEYS}"));
+    layer.print(PADDING, top + LINE_HEIGHT, text_style(DIM_TEXT), format_args!("{KEYS}"));
 }

@@ -4,70 +4,76 @@ use std::time::Duration;
 
 use tickwell_core::{Frame, Speed, Viewport};
 
-use super::sheet::{AMBER, EDGE, FAINT, INK, LINE, PADDING, Place, Sheet, ink};
+use super::layer::{
+    AMBER, Anchor, BORDER, DIM_TEXT, LINE_HEIGHT, Layer, PADDING, TEXT, text_style,
+};
 use crate::figures::RECENT;
-use crate::figures::text::written_by;
+use crate::figures::text::display_with;
 use crate::{Align, Color, Figures};
 
 const WIDTH: f32 = 294.0;
 const RIGHT: f32 = WIDTH - PADDING;
-const GRAPH: f32 = 54.0;
-/// The top of the graph, in budgets. One missed frame then stays on it.
+const GRAPH_HEIGHT: f32 = 54.0;
+/// The height of the graph, in frame budgets. It is enough to show a gap of one missed frame.
 const GRAPH_BUDGETS: f32 = 2.25;
 /// The length of a task's bar at a whole budget.
-const BAR: f32 = 132.0;
+const BAR_WIDTH: f32 = 132.0;
 const SPACE: f32 = 5.0;
 
-const WELL: Color = Color::hex(0x1a_20_2c);
+const TRACK: Color = Color::hex(0x1a_20_2c);
 const GAP: Color = Color::hex(0x33_48_68);
 const WORK: Color = Color::hex(0x5f_c9_a0);
 const TASK: Color = Color::hex(0x1f_6b_52);
 const LATE: Color = Color::hex(0xff_6b_6b);
 
-pub fn draw(sheet: &mut Sheet, window: Viewport, figures: &Figures, frame: &Frame) {
-    let graph_top = PADDING + LINE + SPACE;
-    let summary_top = graph_top + GRAPH + SPACE;
-    let tasks_top = summary_top + 4.0 * LINE + SPACE;
-    let keys_top = tasks_top + LINE * (1 + figures.notable_tasks().count()) as f32 + SPACE;
-    sheet.begin(window, [WIDTH, keys_top + LINE + PADDING], Place::TopLeft, EDGE);
+pub fn draw(layer: &mut Layer, window: Viewport, figures: &Figures, frame: &Frame) {
+    let graph_top = PADDING + LINE_HEIGHT + SPACE;
+    let summary_top = graph_top + GRAPH_HEIGHT + SPACE;
+    let tasks_top = summary_top + 4.0 * LINE_HEIGHT + SPACE;
+    let keys_top = tasks_top + LINE_HEIGHT * (1 + figures.notable_tasks().count()) as f32 + SPACE;
+    layer.begin(window, [WIDTH, keys_top + LINE_HEIGHT + PADDING], Anchor::TopLeft, BORDER);
 
-    // Uncapped frames have no budget, so they are measured against a slow one of their own.
-    let measure = figures.budget().unwrap_or(figures.gaps().p95).max(Duration::from_micros(10));
-    heading(sheet, figures, frame);
-    graph(sheet, graph_top, figures, measure);
-    let summary = written_by(|f| figures.write_summary(f));
-    sheet.print(PADDING, summary_top, ink(FAINT), format_args!("{}", Figures::heading()));
-    sheet.print(PADDING, summary_top + LINE, ink(INK), format_args!("{summary}"));
-    tasks(sheet, tasks_top, figures, measure);
+    // Uncapped frames have no budget, so their bars are scaled to the 95th percentile of the gaps.
+    let reference = figures.budget().unwrap_or(figures.gaps().p95).max(Duration::from_micros(10));
+    heading(layer, figures, frame);
+    graph(layer, graph_top, figures, reference);
+    let summary = display_with(|f| figures.write_summary(f));
+    layer.print(PADDING, summary_top, text_style(DIM_TEXT), format_args!("{}", Figures::heading()));
+    layer.print(PADDING, summary_top + LINE_HEIGHT, text_style(TEXT), format_args!("{summary}"));
+    tasks(layer, tasks_top, figures, reference);
     let keys = "F3 hide  F6 pause  F7 step  F8 F9 speed";
-    sheet.print(PADDING, keys_top, ink(FAINT), format_args!("{keys}"));
+    layer.print(PADDING, keys_top, text_style(DIM_TEXT), format_args!("{keys}"));
 }
 
-fn heading(sheet: &mut Sheet, figures: &Figures, frame: &Frame) {
+fn heading(layer: &mut Layer, figures: &Figures, frame: &Frame) {
     match frame.rate().zip(figures.budget()) {
         Some((rate, budget)) => {
             let text = format_args!("{rate}, budget {:.1} ms", millis(budget));
-            sheet.print(PADDING, PADDING, ink(AMBER), text);
+            layer.print(PADDING, PADDING, text_style(AMBER), text);
         }
-        None => sheet.print(PADDING, PADDING, ink(AMBER), format_args!("uncapped")),
+        None => layer.print(PADDING, PADDING, text_style(AMBER), format_args!("uncapped")),
     }
-    let (paused, speed) = (if frame.is_paused() { "PAUSED " } else { "" }, frame.speed());
-    // The banner gives a replay's own speed, which a plain `1×` here would seem to deny.
+    let paused = if frame.is_paused() { "PAUSED " } else { "" };
+    let speed = frame.speed();
+    // In a replay the banner shows the playback speed, and a `1×` here would seem to contradict it.
     if frame.playback().is_none() || frame.is_paused() || speed != Speed::NORMAL {
-        let text = format_args!("{paused}{}", super::times(speed));
-        sheet.print(RIGHT, PADDING, ink(INK).align(Align::Right), text);
+        let text = format_args!("{paused}{}", super::speed_label(speed));
+        layer.print(RIGHT, PADDING, text_style(TEXT).align(Align::Right), text);
     }
 }
 
-fn graph(sheet: &mut Sheet, top: f32, figures: &Figures, measure: Duration) {
-    let (canvas, width, floor) = (&mut sheet.canvas, RIGHT - PADDING, top + GRAPH);
-    let height = |time: Duration| (time.div_duration_f32(measure) / GRAPH_BUDGETS).min(1.0) * GRAPH;
+fn graph(layer: &mut Layer, top: f32, figures: &Figures, reference: Duration) {
+    let canvas = &mut layer.canvas;
+    let width = RIGHT - PADDING;
+    let floor = top + GRAPH_HEIGHT;
+    let height =
+        |time: Duration| (time.div_duration_f32(reference) / GRAPH_BUDGETS).min(1.0) * GRAPH_HEIGHT;
     let step = width / RECENT as f32;
     let bars = || {
         let newest_first = figures.frames().rev().enumerate();
         newest_first.map(|(age, frame)| (RIGHT - step * (age + 1) as f32, frame))
     };
-    canvas.fill_rect(PADDING, top, width, GRAPH, WELL);
+    canvas.fill_rect(PADDING, top, width, GRAPH_HEIGHT, TRACK);
     let mut bar = |x: f32, time: Duration, color: Color| {
         let height = height(time).ceil();
         canvas.fill_rect(x, floor - height, step, height, color);
@@ -75,7 +81,7 @@ fn graph(sheet: &mut Sheet, top: f32, figures: &Figures, measure: Duration) {
     for (x, frame) in bars() {
         bar(x, frame.gap, if frame.woke_late { LATE } else { GAP });
     }
-    // Apart from the gaps, since bars are rounded up to whole pixels and may overlap.
+    // Costs are drawn after all the gaps, because bars are rounded up to whole pixels and overlap.
     for (x, frame) in bars() {
         bar(x, frame.cost, if frame.overrun.is_some() { LATE } else { WORK });
     }
@@ -84,22 +90,27 @@ fn graph(sheet: &mut Sheet, top: f32, figures: &Figures, measure: Duration) {
     }
 }
 
-fn tasks(sheet: &mut Sheet, top: f32, figures: &Figures, measure: Duration) {
+fn tasks(layer: &mut Layer, top: f32, figures: &Figures, reference: Duration) {
     let [cost_x, skips_x, total_x] = [RIGHT - 96.0, RIGHT - 50.0, RIGHT];
-    let right = |color| ink(color).align(Align::Right);
-    sheet.print(PADDING, top, ink(FAINT), format_args!("task"));
+    let right = |color| text_style(color).align(Align::Right);
+    layer.print(PADDING, top, text_style(DIM_TEXT), format_args!("task"));
     for (x, title) in [(cost_x, "ms"), (skips_x, "skips"), (total_x, "in all")] {
-        sheet.print(x, top, right(FAINT), format_args!("{title}"));
+        layer.print(x, top, right(DIM_TEXT), format_args!("{title}"));
     }
     for (row, task) in figures.notable_tasks().enumerate() {
-        let y = top + LINE * (row + 1) as f32;
-        let share = task.cost.div_duration_f32(measure).min(1.0);
-        sheet.canvas.fill_rect(PADDING, y, BAR, LINE - 1.0, WELL);
-        sheet.canvas.fill_rect(PADDING, y, BAR * share, LINE - 1.0, TASK);
-        sheet.print(PADDING + 2.0, y, ink(INK), format_args!("{}", task.label()));
-        sheet.print(cost_x, y, right(INK), format_args!("{:.2}", millis(task.cost)));
+        let y = top + LINE_HEIGHT * (row + 1) as f32;
+        let share = task.cost.div_duration_f32(reference).min(1.0);
+        layer.canvas.fill_rect(PADDING, y, BAR_WIDTH, LINE_HEIGHT - 1.0, TRACK);
+        layer.canvas.fill_rect(PADDING, y, BAR_WIDTH * share, LINE_HEIGHT - 1.0, TASK);
+        layer.print(PADDING + 2.0, y, text_style(TEXT), format_args!("{}", task.label()));
+        layer.print(cost_x, y, right(TEXT), format_args!("{:.2}", millis(task.cost)));
         for (x, skips) in [(skips_x, task.skips), (total_x, task.total_skips)] {
-            sheet.print(x, y, right(if skips > 0 { LATE } else { FAINT }), format_args!("{skips}"));
+            layer.print(
+                x,
+                y,
+                right(if skips > 0 { LATE } else { DIM_TEXT }),
+                format_args!("{skips}"),
+            );
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::figures::tests::Rig;
 const GAME: u32 = 0xff_00_ff;
 
 fn overlay(width: u32, height: u32, scale: f32) -> Overlay {
-    let (mut canvas, mut overlay) = (Canvas::new(0, 0), Overlay::default());
+    let mut canvas = Canvas::new(0, 0);
+    let mut overlay = Overlay::default();
     canvas.set_logical_size(Some([32.0, 18.0]));
     canvas.resize(Viewport { width, height, scale });
     overlay.fit(&canvas);
@@ -44,7 +45,8 @@ fn the_panel_follows_the_density_and_fits_any_window() {
 
 #[test]
 fn f3_leaves_nothing_of_the_panel_and_brings_it_back() {
-    let (mut overlay, mut rig) = (overlay(800, 600, 1.0), Rig::new());
+    let mut overlay = overlay(800, 600, 1.0);
+    let mut rig = Rig::new();
     let shown = covered(&mut overlay, &mut rig);
     for expected in [[0, 0], shown] {
         rig.press(Key::F3);

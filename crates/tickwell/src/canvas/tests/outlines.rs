@@ -15,7 +15,7 @@ fn a_rectangles_outline_lies_inside_it_and_covers_its_corners_once() {
 #[test]
 fn a_ring_covers_its_area_and_leaves_its_middle() {
     let pixels = drawn(64, 64, |c| c.stroke_circle(30.3, 30.0, 20.0, 5.0, BLUE));
-    assert!((ink(&pixels) - 549.8).abs() < 8.0, "{}", ink(&pixels));
+    assert!((white_area(&pixels) - 549.8).abs() < 8.0, "{}", white_area(&pixels));
     assert_eq!([30, 47, 52].map(|x| pixels[30 * 64 + x]), [0, 255, 0]);
 }
 
@@ -32,7 +32,7 @@ fn a_border_too_thick_fills_the_shape_and_one_of_no_thickness_draws_nothing() {
         canvas.fill_circle(22.0, 8.0, 6.0, BLUE);
     });
     assert_eq!(outlined(50.0), filled);
-    assert_eq!([0.0, -1.0, f32::NAN].map(|border| ink(&outlined(border))), [0.0; 3]);
+    assert_eq!([0.0, -1.0, f32::NAN].map(|border| white_area(&outlined(border))), [0.0; 3]);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_concave_polygon_is_filled_in_either_order() {
 #[test]
 fn enormous_outlines_and_polygons_still_land_in_the_right_place() {
     let half = polygon(40, [[-1e6, -1e6], [1e6, 1e6], [-1e6, 1e6]]);
-    assert!((ink(&half) - 800.0).abs() < 8.0, "{}", ink(&half));
+    assert!((white_area(&half) - 800.0).abs() < 8.0, "{}", white_area(&half));
     assert_eq!([half[39], half[39 * 40]], [0, 255]);
     let edge = [0, 255, 255, 0];
     assert_eq!(drawn(4, 1, |c| c.stroke_rect(1.0, -1e6, 2e6, 2e6, 2.0, BLUE)), edge);
