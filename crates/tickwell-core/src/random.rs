@@ -20,7 +20,7 @@ pub struct Random {
 }
 
 impl Random {
-    /// The sequence that `seed` names.
+    /// A generator that starts from `seed`.
     pub fn new(seed: u64) -> Self {
         Self::on_stream(seed, 0)
     }
@@ -81,7 +81,8 @@ impl Random {
         items.get(self.below(items.len() as u64) as usize)
     }
 
-    /// Scales 64 bits, so that the bias for a 32-bit bound is below one part in four billion.
+    /// A number in `0..bound`. It scales 64 random bits, so that the bias for a 32-bit bound is
+    /// below one part in four billion.
     fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u64
     }

@@ -1,4 +1,4 @@
-//! Input for something that looks less often than every tick.
+//! Accumulates input for code that reads it less often than every tick.
 
 use core::time::Duration;
 
@@ -31,13 +31,13 @@ pub struct Backlog {
 impl Backlog {
     /// Adds one tick's or frame's input.
     pub fn add(&mut self, input: &Input) {
-        self.forget_what_was_seen();
+        self.clear_if_looked_at();
         self.overflows += self.input.append(input, 4096);
     }
 
     /// All that happened since the last look, as if it had been one long tick.
     pub fn look(&mut self) -> &Input {
-        self.forget_what_was_seen();
+        self.clear_if_looked_at();
         self.looked = true;
         &self.input
     }
@@ -47,7 +47,7 @@ impl Backlog {
         self.overflows
     }
 
-    fn forget_what_was_seen(&mut self) {
+    fn clear_if_looked_at(&mut self) {
         if core::mem::take(&mut self.looked) {
             self.input.begin(Duration::ZERO);
         }

@@ -1,14 +1,13 @@
 //! What a player or the window can do, as platform-neutral data.
 //!
-//! Variants are serialised by their place: add new ones at the end.
+//! Variants are serialised by their index: add new ones at the end.
 
 use alloc::string::String;
-use core::fmt;
 use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Key, Label, Pad, PadAxis, PadButton, Vec2};
+use super::{Button, Key, Label, MouseButton, Pad, PadAxis, Vec2};
 
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +31,7 @@ pub enum Event {
     Repeated(Key),
     /// The window gained or lost the keyboard's focus.
     Focused(bool),
-    /// The window came into sight or went out of it.
+    /// The window became visible or hidden.
     Visible(bool),
     /// The window opened, or its size or scale changed.
     Resized(Viewport),
@@ -48,7 +47,7 @@ pub enum Event {
     Touch(TouchPhase, Touch),
     /// The input method's unfinished text changed.
     Preedit(Preedit),
-    /// The layout says what a key is. This only changes [`Input::label`](super::Input::label), and
+    /// The keyboard layout gave a key this label. This only changes [`Input::label`](super::Input::label), and
     /// is not listed among the events.
     Label(Key, Label),
     /// A gamepad was found.
@@ -57,8 +56,8 @@ pub enum Event {
     PadDisconnected(Pad),
     /// A stick or a trigger moved to here. No dead zone has been taken out.
     PadMoved(Pad, PadAxis, f32),
-    /// Whether the window now fills the screen, be it by the game's wish or by the player's doing.
-    /// A wish that the system refuses is answered with the unchanged state.
+    /// Whether the window is now fullscreen, after a change by the game or by the player. If the
+    /// system refuses the game's request, this arrives with the unchanged state.
     Fullscreen(bool),
 }
 
@@ -73,13 +72,14 @@ impl Event {
         Self::Released(button.into())
     }
 
-    /// Whether its numbers and its text are such as a game can be given.
+    /// Whether it is safe to give to a game: numbers are finite, a typed character is not a control
+    /// character, and a cursor lies within its text.
     pub(crate) fn is_well_formed(&self) -> bool {
         match self {
-            Self::MouseMoved(place)
-            | Self::MouseWarped(place)
-            | Self::Touch(_, Touch { position: place, .. }) => {
-                place.window.is_finite() && place.canvas.is_finite()
+            Self::MouseMoved(position)
+            | Self::MouseWarped(position)
+            | Self::Touch(_, Touch { position, .. }) => {
+                position.window.is_finite() && position.canvas.is_finite()
             }
             Self::MouseMotion(amount)
             | Self::Wheel(Scroll::Notches(amount) | Scroll::Pixels(amount)) => amount.is_finite(),
@@ -120,21 +120,23 @@ impl Event {
         }
     }
 
-    /// Whether it only says where something now is. Ticks that are not to hear of it still need that.
+    /// Whether it only gives the new position of a pointer, an axis or a finger. Ticks need that
+    /// position even when the event itself is withheld from them.
     pub(crate) fn is_position(&self) -> bool {
         matches!(self, Self::MouseMoved(_) | Self::PadMoved(..) | Self::Touch(TouchPhase::Moved, _))
     }
 
-    /// Whether it is one of a stream that a full queue can thin out.
+    /// Whether it is continuous motion, which a full queue may merge.
     pub(crate) fn is_motion(&self) -> bool {
         self.is_position() || matches!(self, Self::MouseMotion(_))
     }
 
-    /// For a full queue: folds motion into the last of the same thing, unless anything but motion
-    /// came since. Dropping it instead would leave a stick pushed that has come back.
+    /// Merges this event into a full queue, and says whether it could. Motion joins the latest
+    /// motion of the same pointer, axis or finger, unless another kind of event lies in between.
+    /// Dropping it instead could leave a stick reading as pushed after it has been let go.
     pub(crate) fn fold_into<'a>(&self, newest_first: impl Iterator<Item = &'a mut Self>) -> bool {
-        for (place, earlier) in newest_first.enumerate() {
-            if (place == 0 || self.is_motion()) && earlier.merge(self) {
+        for (age, earlier) in newest_first.enumerate() {
+            if (age == 0 || self.is_motion()) && earlier.merge(self) {
                 return true;
             } else if !self.is_motion() || !earlier.is_motion() {
                 break;
@@ -146,7 +148,7 @@ impl Event {
         false
     }
 
-    /// Whether `later` leaves nothing of this event's lasting effect.
+    /// Whether `later` overwrites all the state that this event set.
     pub(crate) fn is_outdated_by(&self, later: &Self) -> bool {
         match (self, later) {
             (Self::PadMoved(pad, axis, _), Self::PadMoved(its_pad, its_axis, _)) => {
@@ -178,57 +180,6 @@ impl Event {
         }
         true
     }
-}
-
-/// Anything that is either down or up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Button {
-    /// A key.
-    Key(Key),
-    /// A mouse button.
-    Mouse(MouseButton),
-    /// A button of one gamepad.
-    Pad(Pad, PadButton),
-}
-
-impl From<Key> for Button {
-    fn from(key: Key) -> Self {
-        Self::Key(key)
-    }
-}
-
-impl From<MouseButton> for Button {
-    fn from(button: MouseButton) -> Self {
-        Self::Mouse(button)
-    }
-}
-
-impl fmt::Display for Button {
-    /// `KeyW`, `MouseLeft`, `GamepadSouth` and so on.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Key(key) => key.fmt(f),
-            Self::Mouse(button) => write!(f, "Mouse{button:?}"),
-            Self::Pad(_, button) => write!(f, "Gamepad{button:?}"),
-        }
-    }
-}
-
-/// A button of a mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum MouseButton {
-    /// The main button.
-    Left,
-    /// The second button.
-    Right,
-    /// The wheel, pushed in.
-    Middle,
-    /// The side button that goes back in a browser.
-    Back,
-    /// The side button that goes forward in a browser.
-    Forward,
 }
 
 /// A place in the window, in two units.

@@ -1,4 +1,4 @@
-//! Makes what systems send consistent, before anything else sees it.
+//! Normalises the system's raw events, before anything else sees them.
 //!
 //! After this, presses and releases of a button alternate, touches begin before they move, and
 //! losing focus or a gamepad lets go of all that it held.
@@ -14,7 +14,7 @@ use super::{
 use crate::time::RealInstant;
 
 /// More buttons or fingers than any players can hold. It bounds the searches in each view.
-const MOST_HELD: usize = 256;
+const MAX_HELD: usize = 256;
 /// Clicks this close in time, and in desktop points, make a double click, as on most desktops.
 const CLICK_TIME: Duration = Duration::from_millis(500);
 const CLICK_DISTANCE: f32 = 4.0;
@@ -23,15 +23,15 @@ const CLICK_DISTANCE: f32 = 4.0;
 struct Click {
     button: MouseButton,
     at: RealInstant,
-    place: Vec2,
+    position: Vec2,
     count: u8,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Feed {
-    /// What has been passed on.
+    /// The state after the events that have been emitted.
     state: State,
-    /// Where the axes really are. Gamepads go on talking while the window has no focus.
+    /// Where the axes really are. Gamepads keep sending events while the window has no focus.
     axes: Axes,
     hidden: bool,
     click: Option<Click>,
@@ -57,27 +57,27 @@ impl Feed {
         events
     }
 
-    /// Passes on what `event` really means, which may be nothing or several events.
+    /// Normalises `event`, and emits the result, which may be no events or several.
     pub fn take(&mut self, at: RealInstant, event: Event, emit: &mut impl FnMut(Event)) {
-        let event = self.mend(event);
-        if !event.is_well_formed() || !self.state.follows(&event) || !self.is_news(&event) {
+        let event = self.repair(event);
+        if !event.is_well_formed() || !self.state.follows(&event) || !self.is_relevant(&event) {
             return;
         }
         match event {
             Event::Pressed(Button::Pad(pad, _)) => {
                 self.take(at, Event::PadConnected(pad), emit);
                 if self.is_focused() {
-                    self.pass(event, emit);
+                    self.apply_and_emit(event, emit);
                 }
             }
             Event::Pressed(Button::Mouse(button)) => {
-                self.pass(event, emit);
+                self.apply_and_emit(event, emit);
                 if let count @ 2.. = self.count_click(at, button) {
-                    self.pass(Event::MultiClick(button, count), emit);
+                    self.apply_and_emit(Event::MultiClick(button, count), emit);
                 }
             }
             Event::Released(Button::Mouse(_)) => {
-                self.pass(event, emit);
+                self.apply_and_emit(event, emit);
                 self.end_drag(at, emit);
             }
             Event::PadMoved(pad, axis, value) => {
@@ -91,17 +91,17 @@ impl Feed {
             }
             Event::PadDisconnected(pad) => {
                 self.axes.0.retain(|axis| axis.0 != pad);
-                self.let_go(Some(pad), emit);
-                self.pass(event, emit);
+                self.release_all(Some(pad), emit);
+                self.apply_and_emit(event, emit);
             }
             Event::Focused(false) => {
-                self.let_go(None, emit);
+                self.release_all(None, emit);
                 self.end_drag(at, emit);
                 self.take(at, Event::Preedit(Preedit::default()), emit);
-                self.pass(event, emit);
+                self.apply_and_emit(event, emit);
             }
             Event::Focused(true) => {
-                self.pass(event, emit);
+                self.apply_and_emit(event, emit);
                 for (pad, axis, value) in self.axes.0.clone() {
                     self.move_axis(pad, axis, value, false, emit);
                 }
@@ -110,13 +110,13 @@ impl Feed {
                 self.hidden = !visible;
                 emit(event);
             }
-            _ => self.pass(event, emit),
+            _ => self.apply_and_emit(event, emit),
         }
     }
 
-    /// A finger that is lifted at no real place is lifted where it last was, and a cursor that is
-    /// not in its text is hidden.
-    fn mend(&self, event: Event) -> Event {
+    /// Repairs malformed events that must not be dropped. A touch that ends at a non-finite position
+    /// ends where it last was, and a preedit cursor that lies outside its text is hidden.
+    fn repair(&self, event: Event) -> Event {
         match event {
             Event::Touch(phase, touch) if event.must_arrive() && !event.is_well_formed() => {
                 let last = self.state.touches.iter().find(|it| it.id == touch.id);
@@ -137,14 +137,14 @@ impl Feed {
     }
 
     /// Whether an event is wanted in the present mode, and changes something.
-    fn is_news(&self, event: &Event) -> bool {
+    fn is_relevant(&self, event: &Event) -> bool {
         let state = &self.state;
         match event {
-            Event::Pressed(_) => state.held.len() < MOST_HELD,
+            Event::Pressed(_) => state.held.len() < MAX_HELD,
             Event::Touch(phase, _) => {
-                *phase != TouchPhase::Started || state.touches.len() < MOST_HELD
+                *phase != TouchPhase::Started || state.touches.len() < MAX_HELD
             }
-            // A drag goes on outside the window.
+            // The pointer does not exit during a drag, which continues outside the window.
             Event::MouseExited => {
                 state.pointer.is_some()
                     && !state.held.iter().any(|it| matches!(it, Button::Mouse(_)))
@@ -159,7 +159,7 @@ impl Feed {
             Event::Visible(visible) => *visible != self.is_visible(),
             // Clicks are counted here, so that all hosts agree.
             Event::MultiClick(..) => false,
-            // The same state again is the answer to a wish that was refused.
+            // An unchanged state is still passed on: it tells the game that its request was refused.
             Event::Fullscreen(_) => true,
             Event::Released(_)
             | Event::Resized(_)
@@ -172,7 +172,7 @@ impl Feed {
         }
     }
 
-    fn pass(&mut self, event: Event, emit: &mut impl FnMut(Event)) {
+    fn apply_and_emit(&mut self, event: Event, emit: &mut impl FnMut(Event)) {
         self.state.apply(&event);
         emit(event);
     }
@@ -188,48 +188,49 @@ impl Feed {
     ) {
         let before = self.state.axes.get(pad, axis);
         if before != value {
-            self.pass(Event::PadMoved(pad, axis, value), emit);
+            self.apply_and_emit(Event::PadMoved(pad, axis, value), emit);
         }
         if let Some(trigger) = PadButton::ALL.iter().find(|button| button.axis() == Some(axis)) {
             let button = pad.button(*trigger);
             let is_held = self.state.held.contains(&button);
             if is_held && !is_pushed(value, true) {
-                self.pass(Event::Released(button), emit);
+                self.apply_and_emit(Event::Released(button), emit);
             } else if may_press && !is_held && is_pushed(value, false) && !is_pushed(before, false)
             {
-                self.pass(Event::Pressed(button), emit);
+                self.apply_and_emit(Event::Pressed(button), emit);
             }
         }
     }
 
     /// Releases and centres all of one pad, or everything.
-    fn let_go(&mut self, only: Option<Pad>, emit: &mut impl FnMut(Event)) {
-        let is_meant = |button: &&Button| {
+    fn release_all(&mut self, only: Option<Pad>, emit: &mut impl FnMut(Event)) {
+        let is_selected = |button: &&Button| {
             only.is_none_or(|pad| matches!(button, Button::Pad(it, _) if *it == pad))
         };
-        while let Some(&button) = self.state.held.iter().find(is_meant) {
-            self.pass(Event::Released(button), emit);
+        while let Some(&button) = self.state.held.iter().find(is_selected) {
+            self.apply_and_emit(Event::Released(button), emit);
         }
         while let Some(&(pad, axis, _)) =
             self.state.axes.0.iter().find(|it| only.is_none_or(|pad| pad == it.0))
         {
-            self.pass(Event::PadMoved(pad, axis, 0.0), emit);
+            self.apply_and_emit(Event::PadMoved(pad, axis, 0.0), emit);
         }
         while let (None, Some(&touch)) = (only, self.state.touches.first()) {
-            self.pass(Event::Touch(TouchPhase::Cancelled, touch), emit);
+            self.apply_and_emit(Event::Touch(TouchPhase::Cancelled, touch), emit);
         }
     }
 
     fn count_click(&mut self, at: RealInstant, button: MouseButton) -> u8 {
-        let place = self.state.pointer.unwrap_or_default().window;
-        let reach = CLICK_DISTANCE * self.state.viewport.map_or(1.0, |viewport| viewport.scale);
-        let goes_on = |last: &Click| {
+        let position = self.state.pointer.unwrap_or_default().window;
+        let max_distance =
+            CLICK_DISTANCE * self.state.viewport.map_or(1.0, |viewport| viewport.scale);
+        let continues = |last: &Click| {
             last.button == button
                 && at - last.at <= CLICK_TIME
-                && (place - last.place).length() <= reach
+                && (position - last.position).length() <= max_distance
         };
-        let count = self.click.filter(goes_on).map_or(1, |last| last.count.saturating_add(1));
-        self.click = Some(Click { button, at, place, count });
+        let count = self.click.filter(continues).map_or(1, |last| last.count.saturating_add(1));
+        self.click = Some(Click { button, at, position, count });
         count
     }
 

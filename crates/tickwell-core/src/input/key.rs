@@ -33,7 +33,7 @@ macro_rules! keys {
     };
 }
 
-// Keys are serialised by their place in this list: add new ones at the end.
+// Keys are serialised by their index in this list: add new ones at the end.
 keys! {
     KeyA KeyB KeyC KeyD KeyE KeyF KeyG KeyH KeyI KeyJ KeyK KeyL KeyM KeyN KeyO KeyP KeyQ KeyR
     KeyS KeyT KeyU KeyV KeyW KeyX KeyY KeyZ Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6

@@ -2,6 +2,7 @@
 
 mod actions;
 mod backlog;
+mod button;
 mod event;
 mod feed;
 mod key;
@@ -15,9 +16,8 @@ mod view;
 
 pub use actions::{Actions, Binding, Bindings, Capture, Conflict, Control, Direction};
 pub use backlog::Backlog;
-pub use event::{
-    Button, Event, MouseButton, Position, Preedit, Scroll, Touch, TouchPhase, Viewport,
-};
+pub use button::{Button, MouseButton};
+pub use event::{Event, Position, Preedit, Scroll, Touch, TouchPhase, Viewport};
 pub(crate) use feed::Feed;
 pub use key::Key;
 pub use keyboard::{Label, Modifiers};

@@ -1,23 +1,16 @@
 //! Gamepads: their players, buttons, sticks and dead zones.
 //!
-//! Variants are serialised by their place: add new ones at the end.
+//! Variants are serialised by their index: add new ones at the end.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Vec2};
+use super::Vec2;
 
 /// A gamepad, by its player. One that is plugged in takes the lowest free number, from 0.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub struct Pad(pub u8);
-
-impl Pad {
-    /// One of this pad's buttons, to ask an [`Input`](super::Input) about.
-    pub const fn button(self, button: PadButton) -> Button {
-        Button::Pad(self, button)
-    }
-}
 
 /// A button of a gamepad, by where it lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -43,19 +36,19 @@ pub enum PadButton {
     LeftStick,
     /// The right stick, pushed in.
     RightStick,
-    /// Up on the cross.
+    /// Up on the D-pad.
     DpadUp,
-    /// Down on the cross.
+    /// Down on the D-pad.
     DpadDown,
-    /// Left on the cross.
+    /// Left on the D-pad.
     DpadLeft,
-    /// Right on the cross.
+    /// Right on the D-pad.
     DpadRight,
     /// The small button on the right.
     Start,
     /// The small button on the left.
     Select,
-    /// The button with the maker's mark.
+    /// The button with the maker's logo.
     Guide,
 }
 
@@ -91,7 +84,7 @@ impl PadButton {
     }
 }
 
-/// Something on a gamepad that moves by degrees.
+/// An analogue input of a gamepad: one axis of a stick, or a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PadAxis {
@@ -127,7 +120,8 @@ impl Stick {
     }
 }
 
-/// Whether something that moves by degrees counts as down. The gap keeps it from chattering.
+/// Whether an analogue input counts as down. It comes up at a lower threshold than it goes down, so
+/// that noise around one threshold does not cause repeated presses.
 pub(super) fn is_pushed(amount: f32, was_pushed: bool) -> bool {
     amount >= if was_pushed { 0.4 } else { 0.5 }
 }
@@ -156,7 +150,8 @@ impl Default for DeadZone {
 impl DeadZone {
     /// A stick's raw position with this dead zone taken out. Its length is at most 1.
     pub fn apply(self, raw: Vec2) -> Vec2 {
-        let (radius, length) = (if self.0 > 0.0 { self.0.min(0.99) } else { 0.0 }, raw.length());
+        let radius = if self.0 > 0.0 { self.0.min(0.99) } else { 0.0 };
+        let length = raw.length();
         if length > radius {
             raw * ((length.min(1.0) - radius) / (1.0 - radius) / length)
         } else {
@@ -175,12 +170,12 @@ impl Axes {
     }
 
     pub fn set(&mut self, pad: Pad, axis: PadAxis, value: f32) {
-        let place = self.0.partition_point(|it| (it.0, it.1) < (pad, axis));
-        if self.0.get(place).is_some_and(|it| (it.0, it.1) == (pad, axis)) {
-            self.0.remove(place);
+        let index = self.0.partition_point(|it| (it.0, it.1) < (pad, axis));
+        if self.0.get(index).is_some_and(|it| (it.0, it.1) == (pad, axis)) {
+            self.0.remove(index);
         }
         if value != 0.0 {
-            self.0.insert(place, (pad, axis, value));
+            self.0.insert(index, (pad, axis, value));
         }
     }
 

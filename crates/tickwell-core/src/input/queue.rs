@@ -7,10 +7,10 @@ use super::{Button, Event, Input, TouchPhase};
 use crate::time::GameInstant;
 
 /// Beyond this many events made during one pause, the older ones are no longer kept for a step.
-const MOST_ASIDE: usize = 4096;
-/// Beyond this many events that wait for a tick, as at a crawling speed, motion is merged, and
-/// only what ends or changes a state still gets in.
-const MOST_WAITING: usize = 1 << 16;
+const MAX_DURING_PAUSE: usize = 4096;
+/// The most events that wait for a tick, which takes a very slow game speed to reach. Beyond it,
+/// motion is merged, and only events that end or change a state are still accepted.
+const MAX_QUEUED: usize = 1 << 16;
 
 /// Which tick an event goes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -26,7 +26,7 @@ pub enum Delivery {
 }
 
 #[derive(Clone, Debug)]
-struct Waiting {
+struct QueuedEvent {
     at: GameInstant,
     event: Event,
     /// A quiet event brings the view's state up to date, but is not listed or counted.
@@ -35,29 +35,29 @@ struct Waiting {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TickQueue {
-    waiting: VecDeque<Waiting>,
+    queued: VecDeque<QueuedEvent>,
     /// Events made while game time stood still, and whether each is quiet.
-    aside: Vec<(Event, bool)>,
-    /// What is left of older events of this pause: a few quiet changes of state.
-    settled: Vec<Event>,
-    /// Buttons whose latest press found no room.
+    during_pause: Vec<(Event, bool)>,
+    /// The older events of this pause, reduced to the few that change the state.
+    compacted: Vec<Event>,
+    /// Buttons whose latest press was refused because the queue was full.
     refused: Vec<Button>,
 }
 
 impl TickQueue {
     pub fn is_empty(&self) -> bool {
-        self.waiting.is_empty()
+        self.queued.is_empty()
     }
 
     /// Queues an event that was made in play, or returns false if there is no room. A `quiet` one
     /// only brings the state up to date.
     pub fn push(&mut self, at: GameInstant, event: Event, quiet: bool) -> bool {
-        if self.waiting.len() >= MOST_WAITING {
-            let alike = self.waiting.iter_mut().rev().take_while(|it| it.quiet == quiet);
+        if self.queued.len() >= MAX_QUEUED {
+            let alike = self.queued.iter_mut().rev().take_while(|it| it.quiet == quiet);
             if event.fold_into(alike.map(|it| &mut it.event)) {
                 return true;
             }
-            // Each press that was let in needs one release, and the refused ones need none.
+            // An accepted press needs its release even in a full queue. A refused press does not.
             let is_needless =
                 matches!(event, Event::Released(button) if self.refused.contains(&button));
             if is_needless || !(event.must_arrive() || event.is_motion()) {
@@ -72,69 +72,70 @@ impl TickQueue {
         if let Event::Pressed(button) = event {
             self.refused.retain(|it| *it != button);
         }
-        self.waiting.push_back(Waiting { at, event, quiet });
+        self.queued.push_back(QueuedEvent { at, event, quiet });
         true
     }
 
     /// Keeps an event that was made while paused, until it is known whether a step takes it.
     pub fn set_aside(&mut self, event: Event, quiet: bool) {
-        if self.aside.last_mut().is_some_and(|last| last.1 == quiet && last.0.merge(&event)) {
+        if self.during_pause.last_mut().is_some_and(|last| last.1 == quiet && last.0.merge(&event))
+        {
             return;
         }
-        if self.aside.len() == MOST_ASIDE {
-            self.settle();
+        if self.during_pause.len() == MAX_DURING_PAUSE {
+            self.compact();
         }
-        self.aside.push((event, quiet));
+        self.during_pause.push((event, quiet));
     }
 
     /// Ends a pause: releases arrive, the held state catches up, and presses are forgotten.
     #[inline]
     pub fn resume(&mut self, at: GameInstant) {
-        if !self.aside.is_empty() {
-            self.settle();
-            self.flush_settled(at);
+        if !self.during_pause.is_empty() {
+            self.compact();
+            self.flush_compacted(at);
         }
     }
 
     /// Hands the events of a pause to a single step, as if they had been made in play.
     pub fn step(&mut self, at: GameInstant) {
-        self.flush_settled(at);
-        self.waiting.extend(self.aside.drain(..).map(|(event, quiet)| Waiting {
+        self.flush_compacted(at);
+        self.queued.extend(self.during_pause.drain(..).map(|(event, quiet)| QueuedEvent {
             at,
             event,
             quiet,
         }));
     }
 
-    /// Brings forward the events of game time that has been taken back.
+    /// Moves events that lie after `latest` back to it, for when game time has been taken back.
     pub fn clamp(&mut self, latest: GameInstant) {
         self.retime(|at| at.min(latest));
     }
 
     /// Moves each event to another moment, in the same order.
     pub fn retime(&mut self, moved: impl Fn(GameInstant) -> GameInstant) {
-        self.waiting.iter_mut().for_each(|waiting| waiting.at = moved(waiting.at));
+        self.queued.iter_mut().for_each(|queued| queued.at = moved(queued.at));
     }
 
     /// Moves the events before `before` into the view of a tick that began at `start`.
     #[inline]
     pub fn deliver(&mut self, start: GameInstant, before: GameInstant, input: &mut Input) {
-        while self.waiting.front().is_some_and(|waiting| waiting.at < before)
-            && let Some(Waiting { at, event, quiet }) = self.waiting.pop_front()
+        while self.queued.front().is_some_and(|queued| queued.at < before)
+            && let Some(QueuedEvent { at, event, quiet }) = self.queued.pop_front()
         {
             if quiet { input.catch_up(&event) } else { input.apply(at - start, event) }
         }
     }
 
-    fn flush_settled(&mut self, at: GameInstant) {
+    fn flush_compacted(&mut self, at: GameInstant) {
         let quiet = |event: &Event| !event.must_arrive();
-        let settled = self.settled.drain(..);
-        self.waiting.extend(settled.map(|event| Waiting { at, quiet: quiet(&event), event }));
+        let compacted = self.compacted.drain(..);
+        self.queued.extend(compacted.map(|event| QueuedEvent { at, quiet: quiet(&event), event }));
     }
 
-    /// Boils the events that were set aside down to their lasting effect, of bounded size.
-    fn settle(&mut self) {
-        for (event, _) in self.aside.drain(..) {
+    /// Reduces the events of a pause to their net effect on the state, which has a bounded size.
+    fn compact(&mut self) {
+        for (event, _) in self.during_pause.drain(..) {
             let start = match event {
                 Event::Released(button) => Some(Event::Pressed(button)),
                 Event::Touch(TouchPhase::Ended | TouchPhase::Cancelled, touch) => {
@@ -147,15 +148,15 @@ impl TickQueue {
                 | Event::MultiClick(..) => continue,
                 _ => None,
             };
-            self.settled.retain(|earlier| !earlier.is_outdated_by(&event));
+            self.compacted.retain(|earlier| !earlier.is_outdated_by(&event));
             // A tap that lies wholly within a pause leaves no trace.
-            if let Some(place) =
-                start.and_then(|start| self.settled.iter().position(|it| is_same_start(it, &start)))
+            if let Some(index) = start
+                .and_then(|start| self.compacted.iter().position(|it| is_same_start(it, &start)))
             {
-                self.settled.remove(place);
+                self.compacted.remove(index);
                 continue;
             }
-            self.settled.push(event);
+            self.compacted.push(event);
         }
     }
 }

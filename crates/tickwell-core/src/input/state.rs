@@ -23,7 +23,8 @@ pub(super) struct State {
 }
 
 impl State {
-    /// Whether an event makes sense here. One may not, if its press or its touch was kept back.
+    /// Whether an event is consistent with this state. For example, a release is not if its press
+    /// was withheld.
     pub fn follows(&self, event: &Event) -> bool {
         let has_touch = |id| self.touches.iter().any(|touch| touch.id == id);
         match *event {
@@ -35,7 +36,7 @@ impl State {
         }
     }
 
-    /// Takes in the lasting effect of an event that follows.
+    /// Updates the state for an event that [`follows`](Self::follows) it.
     pub fn apply(&mut self, event: &Event) {
         match *event {
             Event::Pressed(button) => self.held.push(button),
@@ -50,23 +51,26 @@ impl State {
             }
             Event::Touch(_, touch) => self.touches.retain(|it| it.id != touch.id),
             Event::PadConnected(pad) => {
-                if let Err(place) = self.pads.binary_search(&pad) {
-                    self.pads.insert(place, pad);
+                if let Err(index) = self.pads.binary_search(&pad) {
+                    self.pads.insert(index, pad);
                 }
             }
             Event::PadDisconnected(pad) => self.pads.retain(|it| *it != pad),
             Event::PadMoved(pad, axis, value) => self.axes.set(pad, axis, value),
             Event::Label(key, label) => _ = self.labels.insert(key, label),
             Event::Preedit(ref preedit) => self.preedit.clone_from(preedit),
-            Event::TextEntry(on) => (self.text_entry, self.preedit) = (on, Preedit::default()),
+            Event::TextEntry(on) => {
+                self.text_entry = on;
+                self.preedit = Preedit::default();
+            }
             Event::Focused(focused) => self.unfocused = !focused,
             Event::Resized(viewport) => self.viewport = Some(viewport),
             _ => {}
         }
     }
 
-    /// The events that lead from this state to `other`. All that is held is let go, and what
-    /// `other` holds is not pressed: no press is made up.
+    /// The events that lead from this state to `other`. Every held button is released, but those
+    /// that `other` holds are not pressed, because a game would act on such an invented press.
     pub fn changes_to(&self, other: &Self) -> Vec<Event> {
         let mut events: Vec<Event> = self.held.iter().map(|it| Event::Released(*it)).collect();
         events.extend(self.touches.iter().map(|it| Event::Touch(TouchPhase::Cancelled, *it)));
@@ -117,8 +121,11 @@ impl State {
         if self.labels != *labels {
             self.labels.clone_from(labels);
         }
-        (self.pointer, self.notches, self.viewport) = (*pointer, *notches, *viewport);
-        (self.unfocused, self.text_entry) = (*unfocused, *text_entry);
+        self.pointer = *pointer;
+        self.notches = *notches;
+        self.viewport = *viewport;
+        self.unfocused = *unfocused;
+        self.text_entry = *text_entry;
     }
 
     pub fn label(&self, key: Key) -> Label {

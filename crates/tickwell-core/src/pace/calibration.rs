@@ -7,7 +7,7 @@ use crate::time::{Clock, Rate, nanos};
 
 /// Enough runs to see past a hiccup, in a time that a player does not notice.
 const RUNS: usize = 16;
-const FEWEST_RUNS: usize = 3;
+const MIN_RUNS: usize = 3;
 const TIME_LIMIT: Duration = Duration::from_millis(500);
 
 /// What a game's worst scene costs on this machine.
@@ -37,10 +37,11 @@ impl Calibration {
     /// run is put down to the system, and the next slowest counts.
     pub fn measure(clock: &impl Clock, mut scene: impl FnMut()) -> Self {
         scene();
-        let (began, mut costs) = (clock.now(), [Duration::ZERO; RUNS]);
+        let began = clock.now();
+        let mut costs = [Duration::ZERO; RUNS];
         for (run, cost) in costs.iter_mut().enumerate() {
             let before = clock.now();
-            if run >= FEWEST_RUNS && before - began >= TIME_LIMIT {
+            if run >= MIN_RUNS && before - began >= TIME_LIMIT {
                 break;
             }
             scene();
@@ -63,7 +64,7 @@ impl Calibration {
     /// The rate that [`FrameRate::Calibrated`](super::FrameRate::Calibrated) picks on `display`,
     /// with a margin of 10% and 0.5 ms. `None` means that this machine cannot reach the minimum.
     pub fn choose(self, range: RateRange, display: Rate) -> Option<Rate> {
-        let ladder = range.ladder(display);
-        ladder.pace(ladder.fit(self.worst)?).rate(display)
+        let levels = range.levels(display);
+        levels.pace(levels.fit(self.worst)?).rate(display)
     }
 }

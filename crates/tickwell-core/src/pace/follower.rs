@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use crate::time::{Clock, GameInstant};
 
 /// In nanoseconds. Beyond this, one of the two clocks has stalled, and chasing it would not help.
-const LOST: i64 = 250_000_000;
+const MAX_DRIFT: i64 = 250_000_000;
 
 pub(crate) struct Follower {
     clock: Box<dyn Clock>,
@@ -29,10 +29,13 @@ impl Follower {
         };
         let difference = self.clock.now().as_nanos().wrapping_sub(game.as_nanos()) as i64;
         match self.offset.map(|offset| difference.wrapping_sub(offset)) {
-            Some(behind) if (-LOST..LOST).contains(&behind) => {
+            Some(behind) if (-MAX_DRIFT..MAX_DRIFT).contains(&behind) => {
                 self.behind += (behind - self.behind) / 16
             }
-            _ => (self.offset, self.behind) = (Some(difference), 0),
+            _ => {
+                self.offset = Some(difference);
+                self.behind = 0;
+            }
         }
         Some(self.behind / 64)
     }

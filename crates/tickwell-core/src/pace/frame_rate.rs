@@ -50,6 +50,6 @@ pub enum Inactive {
 }
 
 impl Inactive {
-    /// Still lively to look at, and well inside the default stall limit.
+    /// This rate still looks alive, and its period is well below the default stall limit.
     pub(crate) const THROTTLED: Rate = Rate::hz(10);
 }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::metronome::Metronome;
+use super::fixed_rate::FixedRate;
 use super::{Sleeper, Waiter};
 use crate::time::{Rate, RealInstant};
 
@@ -11,7 +11,7 @@ use crate::time::{Rate, RealInstant};
 #[derive(Clone, Debug)]
 pub struct Limiter<S> {
     waiter: Waiter<S>,
-    metronome: Metronome,
+    fixed: FixedRate,
     last: RealInstant,
 }
 
@@ -26,27 +26,28 @@ impl<S: Sleeper> Limiter<S> {
     /// As [`new`](Self::new), on a waiter that has been set up already.
     pub fn with_waiter(rate: Rate, waiter: Waiter<S>) -> Self {
         let last = waiter.sleeper().now();
-        Self { waiter, metronome: Metronome::new(last, rate), last }
+        Self { waiter, fixed: FixedRate::new(last, rate), last }
     }
 
     /// Changes the rate, counting from the last frame.
     pub fn set_rate(&mut self, rate: Rate) {
-        if rate != self.metronome.rate() {
-            self.metronome = Metronome::new(self.last, rate);
+        if rate != self.fixed.rate() {
+            self.fixed = FixedRate::new(self.last, rate);
         }
     }
 
     /// Waits for the next frame, and returns the time since the last one.
     pub fn wait(&mut self) -> Duration {
-        let (deadline, mut now) = (self.metronome.deadline(), self.waiter.sleeper().now());
+        let deadline = self.fixed.deadline();
+        let mut now = self.waiter.sleeper().now();
         if now >= self.last {
             now = self.waiter.wait_until(deadline);
         }
         if now < deadline {
             // The clock has stepped back.
-            self.metronome = Metronome::new(now, self.metronome.rate());
+            self.fixed = FixedRate::new(now, self.fixed.rate());
         } else {
-            self.metronome.begin(now);
+            self.fixed.begin(now);
         }
         now - core::mem::replace(&mut self.last, now)
     }

@@ -1,26 +1,26 @@
 //! When the next frame should start, and how to wait for it. Policy only: nothing here sleeps.
 
 mod calibration;
+mod fixed_rate;
 mod follower;
 mod frame_rate;
 mod governor;
 mod limiter;
-mod metronome;
 mod pacer;
 mod predictor;
 mod present;
 mod rate_range;
-mod recent;
 mod refresh;
+mod samples;
 mod smoother;
 mod synced;
 mod waiter;
 
 pub use calibration::Calibration;
+pub(crate) use fixed_rate::Start;
 pub(crate) use follower::Follower;
 pub use frame_rate::{FrameRate, Inactive};
 pub use limiter::Limiter;
-pub(crate) use metronome::Start;
 pub(crate) use pacer::{Pacer, Wanted};
 pub use rate_range::RateRange;
 pub use waiter::{Precision, Sleeper, Waiter};

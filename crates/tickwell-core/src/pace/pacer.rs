@@ -3,12 +3,12 @@
 use core::num::NonZeroU32;
 use core::time::Duration;
 
+use super::fixed_rate::{FixedRate, Start};
 use super::governor::Governor;
-use super::metronome::{Metronome, Start};
 use super::predictor::Predictor;
-use super::present::Present;
+use super::present::PresentMonitor;
 use super::rate_range::Pace;
-use super::refresh::Refresh;
+use super::refresh::RefreshEstimator;
 use super::synced::Synced;
 use super::{FrameRate, Inactive};
 use crate::time::{Rate, RealInstant, nanos};
@@ -28,7 +28,7 @@ pub(crate) struct Wanted {
 enum Mode {
     #[default]
     Free,
-    Fixed(Metronome),
+    Fixed(FixedRate),
     Synced(Synced),
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Pacer {
     /// What `mode` was chosen for. `None` once anything else that bears on it may have changed.
     chosen_for: Option<Wanted>,
     low_latency: bool,
-    refresh: Option<Refresh>,
+    refresh: Option<RefreshEstimator>,
     governor: Option<Governor>,
     below_minimum: bool,
     cost: Predictor,
@@ -54,7 +54,7 @@ pub(crate) struct Pacer {
     /// Whether presents block, and whether one has done so since the latest frame began.
     blocking: bool,
     presented: bool,
-    present: Present,
+    present: PresentMonitor,
 }
 
 impl Pacer {
@@ -94,22 +94,25 @@ impl Pacer {
 
     pub fn set_display(&mut self, claimed: Option<Rate>) {
         if self.refresh.as_ref().is_none_or(|refresh| refresh.claimed() != claimed) {
-            (self.refresh, self.chosen_for) = (Some(Refresh::new(claimed)), None);
+            self.refresh = Some(RefreshEstimator::new(claimed));
+            self.chosen_for = None;
         }
     }
 
     pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
-        let refresh = self.refresh.get_or_insert_with(|| Refresh::new(None));
+        let refresh = self.refresh.get_or_insert_with(|| RefreshEstimator::new(None));
         let stride = self.period.div_duration_f64(refresh.rate().period()) + 0.5;
         refresh.add(at, count, (stride as u32).max(1), self.blocking);
         self.chosen_for = None;
     }
 
     pub fn presented(&mut self, now: RealInstant) {
-        (self.blocking, self.presented) = (true, true);
+        self.blocking = true;
+        self.presented = true;
         self.chosen_for = None;
-        let refresh = self.refresh.get_or_insert_with(|| Refresh::new(None));
-        let (claimed, measured) = (refresh.claimed(), refresh.measured());
+        let refresh = self.refresh.get_or_insert_with(|| RefreshEstimator::new(None));
+        let claimed = refresh.claimed();
+        let measured = refresh.measured();
         if !self.present.returned(now, claimed.map(Rate::period), measured.map(Rate::period)) {
             return;
         }
@@ -119,30 +122,31 @@ impl Pacer {
         }
     }
 
-    /// Settles how frames are to be spaced from now on.
+    /// Chooses how frames are spaced from now on, if anything that bears on it has changed.
     #[inline]
     pub fn choose(&mut self, wanted: Wanted, now: RealInstant) {
         if self.chosen_for != Some(wanted) {
-            self.choose_anew(wanted, now);
+            self.choose_mode(wanted, now);
         }
     }
 
-    fn choose_anew(&mut self, wanted: Wanted, now: RealInstant) {
+    fn choose_mode(&mut self, wanted: Wanted, now: RealInstant) {
         self.chosen_for = Some(wanted);
-        let display = self.refresh.as_ref().map_or(wanted.tick_rate, Refresh::rate);
+        let display = self.refresh.as_ref().map_or(wanted.tick_rate, RefreshEstimator::rate);
         let mut pace = self.pace(wanted.frame_rate, display);
         let follows_display = matches!(pace, Pace::Divided(_));
         let refresh = self.refresh.as_ref();
         self.variable = follows_display && refresh.is_some_and(|it| !it.seems_fixed());
         let waits = self.blocking && !self.present.has_stopped_waiting();
-        if follows_display && waits && refresh.is_some_and(Refresh::is_unknown) {
-            // Presents give no count, so only those of consecutive refreshes show the period.
+        if follows_display && waits && refresh.is_some_and(RefreshEstimator::is_unknown) {
+            // A present carries no refresh count, so measuring the period needs one on every refresh.
             pace = EVERY_REFRESH;
         }
         if wanted.throttled && pace.period(display) < Inactive::THROTTLED.period() {
             pace = Pace::Fixed(Inactive::THROTTLED);
         }
-        (self.rate, self.period) = (pace.rate(display), pace.period(display));
+        self.rate = pace.rate(display);
+        self.period = pace.period(display);
         self.low_latency = wanted.low_latency;
         let synced = match (pace, &self.refresh) {
             (Pace::Divided(divisor), Some(refresh)) => {
@@ -157,10 +161,10 @@ impl Pacer {
             (_, Some((divisor, refresh)), _) => {
                 self.mode = Mode::Synced(Synced::new(divisor, self.time, refresh));
             }
-            (Mode::Fixed(metronome), None, Some(rate)) if metronome.rate() == rate => {}
+            (Mode::Fixed(fixed), None, Some(rate)) if fixed.rate() == rate => {}
             (_, None, rate) => {
                 self.mode =
-                    rate.map_or(Mode::Free, |rate| Mode::Fixed(Metronome::new(self.time, rate)));
+                    rate.map_or(Mode::Free, |rate| Mode::Fixed(FixedRate::new(self.time, rate)));
                 self.planned &= self.deadline() > now;
             }
         }
@@ -175,7 +179,8 @@ impl Pacer {
             FrameRate::Uncapped if self.blocking => EVERY_REFRESH,
             FrameRate::Uncapped => Pace::Free,
             FrameRate::Fixed(rate) => {
-                // A limiter near the rate of a blocking present would beat against it.
+                // A fixed rate close to that of a blocking present would drift in and out of phase
+                // with it and stutter, so it follows the display instead.
                 let ratio = (display.as_hz() / rate.as_hz()).max(1.0);
                 let divisor = NonZeroU32::new((ratio + 0.5) as u32);
                 let near =
@@ -185,15 +190,15 @@ impl Pacer {
                     .map_or(Pace::Fixed(rate), Pace::Divided)
             }
             FrameRate::Calibrated(range, calibration) => {
-                let ladder = range.ladder(display);
-                let rung = ladder.fit(calibration.worst());
-                self.below_minimum = rung.is_none();
-                ladder.pace(rung.unwrap_or(ladder.lowest()))
+                let levels = range.levels(display);
+                let level = levels.fit(calibration.worst());
+                self.below_minimum = level.is_none();
+                levels.pace(level.unwrap_or(levels.slowest()))
             }
             FrameRate::Adaptive(range) => {
-                let ladder = range.ladder(display);
-                let governor = governor.filter(|governor| governor.ladder == ladder);
-                let governor = self.governor.insert(governor.unwrap_or(Governor::new(ladder)));
+                let levels = range.levels(display);
+                let governor = governor.filter(|governor| governor.levels == levels);
+                let governor = self.governor.insert(governor.unwrap_or(Governor::new(levels)));
                 self.below_minimum = governor.below_minimum;
                 governor.pace()
             }
@@ -205,7 +210,7 @@ impl Pacer {
     pub fn deadline(&self) -> RealInstant {
         match &self.mode {
             Mode::Free => self.time,
-            Mode::Fixed(metronome) => metronome.deadline(),
+            Mode::Fixed(fixed) => fixed.deadline(),
             Mode::Synced(synced) => synced.deadline,
         }
     }
@@ -215,7 +220,7 @@ impl Pacer {
     pub fn due(&self) -> Option<RealInstant> {
         match &self.mode {
             Mode::Free => None,
-            Mode::Fixed(metronome) => Some(metronome.deadline()),
+            Mode::Fixed(fixed) => Some(fixed.deadline()),
             Mode::Synced(synced) => Some(synced.target),
         }
     }
@@ -234,32 +239,36 @@ impl Pacer {
         }
     }
 
-    /// Lets the next frame come whenever it will, and start a new grid.
+    /// Drops the next frame's deadline. That frame is never late, and later deadlines count from it.
     pub fn rest(&mut self) {
         self.planned = false;
     }
 
     /// Starts afresh from `now`, which may lie before the last frame if the clock stepped back.
     pub fn restart(&mut self, now: RealInstant) {
-        (self.time, self.planned) = (now, false);
+        self.time = now;
+        self.planned = false;
         if let Some(refresh) = &mut self.refresh {
-            (*refresh, self.chosen_for) = (Refresh::new(refresh.claimed()), None);
+            *refresh = RefreshEstimator::new(refresh.claimed());
+            self.chosen_for = None;
         }
     }
 
-    /// A frame that is a little late stands for its deadline, but for no moment before `earliest`.
+    /// Starts a frame. One that is slightly late takes its deadline as its time, but never a time
+    /// before `earliest`.
     #[inline]
     pub fn begin(&mut self, now: RealInstant, earliest: RealInstant) -> Start {
         if self.blocking && !self.presented {
-            (self.blocking, self.chosen_for) = (false, None);
+            self.blocking = false;
+            self.chosen_for = None;
         }
         self.presented = false;
         let mut start = Start::unplanned(now);
         // A variable-refresh display shows a slow frame at once, so there is no grid to get back on.
         let off_grid = self.variable && self.overran;
         match (&mut self.mode, &self.refresh, core::mem::replace(&mut self.planned, true)) {
-            (Mode::Fixed(metronome), _, true) if !off_grid => start = metronome.begin(now),
-            (Mode::Fixed(metronome), _, _) => *metronome = Metronome::new(now, metronome.rate()),
+            (Mode::Fixed(fixed), _, true) if !off_grid => start = fixed.begin(now),
+            (Mode::Fixed(fixed), _, _) => *fixed = FixedRate::new(now, fixed.rate()),
             (Mode::Synced(synced), Some(refresh), true) => {
                 start = synced.begin(self.time, now, refresh)
             }
@@ -308,11 +317,11 @@ impl Pacer {
         }
     }
 
-    /// Brings frames at a fixed rate into phase with the ticks; see [`Metronome::align`].
+    /// Brings frames at a fixed rate into phase with the ticks; see [`FixedRate::align`].
     #[inline]
     pub fn align(&mut self, ticks: Rate, around: impl FnOnce(Duration) -> (Duration, Duration)) {
-        if let Mode::Fixed(metronome) = &mut self.mode {
-            metronome.align(self.time, ticks, around);
+        if let Mode::Fixed(fixed) = &mut self.mode {
+            fixed.align(self.time, ticks, around);
         }
     }
 }

@@ -14,8 +14,8 @@ pub(super) struct Predictor {
     slope: f32,
     /// The last frame's hint and cost.
     last: Option<(f32, f32)>,
-    /// Fading sums over changes of the hint: change × change of cost, and change squared. Learning
-    /// from changes alone means that the slope is remembered while the hint stands still.
+    /// Decaying sums of `Δhint × Δcost` and of `Δhint²`, whose ratio is the slope. They are updated
+    /// only when the hint changes, so the slope is remembered while the hint is constant.
     covariance: f32,
     variance: f32,
 }

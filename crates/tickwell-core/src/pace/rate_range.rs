@@ -47,10 +47,10 @@ impl RateRange {
 
     /// The choices on a display, fastest first: its divisors within the range, or else the maximum,
     /// and last of all the minimum.
-    pub(super) fn ladder(self, display: Rate) -> Ladder {
+    pub(super) fn levels(self, display: Rate) -> RateLevels {
         let first = (display.as_hz() / (self.max.as_hz() * TOLERANCE)) as u32;
         let last = (display.as_hz() * TOLERANCE / self.min.as_hz()) as u32;
-        Ladder {
+        RateLevels {
             range: self,
             display,
             first: NonZeroU32::MIN.saturating_add(first),
@@ -59,40 +59,41 @@ impl RateRange {
     }
 }
 
+/// The frame rates to choose from on one display, as numbered levels. Level 0 is the fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ladder {
+pub(super) struct RateLevels {
     range: RateRange,
     display: Rate,
     first: NonZeroU32,
     divisors: u32,
 }
 
-impl Ladder {
-    pub fn lowest(&self) -> u32 {
+impl RateLevels {
+    pub fn slowest(&self) -> u32 {
         let last_divisor = self.divisors.saturating_sub(1);
         let at_minimum = self.period(last_divisor).mul_f64(TOLERANCE) >= self.range.min.period();
         last_divisor + u32::from(!at_minimum)
     }
 
-    pub fn pace(&self, rung: u32) -> Pace {
-        if rung < self.divisors {
-            Pace::Divided(self.first.saturating_add(rung))
-        } else if rung == 0 && self.range.max < self.display {
+    pub fn pace(&self, level: u32) -> Pace {
+        if level < self.divisors {
+            Pace::Divided(self.first.saturating_add(level))
+        } else if level == 0 && self.range.max < self.display {
             Pace::Fixed(self.range.max)
         } else {
             Pace::Fixed(self.range.min)
         }
     }
 
-    pub fn period(&self, rung: u32) -> Duration {
-        self.pace(rung).period(self.display)
+    pub fn period(&self, level: u32) -> Duration {
+        self.pace(level).period(self.display)
     }
 
-    /// The fastest rung with room for a frame of `cost` and a safety margin, if there is one.
+    /// The fastest level with room for a frame of `cost` and a safety margin, if there is one.
     pub fn fit(&self, cost: Duration) -> Option<u32> {
         let needed = cost.saturating_add(cost / 10).saturating_add(Duration::from_micros(500));
         let divisor = needed.div_duration_f64(self.display.period()) as u32;
         let nearly = divisor.saturating_sub(self.first.get()).min(self.divisors.saturating_sub(1));
-        (nearly..=self.lowest()).find(|&rung| self.period(rung) >= needed)
+        (nearly..=self.slowest()).find(|&level| self.period(level) >= needed)
     }
 }

@@ -2,37 +2,37 @@
 
 use core::time::Duration;
 
-use super::recent::Recent;
+use super::samples::RecentSamples;
 use crate::time::{Rate, RealInstant, nanos};
 
 /// For a display that gives no rate, as virtual and remote ones do.
-const USUAL: Rate = Rate::hz(60);
+const DEFAULT_RATE: Rate = Rate::hz(60);
 /// Vblanks in a row that must fit before frames are timed by them. It doubles with each early loss,
 /// because a variable-refresh display looks steady for just as long as our own frames are.
-const PROOF: u32 = 30;
-const MOST_PROOF: u32 = PROOF << 10;
-/// After this many that fit, a loss is put down to a real change of the display.
+const VBLANKS_TO_LOCK: u32 = 30;
+const MAX_VBLANKS_TO_LOCK: u32 = VBLANKS_TO_LOCK << 10;
+/// If the lock is lost after this many vblanks that fit, the display is taken to have really changed.
 const LONG_STEADY: u32 = 1200;
-/// Vblanks for which a display that claims no rate is searched for one.
-const SEARCH: u32 = 4 * PROOF;
+/// How many vblanks are spent on measuring the rate of a display that reports none.
+const SEARCH_VBLANKS: u32 = 4 * VBLANKS_TO_LOCK;
 
 #[derive(Clone, Debug)]
-pub(super) struct Refresh {
+pub(super) struct RefreshEstimator {
     claimed: Option<Rate>,
     /// The rate that the fit began from: the claimed one, unless the vblanks showed another.
     assumed: Rate,
     assumed_nanos: f64,
     fit: Option<Fit>,
     last: Option<(RealInstant, Option<u64>)>,
-    intervals: Recent<8>,
-    /// The fading share of vblanks that lay off the grid.
-    misfits: f32,
+    intervals: RecentSamples<8>,
+    /// A moving average of the share of vblanks that lay off the grid.
+    outlier_share: f32,
     steady: u32,
-    proof: u32,
+    vblanks_to_lock: u32,
     /// Whether the grid has been lost and not found again.
-    doubted: bool,
+    lost_lock: bool,
     /// Vblanks taken in, across all fresh starts.
-    taken: u32,
+    vblanks_seen: u32,
 }
 
 /// A Kalman filter on the time of the latest vblank and the period, in nanoseconds. The covariances
@@ -50,7 +50,9 @@ struct Fit {
 
 impl Fit {
     fn new(vblank: RealInstant, period: f64, period_variance: f64) -> Self {
-        let (phase_variance, covariance, noise) = (1.0, 0.0, 0.0);
+        let phase_variance = 1.0;
+        let covariance = 0.0;
+        let noise = 0.0;
         Self { vblank, period, phase_variance, covariance, period_variance, noise, samples: 0 }
     }
 
@@ -62,38 +64,41 @@ impl Fit {
         if steps == 0.0 || error.abs() > self.period / 4.0 {
             return false;
         }
-        // The small additions stand for a crystal's wander, and keep the filter listening.
+        // The small constants are process noise. They model the drift of the display's clock, and
+        // keep the gains from falling to zero.
         self.phase_variance +=
             steps * (2.0 * self.covariance + steps * self.period_variance + 1e-5);
         self.covariance += steps * self.period_variance;
         let total = self.phase_variance + 1.0;
-        let (phase_gain, period_gain) = (self.phase_variance / total, self.covariance / total);
+        let phase_gain = self.phase_variance / total;
+        let period_gain = self.covariance / total;
         self.vblank +=
             Duration::from_nanos((steps * self.period + phase_gain * error + 0.5) as u64);
         self.period += period_gain * error;
         self.period_variance += steps * 1e-11 - period_gain * self.covariance;
-        (self.phase_variance, self.covariance) = (phase_gain, period_gain);
+        self.phase_variance = phase_gain;
+        self.covariance = period_gain;
         self.samples = self.samples.saturating_add(1);
         self.noise += (error * error / total - self.noise) / f64::from(self.samples.min(32));
         true
     }
 }
 
-impl Refresh {
+impl RefreshEstimator {
     pub fn new(claimed: Option<Rate>) -> Self {
-        let assumed = claimed.unwrap_or(USUAL);
+        let assumed = claimed.unwrap_or(DEFAULT_RATE);
         Self {
             claimed,
             assumed,
             assumed_nanos: 1e9 / assumed.as_hz(),
             fit: None,
             last: None,
-            intervals: Recent::default(),
-            misfits: 0.0,
+            intervals: RecentSamples::default(),
+            outlier_share: 0.0,
             steady: 0,
-            proof: PROOF,
-            doubted: false,
-            taken: 0,
+            vblanks_to_lock: VBLANKS_TO_LOCK,
+            lost_lock: false,
+            vblanks_seen: 0,
         }
     }
 
@@ -103,22 +108,22 @@ impl Refresh {
 
     /// The rate to choose divisors of. It does not follow each small change of the estimate.
     pub fn rate(&self) -> Rate {
-        if self.is_locked() { self.assumed } else { self.claimed.unwrap_or(USUAL) }
+        if self.is_locked() { self.assumed } else { self.claimed.unwrap_or(DEFAULT_RATE) }
     }
 
     /// Whether the vblanks have kept to one grid for long enough to time frames by it.
     pub fn is_locked(&self) -> bool {
-        self.steady >= self.proof
+        self.steady >= self.vblanks_to_lock
     }
 
     /// Whether the display is new, and its rate neither claimed nor found yet.
     pub fn is_unknown(&self) -> bool {
-        self.claimed.is_none() && !self.is_locked() && self.taken < SEARCH
+        self.claimed.is_none() && !self.is_locked() && self.vblanks_seen < SEARCH_VBLANKS
     }
 
-    /// Whether nothing speaks against a fixed refresh rate.
+    /// Whether the refresh rate looks fixed. It does unless the grid has been lost and not found again.
     pub fn seems_fixed(&self) -> bool {
-        !self.doubted
+        !self.lost_lock
     }
 
     /// The period in nanoseconds. It is just the assumed one until the vblanks are five standard
@@ -149,9 +154,15 @@ impl Refresh {
     }
 
     /// Takes in a vblank. Without a `count`, it is thought to lie `stride` refreshes after the last.
-    /// `overrules` says whether these times may overrule a rate that the display has claimed.
-    pub fn add(&mut self, at: RealInstant, count: Option<u64>, stride: u32, overrules: bool) {
-        self.taken = self.taken.saturating_add(1);
+    /// `may_override_claim` says whether these times may overrule a rate that the display has claimed.
+    pub fn add(
+        &mut self,
+        at: RealInstant,
+        count: Option<u64>,
+        stride: u32,
+        may_override_claim: bool,
+    ) {
+        self.vblanks_seen = self.vblanks_seen.saturating_add(1);
         let mut miscounted = false;
         if let Some((before, counted)) = self.last.replace((at, count)) {
             let refreshes =
@@ -172,52 +183,64 @@ impl Refresh {
         };
         let fits = !miscounted && fit.add(at);
         // A display that follows our frames, while we follow it, drifts away from any fixed rate.
-        let drifted = fit.samples > PROOF && (fit.period / self.assumed_nanos - 1.0).abs() > 0.03;
+        let drifted =
+            fit.samples > VBLANKS_TO_LOCK && (fit.period / self.assumed_nanos - 1.0).abs() > 0.03;
         // Frames of varied cost on such a display can stay near a grid by chance, but only loosely.
         let loose = fit.noise * 100.0 > fit.period * fit.period;
-        self.misfits += (f32::from(!fits) - self.misfits) / 16.0;
-        if self.misfits > 0.25 || drifted {
-            self.start_again(at, overrules, count.is_some());
+        self.outlier_share += (f32::from(!fits) - self.outlier_share) / 16.0;
+        if self.outlier_share > 0.25 || drifted {
+            self.start_again(at, may_override_claim, count.is_some());
         } else if fits && (!loose || self.is_locked()) {
             self.steady = self.steady.saturating_add(1);
-            self.doubted &= !self.is_locked();
+            self.lost_lock &= !self.is_locked();
             // A first guess from a few intervals is too rough to choose divisors by.
             let period = self.period_nanos();
             if (period * self.assumed.as_hz() / 1e9 - 1.0).abs() > 0.002 {
                 self.assumed = Rate::of_period(period);
             }
         } else if !self.is_locked() {
-            self.steady = self.steady.saturating_sub(PROOF / 3);
+            self.steady = self.steady.saturating_sub(VBLANKS_TO_LOCK / 3);
         }
     }
 
-    fn start_again(&mut self, at: RealInstant, overrules: bool, counted: bool) {
-        let proof = match self.steady {
-            LONG_STEADY.. if self.steady / 2 > self.proof => PROOF,
-            _ if self.is_locked() => MOST_PROOF.min(self.proof * 2),
-            _ => self.proof,
+    fn start_again(&mut self, at: RealInstant, may_override_claim: bool, counted: bool) {
+        let vblanks_to_lock = match self.steady {
+            LONG_STEADY.. if self.steady / 2 > self.vblanks_to_lock => VBLANKS_TO_LOCK,
+            _ if self.is_locked() => MAX_VBLANKS_TO_LOCK.min(self.vblanks_to_lock * 2),
+            _ => self.vblanks_to_lock,
         };
-        let (last, intervals, taken) = (self.last, self.intervals.clone(), self.taken);
+        let last = self.last;
+        let intervals = self.intervals.clone();
+        let vblanks_seen = self.vblanks_seen;
         let before = self.assumed_nanos;
-        *self = Self { last, intervals, proof, taken, doubted: true, ..Self::new(self.claimed) };
+        *self = Self {
+            last,
+            intervals,
+            vblanks_to_lock,
+            vblanks_seen,
+            lost_lock: true,
+            ..Self::new(self.claimed)
+        };
         // The median, because up to three of the eight intervals are from before the change.
         let middle_two = self.intervals.exceeded_by(375) + self.intervals.exceeded_by(500);
         let seen = nanos(middle_two) as f64 / 2.0;
-        // Slow frames slow a variable-refresh display down, but nothing takes it above its claim.
+        // Slow frames can slow a variable-refresh display down, but cannot make it faster than it
+        // claims. So counted vblanks that come faster are believed.
         let may_measure =
-            overrules || self.claimed.is_none() || (counted && seen < self.assumed_nanos);
+            may_override_claim || self.claimed.is_none() || (counted && seen < self.assumed_nanos);
         // No display refreshes at under 20 Hz or over 1,000 Hz.
         if may_measure
             && (1e6..5e7).contains(&seen)
             && (seen / self.assumed_nanos - 1.0).abs() > 0.03
         {
-            (self.assumed, self.assumed_nanos) = (Rate::of_period(seen), seen);
+            self.assumed = Rate::of_period(seen);
+            self.assumed_nanos = seen;
             if counted && seen < before * 0.75 {
-                // Refreshes that no frame of ours caused: this is another display, not feedback.
-                self.proof = PROOF;
+                // Our frames cannot have caused these faster refreshes, so the display has changed.
+                self.vblanks_to_lock = VBLANKS_TO_LOCK;
             } else if self.claimed.is_some_and(|claimed| self.assumed < claimed) {
                 // Below its claim, a display is likelier to be variable than to have been mistaken.
-                self.proof = self.proof.max(4 * PROOF);
+                self.vblanks_to_lock = self.vblanks_to_lock.max(4 * VBLANKS_TO_LOCK);
             }
         }
         self.fit = Some(Fit::new(at, self.assumed_nanos, 0.1));

@@ -2,10 +2,10 @@
 
 use core::time::Duration;
 
-use super::metronome::TICK_LEAD;
+use super::fixed_rate::TICK_LEAD;
 use crate::time::RealInstant;
 
-/// All in nanoseconds.
+/// Both fields are in nanoseconds.
 #[derive(Clone, Debug)]
 pub(super) struct Smoother {
     /// What rounding to whole nanoseconds has left over.
@@ -21,7 +21,7 @@ impl Default for Smoother {
 }
 
 impl Smoother {
-    /// The moment that a frame measured at `now` stands for, given the one before stood for `last`.
+    /// Returns the smoothed time of a frame that started at `now`. `last` is that of the frame before.
     pub fn next(&mut self, last: RealInstant, now: RealInstant, period: f64) -> RealInstant {
         let since = now.as_nanos().wrapping_sub(last.as_nanos()) as i64 as f64;
         let whole = ((since / period + 0.5) as u64).max(1) as f64 * period;

@@ -3,16 +3,16 @@
 use core::num::NonZeroU32;
 use core::time::Duration;
 
-use super::metronome::Start;
+use super::fixed_rate::Start;
 use super::predictor::Predictor;
-use super::refresh::Refresh;
+use super::refresh::RefreshEstimator;
 use super::smoother::Smoother;
 use crate::time::{RealInstant, nanos};
 
 /// Left free before the vblank in low-latency mode, for the wake-up and the estimate of the phase.
-const SAFETY: Duration = Duration::from_micros(300);
-/// The shortest frame behind a blocking present, on a display that claims no rate.
-const LEAST_FLOOR: Duration = Duration::from_millis(1);
+const LOW_LATENCY_MARGIN: Duration = Duration::from_micros(300);
+/// The shortest time between frames when presents block and the display reports no rate.
+const MIN_FRAME_TIME: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Debug)]
 pub(super) struct Synced {
@@ -29,14 +29,19 @@ pub(super) struct Synced {
 
 impl Synced {
     /// As if a frame had started at `last`.
-    pub fn new(divisor: NonZeroU32, last: RealInstant, refresh: &Refresh) -> Self {
+    pub fn new(divisor: NonZeroU32, last: RealInstant, refresh: &RefreshEstimator) -> Self {
         let target = refresh.after(last + refresh.period() / 2);
         let smoother = Smoother::default();
         Self { divisor, target, reached: target, deadline: last, timed: false, smoother }
     }
 
     /// Starts a frame, given the moment that the last one stood for.
-    pub fn begin(&mut self, last: RealInstant, now: RealInstant, refresh: &Refresh) -> Start {
+    pub fn begin(
+        &mut self,
+        last: RealInstant,
+        now: RealInstant,
+        refresh: &RefreshEstimator,
+    ) -> Start {
         let mut start = Start::unplanned(now);
         if self.timed {
             start = Start::against(self.deadline, refresh.period(), now);
@@ -61,18 +66,25 @@ impl Synced {
     }
 
     /// Leaves the waiting to a blocking present. In case that does not block after all, the next
-    /// frame still comes some time after the one at `last`. That floor does not depend on the
-    /// measured period, which would follow it down.
-    pub fn follow_present(&mut self, last: RealInstant, now: RealInstant, refresh: &Refresh) {
-        let floor = refresh.claimed().map_or(LEAST_FLOOR, |rate| rate.period() / 3);
-        (self.timed, self.deadline, self.target) = (false, last + floor, now + refresh.period());
+    /// frame still keeps a minimum distance from the one at `last`. The minimum is not based on the
+    /// measured period, because faster frames would shorten that period, and so the minimum.
+    pub fn follow_present(
+        &mut self,
+        last: RealInstant,
+        now: RealInstant,
+        refresh: &RefreshEstimator,
+    ) {
+        let floor = refresh.claimed().map_or(MIN_FRAME_TIME, |rate| rate.period() / 3);
+        self.timed = false;
+        self.deadline = last + floor;
+        self.target = now + refresh.period();
     }
 
     /// Picks the next frame's vblank, and how long before it to start.
     pub fn aim(
         &mut self,
         now: RealInstant,
-        refresh: &Refresh,
+        refresh: &RefreshEstimator,
         cost: &Predictor,
         low_latency: bool,
     ) {
@@ -82,10 +94,12 @@ impl Synced {
         // So would starting right on a vblank, for a quick frame and a phase that is a little off.
         let guard = period / 16;
         let periods = u32::try_from(nanos(cost.high() + guard) / nanos(period).max(1) + 1);
-        let roomy = period.saturating_mul(periods.unwrap_or(u32::MAX)) - guard;
-        let lead = if low_latency { cost.high() + SAFETY } else { roomy }.min(spacing);
-        let in_rhythm = self.reached + (spacing - period / 2);
-        self.target = refresh.after(in_rhythm.max(now + (lead - lead / 4)));
-        (self.timed, self.deadline) = (true, self.target - lead);
+        let whole_periods = period.saturating_mul(periods.unwrap_or(u32::MAX)) - guard;
+        let lead =
+            if low_latency { cost.high() + LOW_LATENCY_MARGIN } else { whole_periods }.min(spacing);
+        let earliest_target = self.reached + (spacing - period / 2);
+        self.target = refresh.after(earliest_target.max(now + (lead - lead / 4)));
+        self.timed = true;
+        self.deadline = self.target - lead;
     }
 }

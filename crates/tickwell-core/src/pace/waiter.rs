@@ -1,26 +1,27 @@
 //! Reaches a deadline exactly, for little more than the cost of sleeping.
 //!
 //! A long sleep ends late by a widely varying amount, because the processor has gone into a deep
-//! rest. A short one soon after it is far more exact. So a wait has three parts: a long sleep that
-//! surely ends in time, a short one that surely does, and a spin for what is left. Both margins are
+//! idle state. A short one soon after it is far more exact. So a wait has three parts: a long sleep,
+//! short sleeps, and a spin for what is left. Each kind of sleep ends early by a margin, which is
 //! learnt from how this machine has overslept lately.
 
 use core::time::Duration;
 
-use super::recent::Recent;
+use super::samples::RecentSamples;
 use crate::time::{Clock, RealInstant};
 
 /// The longest sleep that still counts as short.
-const SHORT: Duration = Duration::from_micros(300);
+const MAX_SHORT_SLEEP: Duration = Duration::from_micros(300);
 /// A sleep that would save less than this costs as much as spinning, and is less sure.
-const SHORTEST: Duration = Duration::from_micros(5);
-/// How many waits go by between two reckonings of the margins.
-const REVIEW_EVERY: u32 = 16;
-/// What a late frame is worth, in margin. A fixed percentile would chase the rare milliseconds for
-/// which a busy machine takes the processor away, and no affordable margin covers those. The long
-/// margin is mostly slept through, so more of it can be had for the same processor time.
-const SHORT_PRICE: Duration = Duration::from_micros(1500);
-const LONG_PRICE: Duration = Duration::from_millis(12);
+const MIN_SLEEP: Duration = Duration::from_micros(5);
+/// The margins are recomputed once in this many waits.
+const WAITS_PER_UPDATE: u32 = 16;
+/// The cost of waking late, in units of margin: a margin grows only while that saves more than it
+/// costs. A fixed percentile would instead follow the rare preemptions of several milliseconds,
+/// which no affordable margin covers. The long margin is mostly spent asleep, so it is cheaper and
+/// its penalty is higher.
+const SHORT_LATE_PENALTY: Duration = Duration::from_micros(1500);
+const LONG_LATE_PENALTY: Duration = Duration::from_millis(12);
 
 /// A clock that can also wait: the system's, or a simulated one.
 pub trait Sleeper: Clock {
@@ -57,7 +58,7 @@ pub struct Waiter<S> {
     precision: Precision,
     max_spin: Option<Duration>,
     /// What the shortest possible sleep takes: the step of the system's timer.
-    grain: Duration,
+    timer_step: Duration,
     long: Margin,
     short: Margin,
     waits: u32,
@@ -66,7 +67,7 @@ pub struct Waiter<S> {
 /// How early to end one kind of sleep.
 #[derive(Clone, Debug, Default)]
 struct Margin {
-    oversleeps: Recent<256>,
+    oversleeps: RecentSamples<256>,
     value: Duration,
 }
 
@@ -85,13 +86,15 @@ impl<S: Sleeper> Waiter<S> {
             sleeper.now() - before
         });
         // The first probe begins anywhere within a step of the timer, so it may be too short.
-        let grain = probes[1].min(probes[2]).min(probes[3]);
-        let (mut long, mut short) = (Margin::default(), Margin::default());
-        long.oversleeps.push(grain + SHORT);
-        short.oversleeps.push(grain + Duration::from_micros(30));
+        let timer_step = probes[1].min(probes[2]).min(probes[3]);
+        let mut long = Margin::default();
+        let mut short = Margin::default();
+        long.oversleeps.push(timer_step + MAX_SHORT_SLEEP);
+        short.oversleeps.push(timer_step + Duration::from_micros(30));
         let precision = Precision::default();
-        let mut waiter = Self { sleeper, precision, max_spin: None, grain, long, short, waits: 0 };
-        waiter.review();
+        let mut waiter =
+            Self { sleeper, precision, max_spin: None, timer_step, long, short, waits: 0 };
+        waiter.update_margins();
         waiter
     }
 
@@ -99,7 +102,7 @@ impl<S: Sleeper> Waiter<S> {
     #[must_use]
     pub fn precision(mut self, precision: Precision) -> Self {
         self.precision = precision;
-        self.review();
+        self.update_margins();
         self
     }
 
@@ -107,7 +110,7 @@ impl<S: Sleeper> Waiter<S> {
     #[must_use]
     pub fn max_spin(mut self, bound: Duration) -> Self {
         self.max_spin = Some(bound);
-        self.review();
+        self.update_margins();
         self
     }
 
@@ -118,12 +121,14 @@ impl<S: Sleeper> Waiter<S> {
 
     /// Returns at `deadline`, never before it, with the time at which it did.
     pub fn wait_until(&mut self, deadline: RealInstant) -> RealInstant {
-        let (wake, mut slept) = (self.wake_time(deadline), false);
+        let wake = self.wake_time(deadline);
+        let mut slept = false;
         let began = self.sleeper.now();
         let mut now = began;
         while began <= now && now < wake {
             self.sleeper.sleep(wake - now);
-            (now, slept) = (self.sleeper.now(), true);
+            now = self.sleeper.now();
+            slept = true;
         }
         if now < began { now } else { self.finish(deadline, slept) }
     }
@@ -142,49 +147,52 @@ impl<S: Sleeper> Waiter<S> {
         let mut now = began;
         // A wait that had no room to sleep learns nothing, but it must still push old samples out:
         // one bad sleep would otherwise keep the margin too wide to ever sleep again.
-        let overslept = if slept { now - self.wake_time(deadline) } else { self.grain };
+        let overslept = if slept { now - self.wake_time(deadline) } else { self.timer_step };
         self.long.oversleeps.push(overslept);
         self.waits = self.waits.wrapping_add(1);
-        if self.waits.is_multiple_of(REVIEW_EVERY) {
-            self.review();
+        if self.waits.is_multiple_of(WAITS_PER_UPDATE) {
+            self.update_margins();
             now = self.sleeper.now();
         }
-        let mut napped = false;
+        let mut slept_short = false;
         while began <= now && now < deadline {
             let room = (deadline - now).saturating_sub(self.short.value);
-            if room < SHORTEST.min(self.short.value) || room.is_zero() {
+            if room < MIN_SLEEP.min(self.short.value) || room.is_zero() {
                 self.sleeper.spin();
                 now = self.sleeper.now();
             } else {
-                let (nap, before) = (room.min(SHORT), now);
-                self.sleeper.sleep(nap);
-                (now, napped) = (self.sleeper.now(), true);
-                self.short.oversleeps.push((now - before).saturating_sub(nap));
+                let short_sleep = room.min(MAX_SHORT_SLEEP);
+                let before = now;
+                self.sleeper.sleep(short_sleep);
+                now = self.sleeper.now();
+                slept_short = true;
+                self.short.oversleeps.push((now - before).saturating_sub(short_sleep));
             }
         }
-        if !napped && self.short.value > 4 * self.grain {
-            self.short.oversleeps.push(self.grain);
+        if !slept_short && self.short.value > 4 * self.timer_step {
+            self.short.oversleeps.push(self.timer_step);
         }
         now
     }
 
-    fn review(&mut self) {
+    fn update_margins(&mut self) {
         let bound = match self.precision {
             Precision::NeverSpin => Duration::ZERO,
             Precision::Balanced => self.max_spin.unwrap_or(Duration::from_millis(1)),
             Precision::MostExact => self.max_spin.unwrap_or(Duration::from_millis(20)),
         };
-        let margin = |kind: &Margin, price| match self.precision {
-            Precision::MostExact => kind.oversleeps.exceeded_by(0).max(self.grain) * 17 / 16,
-            _ => kind.oversleeps.worth_covering(price).max(self.grain),
+        let margin = |kind: &Margin, penalty| match self.precision {
+            Precision::MostExact => kind.oversleeps.exceeded_by(0).max(self.timer_step) * 17 / 16,
+            _ => kind.oversleeps.cheapest_margin(penalty).max(self.timer_step),
         };
-        let mut short = margin(&self.short, SHORT_PRICE);
-        let mut long = margin(&self.long, LONG_PRICE).max(short);
-        if self.grain > bound || bound.is_zero() {
-            // No sleep is exact enough for the spinning that is allowed to make up for it.
-            (short, long) = (Duration::ZERO, Duration::ZERO);
+        let mut short = margin(&self.short, SHORT_LATE_PENALTY);
+        let mut long = margin(&self.long, LONG_LATE_PENALTY).max(short);
+        if self.timer_step > bound || bound.is_zero() {
+            // The allowed spinning cannot make up for the timer's step, so just sleep to the deadline.
+            short = Duration::ZERO;
+            long = Duration::ZERO;
         }
         self.short.value = short.min(bound);
-        self.long.value = long.min(bound + 2 * SHORT);
+        self.long.value = long.min(bound + 2 * MAX_SHORT_SLEEP);
     }
 }

@@ -3,32 +3,32 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::format::VERSION;
+use super::version::VERSION;
 use crate::run::Failure;
 
 /// Why a recording cannot be read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// It does not begin as a recording does.
+    /// The file does not begin with a recording's signature.
     NotARecording,
-    /// It ends before it has said which game it is of.
+    /// The file ends before its header, which names the game, is complete.
     Empty,
     /// It is in a later version of the format, with this number.
     Newer(u16),
-    /// Its bytes are not those that were written. All before them can be replayed.
+    /// A block is corrupt. Everything before it can be replayed.
     Damaged {
         /// Where in the file the first bad block begins.
         offset: u64,
     },
     /// It names another game than the one that is to replay it.
     OtherGame {
-        /// The game that it is of.
+        /// The game that made the recording.
         recorded: String,
-        /// The game that was given it.
+        /// The game that tried to replay it.
         running: String,
     },
-    /// Its source failed.
+    /// Reading its bytes failed.
     Unreadable(Failure),
 }
 

@@ -9,6 +9,7 @@ mod readings;
 mod record;
 mod source;
 mod summary;
+mod version;
 
 pub use checksum::checksum;
 pub use door::Door;

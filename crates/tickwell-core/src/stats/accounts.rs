@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use super::Histogram;
 
-/// Only a game that leaks names as it goes gets this far. Each account takes 4 KiB.
-const MOST_NAMES: usize = 1024;
+/// This bounds memory, at 4 KiB an account. Only a game that keeps leaking new names reaches it.
+const MAX_NAMES: usize = 1024;
 
 /// The record of one kind of work: the ticks, drawing, or all the tasks that share a name.
 ///
@@ -57,7 +57,7 @@ impl Default for Accounts {
 impl Accounts {
     /// Finds the account with this name, or starts one.
     pub fn open(&mut self, name: &'static str) -> AccountId {
-        let has_room = self.list.len() < MOST_NAMES || self.by_name.contains_key(name);
+        let has_room = self.list.len() < MAX_NAMES || self.by_name.contains_key(name);
         let name = if has_room { name } else { "(others)" };
         *self.by_name.entry(name).or_insert_with(|| {
             self.list.push(Account { name, cost: Histogram::default(), skips: 0, overruns: 0 });

@@ -6,7 +6,7 @@ use core::time::Duration;
 
 use crate::time::nanos;
 
-/// Each doubling of the duration is cut into 2^4 buckets.
+/// Each doubling of the duration is divided into 2^4 buckets.
 const FINE_BITS: u32 = 4;
 /// Everything from 2^36 ns (69 s) up shares the last bucket.
 const TOP_BITS: u32 = 36;

@@ -18,7 +18,7 @@ pub(crate) struct Meter {
     pub last_charged: AccountId,
     pub tracers: Vec<Box<dyn Tracer>>,
     /// For each account, the last frame that it was charged in, and its nanoseconds in that frame.
-    in_frame: Vec<(u64, u64)>,
+    frame_costs: Vec<(u64, u64)>,
 }
 
 impl Meter {
@@ -31,12 +31,13 @@ impl Meter {
             mark: now,
             last_charged: AccountId::FRAME,
             tracers: Vec::new(),
-            in_frame: Vec::new(),
+            frame_costs: Vec::new(),
         }
     }
 
     pub fn begin_frame(&mut self, now: RealInstant) {
-        (self.frame_start, self.mark) = (now, now);
+        self.frame_start = now;
+        self.mark = now;
     }
 
     /// Whether the clock has run backwards, during the latest frame or since.
@@ -68,12 +69,13 @@ impl Meter {
         for tracer in &mut self.tracers {
             tracer.work_ended(self.report.accounts.get_mut(account).name, self.mark.min(now)..now);
         }
-        (self.mark, self.last_charged) = (now, account);
+        self.mark = now;
+        self.last_charged = account;
         self.report.accounts.get_mut(account).cost.record_nanos(cost);
-        if self.in_frame.len() <= account.index() {
-            self.in_frame.resize(account.index() + 1, (0, 0));
+        if self.frame_costs.len() <= account.index() {
+            self.frame_costs.resize(account.index() + 1, (0, 0));
         }
-        let (frame, sum) = &mut self.in_frame[account.index()];
+        let (frame, sum) = &mut self.frame_costs[account.index()];
         *sum = if *frame == self.report.frames { *sum + cost } else { cost };
         *frame = self.report.frames;
         span(cost)
@@ -87,7 +89,7 @@ impl Meter {
     /// Counts an overrun against this frame's costliest work, and returns its name.
     pub fn blame(&mut self) -> Option<&'static str> {
         let frame = self.report.frames;
-        let charged = self.in_frame.iter().zip(&mut self.report.accounts.list);
+        let charged = self.frame_costs.iter().zip(&mut self.report.accounts.list);
         let (_, account) =
             charged.filter(|(last, _)| last.0 == frame).max_by_key(|(last, _)| last.1)?;
         account.overruns += 1;

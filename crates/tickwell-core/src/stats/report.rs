@@ -105,7 +105,8 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { frames, ticks, dropped, .. } = self;
-        let (seconds, gap) = (self.elapsed.as_secs_f64(), self.gaps.max());
+        let seconds = self.elapsed.as_secs_f64();
+        let gap = self.gaps.max();
         write!(f, "{frames} frames and {ticks} ticks in {seconds:.2} s")?;
         write!(f, "; {dropped:.1?} dropped; longest gap {gap:.1?}")?;
         if self.lateness.count() > 0 {
@@ -114,7 +115,8 @@ impl fmt::Display for Report {
         }
         let blamed = self.accounts().iter().filter(|account| account.overruns > 0);
         if let Some(worst) = blamed.max_by_key(|account| account.overruns) {
-            let (count, name) = (self.overruns, worst.name);
+            let count = self.overruns;
+            let name = worst.name;
             write!(f, "\nFrames that ran past their deadline: {count}, mostly in {name:?}")?;
         }
         if let Some(refresh) = self.refresh {

@@ -7,8 +7,8 @@ use super::FrameReport;
 use crate::input::Event;
 use crate::time::RealInstant;
 
-/// Is told of all that a loop does, for a trace or a profiler. Its own time is charged to the game,
-/// so it must be quick. It is dropped when the loop ends.
+/// Callbacks for all that a loop does, for a trace or a profiler. Their time is charged to the game,
+/// so they must be quick. The tracer is dropped when the loop ends.
 ///
 /// Work goes by the name of its [`Account`](super::Account). Pieces of work do not nest.
 #[allow(unused_variables)]
@@ -19,7 +19,7 @@ pub trait Tracer {
     /// A tick, a hook, a timer, a task, a slice or drawing is about to run.
     fn work_begins(&mut self, name: &'static str) {}
 
-    /// That work has run. Its time includes the loop's own since the work before.
+    /// That work has run. `time` includes the loop's overhead since the previous piece of work.
     fn work_ended(&mut self, name: &'static str, time: Range<RealInstant>) {}
 
     /// An optional task was left out.

@@ -8,7 +8,8 @@ use alloc::vec::Vec;
 
 /// The sizes of chunks, in words.
 const SIZES: [usize; 4] = [4, 8, 32, 128];
-/// A chunk begins with the place of the next one, and then its size's index above its length.
+/// A chunk begins with two words: the offset of the next chunk, and then its index into `SIZES` (in
+/// the high 16 bits) with its length (in the low 16).
 const HEADER: usize = 2;
 const NONE: u32 = u32::MAX;
 
@@ -28,7 +29,8 @@ pub(super) struct Buckets<const LISTS: usize> {
     free: [u32; SIZES.len()],
 }
 
-/// Makes room for `more`, growing by a sixteenth: doubling would waste too much of a million.
+/// Makes room for `more` items. It grows by a sixteenth, because doubling would waste too much
+/// memory with a million timers.
 pub(super) fn make_room<T>(items: &mut Vec<T>, more: usize) {
     if items.capacity() - items.len() < more {
         items.reserve_exact(items.len() / 16 + more.max(8));
@@ -66,7 +68,8 @@ impl<const LISTS: usize> Buckets<LISTS> {
     /// Removes an item from `list`, and returns the one that was moved to `position` in its stead.
     pub fn remove(&mut self, list: usize, position: Position) -> Option<u32> {
         let (head, size, len) = self.head(list)?;
-        let (hole, last) = (position.0 as usize, head + HEADER + len - 1);
+        let hole = position.0 as usize;
+        let last = head + HEADER + len - 1;
         self.pool[hole] = self.pool[last];
         self.pool[head + 1] -= 1;
         if len == 1 {
@@ -107,11 +110,11 @@ impl<const LISTS: usize> Buckets<LISTS> {
         self.chunk(*self.heads.get(list)?)
     }
 
-    /// A chunk's place, the index of its size, and its length.
+    /// Returns a chunk's offset, the index of its size, and its length.
     #[inline]
-    fn chunk(&self, place: u32) -> Option<(usize, usize, usize)> {
-        let shape = *self.pool.get((place as usize).checked_add(1)?)? as usize;
-        Some((place as usize, (shape >> 16) % SIZES.len(), shape & 0xffff))
+    fn chunk(&self, offset: u32) -> Option<(usize, usize, usize)> {
+        let size_and_len = *self.pool.get((offset as usize).checked_add(1)?)? as usize;
+        Some((offset as usize, (size_and_len >> 16) % SIZES.len(), size_and_len & 0xffff))
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use core::cmp::Reverse;
 
-/// An optional task's claim on this frame. Times are in nanoseconds.
+/// An optional task that could run in this frame. Times are in nanoseconds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bid {
     /// The task's place in the order of running.
@@ -42,15 +42,18 @@ fn count_urgent(bids: &[Bid], room: u64) -> usize {
     // Coming frames also have to serve tasks that will by then have waited long enough once more.
     let recurring: u64 = bids.iter().map(|bid| bid.cost / bid.patience.max(1)).sum();
     let capacity = room.saturating_sub(recurring / 2).max(room / 2);
-    let (mut frame, mut used) = (u64::MAX, 0);
-    for (place, bid) in bids.iter().enumerate().rev() {
+    let mut frame = u64::MAX;
+    let mut used = 0;
+    for (index, bid) in bids.iter().enumerate().rev() {
         if bid.slack < frame {
-            (frame, used) = (bid.slack, 0);
+            frame = bid.slack;
+            used = 0;
         } else if used + bid.cost > capacity {
-            (frame, used) = (frame - 1, 0);
+            frame -= 1;
+            used = 0;
         }
         if frame == 0 {
-            return place + 1;
+            return index + 1;
         }
         used += bid.cost;
     }

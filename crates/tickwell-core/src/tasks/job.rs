@@ -97,7 +97,7 @@ pub trait Threads {
 
 /// Work that is running on a host's thread. Dropping this cancels it after its present slice.
 pub trait Worker {
-    /// How far it has come.
+    /// How much of the work is done.
     fn progress(&self) -> Progress<()>;
 
     /// Holds it back after its present slice, or lets it go on.

@@ -34,39 +34,39 @@ pub enum Load {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LoadGauge {
     pub load: Load,
-    /// The thousandths of the frame that have lately been asked for.
+    /// A moving average of the work that frames ask for, in thousandths of the frame period.
     share: f32,
-    /// What `share` points to, and for how long it has.
-    leaning: Load,
-    leaning_for: Duration,
+    /// The load that `share` indicates, and for how long it has. It becomes `load` if that lasts.
+    candidate: Load,
+    candidate_for: Duration,
 }
 
 impl LoadGauge {
     #[inline]
-    pub fn add(&mut self, asked: Duration, period: Duration) {
+    pub fn add(&mut self, demand: Duration, period: Duration) {
         if period.is_zero() {
             *self = Self::default();
             return;
         }
-        // One stall must not look like many busy frames.
-        let permille = nanos(asked).saturating_mul(1000) / nanos(period);
+        // The sample is capped, so that one stall does not look like many busy frames.
+        let permille = nanos(demand).saturating_mul(1000) / nanos(period);
         let permille = permille.clamp(1, 1500) as u16;
         self.share += (f32::from(permille) - self.share) / 8.0;
-        let leaning = if self.share > if self.load == Load::Heavy { 750.0 } else { 900.0 } {
+        let candidate = if self.share > if self.load == Load::Heavy { 750.0 } else { 900.0 } {
             Load::Heavy
         } else if self.share < if self.load == Load::Light { 650.0 } else { 500.0 } {
             Load::Light
         } else {
             Load::Normal
         };
-        if core::mem::replace(&mut self.leaning, leaning) != leaning {
-            self.leaning_for = Duration::ZERO;
+        if core::mem::replace(&mut self.candidate, candidate) != candidate {
+            self.candidate_for = Duration::ZERO;
         }
-        self.leaning_for = self.leaning_for.saturating_add(period);
-        let proof = Duration::from_millis(if leaning == Load::Light { 2000 } else { 250 });
-        if self.leaning_for >= proof {
-            self.load = leaning;
-        } else if self.load == Load::Heavy && leaning == Load::Light {
+        self.candidate_for = self.candidate_for.saturating_add(period);
+        let hold_time = Duration::from_millis(if candidate == Load::Light { 2000 } else { 250 });
+        if self.candidate_for >= hold_time {
+            self.load = candidate;
+        } else if self.load == Load::Heavy && candidate == Load::Light {
             self.load = Load::Normal;
         }
     }

@@ -1,10 +1,11 @@
-//! Work to be done later, and the policy for when. This module holds data; `run` lends it the game.
+//! Timers, jobs and the frame budget, as plain data. The `run` module calls the game's code for them.
 
 mod buckets;
 mod budget;
 mod job;
 mod load;
 mod schedule;
+mod slot;
 mod timers;
 mod wheel;
 

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::buckets::{Position, make_room};
+use super::slot::{Location, Slot};
 use super::wheel::{SLOT_BITS, Wheel};
 use super::{Group, Missed, Schedule};
 use crate::time::{GameInstant, Instant, nanos};
@@ -27,38 +28,6 @@ pub struct Firing<T, I = GameInstant> {
     pub count: u64,
     /// What the timer holds.
     pub payload: T,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
-    /// In the wheel's `list`, at `position`, unless that list has been opened.
-    Listed,
-    /// In the sorted part of the wheel's open bucket.
-    Sorted,
-    /// Among the wheel's latecomers.
-    Late,
-    /// Out of the wheel. `due` holds the time that it has left.
-    Paused,
-    /// No timer. `left` holds the next free slot.
-    Free,
-}
-
-/// The wheel reads the first field and the last, which brings all of a slot into the cache.
-#[derive(Clone, Debug)]
-#[repr(C)]
-pub(super) struct Slot<T> {
-    pub due: u64,
-    /// Counts up with each new timer, so it is both the order of creation and a generation.
-    pub serial: u64,
-    period: u64,
-    payload: Option<T>,
-    /// Firings to come, or 0 for no limit.
-    left: u32,
-    pub position: Position,
-    group: Option<Group>,
-    pub list: u16,
-    missed: Missed,
-    pub place: Place,
 }
 
 /// Any number of timers, each holding a `T`. They fire by deadline, then by order of creation.
@@ -91,7 +60,8 @@ pub struct Timers<T, I = GameInstant> {
     next_group: Group,
 }
 
-/// When each timer is due and what it holds, for a [`checksum`](crate::checksum). It cannot be read back.
+/// Serialises when each timer is due and what it holds, for a [`checksum`](crate::checksum). That is
+/// not enough to restore the timers from.
 impl<T: serde::Serialize, I> serde::Serialize for Timers<T, I> {
     fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
         to.collect_seq(self.slots.iter().map(|slot| slot.payload.as_ref().map(|it| (slot.due, it))))
@@ -162,7 +132,7 @@ impl<T, I: Instant> Timers<T, I> {
             position: Position::default(),
             list: 0,
             group: schedule.group,
-            place: Place::Listed,
+            location: Location::Listed,
             missed: schedule.missed,
             payload: Some(payload),
         };
@@ -200,7 +170,8 @@ impl<T, I: Instant> Timers<T, I> {
         while self.len > 0 {
             let index = self.wheel.pop(&mut self.slots, now)?;
             let slot = &mut self.slots[index as usize];
-            let (id, due) = (TimerId { slot: index, serial: slot.serial }, slot.due);
+            let id = TimerId { slot: index, serial: slot.serial };
+            let due = slot.due;
             let behind = slot.periods_behind(now);
             let skipping = slot.missed == Missed::Skip && behind > 0;
             let count = if skipping { behind } else { behind + 1 };
@@ -230,7 +201,7 @@ impl<T, I: Instant> Timers<T, I> {
     /// The time until a timer's next firing, or `None` if it has ended.
     pub fn remaining(&self, id: TimerId) -> Option<Duration> {
         let slot = self.find(id)?;
-        let since = if slot.place == Place::Paused { 0 } else { self.now.raw() };
+        let since = if slot.location == Location::Paused { 0 } else { self.now.raw() };
         Some(Duration::from_nanos(slot.due.saturating_sub(since)))
     }
 
@@ -246,10 +217,10 @@ impl<T, I: Instant> Timers<T, I> {
         self.pause_after(id, Duration::ZERO)
     }
 
-    /// Pauses a timer as of `late` after this pass's time.
+    /// Pauses a timer as if the call were made `late` after this pass's time.
     pub(crate) fn pause_after(&mut self, id: TimerId, late: Duration) -> bool {
         let Some(slot) = self.find(id) else { return false };
-        if slot.place != Place::Paused {
+        if slot.location != Location::Paused {
             self.set(id.slot, I::from_raw(slot.due) - (self.now + late), true);
         }
         true
@@ -260,10 +231,10 @@ impl<T, I: Instant> Timers<T, I> {
         self.resume_after(id, Duration::ZERO)
     }
 
-    /// Resumes a timer as of `late` after this pass's time.
+    /// Resumes a timer as if the call were made `late` after this pass's time.
     pub(crate) fn resume_after(&mut self, id: TimerId, late: Duration) -> bool {
         let Some(slot) = self.find(id) else { return false };
-        if slot.place == Place::Paused {
+        if slot.location == Location::Paused {
             self.set(id.slot, Duration::from_nanos(slot.due) + late, false);
         }
         true
@@ -272,7 +243,7 @@ impl<T, I: Instant> Timers<T, I> {
     /// Moves a timer's next firing to `delay` from now; repeats follow on from there, and a paused
     /// timer stays paused. Returns false if it has ended.
     pub fn reschedule(&mut self, id: TimerId, delay: Duration) -> bool {
-        let paused = self.find(id).map(|slot| slot.place == Place::Paused);
+        let paused = self.find(id).map(|slot| slot.location == Location::Paused);
         paused.map(|paused| self.set(id.slot, delay, paused)).is_some()
     }
 
@@ -307,14 +278,15 @@ impl<T, I: Instant> Timers<T, I> {
 
     fn find(&self, id: TimerId) -> Option<&Slot<T>> {
         let slot = self.slots.get(id.slot as usize)?;
-        (slot.serial == id.serial && slot.place != Place::Free).then_some(slot)
+        (slot.serial == id.serial && slot.location != Location::Free).then_some(slot)
     }
 
     fn set(&mut self, index: u32, left: Duration, paused: bool) {
         self.wheel.remove(&mut self.slots, index);
         let slot = &mut self.slots[index as usize];
         if paused {
-            (slot.place, slot.due) = (Place::Paused, nanos(left));
+            slot.location = Location::Paused;
+            slot.due = nanos(left);
         } else {
             slot.due = (self.now + left).raw();
             self.wheel.add(&mut self.slots, index, self.now.raw());
@@ -323,20 +295,10 @@ impl<T, I: Instant> Timers<T, I> {
 
     fn release(&mut self, index: u32) -> Option<T> {
         let slot = &mut self.slots[index as usize];
-        (slot.place, slot.left, self.free) = (Place::Free, self.free, index);
+        slot.location = Location::Free;
+        slot.left = self.free;
+        self.free = index;
         self.len -= 1;
         slot.payload.take()
-    }
-}
-
-impl<T> Slot<T> {
-    /// How many later firings are due as well and are to be merged or skipped.
-    #[inline]
-    fn periods_behind(&self, now: u64) -> u64 {
-        if self.missed == Missed::Deliver || self.period == 0 {
-            return 0;
-        }
-        let most = if self.left == 0 { u64::MAX - 1 } else { u64::from(self.left) - 1 };
-        ((now - self.due) / self.period).min(most)
     }
 }

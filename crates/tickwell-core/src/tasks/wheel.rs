@@ -5,7 +5,8 @@
 //! present one. A bucket is sorted only when time reaches it and *opens* it. A large one is sorted a
 //! sixteenth at a time, so that its timers are still in the processor's cache when they fire.
 //!
-//! Nothing in an open bucket is searched for when a timer is cancelled or moved. It just goes stale.
+//! Cancelling or moving a timer does not search the open bucket. Its entry there goes stale, and is
+//! skipped when it is reached.
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
@@ -13,55 +14,57 @@ use core::cmp::Reverse;
 use core::ops::Range;
 
 use super::buckets::Buckets;
-use super::timers::{Place, Slot};
+use super::slot::{Location, Slot};
 
 const BUCKET_BITS: u32 = 24;
 const LAP_BITS: u32 = 10;
 const RING: usize = 1 << LAP_BITS;
 const FAR_LISTS: usize = (64 - BUCKET_BITS - LAP_BITS) as usize;
 /// The list of timers that were added too soon for the ring, and wait for the next pass to begin.
-const FRESH: usize = RING + FAR_LISTS;
-/// An item of a list is a slot's number, below the sixteenth of its bucket in which it is due.
+const NEXT_PASS: usize = RING + FAR_LISTS;
+/// An item of a list holds a slot's index in its low 28 bits. The top 4 bits say in which sixteenth
+/// of its bucket the timer is due.
 pub(super) const SLOT_BITS: u32 = 28;
 /// A bucket with up to this many timers is sorted at one go.
-const SMALL: usize = 1024;
+const MAX_SORTED_AT_ONCE: usize = 1024;
 /// Room for the worst case is set aside for up to this many timers.
-const MOST_RESERVED: usize = 64;
+const MAX_RESERVED: usize = 64;
 
 fn slot_of(item: u32) -> usize {
     (item & ((1 << SLOT_BITS) - 1)) as usize
 }
 
-/// A latecomer's turn. Ordered by deadline, then by creation.
+/// A timer's position in the firing order: by deadline, then by creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct OrderKey {
     due: u64,
     serial: u64,
     slot: u32,
 }
 
-impl Turn {
+impl OrderKey {
     fn of<T>(slots: &[Slot<T>], slot: u32) -> Self {
         let Slot { due, serial, .. } = slots[slot as usize];
         Self { due, serial, slot }
     }
 
     fn is_current<T>(self, slots: &[Slot<T>]) -> bool {
-        slots[self.slot as usize].place == Place::Late && Self::of(slots, self.slot) == self
+        slots[self.slot as usize].location == Location::Late && Self::of(slots, self.slot) == self
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Wheel {
-    buckets: Buckets<{ FRESH + 1 }>,
+    buckets: Buckets<{ NEXT_PASS + 1 }>,
     /// The first bucket that has not been opened.
     cursor: u64,
     /// The open bucket's items that are not sorted yet, with the earliest sixteenth at the end.
     staged: Vec<u32>,
-    /// Those that are, with the earliest at the end: each its time in the bucket above its slot.
+    /// The open bucket's sorted items, with the earliest at the end. Each holds the timer's time
+    /// within the bucket in its high 32 bits, and its slot's index in the low ones.
     sorted: Vec<u64>,
     /// Timers that fell before the cursor after their bucket was opened.
-    latecomers: BinaryHeap<Reverse<Turn>>,
+    late_heap: BinaryHeap<Reverse<OrderKey>>,
     scratch: Vec<u32>,
 }
 
@@ -72,19 +75,19 @@ impl Wheel {
             cursor: 0,
             staged: Vec::new(),
             sorted: Vec::new(),
-            latecomers: BinaryHeap::new(),
+            late_heap: BinaryHeap::new(),
             scratch: Vec::new(),
         }
     }
 
     /// Makes room for `timers` however their deadlines fall, so that the first frame in which many
-    /// periods happen to meet does not allocate. Greater numbers even out by themselves.
+    /// periods coincide does not allocate. Beyond `MAX_RESERVED`, the load evens out between frames.
     pub fn reserve_for(&mut self, timers: usize) {
-        let room = timers.min(MOST_RESERVED);
+        let room = timers.min(MAX_RESERVED);
         self.buckets.reserve_for(room);
         self.staged.reserve_exact(room.saturating_sub(self.staged.len()));
         self.sorted.reserve_exact(room.saturating_sub(self.sorted.len()));
-        self.latecomers.reserve_exact(room.saturating_sub(self.latecomers.len()));
+        self.late_heap.reserve_exact(room.saturating_sub(self.late_heap.len()));
         self.scratch.reserve_exact(room.saturating_sub(self.scratch.len()));
     }
 
@@ -92,7 +95,7 @@ impl Wheel {
     pub fn add<T>(&mut self, slots: &mut [Slot<T>], slot: u32, now: u64) {
         let due = slots[slot as usize].due;
         if due <= now || due >> BUCKET_BITS < self.cursor {
-            self.list(slots, slot, FRESH);
+            self.list(slots, slot, NEXT_PASS);
         } else {
             self.queue(slots, slot);
         }
@@ -106,8 +109,8 @@ impl Wheel {
             Some(ahead) if ahead < RING as u64 => bucket as usize % RING,
             Some(_) => RING + ((bucket ^ self.cursor) >> LAP_BITS).ilog2() as usize,
             None => {
-                slots[slot as usize].place = Place::Late;
-                return self.latecomers.push(Reverse(Turn::of(slots, slot)));
+                slots[slot as usize].location = Location::Late;
+                return self.late_heap.push(Reverse(OrderKey::of(slots, slot)));
             }
         };
         self.list(slots, slot, list);
@@ -116,7 +119,7 @@ impl Wheel {
     pub fn remove<T>(&mut self, slots: &mut [Slot<T>], slot: u32) {
         let timer = &slots[slot as usize];
         let position = timer.position;
-        if timer.place == Place::Listed
+        if timer.location == Location::Listed
             && !is_staged(timer, self.cursor)
             && let Some(moved) = self.buckets.remove(timer.list.into(), position)
         {
@@ -126,15 +129,15 @@ impl Wheel {
 
     #[inline]
     pub fn begin_pass<T>(&mut self, slots: &mut [Slot<T>]) {
-        if self.buckets.first_occupied(FRESH, FRESH + 1).is_some() {
-            if self.latecomers.len() > 2 * slots.len() {
+        if self.buckets.first_occupied(NEXT_PASS, NEXT_PASS + 1).is_some() {
+            if self.late_heap.len() > 2 * slots.len() {
                 // Timers that are moved again and again while time stands still would pile up.
-                let mut turns = core::mem::take(&mut self.latecomers).into_sorted_vec();
-                turns.dedup();
-                turns.retain(|turn| turn.0.is_current(slots));
-                self.latecomers = turns.into();
+                let mut keys = core::mem::take(&mut self.late_heap).into_sorted_vec();
+                keys.dedup();
+                keys.retain(|entry| entry.0.is_current(slots));
+                self.late_heap = keys.into();
             }
-            self.requeue(slots, FRESH..FRESH + 1);
+            self.requeue(slots, NEXT_PASS..NEXT_PASS + 1);
         }
     }
 
@@ -142,7 +145,9 @@ impl Wheel {
     #[inline]
     pub fn pop<T>(&mut self, slots: &mut [Slot<T>], now: u64) -> Option<u32> {
         match self.sorted.last().map(|&key| (key as u32, &slots[key as u32 as usize])) {
-            Some((index, slot)) if slot.place == Place::Sorted && self.latecomers.is_empty() => {
+            Some((index, slot))
+                if slot.location == Location::Sorted && self.late_heap.is_empty() =>
+            {
                 (slot.due <= now).then(|| self.sorted.pop())?.map(|_| index)
             }
             _ => self.pop_slowly(slots, now),
@@ -151,15 +156,15 @@ impl Wheel {
 
     fn pop_slowly<T>(&mut self, slots: &mut [Slot<T>], now: u64) -> Option<u32> {
         loop {
-            let first = self.sorted.last().map(|&key| Turn::of(slots, key as u32));
-            match (first, self.latecomers.peek().map(|turn| turn.0)) {
-                (Some(first), _) if slots[first.slot as usize].place != Place::Sorted => {
+            let first = self.sorted.last().map(|&key| OrderKey::of(slots, key as u32));
+            match (first, self.late_heap.peek().map(|entry| entry.0)) {
+                (Some(first), _) if slots[first.slot as usize].location != Location::Sorted => {
                     self.sorted.pop();
                 }
                 (None, _) if !self.staged.is_empty() => self.sort_next(slots),
-                (_, Some(late)) if !late.is_current(slots) => _ = self.latecomers.pop(),
+                (_, Some(late)) if !late.is_current(slots) => _ = self.late_heap.pop(),
                 (_, Some(late)) if first.is_none_or(|first| late < first) => {
-                    return (late.due <= now).then(|| self.latecomers.pop())?.map(|_| late.slot);
+                    return (late.due <= now).then(|| self.late_heap.pop())?.map(|_| late.slot);
                 }
                 (Some(first), _) => {
                     return (first.due <= now).then(|| self.sorted.pop())?.map(|_| first.slot);
@@ -171,19 +176,19 @@ impl Wheel {
 
     pub fn next_due<T>(&self, slots: &[Slot<T>]) -> Option<u64> {
         let sorted = self.sorted.iter().rev().map(|&key| &slots[key as u32 as usize]);
-        let sorted = sorted.filter(|slot| slot.place == Place::Sorted).take(1);
+        let sorted = sorted.filter(|slot| slot.location == Location::Sorted).take(1);
         let staged = self.staged.iter().map(|&item| &slots[slot_of(item)]);
         let staged = staged.filter(|slot| is_staged(slot, self.cursor));
         let ring = self.next_in_ring().map(|bucket| bucket as usize % RING);
-        let lists = [ring, self.buckets.first_occupied(RING, FRESH), Some(FRESH)];
+        let lists = [ring, self.buckets.first_occupied(RING, NEXT_PASS), Some(NEXT_PASS)];
         let listed = lists.into_iter().flatten().flat_map(|list| self.buckets.iter(list));
         let listed = listed.map(|item| &slots[slot_of(item)]);
-        let late = self.latecomers.iter().filter(|turn| turn.0.is_current(slots));
+        let late = self.late_heap.iter().filter(|entry| entry.0.is_current(slots));
         sorted
             .chain(staged)
             .chain(listed)
             .map(|slot| slot.due)
-            .chain(late.map(|turn| turn.0.due))
+            .chain(late.map(|entry| entry.0.due))
             .min()
     }
 
@@ -192,20 +197,21 @@ impl Wheel {
         let slot = &mut slots[index as usize];
         let sixteenth = (slot.due >> (BUCKET_BITS - 4)) as u32;
         slot.position = self.buckets.push(list, sixteenth << SLOT_BITS | index);
-        (slot.place, slot.list) = (Place::Listed, list as u16);
+        slot.location = Location::Listed;
+        slot.list = list as u16;
     }
 
     /// Opens the next bucket that holds timers, unless that lies beyond bucket `last`.
     fn open_next<T>(&mut self, slots: &mut [Slot<T>], last: u64) -> Option<()> {
         while self.cursor <= last {
             let near = self.next_in_ring().unwrap_or(u64::MAX);
-            let far = self.buckets.first_occupied(RING, FRESH).map_or(u64::MAX, |list| {
+            let far = self.buckets.first_occupied(RING, NEXT_PASS).map_or(u64::MAX, |list| {
                 let bit = (list - RING) as u32 + LAP_BITS;
                 (self.cursor >> bit | 1) << bit
             });
             if near < far && near <= last {
                 self.buckets.drain(near as usize % RING, &mut self.staged);
-                if self.staged.len() > SMALL {
+                if self.staged.len() > MAX_SORTED_AT_ONCE {
                     self.staged.sort_unstable_by(|a, b| b.cmp(a));
                 }
                 self.move_cursor(slots, near + 1);
@@ -219,7 +225,7 @@ impl Wheel {
     /// Sorts the next part of the open bucket.
     fn sort_next<T>(&mut self, slots: &mut [Slot<T>]) {
         let from = match self.staged[..] {
-            [.., last] if self.staged.len() > SMALL => {
+            [.., last] if self.staged.len() > MAX_SORTED_AT_ONCE => {
                 self.staged.partition_point(|item| item >> SLOT_BITS > last >> SLOT_BITS)
             }
             _ => 0,
@@ -228,7 +234,7 @@ impl Wheel {
         for &item in &self.staged[from..] {
             let slot = &mut slots[slot_of(item)];
             if is_staged(slot, self.cursor) {
-                slot.place = Place::Sorted;
+                slot.location = Location::Sorted;
                 self.sorted.push((slot.due % (1 << BUCKET_BITS)) << 32 | slot_of(item) as u64);
             }
         }
@@ -236,9 +242,9 @@ impl Wheel {
         sort_descending(&mut self.sorted);
         // Slots are reused, so among equal deadlines their order is not always that of creation.
         let serial = |key: &u64| Reverse(slots[*key as u32 as usize].serial);
-        let is_amiss =
+        let is_out_of_order =
             |pair: &[u64]| (pair[0] >> 32 == pair[1] >> 32) & (serial(&pair[0]) > serial(&pair[1]));
-        if self.sorted.windows(2).any(is_amiss) {
+        if self.sorted.windows(2).any(is_out_of_order) {
             let ties = self.sorted.chunk_by_mut(|a, b| a >> 32 == b >> 32);
             ties.for_each(|tie| tie.sort_unstable_by_key(serial));
         }
@@ -258,7 +264,7 @@ impl Wheel {
         let changed = (self.cursor ^ cursor) >> LAP_BITS;
         self.cursor = cursor;
         if let Some(level) = changed.checked_ilog2() {
-            self.requeue(slots, RING..FRESH.min(RING + level as usize + 1));
+            self.requeue(slots, RING..NEXT_PASS.min(RING + level as usize + 1));
         }
     }
 
@@ -268,7 +274,7 @@ impl Wheel {
         for index in 0..self.scratch.len() {
             self.queue(slots, slot_of(self.scratch[index]) as u32);
         }
-        if self.scratch.capacity() > slots.len() / 8 + 2 * MOST_RESERVED {
+        if self.scratch.capacity() > slots.len() / 8 + 2 * MAX_RESERVED {
             // Only a rare burst needs this much, so do not keep it.
             self.scratch = Vec::new();
         }
@@ -278,12 +284,13 @@ impl Wheel {
 /// Whether a timer's list has been opened, and the timer not yet sorted.
 #[inline]
 fn is_staged<T>(slot: &Slot<T>, cursor: u64) -> bool {
-    (slot.place == Place::Listed)
+    (slot.location == Location::Listed)
         & (usize::from(slot.list) < RING)
         & (slot.due >> BUCKET_BITS < cursor)
 }
 
-/// For a few distinct keys, counting the greater ones beats a sort, whose branches are guesswork.
+/// Sorts distinct keys, greatest first. For up to 20, it places each by counting the greater ones,
+/// which is faster than a sort because it has no branches to mispredict.
 #[inline]
 fn sort_descending(keys: &mut [u64]) {
     let mut copy = [0; 20];

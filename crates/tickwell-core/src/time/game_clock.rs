@@ -37,30 +37,31 @@ impl GameClock {
 
     pub fn set_speed(&mut self, speed: Speed) {
         if speed != self.speed {
-            (self.speed, self.carry) = (speed, 0);
+            self.speed = speed;
+            self.carry = 0;
         }
     }
 
-    /// The speed, and what it has rounded off: what [`backdate_speed`](Self::backdate_speed) needs.
+    /// The speed and its rounding remainder, to pass to [`backdate_speed`](Self::backdate_speed).
     #[inline]
     pub fn pace(&self) -> (Speed, u32) {
         (self.speed, self.carry)
     }
 
-    /// Makes the present speed count from `since`, for game time that has passed at an `old` pace.
-    /// Returns where each moment of that time now lies.
+    /// Applies the current speed retroactively: the game time after `since`, which passed at the
+    /// `old` speed, is rescaled. Returns a function that maps old instants to their new values.
     pub fn backdate_speed(
         &mut self,
         since: GameInstant,
         (old, carry): (Speed, u32),
     ) -> impl Fn(GameInstant) -> GameInstant + use<> {
         let new = self.speed;
-        let again =
+        let rescale =
             move |at: GameInstant, carry| new.scale(old.unscale(nanos(at - since), carry), 0);
         let passed;
-        (passed, self.carry) = again(self.now, carry);
+        (passed, self.carry) = rescale(self.now, carry);
         self.now = since + span(passed);
-        move |at| at.min(since) + span(again(at, 0).0)
+        move |at| at.min(since) + span(rescale(at, 0).0)
     }
 
     pub fn is_running(&self) -> bool {
@@ -69,7 +70,8 @@ impl GameClock {
 
     /// Starts a frame in which at most `allowance` of real time counts.
     pub fn begin_frame(&mut self, allowance: Duration) {
-        (self.allowance, self.dropped) = (allowance, Duration::ZERO);
+        self.allowance = allowance;
+        self.dropped = Duration::ZERO;
     }
 
     pub fn dropped(&self) -> Duration {
@@ -98,8 +100,8 @@ impl GameClock {
     #[inline]
     pub fn plan_slew(&mut self, real: Duration) {
         if self.nudge != 0 && self.slew == 0 && self.is_running() {
-            let most = (nanos(self.scaled(real)) / 20) as i64;
-            self.slew = self.nudge.clamp(-most, most);
+            let limit = (nanos(self.scaled(real)) / 20) as i64;
+            self.slew = self.nudge.clamp(-limit, limit);
             self.nudge -= self.slew;
         }
     }

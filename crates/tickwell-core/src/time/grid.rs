@@ -18,7 +18,8 @@ pub(crate) struct Grid<I> {
 impl<I: Instant> Grid<I> {
     pub fn new(origin: I, rate: Rate) -> Self {
         let (count, seconds) = rate.into();
-        let (count, span) = (u64::from(count), u64::from(seconds) * NANOS_PER_SECOND);
+        let count = u64::from(count);
+        let span = u64::from(seconds) * NANOS_PER_SECOND;
         Self { rate, point: origin, carry: 0, count, whole: span / count, remainder: span % count }
     }
 
@@ -26,7 +27,7 @@ impl<I: Instant> Grid<I> {
         self.rate
     }
 
-    /// The point that the grid stands at.
+    /// The current point.
     pub fn point(&self) -> I {
         self.point
     }

@@ -51,7 +51,8 @@ impl Rate {
             return Err(InvalidRate(()));
         }
         let common = gcd(count, seconds);
-        let (count, seconds) = (count / common, seconds / common);
+        let count = count / common;
+        let seconds = seconds / common;
         let fits = count <= u32::MAX as u64 && seconds <= u32::MAX as u64;
         if !fits || count > seconds * NANOS_PER_SECOND {
             return Err(InvalidRate(()));
@@ -95,11 +96,11 @@ impl Rate {
 
     /// Whether this is `other` times a whole number.
     pub(crate) fn is_multiple_of(self, other: Self) -> bool {
-        let (ours, theirs) = self.cross(other);
+        let (ours, theirs) = self.cross_multiply(other);
         ours.is_multiple_of(theirs)
     }
 
-    fn cross(self, other: Self) -> (u64, u64) {
+    fn cross_multiply(self, other: Self) -> (u64, u64) {
         let product = |a: u32, b: u32| u64::from(a) * u64::from(b);
         (product(self.count, other.seconds), product(other.count, self.seconds))
     }
@@ -114,7 +115,7 @@ pub(crate) const fn gcd(mut a: u64, mut b: u64) -> u64 {
 
 impl Ord for Rate {
     fn cmp(&self, other: &Self) -> Ordering {
-        let (ours, theirs) = self.cross(*other);
+        let (ours, theirs) = self.cross_multiply(*other);
         ours.cmp(&theirs)
     }
 }
@@ -152,11 +153,13 @@ impl FromStr for Rate {
             return Self::reduced(number(count.trim())?, number(seconds.trim())?);
         }
         let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
-        let (mut count, mut seconds) = (if whole.is_empty() { 0 } else { number(whole)? }, 1);
-        for (place, digit) in decimals.chars().enumerate() {
+        let mut count = if whole.is_empty() { 0 } else { number(whole)? };
+        let mut seconds = 1;
+        for (index, digit) in decimals.chars().enumerate() {
             let digit = digit.to_digit(10).ok_or(InvalidRate(()))?;
-            if place < 6 {
-                (count, seconds) = (count * 10 + u64::from(digit), seconds * 10);
+            if index < 6 {
+                count = count * 10 + u64::from(digit);
+                seconds *= 10;
             }
         }
         Self::reduced(count, seconds)

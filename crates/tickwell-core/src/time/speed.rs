@@ -26,7 +26,7 @@ impl Speed {
     /// Game time stands still. Unlike a pause, this keeps frames coming at the usual rate.
     pub const ZERO: Self = Self { game: 0, real: 1 };
 
-    const MOST: u32 = 1_000_000;
+    const MAX_FACTOR: u32 = 1_000_000;
 
     /// A share of the normal speed: 25 is slow motion, and 400 is fast forward.
     pub const fn percent(percent: u16) -> Self {
@@ -36,7 +36,7 @@ impl Speed {
 
     /// A speed from a factor, to six decimal places (three, above 4,000).
     pub fn new(factor: f64) -> Result<Self, InvalidSpeed> {
-        if !(0.0..=f64::from(Self::MOST)).contains(&factor) {
+        if !(0.0..=f64::from(Self::MAX_FACTOR)).contains(&factor) {
             return Err(InvalidSpeed(()));
         }
         let real = if factor <= 4000.0 { 1_000_000 } else { 1000 };
@@ -45,7 +45,7 @@ impl Speed {
 
     /// `game` seconds of game time in every `real` seconds of real time.
     pub const fn ratio(game: u32, real: u32) -> Result<Self, InvalidSpeed> {
-        if real == 0 || game as u64 > real as u64 * Self::MOST as u64 {
+        if real == 0 || game as u64 > real as u64 * Self::MAX_FACTOR as u64 {
             return Err(InvalidSpeed(()));
         }
         let common = gcd(game as u64, real as u64) as u32;

@@ -15,7 +15,7 @@ pub(crate) struct Span {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Steps {
-    /// Stands at the end of the last tick.
+    /// The grid's current point is the end of the last tick.
     grid: Grid<GameInstant>,
     count: u64,
 }
@@ -77,7 +77,7 @@ impl Steps {
         (moment - grid.point(), grid.next() - moment)
     }
 
-    /// The end of the tick that lies `ticks` after the one that `moment` has completed.
+    /// The end of the tick that comes `ticks` after the last one that is complete at `moment`.
     pub fn ahead_of(&self, moment: GameInstant, ticks: u32) -> GameInstant {
         let mut grid = self.grid;
         grid.skip_to(moment);

@@ -23,7 +23,7 @@ use super::{GameInstant, Instant};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stopwatch<I = GameInstant> {
     running_since: Option<I>,
-    banked: Duration,
+    accumulated: Duration,
     last_lap: Duration,
 }
 
@@ -40,7 +40,7 @@ impl<I: Instant> Stopwatch<I> {
 
     /// Stops, and keeps the time measured so far.
     pub fn stop(&mut self, now: I) {
-        self.banked = self.elapsed(now);
+        self.accumulated = self.elapsed(now);
         self.running_since = None;
     }
 
@@ -51,7 +51,7 @@ impl<I: Instant> Stopwatch<I> {
 
     /// All the time that it has counted.
     pub fn elapsed(&self, now: I) -> Duration {
-        self.banked + self.running_since.map_or(Duration::ZERO, |since| now - since)
+        self.accumulated + self.running_since.map_or(Duration::ZERO, |since| now - since)
     }
 
     /// Ends a lap, and returns the time counted since the last one ended.

@@ -24,7 +24,7 @@ impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     /// How far `stick` points this way. It is negative if it points the other.
-    pub(super) fn part_of(self, stick: Vec2) -> f32 {
+    pub(super) fn component_of(self, stick: Vec2) -> f32 {
         match self {
             Self::Up => -stick.y,
             Self::Down => stick.y,
@@ -157,8 +157,8 @@ impl Binding {
         Labelled(self, Some(input))
     }
 
-    /// How many things must be held.
-    pub(super) fn demands(self) -> usize {
+    /// How many modifiers and other buttons must be held.
+    pub(super) fn required_holds(self) -> usize {
         self.modifiers.named().iter().filter(|(_, needed)| *needed).count()
             + usize::from(self.holding.is_some())
     }
@@ -179,12 +179,12 @@ impl fmt::Display for Labelled<'_> {
         for (name, _) in binding.modifiers.named().into_iter().filter(|(_, needed)| *needed) {
             write!(f, "{name}+")?;
         }
-        for (control, joint) in
+        for (control, separator) in
             binding.holding.map(|held| (held, "+")).into_iter().chain([(binding.control, "")])
         {
             match (control, layout) {
-                (Control::Key(key), Some(input)) => write!(f, "{}{joint}", input.label(key))?,
-                _ => write!(f, "{control}{joint}")?,
+                (Control::Key(key), Some(input)) => write!(f, "{}{separator}", input.label(key))?,
+                _ => write!(f, "{control}{separator}")?,
             }
         }
         Ok(())

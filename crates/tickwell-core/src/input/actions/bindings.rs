@@ -53,7 +53,8 @@ impl<A: Clone + PartialEq> Bindings<A> {
 
     /// Adds a binding to those that an action has.
     pub fn bind(&mut self, action: A, binding: impl Into<Binding>) {
-        let (list, binding) = (self.list(action), binding.into());
+        let list = self.list(action);
+        let binding = binding.into();
         if !list.contains(&binding) {
             list.push(binding);
         }
@@ -86,8 +87,8 @@ impl<A: Clone + PartialEq> Bindings<A> {
 
     /// Each pair of actions that share a binding. They are allowed, and both actions then fire.
     pub fn conflicts(&self) -> impl Iterator<Item = Conflict<A>> {
-        self.iter().enumerate().flat_map(move |(place, (first, bindings))| {
-            self.iter().skip(place + 1).flat_map(move |(second, others)| {
+        self.iter().enumerate().flat_map(move |(index, (first, bindings))| {
+            self.iter().skip(index + 1).flat_map(move |(second, others)| {
                 let shared = bindings.iter().filter(|binding| others.contains(binding));
                 shared
                     .map(|&binding| Conflict { binding, actions: [first.clone(), second.clone()] })
@@ -96,10 +97,10 @@ impl<A: Clone + PartialEq> Bindings<A> {
     }
 
     fn list(&mut self, action: A) -> &mut Vec<Binding> {
-        let place = self.0.iter().position(|(it, _)| *it == action).unwrap_or(self.0.len());
-        if place == self.0.len() {
+        let index = self.0.iter().position(|(it, _)| *it == action).unwrap_or(self.0.len());
+        if index == self.0.len() {
             self.0.push((action, Vec::new()));
         }
-        &mut self.0[place].1
+        &mut self.0[index].1
     }
 }

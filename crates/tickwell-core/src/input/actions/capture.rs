@@ -8,7 +8,7 @@ use crate::input::pad::Axes;
 use crate::input::{Button, Event, Key, Modifiers, Scroll, Stick};
 
 /// A stick must be pushed this far, so that a worn or bumped one is not taken for a choice.
-const DELIBERATE: f32 = 0.7;
+const STICK_THRESHOLD: f32 = 0.7;
 
 /// Listens for the next key, chord, button, notch or push of a stick, to rebind an action to.
 ///
@@ -50,9 +50,10 @@ impl Capture {
                 self.axes.set(pad, axis, value);
                 let stick =
                     [Stick::Left, Stick::Right].into_iter().find(|it| it.axes().contains(&axis))?;
-                let is_meant =
-                    |way: &Direction| way.part_of(self.axes.stick(pad, stick)) >= DELIBERATE;
-                Control::Stick(stick, Direction::ALL.into_iter().find(is_meant)?)
+                let is_chosen = |direction: &Direction| {
+                    direction.component_of(self.axes.stick(pad, stick)) >= STICK_THRESHOLD
+                };
+                Control::Stick(stick, Direction::ALL.into_iter().find(is_chosen)?)
             }
             _ => return None,
         };

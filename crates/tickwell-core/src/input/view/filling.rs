@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Input, Timed, Unheard};
+use super::{Input, Timed, UnlistedAxisMove};
 use crate::input::{Event, Scroll, Vec2};
 
 impl Input {
@@ -11,9 +11,11 @@ impl Input {
     pub fn begin(&mut self, span: Duration) {
         self.span = span;
         self.events.clear();
-        self.unheard.clear();
+        self.unlisted_moves.clear();
         self.text.clear();
-        (self.motion, self.wheel, self.wheel_pixels) = Default::default();
+        self.motion = Vec2::ZERO;
+        self.wheel = Vec2::ZERO;
+        self.wheel_pixels = Vec2::ZERO;
         self.notches = [0; 2];
     }
 
@@ -37,7 +39,8 @@ impl Input {
             Event::Wheel(Scroll::Pixels(distance)) => self.wheel_pixels += distance,
             Event::Text(character) => self.text.push(character),
             Event::Label(..) => return self.state.apply(&event),
-            // A mode that came and went within a pause is no news, but it ends the composing.
+            // Text entry that was switched and switched back during a pause is not listed, but it
+            // still clears the preedit text.
             Event::TextEntry(on) if on == self.state.text_entry => return self.state.apply(&event),
             _ => {}
         }
@@ -50,13 +53,13 @@ impl Input {
         }
     }
 
-    /// Takes in an event's lasting effect, without listing or counting it.
+    /// Updates the state for an event, without listing or counting it.
     pub(crate) fn catch_up(&mut self, event: &Event) {
         if self.state.follows(event) {
             self.state.apply(event);
         }
         if let Event::PadMoved(pad, axis, value) = *event {
-            self.note(Unheard { after: self.events.len(), pad, axis, value });
+            self.record_unlisted(UnlistedAxisMove { after: self.events.len(), pad, axis, value });
         }
     }
 
@@ -65,28 +68,30 @@ impl Input {
         self.state.follows(event)
     }
 
-    fn note(&mut self, moved: Unheard) {
-        let mut latest = self.unheard.iter_mut().rev().take_while(|it| it.after == moved.after);
+    fn record_unlisted(&mut self, moved: UnlistedAxisMove) {
+        let mut latest =
+            self.unlisted_moves.iter_mut().rev().take_while(|it| it.after == moved.after);
         match latest.find(|it| (it.pad, it.axis) == (moved.pad, moved.axis)) {
             Some(earlier) => *earlier = moved,
-            None => self.unheard.push(moved),
+            None => self.unlisted_moves.push(moved),
         }
     }
 
-    /// Goes on through `later`, listing about `room` events, and returns how many were left out.
-    pub(in crate::input) fn append(&mut self, later: &Self, room: usize) -> u64 {
+    /// Extends this view with `later`, and returns how many events were left out of the list. The
+    /// list holds up to `limit` events, or twice that for those that must arrive.
+    pub(in crate::input) fn append(&mut self, later: &Self, limit: usize) -> u64 {
         let mut left_out = 0;
-        let mut unheard = later.unheard.iter().peekable();
-        for place in 0..=later.events.len() {
-            while let Some(moved) = unheard.next_if(|it| it.after == place) {
-                self.note(Unheard { after: self.events.len(), ..*moved });
+        let mut unlisted_moves = later.unlisted_moves.iter().peekable();
+        for index in 0..=later.events.len() {
+            while let Some(moved) = unlisted_moves.next_if(|it| it.after == index) {
+                self.record_unlisted(UnlistedAxisMove { after: self.events.len(), ..*moved });
             }
-            let Some(timed) = later.events.get(place) else { break };
+            let Some(timed) = later.events.get(index) else { break };
             let timed = Timed { at: self.span + timed.at, ..timed.clone() };
-            let room = if timed.event.must_arrive() { 2 * room } else { room };
+            let limit = if timed.event.must_arrive() { 2 * limit } else { limit };
             match self.merge(&timed) {
                 true => {}
-                false if self.events.len() < room => {
+                false if self.events.len() < limit => {
                     if let Event::Text(character) = timed.event {
                         self.text.push(character);
                     }
@@ -105,9 +110,13 @@ impl Input {
     }
 
     fn merge(&mut self, timed: &Timed) -> bool {
-        let merged =
-            self.events.last_mut().and_then(|last| last.event.merge(&timed.event).then_some(last));
-        merged.map(|last| (last.at, last.pointer) = (timed.at, timed.pointer)).is_some()
+        let Some(last) = self.events.last_mut() else { return false };
+        let merged = last.event.merge(&timed.event);
+        if merged {
+            last.at = timed.at;
+            last.pointer = timed.pointer;
+        }
+        merged
     }
 
     fn add_notches(&mut self, more: [i32; 2]) {

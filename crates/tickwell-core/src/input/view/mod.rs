@@ -26,7 +26,7 @@ pub struct Timed {
 
 /// A move of an axis that is not listed, because it was claimed or made during a pause.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Unheard {
+pub(super) struct UnlistedAxisMove {
     /// How many listed events came before it.
     pub after: usize,
     pub pad: Pad,
@@ -54,7 +54,7 @@ pub struct Input {
     state: State,
     span: Duration,
     events: Vec<Timed>,
-    unheard: Vec<Unheard>,
+    unlisted_moves: Vec<UnlistedAxisMove>,
     text: String,
     motion: Vec2,
     wheel: Vec2,
@@ -112,7 +112,8 @@ impl Input {
 
     /// For how much of this tick or frame the button was down, all its presses together.
     pub fn held_for(&self, button: impl Into<Button>) -> Duration {
-        let (button, mut total) = (button.into(), Duration::ZERO);
+        let button = button.into();
+        let mut total = Duration::ZERO;
         let mut until = self.held(button).then_some(self.span);
         for Timed { event, at, .. } in self.events.iter().rev() {
             if *event == Event::Released(button) {
@@ -204,7 +205,7 @@ impl Input {
         self.notches
     }
 
-    /// How far a touchpad scrolled, in physical pixels. This is apart from the wheel's notches.
+    /// How far a touchpad scrolled, in physical pixels. It is not counted in the wheel's notches.
     pub fn wheel_pixels(&self) -> Vec2 {
         self.wheel_pixels
     }
@@ -239,8 +240,8 @@ impl Input {
             || self.pads().iter().any(is_pushed)
     }
 
-    pub(super) fn unheard(&self) -> &[Unheard] {
-        &self.unheard
+    pub(super) fn unlisted_moves(&self) -> &[UnlistedAxisMove] {
+        &self.unlisted_moves
     }
 
     pub(super) fn state(&self) -> &State {

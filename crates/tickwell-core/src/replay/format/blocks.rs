@@ -1,22 +1,24 @@
-//! The outside of a recording: its signature, and checksummed blocks of whole records.
+//! The container format of a recording: a signature, and checksummed blocks of whole records.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::VERSION;
 use crate::replay::ReplayError;
+use crate::replay::version::VERSION;
 use crate::run::Failure;
 
-/// As in PNG, the odd bytes show up a file that was sent as text.
+/// As in PNG, the non-ASCII byte and the line endings reveal a file that was transferred as text.
 const SIGNATURE: [u8; 8] = *b"\x89TWR\r\n\x1a\n";
-/// A block's length, the CRC-32 of all records up to its end, and the CRC-32 of those two.
-const HEAD: usize = 12;
+/// The header holds the block's length, the CRC-32 of all records up to its end, and the CRC-32 of
+/// those two fields.
+const BLOCK_HEADER_LEN: usize = 12;
 /// A block is closed once it is this long, which bounds a reader's memory.
-const FULL: usize = 64 << 10;
-/// A damaged block may end in a few zeros of its own.
-const FEWEST_ZEROS: usize = 16;
-pub(super) const LONGEST_RECORD: usize = 16 << 20;
+const BLOCK_LEN: usize = 64 << 10;
+/// A bad block counts as cut short only if the file ends in at least this many zeros. Fewer could be
+/// the real data of a damaged block.
+const MIN_TRUNCATION_ZEROS: usize = 16;
+pub(super) const MAX_RECORD_LEN: usize = 16 << 20;
 
 /// One frame brought more than a record can hold, so the recording ends before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,10 +33,13 @@ impl fmt::Display for RecordTooLarge {
 
 impl core::error::Error for RecordTooLarge {}
 
-/// Turns the records that a [`Recorder`](crate::host::Recorder) is given into the bytes of a file.
+/// The encoder of a recording's file.
+///
+/// It turns the records that a [`Recorder`](crate::host::Recorder) is given into the file's bytes.
+#[doc(alias("encoder", "writer", "RecordingWriter"))]
 #[derive(Debug)]
 pub struct Tape {
-    closed: Vec<u8>,
+    closed_blocks: Vec<u8>,
     open: Vec<u8>,
     crc: u32,
     has_refused: bool,
@@ -42,20 +47,20 @@ pub struct Tape {
 
 impl Default for Tape {
     fn default() -> Self {
-        let closed = [&SIGNATURE[..], &VERSION.to_le_bytes()].concat();
-        Self { closed, open: Vec::new(), crc: 0, has_refused: false }
+        let closed_blocks = [&SIGNATURE[..], &VERSION.to_le_bytes()].concat();
+        Self { closed_blocks, open: Vec::new(), crc: 0, has_refused: false }
     }
 }
 
 impl Tape {
     /// Adds a record. Once it has refused one, it refuses all.
     pub fn append(&mut self, record: &[u8]) -> Result<(), RecordTooLarge> {
-        self.has_refused |= record.len() > LONGEST_RECORD;
+        self.has_refused |= record.len() > MAX_RECORD_LEN;
         if self.has_refused {
             return Err(RecordTooLarge);
         }
         self.open.extend_from_slice(record);
-        if self.open.len() >= FULL {
+        if self.open.len() >= BLOCK_LEN {
             self.close_block();
         }
         Ok(())
@@ -67,16 +72,16 @@ impl Tape {
         if !self.open.is_empty() {
             self.close_block();
         }
-        file.append(&mut self.closed);
+        file.append(&mut self.closed_blocks);
     }
 
     fn close_block(&mut self) {
         self.crc = crc(self.crc, &self.open);
-        let start = self.closed.len();
-        self.closed.extend((self.open.len() as u32).to_le_bytes());
-        self.closed.extend(self.crc.to_le_bytes());
-        self.closed.extend(crc(0, &self.closed[start..]).to_le_bytes());
-        self.closed.append(&mut self.open);
+        let start = self.closed_blocks.len();
+        self.closed_blocks.extend((self.open.len() as u32).to_le_bytes());
+        self.closed_blocks.extend(self.crc.to_le_bytes());
+        self.closed_blocks.extend(crc(0, &self.closed_blocks[start..]).to_le_bytes());
+        self.closed_blocks.append(&mut self.open);
     }
 }
 
@@ -94,8 +99,9 @@ pub struct Blocks {
     pub version: u16,
     /// The records of the latest block.
     pub records: Vec<u8>,
-    /// Where that block begins, and how much has been read.
+    /// Where in the file that block begins.
     offset: u64,
+    /// How many bytes of the file have been read.
     position: u64,
     crc: u32,
 }
@@ -122,13 +128,14 @@ impl Blocks {
     /// Reads the next block, or returns false if the file ends before that block does.
     pub fn advance(&mut self) -> Result<bool, ReplayError> {
         self.offset = self.position;
-        if !self.fill(HEAD)? {
+        if !self.fill(BLOCK_HEADER_LEN)? {
             return Ok(false);
         }
         let (words, _) = self.records.as_chunks();
-        let [length, sum, check] = [0, 1, 2].map(|place| u32::from_le_bytes(words[place]));
+        let [length, sum, check] = [0, 1, 2].map(|index| u32::from_le_bytes(words[index]));
         let length = length as usize;
-        if check != crc(0, &self.records[..8]) || !(1..FULL + LONGEST_RECORD).contains(&length) {
+        if check != crc(0, &self.records[..8]) || !(1..BLOCK_LEN + MAX_RECORD_LEN).contains(&length)
+        {
             // A machine that lost its power may leave zeros where the last writes should be.
             return if self.is_zeros_to_the_end()? { Ok(false) } else { Err(self.damage()) };
         }
@@ -140,10 +147,10 @@ impl Blocks {
             return Ok(true);
         }
         // The zeros may also begin inside a block.
-        let inside = self.records.iter().rev().take_while(|byte| **byte == 0).count();
+        let trailing_zeros = self.records.iter().rev().take_while(|byte| **byte == 0).count();
         self.records.clear();
-        let is_cut = inside > 0 && self.is_zeros_to_the_end()?;
-        if is_cut && inside + self.records.len() >= FEWEST_ZEROS {
+        let is_truncated = trailing_zeros > 0 && self.is_zeros_to_the_end()?;
+        if is_truncated && trailing_zeros + self.records.len() >= MIN_TRUNCATION_ZEROS {
             Ok(false)
         } else {
             Err(self.damage())
@@ -159,15 +166,16 @@ impl Blocks {
         if !is_zeros(&self.records) {
             return Ok(false);
         }
-        Ok(!self.fill(FULL + LONGEST_RECORD)? && is_zeros(&self.records))
+        Ok(!self.fill(BLOCK_LEN + MAX_RECORD_LEN)? && is_zeros(&self.records))
     }
 
-    /// Reads `length` bytes if there are that many. The buffer grows only as they really come.
+    /// Reads `length` bytes, and says whether there were that many. The buffer grows only as they
+    /// arrive, so a corrupt length cannot cause a large allocation.
     fn fill(&mut self, length: usize) -> Result<bool, ReplayError> {
         self.records.clear();
         while self.records.len() < length {
             let had = self.records.len();
-            self.records.resize(length.min(had + FULL), 0);
+            self.records.resize(length.min(had + BLOCK_LEN), 0);
             let got = (self.read)(&mut self.records[had..]).map_err(ReplayError::Unreadable)?;
             self.records.truncate(had.saturating_add(got));
             self.position += (self.records.len() - had) as u64;

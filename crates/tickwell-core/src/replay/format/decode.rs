@@ -1,17 +1,17 @@
-//! Records as frames. Nothing in them is trusted.
+//! Decodes records into frames. The bytes are untrusted, so every count and value is checked.
 
 use alloc::string::String;
 
-use super::blocks::LONGEST_RECORD;
+use super::blocks::MAX_RECORD_LEN;
 use super::wire::{Malformed, Reader};
-use super::{Known, LONGEST_NAME, MOST_NAMES, Unusual, flag, tag};
+use super::{DeltaState, Extension, MAX_NAME_LEN, MAX_NAMES, flag, tag};
 use crate::input::{Event, Position, Vec2};
 use crate::message::Envelope;
 use crate::replay::{Arrival, End, FrameRecord};
 use crate::time::span;
 
 /// Twice what the loop's queues let into one frame.
-const MOST_ITEMS: usize = 1 << 18;
+const MAX_ARRIVALS: usize = 1 << 18;
 
 /// What follows a frame's closing.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub enum Then {
 }
 
 #[derive(Default)]
-pub struct Decoder(Known);
+pub struct Decoder(DeltaState);
 
 impl Decoder {
     /// Reads the first half of a record, which completes `frame`.
@@ -33,23 +33,24 @@ impl Decoder {
         match flags & flag::CLOSING {
             flag::CLOSING_EMPTY => {}
             flag::CLOSING_ONE_CHECKSUM => frame.checksums.push(checksum(from)?),
-            flag::CLOSING_CHECKSUMS => from.list(&mut frame.checksums, LONGEST_RECORD, checksum)?,
+            flag::CLOSING_CHECKSUMS => from.list(&mut frame.checksums, MAX_RECORD_LEN, checksum)?,
             _ => {
                 frame.tick_limit = from.get()?;
-                from.list(&mut frame.skipped, LONGEST_RECORD, Reader::get)?;
-                from.list(&mut frame.slices, LONGEST_RECORD / 2, Reader::get)?;
+                from.list(&mut frame.skipped, MAX_RECORD_LEN, Reader::get)?;
+                from.list(&mut frame.slices, MAX_RECORD_LEN / 2, Reader::get)?;
                 frame.readings.extend_from_slice(from.get()?);
-                from.list(&mut frame.checksums, LONGEST_RECORD, |from| {
+                from.list(&mut frame.checksums, MAX_RECORD_LEN, |from| {
                     Ok(from.get::<Option<[u8; 4]>>()?.map(u32::from_le_bytes))
                 })?;
             }
         }
-        if flags & flag::UNUSUAL != 0 {
+        if flags & flag::EXTENSION != 0 {
             match from.get()? {
-                Unusual::Limits { allowance, idle } => {
-                    (self.0.allowance, self.0.idle) = (allowance, idle);
+                Extension::Limits { allowance, idle } => {
+                    self.0.allowance = allowance;
+                    self.0.idle = idle;
                 }
-                Unusual::End(end) => return Ok(Then::End(end)),
+                Extension::End(end) => return Ok(Then::End(end)),
             }
         }
         Ok(Then::Frame(flags))
@@ -63,23 +64,23 @@ impl Decoder {
         from: &mut Reader,
         frame: &mut FrameRecord,
     ) -> Result<(), Malformed> {
-        let known = &mut self.0;
-        known.paced = match flags & flag::PACED {
-            flag::PACED_SAME => known.paced,
-            flag::PACED_LONGER => known.paced.wrapping_add(1),
-            flag::PACED_SHORTER => known.paced.wrapping_sub(1),
-            _ => from.change(known.paced)?,
+        let state = &mut self.0;
+        state.paced = match flags & flag::PACED {
+            flag::PACED_SAME => state.paced,
+            flag::PACED_LONGER => state.paced.wrapping_add(1),
+            flag::PACED_SHORTER => state.paced.wrapping_sub(1),
+            _ => from.change(state.paced)?,
         };
-        let gap = if flags & flag::GAP == 0 { known.paced } else { from.change(known.paced)? };
+        let gap = if flags & flag::GAP == 0 { state.paced } else { from.change(state.paced)? };
         if flags & flag::FORECAST != 0 {
-            known.forecast = from.change(known.forecast)?;
+            state.forecast = from.change(state.forecast)?;
         }
         [frame.gap, frame.paced, frame.forecast, frame.allowance] =
-            [gap, known.paced, known.forecast, known.allowance].map(span);
-        frame.idle = known.idle;
+            [gap, state.paced, state.forecast, state.allowance].map(span);
+        frame.idle = state.idle;
         if flags & flag::ARRIVALS != 0 {
             let mut at = 0_u64;
-            from.list(&mut frame.arrivals, MOST_ITEMS, |from| {
+            from.list(&mut frame.arrivals, MAX_ARRIVALS, |from| {
                 at = at.wrapping_add(from.get()?);
                 Ok((span(at), self.arrival(from)?))
             })?;
@@ -88,7 +89,7 @@ impl Decoder {
     }
 
     fn arrival(&mut self, from: &mut Reader) -> Result<Arrival, Malformed> {
-        let known = &mut self.0;
+        let state = &mut self.0;
         let vector = |[x, y]: [i64; 2]| Vec2::new(x as f32, y as f32);
         let message = |name: &String, from: &mut Reader| {
             let bytes = from.get::<&[u8]>()?.into();
@@ -102,23 +103,23 @@ impl Decoder {
             tag::MOTION => Ok(Arrival::Input(Event::MouseMotion(vector(from.get()?)))),
             form @ (tag::POINTER | tag::SCALED_POINTER) => {
                 let moved: [i64; 2] = from.get()?;
-                known.pointer = [0, 1].map(|axis| known.pointer[axis].wrapping_add(moved[axis]));
-                let window = vector(known.pointer);
+                state.pointer = [0, 1].map(|axis| state.pointer[axis].wrapping_add(moved[axis]));
+                let window = vector(state.pointer);
                 let canvas = if form == tag::POINTER { window } else { from.get()? };
                 let event = Event::MouseMoved(Position { window, canvas });
                 event.is_well_formed().then_some(Arrival::Input(event)).ok_or(Malformed)
             }
             tag::NEW_NAME => {
                 let name: &str = from.get()?;
-                if known.names.len() == MOST_NAMES || name.len() > LONGEST_NAME {
+                if state.names.len() == MAX_NAMES || name.len() > MAX_NAME_LEN {
                     return Err(Malformed);
                 }
-                known.names.push(name.into());
-                message(&known.names[known.names.len() - 1], from)
+                state.names.push(name.into());
+                message(&state.names[state.names.len() - 1], from)
             }
             number => {
-                let place = number.checked_sub(tag::FIRST_NAME).and_then(|it| it.try_into().ok());
-                message(place.and_then(|it: usize| known.names.get(it)).ok_or(Malformed)?, from)
+                let index = number.checked_sub(tag::FIRST_NAME).and_then(|it| it.try_into().ok());
+                message(index.and_then(|it: usize| state.names.get(it)).ok_or(Malformed)?, from)
             }
         }
     }

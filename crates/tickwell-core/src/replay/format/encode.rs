@@ -1,9 +1,9 @@
-//! Frames as records.
+//! Encodes frames as records.
 
 use alloc::vec::Vec;
 
 use super::wire::{put, put_change};
-use super::{Known, LONGEST_NAME, MOST_NAMES, Unusual, flag, tag};
+use super::{DeltaState, Extension, MAX_NAME_LEN, MAX_NAMES, flag, tag};
 use crate::input::{Event, Vec2};
 use crate::message::Envelope;
 use crate::replay::{About, Arrival, End, FrameRecord};
@@ -12,7 +12,7 @@ use crate::time::nanos;
 /// Call `close`, and then `open` or `end`, for each record.
 #[derive(Default)]
 pub struct Encoder {
-    known: Known,
+    state: DeltaState,
     record: Vec<u8>,
 }
 
@@ -48,14 +48,14 @@ impl Encoder {
 
     /// Completes the record with what the next frame is given.
     pub fn open(&mut self, frame: &FrameRecord) -> &[u8] {
-        let Self { known, record } = self;
+        let Self { state, record } = self;
         let [gap, paced, forecast, allowance] =
             [frame.gap, frame.paced, frame.forecast, frame.allowance].map(nanos);
-        if (allowance, frame.idle) != (known.allowance, known.idle) {
-            record[0] |= flag::UNUSUAL;
-            put(record, &Unusual::Limits { allowance, idle: frame.idle });
+        if (allowance, frame.idle) != (state.allowance, state.idle) {
+            record[0] |= flag::EXTENSION;
+            put(record, &Extension::Limits { allowance, idle: frame.idle });
         }
-        let change = match paced.wrapping_sub(known.paced) as i64 {
+        let change = match paced.wrapping_sub(state.paced) as i64 {
             0 => flag::PACED_SAME,
             1 => flag::PACED_LONGER,
             -1 => flag::PACED_SHORTER,
@@ -63,18 +63,20 @@ impl Encoder {
         };
         record[0] |= change;
         if change == flag::PACED_FOLLOWS {
-            put_change(record, known.paced, paced);
+            put_change(record, state.paced, paced);
         }
         for (flag, base, value) in
-            [(flag::GAP, paced, gap), (flag::FORECAST, known.forecast, forecast)]
+            [(flag::GAP, paced, gap), (flag::FORECAST, state.forecast, forecast)]
         {
             if value != base {
                 record[0] |= flag;
                 put_change(record, base, value);
             }
         }
-        (known.paced, known.forecast) = (paced, forecast);
-        (known.allowance, known.idle) = (allowance, frame.idle);
+        state.paced = paced;
+        state.forecast = forecast;
+        state.allowance = allowance;
+        state.idle = frame.idle;
         if !frame.arrivals.is_empty() {
             self.arrivals(frame);
         }
@@ -83,8 +85,8 @@ impl Encoder {
 
     /// Completes the last record.
     pub fn end(&mut self, end: End) -> &[u8] {
-        self.record[0] |= flag::UNUSUAL;
-        put(&mut self.record, &Unusual::End(end));
+        self.record[0] |= flag::EXTENSION;
+        put(&mut self.record, &Extension::End(end));
         &self.record
     }
 
@@ -103,25 +105,27 @@ impl Encoder {
 
     /// Writes an arrival in its short form, if it has one.
     fn short_form(&mut self, arrival: &Arrival) -> Option<()> {
-        let Self { known, record } = self;
+        let Self { state, record } = self;
         match arrival {
-            Arrival::Input(Event::MouseMotion(by)) => put(record, &(tag::MOTION, whole(*by)?)),
+            Arrival::Input(Event::MouseMotion(by)) => {
+                put(record, &(tag::MOTION, exact_integers(*by)?))
+            }
             Arrival::Input(Event::MouseMoved(to)) => {
-                let place = whole(to.window)?;
-                let moved = [0, 1].map(|axis| place[axis] - known.pointer[axis]);
-                known.pointer = place;
-                if whole(to.canvas) == Some(place) {
+                let position = exact_integers(to.window)?;
+                let moved = [0, 1].map(|axis| position[axis] - state.pointer[axis]);
+                state.pointer = position;
+                if exact_integers(to.canvas) == Some(position) {
                     put(record, &(tag::POINTER, moved));
                 } else {
                     put(record, &(tag::SCALED_POINTER, moved, to.canvas));
                 }
             }
             Arrival::Message(Envelope { name, bytes }) => {
-                if let Some(number) = known.names.iter().position(|it| it == name) {
+                if let Some(number) = state.names.iter().position(|it| it == name) {
                     put(record, &(tag::FIRST_NAME + number as u64, bytes));
-                } else if known.names.len() < MOST_NAMES && name.len() <= LONGEST_NAME {
+                } else if state.names.len() < MAX_NAMES && name.len() <= MAX_NAME_LEN {
                     put(record, &(tag::NEW_NAME, name, bytes));
-                    known.names.push(name.as_ref().into());
+                    state.names.push(name.as_ref().into());
                 } else {
                     return None;
                 }
@@ -132,11 +136,11 @@ impl Encoder {
     }
 }
 
-/// The same as whole numbers, if not a bit is lost by that.
-fn whole(vector: Vec2) -> Option<[i64; 2]> {
+/// Converts a vector to integers, if converting back gives exactly the same bits.
+fn exact_integers(vector: Vec2) -> Option<[i64; 2]> {
     let exact = |part: f32| {
-        let whole = part as i32;
-        ((whole as f32).to_bits() == part.to_bits()).then_some(i64::from(whole))
+        let integer = part as i32;
+        ((integer as f32).to_bits() == part.to_bits()).then_some(i64::from(integer))
     };
     Some([exact(vector.x)?, exact(vector.y)?])
 }

@@ -14,12 +14,11 @@ pub(super) use decode::{Decoder, Then};
 pub(super) use encode::Encoder;
 pub(super) use wire::{Malformed, Reader};
 
-pub(super) const VERSION: u16 = 1;
-
-/// A record's first byte. A record closes one frame and opens the next, so that all that a frame
-/// will be given is written down before the game can crash on it.
+/// The bits of a record's first byte. A record closes one frame and opens the next, so that a
+/// frame's input is already written if the game crashes on it.
 mod flag {
-    /// How the paced time differs from the last frame's. A grid's steps differ by a nanosecond.
+    /// How the paced time differs from the last frame's. At a fixed rate, rounding makes it differ
+    /// by one nanosecond, so that case needs no further bytes.
     pub const PACED: u8 = 0b11;
     pub const PACED_SAME: u8 = 0;
     pub const PACED_LONGER: u8 = 1;
@@ -33,8 +32,8 @@ mod flag {
     pub const CLOSING_ONE_CHECKSUM: u8 = 1 << 5;
     pub const CLOSING_CHECKSUMS: u8 = 2 << 5;
     pub const CLOSING_FULL: u8 = 3 << 5;
-    /// An [`Unusual`](super::Unusual) follows the closing.
-    pub const UNUSUAL: u8 = 1 << 7;
+    /// An [`Extension`](super::Extension) follows the closing.
+    pub const EXTENSION: u8 = 1 << 7;
 }
 
 /// The number in front of an arrival. The most frequent kinds have short forms.
@@ -47,19 +46,20 @@ mod tag {
     pub const FIRST_NAME: u64 = 16;
 }
 
-/// The most names of messages that get numbers, and the longest.
-const MOST_NAMES: usize = 256;
-const LONGEST_NAME: usize = 256;
+/// Message names are replaced by numbers, up to this many names of up to this many bytes.
+const MAX_NAMES: usize = 256;
+const MAX_NAME_LEN: usize = 256;
 
+/// Data that few records carry.
 #[derive(serde::Serialize, serde::Deserialize)]
-enum Unusual {
+enum Extension {
     Limits { allowance: u64, idle: bool },
     End(super::End),
 }
 
-/// What earlier records have said, and later ones build on. Times are in nanoseconds.
+/// The values from earlier records, against which later ones are encoded. Times are in nanoseconds.
 #[derive(Default)]
-struct Known {
+struct DeltaState {
     paced: u64,
     forecast: u64,
     allowance: u64,

@@ -14,7 +14,7 @@ pub fn put(record: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     *record = postcard::to_extend(value, core::mem::take(record)).unwrap_or_default();
 }
 
-/// Writes how `value` differs from `base`, which is short for either sign.
+/// Writes `value - base` as a signed varint, which is short for a small change in either direction.
 #[inline]
 pub fn put_change(record: &mut Vec<u8>, base: u64, value: u64) {
     put(record, &(value.wrapping_sub(base) as i64));
@@ -41,11 +41,11 @@ impl<'a> Reader<'a> {
     pub fn list<T>(
         &mut self,
         list: &mut Vec<T>,
-        most: usize,
+        max_count: usize,
         mut item: impl FnMut(&mut Self) -> Result<T, Malformed>,
     ) -> Result<(), Malformed> {
         let count: usize = self.get()?;
-        if count > most {
+        if count > max_count {
             return Err(Malformed);
         }
         (0..count).try_for_each(|_| item(self).map(|item| list.push(item)))

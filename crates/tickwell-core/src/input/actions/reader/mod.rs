@@ -59,7 +59,8 @@ pub struct Actions<A> {
     buffer: VecDeque<(A, Duration)>,
     /// The end of the latest update, counted from the start of the first.
     now: Duration,
-    /// The devices as of the event in hand, and after an update as of its end.
+    /// This and the next four fields are the state of the devices. During an update they follow the
+    /// event being processed, and afterwards they hold the state at its end.
     held: Vec<Button>,
     pushed: Vec<Source>,
     axes: Axes,
@@ -113,15 +114,16 @@ impl<A: Clone + PartialEq> Actions<A> {
 
     /// From 0 to 1: how far a stick or a trigger is pushed, and 1 for a button held or tapped.
     pub fn value(&self, action: A) -> f32 {
-        let is_gradual = |control: Control| match control {
+        let is_analogue = |control: Control| match control {
             Control::Pad(button) => button.axis().is_some(),
             control => matches!(control, Control::Stick(..)),
         };
         let held = self.active.iter().map(|(it, source)| (it, source));
         let mut sources = held.chain(self.presses.iter().map(|(it, source, _)| (it, source)));
-        // A trigger with no travel is only ever a button, and a chord has no halfway.
+        // These count as fully pressed: digital controls, controls that are bound only in a chord,
+        // and triggers that report no analogue value.
         let is_full = |&(control, pad): &Source| {
-            !is_gradual(control)
+            !is_analogue(control)
                 || !self.bindings.of(action.clone()).contains(&control.into())
                 || (matches!(control, Control::Pad(_))
                     && pad.is_some_and(|pad| self.amount(control, pad) == 0.0))
@@ -129,8 +131,8 @@ impl<A: Clone + PartialEq> Actions<A> {
         if sources.any(|(it, source)| *it == action && is_full(source)) {
             return 1.0;
         }
-        let pads = self.axes.0.iter().map(|it| it.0).filter(|pad| self.hears(Some(*pad)));
-        let plain = self.bindings.of(action).iter().filter(|binding| binding.demands() == 0);
+        let pads = self.axes.0.iter().map(|it| it.0).filter(|pad| self.listens_to(Some(*pad)));
+        let plain = self.bindings.of(action).iter().filter(|binding| binding.required_holds() == 0);
         let amounts =
             pads.flat_map(|pad| plain.clone().map(move |it| self.amount(it.control, pad)));
         amounts.fold(0.0, f32::max)
@@ -149,22 +151,22 @@ impl<A: Clone + PartialEq> Actions<A> {
 
     /// Uses up one press that was made within the last `window`, and says whether there was one.
     pub fn consume(&mut self, action: A, window: Duration) -> bool {
-        let is_it = |(it, at): &(A, Duration)| *it == action && self.now - *at <= window;
-        self.buffer.iter().position(is_it).and_then(|place| self.buffer.remove(place)).is_some()
+        let is_match = |(it, at): &(A, Duration)| *it == action && self.now - *at <= window;
+        self.buffer.iter().position(is_match).and_then(|index| self.buffer.remove(index)).is_some()
     }
 
     /// How far a stick or a trigger is pushed.
     fn amount(&self, control: Control, pad: Pad) -> f32 {
         match control {
-            Control::Stick(stick, way) => {
-                way.part_of(self.dead_zone.apply(self.axes.stick(pad, stick)))
+            Control::Stick(stick, direction) => {
+                direction.component_of(self.dead_zone.apply(self.axes.stick(pad, stick)))
             }
             Control::Pad(button) => button.axis().map_or(0.0, |axis| self.axes.get(pad, axis)),
             _ => 0.0,
         }
     }
 
-    fn hears(&self, pad: Option<Pad>) -> bool {
+    fn listens_to(&self, pad: Option<Pad>) -> bool {
         self.pad.zip(pad).is_none_or(|(ours, it)| ours == it)
     }
 }

@@ -7,22 +7,22 @@ use crate::input::pad::is_pushed;
 use crate::input::{Binding, Button, Control, Direction, Event, Input, Pad, Scroll, Stick};
 
 /// How many presses that nobody has consumed are remembered.
-const BUFFERED: usize = 64;
+const MAX_BUFFERED_PRESSES: usize = 64;
 
 impl<A: Clone + PartialEq> Actions<A> {
-    /// Takes in the next tick's input. For frames, keep a second `Actions` and give it theirs.
+    /// Reads the next tick's input. To read frames' input as well, keep a second `Actions`.
     pub fn update(&mut self, input: &Input) {
         self.presses.clear();
         self.releases.clear();
         self.catch_up(input);
-        let mut unheard = input.unheard().iter().peekable();
+        let mut unlisted_moves = input.unlisted_moves().iter().peekable();
         let mut focused_at = None;
-        for (place, timed) in input.events().iter().enumerate() {
-            while let Some(moved) = unheard.next_if(|it| it.after <= place) {
+        for (index, timed) in input.events().iter().enumerate() {
+            while let Some(moved) = unlisted_moves.next_if(|it| it.after <= index) {
                 self.axes.set(moved.pad, moved.axis, moved.value);
-                self.push_sticks(moved.pad, None, input);
+                self.update_sticks(moved.pad, None, input);
             }
-            // The focus comes back with news of where the sticks are, which is no push.
+            // When focus returns, the sticks' positions are sent with it. They are not presses.
             focused_at = match timed.event {
                 Event::Focused(true) => Some(timed.at),
                 Event::PadMoved(..) => focused_at.filter(|at| *at == timed.at),
@@ -39,33 +39,33 @@ impl<A: Clone + PartialEq> Actions<A> {
                     self.release(|it| it == source(button));
                 }
                 Event::Wheel(Scroll::Notches(turn)) => {
-                    for (way, notches) in Direction::of_wheel(self.notches.add(turn)) {
+                    for (direction, notches) in Direction::of_wheel(self.notches.add(turn)) {
                         if notches > 0 {
-                            self.press((Control::Wheel(way), None), at, notches, input);
-                            self.release(|it| it.0 == Control::Wheel(way));
+                            self.press((Control::Wheel(direction), None), at, notches, input);
+                            self.release(|it| it.0 == Control::Wheel(direction));
                         }
                     }
                 }
                 Event::PadMoved(pad, axis, value) => {
                     self.axes.set(pad, axis, value);
-                    self.push_sticks(pad, at, input);
+                    self.update_sticks(pad, at, input);
                 }
                 Event::TextEntry(on) => self.set_typing(on),
                 _ => {}
             }
         }
         self.now += input.span();
-        // Buttons may have gone down again unheard, and sticks moved, as during a pause.
+        // Buttons and sticks may have changed with no event listed, for example during a pause.
         self.hold_only(input.all_held(), input);
         self.axes.0.clone_from(&input.state().axes.0);
         while let Some(&(_, Some(pad))) = self.pushed.iter().find(|it| !self.is_pushed(**it, true))
         {
-            self.push_sticks(pad, None, input);
+            self.update_sticks(pad, None, input);
         }
-        input.pads().iter().for_each(|&pad| self.push_sticks(pad, None, input));
+        input.pads().iter().for_each(|&pad| self.update_sticks(pad, None, input));
     }
 
-    /// Makes up for changes that came with no event: during a pause, or while nobody updated this.
+    /// Applies changes that came with no event: during a pause, or in ticks without an `update`.
     fn catch_up(&mut self, input: &Input) {
         let mut at_start = core::mem::take(&mut self.scratch);
         at_start.clear();
@@ -86,8 +86,8 @@ impl<A: Clone + PartialEq> Actions<A> {
 
     /// Makes `down` the buttons that are held, and counts no press.
     fn hold_only(&mut self, down: &[Button], input: &Input) {
-        while let Some(place) = self.held.iter().position(|held| !down.contains(held)) {
-            let gone = self.held.remove(place);
+        while let Some(index) = self.held.iter().position(|held| !down.contains(held)) {
+            let gone = self.held.remove(index);
             self.release(|it| it == source(gone));
         }
         for &button in down {
@@ -101,10 +101,10 @@ impl<A: Clone + PartialEq> Actions<A> {
     /// Activates the actions that `source` triggers. With a time `at`, they count as pressed.
     fn press(&mut self, source: Source, at: Option<Duration>, count: u32, input: &Input) {
         let (control, pad) = source;
-        if !self.hears(pad) || (self.typing && matches!(control, Control::Key(_))) {
+        if !self.listens_to(pad) || (self.typing && matches!(control, Control::Key(_))) {
             return;
         }
-        // This is filled while the closures below borrow the rest.
+        // `active` is taken out so that it can be filled while the closures below borrow `self`.
         let mut active = core::mem::take(&mut self.active);
         let modifiers = input.state().modifiers(&self.held);
         let is_held = |with: Control| {
@@ -114,33 +114,34 @@ impl<A: Clone + PartialEq> Actions<A> {
                 .map(|&button| super::source(button))
                 .chain(self.pushed.iter().copied());
             held.any(|(it, on)| {
-                it == with && self.hears(on) && (on.is_none() || pad.is_none() || on == pad)
+                it == with && self.listens_to(on) && (on.is_none() || pad.is_none() || on == pad)
             })
         };
-        let demands = |list: &[Binding]| {
+        let required_holds = |list: &[Binding]| {
             let met = list.iter().filter(|it| {
                 it.control == control
                     && modifiers.contain(it.modifiers)
                     && it.holding.is_none_or(is_held)
             });
-            met.map(|binding| binding.demands()).max()
+            met.map(|binding| binding.required_holds()).max()
         };
-        let most = self.bindings.iter().filter_map(|(_, list)| demands(list)).max();
+        let most = self.bindings.iter().filter_map(|(_, list)| required_holds(list)).max();
         let first = active.len();
         let fired =
-            self.bindings.iter().filter(|(_, list)| most.is_some() && demands(list) == most);
+            self.bindings.iter().filter(|(_, list)| most.is_some() && required_holds(list) == most);
         active.extend(fired.map(|(action, _)| (action.clone(), source)));
         for (action, at) in active[first..].iter().filter_map(|(action, _)| Some((action, at?))) {
             self.presses.push((action.clone(), source, count));
-            self.buffer.extend((0..count.min(BUFFERED as u32)).map(|_| (action.clone(), at)));
-            self.buffer.drain(..self.buffer.len().saturating_sub(BUFFERED));
+            self.buffer
+                .extend((0..count.min(MAX_BUFFERED_PRESSES as u32)).map(|_| (action.clone(), at)));
+            self.buffer.drain(..self.buffer.len().saturating_sub(MAX_BUFFERED_PRESSES));
         }
         self.active = active;
     }
 
     fn release(&mut self, which: impl Fn(Source) -> bool) {
-        while let Some(place) = self.active.iter().position(|(_, source)| which(*source)) {
-            let (action, _) = self.active.remove(place);
+        while let Some(index) = self.active.iter().position(|(_, source)| which(*source)) {
+            let (action, _) = self.active.remove(index);
             if !self.held(action.clone()) {
                 self.releases.push(action);
             }
@@ -155,10 +156,10 @@ impl<A: Clone + PartialEq> Actions<A> {
     }
 
     /// Presses and releases the directions of one pad's sticks.
-    fn push_sticks(&mut self, pad: Pad, at: Option<Duration>, input: &Input) {
+    fn update_sticks(&mut self, pad: Pad, at: Option<Duration>, input: &Input) {
         for stick in [Stick::Left, Stick::Right] {
-            for way in Direction::ALL {
-                let source = (Control::Stick(stick, way), Some(pad));
+            for direction in Direction::ALL {
+                let source = (Control::Stick(stick, direction), Some(pad));
                 let was = self.pushed.contains(&source);
                 match (was, self.is_pushed(source, was)) {
                     (false, true) => {
@@ -176,7 +177,7 @@ impl<A: Clone + PartialEq> Actions<A> {
     }
 
     fn is_pushed(&self, source: Source, was: bool) -> bool {
-        let (Control::Stick(stick, way), Some(pad)) = source else { return false };
-        is_pushed(way.part_of(self.axes.stick(pad, stick)), was)
+        let (Control::Stick(stick, direction), Some(pad)) = source else { return false };
+        is_pushed(direction.component_of(self.axes.stick(pad, stick)), was)
     }
 }

@@ -1,4 +1,4 @@
-//! The last few hundred durations of some kind, and how bad they get.
+//! A ring buffer of recent durations, with its percentiles.
 
 use core::time::Duration;
 
@@ -6,35 +6,35 @@ use crate::time::nanos;
 
 /// A ring of recent durations, each cut off at four seconds.
 #[derive(Clone, Debug)]
-pub(crate) struct Recent<const N: usize> {
+pub(crate) struct RecentSamples<const N: usize> {
     samples: [u32; N],
     count: usize,
     next: usize,
 }
 
-impl<const N: usize> Default for Recent<N> {
+impl<const N: usize> Default for RecentSamples<N> {
     fn default() -> Self {
         Self { samples: [0; N], count: 0, next: 0 }
     }
 }
 
-impl<const N: usize> Recent<N> {
+impl<const N: usize> RecentSamples<N> {
     pub fn push(&mut self, span: Duration) {
         self.samples[self.next] = u32::try_from(nanos(span)).unwrap_or(u32::MAX);
         self.next = (self.next + 1) % N;
         self.count = (self.count + 1).min(N);
     }
 
-    /// The margin that is worth its cost: the one for which the margin itself, plus `price` for each
-    /// time that it is exceeded, comes to least. It covers three in four at any price.
-    pub fn worth_covering(&self, price: Duration) -> Duration {
+    /// The margin that minimises `margin + penalty × (the share of samples that exceed it)`. Whatever
+    /// the penalty, it covers at least three samples in four.
+    pub fn cheapest_margin(&self, penalty: Duration) -> Duration {
         let mut samples = self.samples;
         let samples = &mut samples[..self.count];
         samples.sort_unstable_by(|a, b| b.cmp(a));
-        let price = nanos(price) / self.count.max(1) as u64;
+        let penalty = nanos(penalty) / self.count.max(1) as u64;
         let choices =
             samples.iter().map(|&sample| u64::from(sample)).zip(0..=self.count as u64 / 4);
-        let best = choices.min_by_key(|&(margin, exceeding)| margin + exceeding * price);
+        let best = choices.min_by_key(|&(margin, exceeding)| margin + exceeding * penalty);
         Duration::from_nanos(best.map_or(0, |(margin, _)| margin))
     }
 

@@ -5,11 +5,11 @@ use core::time::Duration;
 use crate::time::{Grid, Rate, RealInstant, nanos, span};
 
 /// A frame that starts more than this early was not the planned one.
-const EARLIEST: Duration = Duration::from_micros(1500);
-/// Frames are kept this far behind their ticks, so that rounding never puts one just before.
+const MAX_EARLY: Duration = Duration::from_micros(1500);
+/// Frames start this many nanoseconds after a tick ends, so that rounding never puts one just before.
 pub(super) const TICK_LEAD: u64 = 16;
 /// A frame that lies within this many nanoseconds after a tick's end is in phase with it.
-const IN_PHASE: u64 = 1000;
+const PHASE_TOLERANCE: u64 = 1000;
 
 /// How a frame's start compares with the plan.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ impl Start {
         let slack = span(nanos(period) / 4);
         if now > deadline + slack {
             Self { time: now, lateness: Some(now - deadline), late: true }
-        } else if now + slack.min(EARLIEST) >= deadline {
+        } else if now + slack.min(MAX_EARLY) >= deadline {
             let lateness = Some((now - deadline).max(deadline - now));
             Self { time: deadline, lateness, late: false }
         } else {
@@ -42,13 +42,13 @@ impl Start {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Metronome {
-    /// Stands at the latest frame's slot.
+pub(super) struct FixedRate {
+    /// The grid's current point is the latest frame's deadline.
     grid: Grid<RealInstant>,
     period: Duration,
 }
 
-impl Metronome {
+impl FixedRate {
     /// As if a frame had started at `origin`.
     pub fn new(origin: RealInstant, rate: Rate) -> Self {
         Self { grid: Grid::new(origin, rate), period: rate.period() }
@@ -67,7 +67,7 @@ impl Metronome {
     pub fn begin(&mut self, now: RealInstant) -> Start {
         let start = Start::against(self.deadline(), self.period, now);
         if start.late {
-            // Give up the slots that have passed, or nearly so: to make them up would be a burst.
+            // Skip the deadlines that have passed or are close. Catching up would cause a burst.
             self.grid.skip_to(now + self.period / 4);
         } else if start.lateness.is_some() {
             self.grid.step();
@@ -87,7 +87,7 @@ impl Metronome {
     ) {
         let grid = &mut self.grid;
         let frames = grid.rate();
-        let cell = if ticks == frames || frames.is_multiple_of(ticks) {
+        let shorter_period = if ticks == frames || frames.is_multiple_of(ticks) {
             self.period
         } else if ticks.is_multiple_of(frames) {
             ticks.period()
@@ -96,19 +96,20 @@ impl Metronome {
         };
         let ahead = grid.next() - time;
         let (into_tick, tick_left) = around(ahead);
-        let (cell, tick_left) = (nanos(cell), nanos(tick_left));
+        let shorter_period = nanos(shorter_period);
+        let tick_left = nanos(tick_left);
         let into_tick = nanos(into_tick);
-        let phase = if into_tick < cell { into_tick } else { into_tick % cell };
+        let phase = if into_tick < shorter_period { into_tick } else { into_tick % shorter_period };
         let point = grid.point().as_nanos();
-        let origin = if tick_left <= IN_PHASE {
+        let origin = if tick_left <= PHASE_TOLERANCE {
             // The two grids round differently, and this frame would just miss its tick.
             point + tick_left
-        } else if phase <= IN_PHASE {
+        } else if phase <= PHASE_TOLERANCE {
             return;
-        } else if phase < cell / 2 && phase + IN_PHASE < nanos(ahead) {
+        } else if phase < shorter_period / 2 && phase + PHASE_TOLERANCE < nanos(ahead) {
             point.saturating_sub(phase)
         } else {
-            point + (cell - phase)
+            point + (shorter_period - phase)
         };
         *grid = Grid::new(RealInstant::from_nanos(origin + TICK_LEAD), frames);
     }
