@@ -40,7 +40,7 @@ fn measure(minutes: u64, file: &Path) -> Result<Row, Failure> {
         ("file_mb", file.metadata()?.len() as f64 / 1e6),
         ("replay_seconds", percentile(&mut seconds, 50.0)),
         ("peak_heap_kb", heap as f64 / 1e3),
-        ("voyages", played.logbook().voyages.into()),
+        ("voyages", played.stats().voyages.into()),
     ];
     Ok(Row { case: format!("{minutes}_minutes"), subject: "tickwell", metrics })
 }
@@ -66,7 +66,7 @@ fn record(length: Duration, file: &Path) -> Result<MobyDick, Failure> {
             next_key += up_to(LONGEST_HOLD);
         }
         if next_drift < deadline {
-            let drift = Weather::Drift { voyage: play.game().logbook().voyages, to: course.step() };
+            let drift = Weather::Drift { voyage: play.game().stats().voyages, to: course.step() };
             play.message_at(next_drift, Envelope::new(&drift)?)?;
             next_drift += Cloud::STEP + up_to(LATEST_START);
         }
