@@ -13,17 +13,24 @@
 
 extern crate alloc;
 
+mod draw;
+mod failure;
+mod game_loop;
 mod harness;
 mod input;
 mod message;
 mod pace;
 mod random;
 mod replay;
-mod run;
+mod settings;
+mod simulation;
 mod stats;
 mod tasks;
 mod time;
+mod world;
 
+pub use draw::{Blend, Draw, Frame, Interpolated};
+pub use failure::Failure;
 pub use harness::{CheckError, Harness, check_determinism};
 pub use input::{
     Actions, Backlog, Binding, Bindings, Button, Capture, Conflict, Control, DeadZone, Delivery,
@@ -34,13 +41,10 @@ pub use message::{Message, SendError};
 pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange};
 pub use random::Random;
 pub use replay::{
-    About, Command, Diverged, Ending, Replay, ReplayError, Summary, Unrecorded, checksum,
+    About, Command, Diverged, Ending, Playback, Replay, ReplayError, Summary, checksum,
 };
-pub use run::{
-    Blend, ClosureTimer, Context, Draw, Due, Failure, Flow, Frame, FrameContext, FrameTask, Game,
-    Interpolated, MouseMode, Playback, Rumble, Settings, Simulation, Snapshot, States, TaskId,
-    Tick,
-};
+pub use settings::Settings;
+pub use simulation::{ClosureTimer, Simulation, Snapshot};
 pub use stats::{Account, FrameReport, Histogram, Report};
 pub use tasks::{
     Firing, Group, Job, Load, Missed, Progress, Schedule, TimerId, Timers, WorkerError, ZeroPeriod,
@@ -49,13 +53,18 @@ pub use time::{
     Clock, GameInstant, Instant, InvalidRate, InvalidSpeed, ManualClock, PerSecond, Rate,
     RealInstant, Speed, Stopwatch, WrappingClock,
 };
+pub use world::{
+    Context, Due, Flow, FrameContext, FrameTask, Game, MouseMode, Rumble, States, TaskId, Tick,
+    Unrecorded,
+};
 
 /// For writing a host, or putting the loop inside one of your own. Games need none of this.
 pub mod host {
+    pub use crate::game_loop::{Finished, Loop, Wake};
     pub use crate::message::Envelope;
     pub use crate::pace::{Sleeper, Waiter};
     pub use crate::replay::{Door, Journal, RecordTooLarge, Recorder, Tape};
-    pub use crate::run::{Finished, Loop, Wake, Wishes};
     pub use crate::stats::Tracer;
     pub use crate::tasks::{Output, Threads, Work, Worker};
+    pub use crate::world::Wishes;
 }

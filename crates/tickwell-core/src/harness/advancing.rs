@@ -3,9 +3,10 @@
 use core::time::Duration;
 
 use super::Harness;
-use crate::run::{Game, Wake};
+use crate::game_loop::Wake;
 use crate::stats::FrameReport;
 use crate::time::{Clock, RealInstant};
+use crate::world::Game;
 
 /// Uncapped frames that cost nothing would never let time pass.
 const UNCAPPED_FRAME: Duration = Duration::from_millis(1);
@@ -42,7 +43,7 @@ impl<G: Game> Harness<G> {
                 Some(_) => {}
                 None => {
                     self.expect_no_failure();
-                    let why = self.hindrance().unwrap_or("game time stands still");
+                    let why = self.why_no_frames().unwrap_or("game time stands still");
                     panic!("only {done} of {count} ticks ran: {why}");
                 }
             }
@@ -61,7 +62,7 @@ impl<G: Game> Harness<G> {
             let frame = self.frame_by(RealInstant::MAX);
             self.expect_no_failure();
             if frame.is_none() {
-                let why = self.hindrance().unwrap_or_default();
+                let why = self.why_no_frames().unwrap_or_default();
                 panic!("only {done} of {count} frames ran: {why}");
             }
         }
@@ -79,13 +80,14 @@ impl<G: Game> Harness<G> {
         limit: Duration,
         mut condition: impl FnMut(&G) -> bool,
     ) -> Duration {
-        let (start, before) = (self.clock.now(), self.report().ticks);
+        let start = self.clock.now();
+        let before = self.report().ticks;
         while !condition(self.game()) {
             let frame = self.frame_by(start + limit);
             self.expect_no_failure();
             if frame.is_none() {
                 let ticks = self.report().ticks - before;
-                let why = self.hindrance().unwrap_or("the time ran out");
+                let why = self.why_no_frames().unwrap_or("the time ran out");
                 panic!("the condition did not hold within {limit:?} ({ticks} ticks ran): {why}");
             }
         }
@@ -116,7 +118,7 @@ impl<G: Game> Harness<G> {
     }
 
     /// Why no more frames come, if none do.
-    fn hindrance(&self) -> Option<&'static str> {
+    fn why_no_frames(&self) -> Option<&'static str> {
         match self.running.next_frame() {
             Wake::At(_) => None,
             Wake::Never => Some("the game has ended"),

@@ -4,11 +4,13 @@ use alloc::collections::BTreeSet;
 use core::fmt;
 
 use super::Harness;
+use super::recorded_input::{Checksums, RecordedInput};
 use super::replaying::replaying;
-use super::script::{Checksums, Script};
+use crate::failure::Failure;
 use crate::replay::Diverged;
-use crate::run::{Failure, Game, Settings};
+use crate::settings::Settings;
 use crate::time::{Rate, RealInstant};
+use crate::world::Game;
 
 const USUAL_RATE: Rate = Rate::hz(60);
 /// One slower and one faster, and neither in step with the usual tick rates.
@@ -63,9 +65,9 @@ pub fn check_determinism<G: Game>(
         return Err(if first.is_empty() { CheckError::NoTicks } else { CheckError::NoChecksum });
     }
 
-    let script = Script::of(recording, &stalls).map_err(CheckError::Failed)?;
+    let input = RecordedInput::of(recording, &stalls).map_err(CheckError::Failed)?;
     let mut play_at = |rate: Rate| {
-        script.play(new_game(), rate).map_err(|cause| CheckError::FailedAtFrameRate { rate, cause })
+        input.play(new_game(), rate).map_err(|cause| CheckError::FailedAtFrameRate { rate, cause })
     };
     let usual = play_at(USUAL_RATE)?;
     let mut earliest: Option<(u64, Rate)> = None;
@@ -81,7 +83,8 @@ pub fn check_determinism<G: Game>(
 
 /// Replays without comparing, and also gives the numbers of the frames that dropped time.
 fn replay<G: Game>(game: G, recording: &[u8]) -> Result<(Checksums, BTreeSet<u64>), Failure> {
-    let mut play = Harness::behind(replaying(recording)?.rehearse(), game, Settings::new())?;
+    let mut play =
+        Harness::with_door(replaying(recording)?.for_check_mode(&[]), game, Settings::new())?;
     let mut stalls = BTreeSet::new();
     while let Some(frame) = play.frame_by(RealInstant::MAX) {
         if !frame.dropped.is_zero() {

@@ -4,8 +4,8 @@ use super::Harness;
 use crate::input::{Button, Event, MouseButton, Position, Scroll, Vec2};
 use crate::message::{Envelope, Message};
 use crate::replay::Command;
-use crate::run::Game;
 use crate::time::Clock;
+use crate::world::Game;
 
 /// Input. It happens now, takes no time, and reaches the game when you next advance.
 impl<G: Game> Harness<G> {

@@ -4,18 +4,22 @@ mod advancing;
 mod check;
 mod costs;
 mod input;
+mod recorded_input;
 mod replaying;
-mod script;
 
 use alloc::vec::Vec;
 use core::time::Duration;
 
 pub use self::check::{CheckError, check_determinism};
 use self::costs::Costs;
+use crate::draw::Draw;
+use crate::failure::Failure;
+use crate::game_loop::{Loop, Wake};
 use crate::replay::{Door, Journal};
-use crate::run::{Draw, Failure, Game, Loop, Settings, Wake, Wishes};
+use crate::settings::Settings;
 use crate::stats::Report;
 use crate::time::{ManualClock, RealInstant};
+use crate::world::{Game, Wishes};
 
 /// Plays a game in a test: in the real loop, but with no window, no threads and no waiting.
 ///
@@ -127,11 +131,11 @@ impl<G: Game> Harness<G> {
 
     fn recording(game: G, settings: Settings, door: Door) -> Result<Self, Failure> {
         let journal = Journal::new();
-        let this = Self::behind(door.record(journal.clone()), game, settings)?;
+        let this = Self::with_door(door.record(journal.clone()), game, settings)?;
         Ok(Self { journal, ..this })
     }
 
-    fn behind(door: Door, game: G, settings: Settings) -> Result<Self, Failure> {
+    fn with_door(door: Door, game: G, settings: Settings) -> Result<Self, Failure> {
         let clock = ManualClock::new();
         let costs = Costs::on(clock.clone());
         let mut running = Loop::start_with(game, clock.clone(), settings, door)?;

@@ -4,9 +4,11 @@ use alloc::boxed::Box;
 use alloc::format;
 
 use super::Harness;
+use crate::failure::Failure;
 use crate::replay::{Command, Door, Replay};
-use crate::run::{Failure, Game, Settings};
+use crate::settings::Settings;
 use crate::time::RealInstant;
+use crate::world::Game;
 
 /// Recordings: from [`finish`](Self::finish), or from a file that `--record` wrote.
 impl<G: Game> Harness<G> {
@@ -15,7 +17,7 @@ impl<G: Game> Harness<G> {
     /// It fails with [`Diverged`](crate::Diverged), which names the first tick that differs, with
     /// a [`ReplayError`](crate::ReplayError), or with the game's own error.
     pub fn replay(game: G, recording: &[u8]) -> Result<G, Failure> {
-        let mut this = Self::behind(replaying(recording)?, game, Settings::new())?;
+        let mut this = Self::with_door(replaying(recording)?, game, Settings::new())?;
         while this.frame_by(RealInstant::MAX).is_some() {}
         let finished = this.running.finish();
         finished.failure.map_or(Ok(finished.game), Err)

@@ -1,16 +1,20 @@
-//! Answers each question that the loop asks of the outside: live, or from a recording.
+//! Holds the record of the frame in progress, and writes it to a recording.
+//!
+//! In a live frame the loop's decisions are noted in the record. In a replayed one they are read
+//! from it.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::time::Duration;
 
 use super::format::Encoder;
-use super::{About, End, Ending, FrameRecord, Header, Readings, Recorder, Replay, ReplayError};
+use super::{About, End, FrameRecord, Header, Recorder, Replay, ReplayError};
 
 /// The most ticks of a last frame whose recording does not say how many it ran.
 const MOST_UNRECORDED_TICKS: u64 = 1024;
 
-/// The way in for all that a game can observe: it can write that down, and it can feed it back.
+/// Says whether a loop is recorded, and whether it replays a recording.
+///
+/// All that a game can observe passes through here.
 ///
 /// ```
 /// use tickwell_core::host::{Door, Journal, Loop};
@@ -29,26 +33,36 @@ const MOST_UNRECORDED_TICKS: u64 = 1024;
 /// # Ok::<(), tickwell_core::Failure>(())
 /// ```
 #[derive(Default)]
+#[doc(alias("Recording", "InputSource"))]
 #[must_use]
 pub struct Door {
+    /// These two wait here until the loop starts.
     replay: Option<Box<Replay>>,
     recorder: Option<Box<dyn Recorder>>,
     /// There from the header on, until the end has been written.
     writer: Option<(Encoder, Box<dyn Recorder>)>,
-    /// The frame in progress, or else the latest one.
+    /// The frame in progress, or else the latest one. At first it is the start hook's record.
     pub(crate) record: FrameRecord,
-    pub(crate) readings: Readings,
+    origin: Origin,
     /// In a run of check mode, the game's checksum after each tick.
-    pub(crate) rehearsal: Option<Vec<Option<u64>>>,
+    pub(crate) checksum_log: Option<Vec<Option<u64>>>,
+}
+
+/// Where a frame's record came from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Origin {
+    #[default]
+    Live,
+    Replayed,
 }
 
 impl Door {
-    /// One that lets the world in, and keeps nothing.
+    /// A door for a live run that is not recorded.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Writes down all that passes, also if that comes from a replay.
+    /// Records the run. A replay can be recorded too, with what is played after a take-over.
     pub fn record(mut self, recorder: impl Recorder + 'static) -> Self {
         self.recorder = Some(Box::new(recorder));
         self
@@ -63,14 +77,20 @@ impl Door {
         self
     }
 
-    /// For check mode: the game takes the run for a replay, and its checksums are only kept.
-    pub(crate) fn rehearse(mut self) -> Self {
-        self.rehearsal = Some(Vec::new());
+    /// For check mode: the game takes the run for a replay, and its checksums are logged and not
+    /// compared. Unless there is a replay, `values` are all that `Context::recorded` will give.
+    pub(crate) fn for_check_mode(mut self, values: &[u8]) -> Self {
+        self.checksum_log = Some(Vec::new());
+        self.record.readings = values.to_vec();
         self
     }
 
-    /// Gets ready for the start hook of the game that is `about` to run, and says how to start it.
-    pub(crate) fn begin(&mut self, mut about: About) -> Result<Header, ReplayError> {
+    /// Gets ready for the start hook of the game that is `about` to run. Says how to start it, and
+    /// hands over the replay if there is one.
+    pub(crate) fn begin(
+        &mut self,
+        mut about: About,
+    ) -> Result<(Header, Option<Box<Replay>>), ReplayError> {
         if let Some(recorded) = self.replay.as_deref().map(Replay::about) {
             if recorded.game != about.game {
                 let recorded = recorded.game.clone();
@@ -78,44 +98,48 @@ impl Door {
             }
             about = About { version: about.version, tickwell: about.tickwell, ..recorded.clone() };
         }
-        self.read_next();
+        let mut replay = self.replay.take();
+        if let Some(replay) = &mut replay {
+            self.read_from(replay);
+        }
         if let Some(mut recorder) = self.recorder.take() {
             let mut encoder = Encoder::default();
             recorder.append(encoder.about(&about));
             self.writer = Some((encoder, recorder));
-            self.readings.start_keeping();
         }
-        Ok(Header { seed: about.seed, tick_rate: about.tick_rate, delivery: about.delivery })
+        let About { seed, tick_rate, delivery, .. } = about;
+        Ok((Header { seed, tick_rate, delivery }, replay))
     }
 
+    /// Begins a live frame, whose record `fill` writes.
     #[inline]
-    pub(crate) fn is_replaying(&self) -> bool {
-        self.replay.is_some()
-    }
-
-    /// In a replay that has another frame, the recorded real time up to it.
-    #[inline]
-    pub(crate) fn next_gap(&self) -> Option<Duration> {
-        self.replay.as_ref()?.next_gap()
-    }
-
-    /// Begins a frame, whose record comes from `live` unless it comes from the replay.
-    #[inline]
-    pub(crate) fn open(&mut self, live: impl FnOnce(&mut FrameRecord)) {
+    pub(crate) fn open_live(&mut self, fill: impl FnOnce(&mut FrameRecord)) {
         self.close();
-        if !self.read_next() {
-            self.record.clear();
-            live(&mut self.record);
-        }
-        if let Some((encoder, recorder)) = &mut self.writer {
-            recorder.append(encoder.open(&self.record));
+        self.origin = Origin::Live;
+        self.record.clear();
+        fill(&mut self.record);
+        self.write_opening();
+    }
+
+    /// Begins the next frame of a replay, which must have one.
+    #[inline]
+    pub(crate) fn open_replayed(&mut self, replay: &mut Replay) {
+        self.close();
+        self.read_from(replay);
+        self.write_opening();
+    }
+
+    /// Adds values that the game has read with `Context::recorded` to the frame's record.
+    pub(crate) fn note_values(&mut self, bytes: &[u8]) {
+        if self.writer.is_some() {
+            self.record.readings.extend_from_slice(bytes);
         }
     }
 
     /// Whether to stop catching up after `ticks` ticks, given whether real time has `run_out`.
     #[inline]
     pub(crate) fn stops_after(&mut self, ticks: u64, run_out: bool) -> bool {
-        if run_out && !self.is_replaying() {
+        if run_out && self.origin == Origin::Live {
             self.record.tick_limit = Some(ticks);
         }
         self.record.tick_limit == Some(ticks)
@@ -123,7 +147,7 @@ impl Door {
 
     /// Whether the optional task at `index` runs, given whether the frame `has_room` for it.
     pub(crate) fn runs(&mut self, index: u32, has_room: bool) -> bool {
-        if self.is_replaying() {
+        if self.origin == Origin::Replayed {
             return self.record.skipped.binary_search(&index).is_err();
         }
         if !has_room && self.writer.is_some() {
@@ -144,12 +168,12 @@ impl Door {
     /// Writes down the game's checksum after the frame's `nth` tick, or compares it in a replay.
     #[inline]
     pub(crate) fn agrees(&mut self, nth: usize, checksum: impl FnOnce() -> Option<u64>) -> bool {
-        if let Some(checksums) = &mut self.rehearsal {
+        if let Some(checksums) = &mut self.checksum_log {
             checksums.push(checksum());
             return true;
         }
         let fold = |sum: u64| (sum ^ sum >> 32) as u32;
-        if self.is_replaying() {
+        if self.origin == Origin::Replayed {
             let Some(&Some(recorded)) = self.record.checksums.get(nth) else { return true };
             return checksum().is_none_or(|now| recorded == fold(now));
         }
@@ -162,11 +186,6 @@ impl Door {
         true
     }
 
-    /// Lets go of the replay, and says how the recorded run ended if all of it has been played.
-    pub(crate) fn end_replay(&mut self) -> Result<Option<(Ending, End)>, ReplayError> {
-        self.replay.take().map_or(Ok(None), |replay| replay.into_end())
-    }
-
     pub(crate) fn end_recording(&mut self, end: End) {
         self.close();
         if let Some((mut encoder, mut recorder)) = self.writer.take() {
@@ -175,24 +194,25 @@ impl Door {
     }
 
     #[inline]
-    fn read_next(&mut self) -> bool {
-        let Some(replay) = &mut self.replay else { return false };
-        let (last_limit, was_read) = (self.record.tick_limit, replay.next(&mut self.record));
-        if was_read {
-            if replay.has_stopped_short() {
-                // A game that could not keep up owes far more ticks than it ran.
-                self.record.tick_limit = last_limit.or(Some(MOST_UNRECORDED_TICKS));
-            }
-            self.readings.swap(&mut self.record.readings);
-            self.record.readings.clear();
+    fn read_from(&mut self, replay: &mut Replay) {
+        self.origin = Origin::Replayed;
+        let last_limit = self.record.tick_limit;
+        if replay.next(&mut self.record) && replay.has_stopped_short() {
+            // A game that could not keep up owes far more ticks than it ran.
+            self.record.tick_limit = last_limit.or(Some(MOST_UNRECORDED_TICKS));
         }
-        was_read
+    }
+
+    #[inline]
+    fn write_opening(&mut self) {
+        if let Some((encoder, recorder)) = &mut self.writer {
+            recorder.append(encoder.open(&self.record));
+        }
     }
 
     #[inline]
     fn close(&mut self) {
         if let Some((encoder, _)) = &mut self.writer {
-            self.readings.swap(&mut self.record.readings);
             encoder.close(&self.record);
         }
     }

@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::fmt;
 
 use super::version::VERSION;
-use crate::run::Failure;
+use crate::failure::Failure;
 
 /// Why a recording cannot be read.
 #[derive(Debug)]

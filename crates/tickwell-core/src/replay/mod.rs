@@ -1,13 +1,14 @@
-//! The one door: all that a game can observe and that does not follow from its own state.
+//! Recording and replay. All that a game can observe, and that does not follow from its own state,
+//! passes one [`Door`] as plain data.
 
 mod checksum;
 mod door;
 mod error;
 mod format;
 mod journal;
-mod readings;
+mod playback;
+mod reader;
 mod record;
-mod source;
 mod summary;
 mod version;
 
@@ -16,9 +17,8 @@ pub use door::Door;
 pub use error::{Diverged, ReplayError};
 pub use format::{RecordTooLarge, Tape};
 pub use journal::{Journal, Recorder};
-pub(crate) use readings::Readings;
-pub use readings::Unrecorded;
+pub use playback::Playback;
+pub use reader::Replay;
 pub use record::{About, Command, Ending};
 pub(crate) use record::{Arrival, End, FrameRecord, Header, Returned};
-pub use source::Replay;
 pub use summary::Summary;

@@ -40,10 +40,9 @@ pub struct About {
 impl About {
     pub(crate) fn new(game: &str, version: Option<&str>, header: Header) -> Self {
         let Header { seed, tick_rate, delivery } = header;
-        let (game, version) = (game.into(), version.map(Into::into));
         Self {
-            game,
-            version,
+            game: game.into(),
+            version: version.map(Into::into),
             tickwell: env!("CARGO_PKG_VERSION").into(),
             seed,
             tick_rate,
@@ -145,7 +144,7 @@ pub(crate) struct FrameRecord {
     pub skipped: Vec<u32>,
     /// The spare-time jobs that ran after the frame, each with its number of slices in a row.
     pub slices: Vec<(u64, u32)>,
-    /// The values that the game had recorded.
+    /// The values that the game read with `Context::recorded`.
     pub readings: Vec<u8>,
     /// The game's checksum after each tick, up to the last one for which it gave one.
     pub checksums: Vec<Option<u32>>,

@@ -26,6 +26,13 @@ impl<T> Progress<T> {
     }
 }
 
+impl Progress<()> {
+    /// Brings whatever a job gave as its share into the range from 0 to 1.
+    pub(crate) fn clamp_share(share: f32) -> f32 {
+        if share > 0.0 { share.min(1.0) } else { 0.0 }
+    }
+}
+
 /// How a spare-time job or a worker is named and treated. A bare name converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
@@ -87,6 +94,15 @@ pub type Output = Box<dyn Any + Send>;
 
 /// A worker's job, as a host gets it. Each call does one slice.
 pub type Work = Box<dyn FnMut() -> Progress<Output> + Send>;
+
+/// Does all of a worker's remaining slices on this thread.
+pub(crate) fn run_to_end(mut work: Work) -> Output {
+    loop {
+        if let Progress::Done(output) = work() {
+            return output;
+        }
+    }
+}
 
 /// Threads that a host lends to the loop. Without any, workers run in spare time.
 pub trait Threads {

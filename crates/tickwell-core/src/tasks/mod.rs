@@ -1,4 +1,4 @@
-//! Timers, jobs and the frame budget, as plain data. The `run` module calls the game's code for them.
+//! Timers, jobs and the frame budget, as plain data. The `world` module calls the game's code for them.
 
 mod buckets;
 mod budget;
@@ -10,8 +10,10 @@ mod timers;
 mod wheel;
 
 pub(crate) use budget::{Bid, choose};
+pub(crate) use job::run_to_end;
 pub use job::{Job, Output, Progress, Threads, Work, Worker, WorkerError};
 pub use load::Load;
 pub(crate) use load::LoadGauge;
+pub(crate) use schedule::Status;
 pub use schedule::{Group, Missed, Schedule, ZeroPeriod};
 pub use timers::{Firing, TimerId, Timers};

@@ -127,6 +127,14 @@ pub enum Missed {
     Skip,
 }
 
+/// What a task of any kind can be set to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Running,
+    Paused,
+    Ended,
+}
+
 /// Tasks that are paused, resumed or cancelled together.
 ///
 /// The loop hands out groups for its tasks, and a [`Timers`](super::Timers) for its own.

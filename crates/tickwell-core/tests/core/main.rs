@@ -15,6 +15,7 @@ mod keyboard;
 mod pacing;
 mod pads;
 mod partial;
+mod phases;
 mod playback;
 mod player;
 mod pointer;

@@ -73,6 +73,8 @@ pub struct RandomHost {
     pub clock: ManualClock,
     pub journal: Journal,
     pub dice: Random,
+    /// If this is set, the phases of each frame are called one by one, and it counts the ticks.
+    pub phased_ticks: Option<u64>,
     threads: TwoThreads,
 }
 
@@ -93,7 +95,7 @@ impl RandomHost {
         let mut game = Loop::start_with(game, clock.clone(), settings, door).unwrap();
         let threads = TwoThreads::default();
         game.lend_threads(threads.clone());
-        Self { game, clock, journal, dice, threads }
+        Self { game, clock, journal, dice, phased_ticks: None, threads }
     }
 
     /// Lets `count` random things happen.
@@ -127,6 +129,13 @@ impl RandomHost {
         let posts = self.dice.chance(0.05);
         let asks_for_more = self.dice.chance(0.1);
         let cost = ms(self.dice.range(0..4) as u64);
+        if let Some(ticks) = &mut self.phased_ticks {
+            self.game.begin_frame();
+            while self.game.run_tick() {
+                *ticks += 1;
+            }
+            self.game.run_tasks();
+        }
         self.game.frame(|_, frame| {
             self.clock.advance(cost);
             if posts {

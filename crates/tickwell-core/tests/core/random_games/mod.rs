@@ -62,13 +62,17 @@ impl Run {
     }
 
     /// Replays among random commands, events, messages and stalls.
-    fn assert_survives_steering(&self, seed: u64) {
-        let mut host = self.replaying(seed);
+    fn steer_to_end(host: &mut RandomHost) {
         host.play(120);
         host.game.command(Command::RunToTick(u64::MAX));
         while host.game.next_frame() != Wake::Never {
             host.frame();
         }
+    }
+
+    fn assert_survives_steering(&self, seed: u64) {
+        let mut host = self.replaying(seed);
+        Self::steer_to_end(&mut host);
         let again = Self::of(host);
         assert_eq!((again.frames, again.ticks, again.hash), (self.frames, self.ticks, self.hash));
         again.assert_replays();
@@ -112,6 +116,25 @@ proptest! {
     #[test]
     fn a_random_game_replays_exactly(seed: u64) {
         Run::live(seed).assert_replays();
+    }
+
+    #[test]
+    fn frames_that_are_run_a_phase_at_a_time_make_the_same_recording(seed: u64) {
+        let mut host = RandomHost::start(seed, Door::new());
+        host.phased_ticks = Some(0);
+        host.play(400);
+        prop_assert_eq!(host.phased_ticks, Some(host.game.report().ticks));
+        prop_assert!(Run::of(host).recording == Run::live(seed).recording);
+    }
+
+    #[test]
+    fn a_host_that_steers_a_replay_a_phase_at_a_time_sees_every_tick(seed: u64, steering: u64) {
+        let run = Run::live(seed);
+        let mut host = run.replaying(steering);
+        host.phased_ticks = Some(0);
+        Run::steer_to_end(&mut host);
+        prop_assert_eq!(host.phased_ticks, Some(run.ticks));
+        prop_assert_eq!(Run::of(host).hash, run.hash);
     }
 
     #[test]

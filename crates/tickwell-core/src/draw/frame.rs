@@ -1,0 +1,125 @@
+//! What drawing is given, and what it can ask for.
+
+use alloc::vec::Vec;
+use core::cell::RefCell;
+
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::message::{Envelope, Message, SendError};
+use crate::replay::Playback;
+use crate::stats::Report;
+use crate::time::{GameInstant, Rate, RealInstant, Speed};
+use crate::world::FrameTime;
+
+/// Draws a game onto a `Target`: the built-in canvas, or a renderer of your own.
+///
+/// Drawing cannot change the game, so it can be skipped for a hidden window or repeated for an
+/// uncovered one.
+pub trait Draw<Target: ?Sized> {
+    /// Draws the whole picture.
+    fn draw(&self, target: &mut Target, frame: &Frame);
+}
+
+/// What drawing has asked for.
+#[derive(Default)]
+pub(crate) struct DrawRequests {
+    pub messages: Vec<Envelope>,
+    /// How many more messages the loop can take.
+    pub room: usize,
+    pub frame: bool,
+    pub failure: Option<Failure>,
+}
+
+/// One pass of the loop, as drawing sees it.
+pub struct Frame<'a> {
+    pub(crate) time: &'a FrameTime,
+    pub(crate) ticks: u64,
+    pub(crate) blend: f32,
+    pub(crate) paused: bool,
+    pub(crate) speed: Speed,
+    pub(crate) rate: Option<Rate>,
+    pub(crate) playback: Option<Playback>,
+    pub(crate) shows_overlay: bool,
+    pub(crate) input: &'a Input,
+    pub(crate) report: &'a Report,
+    pub(crate) requests: &'a RefCell<DrawRequests>,
+}
+
+impl<'a> Frame<'a> {
+    /// How far to draw between the state before the last tick (0) and the state after it (1).
+    /// [`Interpolated`](crate::Interpolated) does this for you.
+    pub fn blend(&self) -> f32 {
+        self.blend
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// Game time.
+    pub fn now(&self) -> GameInstant {
+        self.time.now
+    }
+
+    /// Real time since the first frame.
+    pub fn real_now(&self) -> RealInstant {
+        self.time.real_now
+    }
+
+    /// Whether game time stands still, for whatever reason.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// How fast game time runs.
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    /// How the replay is being played, or `None` if the game is live.
+    pub fn playback(&self) -> Option<Playback> {
+        self.playback
+    }
+
+    /// Whether timing figures are wanted on top of the game; see
+    /// [`Settings::overlay`](crate::Settings::overlay).
+    pub fn shows_overlay(&self) -> bool {
+        self.shows_overlay
+    }
+
+    /// The rate that frames are paced at, unless they are uncapped.
+    pub fn rate(&self) -> Option<Rate> {
+        self.rate
+    }
+
+    /// The input since the last frame.
+    pub fn input(&self) -> &'a Input {
+        self.input
+    }
+
+    /// The timing of the run, up to the frame before this one.
+    pub fn report(&self) -> &'a Report {
+        self.report
+    }
+
+    /// Sends the game a message, as for a button of an immediate-mode interface.
+    pub fn post<M: Message>(&self, message: &M) -> Result<(), SendError> {
+        let envelope = Envelope::new(message)?;
+        let mut requests = self.requests.borrow_mut();
+        requests.room = requests.room.checked_sub(1).ok_or(SendError::Full)?;
+        requests.messages.push(envelope);
+        Ok(())
+    }
+
+    /// Asks for one more frame, where the loop would otherwise rest.
+    pub fn request_frame(&self) {
+        self.requests.borrow_mut().frame = true;
+    }
+
+    /// Ends the loop with an error, which the host's `run` returns.
+    pub fn fail(&self, error: impl Into<Failure>) {
+        let error = error.into();
+        self.requests.borrow_mut().failure.get_or_insert(error);
+    }
+}

@@ -1,0 +1,33 @@
+//! The true state of the host's devices and window, which is kept up during a replay too.
+
+use crate::input::Feed;
+use crate::pace::Inactive;
+use crate::settings::Settings;
+
+pub(super) struct Devices {
+    pub feed: Feed,
+    policy: Inactive,
+}
+
+impl Default for Devices {
+    fn default() -> Self {
+        Self { feed: Feed::default(), policy: Inactive::Run }
+    }
+}
+
+impl Devices {
+    /// What the settings say should happen, with the window's focus and visibility as they are.
+    #[inline]
+    pub fn policy(&self) -> Inactive {
+        self.policy
+    }
+
+    /// Works the policy out again after an event. Returns the old one if it has changed.
+    pub fn update_policy(&mut self, settings: &Settings) -> Option<Inactive> {
+        let unless = |is_active, policy| if is_active { Inactive::Run } else { policy };
+        let unfocused = unless(self.feed.is_focused(), settings.unfocused);
+        let hidden = unless(self.feed.is_visible(), settings.hidden);
+        let before = core::mem::replace(&mut self.policy, unfocused.max(hidden));
+        (before != self.policy).then_some(before)
+    }
+}

@@ -1,0 +1,103 @@
+//! What a host passes on to the loop: events, messages, commands, and the display's timing.
+
+use alloc::boxed::Box;
+
+use super::Loop;
+use super::source::Source;
+use crate::input::Event;
+use crate::message::{Envelope, SendError};
+use crate::pace::Inactive;
+use crate::replay::{Arrival, Command};
+use crate::time::{Clock, Rate, RealInstant};
+use crate::world::Game;
+
+impl<G: Game> Loop<G> {
+    /// Passes on an event that has just happened.
+    pub fn event(&mut self, event: Event) {
+        self.event_at(self.now(), event);
+    }
+
+    /// Passes on an event that happened at a known moment of the loop's clock.
+    pub fn event_at(&mut self, at: RealInstant, event: Event) {
+        if self.take_debug_key(at, &event) {
+            return;
+        }
+        let feed = &mut self.devices.feed;
+        match (&mut self.source, event) {
+            (Source::Live(inbox), event) => {
+                self.meter.report.input_overflows += u64::from(!inbox.event(feed, at, event));
+            }
+            (Source::Replay(_), Event::CloseRequested) => self.command(Command::Exit),
+            // The game hears nothing, but the player may take over at any time.
+            (Source::Replay(_), event) => feed.take(at, event, &mut drop),
+        }
+        if let Some(before) = self.devices.update_policy(&self.settings) {
+            let suspends = self.devices.policy() == Inactive::Pause;
+            if suspends || before == Inactive::Pause {
+                self.source.push(at, Arrival::Suspended(suspends));
+            }
+            self.choose_rate(at);
+        }
+    }
+
+    /// Passes on a message that was sent at a known moment of the loop's clock.
+    pub fn message_at(&mut self, at: RealInstant, message: Envelope) -> Result<(), SendError> {
+        if self.room_for_messages() == 0 {
+            return Err(SendError::Full);
+        }
+        self.source.push(at, Arrival::Message(message));
+        Ok(())
+    }
+
+    /// How many more messages can wait for the game.
+    pub fn room_for_messages(&self) -> usize {
+        let waiting = match &self.source {
+            Source::Live(inbox) => inbox.messages + self.world.cx.state.messages.len(),
+            Source::Replay(_) => 0,
+        };
+        Envelope::MAX_WAITING.saturating_sub(waiting)
+    }
+
+    /// Gives the loop an order, as of now. In a replay it steers the replay, and not the game.
+    pub fn command(&mut self, command: Command) {
+        let now = self.now();
+        match &mut self.source {
+            Source::Live(inbox) => inbox.push(now, Arrival::Command(command)),
+            Source::Replay(player) => player.steer(command, &self.world.cx.state, now),
+        }
+    }
+
+    /// Says that there is a display, or another one, and what refresh rate it claims. One that does
+    /// not say is taken for 60 Hz until it has been measured. With no display, frames follow ticks.
+    pub fn set_display(&mut self, rate: Option<Rate>) {
+        self.planner.pacer.set_display(rate);
+        self.choose_rate(self.now());
+    }
+
+    /// Passes on the time of a vblank, and the display's own count of them if it keeps one. About
+    /// one for each frame lets the loop find the true rate, and start frames in step with it.
+    pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
+        self.planner.pacer.vblank(at, count);
+        self.note_vblank();
+    }
+
+    /// Says that a present which waits for the display returned `at` a moment. Call it after each such
+    /// frame, outside [`frame`](Self::frame). The loop then leaves the waiting to that present.
+    pub fn presented(&mut self, at: RealInstant) {
+        self.planner.pacer.presented(at);
+        self.choose_rate(at);
+        self.planner.pacer.plan(at);
+        self.note_vblank();
+    }
+
+    /// Keeps game time in step with another clock, such as the samples that a sound card has played.
+    /// That clock may move in jumps, and run up to 5% fast or slow.
+    pub fn follow(&mut self, clock: impl Clock + 'static) {
+        self.planner.follow(Box::new(clock));
+    }
+
+    fn note_vblank(&mut self) {
+        self.meter.report.vblanks += 1;
+        self.meter.report.refresh = self.planner.pacer.measured_refresh();
+    }
+}

@@ -1,0 +1,192 @@
+//! The stages of one frame, in order. They are the same for every host, and for a replay.
+
+use core::time::Duration;
+
+use super::pass::{Pass, Stage};
+use super::source::Source;
+use super::{Loop, run_hooks};
+use crate::draw::Frame;
+use crate::pace::Start;
+use crate::replay::{Arrival, Command};
+use crate::stats::FrameReport;
+use crate::time::RealInstant;
+use crate::world::{Game, RecordedValues, Spent, TickOutcome};
+
+impl<G: Game> Loop<G> {
+    /// Reads the clock, passes the frame's times and arrivals through the door, and advances time.
+    #[inline]
+    pub(super) fn open_frame(&mut self) -> Pass {
+        let now = self.now();
+        let follows_good_frame = !self.planner.pacer.overran();
+        let is_first = self.meter.report.frames == 0;
+        let stepped_back = self.meter.stepped_back(now);
+        if !is_first && self.time_limit().is_some_and(|end| now >= end) {
+            self.source.push(now, Arrival::Command(Command::Exit));
+        }
+        let gap = if is_first { Duration::ZERO } else { now - self.meter.frame_start };
+        if is_first || stepped_back {
+            self.meter.report.clock_steps_back += u64::from(stepped_back);
+            self.planner.pacer.restart(now - gap);
+        }
+        self.meter.begin_frame(now);
+        let since = self.planner.pacer.time();
+        let start = self.open_record(now, gap);
+        for tracer in &mut self.meter.tracers {
+            tracer.frame_begins();
+            for (after, arrival) in &self.door.record.arrivals {
+                match arrival {
+                    Arrival::Input(event) => tracer.input(event, now.min(since + *after)),
+                    Arrival::Message(it) => tracer.message(&it.name, now.min(since + *after)),
+                    _ => {}
+                }
+            }
+        }
+        let catch_up = run_hooks(&mut self.world, &mut self.door, |world, door| {
+            world.advance(&door.record, &mut |job| self.jobs.join(job))
+        });
+        Pass {
+            next: Stage::Ticks,
+            gap,
+            start,
+            follows_good_frame,
+            catch_up,
+            last_tick: u64::MAX,
+            optional: Spent::default(),
+        }
+    }
+
+    /// Makes the frame's record, or reads it from the replay.
+    #[inline]
+    fn open_record(&mut self, now: RealInstant, gap: Duration) -> Start {
+        let cx = &mut self.world.cx;
+        let inbox = match &mut self.source {
+            Source::Live(inbox) => inbox,
+            Source::Replay(player) => {
+                self.door.open_replayed(&mut player.replay);
+                cx.values = RecordedValues::replayed(&self.door.record.readings);
+                return self.planner.pacer.begin(now, RealInstant::ZERO);
+            }
+        };
+        if self.planner.load() != cx.state.load {
+            inbox.push(now, Arrival::Load(self.planner.load()));
+        }
+        self.jobs.collect(&cx.scheduler.jobs, |arrival| inbox.push(now, arrival));
+        let since = self.planner.pacer.time();
+        // A pause that came just after the deadline would otherwise be moved back to it.
+        let start = self.planner.pacer.begin(now, inbox.steered_at);
+        self.door.open_live(|record| {
+            record.gap = gap;
+            record.paced = start.time - since;
+            self.planner.fill_record(record, &cx.state, self.settings.stall_limit);
+            inbox.empty_into(record, since, now);
+        });
+        start
+    }
+
+    #[inline]
+    pub(super) fn run_due_tick(&mut self, pass: &mut Pass) -> TickOutcome {
+        if pass.next != Stage::Ticks {
+            return TickOutcome::NoneLeft;
+        }
+        let limit = self.settings.catch_up_limit.max(self.planner.pacer.period());
+        let outcome = run_hooks(&mut self.world, &mut self.door, |world, door| {
+            world.run_due_tick(&mut pass.catch_up, pass.last_tick, limit, door, &mut self.meter)
+        });
+        if outcome == TickOutcome::NoneLeft {
+            pass.next = Stage::Tasks;
+        }
+        outcome
+    }
+
+    /// Runs all that comes between the ticks and drawing.
+    #[inline]
+    pub(super) fn run_frame_tasks(&mut self, pass: &mut Pass) {
+        self.planner.begin_tasks();
+        pass.optional = run_hooks(&mut self.world, &mut self.door, |world, door| {
+            world.run_frame(|| self.planner.budget(), door, &mut self.meter)
+        });
+        pass.next = Stage::Drawing;
+        if self.may_rest() { self.planner.rest() } else { self.planner.keep_running() }
+    }
+
+    /// Draws the last frame again, for a window that was uncovered or resized. No time passes.
+    pub fn redraw(&mut self, draw: impl FnOnce(&G, &Frame)) {
+        draw(&self.world.game, &self.view_for_drawing());
+        self.take_draw_requests();
+    }
+
+    #[inline]
+    fn view_for_drawing(&self) -> Frame<'_> {
+        self.draw_requests.borrow_mut().room = self.room_for_messages();
+        let state = &self.world.cx.state;
+        let playback = self.playback();
+        // Where no frame will follow to finish the interpolation, show the last tick's result.
+        let is_settled = self.world.was_stepped
+            || (self.planner.is_resting() && state.clock.is_running())
+            || playback.is_some_and(|playback| playback.paused);
+        Frame {
+            time: &state.frame,
+            ticks: state.steps.count(),
+            blend: if is_settled { 1.0 } else { state.steps.blend(state.clock.now()) },
+            paused: !state.clock.is_running(),
+            speed: state.clock.speed(),
+            rate: self.planner.pacer.rate(),
+            playback,
+            shows_overlay: self.shows_overlay,
+            input: &self.world.input.frame,
+            report: &self.meter.report,
+            requests: &self.draw_requests,
+        }
+    }
+
+    #[inline]
+    fn take_draw_requests(&mut self) {
+        let requests = self.draw_requests.get_mut();
+        if core::mem::take(&mut requests.frame) && !self.world.cx.state.clock.suspended {
+            self.planner.keep_running();
+        }
+        if let Some(failure) = requests.failure.take() {
+            self.world.cx.fail(failure);
+        }
+        if !requests.messages.is_empty() {
+            for message in core::mem::take(&mut requests.messages) {
+                self.source.push(self.meter.mark, Arrival::Message(message));
+            }
+        }
+    }
+
+    /// Settles the accounts, and plans the next frame.
+    #[inline]
+    pub(super) fn end_frame(&mut self, pass: Pass) -> FrameReport {
+        let Pass { gap, start, optional, .. } = pass;
+        let required = self.meter.spent().saturating_sub(optional.taken);
+        let overran = self.planner.end_frame(self.meter.mark, required, optional.asked);
+        let report = FrameReport {
+            gap,
+            lateness: start.lateness,
+            cost: self.meter.spent(),
+            ticks: pass.catch_up.ticks,
+            dropped: self.world.cx.state.frame.dropped,
+            overrun: if overran { self.meter.blame() } else { None },
+            woke_late: start.late && pass.follows_good_frame,
+        };
+        self.meter.report.input_overflows += core::mem::take(&mut self.world.input.overflows);
+        self.meter.report.add(report);
+        for tracer in &mut self.meter.tracers {
+            let budget = self.planner.pacer.rate().map(|_| self.planner.pacer.period());
+            tracer.frame_ended(self.meter.frame_start, &report, budget);
+        }
+        self.update_jobs();
+        self.plan_next_frame();
+        // In a replay the recording says when frames come, so none is late by the pacer's plan.
+        if self.planner.is_resting() || matches!(self.source, Source::Replay(_)) {
+            self.planner.pacer.rest();
+            self.meter.tracers.iter_mut().for_each(|tracer| tracer.rests());
+        }
+        if optional.any_skipped && !self.world.cx.state.clock.suspended {
+            // A rest may be long, so one more frame runs the tasks that this one left out.
+            self.planner.set_alarm(self.meter.mark);
+        }
+        report
+    }
+}

@@ -1,0 +1,221 @@
+//! The loop as a host drives it: give it what arrives, run a frame, ask when to run the next.
+//!
+//! This is the half in front of the door. It knows the real clock and the threads, and the
+//! [`World`] learns of them only through each frame's record.
+
+mod debug_keys;
+mod devices;
+mod feeding;
+mod for_harness;
+mod frame;
+mod inbox;
+mod jobs;
+mod pass;
+mod phases;
+mod planner;
+mod player;
+mod replaying;
+mod source;
+mod waiting;
+
+use alloc::boxed::Box;
+use core::cell::RefCell;
+
+use self::devices::Devices;
+use self::jobs::JobRunner;
+use self::pass::FrameProgress;
+use self::planner::Planner;
+pub use self::planner::Wake;
+use self::source::Source;
+use crate::draw::DrawRequests;
+use crate::failure::Failure;
+use crate::replay::{About, Door, End, Ending, Playback};
+use crate::settings::Settings;
+use crate::stats::{Meter, Report, Tracer};
+use crate::time::{Clock, RealInstant};
+use crate::world::{Game, RecordedValues, Unrecorded, Wishes, World};
+
+/// What a replay asks of its host: it neither grabs the mouse nor shakes a gamepad.
+static NO_WISHES: Wishes = Wishes::NONE;
+
+/// What is left when a loop has ended.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Finished<G> {
+    /// The game, in its last state.
+    pub game: G,
+    /// The timing of the run.
+    pub report: Report,
+    /// For a replay that was played to its end, how the recorded run ended.
+    pub replayed: Option<Ending>,
+    /// Why it failed, if it did.
+    pub failure: Option<Failure>,
+}
+
+/// A game and all that runs it, but for the waiting. Hosts are built on this, and it also fits
+/// inside a loop of your own.
+///
+/// ```
+/// use std::time::Duration;
+/// use tickwell_core::host::{Loop, Wake};
+/// use tickwell_core::{Game, ManualClock, Settings, Tick};
+///
+/// struct Counter(u32);
+///
+/// impl Game for Counter {
+///     fn tick(&mut self, _: &mut Tick<Self>) {
+///         self.0 += 1;
+///     }
+/// }
+///
+/// let clock = ManualClock::new();
+/// let settings = Settings::new().time_limit(Duration::from_secs(1));
+/// let mut game = Loop::start(Counter(0), clock.clone(), settings)?;
+/// while let Wake::At(deadline) = game.next_frame() {
+///     clock.set(deadline); // A real host waits here, and passes events on.
+///     game.frame(|_counter, _frame| { /* draw */ });
+/// }
+/// assert_eq!(game.finish().game.0, 60);
+/// # Ok::<(), tickwell_core::Failure>(())
+/// ```
+pub struct Loop<G> {
+    world: World<G>,
+    door: Door,
+    source: Source,
+    devices: Devices,
+    planner: Planner,
+    jobs: JobRunner,
+    meter: Meter,
+    settings: Settings,
+    progress: FrameProgress,
+    draw_requests: RefCell<DrawRequests>,
+    shows_overlay: bool,
+}
+
+impl<G: Game> Loop<G> {
+    /// Runs the game's start hook. Time begins with the first frame.
+    pub fn start(
+        game: G,
+        clock: impl Clock + 'static,
+        settings: Settings,
+    ) -> Result<Self, Failure> {
+        Self::start_with(game, clock, settings, Door::new())
+    }
+
+    /// As [`start`](Self::start), behind a door that records the run or replays one.
+    pub fn start_with(
+        game: G,
+        clock: impl Clock + 'static,
+        settings: Settings,
+        mut door: Door,
+    ) -> Result<Self, Failure> {
+        let about = About::new(game.name(), game.version(), settings.header());
+        let (header, replay) = door.begin(about)?;
+        let values = match replay.is_some() || door.checksum_log.is_some() {
+            true => RecordedValues::replayed(&door.record.readings),
+            false => RecordedValues::LIVE,
+        };
+        let mut world = World::new(game, header, &settings, values);
+        run_hooks(&mut world, &mut door, |world, _| world.start())?;
+        let mut this = Self {
+            world,
+            door,
+            source: Source::new(replay),
+            devices: Devices::default(),
+            planner: Planner::default(),
+            jobs: JobRunner::default(),
+            meter: Meter::new(Box::new(clock)),
+            shows_overlay: settings.overlay,
+            settings,
+            progress: FrameProgress::BetweenFrames,
+            draw_requests: RefCell::default(),
+        };
+        this.apply_requests();
+        Ok(this)
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.world.game
+    }
+
+    /// The time on the loop's clock.
+    pub fn now(&self) -> RealInstant {
+        self.meter.clock.now()
+    }
+
+    /// The timing of the run so far.
+    pub fn report(&self) -> &Report {
+        &self.meter.report
+    }
+
+    /// What the game wants of its host.
+    pub fn wishes(&self) -> &Wishes {
+        if self.world.cx.is_replaying() { &NO_WISHES } else { &self.world.cx.state.wishes }
+    }
+
+    /// How the replay is being played, or `None` if the game is live.
+    pub fn playback(&self) -> Option<Playback> {
+        self.source.playback()
+    }
+
+    /// Tells `tracer` of all that the loop does from now on.
+    pub fn trace(&mut self, tracer: impl Tracer + 'static) {
+        self.meter.tracers.push(Box::new(tracer));
+    }
+
+    /// Runs the game's exit hook, cancels its jobs, completes its recording, and ends the loop.
+    pub fn finish(mut self) -> Finished<G> {
+        if matches!(self.progress, FrameProgress::Open(_)) {
+            self.frame(|_, _| {});
+        }
+        let Self { mut world, mut door, source, meter, .. } = self;
+        let ticks = world.cx.state.steps.count();
+        let end = match &source {
+            Source::Replay(player) if player.is_within_frame() => End::Abandoned,
+            _ => End::Finished { ticks, checksum: world.game.checksum() },
+        };
+        let (was_live, replayed) = match source {
+            Source::Live(_) => (true, None),
+            Source::Replay(player) => {
+                let verdict = player.finish(end, world.cx.state.has_ended());
+                verdict.failure.into_iter().for_each(|failure| world.cx.fail(failure));
+                (false, verdict.ending)
+            }
+        };
+        let mut report = meter.report;
+        // A replay may have stopped between two ticks of a frame.
+        report.ticks = ticks;
+        let exit = run_hooks(&mut world, &mut door, |world, _| world.exit(&report));
+        door.end_recording(end);
+
+        // Values are missing for a good reason where the recording stops short, or was left early.
+        let is_real = |failure: &Failure| failure.downcast_ref() != Some(&Unrecorded::Missing);
+        let is_whole = was_live || replayed == Some(Ending::Finished);
+        let in_play =
+            world.cx.failure.filter(|it| replayed != Some(Ending::CutShort) || is_real(it));
+        let failure = in_play.or(exit.err().filter(|it| is_whole || is_real(it)));
+        Finished { game: world.game, report, replayed, failure }
+    }
+}
+
+/// Calls the game's hooks, and then moves the values that they have read into the frame's record.
+/// That is done after a panic too, so that the recording of a crash replays up to the crash.
+#[inline]
+fn run_hooks<G, T>(
+    world: &mut World<G>,
+    door: &mut Door,
+    hooks: impl FnOnce(&mut World<G>, &mut Door) -> T,
+) -> T {
+    struct Guard<'a, G>(&'a mut World<G>, &'a mut Door);
+
+    impl<G> Drop for Guard<'_, G> {
+        #[inline]
+        fn drop(&mut self) {
+            self.0.cx.values.collect(|bytes| self.1.note_values(bytes));
+        }
+    }
+
+    let guard = Guard(world, door);
+    hooks(guard.0, guard.1)
+}

@@ -1,0 +1,134 @@
+//! The public ways to run a frame: all at once, or a phase at a time.
+
+use super::Loop;
+use super::pass::{FrameProgress, Pass, Stage};
+use super::source::Source;
+use crate::draw::Frame;
+use crate::stats::{AccountId, FrameReport};
+use crate::world::{Game, TickOutcome};
+
+impl<G: Game> Loop<G> {
+    /// Runs one frame: time, ticks, the frame hook, tasks, and then `draw`. If some of its phases
+    /// have been [called one by one](Self::begin_frame), this runs the rest.
+    ///
+    /// A replay runs as many recorded frames as are due, draws once, and reports on the last.
+    pub fn frame(&mut self, draw: impl FnOnce(&G, &Frame)) -> FrameReport {
+        let pass = self.run_up_to_drawing();
+        if pass.is_some() {
+            self.meter.announce(AccountId::DRAW);
+        }
+        self.redraw(draw);
+        self.end_host_frame(pass)
+    }
+
+    /// Begins a frame, for an engine that has work of its own to do between the phases: reads the
+    /// clock, advances game time, and offers the events to [`Game::claim`].
+    ///
+    /// No order of calls is wrong. Each phase first runs those before it that have not run, and
+    /// none runs twice, until [`frame`](Self::frame) draws and ends the frame. The time between
+    /// the calls counts towards the frame's cost and its budget.
+    ///
+    /// A replay then plays one recorded frame at most. This returns false if none is due.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickwell_core::host::Loop;
+    /// use tickwell_core::{Game, ManualClock, Settings};
+    /// # struct Pong;
+    /// # impl Game for Pong {}
+    ///
+    /// let clock = ManualClock::new();
+    /// let mut game = Loop::start(Pong, clock.clone(), Settings::new())?;
+    /// let mut physics_steps = 0;
+    /// for _frame in 0..3 {
+    ///     game.begin_frame();
+    ///     while game.run_tick() {
+    ///         physics_steps += 1; // The engine's own fixed step.
+    ///     }
+    ///     game.run_tasks();
+    ///     game.frame(|_pong, _frame| { /* draw */ });
+    ///     clock.advance(Duration::from_millis(50));
+    /// }
+    /// assert_eq!(physics_steps, 6);
+    /// # Ok::<(), tickwell_core::Failure>(())
+    /// ```
+    pub fn begin_frame(&mut self) -> bool {
+        let pass = self.continue_frame();
+        self.leave_open(pass)
+    }
+
+    /// Runs the frame's next tick, with its timers. Returns false if the frame has none left.
+    pub fn run_tick(&mut self) -> bool {
+        let mut outcome = TickOutcome::NoneLeft;
+        let pass = self.continue_frame().and_then(|mut pass| {
+            outcome = self.run_due_tick(&mut pass);
+            self.unless_held_back(pass, outcome)
+        });
+        self.leave_open(pass);
+        outcome == TickOutcome::Ran
+    }
+
+    /// Runs all that lies between the frame's ticks and its drawing: [`Game::frame`], the real-time
+    /// timers, jobs' results and the frame tasks.
+    ///
+    /// Returns false if a replay has no frame due, or has stopped between two of its ticks.
+    pub fn run_tasks(&mut self) -> bool {
+        let pass = self.continue_frame().and_then(|pass| self.run_stages(pass));
+        self.leave_open(pass)
+    }
+
+    /// Returns the frame to draw. A replay may have none, and then the last one is drawn again.
+    fn run_up_to_drawing(&mut self) -> Option<Pass> {
+        match (&self.progress, &self.source) {
+            (FrameProgress::BetweenFrames, Source::Replay(_)) => self.play_due_frames(),
+            _ => self.continue_frame().and_then(|pass| self.run_stages(pass)),
+        }
+    }
+
+    fn end_host_frame(&mut self, pass: Option<Pass>) -> FrameReport {
+        let report = pass.map(|pass| {
+            self.planner.note_drawing(self.meter.charge(AccountId::DRAW));
+            self.end_frame(pass)
+        });
+        if matches!(&self.source, Source::Replay(player) if player.is_ready_to_go_live()) {
+            self.go_live();
+        }
+        report.unwrap_or_default()
+    }
+
+    /// Takes the frame that is open, or begins one.
+    #[inline]
+    fn continue_frame(&mut self) -> Option<Pass> {
+        match (core::mem::take(&mut self.progress), &self.source) {
+            (FrameProgress::Open(pass), _) => {
+                // The host's own time since the last phase is not charged to the next one.
+                self.meter.mark = self.meter.mark.max(self.now());
+                Some(pass)
+            }
+            (FrameProgress::NothingToPlay, _) => None,
+            (FrameProgress::BetweenFrames, Source::Live(_)) => Some(self.open_frame()),
+            (FrameProgress::BetweenFrames, Source::Replay(_)) => self.open_due_frame(),
+        }
+    }
+
+    fn leave_open(&mut self, pass: Option<Pass>) -> bool {
+        self.progress = pass.map_or(FrameProgress::NothingToPlay, FrameProgress::Open);
+        matches!(self.progress, FrameProgress::Open(_))
+    }
+
+    /// Runs what is left of a frame up to its drawing, unless a replay stops between two ticks.
+    #[inline]
+    pub(super) fn run_stages(&mut self, mut pass: Pass) -> Option<Pass> {
+        let outcome = loop {
+            match self.run_due_tick(&mut pass) {
+                TickOutcome::Ran => {}
+                outcome => break outcome,
+            }
+        };
+        let mut pass = self.unless_held_back(pass, outcome)?;
+        if pass.next == Stage::Tasks {
+            self.run_frame_tasks(&mut pass);
+        }
+        Some(pass)
+    }
+}

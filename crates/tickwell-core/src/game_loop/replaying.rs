@@ -1,0 +1,105 @@
+//! Runs the frames of a replay, and hands the game over to the player.
+
+use super::Loop;
+use super::inbox::Inbox;
+use super::pass::Pass;
+use super::player::Player;
+use super::source::Source;
+use crate::pace::Inactive;
+use crate::replay::Arrival;
+use crate::time::RealInstant;
+use crate::world::{Game, RecordedValues, TickOutcome};
+
+impl<G: Game> Loop<G> {
+    /// Plays the recorded frames that are due. The last one is returned, since it awaits drawing.
+    pub(super) fn play_due_frames(&mut self) -> Option<Pass> {
+        let began = self.begin_replay_frame();
+        let mut played = None;
+        while self.take_due(began) {
+            if let Some(pass) = played.take() {
+                self.end_frame(pass);
+            }
+            let pass = self.open_recorded_frame();
+            played = self.run_stages(pass);
+            let now = self.meter.mark;
+            if self.player().is_none_or(|player| player.ends_burst(began, now)) {
+                break;
+            }
+        }
+        played
+    }
+
+    /// Opens one recorded frame, if one is due.
+    pub(super) fn open_due_frame(&mut self) -> Option<Pass> {
+        let began = self.begin_replay_frame();
+        self.take_due(began).then(|| self.open_recorded_frame())
+    }
+
+    /// Gives a frame back, unless it has stopped between two ticks. The replay then keeps it.
+    #[inline]
+    pub(super) fn unless_held_back(&mut self, pass: Pass, outcome: TickOutcome) -> Option<Pass> {
+        let Source::Replay(player) = &mut self.source else { return Some(pass) };
+        player.note_ticks(self.world.cx.state.steps.count());
+        if outcome == TickOutcome::HeldBack {
+            player.keep_unfinished(pass);
+            return None;
+        }
+        Some(pass)
+    }
+
+    /// Drops the rest of the replay, and tells the game how the real devices and window stand.
+    pub(super) fn go_live(&mut self) {
+        let now = self.now();
+        let mut inbox = Inbox::default();
+        for event in self.devices.feed.changes_from(&self.world.input.frame) {
+            inbox.push(now, Arrival::Input(event));
+        }
+        inbox.push(now, Arrival::Suspended(self.devices.policy() == Inactive::Pause));
+        self.source = Source::Live(inbox);
+        self.world.cx.values = RecordedValues::LIVE;
+        // The time for which the replay stood still is not owed to the game.
+        self.meter.report.elapsed += now - self.meter.frame_start;
+        self.meter.begin_frame(now);
+        self.planner.keep_running();
+        self.planner.pacer.restart(now);
+        self.apply_requests();
+    }
+
+    fn begin_replay_frame(&mut self) -> RealInstant {
+        let now = self.now();
+        let is_first = self.meter.report.frames == 0;
+        let is_out_of_time = self.time_limit().is_some_and(|end| now >= end);
+        if let Some(player) = self.player() {
+            player.begin_host_frame(now, is_first, is_out_of_time);
+        }
+        now
+    }
+
+    fn take_due(&mut self, by: RealInstant) -> bool {
+        let Source::Replay(player) = &mut self.source else { return false };
+        player.take_due(&self.world.cx, by)
+    }
+
+    /// Goes on with the frame that stopped between two ticks, or else opens the next one.
+    fn open_recorded_frame(&mut self) -> Pass {
+        let mut pass = match self.player().and_then(Player::take_unfinished) {
+            Some(mut pass) => {
+                let now = self.now();
+                pass.gap += now - self.meter.frame_start;
+                self.meter.begin_frame(now);
+                pass
+            }
+            None => self.open_frame(),
+        };
+        let ticks = self.world.cx.state.steps.count();
+        pass.last_tick = self.player().map_or(u64::MAX, |player| player.last_tick(ticks));
+        pass
+    }
+
+    fn player(&mut self) -> Option<&mut Player> {
+        match &mut self.source {
+            Source::Live(_) => None,
+            Source::Replay(player) => Some(player),
+        }
+    }
+}

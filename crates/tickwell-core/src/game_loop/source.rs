@@ -1,0 +1,40 @@
+//! Where the records of frames come from.
+
+use alloc::boxed::Box;
+
+use super::inbox::Inbox;
+use super::player::Player;
+use crate::replay::{Arrival, Playback, Replay};
+use crate::time::RealInstant;
+
+/// A replay can turn live, when the player takes over. A live run never turns into a replay.
+pub(super) enum Source {
+    /// Each record is made from the clock, and from what the host has passed on.
+    Live(Inbox),
+    /// Each record is read from a recording.
+    Replay(Box<Player>),
+}
+
+impl Source {
+    pub fn new(replay: Option<Box<Replay>>) -> Self {
+        match replay {
+            Some(replay) => Self::Replay(Box::new(Player::new(*replay))),
+            None => Self::Live(Inbox::default()),
+        }
+    }
+
+    #[inline]
+    pub fn playback(&self) -> Option<Playback> {
+        match self {
+            Self::Live(_) => None,
+            Self::Replay(player) => Some(player.playback()),
+        }
+    }
+
+    /// Keeps an arrival for the next frame. A replay drops it, since it has its own.
+    pub fn push(&mut self, at: RealInstant, arrival: Arrival) {
+        if let Self::Live(inbox) = self {
+            inbox.push(at, arrival);
+        }
+    }
+}

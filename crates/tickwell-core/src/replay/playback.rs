@@ -1,0 +1,13 @@
+//! How a replay is being played, as drawing and hosts are told it.
+
+use crate::time::Speed;
+
+/// How a replay is being played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// How fast, against the recorded run. `None` is as fast as frames are run.
+    pub speed: Option<Speed>,
+    /// Whether it stands still. The recorded game's own pauses are apart from this.
+    pub paused: bool,
+}

@@ -1,0 +1,133 @@
+//! How a loop is set up.
+
+use core::time::Duration;
+
+use crate::input::Delivery;
+use crate::pace::{FrameRate, Inactive};
+use crate::replay::Header;
+use crate::time::Rate;
+
+/// How a loop runs. The defaults suit most games.
+///
+/// ```
+/// use tickwell_core::{Inactive, Rate, Settings};
+///
+/// let settings = Settings::new().tick_rate(Rate::hz(120)).unfocused(Inactive::Pause);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Settings {
+    tick_rate: Rate,
+    delivery: Delivery,
+    seed: Option<u64>,
+    pub(crate) frame_rate: FrameRate,
+    pub(crate) low_latency: bool,
+    pub(crate) unfocused: Inactive,
+    pub(crate) hidden: Inactive,
+    pub(crate) stall_limit: Duration,
+    pub(crate) catch_up_limit: Duration,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) overlay: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            tick_rate: Rate::hz(60),
+            delivery: Delivery::default(),
+            seed: None,
+            frame_rate: FrameRate::default(),
+            low_latency: false,
+            unfocused: Inactive::Run,
+            hidden: Inactive::Pause,
+            stall_limit: Duration::from_millis(250),
+            catch_up_limit: Duration::from_millis(50),
+            time_limit: None,
+            overlay: false,
+        }
+    }
+}
+
+impl Settings {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ticks a second. The default is 60.
+    pub fn tick_rate(self, tick_rate: Rate) -> Self {
+        Self { tick_rate, ..self }
+    }
+
+    /// How often frames come. The default is the display's rate.
+    pub fn frame_rate(self, frame_rate: impl Into<FrameRate>) -> Self {
+        Self { frame_rate: frame_rate.into(), ..self }
+    }
+
+    /// Starts each frame as late before its vblank as its predicted cost allows, so that it shows
+    /// fresher input. It needs a rate that follows the display, and vblank times. It is off by
+    /// default, because a frame that costs far more than those before it then misses its vblank.
+    pub fn low_latency(self, low_latency: bool) -> Self {
+        Self { low_latency, ..self }
+    }
+
+    /// Which tick an event goes to. By default it goes by its timestamp.
+    pub fn delivery(self, delivery: Delivery) -> Self {
+        Self { delivery, ..self }
+    }
+
+    /// What happens without focus. By default the game runs on, since it can still be seen.
+    pub fn unfocused(self, unfocused: Inactive) -> Self {
+        Self { unfocused, ..self }
+    }
+
+    /// What happens while the window is minimised or wholly covered. By default the game pauses.
+    /// A hidden window is not drawn, whatever the policy.
+    pub fn hidden(self, hidden: Inactive) -> Self {
+        Self { hidden, ..self }
+    }
+
+    /// The most real time that one frame turns into game time; the rest is dropped and reported.
+    ///
+    /// The default of 250 ms rides out a hitch, but does not replay a breakpoint or a night's
+    /// sleep. It is applied before the speed, and is never less than two frames at the set rate.
+    pub fn stall_limit(self, stall_limit: Duration) -> Self {
+        Self { stall_limit, ..self }
+    }
+
+    /// The real time after which a frame starts no more ticks. The ticks still owed are tried once
+    /// more in the next frame, and then dropped and reported.
+    ///
+    /// The default of 50 ms keeps input and drawing alive when ticks cost more than they cover.
+    /// It is never less than one frame at the set rate.
+    pub fn catch_up_limit(self, catch_up_limit: Duration) -> Self {
+        Self { catch_up_limit, ..self }
+    }
+
+    /// Ends the loop cleanly after this much real time, paused or not.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Asks for timing figures on top of the game, and keeps five keys from it: F3 hides and shows
+    /// the figures, F6 pauses, F7 steps by a tick, and F8 and F9 halve and double the speed. A
+    /// replay always has these keys.
+    pub fn overlay(self, overlay: bool) -> Self {
+        Self { overlay, ..self }
+    }
+
+    /// The seed of the game's random numbers. Without one, a host picks a new seed for each run,
+    /// and a bare [`Loop`](crate::host::Loop) uses 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Sets the seed, unless it has been set. This is for hosts.
+    pub fn or_seed(self, seed: u64) -> Self {
+        Self { seed: self.seed.or(Some(seed)), ..self }
+    }
+
+    pub(crate) fn header(&self) -> Header {
+        Header { seed: self.seed.unwrap_or(0), tick_rate: self.tick_rate, delivery: self.delivery }
+    }
+}

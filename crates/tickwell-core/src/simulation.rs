@@ -1,0 +1,172 @@
+//! A game's ticks, run from outside with no clock, and snapshots to go back to.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use crate::draw::{Draw, Frame};
+use crate::failure::Failure;
+use crate::input::{Button, Event};
+use crate::message::{Message, SendError};
+use crate::settings::Settings;
+use crate::stats::Meter;
+use crate::tasks::Group;
+use crate::time::{GameInstant, ManualClock};
+use crate::world::{Game, InputViews, Lifecycle, RecordedValues, State, World};
+
+/// A game whose ticks you run yourself, with the input that you give: for rollback, lockstep, or
+/// looking ahead.
+///
+/// It has no clock and no frames, so only [`Game::start`], [`Game::tick`] and timers on game time
+/// run. Keep it inside a game that a host runs, which gives it its pace and the player's input.
+///
+/// Its [`Context`](crate::Context) leads nowhere else. A pause or a speed is only a value to read back, wishes reach
+/// no host, and [`recorded`](crate::Context::recorded) records nothing: read such values in the outer game.
+///
+/// ```
+/// use tickwell_core::{Game, Key, Settings, Simulation, Tick};
+///
+/// #[derive(Clone, Default)]
+/// struct Dice(i32);
+///
+/// impl Game for Dice {
+///     fn tick(&mut self, tick: &mut Tick<Self>) {
+///         if tick.input().pressed(Key::Space) {
+///             self.0 = tick.random().range(1..=1000);
+///         }
+///     }
+/// }
+///
+/// let mut simulation = Simulation::start(Dice::default(), Settings::new().seed(7))?;
+/// let before = simulation.snapshot()?;
+/// simulation.tick([Key::Space.into()])?;
+/// let first = simulation.game().0;
+///
+/// simulation.restore(&before);
+/// simulation.tick([Key::Space.into()])?;
+/// assert_eq!((simulation.game().0, simulation.ticks()), (first, 1));
+/// # Ok::<(), tickwell_core::Failure>(())
+/// ```
+pub struct Simulation<G> {
+    world: World<G>,
+    /// Room for `tick` to compare what is held, kept so that it allocates nothing.
+    held: Vec<Button>,
+    meter: Meter,
+}
+
+/// All that a [`Simulation`]'s next ticks depend on: the game with its [`Timers`](crate::Timers),
+/// the tick number, the pause and the speed, the random numbers, what is held, and the messages that wait.
+#[derive(Clone)]
+pub struct Snapshot<G> {
+    game: G,
+    state: State,
+    input: InputViews,
+    next_group: Group,
+}
+
+/// A snapshot was asked for while a closure waited on a timer. A closure cannot be copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClosureTimer;
+
+impl fmt::Display for ClosureTimer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "a snapshot cannot hold the closure of `after`, `every` or `schedule`: keep `Timers` \
+             in the game's state instead",
+        )
+    }
+}
+
+impl core::error::Error for ClosureTimer {}
+
+impl<G: Game> Simulation<G> {
+    /// Runs the game's start hook. Of the settings, only the tick rate and the seed count.
+    pub fn start(game: G, settings: Settings) -> Result<Self, Failure> {
+        let mut world = World::new(game, settings.header(), &settings, RecordedValues::LIVE);
+        world.start()?;
+        Ok(Self { world, held: Vec::new(), meter: Meter::new(Box::new(ManualClock::new())) })
+    }
+
+    /// The game.
+    pub fn game(&self) -> &G {
+        &self.world.game
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.world.cx.state.steps.count()
+    }
+
+    /// Whether the game has called [`exit`](crate::Context::exit). Nothing stops you from ticking on.
+    pub fn has_exited(&self) -> bool {
+        self.world.cx.state.lifecycle == Lifecycle::Exiting
+    }
+
+    /// Leaves a message for the next tick: the way in for input that is not a button.
+    pub fn post<M: Message>(&mut self, message: &M) -> Result<(), SendError> {
+        self.world.cx.post(message)
+    }
+
+    /// Runs one tick in which just these buttons are held. Those that differ from the last tick's
+    /// are pressed or released at its start. Give each player a [`Pad`](crate::Pad) of their own.
+    pub fn tick(&mut self, held: impl IntoIterator<Item = Button>) -> Result<(), Failure> {
+        let mut buttons = core::mem::take(&mut self.held);
+        buttons.extend(held);
+        let count = buttons.len();
+        buttons.extend_from_slice(self.world.input.tick.all_held());
+        let (now, before) = buttons.split_at(count);
+        let released = before.iter().filter(|it| !now.contains(it)).map(|it| Event::Released(*it));
+        let ticked = self.tick_with(released.chain(now.iter().map(|it| Event::Pressed(*it))));
+        buttons.clear();
+        self.held = buttons;
+        ticked
+    }
+
+    /// Runs one tick, at whose start these events happen. It fails if the game does.
+    pub fn tick_with(&mut self, events: impl IntoIterator<Item = Event>) -> Result<(), Failure> {
+        let World { cx, input, .. } = &mut self.world;
+        let span = cx.state.steps.take();
+        input.tick.begin(span.end - span.start);
+        for event in events.into_iter().filter(Event::is_well_formed) {
+            input.tick.apply(Duration::ZERO, event);
+        }
+        cx.state.wishes.rumbles.clear();
+        cx.values.collect(|_| {});
+        self.world.run_tick(span, GameInstant::MAX, &mut self.meter);
+        self.world.cx.failure.take().map_or(Ok(()), Err)
+    }
+}
+
+impl<G: Game + Clone> Simulation<G> {
+    /// Copies the state between two ticks.
+    pub fn snapshot(&self) -> Result<Snapshot<G>, ClosureTimer> {
+        let World { game, cx, input, .. } = &self.world;
+        if cx.scheduler.has_game_timers() {
+            return Err(ClosureTimer);
+        }
+        Ok(Snapshot {
+            game: game.clone(),
+            state: cx.state.clone(),
+            input: input.clone(),
+            next_group: cx.scheduler.next_group(),
+        })
+    }
+
+    /// Goes back, or forward, to a snapshot.
+    pub fn restore(&mut self, snapshot: &Snapshot<G>) {
+        let World { game, cx, input, .. } = &mut self.world;
+        game.clone_from(&snapshot.game);
+        input.clone_from(&snapshot.input);
+        cx.state.clone_from(&snapshot.state);
+        cx.scheduler.restart_game_timers(cx.state.now, snapshot.next_group);
+    }
+}
+
+/// Draws the game with the outer frame's blend, so that its `Interpolated` values glide as usual.
+impl<G: Game + Draw<Target>, Target: ?Sized> Draw<Target> for Simulation<G> {
+    fn draw(&self, target: &mut Target, frame: &Frame) {
+        self.world.game.draw(target, &Frame { ticks: self.ticks(), ..*frame });
+    }
+}

@@ -1,0 +1,299 @@
+//! The ordered list of a game's frame tasks, and one pass over it.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::{FrameContext, FrameTask};
+use crate::replay::Door;
+use crate::stats::{AccountId, Estimate, Meter};
+use crate::tasks::{Bid, Group, Status, choose};
+use crate::time::{GameInstant, RealInstant, gcd, nanos};
+
+pub(super) type FrameWork<G> = Box<dyn FnMut(&mut G, &mut FrameContext<G>)>;
+
+/// A task's identity, and its place in the list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct FrameTaskId {
+    optional: bool,
+    order: i32,
+    serial: u64,
+}
+
+/// The time that a frame has for optional tasks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    /// When they should be done, or `None` if they are all to run.
+    pub until: Option<RealInstant>,
+    /// The moment that the frame stands for, and how much later the next one will.
+    pub time: RealInstant,
+    pub period: Duration,
+}
+
+/// What the optional tasks took in one frame, and what they would have taken had all of them run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spent {
+    pub taken: Duration,
+    pub asked: Duration,
+    pub any_skipped: bool,
+}
+
+struct Entry<G> {
+    id: FrameTaskId,
+    task: FrameTask,
+    status: Status,
+    /// It runs in the frames whose number, divided by `task.every`, leaves this remainder.
+    phase: u32,
+    /// Whether an optional task's turn has come, and it has not run since.
+    owed: bool,
+    account: Option<AccountId>,
+    cost: Estimate,
+    last_ran: GameInstant,
+    waiting_since: Option<RealInstant>,
+    /// `None` while it runs.
+    work: Option<FrameWork<G>>,
+}
+
+pub(super) struct FrameTasks<G> {
+    /// Sorted by id. Its shape does not change during a pass.
+    entries: Vec<Entry<G>>,
+    added: Vec<Entry<G>>,
+    bids: Vec<Bid>,
+    any_ended: bool,
+    serial: u64,
+}
+
+impl<G> Default for FrameTasks<G> {
+    fn default() -> Self {
+        Self {
+            entries: Vec::new(),
+            added: Vec::new(),
+            bids: Vec::new(),
+            any_ended: false,
+            serial: 0,
+        }
+    }
+}
+
+impl<G> FrameTasks<G> {
+    pub fn add(&mut self, task: FrameTask, now: GameInstant, work: FrameWork<G>) -> FrameTaskId {
+        self.serial += 1;
+        let id = FrameTaskId {
+            optional: task.optional.is_some(),
+            order: task.order,
+            serial: self.serial,
+        };
+        let entry = Entry {
+            id,
+            task,
+            status: Status::Running,
+            phase: self.quietest_phase(task.every),
+            owed: false,
+            account: None,
+            cost: Estimate::default(),
+            last_ran: now,
+            waiting_since: None,
+            work: Some(work),
+        };
+        self.added.push(entry);
+        id
+    }
+
+    /// Returns false if the task has ended.
+    pub fn set_status(&mut self, id: FrameTaskId, status: Status, now: GameInstant) -> bool {
+        self.any_ended |= status == Status::Ended;
+        let entry = match self.entries.binary_search_by_key(&id, |entry| entry.id) {
+            Ok(index) => self.entries.get_mut(index),
+            Err(_) => self.added.iter_mut().find(|entry| entry.id == id),
+        };
+        entry.is_some_and(|entry| entry.set_status(status, now))
+    }
+
+    pub fn set_group_status(&mut self, group: Group, status: Status, now: GameInstant) {
+        self.any_ended |= status == Status::Ended;
+        for entry in self.entries.iter_mut().chain(&mut self.added) {
+            if entry.task.group == Some(group) {
+                entry.set_status(status, now);
+            }
+        }
+    }
+
+    /// The phase at which a task that runs in one of `every` frames meets the fewest others. It goes
+    /// by counts and not by costs, so that it is the same in a replay.
+    fn quietest_phase(&self, every: u32) -> u32 {
+        if every == 1 {
+            return 0;
+        }
+        let mut meetings = alloc::vec![0; every.min(1024) as usize];
+        for other in self.entries.iter().chain(&self.added).filter(|it| it.status != Status::Ended)
+        {
+            // Two tasks meet only if their phases agree modulo this, and then in so many of its turns.
+            let common = gcd(every.into(), other.task.every.into());
+            let share = (common << 32) / u64::from(other.task.every);
+            let first = (u64::from(other.phase) % common) as usize;
+            meetings.iter_mut().skip(first).step_by(common as usize).for_each(|sum| *sum += share);
+        }
+        (0..).zip(meetings).min_by_key(|&(_, sum): &(u32, u64)| sum).map_or(0, |(phase, _)| phase)
+    }
+
+    /// Takes in the tasks that were added, and lets go of those that have ended.
+    #[inline]
+    fn begin_pass(&mut self) {
+        if !self.added.is_empty() {
+            self.entries.append(&mut self.added);
+            self.entries.sort_by_key(|entry| entry.id);
+            self.bids.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
+        }
+        if core::mem::take(&mut self.any_ended) {
+            self.entries.retain(|entry| entry.status != Status::Ended);
+        }
+    }
+}
+
+impl<G> Entry<G> {
+    fn set_status(&mut self, status: Status, now: GameInstant) -> bool {
+        if self.status == Status::Ended {
+            return false;
+        }
+        if self.status == Status::Paused {
+            // The time for which it was paused is not owed to it.
+            self.last_ran = now;
+            self.waiting_since = None;
+        }
+        self.status = status;
+        true
+    }
+
+    #[inline]
+    fn has_turn(&self, frame: u64) -> bool {
+        let every = u64::from(self.task.every);
+        self.status == Status::Running && (every == 1 || frame % every == u64::from(self.phase))
+    }
+
+    #[inline]
+    fn account(&mut self, meter: &mut Meter) -> AccountId {
+        *self.account.get_or_insert_with(|| meter.report.accounts.open(self.task.name))
+    }
+
+    /// The nanoseconds by which a run may well exceed the mean.
+    fn margin(&self) -> u64 {
+        self.cost.spread_nanos().min(self.cost.mean_nanos() / 2.0) as u64
+    }
+
+    fn bid(&mut self, index: usize, frame: u64, budget: Budget) -> Option<Bid> {
+        let optional = self.task.optional?;
+        self.owed = self.status == Status::Running && (self.owed || self.has_turn(frame));
+        let since = self.waiting_since.get_or_insert(budget.time - budget.period);
+        *since = budget.time.min(*since);
+        // The microsecond allows for periods that are not whole nanoseconds.
+        let frames_in =
+            |span: Duration| nanos(span).saturating_add(1000) / nanos(budget.period).max(1001);
+        self.owed.then(|| Bid {
+            index: index as u32,
+            priority: optional.priority,
+            cost: self.cost.mean_nanos() as u64,
+            slack: frames_in(optional.longest_wait.saturating_sub(budget.time - *since)),
+            patience: frames_in(optional.longest_wait),
+            chosen: true,
+        })
+    }
+}
+
+/// Runs this frame's required tasks, and then the optional ones that fit.
+#[inline]
+pub(super) fn run<G>(
+    game: &mut G,
+    frame: &mut FrameContext<G>,
+    budget: impl FnOnce() -> Budget,
+    door: &mut Door,
+    meter: &mut Meter,
+) -> Spent {
+    frame.cx.scheduler.frame_tasks.begin_pass();
+    let mut index = 0;
+    while let Some(entry) = frame.cx.scheduler.frame_tasks.entries.get(index) {
+        if entry.id.optional {
+            return run_optional(game, frame, index, budget(), door, meter);
+        }
+        if entry.has_turn(frame.cx.state.frame.number) {
+            run_one(game, frame, index, meter);
+        }
+        index += 1;
+    }
+    Spent::default()
+}
+
+fn run_optional<G>(
+    game: &mut G,
+    frame: &mut FrameContext<G>,
+    first: usize,
+    budget: Budget,
+    door: &mut Door,
+    meter: &mut Meter,
+) -> Spent {
+    let number = frame.cx.state.frame.number;
+    let tasks = &mut frame.cx.scheduler.frame_tasks;
+    let mut bids = core::mem::take(&mut tasks.bids);
+    let entries = tasks.entries.iter_mut().enumerate().skip(first);
+    bids.extend(entries.filter_map(|(index, entry)| entry.bid(index, number, budget)));
+    let room = |meter: &Meter| budget.until.map_or(u64::MAX, |until| nanos(until - meter.mark));
+    let margin = bids.iter().map(|bid| tasks.entries[bid.index as usize].margin()).max();
+    choose(&mut bids, room(meter).saturating_sub(margin.unwrap_or(0)));
+
+    // The choice was made on estimates. Each task is checked again by the clock as its turn comes:
+    // a chosen one must leave room for those that are overdue, and any other for all the chosen.
+    let sum =
+        |pick: fn(&Bid) -> bool| bids.iter().filter(|bid| pick(bid)).map(|bid| bid.cost).sum();
+    let mut chosen: u64 = sum(|bid| bid.chosen);
+    let mut overdue: u64 = sum(|bid| bid.slack == 0);
+    let mut spent = Spent::default();
+    for bid in bids.drain(..) {
+        chosen -= if bid.chosen { bid.cost } else { 0 };
+        overdue -= if bid.slack == 0 { bid.cost } else { 0 };
+        let entry = &mut frame.cx.scheduler.frame_tasks.entries[bid.index as usize];
+        if entry.status != Status::Running {
+            continue;
+        }
+        // One that has never run could cost anything, so it is not tried at the last moment.
+        let needed = if entry.cost.is_known() {
+            bid.cost + entry.margin()
+        } else {
+            nanos(budget.period) / 4
+        };
+        let fits = needed + if bid.chosen { overdue } else { chosen } < room(meter);
+        if door.runs(bid.index, fits || bid.slack == 0) {
+            let cost = run_one(game, frame, bid.index as usize, meter);
+            let entry = &mut frame.cx.scheduler.frame_tasks.entries[bid.index as usize];
+            entry.cost.add_warily(nanos(cost) as f32);
+            entry.owed = false;
+            entry.waiting_since = Some(budget.time);
+            spent.taken += cost;
+            spent.asked += cost;
+        } else {
+            let account = entry.account(meter);
+            meter.skip(account);
+            spent.asked += Duration::from_nanos(bid.cost);
+            spent.any_skipped = true;
+        }
+    }
+    frame.cx.scheduler.frame_tasks.bids = bids;
+    spent
+}
+
+/// The closure is taken out of its entry while it runs, so that it can be lent the context.
+#[inline]
+fn run_one<G>(
+    game: &mut G,
+    frame: &mut FrameContext<G>,
+    index: usize,
+    meter: &mut Meter,
+) -> Duration {
+    let entry = &mut frame.cx.scheduler.frame_tasks.entries[index];
+    let Some(mut work) = entry.work.take() else { return Duration::ZERO };
+    let account = entry.account(meter);
+    frame.delta = frame.cx.state.frame.now
+        - core::mem::replace(&mut entry.last_ran, frame.cx.state.frame.now);
+    meter.announce(account);
+    work(game, frame);
+    frame.cx.scheduler.frame_tasks.entries[index].work = Some(work);
+    meter.charge(account)
+}

@@ -1,0 +1,44 @@
+//! The methods with which a game makes requests to its host.
+
+use super::{Context, MouseMode, Rumble};
+use crate::input::{Pad, Vec2};
+
+/// Requests to the host.
+impl<G> Context<G> {
+    /// Turns text entry on or off. While it is on, input has text, key repeat and the input
+    /// method's work, and keys trigger no [`Actions`](crate::Actions).
+    pub fn set_text_entry(&mut self, on: bool) {
+        self.state.wishes.text_entry = on;
+    }
+
+    /// Says where text is being typed, so that an input method can show its choices there.
+    pub fn set_text_cursor(&mut self, place: Vec2) {
+        self.state.wishes.text_cursor = place;
+    }
+
+    /// In a relative mode the cursor is hidden and held, and only [`motion`](crate::Input::motion)
+    /// changes. The cursor is let go while the window has no focus, and is put back where it was.
+    pub fn set_mouse_mode(&mut self, mode: MouseMode) {
+        self.state.wishes.mouse = mode;
+    }
+
+    /// Asks for the window to fill the screen, without a border and in the desktop's own video mode,
+    /// or to be a window again. To open that way, call it in [`start`](crate::Game::start).
+    ///
+    /// The system takes a moment, and may refuse. [`Event::Fullscreen`](crate::Event::Fullscreen)
+    /// tells the outcome. A host that has no window does nothing.
+    pub fn set_fullscreen(&mut self, on: bool) {
+        self.state.wishes.fullscreen = on;
+    }
+
+    /// Whether the window really fills the screen. The player can change that too.
+    pub fn is_fullscreen(&self) -> bool {
+        self.state.wishes.got_fullscreen
+    }
+
+    /// Makes a gamepad vibrate, in place of what it was doing. One that cannot does nothing.
+    pub fn rumble(&mut self, pad: Pad, rumble: Rumble) {
+        self.state.wishes.rumbles.retain(|(it, _)| *it != pad);
+        self.state.wishes.rumbles.push((pad, rumble));
+    }
+}

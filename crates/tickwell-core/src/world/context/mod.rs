@@ -1,0 +1,234 @@
+//! What a game can ask of its loop from any hook: the clock, messages, the host, the end.
+
+mod frame_context;
+mod frame_task;
+mod frame_tasks;
+mod host;
+mod jobs;
+mod recorded;
+mod scheduler;
+mod spawn;
+mod state;
+mod tick;
+mod wishes;
+
+use alloc::boxed::Box;
+use core::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::frame_context::FrameContext;
+pub use self::frame_task::FrameTask;
+pub(crate) use self::frame_tasks::{Budget, Spent};
+pub(crate) use self::jobs::{JobId, Jobs, WorkerResult, describe_result};
+pub(crate) use self::recorded::RecordedValues;
+pub use self::recorded::Unrecorded;
+use self::scheduler::Scheduler;
+pub use self::scheduler::{Due, TaskId};
+pub(crate) use self::state::{FrameTime, Lifecycle, Phase, State};
+pub use self::tick::Tick;
+pub use self::wishes::{MouseMode, Rumble, Wishes};
+use crate::failure::Failure;
+use crate::message::{Envelope, Message, SendError};
+use crate::pace::FrameRate;
+use crate::random::Random;
+use crate::tasks::Load;
+use crate::time::{GameInstant, Rate, Speed, nanos};
+
+/// The loop, as a game sees it. [`Tick`] and [`FrameContext`] both dereference to this,
+/// so all of this can be called on them.
+///
+/// Everything that it tells is the same in a replay.
+pub struct Context<G> {
+    pub(crate) state: State,
+    pub(crate) scheduler: Scheduler<G>,
+    pub(crate) values: RecordedValues,
+    began_as_replay: bool,
+    pub(crate) failure: Option<Failure>,
+}
+
+impl<G> Context<G> {
+    pub(super) fn new(state: State, values: RecordedValues) -> Self {
+        let began_as_replay = values.are_replayed();
+        Self { state, scheduler: Scheduler::default(), values, began_as_replay, failure: None }
+    }
+
+    /// Game time. In a tick, this is the tick's end, and in a claim, the event's moment.
+    pub fn now(&self) -> GameInstant {
+        self.state.now
+    }
+
+    /// Stops game time. Called in a tick, it makes that tick the last.
+    ///
+    /// A paused loop rests: it runs a frame after input, a message or a real-time timer, and while
+    /// a button is held. To animate a pause screen, call [`request_frame`](Self::request_frame).
+    pub fn pause(&mut self) {
+        self.state.set_paused(true);
+    }
+
+    /// Undoes [`pause`](Self::pause). No ticks are owed for the time in between.
+    pub fn resume(&mut self) {
+        self.state.set_paused(false);
+    }
+
+    /// Whether [`pause`](Self::pause) is in force. A pause by the window's policy is apart from it.
+    pub fn is_paused(&self) -> bool {
+        self.state.clock.paused
+    }
+
+    /// Whether game time is moving: not paused, by the game or by the window's policy, nor at speed 0.
+    pub fn is_running(&self) -> bool {
+        self.state.clock.is_running()
+    }
+
+    /// How fast game time runs.
+    pub fn speed(&self) -> Speed {
+        self.state.clock.speed()
+    }
+
+    /// Sets how fast game time runs. Ticks keep their length, and come more or less often.
+    /// Called in a tick, it counts from that tick's end.
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.state.clock.set_speed(speed);
+    }
+
+    /// Runs `count` more ticks in the next frame, even while paused. They get the presses made
+    /// since the pause or the last step.
+    pub fn step_ticks(&mut self, count: u32) {
+        self.state.step_ticks(count);
+    }
+
+    /// Lets `span` of game time pass in the next frame, even while paused, and beyond the stall
+    /// limit.
+    pub fn step(&mut self, span: Duration) {
+        self.state.step_time(span);
+    }
+
+    /// Ticks a second.
+    pub fn tick_rate(&self) -> Rate {
+        self.state.steps.rate()
+    }
+
+    /// Changes the length of the ticks, from the next one on.
+    pub fn set_tick_rate(&mut self, rate: Rate) {
+        self.state.steps.set_rate(rate);
+    }
+
+    /// Brings the ticks `span` earlier, by running up to 5% fast until it is made up. This is for
+    /// keeping in step with a server. It replaces what is left of an earlier nudge.
+    pub fn nudge_ahead(&mut self, span: Duration) {
+        self.state.clock.nudge = i64::try_from(nanos(span)).unwrap_or(i64::MAX);
+    }
+
+    /// Puts the ticks `span` later, by running up to 5% slow. The time is not counted as dropped.
+    pub fn nudge_behind(&mut self, span: Duration) {
+        self.nudge_ahead(span);
+        self.state.clock.nudge = -self.state.clock.nudge;
+    }
+
+    /// Says how complex the coming frames are, as any count that their cost grows with, such as the
+    /// sprites in view. The loop learns what one unit costs, and sees a slow frame coming.
+    pub fn hint_complexity(&mut self, complexity: u32) {
+        self.state.pacing.complexity = complexity as f32;
+    }
+
+    /// Turns [low latency](crate::Settings::low_latency) on or off.
+    pub fn set_low_latency(&mut self, on: bool) {
+        self.state.pacing.low_latency = on;
+    }
+
+    /// Changes how often frames come.
+    pub fn set_frame_rate(&mut self, rate: impl Into<FrameRate>) {
+        self.state.pacing.frame_rate = rate.into();
+    }
+
+    /// How full the frames have lately been.
+    pub fn load(&self) -> Load {
+        self.state.load
+    }
+
+    /// Asks for one more frame, where the loop is paused or on demand and would otherwise rest.
+    pub fn request_frame(&mut self) {
+        self.state.pacing.frame_requested = true;
+    }
+
+    /// The game's random numbers. Frames draw from a sequence of their own, so that what ticks get
+    /// does not depend on the frame rate.
+    pub fn random(&mut self) -> &mut Random {
+        self.state.random()
+    }
+
+    /// The seed of this run.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// Leaves a message for the next tick. This is how a frame should change the simulation.
+    ///
+    /// From [`Game::claim`](crate::Game::claim) it goes to the tick that holds the event's moment.
+    pub fn post<M: Message>(&mut self, message: &M) -> Result<(), SendError> {
+        if self.state.messages.len() >= Envelope::MAX_WAITING {
+            return Err(SendError::Full);
+        }
+        let at = match self.state.phase {
+            Phase::Claim { at } => at,
+            _ => self.state.steps.last_end(),
+        };
+        self.state.messages.push(at, Envelope::new(message)?);
+        Ok(())
+    }
+
+    /// Takes the oldest waiting message of one type.
+    ///
+    /// A message waits until a tick or a frame takes it. Take it in frames if it must get through
+    /// while the game is paused, and otherwise in ticks.
+    pub fn receive<M: Message>(&mut self) -> Option<M> {
+        self.state.messages.receive()?.map_err(|error| self.fail(Box::new(error))).ok()
+    }
+
+    /// Calls `read` and records what it returns. A replay does not call it, and gets the recorded
+    /// value. This is the way in for settings, saved games, the date and the command line.
+    ///
+    /// Values are kept by their order in each frame, without their types.
+    ///
+    /// ```
+    /// # use tickwell_core::*;
+    /// # struct Farm { saved: Option<String> }
+    /// # impl Game for Farm {
+    /// fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+    ///     self.saved = cx.recorded(|| std::fs::read_to_string("farm.toml").ok())?;
+    ///     Ok(())
+    /// }
+    /// # }
+    /// ```
+    pub fn recorded<T: Serialize + DeserializeOwned>(
+        &mut self,
+        read: impl FnOnce() -> T,
+    ) -> Result<T, Unrecorded> {
+        self.values.next(read)
+    }
+
+    /// Whether this run is a replay, which it stops being if the player takes over.
+    /// Use it to skip sending and the like, never to change the game.
+    pub fn is_replaying(&self) -> bool {
+        self.values.are_replayed()
+    }
+
+    /// Whether this run is a replay, or was one until the player took over. Its state then comes
+    /// from a recording, so do not save it over the player's own.
+    pub fn began_as_replay(&self) -> bool {
+        self.began_as_replay
+    }
+
+    /// Ends the loop with this frame. No more ticks run.
+    pub fn exit(&mut self) {
+        self.state.end(Lifecycle::Exiting);
+    }
+
+    /// Ends the loop with an error, which the host's `run` returns. The first one counts.
+    pub fn fail(&mut self, error: impl Into<Failure>) {
+        self.failure.get_or_insert_with(|| error.into());
+        self.exit();
+    }
+}

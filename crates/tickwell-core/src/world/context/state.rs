@@ -1,0 +1,199 @@
+//! The part of a game's context that is plain data: time, messages, random numbers and requests.
+
+use core::time::Duration;
+
+use super::Wishes;
+use crate::message::Messages;
+use crate::pace::FrameRate;
+use crate::random::Random;
+use crate::replay::{Command, Header};
+use crate::settings::Settings;
+use crate::tasks::Load;
+use crate::time::{GameClock, GameInstant, RealInstant, Steps};
+
+/// Which of the game's hooks is running, or ran last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Start,
+    /// `at` is the event's moment, which decides the tick that it goes to.
+    Claim {
+        at: GameInstant,
+    },
+    /// A tick and its timers. A step runs while the clock is paused already, so the clock alone
+    /// cannot tell whether this tick `has_paused` the game.
+    Tick {
+        has_paused: bool,
+    },
+    /// The frame hook, and the tasks that follow it.
+    Frame,
+    Exit,
+}
+
+/// How near the run is to its end. It only ever moves down this list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lifecycle {
+    Alive,
+    /// The host or the player has asked to end it. The frame in progress runs to its end.
+    Closing,
+    /// The game has ended it. No more ticks run.
+    Exiting,
+}
+
+/// Game time that has been asked for by hand, and that the next frame adds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ManualStep {
+    pub ticks: u32,
+    pub time: Duration,
+}
+
+/// What the game asks of the pacing of its frames.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pacing {
+    pub frame_rate: FrameRate,
+    pub low_latency: bool,
+    pub complexity: f32,
+    pub frame_requested: bool,
+}
+
+/// The latest frame's place in time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FrameTime {
+    pub number: u64,
+    pub now: GameInstant,
+    pub delta: Duration,
+    pub real_now: RealInstant,
+    pub raw_delta: Duration,
+    pub smoothed_delta: Duration,
+    pub predicted_delta: Duration,
+    /// The sum of all predicted deltas so far.
+    pub predicted_now: GameInstant,
+    pub dropped: Duration,
+}
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub phase: Phase,
+    pub lifecycle: Lifecycle,
+    pub clock: GameClock,
+    pub steps: Steps,
+    /// Game time as the running hook sees it.
+    pub now: GameInstant,
+    pub frame: FrameTime,
+    pub manual_step: ManualStep,
+    pub messages: Messages,
+    pub seed: u64,
+    tick_random: Random,
+    frame_random: Random,
+    pub load: Load,
+    pub pacing: Pacing,
+    pub wishes: Wishes,
+}
+
+impl State {
+    pub fn new(header: Header, settings: &Settings) -> Self {
+        Self {
+            phase: Phase::Start,
+            lifecycle: Lifecycle::Alive,
+            clock: GameClock::default(),
+            steps: Steps::new(header.tick_rate),
+            now: GameInstant::ZERO,
+            frame: FrameTime::default(),
+            manual_step: ManualStep::default(),
+            messages: Messages::default(),
+            seed: header.seed,
+            tick_random: Random::new(header.seed),
+            frame_random: Random::on_stream(header.seed, 1),
+            load: Load::default(),
+            pacing: Pacing {
+                frame_rate: settings.frame_rate,
+                low_latency: settings.low_latency,
+                complexity: 0.0,
+                frame_requested: false,
+            },
+            wishes: Wishes::default(),
+        }
+    }
+
+    /// Gets ready for a hook, which will see `now` as the game time.
+    #[inline]
+    pub fn enter(&mut self, phase: Phase, now: GameInstant) {
+        self.phase = phase;
+        self.now = now;
+    }
+
+    #[inline]
+    pub fn random(&mut self) -> &mut Random {
+        match self.phase {
+            Phase::Start | Phase::Tick { .. } => &mut self.tick_random,
+            Phase::Claim { .. } | Phase::Frame | Phase::Exit => &mut self.frame_random,
+        }
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.clock.paused = paused;
+        if let Phase::Tick { has_paused } = &mut self.phase {
+            *has_paused = paused;
+        }
+    }
+
+    pub fn step_ticks(&mut self, count: u32) {
+        self.manual_step.ticks = self.manual_step.ticks.saturating_add(count);
+    }
+
+    pub fn step_time(&mut self, span: Duration) {
+        self.manual_step.time = self.manual_step.time.saturating_add(span);
+    }
+
+    #[inline]
+    pub fn wants_step(&self) -> bool {
+        self.manual_step != ManualStep::default()
+    }
+
+    #[inline]
+    pub fn owes_ticks(&self) -> bool {
+        self.steps.is_due(self.clock.now())
+    }
+
+    pub fn end(&mut self, how: Lifecycle) {
+        self.lifecycle = self.lifecycle.max(how);
+    }
+
+    #[inline]
+    pub fn has_ended(&self) -> bool {
+        self.lifecycle != Lifecycle::Alive
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        match command {
+            Command::Exit => self.end(Lifecycle::Closing),
+            Command::Pause => self.set_paused(true),
+            Command::Resume => self.set_paused(false),
+            Command::SetSpeed(speed) => self.clock.set_speed(speed),
+            Command::StepTicks(count) => self.step_ticks(count),
+            Command::Step(span) => self.step_time(span),
+            Command::RunToTick(tick) => {
+                self.set_paused(true);
+                let ahead = tick.saturating_sub(self.steps.count()).min(u32::MAX.into());
+                let end = self.steps.ahead_of(self.steps.last_end(), ahead as u32);
+                self.step_time(end - self.clock.now());
+            }
+            Command::TakeOver => {}
+        }
+    }
+
+    /// Works out the deltas that the frame hook sees, for a frame that will last about `forecast`.
+    #[inline]
+    pub fn enter_frame(&mut self, forecast: Duration) {
+        let frame = &mut self.frame;
+        // Time that is still owed to ticks has not happened yet, and may be dropped.
+        let now = self.clock.now().min(self.steps.next_end()).max(frame.now);
+        frame.delta = now - frame.now;
+        frame.now = now;
+        frame.dropped = self.clock.dropped();
+        let predicted = now + (self.clock.ahead(forecast) - self.clock.now());
+        frame.predicted_delta = predicted - frame.predicted_now;
+        frame.predicted_now = frame.predicted_now.max(predicted);
+        self.messages.release(GameInstant::MAX);
+        self.enter(Phase::Frame, now);
+    }
+}

@@ -1,0 +1,71 @@
+//! What a game asks of its host: typed text, a captured mouse, the whole screen, rumble.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use crate::input::{Pad, Vec2};
+
+/// The game's requests to its host: text entry, the mouse mode, fullscreen and rumble.
+///
+/// A host reads this after each frame, and grants what it can.
+#[doc(alias("Requests", "PlatformOutput"))]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Wishes {
+    /// Whether typed text is wanted.
+    pub text_entry: bool,
+    /// Where the text cursor is, in the units that the game draws in.
+    pub text_cursor: Vec2,
+    /// What the mouse is used for.
+    pub mouse: MouseMode,
+    /// What was asked of gamepads in the latest frame, at most one for each.
+    pub rumbles: Vec<(Pad, Rumble)>,
+    /// Whether the window should fill the screen. A host acts when this differs from the real
+    /// state, and answers with [`Event::Fullscreen`](crate::Event::Fullscreen) whether that worked
+    /// or not. The wish then takes the event's value, as it does when the player makes the change.
+    pub fullscreen: bool,
+    /// The host's latest answer.
+    pub(super) got_fullscreen: bool,
+}
+
+impl Wishes {
+    /// Nothing is wanted.
+    pub(crate) const NONE: Self = Self {
+        text_entry: false,
+        text_cursor: Vec2::ZERO,
+        mouse: MouseMode::Pointer,
+        rumbles: Vec::new(),
+        fullscreen: false,
+        got_fullscreen: false,
+    };
+
+    pub(crate) fn follow_fullscreen(&mut self, on: bool) {
+        self.fullscreen = on;
+        self.got_fullscreen = on;
+    }
+}
+
+/// What the mouse is used for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MouseMode {
+    /// It points at things.
+    #[default]
+    Pointer,
+    /// It gives endless motion in the device's own counts, as for looking around.
+    Raw,
+    /// It gives endless motion in pixels, sped up as the system's pointer is. Where the system
+    /// offers no such motion, this is `Raw`.
+    Accelerated,
+}
+
+/// A gamepad's vibration: how strong it is, and how long it lasts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rumble {
+    /// The heavy, slow motor, from 0 to 1.
+    pub strong: f32,
+    /// The light, fast motor, from 0 to 1.
+    pub weak: f32,
+    /// In real time.
+    pub length: Duration,
+}

@@ -1,0 +1,57 @@
+//! What a game implements.
+
+use super::{Context, FrameContext, Tick};
+use crate::failure::Failure;
+use crate::input::Event;
+use crate::stats::Report;
+
+/// A game's state and rules. Every hook is optional.
+///
+/// Keep the simulation in [`tick`](Self::tick) and in timers on game time. It is then the same at
+/// any frame rate.
+#[allow(unused_variables)]
+pub trait Game: Sized + 'static {
+    /// Runs once, before the first frame: the place to start timers and tasks.
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Sees each event before any tick does. Return true to keep it from the ticks, as a menu does
+    /// with the press that it acts on; the frame still sees it. Releases cannot be kept back.
+    ///
+    /// A pause made here takes effect at the event's own moment. Claiming
+    /// [`Event::CloseRequested`] refuses to close the window.
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        false
+    }
+
+    /// Advances the game by one fixed step.
+    fn tick(&mut self, tick: &mut Tick<Self>) {}
+
+    /// Runs once in every frame, after its ticks, and also while the game is paused: the place for
+    /// menus, the camera and variable-step work.
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {}
+
+    /// Runs once when the loop ends, also after a failure, provided that `start` succeeded.
+    fn exit(&mut self, cx: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// A hash of the state, such as [`checksum`](crate::checksum) gives. With one, a replay finds
+    /// the first tick at which it goes wrong.
+    fn checksum(&self) -> Option<u64> {
+        None
+    }
+
+    /// What recordings call this game. One of another name is refused. The default is the name of
+    /// the type, so give this before you rename that.
+    fn name(&self) -> &str {
+        let path = core::any::type_name::<Self>();
+        path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path)
+    }
+
+    /// The game's version, for recordings. A replay of another version is tried, with a warning.
+    fn version(&self) -> Option<&str> {
+        None
+    }
+}

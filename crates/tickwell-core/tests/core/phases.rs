@@ -1,0 +1,59 @@
+//! The phases of a frame, called one by one by an engine that owns the loop.
+
+use tickwell_core::*;
+
+use crate::rig::*;
+
+fn logging() -> Probe {
+    Probe {
+        on_tick: Some(|probe, tick| probe.note(format!("tick {}", tick.number()))),
+        on_frame: Some(|probe, frame| probe.note(format!("frame {}", frame.number()))),
+        ..Probe::default()
+    }
+}
+
+#[test]
+fn a_phase_runs_those_before_it_and_none_runs_twice() {
+    let mut rig = Rig::with(logging(), at_fps(20));
+    rig.clock.advance(ms(50));
+    assert!(rig.game.run_tick() && rig.game.begin_frame());
+    assert_eq!(rig.probe().log, ["frame 1", "tick 1"]);
+    assert!(rig.game.run_tasks() && rig.game.run_tasks() && !rig.game.run_tick());
+    assert_eq!(rig.frame().ticks, 3);
+    assert_eq!(rig.probe().log, ["frame 1", "tick 1", "tick 2", "tick 3", "frame 2"]);
+}
+
+#[test]
+fn the_engines_own_time_counts_towards_the_frame_and_its_limit_but_no_account() {
+    let mut rig = Rig::new(at_fps(60));
+    rig.clock.advance(ms(200));
+    while rig.game.run_tick() {
+        rig.clock.advance(ms(20));
+    }
+    let frame = rig.frame();
+    assert_eq!((frame.ticks, frame.cost), (3, ms(60)));
+    assert!(rig.report().accounts().iter().all(|it| it.cost.max().is_zero()));
+}
+
+#[test]
+fn an_event_that_comes_between_two_phases_reaches_the_next_frame() {
+    let mut rig = Rig::new(at_fps(60));
+    rig.clock.advance(ms(17));
+    rig.game.begin_frame();
+    rig.game.event(Event::press(Key::Space));
+    assert_eq!(rig.game.next_frame(), Wake::At(rig.clock.now()));
+    rig.run_until(ms(60));
+    assert_eq!(rig.probe().ticks_where(|input| input.pressed(Key::Space)), [2]);
+}
+
+#[test]
+fn a_loop_that_is_finished_within_a_frame_completes_it_and_replays() {
+    let clock = ManualClock::new();
+    let (mut game, journal) = recording(logging(), &clock, at_fps(20));
+    game.frame(|_, _| {});
+    clock.advance(ms(50));
+    game.run_tick();
+    let log = game.finish().game.log;
+    assert_eq!(log.last().unwrap(), "frame 2");
+    assert_eq!(Harness::replay(logging(), &journal.to_bytes()).unwrap().log, log);
+}
