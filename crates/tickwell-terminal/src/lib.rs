@@ -3,6 +3,7 @@
 //! Implement `Draw<Grid>` for a game, and hand it to a [`Terminal`].
 
 mod channel;
+mod display;
 mod error;
 mod input;
 mod os;

@@ -58,7 +58,8 @@ fn banner(grid: &mut Grid, text: &mut String, tick: u64, playback: Playback) {
         Some(speed) => write!(text, "REPLAY {tick} {}×", rounded(speed)),
         None => write!(text, "REPLAY {tick}"),
     };
-    let (y, style) = (grid.height() - 1, Style::new().color(Color::BLACK));
+    let y = grid.height() - 1;
+    let style = Style::new().color(Color::BLACK);
     grid.fill(0, y, grid.width(), 1, AMBER);
     let end = grid.text(text, 1, y, style.bold());
     let keys_x = grid.width() - Grid::text_width(REPLAY_KEYS) - 1;
@@ -99,7 +100,8 @@ mod tests {
 
     #[test]
     fn the_banner_and_its_keys_fit_the_last_of_eighty_columns() {
-        let (mut grid, mut playback) = (Grid::new(80, 2), Playback::default());
+        let mut grid = Grid::new(80, 2);
+        let mut playback = Playback::default();
         playback.paused = true;
         banner(&mut grid, &mut String::new(), 216_000, playback);
         assert_eq!(grid.to_string().trim(), format!("REPLAY 216000 PAUSED  {REPLAY_KEYS}"));

@@ -1,70 +1,60 @@
-//! A game in the terminal: its frames, its waits, and stepping aside for the shell.
+//! A game in the terminal: its frames, its waits, and giving the terminal back to the shell.
 
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use crossterm::event::Event as Report;
-use tickwell::host::{Next, Runner, Setup};
+use tickwell::host::{Next, Presenter, Runner, Setup, WindowPolicy};
 use tickwell::{Command, Draw, Event, Game, RealInstant, Viewport};
 
 use crate::channel::{self, EventSender, HostEvent};
+use crate::display::{Display, JobState};
 use crate::input::{self, Keyboard};
-use crate::overlay::Overlay;
 use crate::session::Session;
-use crate::{Error, Grid, Style, os, tty};
+use crate::{Error, Grid, os, tty};
 
 /// A shell's `fg` sends no signal to a job that is running, so one in the background asks this often.
-const ASK_IF_IN_FRONT: Duration = Duration::from_millis(200);
+const FOREGROUND_CHECK_PERIOD: Duration = Duration::from_millis(200);
 /// For a serial line or a bare pseudo-terminal, which say that they have no size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 
 /// What the builder collects, beyond what all hosts do.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct Config {
     pub min_size: (u16, u16),
     pub key_hold: Duration,
     pub catches_interrupts: bool,
 }
 
-enum Place {
-    Front(Session),
-    /// Stopped, or just about to be.
-    Suspended,
-    /// Running, while the shell has the terminal.
-    Background,
-}
-
 pub struct Running<G> {
-    place: Place,
+    presenter: Presenter<Display>,
+    window: WindowPolicy,
     runner: Runner<G>,
-    plan: Plan,
+    config: Config,
     sender: EventSender,
     events: Receiver<HostEvent>,
     signals: os::Signals,
     keyboard: Keyboard,
-    grid: Grid,
-    overlay: Overlay,
 }
 
 impl<G: Game + Draw<Grid>> Running<G> {
-    pub fn start(game: G, setup: Setup, plan: Plan) -> Result<Self, Error> {
+    pub fn start(game: G, setup: Setup, config: Config) -> Result<Self, Error> {
         let (sender, events) = channel::new();
         let waker = sender.clone();
         // With no room for this, the loop is about to wake anyway.
         let mut runner = Runner::start(game, setup, move || _ = waker.try_send(HostEvent::Wake))?;
         runner.use_gamepads();
         // After the runner's, which notes what these signals did before anyone listened.
-        let signals = os::Signals::catch(sender.clone(), plan.catches_interrupts, tty::restore)?;
+        let signals = os::Signals::catch(sender.clone(), config.catches_interrupts, tty::restore)?;
         Ok(Self {
-            place: Place::Suspended,
+            presenter: Presenter::new(Display::new()),
+            window: WindowPolicy::new(),
             runner,
-            plan,
+            config,
             sender,
             events,
             signals,
-            keyboard: Keyboard::new(plan.key_hold),
-            grid: Grid::new(0, 0),
-            overlay: Overlay::default(),
+            keyboard: Keyboard::new(config.key_hold),
         })
     }
 
@@ -72,7 +62,8 @@ impl<G: Game + Draw<Grid>> Running<G> {
         let ran = self.take_terminal().and_then(|()| self.run_frames());
         // The exit hook comes first, so that a terminal which has stalled cannot hold up a save.
         let finished = self.runner.finish();
-        drop((self.place, self.signals));
+        drop(self.presenter);
+        drop(self.signals);
         ran.and(finished.map(drop).map_err(Error::Loop))
     }
 
@@ -83,7 +74,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
             let until = match next {
                 Next::Frame(deadline) => {
                     self.runner.approach(deadline);
-                    self.frame();
+                    self.frame()?;
                     Some(now)
                 }
                 Next::Poll => Some(now),
@@ -98,7 +89,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
     /// Waits for events, though not beyond `until`, and takes all that there is.
     fn wait(&mut self, until: Option<RealInstant>) -> Result<(), Error> {
         let now = self.runner.now();
-        let ask_at = matches!(self.place, Place::Background).then(|| now + ASK_IF_IN_FRONT);
+        let ask_at = self.is_in_background().then(|| now + FOREGROUND_CHECK_PERIOD);
         let mut first = match [until, self.keyboard.next_release(), ask_at].iter().flatten().min() {
             Some(&moment) if moment <= now => None,
             Some(&moment) => self.events.recv_timeout(moment - now).ok(),
@@ -109,9 +100,9 @@ impl<G: Game + Draw<Grid>> Running<G> {
             let Some(event) = first.take().or_else(|| self.events.try_recv().ok()) else { break };
             self.handle_event(event)?;
         }
-        let (now, game) = (self.runner.now(), &mut self.runner.game);
-        self.keyboard.expire(now, &mut |at, event| game.event_at(at, event));
-        if matches!(self.place, Place::Background) && os::is_foreground() {
+        let game = &mut self.runner.game;
+        self.keyboard.expire(game.now(), &mut |at, event| game.event_at(at, event));
+        if self.is_in_background() && os::is_foreground() {
             self.take_terminal()?;
         }
         Ok(())
@@ -121,9 +112,9 @@ impl<G: Game + Draw<Grid>> Running<G> {
         match event {
             HostEvent::Input(at, report) => self.input(at, report)?,
             HostEvent::Wake => {}
-            HostEvent::Resized => self.measure(),
+            HostEvent::Resized => self.measure()?,
             HostEvent::Suspend => self.suspend()?,
-            HostEvent::Reacquire => self.step_aside(Place::Background),
+            HostEvent::Reacquire => self.release_terminal(JobState::Background)?,
             HostEvent::HungUp => self.runner.game.command(Command::Exit),
         }
         Ok(())
@@ -137,60 +128,58 @@ impl<G: Game + Draw<Grid>> Running<G> {
             Report::Key(key) if input::is_control(&key, 'z') && os::can_suspend() => {
                 self.suspend()?
             }
-            Report::Key(key) if input::is_control(&key, 'c') && self.plan.catches_interrupts => {
+            Report::Key(key) if input::is_control(&key, 'c') && self.config.catches_interrupts => {
                 game.command(Command::Exit);
             }
             Report::Key(key) => self.keyboard.handle_key(at, key, emit),
-            Report::Mouse(mouse) => input::mouse(mouse, &self.grid, &mut |event| emit(at, event)),
+            Report::Mouse(mouse) => {
+                input::mouse(mouse, &self.presenter.renderer().grid, &mut |event| emit(at, event));
+            }
             Report::Paste(text) => text.chars().for_each(|it| emit(at, Event::Text(it))),
-            Report::FocusGained => emit(at, Event::Focused(true)),
+            Report::FocusGained => self.window.set_focused(true, at, |event| emit(at, event)),
             Report::FocusLost => {
                 self.keyboard.release_all(at, emit);
-                emit(at, Event::Focused(false));
+                self.window.set_focused(false, at, |event| emit(at, event));
             }
-            Report::Resize(..) => self.measure(),
+            Report::Resize(..) => self.measure()?,
         }
         Ok(())
     }
 
-    fn frame(&mut self) {
-        let is_seen = self.is_seen();
-        self.runner.game.frame(|game, frame| {
-            if is_seen {
-                self.grid.reset();
-                game.draw(&mut self.grid, frame);
-                self.overlay.draw(&mut self.grid, frame);
-            }
-        });
-        self.grant_wishes();
-        if let (Place::Front(session), true) = (&self.place, is_seen) {
-            session.show(&self.grid);
+    fn frame(&mut self) -> Result<(), Error> {
+        if self.window.may_draw() {
+            self.presenter.frame(&mut self.runner.game).map_err(tickwell::Error::Renderer)?;
+        } else {
+            self.runner.game.frame(|_, _| {});
         }
+        self.grant_wishes();
+        Ok(())
     }
 
     fn grant_wishes(&mut self) {
-        let is_typing = self.runner.game.wishes().text_entry;
-        if let Place::Front(session) = &mut self.place
+        let game = &mut self.runner.game;
+        let is_typing = game.wishes().text_entry;
+        if let JobState::Foreground(session) = &mut self.presenter.renderer_mut().state
             && session.set_typing(is_typing)
         {
-            let (now, game) = (self.runner.now(), &mut self.runner.game);
-            self.keyboard.release_all(now, &mut |at, event| game.event_at(at, event));
+            self.keyboard.release_all(game.now(), &mut |at, event| game.event_at(at, event));
             self.keyboard.set_typing(is_typing);
         }
     }
 
     fn take_terminal(&mut self) -> Result<(), Error> {
-        match Session::begin(&self.sender, self.plan.catches_interrupts) {
+        match Session::begin(&self.sender, self.config.catches_interrupts) {
             Ok(session) => {
-                self.keyboard = Keyboard::new(self.plan.key_hold);
+                self.keyboard = Keyboard::new(self.config.key_hold);
                 self.keyboard.expect_releases(session.reports_releases());
-                self.place = Place::Front(session);
+                self.presenter.renderer_mut().state = JobState::Foreground(session);
                 self.grant_wishes();
-                self.measure();
-                self.runner.game.event(Event::Focused(true));
+                self.measure()?;
+                let game = &mut self.runner.game;
+                self.window.set_focused(true, game.now(), |event| game.event(event));
             }
             Err(_) if os::has_hung_up() => {
-                self.place = Place::Suspended;
+                self.presenter.renderer_mut().state = JobState::Suspended;
                 self.runner.game.command(Command::Exit);
             }
             Err(error) => return Err(error.into()),
@@ -199,57 +188,51 @@ impl<G: Game + Draw<Grid>> Running<G> {
     }
 
     /// Gives the terminal back. Until it is taken again, the game is hidden and has no focus.
-    fn step_aside(&mut self, place: Place) {
-        self.runner.game.event(Event::Focused(false));
-        self.runner.game.event(Event::Visible(false));
-        self.place = place;
+    fn release_terminal(&mut self, state: JobState) -> Result<(), Error> {
+        let game = &mut self.runner.game;
+        self.window.set_focused(false, game.now(), |event| game.event(event));
+        self.window.set_suspended(true, |event| game.event(event));
+        self.presenter.renderer_mut().state = state;
         // This frame makes a pause take effect, so that the time away does not count as a stall.
-        self.frame();
+        self.frame()
     }
 
     fn suspend(&mut self) -> Result<(), Error> {
         if os::can_suspend() {
-            self.step_aside(Place::Suspended);
+            self.release_terminal(JobState::Suspended)?;
             os::suspend()?;
         }
         Ok(())
     }
 
-    fn measure(&mut self) {
-        let Place::Front(session) = &self.place else { return };
+    /// Asks for the terminal's size, and draws all of it again.
+    fn measure(&mut self) -> Result<(), Error> {
+        let display = self.presenter.renderer_mut();
+        if !matches!(display.state, JobState::Foreground(_)) {
+            return Ok(());
+        }
         let (columns, rows) =
             os::size().filter(|size| size.0 > 0 && size.1 > 0).unwrap_or(USUAL_SIZE);
-        self.grid = Grid::new(columns, rows);
-        let (width, height) = (self.grid.width() as u32, self.grid.height() as u32);
-        self.runner.game.event(Event::Resized(Viewport { width, height, scale: 1.0 }));
-        self.runner.game.event(Event::Visible(self.is_seen()));
-        if !self.is_seen() {
-            ask_for_room(&mut self.grid, self.plan.min_size);
-        } else if self.runner.game.report().frames > 0 {
-            self.runner.game.redraw(|game, frame| {
-                game.draw(&mut self.grid, frame);
-                self.overlay.draw(&mut self.grid, frame);
-            });
+        display.reset(columns, rows);
+        let width = display.grid.width() as u32;
+        let height = display.grid.height() as u32;
+        let (least_columns, least_rows) = self.config.min_size;
+        let is_too_small = width < least_columns.into() || height < least_rows.into();
+
+        let game = &mut self.runner.game;
+        self.window.resize(Viewport { width, height, scale: 1.0 }, game.now(), |it| game.event(it));
+        self.window.set_occluded(is_too_small, |event| game.event(event));
+        self.window.set_suspended(false, |event| game.event(event));
+        if is_too_small {
+            display.ask_for_room(self.config.min_size);
+        } else if game.report().frames > 0 {
+            self.presenter.redraw(game).map_err(tickwell::Error::Renderer)?;
         }
-        // Even at the same size: it may have been smaller in between, and lost some cells.
-        session.repaint(&self.grid);
+        self.presenter.renderer_mut().show();
+        Ok(())
     }
 
-    fn is_seen(&self) -> bool {
-        let (columns, rows) = self.plan.min_size;
-        matches!(self.place, Place::Front(_))
-            && self.grid.width() >= columns.into()
-            && self.grid.height() >= rows.into()
-    }
-}
-
-fn ask_for_room(grid: &mut Grid, (columns, rows): (u16, u16)) {
-    let lines = [
-        "Terminal too small".to_owned(),
-        format!("It is {}x{}.", grid.width(), grid.height()),
-        format!("Make it {columns}x{rows}."),
-    ];
-    for (line, y) in lines.iter().zip(((grid.height() - 3) / 2).max(0)..) {
-        grid.text(line, ((grid.width() - Grid::text_width(line)) / 2).max(0), y, Style::new());
+    fn is_in_background(&self) -> bool {
+        matches!(self.presenter.renderer().state, JobState::Background)
     }
 }

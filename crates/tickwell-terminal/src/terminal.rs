@@ -7,7 +7,7 @@ use std::time::Duration;
 use tickwell::host::Setup;
 use tickwell::{Draw, Game, Headless, Host};
 
-use crate::running::{Plan, Running};
+use crate::running::{Config, Running};
 use crate::{Error, Grid, os};
 
 /// The default of [`Terminal::key_hold`]. It is longer than the gap between two key repeats at the
@@ -42,13 +42,13 @@ static IN_USE: AtomicBool = AtomicBool::new(false);
 #[must_use]
 pub struct Terminal {
     setup: Setup,
-    plan: Plan,
+    config: Config,
 }
 
 impl Default for Terminal {
     fn default() -> Self {
-        let plan = Plan { min_size: (1, 1), key_hold: KEY_HOLD, catches_interrupts: true };
-        Self { setup: Setup::default(), plan }
+        let config = Config { min_size: (1, 1), key_hold: KEY_HOLD, catches_interrupts: true };
+        Self { setup: Setup::default(), config }
     }
 }
 
@@ -67,7 +67,7 @@ impl Terminal {
     /// The least room that the game needs. With less, the player is asked for more, and the game
     /// counts as hidden, which by default pauses it.
     pub fn min_size(mut self, columns: u16, rows: u16) -> Self {
-        self.plan.min_size = (columns, rows);
+        self.config.min_size = (columns, rows);
         self
     }
 
@@ -76,7 +76,7 @@ impl Terminal {
     /// The default of 120 ms keeps a tap short, but a held key lapses once, until the keyboard
     /// begins to repeat. About 700 ms bridges that gap, and makes every tap as long. At most 10 s.
     pub fn key_hold(mut self, hold: Duration) -> Self {
-        self.plan.key_hold = hold.min(Duration::from_secs(10));
+        self.config.key_hold = hold.min(Duration::from_secs(10));
         self
     }
 
@@ -88,7 +88,7 @@ impl Terminal {
         }
         check_terminal()?;
         let _in_use = InUseGuard::new()?;
-        Running::start(game, self.setup, self.plan)?.run()
+        Running::start(game, self.setup, self.config)?.run()
     }
 }
 
@@ -104,7 +104,7 @@ impl Host for Terminal {
     /// Leaves SIGINT and SIGTERM to the program, and passes Ctrl-C to the game as two keys. A
     /// signal that kills the process then leaves the terminal as the game had it.
     fn leave_signals(mut self) -> Self {
-        self.plan.catches_interrupts = false;
+        self.config.catches_interrupts = false;
         self.setup = std::mem::take(Headless::from(self.setup).leave_signals().setup_mut());
         self
     }

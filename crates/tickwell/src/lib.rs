@@ -41,9 +41,9 @@ pub use figures::{Figures, Percentiles, TaskFigures};
 pub use files::*;
 #[cfg(feature = "clap")]
 pub use host::options::LoopOptions;
-pub use host::{headless::Headless, mailbox::Sender, setup::Host};
+pub use host::{headless::Headless, mailbox::Sender, renderer::Renderer, setup::Host};
 #[cfg(feature = "window")]
-pub use host::{renderer::Renderer, window::Surface, window_builder::Window};
+pub use host::{window::Window, window_system::Surface};
 pub use os::SystemClock;
 pub use periodic::{Beat, Beats, Periodic};
 pub use priority::{Boost, PriorityError, ProcessClass, Starvation, ThreadPriority};

@@ -202,7 +202,7 @@ fn run_beats(
             Ok(Request::Count(reply)) => _ = reply.send(beats.clone()),
             Err(TryRecvError::Disconnected) => return beats,
             Err(TryRecvError::Empty) if paused_at.is_some() => {
-                resolution.give_back();
+                resolution.restore();
                 parker.park();
             }
             Err(TryRecvError::Empty) if !sleep.is_zero() => {

@@ -1,4 +1,4 @@
-//! The way through to winit 0.30, on a desktop.
+//! Access to winit 0.30, on a desktop.
 //!
 //! | you have | use |
 //! |---|---|
@@ -14,4 +14,4 @@
 
 pub use winit;
 
-pub use crate::host::window::adapter::Adapter;
+pub use crate::host::desktop::adapter::Adapter;

@@ -181,7 +181,7 @@ impl JobRunner {
             }
         }
         let cost = nanos(meter.charge(account));
-        usage.cost.add_warily(cost as f32);
+        usage.cost.add_damping_outliers(cost as f32);
         // A job that has been held back catches up by no more than a short burst.
         self.served = usage.served.max(self.served.saturating_sub(nanos(LONGEST_WAIT) / 10));
         usage.served = self.served + cost.max(1);

@@ -159,6 +159,11 @@ impl<G: Game> Loop<G> {
         self.source.playback()
     }
 
+    /// Whether timing figures are wanted on top of the game; see [`Settings::overlay`].
+    pub fn shows_overlay(&self) -> bool {
+        self.shows_overlay
+    }
+
     /// Tells `tracer` of all that the loop does from now on.
     pub fn trace(&mut self, tracer: impl Tracer + 'static) {
         self.meter.tracers.push(Box::new(tracer));

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::time::Duration;
 
-use crate::pace::{Follower, FrameRate, Inactive, Pacer, Wanted};
+use crate::pace::{ClockFollower, FrameRate, Inactive, PaceRequest, Pacer};
 use crate::replay::FrameRecord;
 use crate::stats::{Estimate, Report};
 use crate::tasks::{Load, LoadGauge};
@@ -43,7 +43,7 @@ enum Activity {
 pub(super) struct Planner {
     pub pacer: Pacer,
     activity: Activity,
-    follower: Option<Follower>,
+    follower: Option<ClockFollower>,
     /// When the latest frame had to be done. `None` if frames are uncapped.
     due: Option<RealInstant>,
     draw_cost: Estimate,
@@ -74,7 +74,7 @@ impl Planner {
     }
 
     pub fn follow(&mut self, clock: Box<dyn Clock>) {
-        self.follower = Some(Follower::new(clock));
+        self.follower = Some(ClockFollower::new(clock));
     }
 
     #[inline]
@@ -127,7 +127,7 @@ impl Planner {
 
     #[inline]
     pub fn note_drawing(&mut self, cost: Duration) {
-        self.draw_cost.add_warily(nanos(cost) as f32);
+        self.draw_cost.add_damping_outliers(nanos(cost) as f32);
     }
 
     /// Ends a frame whose necessary work took `required`, and whose optional tasks would have taken
@@ -146,7 +146,7 @@ impl Planner {
         now: RealInstant,
         report: &mut Report,
     ) {
-        let wanted = Wanted {
+        let wanted = PaceRequest {
             frame_rate: state.pacing.frame_rate,
             tick_rate: state.steps.rate(),
             throttled: policy == Inactive::Throttle,

@@ -7,7 +7,7 @@ use crate::time::{Clock, GameInstant};
 /// In nanoseconds. Beyond this, one of the two clocks has stalled, and chasing it would not help.
 const MAX_DRIFT: i64 = 250_000_000;
 
-pub(crate) struct Follower {
+pub(crate) struct ClockFollower {
     clock: Box<dyn Clock>,
     /// The difference between the clocks that is to be kept.
     offset: Option<i64>,
@@ -15,7 +15,7 @@ pub(crate) struct Follower {
     behind: i64,
 }
 
-impl Follower {
+impl ClockFollower {
     pub fn new(clock: Box<dyn Clock>) -> Self {
         Self { clock, offset: None, behind: 0 }
     }

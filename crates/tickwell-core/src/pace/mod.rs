@@ -18,9 +18,9 @@ mod waiter;
 
 pub use calibration::Calibration;
 pub(crate) use fixed_rate::Start;
-pub(crate) use follower::Follower;
+pub(crate) use follower::ClockFollower;
 pub use frame_rate::{FrameRate, Inactive};
 pub use limiter::Limiter;
-pub(crate) use pacer::{Pacer, Wanted};
+pub(crate) use pacer::{PaceRequest, Pacer};
 pub use rate_range::RateRange;
 pub use waiter::{Precision, Sleeper, Waiter};

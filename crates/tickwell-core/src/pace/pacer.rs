@@ -17,7 +17,7 @@ const EVERY_REFRESH: Pace = Pace::Divided(NonZeroU32::MIN);
 
 /// What the game and the window's policy ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Wanted {
+pub(crate) struct PaceRequest {
     pub frame_rate: FrameRate,
     pub tick_rate: Rate,
     pub throttled: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Pacer {
     rate: Option<Rate>,
     period: Duration,
     /// What `mode` was chosen for. `None` once anything else that bears on it may have changed.
-    chosen_for: Option<Wanted>,
+    chosen_for: Option<PaceRequest>,
     low_latency: bool,
     refresh: Option<RefreshEstimator>,
     governor: Option<Governor>,
@@ -124,13 +124,13 @@ impl Pacer {
 
     /// Chooses how frames are spaced from now on, if anything that bears on it has changed.
     #[inline]
-    pub fn choose(&mut self, wanted: Wanted, now: RealInstant) {
+    pub fn choose(&mut self, wanted: PaceRequest, now: RealInstant) {
         if self.chosen_for != Some(wanted) {
             self.choose_mode(wanted, now);
         }
     }
 
-    fn choose_mode(&mut self, wanted: Wanted, now: RealInstant) {
+    fn choose_mode(&mut self, wanted: PaceRequest, now: RealInstant) {
         self.chosen_for = Some(wanted);
         let display = self.refresh.as_ref().map_or(wanted.tick_rate, RefreshEstimator::rate);
         let mut pace = self.pace(wanted.frame_rate, display);

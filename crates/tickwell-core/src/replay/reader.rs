@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
-use super::format::{Blocks, Decoder, Malformed, Reader, Then};
+use super::format::{Blocks, Decoder, Malformed, NextRecord, Reader};
 use super::{About, End, Ending, FrameRecord, ReplayError};
 use crate::failure::Failure;
 
@@ -17,7 +17,7 @@ pub struct Replay {
     decoder: Decoder,
     about: About,
     /// What follows `ahead`, or `None` if the file stops short.
-    then: Option<Then>,
+    then: Option<NextRecord>,
     /// The frame to be played next. At first it is the start hook's record.
     ahead: FrameRecord,
     state: State,
@@ -97,10 +97,10 @@ impl Replay {
         }
         core::mem::swap(record, &mut self.ahead);
         self.state = match self.then {
-            Some(Then::Frame(flags)) => {
+            Some(NextRecord::Frame(flags)) => {
                 self.read_frame(flags).map_or_else(State::Broken, |()| State::HasFrame)
             }
-            Some(Then::End(_)) | None => State::Over,
+            Some(NextRecord::End(_)) | None => State::Over,
         };
         true
     }
@@ -110,8 +110,8 @@ impl Replay {
         Ok(Some(match (self.state, self.then) {
             (State::HasFrame, _) => return Ok(None),
             (State::Broken(error), _) => return Err(error),
-            (_, Some(Then::End(end @ End::Finished { .. }))) => (Ending::Finished, end),
-            (_, Some(Then::End(end))) => (Ending::Abandoned, end),
+            (_, Some(NextRecord::End(end @ End::Finished { .. }))) => (Ending::Finished, end),
+            (_, Some(NextRecord::End(end))) => (Ending::Abandoned, end),
             _ => (Ending::CutShort, End::Abandoned),
         }))
     }

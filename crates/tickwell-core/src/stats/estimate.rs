@@ -12,7 +12,7 @@ pub(crate) struct Estimate {
     mean: f32,
     deviation: f32,
     samples: u8,
-    /// Whether the last cost given to `add_warily` was far beyond the usual.
+    /// Whether the last cost given to `add_damping_outliers` was far beyond the usual.
     last_was_outlier: bool,
 }
 
@@ -29,7 +29,7 @@ impl Estimate {
     /// outlier usually means that the thread was preempted. A task that is shed because of it would
     /// seldom run, so its estimate would take long to recover.
     #[inline]
-    pub fn add_warily(&mut self, cost: f32) {
+    pub fn add_damping_outliers(&mut self, cost: f32) {
         let limit = 2.0 * self.mean + self.spread_nanos() + MIN_OUTLIER_NANOS;
         let is_outlier = self.is_known() && cost > limit;
         let is_lone = is_outlier && !self.last_was_outlier;

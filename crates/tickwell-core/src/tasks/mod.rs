@@ -9,7 +9,7 @@ mod slot;
 mod timers;
 mod wheel;
 
-pub(crate) use budget::{Bid, choose};
+pub(crate) use budget::{Candidate, choose};
 pub(crate) use job::run_to_end;
 pub use job::{Job, Output, Progress, Threads, Work, Worker, WorkerError};
 pub use load::Load;

@@ -86,7 +86,7 @@ impl Steps {
     }
 
     /// Forgets all the ticks that are owed but one, which then ends at `now`.
-    pub fn owe_one(&mut self, now: GameInstant) {
+    pub fn skip_idle_ticks(&mut self, now: GameInstant) {
         if self.is_due(now) {
             self.grid = Grid::new(now - self.rate().period(), self.rate());
         }

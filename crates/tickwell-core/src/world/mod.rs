@@ -96,7 +96,7 @@ impl<G: Game> World<G> {
         let state = &mut self.cx.state;
         state.clock.plan_slew(record.paced.min(record.allowance));
         if record.idle {
-            state.steps.owe_one(state.clock.now());
+            state.steps.skip_idle_ticks(state.clock.now());
         }
         self.begin_ticks()
     }

@@ -2,9 +2,9 @@
 
 use tickwell_core::{Game, Report};
 
-use super::{Host, Next, Runner, Setup};
+use super::{Next, Runner, Setup};
 use crate::os::Parker;
-use crate::{Error, Result};
+use crate::{Error, Host, Result};
 
 /// Runs a game in real time with no window, for servers, bots and tests.
 ///
@@ -32,7 +32,7 @@ use crate::{Error, Result};
 #[derive(Default)]
 #[must_use]
 pub struct Headless {
-    pub(super) setup: Setup,
+    setup: Setup,
 }
 
 impl Headless {
@@ -41,9 +41,16 @@ impl Headless {
         Self::default()
     }
 
+    /// Listens to gamepads, as a window does without being asked.
+    #[cfg(feature = "gamepad")]
+    pub fn gamepads(mut self) -> Self {
+        self.setup.gamepads = true;
+        self
+    }
+
     /// Runs the game on this thread until it ends, and returns it with the timing of the run.
     pub fn run<G: Game>(mut self, game: G) -> Result<(G, Report)> {
-        self.setup.headless = true;
+        self.setup.plan.is_headless = true;
         let parker = Parker::new().map_err(Error::System)?;
         let mut runner = Runner::start(game, self.setup, parker.waker())?;
         loop {

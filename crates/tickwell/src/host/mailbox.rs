@@ -6,26 +6,26 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tickwell_core::host::{Envelope, Loop};
 use tickwell_core::{Clock, Command, Event, Game, Message, RealInstant, SendError};
 
-use super::gamepad;
+use super::pad_queue::PadQueue;
 use crate::SystemClock;
 
 #[derive(Default)]
-struct Post {
+struct Pending {
     messages: VecDeque<(RealInstant, Envelope)>,
     commands: Vec<Command>,
-    pad_events: gamepad::Queue,
+    pad_events: PadQueue,
     wake: Option<Box<dyn Fn() + Send>>,
     /// Whether the loop has been woken since it last looked.
     woken: bool,
     ended: bool,
 }
 
-/// Sends to a game from any thread, and wakes its loop. What is sent passes the same door as input.
+/// Sends to a game from any thread, and wakes its loop. What is sent is recorded, as input is.
 ///
-/// Get one from [`Host::sender`](super::Host::sender), before `run`.
+/// Get one from [`Host::sender`](crate::Host::sender), before `run`.
 #[derive(Clone)]
 pub struct Sender {
-    post: Arc<Mutex<Post>>,
+    pending: Arc<Mutex<Pending>>,
     clock: SystemClock,
 }
 
@@ -34,50 +34,50 @@ impl Sender {
     pub fn send<M: Message>(&self, message: &M) -> Result<(), SendError> {
         let envelope = Envelope::new(message)?;
         self.put(
-            |post| post.messages.len(),
-            |post| post.messages.push_back((self.clock.now(), envelope)),
+            |pending| pending.messages.len(),
+            |pending| pending.messages.push_back((self.clock.now(), envelope)),
         )
     }
 
     /// Tells the loop to pause, step, change speed or end.
     pub fn command(&self, command: Command) -> Result<(), SendError> {
-        self.put(|post| post.commands.len(), |post| post.commands.push(command))
+        self.put(|pending| pending.commands.len(), |pending| pending.commands.push(command))
     }
 
     /// Passes on what a gamepad did. It is never refused for lack of room.
     #[cfg_attr(not(feature = "gamepad"), expect(dead_code))]
     pub(super) fn pad_event(&self, at: RealInstant, event: Event) -> Result<(), SendError> {
-        self.put(|_| 0, |post| post.pad_events.push(at, event))
+        self.put(|_| 0, |pending| pending.pad_events.push(at, event))
     }
 
-    /// Wakes the loop, with nothing for it but the news that a worker is done.
+    /// Wakes the loop, for it to find that a worker is done.
     pub(super) fn wake(&self) {
         let _ = self.put(|_| 0, |_| {});
     }
 
     fn put(
         &self,
-        waiting: fn(&Post) -> usize,
-        add: impl FnOnce(&mut Post),
+        waiting: fn(&Pending) -> usize,
+        add: impl FnOnce(&mut Pending),
     ) -> Result<(), SendError> {
-        let mut post = self.lock();
-        if post.ended {
+        let mut pending = self.lock();
+        if pending.ended {
             return Err(SendError::Ended);
         }
-        if waiting(&post) >= Envelope::MAX_WAITING {
+        if waiting(&pending) >= Envelope::MAX_WAITING {
             return Err(SendError::Full);
         }
-        add(&mut post);
-        if !std::mem::replace(&mut post.woken, true)
-            && let Some(wake) = &post.wake
+        add(&mut pending);
+        if !std::mem::replace(&mut pending.woken, true)
+            && let Some(wake) = &pending.wake
         {
             wake();
         }
         Ok(())
     }
 
-    fn lock(&self) -> MutexGuard<'_, Post> {
-        self.post.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -86,7 +86,7 @@ pub(super) struct Mailbox(Sender);
 
 impl Default for Mailbox {
     fn default() -> Self {
-        Self(Sender { post: Arc::default(), clock: SystemClock::new() })
+        Self(Sender { pending: Arc::default(), clock: SystemClock::new() })
     }
 }
 
@@ -101,20 +101,20 @@ impl Mailbox {
 
     /// Passes on all that the loop has room for. The rest stays here, and holds the senders back.
     pub fn deliver<G: Game>(&self, game: &mut Loop<G>) {
-        let mut post = self.0.lock();
-        post.woken = false;
-        post.pad_events.drain().for_each(|(at, event)| game.event_at(at, event));
-        let count = post.messages.len().min(game.room_for_messages());
-        for (at, envelope) in post.messages.drain(..count) {
+        let mut pending = self.0.lock();
+        pending.woken = false;
+        pending.pad_events.drain().for_each(|(at, event)| game.event_at(at, event));
+        let count = pending.messages.len().min(game.room_for_messages());
+        for (at, envelope) in pending.messages.drain(..count) {
             let taken = game.message_at(at, envelope);
             debug_assert!(taken.is_ok(), "the loop said that it had room");
         }
-        post.commands.drain(..).for_each(|command| game.command(command));
+        pending.commands.drain(..).for_each(|command| game.command(command));
     }
 }
 
 impl Drop for Mailbox {
     fn drop(&mut self) {
-        *self.0.lock() = Post { ended: true, ..Post::default() };
+        *self.0.lock() = Pending { ended: true, ..Pending::default() };
     }
 }

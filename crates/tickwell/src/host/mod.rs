@@ -1,44 +1,51 @@
 //! Hosts feed the core and wait for it. Start at [`Runner`] to write one of your own.
 
-#[cfg_attr(not(feature = "gamepad"), path = "gamepad/none.rs")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+pub(crate) mod desktop;
+mod files;
+#[cfg(feature = "gamepad")]
 mod gamepad;
 pub(crate) mod headless;
 pub(crate) mod mailbox;
+#[cfg(not(feature = "gamepad"))]
+mod no_gamepads;
 #[cfg(feature = "clap")]
 pub(crate) mod options;
+mod pad_queue;
 mod pool;
-mod recording;
-#[cfg(feature = "window")]
+mod presenter;
 pub(crate) mod renderer;
-#[cfg(feature = "clap")]
-mod report_file;
-mod run_files;
+mod run;
 mod runner;
 pub(crate) mod setup;
 #[cfg(feature = "tracing")]
 mod spans;
-mod spool;
-mod trace_file;
-mod trace_json;
+#[cfg(all(feature = "window", target_family = "wasm"))]
+mod web;
 #[cfg(feature = "window")]
-#[cfg_attr(target_family = "wasm", path = "web/mod.rs")]
 pub(crate) mod window;
 #[cfg(feature = "window")]
-pub(crate) mod window_builder;
+mod window_attributes;
+mod window_policy;
 
-pub(crate) use pool::panicked;
-pub use recording::{RecordFile, open_replay};
+pub use files::{RecordFile, open_replay};
+pub use presenter::Presenter;
 pub use runner::{Next, Runner};
 pub use setup::Setup;
 #[cfg(feature = "tracing")]
 pub use spans::Spans;
 pub use tickwell_core::host::*;
+pub use window_policy::WindowPolicy;
 
-#[cfg(feature = "clap")]
-use crate::LoopOptions;
-#[cfg(feature = "window")]
-use crate::{Headless, Renderer, Surface};
-use crate::{Host, Sender};
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+pub(crate) use self::desktop as window_system;
+#[cfg(feature = "gamepad")]
+use self::gamepad::Gamepads;
+#[cfg(not(feature = "gamepad"))]
+use self::no_gamepads::Gamepads;
+#[cfg(all(feature = "window", target_family = "wasm"))]
+pub(crate) use self::web as window_system;
+pub(crate) use pool::panicked;
 
 /// Tells the user of something that does not stop the game. Unlike `eprintln!` it cannot panic.
 fn warn(message: impl std::fmt::Display) {

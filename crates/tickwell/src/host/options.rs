@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tickwell_core::{Command, FrameRate, Inactive, Rate, Settings, Speed};
+use tickwell_core::{FrameRate, Inactive, Rate, Settings, Speed};
 
-use super::Setup;
+use super::run::RunPlan;
 
 /// Beyond this, a rate typed by hand is surely a slip.
 const HIGHEST_RATE: Rate = Rate::hz(1_000_000);
@@ -78,12 +78,12 @@ pub struct LoopOptions {
 
 impl LoopOptions {
     /// Puts those that were given in place of what the program chose.
-    pub(super) fn apply(self, setup: &mut Setup) {
-        setup.settings = self.change(std::mem::take(&mut setup.settings));
-        setup.overlay |= self.overlay;
-        setup.commands.extend(self.speed.map(Command::SetSpeed));
-        setup.commands.extend(self.run_to.map(Command::RunToTick));
-        let files = &mut setup.files;
+    pub(super) fn apply(self, plan: &mut RunPlan) {
+        plan.settings = self.change(std::mem::take(&mut plan.settings));
+        plan.shows_overlay |= self.overlay;
+        plan.speed = self.speed;
+        plan.run_to = self.run_to;
+        let files = &mut plan.files;
         files.report = self.report;
         files.record = self.record.or(files.record.take());
         files.replay = self.replay.or(files.replay.take());

@@ -1,6 +1,6 @@
 //! What a renderer must do.
 
-use tickwell_core::{Draw, Failure, Frame, Vec2, Viewport};
+use tickwell_core::{Failure, Frame, Vec2, Viewport};
 
 /// Puts a game's picture in a window. An error from any method ends the loop.
 pub trait Renderer: 'static {
@@ -58,21 +58,4 @@ pub trait Renderer: 'static {
     fn resume(&mut self) -> Result<(), Failure> {
         Ok(())
     }
-}
-
-/// Makes a picture of the game and its overlay, and says whether it did so or skipped it.
-pub(super) fn paint<R: Renderer>(
-    renderer: &mut R,
-    game: &impl Draw<R::Target>,
-    frame: &Frame,
-) -> Result<bool, Failure> {
-    let mut drawn = false;
-    renderer.render(|target| {
-        drawn = true;
-        game.draw(target, frame);
-    })?;
-    if drawn {
-        renderer.overlay(frame)?;
-    }
-    Ok(drawn)
 }

@@ -1,17 +1,14 @@
 //! What every host shares: starting the loop, deciding how to wait for it, and ending it.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use tickwell_core::host::{Loop, Waiter, Wake};
-use tickwell_core::{Clock, Command, Game, RealInstant, Report, Speed};
+use tickwell_core::{Clock, Command, Game, RealInstant, Report};
 
-use super::Setup;
-use super::gamepad::Gamepads;
 use super::mailbox::Mailbox;
 use super::pool::Pool;
-use super::run_files::RunFiles;
-use super::trace_file::TraceFile;
+use super::run::Run;
+use super::{Gamepads, Setup};
 use crate::os::{Interrupts, TimerResolution};
 use crate::{Error, Result, SystemClock};
 
@@ -34,7 +31,7 @@ pub enum Next {
 }
 
 /// A [`Loop`] on this system: with its clock, exact waiting, workers' threads, senders, signals and
-/// the files that the options ask for. A host adds events, drawing and the long part of each wait.
+/// the run's files. A host adds events, drawing and the long part of each wait.
 ///
 /// ```
 /// use tickwell::host::{Next, Runner, Setup};
@@ -62,7 +59,7 @@ pub enum Next {
 pub struct Runner<G> {
     /// The loop, to pass events to and to run frames on.
     pub game: Loop<G>,
-    pub(super) clock: SystemClock,
+    clock: SystemClock,
     waiter: Waiter<SystemClock>,
     resolution: TimerResolution,
     /// The end of the wait that the host was last told to make.
@@ -71,57 +68,29 @@ pub struct Runner<G> {
     gamepads: Option<Gamepads>,
     /// How many frames had run when rumbles were last passed on.
     frames_served: u64,
-    files: RunFiles,
-    run_to: Option<u64>,
-    /// Whether the options pause a replay that no key can resume.
-    ends_at_pause: bool,
-    #[cfg(feature = "clap")]
-    report_file: Option<super::report_file::ReportFile>,
+    run: Run,
     _interrupts: Option<Interrupts>,
 }
 
 impl<G: Game> Runner<G> {
     /// Starts the game. `wake` must cut short the host's wait, from any thread.
-    pub fn start(game: G, setup: Setup, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        let setup = setup.with_options_applied();
-        let Setup { settings, precision, mailbox, files, .. } = setup;
-        let run_to = setup.commands.iter().find_map(|command| match command {
-            Command::RunToTick(tick) => Some(*tick),
-            _ => None,
-        });
-        let stands_still = setup.commands.contains(&Command::SetSpeed(Speed::ZERO));
-        if setup.headless && files.replay.is_some() && stands_still && run_to.is_none() {
-            return Err(Error::Game(
-                "a headless replay at speed 0 never ends: give another".into(),
-            ));
-        }
-        #[cfg(feature = "clap")]
-        let report_file = files.report.clone().map(super::report_file::ReportFile::new);
-        let door = files.door(&game)?;
-        let trace =
-            files.trace.as_ref().map(|it| TraceFile::create(it, game.name())).transpose()?;
+    pub fn start(game: G, mut setup: Setup, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let plan = setup.take_plan();
+        let mailbox = setup.mailbox;
         mailbox.wake_with(wake);
         let sender = mailbox.sender();
         let catch = || Interrupts::catch(move || sender.command(Command::Exit).unwrap_or(()));
-        let interrupts = (!setup.leave_signals).then(catch).transpose().map_err(Error::System)?;
+        let (mut game, run, interrupts) = plan.start(game, || {
+            (!setup.leave_signals).then(catch).transpose().map_err(Error::System)
+        })?;
         let clock = SystemClock::new();
-        let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
-        let settings = if setup.overlay { settings.overlay(true) } else { settings };
-        let mut game = Loop::start_with(game, clock, settings, door).map_err(Error::Game)?;
-        trace.into_iter().for_each(|trace| game.trace(trace));
-        #[cfg(feature = "tracing")]
-        game.trace(super::Spans::default());
-        if game.playback().is_some() && !setup.headless {
-            game.command(Command::SetSpeed(Speed::NORMAL));
-        }
-        setup.commands.iter().for_each(|command| game.command(*command));
         let waker = mailbox.sender();
         game.lend_threads(Pool::new(move || waker.wake()));
         if let Some(outside) = setup.outside_clock {
             game.follow(outside);
         }
         let resolution = TimerResolution::new();
-        let waiter = Waiter::new(clock).precision(precision);
+        let waiter = Waiter::new(clock).precision(setup.precision);
         let mut runner = Self {
             game,
             clock,
@@ -131,11 +100,7 @@ impl<G: Game> Runner<G> {
             mailbox,
             gamepads: None,
             frames_served: 0,
-            files,
-            run_to,
-            ends_at_pause: setup.headless && run_to.is_some(),
-            #[cfg(feature = "clap")]
-            report_file,
+            run,
             _interrupts: interrupts,
         };
         if setup.gamepads {
@@ -179,23 +144,15 @@ impl<G: Game> Runner<G> {
                 }
             }
         }
-        match self.game.next_frame() {
+        match self.run.next_frame(&self.game) {
             Wake::Never => Next::Exit,
-            Wake::OnArrival if self.ends_at_pause => Next::Exit,
-            // A replay that hurries is always due, so this is only the time limit.
-            Wake::At(deadline)
-                if self.ends_at_pause
-                    && self.game.playback().is_some()
-                    && deadline > self.now() =>
-            {
-                Next::Exit
-            }
             Wake::OnArrival => {
-                self.resolution.give_back();
+                self.resolution.restore();
                 Next::Wait
             }
             Wake::At(deadline) => {
-                let (wake, now) = (self.waiter.wake_time(deadline), self.clock.now());
+                let wake = self.waiter.wake_time(deadline);
+                let now = self.clock.now();
                 if now >= wake {
                     return Next::Frame(deadline);
                 }
@@ -215,19 +172,6 @@ impl<G: Game> Runner<G> {
 
     /// Runs the exit hook and writes the report, also if the game has failed.
     pub fn finish(self) -> Result<(G, Report)> {
-        let ended = self.game.finish();
-        self.files.remark_on(ended.replayed, ended.report.ticks);
-        let last = ended.report.ticks;
-        if let Some(tick) = self.run_to.filter(|tick| ended.replayed.is_some() && *tick > last) {
-            super::warn(format_args!("the recording ends at tick {last}, before {tick}"));
-        }
-        let failure = ended.failure.map(|failure| self.files.explain(failure));
-        #[cfg(feature = "clap")]
-        let failure = {
-            let written =
-                self.report_file.map(|file| file.write(&ended.report, ended.game.checksum()));
-            failure.or(written.and_then(Result::err))
-        };
-        failure.map_or(Ok((ended.game, ended.report)), Err)
+        self.run.finish(self.game.finish())
     }
 }

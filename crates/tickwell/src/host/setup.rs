@@ -3,44 +3,40 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tickwell_core::{Clock, Command, Precision, Settings};
+use tickwell_core::{Clock, Precision, Settings};
 
-use super::Sender;
-use super::mailbox::Mailbox;
-use super::run_files::RunFiles;
+use super::mailbox::{Mailbox, Sender};
+#[cfg(feature = "clap")]
+use super::options::LoopOptions;
+use super::run::RunPlan;
 
 /// What a [`Host`] has been told, to be handed to [`Runner::start`](super::Runner::start).
 #[derive(Default)]
 pub struct Setup {
-    pub(super) settings: Settings,
+    pub(super) plan: RunPlan,
     pub(super) precision: Precision,
     pub(super) max_spin: Option<Duration>,
     pub(super) outside_clock: Option<Box<dyn Clock>>,
     pub(super) leave_signals: bool,
     pub(super) gamepads: bool,
-    pub(super) headless: bool,
-    pub(super) overlay: bool,
-    pub(super) files: RunFiles,
-    /// To be given before the first frame.
-    pub(super) commands: Vec<Command>,
     pub(super) mailbox: Mailbox,
     #[cfg(feature = "clap")]
-    pub(super) options: super::LoopOptions,
+    options: LoopOptions,
 }
 
 impl Setup {
     /// Whether the options ask for no display. A host should then hand over to
     /// [`Headless`](crate::Headless), which can be made `from` this.
     pub fn is_headless(&self) -> bool {
-        self.headless
+        self.plan.is_headless
     }
 
-    /// The options are kept apart until the start, so that they win whichever was given first.
-    #[cfg_attr(not(feature = "clap"), expect(unused_mut))]
-    pub(super) fn with_options_applied(mut self) -> Self {
+    /// Takes the plan of the run. The options are applied only now, so that they win over the
+    /// builder's other methods, whichever was called first.
+    pub(super) fn take_plan(&mut self) -> RunPlan {
         #[cfg(feature = "clap")]
-        std::mem::take(&mut self.options).apply(&mut self);
-        self
+        std::mem::take(&mut self.options).apply(&mut self.plan);
+        std::mem::take(&mut self.plan)
     }
 }
 
@@ -69,44 +65,45 @@ pub trait Host: Sized {
     /// Sets the rates, the policies and the limits.
     #[must_use]
     fn settings(mut self, settings: Settings) -> Self {
-        self.setup_mut().settings = settings;
+        self.setup_mut().plan.settings = settings;
         self
     }
 
     /// Takes options from the command line. Those that were given win over the settings.
     #[cfg(feature = "clap")]
     #[must_use]
-    fn options(mut self, options: &super::LoopOptions) -> Self {
+    fn options(mut self, options: &LoopOptions) -> Self {
         let setup = self.setup_mut();
-        (setup.options, setup.headless) = (options.clone(), options.headless);
+        setup.options = options.clone();
+        setup.plan.is_headless = options.headless;
         self
     }
 
     /// Records the run to a file, which then holds all input, typed text included.
     #[must_use]
     fn record(mut self, path: impl Into<PathBuf>) -> Self {
-        self.setup_mut().files.record = Some(path.into());
+        self.setup_mut().plan.files.record = Some(path.into());
         self
     }
 
     /// Replays a recording: at its own pace, or at full speed where there is no display.
     #[must_use]
     fn replay(mut self, path: impl Into<PathBuf>) -> Self {
-        self.setup_mut().files.replay = Some(path.into());
+        self.setup_mut().plan.files.replay = Some(path.into());
         self
     }
 
     /// Writes a trace of the run, for Perfetto and for `tickwell report`.
     #[must_use]
     fn trace(mut self, path: impl Into<PathBuf>) -> Self {
-        self.setup_mut().files.trace = Some(path.into());
+        self.setup_mut().plan.files.trace = Some(path.into());
         self
     }
 
     /// Shows timing figures on top of the game, with keys to pause and step: [`Settings::overlay`].
     #[must_use]
     fn overlay(mut self) -> Self {
-        self.setup_mut().overlay = true;
+        self.setup_mut().plan.shows_overlay = true;
         self
     }
 

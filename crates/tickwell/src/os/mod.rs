@@ -6,9 +6,6 @@
 mod clock;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
-#[cfg_attr(unix, path = "links/unix.rs")]
-#[cfg_attr(not(unix), path = "links/other.rs")]
-mod links;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
@@ -36,7 +33,6 @@ use web as system;
 use windows as system;
 
 pub use clock::SystemClock;
-pub(crate) use links::are_linked;
 #[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::processor_time;
 pub(crate) use system::{Interrupts, survive_file_size_limit};

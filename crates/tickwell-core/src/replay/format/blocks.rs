@@ -4,9 +4,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::failure::Failure;
 use crate::replay::ReplayError;
 use crate::replay::version::VERSION;
-use crate::failure::Failure;
 
 /// As in PNG, the non-ASCII byte and the line endings reveal a file that was transferred as text.
 const SIGNATURE: [u8; 8] = *b"\x89TWR\r\n\x1a\n";

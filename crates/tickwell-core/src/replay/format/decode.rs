@@ -15,7 +15,7 @@ const MAX_ARRIVALS: usize = 1 << 18;
 
 /// What follows a frame's closing.
 #[derive(Clone, Copy)]
-pub enum Then {
+pub enum NextRecord {
     /// The opening of another frame, with these flags.
     Frame(u8),
     End(End),
@@ -27,7 +27,11 @@ pub struct Decoder(DeltaState);
 impl Decoder {
     /// Reads the first half of a record, which completes `frame`.
     #[inline]
-    pub fn close(&mut self, from: &mut Reader, frame: &mut FrameRecord) -> Result<Then, Malformed> {
+    pub fn close(
+        &mut self,
+        from: &mut Reader,
+        frame: &mut FrameRecord,
+    ) -> Result<NextRecord, Malformed> {
         let flags: u8 = from.get()?;
         let checksum = |from: &mut Reader| from.get().map(u32::from_le_bytes).map(Some);
         match flags & flag::CLOSING {
@@ -50,10 +54,10 @@ impl Decoder {
                     self.0.allowance = allowance;
                     self.0.idle = idle;
                 }
-                Extension::End(end) => return Ok(Then::End(end)),
+                Extension::End(end) => return Ok(NextRecord::End(end)),
             }
         }
-        Ok(Then::Frame(flags))
+        Ok(NextRecord::Frame(flags))
     }
 
     /// Reads the second half, which begins a `frame`.

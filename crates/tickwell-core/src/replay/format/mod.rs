@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 pub(super) use blocks::Blocks;
 pub use blocks::{RecordTooLarge, Tape};
-pub(super) use decode::{Decoder, Then};
+pub(super) use decode::{Decoder, NextRecord};
 pub(super) use encode::Encoder;
 pub(super) use wire::{Malformed, Reader};
 

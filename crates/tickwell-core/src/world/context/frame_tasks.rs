@@ -7,7 +7,7 @@ use core::time::Duration;
 use super::{FrameContext, FrameTask};
 use crate::replay::Door;
 use crate::stats::{AccountId, Estimate, Meter};
-use crate::tasks::{Bid, Group, Status, choose};
+use crate::tasks::{Candidate, Group, Status, choose};
 use crate::time::{GameInstant, RealInstant, gcd, nanos};
 
 pub(super) type FrameWork<G> = Box<dyn FnMut(&mut G, &mut FrameContext<G>)>;
@@ -58,7 +58,7 @@ pub(super) struct FrameTasks<G> {
     /// Sorted by id. Its shape does not change during a pass.
     entries: Vec<Entry<G>>,
     added: Vec<Entry<G>>,
-    bids: Vec<Bid>,
+    candidates: Vec<Candidate>,
     any_ended: bool,
     serial: u64,
 }
@@ -68,7 +68,7 @@ impl<G> Default for FrameTasks<G> {
         Self {
             entries: Vec::new(),
             added: Vec::new(),
-            bids: Vec::new(),
+            candidates: Vec::new(),
             any_ended: false,
             serial: 0,
         }
@@ -142,7 +142,7 @@ impl<G> FrameTasks<G> {
         if !self.added.is_empty() {
             self.entries.append(&mut self.added);
             self.entries.sort_by_key(|entry| entry.id);
-            self.bids.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
+            self.candidates.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
         }
         if core::mem::take(&mut self.any_ended) {
             self.entries.retain(|entry| entry.status != Status::Ended);
@@ -180,7 +180,7 @@ impl<G> Entry<G> {
         self.cost.spread_nanos().min(self.cost.mean_nanos() / 2.0) as u64
     }
 
-    fn bid(&mut self, index: usize, frame: u64, budget: Budget) -> Option<Bid> {
+    fn candidate(&mut self, index: usize, frame: u64, budget: Budget) -> Option<Candidate> {
         let optional = self.task.optional?;
         self.owed = self.status == Status::Running && (self.owed || self.has_turn(frame));
         let since = self.waiting_since.get_or_insert(budget.time - budget.period);
@@ -188,7 +188,7 @@ impl<G> Entry<G> {
         // The microsecond allows for periods that are not whole nanoseconds.
         let frames_in =
             |span: Duration| nanos(span).saturating_add(1000) / nanos(budget.period).max(1001);
-        self.owed.then(|| Bid {
+        self.owed.then(|| Candidate {
             index: index as u32,
             priority: optional.priority,
             cost: self.cost.mean_nanos() as u64,
@@ -232,38 +232,40 @@ fn run_optional<G>(
 ) -> Spent {
     let number = frame.cx.state.frame.number;
     let tasks = &mut frame.cx.scheduler.frame_tasks;
-    let mut bids = core::mem::take(&mut tasks.bids);
+    let mut candidates = core::mem::take(&mut tasks.candidates);
     let entries = tasks.entries.iter_mut().enumerate().skip(first);
-    bids.extend(entries.filter_map(|(index, entry)| entry.bid(index, number, budget)));
+    candidates.extend(entries.filter_map(|(index, entry)| entry.candidate(index, number, budget)));
     let room = |meter: &Meter| budget.until.map_or(u64::MAX, |until| nanos(until - meter.mark));
-    let margin = bids.iter().map(|bid| tasks.entries[bid.index as usize].margin()).max();
-    choose(&mut bids, room(meter).saturating_sub(margin.unwrap_or(0)));
+    let margin =
+        candidates.iter().map(|candidate| tasks.entries[candidate.index as usize].margin()).max();
+    choose(&mut candidates, room(meter).saturating_sub(margin.unwrap_or(0)));
 
     // The choice was made on estimates. Each task is checked again by the clock as its turn comes:
     // a chosen one must leave room for those that are overdue, and any other for all the chosen.
-    let sum =
-        |pick: fn(&Bid) -> bool| bids.iter().filter(|bid| pick(bid)).map(|bid| bid.cost).sum();
-    let mut chosen: u64 = sum(|bid| bid.chosen);
-    let mut overdue: u64 = sum(|bid| bid.slack == 0);
+    let sum = |pick: fn(&Candidate) -> bool| {
+        candidates.iter().filter(|candidate| pick(candidate)).map(|candidate| candidate.cost).sum()
+    };
+    let mut chosen: u64 = sum(|candidate| candidate.chosen);
+    let mut overdue: u64 = sum(|candidate| candidate.slack == 0);
     let mut spent = Spent::default();
-    for bid in bids.drain(..) {
-        chosen -= if bid.chosen { bid.cost } else { 0 };
-        overdue -= if bid.slack == 0 { bid.cost } else { 0 };
-        let entry = &mut frame.cx.scheduler.frame_tasks.entries[bid.index as usize];
+    for candidate in candidates.drain(..) {
+        chosen -= if candidate.chosen { candidate.cost } else { 0 };
+        overdue -= if candidate.slack == 0 { candidate.cost } else { 0 };
+        let entry = &mut frame.cx.scheduler.frame_tasks.entries[candidate.index as usize];
         if entry.status != Status::Running {
             continue;
         }
         // One that has never run could cost anything, so it is not tried at the last moment.
         let needed = if entry.cost.is_known() {
-            bid.cost + entry.margin()
+            candidate.cost + entry.margin()
         } else {
             nanos(budget.period) / 4
         };
-        let fits = needed + if bid.chosen { overdue } else { chosen } < room(meter);
-        if door.runs(bid.index, fits || bid.slack == 0) {
-            let cost = run_one(game, frame, bid.index as usize, meter);
-            let entry = &mut frame.cx.scheduler.frame_tasks.entries[bid.index as usize];
-            entry.cost.add_warily(nanos(cost) as f32);
+        let fits = needed + if candidate.chosen { overdue } else { chosen } < room(meter);
+        if door.runs(candidate.index, fits || candidate.slack == 0) {
+            let cost = run_one(game, frame, candidate.index as usize, meter);
+            let entry = &mut frame.cx.scheduler.frame_tasks.entries[candidate.index as usize];
+            entry.cost.add_damping_outliers(nanos(cost) as f32);
             entry.owed = false;
             entry.waiting_since = Some(budget.time);
             spent.taken += cost;
@@ -271,11 +273,11 @@ fn run_optional<G>(
         } else {
             let account = entry.account(meter);
             meter.skip(account);
-            spent.asked += Duration::from_nanos(bid.cost);
+            spent.asked += Duration::from_nanos(candidate.cost);
             spent.any_skipped = true;
         }
     }
-    frame.cx.scheduler.frame_tasks.bids = bids;
+    frame.cx.scheduler.frame_tasks.candidates = candidates;
     spent
 }
 

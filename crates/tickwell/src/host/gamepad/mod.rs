@@ -1,11 +1,8 @@
-//! Gamepads, read through gilrs on a thread that sleeps until one of them speaks.
+//! Gamepads, read through gilrs on a thread that sleeps until one of them sends an event.
 
 mod adapter;
-#[cfg_attr(target_os = "linux", path = "identity/linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "identity/other.rs")]
 mod identity;
 mod motors;
-mod queue;
 mod reader;
 mod source;
 #[cfg(test)]
@@ -15,10 +12,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tickwell_core::{Pad, Rumble};
 
-use crate::{Headless, Sender};
+use crate::Sender;
 use identity::Identity;
 use motors::Motors;
-pub use queue::Queue;
 
 /// The pads that can rumble. The reader keeps it up to date.
 type Rumblers = Mutex<Vec<(Pad, Identity)>>;
@@ -47,14 +43,6 @@ impl Gamepads {
         {
             self.motors.get_or_insert_with(Motors::start).play(identity, rumble);
         }
-    }
-}
-
-impl Headless {
-    /// Listens to gamepads, as a window does without being asked.
-    pub fn gamepads(mut self) -> Self {
-        self.setup.gamepads = true;
-        self
     }
 }
 

@@ -9,8 +9,9 @@ use tickwell_core::{
 };
 
 use super::adapter::{Adapter, Triggers, stamp};
-use super::{Queue, motors};
+use super::motors;
 use crate::host::mailbox::Mailbox;
+use crate::host::pad_queue::PadQueue;
 
 const ONE: Pad = Pad(0);
 
@@ -25,8 +26,9 @@ impl Game for Witness {
 
 /// What ticks see of these devices' events, when all arrive between two frames.
 fn seen(triggers: Triggers, events: impl IntoIterator<Item = (usize, EventType)>) -> Vec<Event> {
-    let (clock, mailbox, mut adapter) =
-        (ManualClock::new(), Mailbox::default(), Adapter::default());
+    let clock = ManualClock::new();
+    let mailbox = Mailbox::default();
+    let mut adapter = Adapter::default();
     let mut game = Loop::start(Witness::default(), clock.clone(), Settings::new()).unwrap();
     game.frame(|_, _| {});
     for (device, event) in events {
@@ -103,7 +105,7 @@ fn a_flood_is_merged_and_keeps_the_release_and_the_last_position() {
     let press = [EventType::ButtonPressed(Button::South, code())];
     let release = [EventType::ButtonReleased(Button::South, code())];
     let seen = seen_of_one(Triggers::Named, press.into_iter().chain(flood).chain(release));
-    assert!(seen.len() <= Queue::EXACT + 2);
+    assert!(seen.len() <= PadQueue::EXACT + 2);
     assert!(seen.ends_with(&[
         Event::PadMoved(ONE, PadAxis::RightX, 1.0),
         Event::Released(ONE.button(PadButton::South)),
@@ -112,7 +114,7 @@ fn a_flood_is_merged_and_keeps_the_release_and_the_last_position() {
 
 #[test]
 fn endless_taps_and_plugs_stay_within_the_bound_and_end_as_they_did() {
-    let (mut queue, south) = (Queue::default(), ONE.button(PadButton::South));
+    let (mut queue, south) = (PadQueue::default(), ONE.button(PadButton::South));
     let round = [
         Event::PadConnected(ONE),
         Event::Pressed(south),
@@ -121,7 +123,7 @@ fn endless_taps_and_plugs_stay_within_the_bound_and_end_as_they_did() {
     ];
     let at = RealInstant::from_nanos(0);
     round.iter().cycle().take(40_000).for_each(|event| queue.push(at, event.clone()));
-    let excess: Vec<Event> = queue.drain().skip(Queue::EXACT).map(|it| it.1).collect();
+    let excess: Vec<Event> = queue.drain().skip(PadQueue::EXACT).map(|it| it.1).collect();
     assert_eq!(excess, round);
 }
 

@@ -51,7 +51,8 @@ impl Capture {
         if self.mouse == MouseMode::Pointer {
             return;
         }
-        let (canvas, is_raw) = (page.surface.canvas().clone(), self.mouse == MouseMode::Raw);
+        let canvas = page.surface.canvas().clone();
+        let is_raw = self.mouse == MouseMode::Raw;
         let options = Object::new();
         let _ = Reflect::set(&options, &"unadjustedMovement".into(), &is_raw.into());
         let asked = js::request(&canvas, "requestPointerLock", &[options.into()]);

@@ -8,21 +8,8 @@ use super::capture::{self, Capture};
 use super::keyboard::{Keyboard, Use};
 use super::page::Page;
 use super::pointer::{self, Phase, Pointer};
+use super::signals::Input;
 use super::typing::{self, Typing};
-
-/// Which of the browser's events this is, and so what type it has.
-#[derive(Clone, Copy)]
-pub(super) enum Input {
-    KeyDown,
-    KeyUp,
-    Typed,
-    Composing,
-    Composed,
-    Pointer(Phase),
-    Wheel,
-    /// One whose default would get in the game's way.
-    Unwanted,
-}
 
 #[derive(Default)]
 pub(super) struct Devices {
@@ -62,7 +49,7 @@ impl Devices {
             Input::Pointer(phase) => {
                 let event: &PointerEvent = event.unchecked_ref();
                 if phase == Phase::Down && !is_locked {
-                    self.take_hold(event, page, emit);
+                    self.handle_click(event, page, emit);
                 }
                 let window = page.surface.place_of(event);
                 let position = Position { window, canvas: locate(window) };
@@ -74,7 +61,7 @@ impl Devices {
     }
 
     /// A click brings the focus, the lock if that is wanted, and the rest of a drag that leaves.
-    fn take_hold(&self, event: &PointerEvent, page: &Page, emit: &mut impl FnMut(Event)) {
+    fn handle_click(&self, event: &PointerEvent, page: &Page, emit: &mut impl FnMut(Event)) {
         page.focus(self.typing.is_on());
         emit(Event::Focused(page.has_focus()));
         let _ = page.surface.canvas().set_pointer_capture(event.pointer_id());

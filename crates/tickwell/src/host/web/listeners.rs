@@ -3,10 +3,9 @@
 use wasm_bindgen::JsValue;
 use web_sys::{EventTarget, ResizeObserver};
 
-use super::devices::Input;
 use super::page::Page;
 use super::pointer::Phase;
-use super::signals::{Listener, Signal, Signals};
+use super::signals::{Input, Listener, Signal, Signals};
 
 /// Listens until it is dropped.
 pub(super) struct Listeners {

@@ -7,11 +7,11 @@ mod alarms;
 mod canvas_renderer;
 mod capture;
 mod devices;
+mod game_page;
 mod js;
 mod keyboard;
 mod listeners;
 mod notice;
-mod open;
 mod page;
 mod pointer;
 mod signals;
@@ -22,16 +22,16 @@ use tickwell_core::{Draw, Failure, Game};
 
 #[cfg(feature = "canvas")]
 pub(super) use self::canvas_renderer::CanvasRenderer;
-use self::open::Open;
+use self::game_page::GamePage;
 use self::page::Page;
 pub use self::surface::Surface;
-use super::window_builder::Shape;
-use super::{Renderer, Setup};
-use crate::{Error, Result};
+use super::Setup;
+use super::window_attributes::WindowAttributes;
+use crate::{Error, Renderer, Result};
 
 /// Returns at once, since a page must not block. The game goes on in a task of the browser's.
 pub(super) fn run<G, R, Making>(
-    shape: Shape,
+    attributes: WindowAttributes,
     setup: Setup,
     game: G,
     make: impl FnOnce(Surface) -> Making + 'static,
@@ -42,10 +42,10 @@ where
     Making: Future<Output = Result<R, Failure>> + 'static,
 {
     notice::show_panics();
-    let page = Page::build(&shape).inspect_err(|error| notice::fail(&error.to_string()))?;
+    let page = Page::build(&attributes).inspect_err(|error| notice::fail(&error.to_string()))?;
     let play = async move {
         let renderer = make(page.surface.clone()).await.map_err(Error::Renderer)?;
-        Open::play(page, renderer, game, setup).await
+        GamePage::play(page, renderer, game, setup).await
     };
     wasm_bindgen_futures::spawn_local(async move {
         match play.await {

@@ -4,7 +4,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Document, Element, HtmlCanvasElement, HtmlElement, HtmlInputElement};
 
 use super::{Surface, js};
-use crate::host::window_builder::Shape;
+use crate::host::window_attributes::WindowAttributes;
 use crate::{Error, Result};
 
 /// The element that a page offers for the game to fill.
@@ -29,7 +29,7 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn build(shape: &Shape) -> Result<Self> {
+    pub fn build(attributes: &WindowAttributes) -> Result<Self> {
         let no_page = || Error::NoDisplay("this is a worker, or a page with no body yet".into());
         let window = web_sys::window().ok_or_else(no_page)?;
         let document = window.document().ok_or_else(no_page)?;
@@ -37,7 +37,7 @@ impl Page {
         if document.get_element_by_id(STAGE_ID).is_some() {
             return Err(Error::Window("a page can run one game; give each an iframe".into()));
         }
-        Self::build_in(window, document, body.into(), shape)
+        Self::build_in(window, document, body.into(), attributes)
             .map_err(|thrown| Error::Window(js::failure(thrown)))
     }
 
@@ -45,11 +45,11 @@ impl Page {
         window: web_sys::Window,
         document: Document,
         body: Element,
-        shape: &Shape,
+        attributes: &WindowAttributes,
     ) -> Result<Self, JsValue> {
         let place = document.get_element_by_id(PLACE_ID);
-        let [width, height] = shape.size();
-        let layout = match (shape.resizable, &place) {
+        let [width, height] = attributes.size();
+        let layout = match (attributes.resizable, &place) {
             (false, _) => format!("position:relative;width:{width}px;height:{height}px"),
             (true, None) => "position:fixed;inset:0".into(),
             // The ratio counts only where the page gives its element no height.
@@ -58,7 +58,7 @@ impl Page {
             }
         };
         if place.is_none() {
-            document.set_title(&shape.title);
+            document.set_title(&attributes.title);
         }
         let style = format!("{layout};overflow:hidden;background:#000");
         let stage: HtmlElement = add(&document, &place.unwrap_or(body), "div", &style)?;
@@ -66,7 +66,7 @@ impl Page {
         let canvas: HtmlCanvasElement = add(&document, &stage, "canvas", CANVAS)?;
         canvas.set_tab_index(0);
         canvas.set_attribute("role", "application")?;
-        canvas.set_attribute("aria-label", &shape.title)?;
+        canvas.set_attribute("aria-label", &attributes.title)?;
         let field: HtmlInputElement = add(&document, &stage, "input", FIELD)?;
         field.set_tab_index(-1);
         field.set_attribute("autocomplete", "off")?;

@@ -17,10 +17,24 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Event, EventTarget, PageTransitionEvent};
 
-use super::devices::Input;
+use super::pointer::Phase;
 
 /// Only after a panic, when the task is gone, do more than a few pile up.
 const MOST_WAITING: usize = 1024;
+
+/// Which of the browser's events this is, and so what type it has.
+#[derive(Clone, Copy)]
+pub(super) enum Input {
+    KeyDown,
+    KeyUp,
+    Typed,
+    Composing,
+    Composed,
+    Pointer(Phase),
+    Wheel,
+    /// One whose default would get in the game's way.
+    Unwanted,
+}
 
 pub(super) enum Signal {
     /// An animation frame has begun, for the vblank at this timestamp.

@@ -18,7 +18,8 @@ impl Surface {
 
     /// The canvas's size now. The scale includes the browser's zoom.
     pub fn viewport(&self) -> Viewport {
-        let (area, scale) = (self.0.get_bounding_client_rect(), scale());
+        let area = self.0.get_bounding_client_rect();
+        let scale = scale();
         let [width, height] = [area.width(), area.height()].map(|it| (it * scale).round() as u32);
         Viewport { width, height, scale: scale as f32 }
     }

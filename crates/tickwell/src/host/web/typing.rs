@@ -29,7 +29,8 @@ impl Typing {
             // The mapping is a scale and a shift, so two points are enough to undo it.
             let size = Vec2::new(viewport.width as f32, viewport.height as f32);
             let origin = locate(Vec2::ZERO);
-            let (offset, extent) = (wishes.text_cursor - origin, locate(size) - origin);
+            let offset = wishes.text_cursor - origin;
+            let extent = locate(size) - origin;
             // A field that stuck out of the stage would scroll it.
             let along = |offset: f32, extent: f32| (offset / extent).clamp(0.0, 0.95);
             Vec2::new(along(offset.x, extent.x), along(offset.y, extent.y))

@@ -6,7 +6,7 @@ use winit::window::{Fullscreen, Window};
 pub struct WindowQueries(());
 
 impl WindowQueries {
-    pub fn is_put_away(&mut self, window: &Window) -> bool {
+    pub fn is_minimised(&mut self, window: &Window) -> bool {
         window.is_minimized() == Some(true)
     }
 

@@ -27,7 +27,7 @@ struct X11Window {
 }
 
 impl WindowQueries {
-    pub fn is_put_away(&mut self, window: &Window) -> bool {
+    pub fn is_minimised(&mut self, window: &Window) -> bool {
         window.is_minimized() == Some(true)
             || self.x11_window(window).and_then(X11Window::is_unmapped) == Some(true)
     }

@@ -19,7 +19,7 @@ impl ModalLoops {
 
     pub fn wake_within(&self, _: Duration) {}
 
-    pub fn all_ended(&self) {}
+    pub fn note_all_ended(&self) {}
 
     pub fn cancel(&self) {}
 }

@@ -38,5 +38,5 @@ impl TimerResolution {
         span
     }
 
-    pub fn give_back(&mut self) {}
+    pub fn restore(&mut self) {}
 }

@@ -37,5 +37,5 @@ impl TimerResolution {
         span
     }
 
-    pub fn give_back(&mut self) {}
+    pub fn restore(&mut self) {}
 }

@@ -97,14 +97,14 @@ impl TimerResolution {
     /// Sets the resolution for a wait of `span`. Returns how long to wait before calling again.
     pub fn before_wait(&mut self, span: Duration) -> Duration {
         if self.is_needed && span > IDLE_THRESHOLD {
-            self.give_back();
+            self.restore();
             return span - IDLE_WAKE_MARGIN;
         }
         self.raise();
         span
     }
 
-    pub fn give_back(&mut self) {
+    pub fn restore(&mut self) {
         if std::mem::take(&mut self.is_raised) {
             // SAFETY: the call takes an integer, and matches the one in `raise`.
             unsafe { timeEndPeriod(1) };
@@ -121,7 +121,7 @@ impl TimerResolution {
 
 impl Drop for TimerResolution {
     fn drop(&mut self) {
-        self.give_back();
+        self.restore();
     }
 }
 

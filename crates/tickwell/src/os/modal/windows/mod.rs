@@ -101,7 +101,7 @@ impl ModalLoops {
     }
 
     /// Call this when our own event loop runs. It resets the depth, in case an exit was missed.
-    pub fn all_ended(&self) {
+    pub fn note_all_ended(&self) {
         self.state.depth.set(0);
     }
 

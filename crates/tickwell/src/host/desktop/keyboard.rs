@@ -1,0 +1,179 @@
+//! Irons out what systems do to key events, so that nothing sticks and nothing is invented.
+
+use tickwell_core::{Event, Key};
+
+use crate::os::desktop::Quirks;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum KeyAction {
+    Down,
+    Repeat,
+    /// It was found to be down when focus came.
+    Inherited,
+    Up,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Keyboard {
+    quirks: Quirks,
+    down: Vec<Key>,
+    /// Keys that were down when focus came. Their presses were meant for another window,
+    /// and X11 sends their repeats as new presses.
+    inherited: Vec<Key>,
+    /// A release of Shift that is held back until the next event shows whether it was real.
+    doubtful_shift: Option<Key>,
+    /// A Shift that Windows has lifted for as long as this keypad key is down.
+    lifted_shift: Option<(Key, Key)>,
+}
+
+impl Keyboard {
+    pub fn new(quirks: Quirks) -> Self {
+        Self { quirks, ..Self::default() }
+    }
+
+    /// Passes on what a key event really means, and says whether its text should be typed.
+    pub fn key_event(&mut self, key: Key, action: KeyAction, emit: &mut impl FnMut(Event)) -> bool {
+        match self.doubtful_shift.take() {
+            Some(shift) if action != KeyAction::Up && is_shifted_by_num_lock(key) => {
+                self.lifted_shift = Some((shift, key));
+            }
+            Some(shift)
+                if action == KeyAction::Down && key == shift && self.lifted_shift.is_some() =>
+            {
+                self.lifted_shift = None;
+            }
+            Some(shift) => self.release(shift, emit),
+            None => {}
+        }
+        match action {
+            KeyAction::Up => self.lift(key, emit),
+            _ if self.inherited.contains(&key) => {}
+            KeyAction::Inherited => self.inherited.push(key),
+            KeyAction::Down if !self.down.contains(&key) => {
+                self.down.push(key);
+                emit(Event::press(key));
+                return true;
+            }
+            KeyAction::Down | KeyAction::Repeat => {
+                if !key.is_modifier() {
+                    emit(Event::Repeated(key));
+                }
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Ends a batch of events. Windows sends a false Shift together with its keypad key.
+    pub fn flush(&mut self, emit: &mut impl FnMut(Event)) {
+        if let Some(shift) = self.doubtful_shift.take() {
+            self.release(shift, emit);
+        }
+    }
+
+    /// Forgets everything. The loop releases what is held when it hears of the loss of focus.
+    pub fn lose_focus(&mut self) {
+        *self = Self::new(self.quirks);
+    }
+
+    fn lift(&mut self, key: Key, emit: &mut impl FnMut(Event)) {
+        self.inherited.retain(|inherited| *inherited != key);
+        if self.quirks.keypad_lifts_shift && matches!(key, Key::ShiftLeft | Key::ShiftRight) {
+            self.doubtful_shift = Some(key);
+            self.lifted_shift = None;
+            return;
+        }
+        if self.quirks.command_swallows_releases && matches!(key, Key::MetaLeft | Key::MetaRight) {
+            while let Some(&stuck) = self.down.iter().find(|key| !key.is_modifier()) {
+                self.release(stuck, emit);
+            }
+        }
+        self.release(key, emit);
+        // If the player still holds Shift, Windows now presses it again. Otherwise it is up.
+        self.doubtful_shift =
+            self.lifted_shift.filter(|(_, by)| *by == key).map(|(shift, _)| shift);
+    }
+
+    fn release(&mut self, key: Key, emit: &mut impl FnMut(Event)) {
+        self.lifted_shift.take_if(|(shift, _)| *shift == key);
+        if let Some(place) = self.down.iter().position(|down| *down == key) {
+            emit(Event::release(self.down.remove(place)));
+        }
+    }
+}
+
+fn is_shifted_by_num_lock(key: Key) -> bool {
+    (Key::Numpad0..=Key::Numpad9).contains(&key) || key == Key::NumpadDecimal
+}
+
+#[cfg(test)]
+mod tests {
+    use Key::*;
+    use KeyAction::*;
+
+    use super::*;
+
+    const WINDOWS: Quirks = Quirks { keypad_lifts_shift: true, ..Quirks::NONE };
+    const MAC: Quirks = Quirks { command_swallows_releases: true, ..Quirks::NONE };
+
+    /// What the game hears of batches of actions, as `+Key` and `-Key`.
+    fn heard(quirks: Quirks, batches: &[&[(Key, KeyAction)]]) -> String {
+        let mut keyboard = Keyboard::new(quirks);
+        let mut heard = Vec::new();
+        let mut emit = |event| match event {
+            Event::Pressed(button) => heard.push(format!("+{button}")),
+            Event::Released(button) => heard.push(format!("-{button}")),
+            _ => {}
+        };
+        for batch in batches {
+            batch.iter().for_each(|&(key, action)| _ = keyboard.key_event(key, action, &mut emit));
+            keyboard.flush(&mut emit);
+        }
+        heard.join(" ")
+    }
+
+    #[test]
+    fn a_false_shift_around_a_keypad_key_is_not_heard() {
+        let batches: [&[_]; 4] = [
+            &[(ShiftLeft, Down)],
+            &[(ShiftLeft, Up), (Numpad8, Down)],
+            &[(Numpad8, Up), (ShiftLeft, Down)],
+            &[(ShiftLeft, Up)],
+        ];
+        assert_eq!(heard(WINDOWS, &batches), "+ShiftLeft +Numpad8 -Numpad8 -ShiftLeft");
+    }
+
+    #[test]
+    fn a_real_release_of_shift_that_looked_false_does_not_stick() {
+        let batches: [&[_]; 3] =
+            [&[(ShiftLeft, Down)], &[(ShiftLeft, Up), (Numpad8, Down)], &[(Numpad8, Up)]];
+        assert_eq!(heard(WINDOWS, &batches), "+ShiftLeft +Numpad8 -Numpad8 -ShiftLeft");
+    }
+
+    #[test]
+    fn two_quick_taps_of_shift_are_two() {
+        let taps = [(ShiftLeft, Down), (ShiftLeft, Up), (ShiftLeft, Down), (ShiftLeft, Up)];
+        assert_eq!(heard(WINDOWS, &[&taps]), "+ShiftLeft -ShiftLeft +ShiftLeft -ShiftLeft");
+    }
+
+    #[test]
+    fn a_key_let_go_under_command_is_released_with_command() {
+        let actions = [(MetaLeft, Down), (KeyA, Down), (MetaLeft, Up)];
+        assert_eq!(heard(MAC, &[&actions]), "+MetaLeft +KeyA -KeyA -MetaLeft");
+        assert_eq!(heard(Quirks::NONE, &[&actions]), "+MetaLeft +KeyA -MetaLeft");
+    }
+
+    #[test]
+    fn shift_pressed_in_the_middle_of_a_key_leaves_nothing_held() {
+        let actions = [(KeyW, Down), (ShiftLeft, Down), (KeyW, Up), (ShiftLeft, Up)];
+        for quirks in [Quirks::NONE, WINDOWS, MAC] {
+            assert_eq!(heard(quirks, &[&actions]), "+KeyW +ShiftLeft -KeyW -ShiftLeft");
+        }
+    }
+
+    #[test]
+    fn a_key_that_was_down_before_focus_is_silent_until_pressed_anew() {
+        let actions = [(Tab, Inherited), (Tab, Down), (Tab, Repeat), (Tab, Up), (Tab, Down)];
+        assert_eq!(heard(Quirks::NONE, &[&actions]), "+Tab");
+    }
+}

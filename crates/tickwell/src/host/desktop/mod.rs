@@ -1,0 +1,59 @@
+//! The window on a desktop, through winit.
+
+#[cfg(feature = "winit-0-30")]
+pub(crate) mod adapter;
+mod app;
+#[cfg(feature = "canvas")]
+mod canvas_renderer;
+mod devices;
+mod game_window;
+mod keyboard;
+mod keys;
+mod monitor;
+mod mouse;
+mod relative;
+mod surface;
+mod winit_window;
+
+use tickwell_core::{Draw, Failure, Game};
+use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
+use winit::event_loop::EventLoop;
+
+#[cfg(feature = "canvas")]
+pub(super) use self::canvas_renderer::CanvasRenderer;
+pub use self::surface::Surface;
+use super::Setup;
+use super::window_attributes::WindowAttributes;
+use crate::os::desktop;
+use crate::{Error, Renderer, Result};
+
+/// Runs the game until it ends.
+pub(super) fn run<G, R, Making>(
+    wanted: WindowAttributes,
+    setup: Setup,
+    game: G,
+    make: impl FnOnce(Surface) -> Making + 'static,
+) -> Result<()>
+where
+    G: Game + Draw<R::Target>,
+    R: Renderer,
+    Making: Future<Output = Result<R, Failure>> + 'static,
+{
+    let [width, height] = wanted.size();
+    let attributes = winit::window::Window::default_attributes()
+        .with_title(wanted.title)
+        .with_inner_size(LogicalSize::new(width, height))
+        .with_resizable(wanted.resizable);
+    let mut builder = EventLoop::builder();
+    desktop::prepare(&mut builder)?;
+    let event_loop = builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => Error::Window(error.into()),
+        _ => Error::NoDisplay(error.to_string()),
+    })?;
+    let make = Box::new(|surface| pollster::block_on(make(surface)));
+    let proxy = event_loop.create_proxy();
+    let mut app = app::App::new(game_window::Unopened { attributes, setup, game, make, proxy });
+    let ran = event_loop.run_app(&mut app);
+    app.outcome().and(ran.map_err(|error| Error::Window(error.into())))
+}

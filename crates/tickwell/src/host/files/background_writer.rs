@@ -1,0 +1,187 @@
+//! Writes a file from a thread of its own, so that no frame waits for the disk.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::time::Duration;
+use std::{mem, panic, thread};
+
+use crate::host::warn;
+use crate::{Error, Result};
+
+/// What is added reaches the system within this time, and is then safe from `kill -9`.
+const DELAY: Duration = Duration::from_millis(500);
+/// The file is given up if the disk falls this many bytes behind.
+const MOST_WAITING: usize = 64 << 20;
+/// The end of a run, or a panic, waits no longer than this for a disk that has stopped.
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+/// What frames add to a file, in whatever form costs them least.
+pub(super) trait Batch: Default + Send + 'static {
+    /// Roughly the memory that it fills.
+    fn size(&self) -> usize;
+
+    /// How much to keep of a batch's bytes, if only these found room on the disk.
+    fn worth_keeping(written: &[u8]) -> usize {
+        written.len()
+    }
+}
+
+#[derive(Default)]
+struct State<B> {
+    batch: B,
+    /// Whether the batch has been added to since the thread last took it.
+    is_waiting: bool,
+    is_writing: bool,
+    is_urgent: bool,
+    is_closed: bool,
+    /// Whether the thread has ended, or is to. Nothing more is added.
+    is_over: bool,
+}
+
+#[derive(Default)]
+struct Shared<B> {
+    state: Mutex<State<B>>,
+    changed: Condvar,
+}
+
+/// What the loop's thread holds of such a file. Dropping it completes the file.
+pub(super) struct BackgroundWriter<B: Batch>(Arc<Shared<B>>);
+
+impl<B: Batch> BackgroundWriter<B> {
+    /// Creates the file. On the thread, `encode` empties each batch into bytes, and is told which
+    /// is the last. If that or a write fails, the user is told that the `what` has ended.
+    pub fn create(
+        path: &Path,
+        what: &'static str,
+        mut encode: impl FnMut(&mut B, bool, &mut Vec<u8>) -> io::Result<()> + Send + 'static,
+    ) -> Result<Self> {
+        let path = path.to_owned();
+        let mut file = match File::create(&path) {
+            Ok(file) => file,
+            Err(cause) => return Err(Error::Write { path, cause }),
+        };
+        let shared = Arc::new(Shared::<B>::default());
+        let theirs = Arc::clone(&shared);
+        let mut bytes = Vec::new();
+        let work = move || {
+            crate::os::survive_file_size_limit();
+            let written = theirs.serve(|batch, is_last| {
+                bytes.clear();
+                let encoded = encode(batch, is_last, &mut bytes);
+                append::<B>(&mut file, &bytes).and(encoded)
+            });
+            if let Err(cause) = written {
+                warn(format_args!("cannot write {path:?}: {cause}. The {what} has ended there."));
+            }
+            *theirs.lock() = State { is_over: true, ..State::default() };
+            theirs.changed.notify_all();
+        };
+        thread::Builder::new().name(what.into()).spawn(work).map_err(Error::System)?;
+        flush_on_panic(Arc::<Shared<B>>::downgrade(&shared));
+        Ok(Self(shared))
+    }
+
+    /// Adds to the file. It never waits for the disk.
+    #[inline]
+    pub fn add(&self, add: impl FnOnce(&mut B)) {
+        let mut state = self.0.lock();
+        if !state.is_over {
+            add(&mut state.batch);
+            state.is_over = state.batch.size() > MOST_WAITING;
+            if !mem::replace(&mut state.is_waiting, true) {
+                self.0.changed.notify_all();
+            }
+        }
+    }
+}
+
+fn append<B: Batch>(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    let start = file.stream_position();
+    file.write_all(bytes).inspect_err(|_| {
+        // A pipe or a device has no length to mend.
+        if let (Ok(start), Ok(end)) = (start, file.stream_position())
+            && let Some(written) = bytes.get(..end.saturating_sub(start) as usize)
+        {
+            let _ = file.set_len(start + B::worth_keeping(written) as u64);
+        }
+    })
+}
+
+impl<B: Batch> Drop for BackgroundWriter<B> {
+    fn drop(&mut self) {
+        let mut state = self.0.lock();
+        state.is_closed = true;
+        state.is_waiting |= !state.is_over;
+        drop(state);
+        if !self.0.flush() {
+            warn("the disk does not answer, so a recording or a trace is incomplete");
+        }
+    }
+}
+
+impl<B: Batch> Shared<B> {
+    fn lock(&self) -> MutexGuard<'_, State<B>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The thread's work. It sleeps for as long as nothing is added.
+    fn serve(&self, mut write: impl FnMut(&mut B, bool) -> io::Result<()>) -> io::Result<()> {
+        let mut batch = B::default();
+        loop {
+            let mut state = self.lock();
+            state.is_writing = false;
+            self.changed.notify_all();
+            let state = self.changed.wait_while(state, |it| !it.is_waiting);
+            let state = state.unwrap_or_else(PoisonError::into_inner);
+            let waited = self.changed.wait_timeout_while(state, DELAY, |it| !it.is_urgent);
+            let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            mem::swap(&mut batch, &mut state.batch);
+            state.is_waiting = false;
+            state.is_urgent = false;
+            state.is_writing = true;
+            let is_last = state.is_closed;
+            let is_behind = state.is_over;
+            drop(state);
+            write(&mut batch, is_last)?;
+            if is_behind {
+                return Err(io::Error::other("the disk has fallen 64 MiB behind"));
+            } else if is_last {
+                return Ok(());
+            }
+        }
+    }
+}
+
+trait Flush: Send + Sync {
+    /// Waits until all that was added has been written, and says whether it was in time.
+    fn flush(&self) -> bool;
+}
+
+impl<B: Batch> Flush for Shared<B> {
+    fn flush(&self) -> bool {
+        let mut state = self.lock();
+        state.is_urgent = true;
+        self.changed.notify_all();
+        let busy = |it: &mut State<B>| it.is_waiting || it.is_writing;
+        self.changed.wait_timeout_while(state, TIMEOUT, busy).is_ok_and(|it| !it.1.timed_out())
+    }
+}
+
+/// A panic may abort the process, and then nothing is dropped.
+fn flush_on_panic(writer: Weak<dyn Flush>) {
+    static OPEN: Mutex<Vec<Weak<dyn Flush>>> = Mutex::new(Vec::new());
+    static HOOK: Once = Once::new();
+    let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    HOOK.call_once(|| {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            open().iter().filter_map(Weak::upgrade).for_each(|writer| _ = writer.flush());
+            earlier(info);
+        }));
+    });
+    let mut open = open();
+    open.retain(|it| it.strong_count() > 0);
+    open.push(writer);
+}

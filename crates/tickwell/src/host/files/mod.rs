@@ -1,0 +1,151 @@
+//! The files that a run reads and writes, and what the user is told of them.
+
+mod background_writer;
+mod recording;
+#[cfg(feature = "clap")]
+mod report;
+mod trace;
+mod trace_json;
+
+use std::fs::{self, File};
+use std::path::{self, Path, PathBuf};
+
+use tickwell_core::host::Door;
+use tickwell_core::{Ending, Failure, Replay, ReplayError, Report};
+
+pub use self::recording::{RecordFile, open_replay};
+use self::trace::TraceFile;
+use super::warn;
+use crate::{Error, Result};
+
+/// The paths that a run has been given.
+#[derive(Default)]
+pub(super) struct RunFiles {
+    pub replay: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub trace: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+}
+
+impl RunFiles {
+    /// Opens them, for the game with this name. No file is overwritten unless all can be used.
+    pub fn open(
+        self,
+        game: &str,
+        version: Option<&str>,
+    ) -> Result<(Door, Option<TraceFile>, OpenFiles)> {
+        self.check_that_they_differ()?;
+        for path in [&self.record, &self.trace, &self.report].into_iter().flatten() {
+            check_writable(path)?;
+        }
+        let mut door = Door::new();
+        if let Some(path) = &self.replay {
+            door = door.replay(open_replay_of(game, version, path)?);
+        }
+        if let Some(path) = &self.record {
+            door = door.record(RecordFile::create(path)?);
+        }
+        let trace = self.trace.map(|path| TraceFile::create(&path, game)).transpose()?;
+        let open = OpenFiles {
+            replay: self.replay,
+            #[cfg(feature = "clap")]
+            report: self.report.map(report::ReportFile::new),
+        };
+        Ok((door, trace, open))
+    }
+
+    fn check_that_they_differ(&self) -> Result<()> {
+        let all = [&self.replay, &self.record, &self.trace, &self.report];
+        let all: Vec<&PathBuf> = all.into_iter().flatten().collect();
+        for (place, path) in all.iter().enumerate() {
+            if all[..place].iter().any(|earlier| is_same_file(earlier, path)) {
+                return Err(Error::SameFile(path.into()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What is still needed of the files at the end of the run.
+pub(super) struct OpenFiles {
+    replay: Option<PathBuf>,
+    #[cfg(feature = "clap")]
+    report: Option<report::ReportFile>,
+}
+
+impl OpenFiles {
+    /// Names the file in a failure that is the replay's.
+    pub fn explain(&self, failure: Failure) -> Error {
+        match (failure.downcast::<ReplayError>(), &self.replay) {
+            (Ok(cause), Some(path)) => Error::Replay { path: path.clone(), cause: *cause },
+            (Ok(cause), None) => Error::Game(cause),
+            (Err(failure), _) => Error::Game(failure),
+        }
+    }
+
+    /// Warns if the recording that was replayed is not of a whole run.
+    pub fn warn_of(&self, ending: Option<Ending>, ticks: u64) {
+        let why = match ending {
+            Some(Ending::CutShort) => "is cut short: the game was killed, or the disk was full",
+            Some(Ending::Abandoned) => "is of a run that did not finish, as in a panic",
+            _ => return,
+        };
+        let path = self.replay.as_deref().unwrap_or(Path::new(""));
+        warn(format_args!("{path:?} {why}. All of it was replayed, up to tick {ticks}."));
+    }
+
+    /// Only the command line can ask for a report.
+    #[cfg_attr(not(feature = "clap"), expect(unused_variables))]
+    pub fn write_report(
+        self,
+        report: &Report,
+        checksum: impl FnOnce() -> Option<u64>,
+    ) -> Result<()> {
+        #[cfg(feature = "clap")]
+        if let Some(file) = self.report {
+            file.write(report, checksum())?;
+        }
+        Ok(())
+    }
+}
+
+fn open_replay_of(game: &str, version: Option<&str>, path: &Path) -> Result<Replay> {
+    let replay = open_replay(path)?;
+    let about = replay.about();
+    if about.game != game {
+        let cause = ReplayError::OtherGame { recorded: about.game.clone(), running: game.into() };
+        return Err(Error::Replay { path: path.into(), cause });
+    }
+    if let Some((then, now)) = about.version.as_deref().zip(version)
+        && then != now
+    {
+        warn(format_args!("{path:?} was recorded by version {then:?}, and this is {now:?}"));
+    }
+    Ok(replay)
+}
+
+/// Checks that a file can be written, and leaves it as it is. A pipe is not tried, since its reader
+/// would take that for the end.
+fn check_writable(path: &Path) -> Result<()> {
+    if fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        return Ok(());
+    }
+    let is_new = fs::symlink_metadata(path).is_err();
+    let opened = File::options().create(true).append(true).open(path).map(drop);
+    let restored = opened.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
+    restored.map_err(|cause| Error::Write { path: path.into(), cause })
+}
+
+/// Neither need exist yet. A device, such as `/dev/null`, may serve twice.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    if one.exists() || other.exists() {
+        return one.is_file()
+            && other.is_file()
+            && same_file::is_same_file(one, other).is_ok_and(|it| it);
+    }
+    let in_real_folder = |path: &Path| {
+        let whole = path::absolute(path).ok()?;
+        Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
+    };
+    in_real_folder(one).is_some_and(|it| Some(it) == in_real_folder(other))
+}

@@ -1,0 +1,74 @@
+//! Recordings as files: writing one, and opening one to replay.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use tickwell_core::host::{Recorder, Tape};
+use tickwell_core::{Replay, ReplayError};
+
+use super::background_writer::{BackgroundWriter, Batch};
+use crate::{Error, Result};
+
+/// Opens a recording, to be replayed or described.
+pub fn open_replay(path: impl AsRef<Path>) -> Result<Replay> {
+    let path = path.as_ref();
+    let file = File::open(path).map_err(|cause| ReplayError::Unreadable(cause.into()));
+    let replay = file.and_then(|mut file| {
+        Replay::from_reader(move |buffer| {
+            loop {
+                match file.read(buffer) {
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    read => return Ok(read?),
+                }
+            }
+        })
+    });
+    replay.map_err(|cause| Error::Replay { path: path.into(), cause })
+}
+
+#[derive(Default)]
+struct Records {
+    bytes: Vec<u8>,
+    lengths: Vec<usize>,
+}
+
+impl Batch for Records {
+    fn size(&self) -> usize {
+        self.bytes.len() + size_of_val(&self.lengths[..])
+    }
+}
+
+/// A [`Recorder`] that writes a file, from a thread of its own.
+///
+/// After a panic nothing is lost, and after `kill -9` at most the last second. If the disk is full,
+/// the recording ends there, with a warning on standard error.
+pub struct RecordFile(BackgroundWriter<Records>);
+
+impl RecordFile {
+    /// Creates the file, in place of any that is there.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let mut tape = Tape::default();
+        let encode = move |records: &mut Records, _, file: &mut Vec<u8>| {
+            let mut rest = &records.bytes[..];
+            let appended = records.lengths.drain(..).try_for_each(|length| {
+                let record;
+                (record, rest) = rest.split_at(length);
+                tape.append(record)
+            });
+            records.bytes.clear();
+            tape.take(file);
+            appended.map_err(io::Error::other)
+        };
+        BackgroundWriter::create(path.as_ref(), "recording", encode).map(Self)
+    }
+}
+
+impl Recorder for RecordFile {
+    fn append(&mut self, record: &[u8]) {
+        self.0.add(|records| {
+            records.bytes.extend_from_slice(record);
+            records.lengths.push(record.len());
+        });
+    }
+}

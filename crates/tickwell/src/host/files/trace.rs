@@ -1,0 +1,86 @@
+//! Collects what the loop does as plain data, for a thread to write as a trace.
+
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+use tickwell_core::host::Tracer;
+use tickwell_core::{Event, FrameReport, RealInstant};
+
+use super::background_writer::{BackgroundWriter, Batch};
+use super::trace_json::{Entry, TraceJson};
+use crate::{Error, Result};
+
+#[derive(Default)]
+struct Entries {
+    list: Vec<Entry>,
+    /// The names of messages, end to end, so that a frame allocates none.
+    names: String,
+}
+
+impl Batch for Entries {
+    fn size(&self) -> usize {
+        size_of_val(&self.list[..]) + self.names.len()
+    }
+
+    /// The format forgives a missing end, but not half an event.
+    fn worth_keeping(written: &[u8]) -> usize {
+        written.iter().rposition(|byte| *byte == b'\n').map_or(0, |place| place + 1)
+    }
+}
+
+pub(in crate::host) struct TraceFile(BackgroundWriter<Entries>);
+
+impl TraceFile {
+    /// Creates the file, in place of any that is there.
+    pub fn create(path: &Path, game: &str) -> Result<Self> {
+        let mut json =
+            TraceJson::new(game).map_err(|cause| Error::Write { path: path.into(), cause })?;
+        let encode = move |entries: &mut Entries, is_last, file: &mut Vec<u8>| {
+            entries.list.drain(..).try_for_each(|entry| json.add(entry, &entries.names))?;
+            entries.names.clear();
+            if is_last {
+                json.end()?;
+            }
+            json.take(file);
+            Ok(())
+        };
+        let writer = BackgroundWriter::create(path, "trace", encode)?;
+        // The file's opening is written even if no frame ever ends.
+        writer.add(|_| {});
+        Ok(Self(writer))
+    }
+
+    fn push(&self, entry: Entry) {
+        self.0.add(|entries| entries.list.push(entry));
+    }
+}
+
+impl Tracer for TraceFile {
+    fn work_ended(&mut self, name: &'static str, time: Range<RealInstant>) {
+        self.push(Entry::Work(name, time));
+    }
+
+    fn skipped(&mut self, name: &'static str, at: RealInstant) {
+        self.push(Entry::Skip(name, at));
+    }
+
+    fn input(&mut self, event: &Event, at: RealInstant) {
+        self.push(Entry::Input(event.clone(), at));
+    }
+
+    fn message(&mut self, name: &str, at: RealInstant) {
+        self.0.add(|Entries { list, names }| {
+            list.push(Entry::Message(names.len()..names.len() + name.len(), at));
+            names.push_str(name);
+        });
+    }
+
+    fn frame_ended(&mut self, start: RealInstant, report: &FrameReport, budget: Option<Duration>) {
+        self.push(Entry::Frame(start, *report, budget));
+    }
+
+    fn rests(&mut self) {
+        self.push(Entry::Rest);
+    }
+}

@@ -1,0 +1,94 @@
+//! One run of a game as the program and its command line have set it up: its files, its first
+//! commands, and what the user is told at its end.
+
+use std::hash::{BuildHasher, RandomState};
+
+use tickwell_core::host::{Finished, Loop, Wake};
+use tickwell_core::{Clock, Command, Game, Report, Settings, Speed};
+
+use super::files::{OpenFiles, RunFiles};
+use super::warn;
+use crate::{Error, Result, SystemClock};
+
+/// What a run is to be.
+#[derive(Default)]
+pub(super) struct RunPlan {
+    pub settings: Settings,
+    pub files: RunFiles,
+    pub shows_overlay: bool,
+    /// Whether there is no display, and so nobody to watch a replay or to steer it.
+    pub is_headless: bool,
+    /// How fast the game or the replay starts.
+    pub speed: Option<Speed>,
+    /// The tick at which a replay pauses, or with no display ends.
+    pub run_to: Option<u64>,
+}
+
+impl RunPlan {
+    /// Opens the files, and runs the game's start hook. `before_start` comes between the two.
+    pub fn start<G: Game, T>(
+        self,
+        game: G,
+        before_start: impl FnOnce() -> Result<T>,
+    ) -> Result<(Loop<G>, Run, T)> {
+        let Self { settings, files, shows_overlay, is_headless, speed, run_to } = self;
+        if is_headless && files.replay.is_some() && speed == Some(Speed::ZERO) && run_to.is_none() {
+            return Err(Error::Game(
+                "a headless replay at speed 0 never ends: give another".into(),
+            ));
+        }
+        let (door, trace, files) = files.open(game.name(), game.version())?;
+        let prepared = before_start()?;
+        let clock = SystemClock::new();
+        let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
+        let settings = if shows_overlay { settings.overlay(true) } else { settings };
+        let mut game = Loop::start_with(game, clock, settings, door).map_err(Error::Game)?;
+        trace.into_iter().for_each(|trace| game.trace(trace));
+        #[cfg(feature = "tracing")]
+        game.trace(super::Spans::default());
+
+        let is_watched_replay = game.playback().is_some() && !is_headless;
+        let speed = speed.or(is_watched_replay.then_some(Speed::NORMAL));
+        for command in
+            speed.map(Command::SetSpeed).into_iter().chain(run_to.map(Command::RunToTick))
+        {
+            game.command(command);
+        }
+        Ok((game, Run { files, run_to, ends_at_pause: is_headless && run_to.is_some() }, prepared))
+    }
+}
+
+/// A run that has started.
+pub(super) struct Run {
+    files: OpenFiles,
+    run_to: Option<u64>,
+    /// Whether it is to pause at a tick, with nobody there to resume it.
+    ends_at_pause: bool,
+}
+
+impl Run {
+    /// When the loop's next frame is, if the run is to go on.
+    pub fn next_frame<G: Game>(&self, game: &Loop<G>) -> Wake {
+        match game.next_frame() {
+            wake if !self.ends_at_pause => wake,
+            // A replay that hurries is always due, so a later deadline is only the time limit.
+            Wake::At(deadline) if game.playback().is_none() || deadline <= game.now() => {
+                Wake::At(deadline)
+            }
+            _ => Wake::Never,
+        }
+    }
+
+    /// Writes the report, also if the game has failed, and warns of a replay that fell short.
+    pub fn finish<G: Game>(self, ended: Finished<G>) -> Result<(G, Report)> {
+        let Finished { game, report, replayed, failure, .. } = ended;
+        let last = report.ticks;
+        self.files.warn_of(replayed, last);
+        if let Some(tick) = self.run_to.filter(|tick| replayed.is_some() && *tick > last) {
+            warn(format_args!("the recording ends at tick {last}, before {tick}"));
+        }
+        let failure = failure.map(|failure| self.files.explain(failure));
+        let written = self.files.write_report(&report, || game.checksum());
+        failure.map_or(written, Err).map(|()| (game, report))
+    }
+}

@@ -1,0 +1,94 @@
+//! The builder of a window, which is the same on a desktop and in a browser.
+
+use tickwell_core::{Draw, Failure, Game};
+
+use super::window_attributes::WindowAttributes;
+use super::{Setup, window_system};
+use crate::{Headless, Host, Renderer, Result, Surface};
+
+/// Runs a game in a window.
+///
+/// With no settings it is paced to the display, idle when hidden and safe across stalls. It waits
+/// inside the system's event loop, so each event is stamped as it comes.
+///
+/// A process can run one window in its life, and should do so on its main thread.
+///
+/// In a browser it is a canvas in the page. There `run` returns at once, the game goes on without
+/// it, and a later error is shown in the page and in the console.
+#[must_use]
+pub struct Window {
+    attributes: WindowAttributes,
+    #[cfg(feature = "canvas")]
+    canvas_size: Option<[f32; 2]>,
+    setup: Setup,
+}
+
+impl Window {
+    /// A resizable window of 800 by 600 points.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            attributes: WindowAttributes {
+                title: title.into().replace('\0', " "),
+                size: None,
+                resizable: true,
+            },
+            #[cfg(feature = "canvas")]
+            canvas_size: None,
+            setup: Setup::default(),
+        }
+    }
+
+    /// The size at which it opens, in the desktop's points, kept within 1 to 8,192.
+    pub fn size(mut self, width: f32, height: f32) -> Self {
+        self.attributes.size = Some([width, height].map(|side| (side as u32).clamp(1, 8192)));
+        self
+    }
+
+    /// Whether the player can resize it.
+    pub fn resizable(mut self, resizable: bool) -> Self {
+        self.attributes.resizable = resizable;
+        self
+    }
+
+    /// Gives the canvas a size of its own, which is scaled to fit the window and is also the size
+    /// at which that opens, unless another is set. Otherwise a canvas unit is a desktop point.
+    #[cfg(feature = "canvas")]
+    pub fn canvas_size(mut self, width: f32, height: f32) -> Self {
+        self.canvas_size = Some([width, height]);
+        if self.attributes.size.is_none() { self.size(width, height) } else { self }
+    }
+
+    /// Runs the game until it ends, drawing it on the built-in canvas.
+    #[cfg(feature = "canvas")]
+    pub fn run<G: Game + Draw<crate::Canvas>>(self, game: G) -> Result<()> {
+        let size = self.canvas_size;
+        self.run_with(game, async move |surface| window_system::CanvasRenderer::new(surface, size))
+    }
+
+    /// Runs the game until it ends, drawing it with the renderer that `make` builds for the window.
+    pub fn run_with<G, R, Making>(
+        self,
+        game: G,
+        make: impl FnOnce(Surface) -> Making + 'static,
+    ) -> Result<()>
+    where
+        G: Game + Draw<R::Target>,
+        R: Renderer,
+        Making: Future<Output = Result<R, Failure>> + 'static,
+    {
+        if self.setup.is_headless() {
+            return Headless::from(self.setup).run(game).map(drop);
+        }
+        window_system::run(self.attributes, self.setup, game, make)
+    }
+}
+
+impl Host for Window {
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn setup_mut(&mut self) -> &mut Setup {
+        &mut self.setup
+    }
+}

@@ -1,0 +1,86 @@
+//! Pictures that a renderer asks for itself, as an interface does while the game rests.
+
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tickwell_core::RealInstant;
+use tickwell_core::host::Wake;
+
+/// A frame that is due this soon serves instead. Behind vsync, one more picture would delay it.
+const FRAME_SERVES: Duration = Duration::from_millis(50);
+
+/// Shared between the window and the clones of its `Surface`, on any thread.
+pub(in crate::host) struct Redraws(Mutex<State>);
+
+struct State {
+    wanted_at: Option<RealInstant>,
+    last_picture: RealInstant,
+    wake: Box<dyn Fn() + Send>,
+}
+
+impl Redraws {
+    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+        let wake = Box::new(wake);
+        Self(Mutex::new(State { wanted_at: None, last_picture: RealInstant::ZERO, wake }))
+    }
+
+    #[cfg_attr(not(any(test, feature = "winit-0-30")), allow(dead_code))]
+    pub fn request(&self, at: RealInstant) {
+        let mut state = self.lock();
+        if state.wanted_at.is_none_or(|earlier| at < earlier) {
+            state.wanted_at = Some(at);
+            (state.wake)();
+        }
+    }
+
+    /// A picture serves all the requests that were made before it began.
+    pub fn begin_picture(&self, now: RealInstant) {
+        let mut state = self.lock();
+        state.wanted_at = None;
+        state.last_picture = now;
+    }
+
+    /// When a picture must be made outside the frames. They come once a refresh at most.
+    pub fn due(&self, frame: Wake, refresh: Duration, now: RealInstant) -> Option<RealInstant> {
+        let state = self.lock();
+        let due = state.wanted_at?.max(state.last_picture + refresh);
+        let is_served = matches!(frame, Wake::At(frame) if frame <= due.max(now) + FRAME_SERVES);
+        (!is_served).then_some(due)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Redraws {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Redraws").field(&self.lock().wanted_at).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{REFRESH, ms};
+    use super::*;
+
+    #[test]
+    fn a_resting_loop_draws_at_the_earliest_wish_but_once_a_refresh_at_most() {
+        let redraws = Redraws::new(|| {});
+        [500, 300, 900].into_iter().for_each(|at| redraws.request(ms(at)));
+        assert_eq!(redraws.due(Wake::OnArrival, REFRESH, ms(100)), Some(ms(300)));
+        redraws.begin_picture(ms(300));
+        assert_eq!(redraws.due(Wake::OnArrival, REFRESH, ms(301)), None);
+        redraws.request(ms(301));
+        assert_eq!(redraws.due(Wake::OnArrival, REFRESH, ms(301)), Some(ms(320)));
+    }
+
+    #[test]
+    fn a_frame_that_is_near_saves_the_picture_and_a_far_timer_does_not() {
+        let redraws = Redraws::new(|| {});
+        redraws.request(ms(100));
+        assert_eq!(redraws.due(Wake::At(ms(133)), REFRESH, ms(100)), None);
+        assert_eq!(redraws.due(Wake::At(ms(5000)), REFRESH, ms(100)), Some(ms(100)));
+    }
+}
