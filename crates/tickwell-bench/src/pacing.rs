@@ -10,7 +10,7 @@ use crate::figures::{Row, percent, percentile};
 
 /// Each rate, and how many turns each subject gets at it.
 const CASES: [(u32, u32); 2] = [(60, 20), (240, 7)];
-/// A turn lasts half a second, so that all subjects meet the same moods of the machine.
+/// A turn lasts half a second, so that all subjects meet the same background load.
 const TURNS_A_SECOND: u32 = 2;
 
 struct Subject {

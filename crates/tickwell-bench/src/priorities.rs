@@ -1,5 +1,5 @@
 //! How late the frames of a headless game start at each thread priority, under whatever load the
-//! machine has. The game works for 2 ms in each frame, as one that is scheduled like a game must.
+//! machine has. The game works for 2 ms in each frame, so that the system schedules it as a game.
 
 use std::thread;
 use std::time::{Duration, Instant};

@@ -12,7 +12,7 @@ use crate::figures::Row;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const TICKS_A_SECOND: u32 = 60;
-/// Queues keep the room that their fullest moment needed, and a longer run has fuller moments.
+/// Queues keep the capacity of their peak, and a longer run has higher peaks.
 const HIGH_WATER_BYTES: isize = 32 * 1024;
 
 fn millis(random: &mut Random, most: i32) -> Duration {
@@ -104,7 +104,7 @@ impl Life {
         self.taps += 1;
     }
 
-    fn do_something(&mut self) {
+    fn act_at_random(&mut self) {
         let (pause, away) = (millis(&mut self.random, 1000), millis(&mut self.random, 20_000));
         self.pass(pause);
         self.tap();
@@ -132,20 +132,20 @@ impl Life {
         }
     }
 
-    fn live_until(&mut self, end: RealInstant) {
+    fn play_until(&mut self, end: RealInstant) {
         while self.clock.now() < end {
-            self.do_something();
+            self.act_at_random();
         }
         self.pass(Duration::from_secs(1));
     }
 }
 
 pub fn run() -> Result<Vec<Row>, Failure> {
-    live(50 * DAY)
+    simulate(50 * DAY)
 }
 
 /// Checks all counts after each tenth of `length`.
-fn live(length: Duration) -> Result<Vec<Row>, Failure> {
+fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
     let clock = ManualClock::new();
     let settings = Settings::new().tick_rate(Rate::hz(TICKS_A_SECOND));
     let settings = settings.frame_rate("59.94".parse::<Rate>()?).unfocused(Inactive::Throttle);
@@ -157,7 +157,7 @@ fn live(length: Duration) -> Result<Vec<Row>, Failure> {
     let (mut first_heap, mut rows_heap) = (None, 0);
 
     for tenth in 1..=10 {
-        life.live_until(start + length * tenth / 10);
+        life.play_until(start + length * tenth / 10);
         let heap = tally().live_bytes - before - rows_heap;
         let (churn, report) = (life.game.game(), life.game.report());
         let played = (report.elapsed - life.hidden - report.dropped).as_secs_f64();
@@ -191,7 +191,7 @@ fn live(length: Duration) -> Result<Vec<Row>, Failure> {
 
 #[test]
 fn three_hours_of_stalls_absences_and_churn_lose_no_time_no_press_and_no_memory() {
-    let rows = live(DAY / 8).unwrap();
+    let rows = simulate(DAY / 8).unwrap();
     let metric = |name| rows[9].metrics.iter().find(|(it, _)| *it == name).unwrap().1;
     assert!(metric("stalls") > 100.0 && metric("absences") > 50.0 && metric("tasks") > 10_000.0);
 }

@@ -1,5 +1,5 @@
 //! A game that tells the browser tests what it hears. It writes lines to the page's `heard`, and
-//! keeps its counts in `frames_run` and `ticks_run`. Keys give it orders.
+//! keeps its counts in `frames_run` and `ticks_run`. Keys make it call the API.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ impl Probe {
         self.heard.push(&line.into());
     }
 
-    fn obey(&mut self, key: Key, cx: &mut Context<Self>) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context<Self>) {
         match key {
             Key::KeyA => self.pressed_at = Some(cx.now()),
             Key::KeyD => cx.set_frame_rate(FrameRate::OnDemand),
@@ -67,7 +67,7 @@ impl Game for Probe {
         self.say(format!("{event:?}"));
         match *event {
             Event::Pressed(Button::Key(Key::Enter)) => self.typing = false,
-            Event::Pressed(Button::Key(key)) if !self.typing => self.obey(key, cx),
+            Event::Pressed(Button::Key(key)) if !self.typing => self.handle_key(key, cx),
             _ => {}
         }
         cx.set_text_entry(self.typing);

@@ -14,11 +14,11 @@ struct Probe {
     typed: String,
     is_typing: bool,
     noisy_ticks: Option<u32>,
-    witness: Option<PathBuf>,
+    marker: Option<PathBuf>,
 }
 
 impl Probe {
-    fn obey(&mut self, key: Key, cx: &mut Context<Self>) {
+    fn handle_key(&mut self, key: Key, cx: &mut Context<Self>) {
         match key {
             Key::Tab => {
                 self.is_typing ^= true;
@@ -38,8 +38,8 @@ impl Probe {
         }
     }
 
-    fn testify(&self) -> std::io::Result<()> {
-        self.witness.iter().try_for_each(|path| std::fs::write(path, ""))
+    fn write_marker(&self) -> std::io::Result<()> {
+        self.marker.iter().try_for_each(|path| std::fs::write(path, ""))
     }
 }
 
@@ -54,7 +54,7 @@ impl Game for Probe {
             _ => {}
         }
         if let Event::Pressed(Button::Key(key)) = *event {
-            self.obey(key, cx);
+            self.handle_key(key, cx);
         }
         false
     }
@@ -62,12 +62,12 @@ impl Game for Probe {
     fn tick(&mut self, _: &mut Tick<Self>) {
         self.noisy_ticks = self.noisy_ticks.map(|ticks| ticks + 1);
         if self.noisy_ticks == Some(60) {
-            self.testify().unwrap();
+            self.write_marker().unwrap();
         }
     }
 
     fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
-        Ok(self.testify()?)
+        Ok(self.write_marker()?)
     }
 }
 
@@ -93,6 +93,6 @@ impl Draw<Grid> for Probe {
 }
 
 fn main() -> Result<(), tickwell_terminal::Error> {
-    let witness = std::env::args_os().nth(1).map(PathBuf::from);
-    Terminal::new().min_size(40, 10).run(Probe { witness, ..Probe::default() })
+    let marker = std::env::args_os().nth(1).map(PathBuf::from);
+    Terminal::new().min_size(40, 10).run(Probe { marker, ..Probe::default() })
 }

@@ -3,7 +3,7 @@
 use desktop::Sway;
 
 use crate::programs::built;
-use crate::witness::{Watched, Witness, complaint_without, wait_for_area};
+use crate::witness::{Watched, Witness, error_without, wait_for_area};
 
 fn open(witness: Witness) -> (Sway, Watched) {
     let start = witness.prepare();
@@ -114,6 +114,6 @@ fn after_a_sleep_the_game_does_not_rush_and_is_drawn_again() {
 #[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
 fn a_missing_library_is_an_error_that_names_its_package() {
     let sway = Sway::start();
-    let said = complaint_without("libwayland-client.so.0", sway.command(built("bounce")));
+    let said = error_without("libwayland-client.so.0", sway.command(built("bounce")));
     assert!(said.contains("libwayland-client0"), "{said}");
 }

@@ -100,7 +100,7 @@ impl Probe {
     }
 
     /// Begins a gesture, and holds it for 3 s in which the pointer moves six times by `step`.
-    fn goes_on(&self, gesture: &str, step: u8, begin: impl FnOnce()) {
+    fn runs_during(&self, gesture: &str, step: u8, begin: impl FnOnce()) {
         let before = self.frames().len();
         begin();
         let pictures = [(); 6].map(|()| {
@@ -133,17 +133,17 @@ impl Probe {
 fn the_game_goes_on_while_the_window_is_held_dragged_and_resized() {
     let probe = Probe::open(&[]);
     let start = probe.area();
-    probe.goes_on("hold the title bar", 0, || probe.press_bar(150, 1));
+    probe.runs_during("hold the title bar", 0, || probe.press_bar(150, 1));
     probe.act("mouseup 1");
     assert_eq!(probe.area(), start);
 
-    probe.goes_on("drag the title bar", 10, || probe.press_bar(200, 1));
+    probe.runs_during("drag the title bar", 10, || probe.press_bar(200, 1));
     probe.act("mouseup 1");
     let moved = probe.area();
     assert!(moved.left >= start.left + 50 && moved.top >= start.top + 50, "{moved:?}");
 
     probe.act(&format!("mousemove {} {}", moved.right + 2, moved.bottom + 2));
-    probe.goes_on("resize", 10, || probe.act("mousedown 1"));
+    probe.runs_during("resize", 10, || probe.act("mousedown 1"));
     probe.act("mouseup 1");
     let sized = probe.area();
     assert!(sized.left == moved.left && sized.right >= moved.right + 50, "{sized:?}");
@@ -153,8 +153,8 @@ fn the_game_goes_on_while_the_window_is_held_dragged_and_resized() {
 #[ignore = "needs Wine: run `cargo xtask wine`"]
 fn the_game_goes_on_under_the_right_button_and_the_system_menu_that_it_opens() {
     let mut probe = Probe::open(&[]);
-    probe.goes_on("hold the right button", 0, || probe.press_bar(200, 3));
-    probe.goes_on("system menu", 0, || probe.act("mouseup 3"));
+    probe.runs_during("hold the right button", 0, || probe.press_bar(200, 3));
+    probe.runs_during("system menu", 0, || probe.act("mouseup 3"));
     // The menu's letter for Close.
     probe.act("key c");
     assert!(probe.program.wait().success());
@@ -168,7 +168,7 @@ fn the_game_goes_on_under_each_caption_button_which_acts_only_if_released_on() {
     probe.press_bar(CLOSE, 1);
     probe.act("mousemove_relative 0 100 mouseup 1");
 
-    probe.goes_on("hold maximise", 0, || probe.press_bar(MAXIMISE, 1));
+    probe.runs_during("hold maximise", 0, || probe.press_bar(MAXIMISE, 1));
     assert_eq!(probe.area(), start);
     probe.act("mouseup 1");
     wait_for("a maximised window", || (probe.area().right > 780).then_some(()));
@@ -176,7 +176,7 @@ fn the_game_goes_on_under_each_caption_button_which_acts_only_if_released_on() {
     probe.act("mouseup 1");
     wait_for("a restored window", || (probe.area() == start).then_some(()));
 
-    probe.goes_on("hold close", 0, || probe.press_bar(CLOSE, 1));
+    probe.runs_during("hold close", 0, || probe.press_bar(CLOSE, 1));
     probe.act("mouseup 1");
     assert!(probe.program.wait().success());
 }
@@ -185,7 +185,7 @@ fn the_game_goes_on_under_each_caption_button_which_acts_only_if_released_on() {
 #[ignore = "needs Wine: run `cargo xtask wine`"]
 fn a_minimised_window_is_hidden_not_resized_to_nothing_and_ticks_if_told_to() {
     let probe = Probe::open(&["--hidden", "run", "--unfocused", "run"]);
-    probe.goes_on("hold minimise", 0, || probe.press_bar(MINIMISE, 1));
+    probe.runs_during("hold minimise", 0, || probe.press_bar(MINIMISE, 1));
     probe.act("mouseup 1");
     probe.hears("Visible(false)");
     let before = probe.frames().len();
@@ -213,7 +213,7 @@ fn an_uncapped_game_goes_on_through_a_move_begun_from_the_menu_and_lets_it_end()
     let probe = Probe::open(&["--fps", "uncapped"]);
     let start = probe.area();
     probe.open_menu();
-    probe.goes_on("move from the menu", 10, || probe.act("key m sleep 0.3 key Right"));
+    probe.runs_during("move from the menu", 10, || probe.act("key m sleep 0.3 key Right"));
     probe.act("key Return");
     wait_for("a moved window", || (probe.area().top > start.top).then_some(()));
     probe.act("key q");

@@ -51,8 +51,8 @@ impl Draw<Canvas> for Witness {
 }
 
 impl Witness {
-    /// A process has one window in its life, so the calling test is run again in a new one, where
-    /// this plays the game and never returns. Call it first, and start what it returns.
+    /// A process can open only one window, so the calling test is run again in a new process, in which
+    /// this function plays the game and never returns. Call it first. Its result starts that process.
     pub fn prepare(self) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Watched {
         if std::env::var_os(ROLE).is_some() {
             let hidden = if self.runs_hidden { Inactive::Run } else { Inactive::Pause };
@@ -129,8 +129,8 @@ pub fn wait_for_area(screen: impl Fn() -> Picture, width: usize, height: usize) 
     });
 }
 
-/// What a game says as it fails, if the first `library` that the loader finds is an empty file.
-pub fn complaint_without(library: &str, mut game: Command) -> String {
+/// The error that a game prints when the first `library` that the loader finds is an empty file.
+pub fn error_without(library: &str, mut game: Command) -> String {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(library);
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(folder.join(library), "").unwrap();

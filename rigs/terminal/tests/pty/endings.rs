@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use terminal_rig::{Command, Keys, Rig, Signal};
 
-use crate::{PROBE, probe, probe_with_witness};
+use crate::{PROBE, probe, probe_with_marker};
 
 #[test]
 fn an_exit_ctrl_c_and_signals_run_the_exit_hook_and_restore_the_terminal() {
@@ -19,11 +19,11 @@ fn an_exit_ctrl_c_and_signals_run_the_exit_hook_and_restore_the_terminal() {
     ];
     for (number, end) in endings.into_iter().enumerate() {
         let folder = tempfile::tempdir().unwrap();
-        let witness = folder.path().join("witness");
-        let mut rig = probe_with_witness(&witness);
+        let marker = folder.path().join("marker");
+        let mut rig = probe_with_marker(&marker);
         end(&mut rig);
         assert_eq!(rig.wait_for_exit().code(), Some(0), "ending {number}");
-        assert!(rig.is_restored() && witness.exists(), "ending {number}");
+        assert!(rig.is_restored() && marker.exists(), "ending {number}");
     }
 }
 
@@ -66,11 +66,11 @@ fn a_stuck_game_gives_the_terminal_back_at_ctrl_c_and_dies_at_the_next() {
 #[test]
 fn a_hang_up_ends_it_cleanly() {
     let folder = tempfile::tempdir().unwrap();
-    let witness = folder.path().join("witness");
-    let mut rig = probe_with_witness(&witness);
+    let marker = folder.path().join("marker");
+    let mut rig = probe_with_marker(&marker);
     rig.hang_up();
     assert_eq!(rig.wait_for_exit().code(), Some(0));
-    assert!(witness.exists());
+    assert!(marker.exists());
 }
 
 #[test]

@@ -15,9 +15,9 @@ fn probe(keys: Keys) -> Rig {
     started(Command::new(PROBE), keys)
 }
 
-/// The probe makes `witness` when it ends, or when its noise does.
-fn probe_with_witness(witness: &Path) -> Rig {
-    started(Command::new(PROBE).arg(witness), Keys::Kitty)
+/// The probe makes `marker` when it ends, or when its noise does.
+fn probe_with_marker(marker: &Path) -> Rig {
+    started(Command::new(PROBE).arg(marker), Keys::Kitty)
 }
 
 fn started(command: Command, keys: Keys) -> Rig {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use terminal_rig::{Command, Keys, Signal};
 
-use crate::{PROBE, probe, probe_with_witness, started};
+use crate::{PROBE, probe, probe_with_marker, started};
 
 #[test]
 fn the_grid_follows_the_size_and_too_little_room_is_said() {
@@ -28,10 +28,10 @@ fn a_still_picture_sends_nothing() {
 #[test]
 fn the_game_goes_on_while_the_terminal_takes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let witness = folder.path().join("witness");
-    let (mut rig, began) = (probe_with_witness(&witness), Instant::now());
+    let marker = folder.path().join("marker");
+    let (mut rig, began) = (probe_with_marker(&marker), Instant::now());
     rig.send("n");
-    while !witness.exists() {
+    while !marker.exists() {
         assert!(began.elapsed().as_secs() < 30, "the ticks have stopped");
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -6,7 +6,7 @@ mod overlay;
 use desktop::{Desktop, Program, WindowId, wait_for};
 
 use crate::programs::built;
-use crate::witness::{Watched, Witness, complaint_without, wait_for_area};
+use crate::witness::{Watched, Witness, error_without, wait_for_area};
 
 const PAPER: u32 = 0x14_18_20;
 
@@ -252,7 +252,7 @@ fn after_a_sleep_the_game_does_not_rush_and_no_key_is_stuck() {
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_missing_library_is_an_error_that_names_its_package() {
     let desktop = Desktop::without_manager();
-    let said = complaint_without("libxkbcommon-x11.so.0", desktop.command(built("bounce")));
+    let said = error_without("libxkbcommon-x11.so.0", desktop.command(built("bounce")));
     assert!(said.contains("libxkbcommon-x11-0"), "{said}");
 }
 
