@@ -159,7 +159,9 @@ impl<G: Game + Clone> Simulation<G> {
         let World { game, cx, input, .. } = &mut self.world;
         game.clone_from(&snapshot.game);
         input.clone_from(&snapshot.input);
+        let seed = cx.state.seed;
         cx.state.clone_from(&snapshot.state);
+        cx.state.seed = seed;
         cx.scheduler.restart_game_timers(cx.state.now, snapshot.next_group);
     }
 }

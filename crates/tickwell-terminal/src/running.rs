@@ -136,10 +136,10 @@ impl<G: Game + Draw<Grid>> Running<G> {
                 input::mouse(mouse, &self.presenter.renderer().grid, &mut |event| emit(at, event));
             }
             Report::Paste(text) => text.chars().for_each(|it| emit(at, Event::Text(it))),
-            Report::FocusGained => self.window.set_focused(true, at, |event| emit(at, event)),
+            Report::FocusGained => self.window.set_focused(true, |event| emit(at, event)),
             Report::FocusLost => {
                 self.keyboard.release_all(at, emit);
-                self.window.set_focused(false, at, |event| emit(at, event));
+                self.window.set_focused(false, |event| emit(at, event));
             }
             Report::Resize(..) => self.measure()?,
         }
@@ -176,10 +176,11 @@ impl<G: Game + Draw<Grid>> Running<G> {
                 self.grant_wishes();
                 self.measure()?;
                 let game = &mut self.runner.game;
-                self.window.set_focused(true, game.now(), |event| game.event(event));
+                self.window.set_focused(true, |event| game.event(event));
             }
             Err(_) if os::has_hung_up() => {
                 self.presenter.renderer_mut().state = JobState::Suspended;
+                self.window.set_suspended(true, |event| self.runner.game.event(event));
                 self.runner.game.command(Command::Exit);
             }
             Err(error) => return Err(error.into()),
@@ -190,7 +191,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
     /// Gives the terminal back. Until it is taken again, the game is hidden and has no focus.
     fn release_terminal(&mut self, state: JobState) -> Result<(), Error> {
         let game = &mut self.runner.game;
-        self.window.set_focused(false, game.now(), |event| game.event(event));
+        self.window.set_focused(false, |event| game.event(event));
         self.window.set_suspended(true, |event| game.event(event));
         self.presenter.renderer_mut().state = state;
         // This frame makes a pause take effect, so that the time away does not count as a stall.
@@ -220,7 +221,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
         let is_too_small = width < least_columns.into() || height < least_rows.into();
 
         let game = &mut self.runner.game;
-        self.window.resize(Viewport { width, height, scale: 1.0 }, game.now(), |it| game.event(it));
+        self.window.resize(Viewport { width, height, scale: 1.0 }, |it| game.event(it));
         self.window.set_occluded(is_too_small, |event| game.event(event));
         self.window.set_suspended(false, |event| game.event(event));
         if is_too_small {

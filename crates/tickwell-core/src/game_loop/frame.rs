@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::pass::{Pass, Stage};
+use super::open_frame::{OpenFrame, Stage};
 use super::source::Source;
 use super::{Loop, run_hooks};
 use crate::draw::Frame;
@@ -15,12 +15,12 @@ use crate::world::{Game, RecordedValues, Spent, TickOutcome};
 impl<G: Game> Loop<G> {
     /// Reads the clock, passes the frame's times and arrivals through the door, and advances time.
     #[inline]
-    pub(super) fn open_frame(&mut self) -> Pass {
+    pub(super) fn open_frame(&mut self) -> OpenFrame {
         let now = self.now();
         let follows_good_frame = !self.planner.pacer.overran();
         let is_first = self.meter.report.frames == 0;
         let stepped_back = self.meter.stepped_back(now);
-        if !is_first && self.time_limit().is_some_and(|end| now >= end) {
+        if !is_first && self.time_limit_at().is_some_and(|end| now >= end) {
             self.source.push(now, Arrival::Command(Command::Exit));
         }
         let gap = if is_first { Duration::ZERO } else { now - self.meter.frame_start };
@@ -44,7 +44,7 @@ impl<G: Game> Loop<G> {
         let catch_up = run_hooks(&mut self.world, &mut self.door, |world, door| {
             world.advance(&door.record, &mut |job| self.jobs.join(job))
         });
-        Pass {
+        OpenFrame {
             next: Stage::Ticks,
             gap,
             start,
@@ -84,28 +84,28 @@ impl<G: Game> Loop<G> {
     }
 
     #[inline]
-    pub(super) fn run_due_tick(&mut self, pass: &mut Pass) -> TickOutcome {
-        if pass.next != Stage::Ticks {
+    pub(super) fn run_due_tick(&mut self, open: &mut OpenFrame) -> TickOutcome {
+        if open.next != Stage::Ticks {
             return TickOutcome::NoneLeft;
         }
         let limit = self.settings.catch_up_limit.max(self.planner.pacer.period());
         let outcome = run_hooks(&mut self.world, &mut self.door, |world, door| {
-            world.run_due_tick(&mut pass.catch_up, pass.last_tick, limit, door, &mut self.meter)
+            world.run_due_tick(&mut open.catch_up, open.last_tick, limit, door, &mut self.meter)
         });
         if outcome == TickOutcome::NoneLeft {
-            pass.next = Stage::Tasks;
+            open.next = Stage::Tasks;
         }
         outcome
     }
 
     /// Runs all that comes between the ticks and drawing.
     #[inline]
-    pub(super) fn run_frame_tasks(&mut self, pass: &mut Pass) {
+    pub(super) fn run_frame_tasks(&mut self, open: &mut OpenFrame) {
         self.planner.begin_tasks();
-        pass.optional = run_hooks(&mut self.world, &mut self.door, |world, door| {
+        open.optional = run_hooks(&mut self.world, &mut self.door, |world, door| {
             world.run_frame(|| self.planner.budget(), door, &mut self.meter)
         });
-        pass.next = Stage::Drawing;
+        open.next = Stage::Drawing;
         if self.may_rest() { self.planner.rest() } else { self.planner.keep_running() }
     }
 
@@ -157,18 +157,18 @@ impl<G: Game> Loop<G> {
 
     /// Settles the accounts, and plans the next frame.
     #[inline]
-    pub(super) fn end_frame(&mut self, pass: Pass) -> FrameReport {
-        let Pass { gap, start, optional, .. } = pass;
+    pub(super) fn end_frame(&mut self, open: OpenFrame) -> FrameReport {
+        let OpenFrame { gap, start, optional, .. } = open;
         let required = self.meter.spent().saturating_sub(optional.taken);
         let overran = self.planner.end_frame(self.meter.mark, required, optional.asked);
         let report = FrameReport {
             gap,
             lateness: start.lateness,
             cost: self.meter.spent(),
-            ticks: pass.catch_up.ticks,
+            ticks: open.catch_up.ticks,
             dropped: self.world.cx.state.frame.dropped,
             overrun: if overran { self.meter.blame() } else { None },
-            woke_late: start.late && pass.follows_good_frame,
+            woke_late: start.late && open.follows_good_frame,
         };
         self.meter.report.input_overflows += core::mem::take(&mut self.world.input.overflows);
         self.meter.report.add(report);

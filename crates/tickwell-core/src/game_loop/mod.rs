@@ -10,7 +10,7 @@ mod for_harness;
 mod frame;
 mod inbox;
 mod jobs;
-mod pass;
+mod open_frame;
 mod phases;
 mod planner;
 mod player;
@@ -23,7 +23,7 @@ use core::cell::RefCell;
 
 use self::devices::Devices;
 use self::jobs::JobRunner;
-use self::pass::FrameProgress;
+use self::open_frame::FrameProgress;
 use self::planner::Planner;
 pub use self::planner::Wake;
 use self::source::Source;

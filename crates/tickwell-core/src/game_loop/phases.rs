@@ -1,7 +1,7 @@
 //! The public ways to run a frame: all at once, or a phase at a time.
 
 use super::Loop;
-use super::pass::{FrameProgress, Pass, Stage};
+use super::open_frame::{FrameProgress, OpenFrame, Stage};
 use super::source::Source;
 use crate::draw::Frame;
 use crate::stats::{AccountId, FrameReport};
@@ -13,12 +13,12 @@ impl<G: Game> Loop<G> {
     ///
     /// A replay runs as many recorded frames as are due, draws once, and reports on the last.
     pub fn frame(&mut self, draw: impl FnOnce(&G, &Frame)) -> FrameReport {
-        let pass = self.run_up_to_drawing();
-        if pass.is_some() {
+        let open = self.run_up_to_drawing();
+        if open.is_some() {
             self.meter.announce(AccountId::DRAW);
         }
         self.redraw(draw);
-        self.end_host_frame(pass)
+        self.end_host_frame(open)
     }
 
     /// Begins a frame, for an engine that has work of its own to do between the phases: reads the
@@ -53,18 +53,21 @@ impl<G: Game> Loop<G> {
     /// # Ok::<(), tickwell_core::Failure>(())
     /// ```
     pub fn begin_frame(&mut self) -> bool {
-        let pass = self.continue_frame();
-        self.leave_open(pass)
+        if matches!(self.progress, FrameProgress::NothingToPlay) {
+            self.progress = FrameProgress::BetweenFrames;
+        }
+        let open = self.continue_frame();
+        self.leave_open(open)
     }
 
     /// Runs the frame's next tick, with its timers. Returns false if the frame has none left.
     pub fn run_tick(&mut self) -> bool {
         let mut outcome = TickOutcome::NoneLeft;
-        let pass = self.continue_frame().and_then(|mut pass| {
-            outcome = self.run_due_tick(&mut pass);
-            self.unless_held_back(pass, outcome)
+        let open = self.continue_frame().and_then(|mut open| {
+            outcome = self.run_due_tick(&mut open);
+            self.keep_if_unfinished(open, outcome)
         });
-        self.leave_open(pass);
+        self.leave_open(open);
         outcome == TickOutcome::Ran
     }
 
@@ -73,22 +76,22 @@ impl<G: Game> Loop<G> {
     ///
     /// Returns false if a replay has no frame due, or has stopped between two of its ticks.
     pub fn run_tasks(&mut self) -> bool {
-        let pass = self.continue_frame().and_then(|pass| self.run_stages(pass));
-        self.leave_open(pass)
+        let open = self.continue_frame().and_then(|open| self.run_stages(open));
+        self.leave_open(open)
     }
 
     /// Returns the frame to draw. A replay may have none, and then the last one is drawn again.
-    fn run_up_to_drawing(&mut self) -> Option<Pass> {
+    fn run_up_to_drawing(&mut self) -> Option<OpenFrame> {
         match (&self.progress, &self.source) {
             (FrameProgress::BetweenFrames, Source::Replay(_)) => self.play_due_frames(),
-            _ => self.continue_frame().and_then(|pass| self.run_stages(pass)),
+            _ => self.continue_frame().and_then(|open| self.run_stages(open)),
         }
     }
 
-    fn end_host_frame(&mut self, pass: Option<Pass>) -> FrameReport {
-        let report = pass.map(|pass| {
+    fn end_host_frame(&mut self, open: Option<OpenFrame>) -> FrameReport {
+        let report = open.map(|open| {
             self.planner.note_drawing(self.meter.charge(AccountId::DRAW));
-            self.end_frame(pass)
+            self.end_frame(open)
         });
         if matches!(&self.source, Source::Replay(player) if player.is_ready_to_go_live()) {
             self.go_live();
@@ -98,12 +101,12 @@ impl<G: Game> Loop<G> {
 
     /// Takes the frame that is open, or begins one.
     #[inline]
-    fn continue_frame(&mut self) -> Option<Pass> {
+    fn continue_frame(&mut self) -> Option<OpenFrame> {
         match (core::mem::take(&mut self.progress), &self.source) {
-            (FrameProgress::Open(pass), _) => {
+            (FrameProgress::Open(open), _) => {
                 // The host's own time since the last phase is not charged to the next one.
                 self.meter.mark = self.meter.mark.max(self.now());
-                Some(pass)
+                Some(open)
             }
             (FrameProgress::NothingToPlay, _) => None,
             (FrameProgress::BetweenFrames, Source::Live(_)) => Some(self.open_frame()),
@@ -111,24 +114,24 @@ impl<G: Game> Loop<G> {
         }
     }
 
-    fn leave_open(&mut self, pass: Option<Pass>) -> bool {
-        self.progress = pass.map_or(FrameProgress::NothingToPlay, FrameProgress::Open);
+    fn leave_open(&mut self, open: Option<OpenFrame>) -> bool {
+        self.progress = open.map_or(FrameProgress::NothingToPlay, FrameProgress::Open);
         matches!(self.progress, FrameProgress::Open(_))
     }
 
     /// Runs what is left of a frame up to its drawing, unless a replay stops between two ticks.
     #[inline]
-    pub(super) fn run_stages(&mut self, mut pass: Pass) -> Option<Pass> {
+    pub(super) fn run_stages(&mut self, mut open: OpenFrame) -> Option<OpenFrame> {
         let outcome = loop {
-            match self.run_due_tick(&mut pass) {
+            match self.run_due_tick(&mut open) {
                 TickOutcome::Ran => {}
                 outcome => break outcome,
             }
         };
-        let mut pass = self.unless_held_back(pass, outcome)?;
-        if pass.next == Stage::Tasks {
-            self.run_frame_tasks(&mut pass);
+        let mut open = self.keep_if_unfinished(open, outcome)?;
+        if open.next == Stage::Tasks {
+            self.run_frame_tasks(&mut open);
         }
-        Some(pass)
+        Some(open)
     }
 }

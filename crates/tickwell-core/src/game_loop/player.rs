@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::pass::Pass;
+use super::open_frame::OpenFrame;
 use super::planner::Wake;
 use crate::failure::Failure;
 use crate::replay::{Command, Diverged, End, Ending, Playback, Replay};
@@ -32,9 +32,11 @@ pub(super) struct Player {
     /// The moment at which the latest recorded frame was due.
     anchor: RealInstant,
     /// A frame that stopped between two of its ticks.
-    unfinished: Option<Pass>,
+    unfinished: Option<OpenFrame>,
     /// Whether the picture is out of date, though no recorded frame may be due.
     wants_picture: bool,
+    /// Whether the host calls the phases itself, and so plays one recorded frame at a time.
+    is_played_singly: bool,
 }
 
 /// How the end of a replay compares with that of the recorded run.
@@ -54,6 +56,7 @@ impl Player {
             anchor: RealInstant::ZERO,
             unfinished: None,
             wants_picture: false,
+            is_played_singly: false,
         }
     }
 
@@ -118,8 +121,11 @@ impl Player {
             return Wake::At(now);
         }
         let is_fast = self.playback.speed.is_some_and(|speed| speed.factor() > 1.0);
-        let earliest =
-            if is_fast && self.target.is_none() { next_picture } else { RealInstant::ZERO };
+        let earliest = if is_fast && self.target.is_none() && !self.is_played_singly {
+            next_picture
+        } else {
+            RealInstant::ZERO
+        };
         let due = self.due_at(cx, now).map(|due| due.max(earliest));
         due.into_iter().chain(time_limit).min().map_or(Wake::OnArrival, Wake::At)
     }
@@ -132,6 +138,13 @@ impl Player {
             self.intent = Intent::Quit;
         }
         self.wants_picture = false;
+        self.is_played_singly = false;
+    }
+
+    /// Hears that only one recorded frame is played in this frame of the host's.
+    pub fn note_single_frame(&mut self, now: RealInstant) {
+        self.is_played_singly = true;
+        self.anchor = self.anchor.max(now - LONGEST_BURST);
     }
 
     /// Says whether a recorded frame, or the rest of one, is due by `now`. If so it must be played.
@@ -141,7 +154,7 @@ impl Player {
         due.is_some()
     }
 
-    /// Says whether the host needs its turn, in a frame of its own that `began` at a moment.
+    /// Says whether to stop playing recorded frames and draw. The host's frame `began` at that moment.
     pub fn ends_burst(&mut self, began: RealInstant, now: RealInstant) -> bool {
         let is_unpaced = self.playback.speed.is_none() && self.target.is_none();
         let ends = is_unpaced || now - began >= LONGEST_BURST;
@@ -163,11 +176,11 @@ impl Player {
     }
 
     /// Keeps a frame that has stopped between two of its ticks.
-    pub fn keep_unfinished(&mut self, pass: Pass) {
-        self.unfinished = Some(pass);
+    pub fn keep_unfinished(&mut self, open: OpenFrame) {
+        self.unfinished = Some(open);
     }
 
-    pub fn take_unfinished(&mut self) -> Option<Pass> {
+    pub fn take_unfinished(&mut self) -> Option<OpenFrame> {
         self.unfinished.take()
     }
 

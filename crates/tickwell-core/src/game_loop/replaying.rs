@@ -2,7 +2,7 @@
 
 use super::Loop;
 use super::inbox::Inbox;
-use super::pass::Pass;
+use super::open_frame::OpenFrame;
 use super::player::Player;
 use super::source::Source;
 use crate::pace::Inactive;
@@ -12,15 +12,15 @@ use crate::world::{Game, RecordedValues, TickOutcome};
 
 impl<G: Game> Loop<G> {
     /// Plays the recorded frames that are due. The last one is returned, since it awaits drawing.
-    pub(super) fn play_due_frames(&mut self) -> Option<Pass> {
+    pub(super) fn play_due_frames(&mut self) -> Option<OpenFrame> {
         let began = self.begin_replay_frame();
         let mut played = None;
         while self.take_due(began) {
-            if let Some(pass) = played.take() {
-                self.end_frame(pass);
+            if let Some(open) = played.take() {
+                self.end_frame(open);
             }
-            let pass = self.open_recorded_frame();
-            played = self.run_stages(pass);
+            let open = self.open_recorded_frame();
+            played = self.run_stages(open);
             let now = self.meter.mark;
             if self.player().is_none_or(|player| player.ends_burst(began, now)) {
                 break;
@@ -30,21 +30,27 @@ impl<G: Game> Loop<G> {
     }
 
     /// Opens one recorded frame, if one is due.
-    pub(super) fn open_due_frame(&mut self) -> Option<Pass> {
+    pub(super) fn open_due_frame(&mut self) -> Option<OpenFrame> {
         let began = self.begin_replay_frame();
-        self.take_due(began).then(|| self.open_recorded_frame())
+        let open = self.take_due(began).then(|| self.open_recorded_frame())?;
+        self.player()?.note_single_frame(began);
+        Some(open)
     }
 
     /// Gives a frame back, unless it has stopped between two ticks. The replay then keeps it.
     #[inline]
-    pub(super) fn unless_held_back(&mut self, pass: Pass, outcome: TickOutcome) -> Option<Pass> {
-        let Source::Replay(player) = &mut self.source else { return Some(pass) };
+    pub(super) fn keep_if_unfinished(
+        &mut self,
+        open: OpenFrame,
+        outcome: TickOutcome,
+    ) -> Option<OpenFrame> {
+        let Source::Replay(player) = &mut self.source else { return Some(open) };
         player.note_ticks(self.world.cx.state.steps.count());
         if outcome == TickOutcome::HeldBack {
-            player.keep_unfinished(pass);
+            player.keep_unfinished(open);
             return None;
         }
-        Some(pass)
+        Some(open)
     }
 
     /// Drops the rest of the replay, and tells the game how the real devices and window stand.
@@ -68,7 +74,7 @@ impl<G: Game> Loop<G> {
     fn begin_replay_frame(&mut self) -> RealInstant {
         let now = self.now();
         let is_first = self.meter.report.frames == 0;
-        let is_out_of_time = self.time_limit().is_some_and(|end| now >= end);
+        let is_out_of_time = self.time_limit_at().is_some_and(|end| now >= end);
         if let Some(player) = self.player() {
             player.begin_host_frame(now, is_first, is_out_of_time);
         }
@@ -81,19 +87,19 @@ impl<G: Game> Loop<G> {
     }
 
     /// Goes on with the frame that stopped between two ticks, or else opens the next one.
-    fn open_recorded_frame(&mut self) -> Pass {
-        let mut pass = match self.player().and_then(Player::take_unfinished) {
-            Some(mut pass) => {
+    fn open_recorded_frame(&mut self) -> OpenFrame {
+        let mut open = match self.player().and_then(Player::take_unfinished) {
+            Some(mut open) => {
                 let now = self.now();
-                pass.gap += now - self.meter.frame_start;
+                open.gap += now - self.meter.frame_start;
                 self.meter.begin_frame(now);
-                pass
+                open
             }
             None => self.open_frame(),
         };
         let ticks = self.world.cx.state.steps.count();
-        pass.last_tick = self.player().map_or(u64::MAX, |player| player.last_tick(ticks));
-        pass
+        open.last_tick = self.player().map_or(u64::MAX, |player| player.last_tick(ticks));
+        open
     }
 
     fn player(&mut self) -> Option<&mut Player> {

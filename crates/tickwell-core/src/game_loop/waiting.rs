@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use super::pass::FrameProgress;
+use super::open_frame::FrameProgress;
 use super::source::Source;
 use super::{Loop, Wake};
 use crate::input::Event;
@@ -18,10 +18,10 @@ impl<G: Game> Loop<G> {
         let now = self.now();
         let cx = &self.world.cx;
         let inbox = match (&self.progress, &self.source) {
-            (FrameProgress::Open(_) | FrameProgress::NothingToPlay, _) => return Wake::At(now),
+            (FrameProgress::Open(_), _) => return Wake::At(now),
             (_, Source::Replay(player)) => {
                 let next_picture = self.meter.frame_start + self.planner.pacer.period();
-                return player.next_frame(cx, now, next_picture, self.time_limit());
+                return player.next_frame(cx, now, next_picture, self.time_limit_at());
             }
             (_, Source::Live(inbox)) => inbox,
         };
@@ -36,7 +36,7 @@ impl<G: Game> Loop<G> {
                 || self.jobs.has_results()
                 || cx.scheduler.jobs.have_results(cx.is_running())
         };
-        match (self.planner.next_frame(now, has_work), self.time_limit()) {
+        match (self.planner.next_frame(now, has_work), self.time_limit_at()) {
             (Some(next), Some(end)) => Wake::At(next.min(end)),
             (next, end) => next.or(end).map_or(Wake::OnArrival, Wake::At),
         }
@@ -152,7 +152,7 @@ impl<G: Game> Loop<G> {
 
     /// When the time limit runs out.
     #[inline]
-    pub(super) fn time_limit(&self) -> Option<RealInstant> {
+    pub(super) fn time_limit_at(&self) -> Option<RealInstant> {
         let left = self.settings.time_limit?.saturating_sub(self.meter.report.elapsed);
         Some(self.meter.frame_start + left)
     }

@@ -40,7 +40,8 @@ pub struct Summary {
 impl Replay {
     /// Reads all of it, and so also checks it for damage.
     pub fn summarize(mut self) -> Result<Summary, ReplayError> {
-        let (mut summary, mut frame) = (Summary::default(), FrameRecord::default());
+        let mut summary = Summary::default();
+        let mut frame = FrameRecord::default();
         self.next(&mut frame);
         while self.next(&mut frame) {
             summary.add(&frame);
@@ -48,7 +49,8 @@ impl Replay {
         if let Some((ending, end)) = self.into_end()? {
             summary.ending = ending;
             if let End::Finished { ticks, checksum } = end {
-                (summary.ticks, summary.checksum) = (Some(ticks), checksum);
+                summary.ticks = Some(ticks);
+                summary.checksum = checksum;
             }
         }
         Ok(summary)

@@ -2,6 +2,7 @@
 
 mod buckets;
 mod budget;
+mod cancel;
 mod job;
 mod load;
 mod schedule;
@@ -10,6 +11,7 @@ mod timers;
 mod wheel;
 
 pub(crate) use budget::{Candidate, choose};
+pub(crate) use cancel::CancelOnDrop;
 pub(crate) use job::run_to_end;
 pub use job::{Job, Output, Progress, Threads, Work, Worker, WorkerError};
 pub use load::Load;

@@ -57,3 +57,28 @@ fn a_loop_that_is_finished_within_a_frame_completes_it_and_replays() {
     assert_eq!(log.last().unwrap(), "frame 2");
     assert_eq!(Harness::replay(logging(), &journal.to_bytes()).unwrap().log, log);
 }
+
+#[test]
+fn a_fast_replay_keeps_its_speed_also_if_frames_with_nothing_to_play_are_not_ended() {
+    let clock = ManualClock::new();
+    let (mut live, journal) = recording(Probe::default(), &clock, at_fps(60).time_limit(secs(4)));
+    while let Wake::At(deadline) = live.next_frame() {
+        clock.set(deadline);
+        live.frame(|_, _| {});
+    }
+    live.finish();
+
+    let began = clock.now();
+    let mut game = replaying(Probe::default(), &clock, &journal);
+    game.command(Command::SetSpeed(Speed::percent(400)));
+    while let Wake::At(deadline) = game.next_frame() {
+        assert!(clock.now() - began < secs(2), "it is too slow");
+        if game.begin_frame() {
+            game.frame(|_, _| {});
+        } else {
+            clock.set(deadline);
+        }
+    }
+    assert_eq!(game.report().ticks, 240);
+    assert!((clock.now() - began).abs_diff(secs(1)) < ms(1));
+}

@@ -1,7 +1,7 @@
 //! Puts a game's picture and its overlay on a renderer, and presents it.
 
 use tickwell_core::host::Loop;
-use tickwell_core::{Draw, Failure, Frame, Game};
+use tickwell_core::{Draw, Failure, Frame, FrameReport, Game};
 
 use super::renderer::Renderer;
 
@@ -73,21 +73,19 @@ impl<R: Renderer> Presenter<R> {
         &mut self.renderer
     }
 
-    /// Runs one frame, and shows its picture. Returns false if the renderer skipped the picture.
+    /// Runs one frame, and shows its picture.
     pub fn frame<G: Game + Draw<R::Target>>(
         &mut self,
         game: &mut Loop<G>,
-    ) -> Result<bool, Failure> {
-        self.frame_with(game, &mut || {})
+    ) -> Result<FrameReport, Failure> {
+        let (report, drawn) = self.frame_with(game, &mut || {});
+        drawn.map(|_| report)
     }
 
     /// Shows the latest frame again, for a window that was uncovered or resized, or for a second
-    /// window. No time passes. Returns false if the renderer skipped the picture.
-    pub fn redraw<G: Game + Draw<R::Target>>(
-        &mut self,
-        game: &mut Loop<G>,
-    ) -> Result<bool, Failure> {
-        self.redraw_with(game, &mut || {})
+    /// window. No time passes.
+    pub fn redraw<G: Game + Draw<R::Target>>(&mut self, game: &mut Loop<G>) -> Result<(), Failure> {
+        self.redraw_with(game, &mut || {}).map(drop)
     }
 
     /// For a browser and for Wayland, which say when they want the next picture.
@@ -101,15 +99,16 @@ impl<R: Renderer> Presenter<R> {
         !self.is_told_when_to_draw && self.renderer.present_blocks()
     }
 
-    /// `before_present` is called if a picture was made, unless the present blocks.
+    /// Also says whether the renderer made a picture. If so `before_present` is called, unless the
+    /// present blocks.
     pub(super) fn frame_with<G: Game + Draw<R::Target>>(
         &mut self,
         game: &mut Loop<G>,
         before_present: &mut dyn FnMut(),
-    ) -> Result<bool, Failure> {
+    ) -> (FrameReport, Result<bool, Failure>) {
         let blocks = self.present_blocks();
         let mut outcome = Ok(false);
-        game.frame(|game, frame| {
+        let report = game.frame(|game, frame| {
             outcome = self.paint(game, frame).and_then(|drawn| match blocks {
                 true => Ok(drawn),
                 false => self.present(drawn, before_present),
@@ -118,11 +117,10 @@ impl<R: Renderer> Presenter<R> {
         // The wait for the display is not work, so it comes after the frame.
         if blocks && outcome.is_ok() {
             while game.run_slice() {}
-            let presented = self.renderer.present();
+            outcome = self.renderer.present().and(outcome);
             game.presented(game.now());
-            presented?;
         }
-        outcome
+        (report, outcome)
     }
 
     pub(super) fn redraw_with<G: Game + Draw<R::Target>>(
@@ -216,7 +214,7 @@ mod tests {
     fn one_frame(renderer: Slow) -> (bool, Vec<&'static str>, u128) {
         let mut game = Loop::start(Dot, renderer.clock.clone(), Settings::new()).unwrap();
         let mut presenter = Presenter::new(renderer);
-        let drawn = presenter.frame(&mut game).unwrap();
+        let drawn = presenter.frame_with(&mut game, &mut || {}).1.unwrap();
         let draw = game.report().accounts().iter().find(|it| it.name == "draw").unwrap();
         (drawn, presenter.renderer.calls, draw.cost.total().as_millis())
     }

@@ -141,3 +141,22 @@ fn two_hundred_workers_all_finish_beside_endless_ones_that_are_joined_at_exit() 
     assert_eq!(results.into_iter().map(Result::unwrap).sum::<u64>(), 19_900);
     assert_eq!(Arc::strong_count(&slices), 1);
 }
+
+#[test]
+fn a_hook_that_cancels_a_worker_can_wait_for_it_to_stop() {
+    let (alive, stopped) = mpsc::channel::<()>();
+    let results = run(move |cx| {
+        let work = move || {
+            let _ = &alive;
+            Progress::More(0.0)
+        };
+        let worker = cx.spawn("endless", work, keep_and_exit);
+        cx.after(MOMENT * 3, move |_, tick| {
+            tick.cancel(worker);
+            let waited = stopped.recv_timeout(Duration::from_secs(20));
+            assert_eq!(waited, Err(mpsc::RecvTimeoutError::Disconnected));
+            tick.exit();
+        });
+    });
+    assert!(results.is_empty());
+}

@@ -9,7 +9,9 @@ use alloc::vec::Vec;
 use super::FrameContext;
 use crate::replay::Returned;
 use crate::stats::Meter;
-use crate::tasks::{Group, Job, Output, Progress, Status, Work, WorkerError, run_to_end};
+use crate::tasks::{
+    CancelOnDrop, Group, Job, Output, Progress, Status, Work, WorkerError, run_to_end,
+};
 
 /// Counts up from 1, in the order in which jobs are started. Recordings hold these numbers.
 pub(crate) type JobId = u64;
@@ -29,6 +31,7 @@ pub(super) enum Stage<G> {
         work: Option<Work>,
         is_recorded: bool,
         finish: Finish<G>,
+        _cancel: CancelOnDrop,
     },
     /// The result waits for a frame.
     Done(Delivery<G>),
@@ -152,7 +155,7 @@ impl<G> Jobs<G> {
         join: &mut dyn FnMut(JobId) -> WorkerResult,
     ) {
         let Some(mut entry) = self.entries.remove(&id) else { return };
-        if let Stage::Worker { work, finish, .. } = entry.stage {
+        if let Stage::Worker { work, finish, _cancel, .. } = entry.stage {
             entry.share = 1.0;
             entry.stage = Stage::Done(finish(match returned {
                 Returned::Recomputed => work.map_or_else(|| join(id), |work| Ok(run_to_end(work))),

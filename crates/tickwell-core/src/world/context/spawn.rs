@@ -9,7 +9,7 @@ use super::jobs::{Delivery, Encoded, Finish, Stage};
 use super::scheduler::Kind;
 use super::{Context, FrameContext, TaskId};
 use crate::message::Envelope;
-use crate::tasks::{Job, Output, Progress, Work, WorkerError};
+use crate::tasks::{CancelOnDrop, Job, Output, Progress, Work, WorkerError};
 
 /// Long work. It is a function that is called again and again, and does one slice each time.
 ///
@@ -109,7 +109,9 @@ impl<G: 'static> Context<G> {
             let result = result.and_then(|output| unpack(output).ok_or(WorkerError::Unrecordable));
             Box::new(move |game, frame| done(game, frame, result))
         });
-        self.add_job(job, Stage::Worker { work: Some(work), is_recorded, finish })
+        let cancel = CancelOnDrop::default();
+        let work = Some(cancel.guard(work));
+        self.add_job(job, Stage::Worker { work, is_recorded, finish, _cancel: cancel })
     }
 
     fn add_job(&mut self, mut job: Job, stage: Stage<G>) -> TaskId {

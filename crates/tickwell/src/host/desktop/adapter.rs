@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tickwell_core::host::Loop;
-use tickwell_core::{Frame, Game};
+use tickwell_core::{Event, Frame, Game};
 use winit::event::{DeviceEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::Window;
@@ -36,6 +36,8 @@ impl Adapter {
         let window = WinitWindow::new(window, desktop::quirks(event_loop), WindowPolicy::new());
         let mut this = Self { window };
         this.window_event(&WindowEvent::Resized(size), game);
+        // An earlier window may have left the game hidden.
+        game.event(Event::Visible(this.window.policy.is_visible()));
         if has_focus {
             this.window_event(&WindowEvent::Focused(true), game);
         } else {

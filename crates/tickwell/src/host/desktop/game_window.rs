@@ -59,7 +59,6 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
     }
 
     pub fn set_suspended(&mut self, suspended: bool) -> Result<()> {
-        let now = self.runner.now();
         let mut emit = |event| self.runner.game.event(event);
         let is_change = self.window.policy.set_suspended(suspended, &mut emit);
         match (is_change, suspended) {
@@ -67,7 +66,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             (true, false) => self.presenter.renderer_mut().resume().map_err(Error::Renderer)?,
             (false, _) => {}
         }
-        let resized = if suspended { None } else { self.window.measure(now, &mut emit) };
+        let resized = if suspended { None } else { self.window.measure(&mut emit) };
         resized.map_or(Ok(()), |viewport| self.resize(viewport))
     }
 
@@ -185,7 +184,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         }
         policy.begin_picture(game.now());
         let blocks = self.presenter.present_blocks();
-        let drawn = self.presenter.frame_with(game, &mut || self.monitor.before_present());
+        let drawn = self.presenter.frame_with(game, &mut || self.monitor.before_present()).1;
         if !blocks {
             self.monitor.pass_on_vblank(game);
         }

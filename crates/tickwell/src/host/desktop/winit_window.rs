@@ -64,31 +64,26 @@ impl WinitWindow {
     ) -> Option<Viewport> {
         self.devices.window_event(event, now, locate, &mut emit);
         match *event {
-            WindowEvent::Resized(size) => return self.resize(size, now, emit),
+            WindowEvent::Resized(size) => return self.resize(size, emit),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 self.scale = scale_factor as f32;
-                return self.measure(now, emit);
+                return self.measure(emit);
             }
-            WindowEvent::Focused(focused) => self.policy.set_focused(focused, now, emit),
+            WindowEvent::Focused(focused) => self.policy.set_focused(focused, emit),
             WindowEvent::Occluded(occluded) => self.policy.set_occluded(occluded, emit),
-            WindowEvent::Destroyed => return self.resize(PhysicalSize::default(), now, emit),
+            WindowEvent::Destroyed => return self.resize(PhysicalSize::default(), emit),
             _ => {}
         }
         None
     }
 
     /// Asks for the window's size, and returns it if it has changed.
-    pub fn measure(&mut self, now: RealInstant, emit: &mut dyn FnMut(Event)) -> Option<Viewport> {
-        self.resize(self.system.window.inner_size(), now, emit)
+    pub fn measure(&mut self, emit: &mut dyn FnMut(Event)) -> Option<Viewport> {
+        self.resize(self.system.window.inner_size(), emit)
     }
 
-    fn resize(
-        &mut self,
-        size: PhysicalSize<u32>,
-        now: RealInstant,
-        emit: &mut dyn FnMut(Event),
-    ) -> Option<Viewport> {
+    fn resize(&mut self, size: PhysicalSize<u32>, emit: &mut dyn FnMut(Event)) -> Option<Viewport> {
         let viewport = Viewport { width: size.width, height: size.height, scale: self.scale };
-        self.policy.resize(viewport, now, emit).then_some(viewport)
+        self.policy.resize(viewport, emit).then_some(viewport)
     }
 }

@@ -150,11 +150,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         if !has_focus {
             self.devices.keyboard.lose_focus();
         }
-        let now = self.runner.now();
         let mut emit = |event| self.runner.game.event(event);
-        self.policy.set_focused(has_focus, now, &mut emit);
+        self.policy.set_focused(has_focus, &mut emit);
         self.policy.set_occluded(self.page.document.hidden(), &mut emit);
-        let is_resized = self.policy.resize(viewport, now, &mut emit);
+        let is_resized = self.policy.resize(viewport, &mut emit);
         self.is_presenting &= self.policy.may_draw();
         if is_resized { self.resize(viewport).map_err(Error::Renderer) } else { Ok(()) }
     }

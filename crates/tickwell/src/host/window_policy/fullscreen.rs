@@ -30,8 +30,9 @@ impl Fullscreen {
         is_new
     }
 
-    pub fn resized(&mut self, now: RealInstant) {
-        self.check_at = Some(now);
+    /// Makes a check due at once.
+    pub fn resized(&mut self) {
+        self.check_at = Some(RealInstant::ZERO);
         self.check_twice = true;
     }
 
@@ -68,7 +69,7 @@ mod tests {
     #[test]
     fn a_change_that_is_noted_after_its_resize_is_still_found_and_not_undone() {
         let mut screen = Fullscreen::default();
-        screen.resized(ms(0));
+        screen.resized();
         assert!(!screen.checked(false, ms(0)));
         assert_eq!(screen.check_at(), Some(ms(250)));
         assert!(screen.checked(true, ms(250)));

@@ -44,13 +44,13 @@ struct Hidden {
 ///
 /// ```
 /// use tickwell::host::WindowPolicy;
-/// use tickwell::{Event, RealInstant, Viewport};
+/// use tickwell::{Event, Viewport};
 ///
 /// let mut window = WindowPolicy::new();
 /// let mut events = Vec::new();
 /// // This is how Windows says that a window has been minimised.
 /// let no_area = Viewport { width: 0, height: 0, scale: 1.0 };
-/// window.resize(no_area, RealInstant::ZERO, |event| events.push(event));
+/// window.resize(no_area, |event| events.push(event));
 /// assert_eq!(events, [Event::Visible(false)]);
 /// assert!(!window.may_draw());
 /// ```
@@ -87,13 +87,8 @@ impl WindowPolicy {
 
     /// Hears of the window's size, and says whether the renderer must be resized. A window with no
     /// area keeps its last size, and counts as hidden.
-    pub fn resize(
-        &mut self,
-        viewport: Viewport,
-        now: RealInstant,
-        mut emit: impl FnMut(Event),
-    ) -> bool {
-        self.fullscreen.resized(now);
+    pub fn resize(&mut self, viewport: Viewport, mut emit: impl FnMut(Event)) -> bool {
+        self.fullscreen.resized();
         let no_area = viewport.width == 0 || viewport.height == 0;
         let is_new = !no_area && self.viewport.replace(viewport) != Some(viewport);
         if is_new {
@@ -105,9 +100,9 @@ impl WindowPolicy {
     }
 
     /// Hears that the window has gained or lost the keyboard's focus.
-    pub fn set_focused(&mut self, focused: bool, now: RealInstant, mut emit: impl FnMut(Event)) {
+    pub fn set_focused(&mut self, focused: bool, mut emit: impl FnMut(Event)) {
         emit(Event::Focused(focused));
-        self.minimised_check_at = (!focused).then_some(now);
+        self.minimised_check_at = (!focused).then_some(RealInstant::ZERO);
         let minimised = self.hidden.minimised && !focused;
         self.set_hidden(Hidden { minimised, ..self.hidden }, emit);
     }

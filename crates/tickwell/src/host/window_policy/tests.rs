@@ -67,7 +67,7 @@ fn run_out(window: &mut WindowPolicy, desktop: &mut Desktop) -> Vec<(u64, Event)
 #[test]
 fn a_size_is_told_once_and_a_window_with_no_area_is_hidden_at_its_old_size() {
     let mut window = WindowPolicy::new();
-    let mut resize = |width| emitted(|emit| window.resize(size(width), ms(0), emit));
+    let mut resize = |width| emitted(|emit| window.resize(size(width), emit));
     assert_eq!(resize(640), [Resized(size(640))]);
     assert_eq!(resize(640), []);
     assert_eq!(resize(0), [Visible(false)]);
@@ -94,7 +94,7 @@ fn only_a_window_without_focus_asks_if_it_is_minimised_and_four_times_a_second()
     window.check_minimised(ms(0), &mut desktop, drop);
     assert!(desktop.calls.is_empty());
 
-    window.set_focused(false, ms(0), drop);
+    window.set_focused(false, drop);
     (0..1000).step_by(10).for_each(|now| window.check_minimised(ms(now), &mut desktop, drop));
     assert_eq!(desktop.calls.len(), 4);
     assert_eq!(window.next_deadline(Wake::OnArrival, REFRESH, ms(1000)), None);
@@ -104,10 +104,7 @@ fn only_a_window_without_focus_asks_if_it_is_minimised_and_four_times_a_second()
         emitted(|emit| window.check_minimised(ms(1000), &mut desktop, emit)),
         [Visible(false)]
     );
-    assert_eq!(
-        emitted(|emit| window.set_focused(true, ms(9000), emit)),
-        [Focused(true), Visible(true)]
-    );
+    assert_eq!(emitted(|emit| window.set_focused(true, emit)), [Focused(true), Visible(true)]);
 }
 
 #[test]
@@ -124,8 +121,8 @@ fn a_refused_wish_for_fullscreen_is_answered_after_two_seconds() {
 fn fullscreen_that_the_desktop_chose_is_found_at_its_resize() {
     let mut window = WindowPolicy::new();
     let mut desktop = Desktop { fullscreen: true, ..Desktop::default() };
-    window.resize(size(1920), ms(70), drop);
-    assert_eq!(run_out(&mut window, &mut desktop), [(70, Fullscreen(true))]);
+    window.resize(size(1920), drop);
+    assert_eq!(run_out(&mut window, &mut desktop), [(0, Fullscreen(true))]);
 }
 
 #[test]

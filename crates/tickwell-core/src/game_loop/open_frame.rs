@@ -10,13 +10,13 @@ use crate::world::{CatchUp, Spent};
 pub(super) enum FrameProgress {
     #[default]
     BetweenFrames,
-    Open(Pass),
+    Open(OpenFrame),
     /// A replay has nothing more to play in this frame of the host's.
     NothingToPlay,
 }
 
 /// A frame in progress.
-pub(super) struct Pass {
+pub(super) struct OpenFrame {
     pub next: Stage,
     /// Real time since the frame before.
     pub gap: Duration,
