@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
 use tickwell_core::{Event, FrameReport, RealInstant};
 
 /// The version of our use of the format, which `tickwell report` checks.
@@ -265,9 +266,27 @@ impl TraceJson {
     }
 
     fn write(&mut self, line: &Line) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, line)?;
+        line.serialize(&mut Serializer::with_formatter(&mut self.out, EscapeControls))?;
         self.out.extend(b",\n");
         Ok(())
+    }
+}
+
+/// JSON allows DEL and the C1 controls in a string, but a terminal that shows the file would obey them.
+struct EscapeControls;
+
+impl Formatter for EscapeControls {
+    fn write_string_fragment<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut written = 0;
+        for (at, control) in text.char_indices().filter(|(_, it)| it.is_control()) {
+            write!(out, "{}\\u{:04x}", &text[written..at], u32::from(control))?;
+            written = at + control.len_utf8();
+        }
+        out.write_all(&text.as_bytes()[written..])
     }
 }
 
