@@ -21,7 +21,7 @@ pub(crate) mod setup;
 #[cfg(feature = "tracing")]
 mod spans;
 #[cfg(all(feature = "window", target_family = "wasm"))]
-mod web;
+pub(crate) mod web;
 #[cfg(feature = "window")]
 pub(crate) mod window;
 #[cfg(feature = "window")]
