@@ -20,7 +20,8 @@ pub fn command(selection: &[&str], module: &str, filter: Option<&str>) -> Outcom
         cargo
     };
     // A test executable runs what matches any of its filters, and here both must match.
-    let (list, filter) = (output(ignored_tests().arg("--list"))?, filter.unwrap_or_default());
+    let list = output(ignored_tests().arg("--list"))?;
+    let filter = filter.unwrap_or_default();
     let names: Vec<_> = list
         .lines()
         .filter_map(|line| line.strip_suffix(": test"))

@@ -40,7 +40,8 @@ pub fn run(options: Options) -> Outcome {
 /// Uses the dev profile, which builds sooner, and so a site of its own.
 fn test(filter: &str, build_only: bool) -> Outcome {
     require(CHROMIUM)?;
-    let (toolchain, site) = (Toolchain::find(Target::Web)?, target_folder().join("web-test"));
+    let toolchain = Toolchain::find(Target::Web)?;
+    let site = target_folder().join("web-test");
     shell::run(build_games(&toolchain).args(["--package=probes", "--features=probes/web"]))?;
     pack(&site, GAMES.into_iter().chain(["web-probe"]).map(|game| module("debug", game)))?;
     if build_only {

@@ -38,7 +38,8 @@ fn library_tests(toolchain: &Toolchain) -> Command {
 /// Runs the gesture tests, and then the rest. A filter picks among the first alone.
 pub fn test(filter: Option<String>) -> Outcome {
     require(TOOLS)?;
-    let (toolchain, prefix) = (windows::toolchain()?, Prefix::set_up()?);
+    let toolchain = windows::toolchain()?;
+    let prefix = Prefix::set_up()?;
 
     build_programs(&toolchain)?;
     let mut cargo = suite::command(suite::WORKSPACE, "wine", filter.as_deref())?;

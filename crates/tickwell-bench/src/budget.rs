@@ -121,7 +121,8 @@ pub fn run() -> Result<Vec<Row>, Failure> {
 
 fn take_turn(case: Case, budgeted: bool, sums: Sums) -> Result<Sums, Failure> {
     let game = Busy { case, budgeted, sums, frame: 0, last_ran: vec![0] };
-    let (host, began) = (Headless::new().leave_signals(), Instant::now());
+    let host = Headless::new().leave_signals();
+    let began = Instant::now();
     let (Busy { mut sums, frame, last_ran, .. }, report) =
         host.settings(Settings::new().time_limit(TURN)).run(game)?;
     sums.elapsed += began.elapsed();

@@ -44,15 +44,19 @@ pub fn run() -> Result<Vec<Row>, Failure> {
 }
 
 fn simulate(settings: Settings, interpolated: bool) -> Result<Vec<(&'static str, f64)>, Failure> {
-    let (clock, display, mut random) =
-        (ManualClock::new(), Rate::new(60_000, 1001)?, Random::new(1));
+    let clock = ManualClock::new();
+    let display = Rate::new(60_000, 1001)?;
+    let mut random = Random::new(1);
     let mut micros = |from: i32, to: i32| Duration::from_micros(random.range(from..=to) as u64);
     let millis = |span: Duration| span.as_secs_f64() * 1e3;
     let mut game = Loop::start(Steps::default(), clock.clone(), settings)?;
     game.set_display(Some(Rate::hz(60)));
     // The first press comes once the loop has found the display's phase.
-    let (mut press, mut sent) = (RealInstant::ZERO + Duration::from_secs(5), false);
-    let (mut delays, mut ages, mut refreshes) = (Vec::new(), Vec::new(), 0);
+    let mut press = RealInstant::ZERO + Duration::from_secs(5);
+    let mut sent = false;
+    let mut delays = Vec::new();
+    let mut ages = Vec::new();
+    let mut refreshes = 0;
     while delays.len() < PRESSES
         && let Wake::At(deadline) = game.next_frame()
     {

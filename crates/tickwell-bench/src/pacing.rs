@@ -23,13 +23,15 @@ struct Subject {
 
 impl Subject {
     fn new(name: &'static str, wait_until: impl FnMut(RealInstant) + 'static) -> Self {
-        let (wait_until, lateness_us) = (Box::new(wait_until), Vec::with_capacity(4096));
+        let wait_until = Box::new(wait_until);
+        let lateness_us = Vec::with_capacity(4096);
         Self { name, wait_until, lateness_us, processor: Duration::ZERO, real: Duration::ZERO }
     }
 
     fn take_turn(&mut self, rate: Rate, frames: u32) {
         let clock = SystemClock::new();
-        let (processor, began) = (ThreadTime::now(), clock.now());
+        let processor = ThreadTime::now();
+        let began = clock.now();
         for frame in 1..=frames {
             let deadline = began + rate.span_of(frame.into());
             (self.wait_until)(deadline);

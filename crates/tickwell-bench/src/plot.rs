@@ -10,7 +10,9 @@ const LINE: usize = 20;
 
 /// Each panel has a linear scale of its own, from zero.
 pub fn svg(rows: &[Row]) -> String {
-    let (mut body, mut y, mut panels) = (String::new(), 0, 0);
+    let mut body = String::new();
+    let mut y = 0;
+    let mut panels = 0;
     for case in rows.chunk_by(|one, next| one.case == next.case) {
         y += LINE + LINE / 2;
         body += &heading(10, y, &case[0].case);
@@ -36,7 +38,8 @@ fn bars(x: usize, top: usize, case: &[Row], column: usize) -> String {
     let value = |row: &Row| row.metrics.get(column).map_or(0.0, |(_, value)| *value);
     let most = case.iter().map(value).fold(f64::MIN_POSITIVE, f64::max);
     let bar = |(line, row): (usize, &Row)| {
-        let (y, value) = (top + (line + 1) * LINE, value(row));
+        let y = top + (line + 1) * LINE;
+        let value = value(row);
         let length = ((value / most * (PANEL_WIDTH - FIGURE_WIDTH) as f64) as usize).max(1);
         let fill = if row.subject == "tickwell" { "#0b6bcb" } else { "#a9b0b8" };
         let decimals = if value < 10.0 { 2 } else { usize::from(value < 100.0) };

@@ -28,7 +28,8 @@ fn measure(minutes: u64, file: &Path) -> Result<Row, Failure> {
     let played = record(Duration::from_secs(60 * minutes), file)?;
     let (mut seconds, mut heap) = ([0.0; REPLAYS], 0);
     for seconds in &mut seconds {
-        let (began, host) = (Instant::now(), Headless::new().leave_signals().replay(file));
+        let began = Instant::now();
+        let host = Headless::new().leave_signals().replay(file);
         let (replayed, peak) = peak_bytes_of(|| host.run(MobyDick::for_player()));
         *seconds = began.elapsed().as_secs_f64();
         heap = heap.max(peak);
@@ -47,15 +48,18 @@ fn measure(minutes: u64, file: &Path) -> Result<Row, Failure> {
 
 /// Plays on a manual clock, and sends what a keyboard and the cloud's thread would.
 fn record(length: Duration, file: &Path) -> Result<MobyDick, Failure> {
-    let (clock, mut random) = (ManualClock::new(), Random::new(1));
+    let clock = ManualClock::new();
+    let mut random = Random::new(1);
     let mut up_to = |nanos: i32| Duration::from_nanos(random.range(0..nanos) as u64);
     let settings = MobyDick::settings().seed(1).frame_rate(Rate::hz(60)).time_limit(length);
     let door = Door::new().record(RecordFile::create(file)?);
     let mut play = Loop::start_with(MobyDick::for_player(), clock.clone(), settings, door)?;
     play.message_at(RealInstant::ZERO, Envelope::new(&Weather::ThreadStarted)?)?;
-    let (mut keys, mut held) = (Random::new(2), None);
+    let mut keys = Random::new(2);
+    let mut held = None;
     let mut course = Course::new(Cell::new(9, 5), 3);
-    let (mut next_key, mut next_drift) = (RealInstant::ZERO, RealInstant::ZERO);
+    let mut next_key = RealInstant::ZERO;
+    let mut next_drift = RealInstant::ZERO;
     while let Wake::At(deadline) = play.next_frame() {
         while next_key < deadline {
             let event = match held.take() {

@@ -31,7 +31,8 @@ struct Churn {
 
 impl Churn {
     fn start_any_task(cx: &mut Context<Self>) -> Result<TaskId, Failure> {
-        let (period, mut slices) = (millis(cx.random(), 5000), cx.random().range(1..20));
+        let period = millis(cx.random(), 5000);
+        let mut slices = cx.random().range(1..20);
         let mut slice = move || {
             slices -= 1;
             if slices > 0 { Progress::More(0.5) } else { Progress::Done(()) }
@@ -105,7 +106,8 @@ impl Life {
     }
 
     fn act_at_random(&mut self) {
-        let (pause, away) = (millis(&mut self.random, 1000), millis(&mut self.random, 20_000));
+        let pause = millis(&mut self.random, 1000);
+        let away = millis(&mut self.random, 20_000);
         self.pass(pause);
         self.tap();
         match self.random.range(0..400) {
@@ -149,17 +151,22 @@ fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
     let clock = ManualClock::new();
     let settings = Settings::new().tick_rate(Rate::hz(TICKS_A_SECOND));
     let settings = settings.frame_rate("59.94".parse::<Rate>()?).unfocused(Inactive::Throttle);
-    let (mut rows, before) = (Vec::with_capacity(10), tally().live_bytes);
+    let mut rows = Vec::with_capacity(10);
+    let before = tally().live_bytes;
     let game = Loop::start(Churn::default(), clock.clone(), settings)?;
-    let (start, random, hidden) = (clock.now(), Random::new(50), Duration::ZERO);
+    let start = clock.now();
+    let random = Random::new(50);
+    let hidden = Duration::ZERO;
     let mut life = Life { game, clock, random, taps: 0, stalls: 0, absences: 0, hidden };
     life.game.frame(|_, _| {});
-    let (mut first_heap, mut rows_heap) = (None, 0);
+    let mut first_heap = None;
+    let mut rows_heap = 0;
 
     for tenth in 1..=10 {
         life.play_until(start + length * tenth / 10);
         let heap = tally().live_bytes - before - rows_heap;
-        let (churn, report) = (life.game.game(), life.game.report());
+        let churn = life.game.game();
+        let report = life.game.report();
         let played = (report.elapsed - life.hidden - report.dropped).as_secs_f64();
         // The tick that is under way accounts for up to one.
         let behind = played * f64::from(TICKS_A_SECOND) - report.ticks as f64;

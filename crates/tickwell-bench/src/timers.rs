@@ -133,7 +133,8 @@ pub fn run() -> Result<Vec<Row>, Failure> {
             .map(|id| Repeat { id, period_ms: random.range(100..=10_000) as u32 })
             .collect();
         let mut subjects = SUBJECTS.map(|(name, make)| {
-            let (before, mut frame) = (tally().live_bytes, make(&repeats));
+            let before = tally().live_bytes;
+            let mut frame = make(&repeats);
             (0..WARM_UP_FRAMES).for_each(|_| frame(&mut Fired::default()));
             let bytes = (tally().live_bytes - before) as f64 / f64::from(count);
             (name, frame, bytes - size_of::<u32>() as f64, Vec::new())
@@ -141,7 +142,8 @@ pub fn run() -> Result<Vec<Row>, Failure> {
         for _ in 0..TURNS {
             let mut agreed = None;
             for (name, frame, _, costs) in &mut subjects {
-                let (mut fired, began) = (Fired::default(), Instant::now());
+                let mut fired = Fired::default();
+                let began = Instant::now();
                 (0..frames).for_each(|_| frame(&mut fired));
                 costs.push(began.elapsed().as_nanos() as f64 / fired.count as f64);
                 if *agreed.get_or_insert(fired) != fired {

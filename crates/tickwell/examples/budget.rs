@@ -53,7 +53,8 @@ impl Game for Scene {
 impl Draw<Canvas> for Scene {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         canvas.clear(PAPER);
-        let (millis, late) = (self.required_millis, frame.report().overruns);
+        let millis = self.required_millis;
+        let late = frame.report().overruns;
         let status = format!("required work: {millis} ms of 16.7    late frames: {late}");
         canvas.text(&status, 32.0, 24.0, TextStyle::new(20.0, Color::WHITE));
         for (index, (name, priority, millis, color)) in EXTRAS.into_iter().enumerate() {

@@ -26,8 +26,10 @@ impl World {
         if let Some(job) = self.loading {
             cx.cancel(job);
         }
-        (self.level, self.map) = (self.level + 1, None);
-        let (level, mut rows) = (self.level, Vec::<Vec<Color>>::new());
+        self.level = self.level + 1;
+        self.map = None;
+        let level = self.level;
+        let mut rows = Vec::<Vec<Color>>::new();
         let paint_a_row = move || {
             let y = rows.len() as u32;
             if y == HEIGHT {

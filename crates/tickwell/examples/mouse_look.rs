@@ -21,7 +21,8 @@ impl Game for Look {
         let input = frame.input();
         if self.mode != MouseMode::Pointer {
             let turn = input.motion() * RADIANS_A_COUNT;
-            (self.yaw, self.pitch) = (self.yaw + turn.x, (self.pitch + turn.y).clamp(-0.7, 0.7));
+            self.yaw = self.yaw + turn.x;
+            self.pitch = (self.pitch + turn.y).clamp(-0.7, 0.7);
         }
         if input.pressed(MouseButton::Left) {
             self.mode = MouseMode::Raw;
@@ -44,7 +45,8 @@ impl Draw<Canvas> for Look {
             let share = f32::from(pillar) / f32::from(PILLARS);
             let angle = (share * TAU - self.yaw + PI).rem_euclid(TAU) - PI;
             if angle.abs() < 1.2 {
-                let (x, size) = (width / 2.0 * (1.0 + angle.tan()), width / 24.0 / angle.cos());
+                let x = width / 2.0 * (1.0 + angle.tan());
+                let size = width / 24.0 / angle.cos();
                 let stone = Color::hex(0xf2_e4_c4).mix(Color::hex(0x7a_3b_2e), share);
                 canvas.fill_rect(x - size / 2.0, horizon - 3.0 * size, size, 4.0 * size, stone);
             }

@@ -59,8 +59,8 @@ impl Draw<Canvas> for Hopper {
                 }
                 _ => (label, 0xff_ff_ff),
             };
-            let (y, style) =
-                (40.0 + 44.0 * row as f32, |rgb| TextStyle::new(20.0, Color::hex(rgb)));
+            let y = 40.0 + 44.0 * row as f32;
+            let style = |rgb| TextStyle::new(20.0, Color::hex(rgb));
             canvas.text(&format!("{key}: rebind {act:?}"), 80.0, y + 8.0, style(0x9a_a5_b8));
             canvas.stroke_rect(280.0, y, 280.0, 36.0, 2.0, Color::hex(color));
             canvas.text(&label, 420.0, y + 8.0, style(color).align(Align::Center));

@@ -50,7 +50,8 @@ fn a_class_changes_every_thread_or_none() {
     is_ready.recv().unwrap();
     let outcome = ProcessClass::BelowNormal.set(Prevent);
     drop(finish);
-    let (seen, lower) = ((niceness(), parent.join().unwrap()), (before + 5).min(19));
+    let seen = (niceness(), parent.join().unwrap());
+    let lower = (before + 5).min(19);
     match outcome {
         Ok(()) => assert_eq!(seen, (lower, lower)),
         Err(refusal) => {

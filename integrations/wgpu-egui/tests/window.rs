@@ -25,7 +25,8 @@ struct Scene {
 
 impl Scene {
     fn open() -> Self {
-        let (desktop, recording) = (Desktop::start(), NamedTempFile::new().unwrap());
+        let desktop = Desktop::start();
+        let recording = NamedTempFile::new().unwrap();
         let arguments = ["record", recording.path().to_str().unwrap()];
         let (game, window) = desktop.open(GAME, &arguments, "wgpu and egui");
         let scene = Self { game, window, recording, desktop };

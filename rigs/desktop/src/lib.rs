@@ -152,7 +152,8 @@ impl Desktop {
 
     /// Whether some program holds the pointer.
     pub fn is_pointer_grabbed(&self) -> bool {
-        let (root, free) = (self.connection.setup().roots[0].root, GrabMode::ASYNC);
+        let root = self.connection.setup().roots[0].root;
+        let free = GrabMode::ASYNC;
         let grab = self.connection.grab_pointer(
             false,
             root,
@@ -170,7 +171,8 @@ impl Desktop {
 
     /// Shakes the pointer with `hertz` reports a second, for `length`, and returns how many.
     pub fn shake_pointer(&self, hertz: u32, length: Duration) -> u32 {
-        let (began, mut sent) = (Instant::now(), 0);
+        let began = Instant::now();
+        let mut sent = 0;
         while began.elapsed() < length {
             if began.elapsed() >= Duration::from_secs(1) * sent / hertz {
                 let step = if sent / 50 % 2 == 0 { 1 } else { -1 };
@@ -203,7 +205,9 @@ impl Desktop {
     pub fn screenshot(&self, window: WindowId) -> Picture {
         wait_for("a screenshot", || {
             let size = self.connection.get_geometry(window.0).ok()?.reply().ok()?;
-            let (format, width, height) = (ImageFormat::Z_PIXMAP, size.width, size.height);
+            let format = ImageFormat::Z_PIXMAP;
+            let width = size.width;
+            let height = size.height;
             let image = self.connection.get_image(format, window.0, 0, 0, width, height, !0);
             let bytes = image.ok()?.reply().ok()?.data;
             let pixels = bytes.chunks_exact(4).map(|p| u32::from_le_bytes([p[0], p[1], p[2], 0]));

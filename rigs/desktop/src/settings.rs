@@ -13,8 +13,8 @@ impl Desktop {
     pub fn set_fullscreen(&self, window: WindowId, on: bool) {
         let data = [on.into(), self.atom("_NET_WM_STATE_FULLSCREEN"), 0, 2, 0];
         let message = ClientMessageEvent::new(32, window.0, self.atom("_NET_WM_STATE"), data);
-        let (root, manager) =
-            (self.connection.setup().roots[0].root, EventMask::SUBSTRUCTURE_REDIRECT);
+        let root = self.connection.setup().roots[0].root;
+        let manager = EventMask::SUBSTRUCTURE_REDIRECT;
         let sent = self.connection.send_event(false, root, manager, message);
         sent.expect("a server").check().expect("to reach the window manager");
     }
@@ -26,18 +26,21 @@ impl Desktop {
         // and the value in 1024ths.
         let head = b"\0\0\0\0\0\0\0\0\x01\0\0\0\0\0\x07\0Xft/DPI\0\0\0\0\0";
         let bytes = [&head[..], &(dpi * 1024).to_le_bytes()].concat();
-        let (owner, name) = (self.settings_owner(), self.atom("_XSETTINGS_SETTINGS"));
+        let owner = self.settings_owner();
+        let name = self.atom("_XSETTINGS_SETTINGS");
         let set = self.connection.change_property8(PropMode::REPLACE, owner, name, name, &bytes);
         set.expect("a server").check().expect("to change the settings");
     }
 
     fn settings_owner(&self) -> u32 {
-        let (server, selection) = (&self.connection, self.atom("_XSETTINGS_S0"));
+        let server = &self.connection;
+        let selection = self.atom("_XSETTINGS_S0");
         let asked = server.get_selection_owner(selection).expect("a server");
         let mut owner = asked.reply().expect("an answer").owner;
         if owner == x11rb::NONE {
             owner = server.generate_id().expect("an id");
-            let (root, class) = (server.setup().roots[0].root, WindowClass::INPUT_ONLY);
+            let root = server.setup().roots[0].root;
+            let class = WindowClass::INPUT_ONLY;
             let made =
                 server.create_window(0, owner, root, 0, 0, 1, 1, 0, class, 0, &Default::default());
             made.and_then(|_| server.set_selection_owner(owner, selection, x11rb::CURRENT_TIME))

@@ -125,14 +125,16 @@ extern "C" fn answer(_: Object, client: Object, number: usize) -> c_int {
     // SAFETY: the signatures are umockdev.h's, and the bytes are as long as the library says.
     unsafe {
         let request = call!(umockdev_ioctl_client_get_request(client => Object) -> c_ulong);
-        let (command, size) = (request as u8, (request >> 16) as usize & 0x3fff);
+        let command = request as u8;
+        let size = (request >> 16) as usize & 0x3fff;
         // EVIOCRMFF's argument is not a pointer.
         if command != 0x81 {
             let argument = call!(umockdev_ioctl_client_get_arg(client => Object) -> Object);
             let data = call!(umockdev_ioctl_data_resolve(
                 argument => Object, 0 => usize, size => usize, null_mut() => Object
             ) -> Object);
-            let (mut start, mut length) = (null_mut(), 0);
+            let mut start = null_mut();
+            let mut length = 0;
             call!(umockdev_ioctl_data_retrieve(
                 data => Object, &mut start => *mut *mut u8, &mut length => *mut c_int
             ) -> ());

@@ -161,7 +161,8 @@ impl Rig {
 
     /// Whether every mode of the line and of the emulator is as it was at the start.
     pub fn is_restored(&self) -> bool {
-        let (screen, extras) = (self.screen(), self.emulator.callbacks());
+        let screen = self.screen();
+        let extras = self.emulator.callbacks();
         format!("{:?}", tcgetattr(self.pty()).unwrap()) == self.modes_before
             && !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
             && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None

@@ -38,7 +38,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// Leaves out the modules in the paths that an item mentions, since those of other crates are often
 /// private ones, which may move. The path of the item itself stays whole.
 fn shorten(item: &PublicItem) -> String {
-    let (mut line, mut path) = (String::new(), String::new());
+    let mut line = String::new();
+    let mut path = String::new();
     let mut is_own_name = !item.to_string().starts_with("impl");
     for token in item.tokens() {
         let text = token.text();

@@ -36,8 +36,8 @@ impl Game for Named {
 fn recording(name: &'static str) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
     let settings = Settings::new().tick_rate(Rate::hz(250)).seed(7);
-    let (clock, door) =
-        (ManualClock::new(), Door::new().record(RecordFile::create(file.path()).unwrap()));
+    let clock = ManualClock::new();
+    let door = Door::new().record(RecordFile::create(file.path()).unwrap());
     let mut game = Loop::start_with(Named(name), clock.clone(), settings, door).unwrap();
     game.event(Event::press(Key::Space));
     while game.next_frame() != Wake::Never {
@@ -74,7 +74,8 @@ fn a_cut_file_is_described_with_a_warning() {
     // Longer than the writer's delay, so that the file has several blocks.
     let folder = Folder::with("run", "");
     assert_eq!(folder.run("input --headless --seconds 1.5 --record run").0, Some(0));
-    let (whole, bytes) = (json(&folder), fs::read(folder.path("run")).unwrap());
+    let whole = json(&folder);
+    let bytes = fs::read(folder.path("run")).unwrap();
     let folder = Folder::with("run", &bytes[..bytes.len() - 3]);
     let (status, table, warning) = folder.run("replay info run");
     assert!(status == Some(0) && warning.contains("cut short"), "{warning}");

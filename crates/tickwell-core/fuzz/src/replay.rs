@@ -48,7 +48,8 @@ fn read(file: Vec<u8>) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read(bytes.to_vec());
     // Random bytes never pass a checksum, so they are also tried as the records of a sound block.
-    let (mut tape, mut file) = (Tape::default(), Vec::new());
+    let mut tape = Tape::default();
+    let mut file = Vec::new();
     let _ = tape.append(bytes.get(22..).unwrap_or_default());
     tape.take(&mut file);
     read(file);

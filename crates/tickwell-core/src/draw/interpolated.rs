@@ -73,7 +73,8 @@ impl<T: Blend> Interpolated<T> {
 
     /// Jumps to `value`, without being drawn on the way.
     pub fn teleport(&mut self, value: T) {
-        (self.before, self.value) = (value, value);
+        self.before = value;
+        self.value = value;
     }
 
     /// The value to draw.

@@ -139,7 +139,8 @@ impl<S> States<S> {
     where
         S: Clone,
     {
-        let (top, depth) = (states(game).group(), states(game).layers.len());
+        let top = states(game).group();
+        let depth = states(game).layers.len();
         for place in (0..depth).rev().filter(|_| *event != Event::CloseRequested) {
             match offer(game, states(game).layers[place].state.clone()) {
                 _ if states(game).group() != top => return true,

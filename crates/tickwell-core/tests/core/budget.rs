@@ -36,7 +36,8 @@ fn the_least_important_task_is_shed_and_room_is_kept_for_drawing() {
         });
         stage.drawing = ms(drawing);
         stage.run(secs(1));
-        let (before, missed) = (names.map(|name| stage.runs(name)), stage.missed());
+        let before = names.map(|name| stage.runs(name));
+        let missed = stage.missed();
         stage.run(secs(1));
         assert_eq!([0, 1, 2].map(|n| stage.runs(names[n]) - before[n]), expected);
         assert_eq!(stage.missed(), missed);
@@ -122,7 +123,9 @@ fn overload(tasks: Vec<(u64, u64)>, noise: u64) {
     stage.drawing = ms(1);
     stage.run(secs(20));
     let used = stage.play().numbers.iter().sum::<u64>() + 1000 * stage.game.report().frames;
-    let (used, missed, late) = (used as f64 / 20e6, stage.missed(), &stage.play().log);
+    let used = used as f64 / 20e6;
+    let missed = stage.missed();
+    let late = &stage.play().log;
     assert!(
         missed <= 20 && used >= 0.85 && late.is_empty(),
         "{story}: {missed} missed, {used} used, waits of {late:?}"

@@ -111,7 +111,8 @@ fn check(fault: Fault) -> Result<u64, CheckError> {
 
 #[test]
 fn a_game_that_keeps_to_the_rules_passes_and_touches_nothing_outside() {
-    let (recording, before) = (record(Fault::None), OUTSIDE.get());
+    let recording = record(Fault::None);
+    let before = OUTSIDE.get();
     assert_eq!(check_determinism(|| Patient::with(Fault::None), &recording).unwrap(), 300);
     assert_eq!(OUTSIDE.get(), before);
 }

@@ -60,7 +60,8 @@ fn pauses_that_come_just_after_a_frames_deadline_lose_no_game_time() {
         game.command(if on { Command::Resume } else { Command::Pause })
     };
     for set_running in [by_policy, by_command] {
-        let (mut rig, mut paused) = (Rig::new(at_fps(50)), ms(0));
+        let mut rig = Rig::new(at_fps(50));
+        let mut paused = ms(0);
         for _ in 0..100 {
             let Wake::At(deadline) = rig.game.next_frame() else { panic!("the loop rests") };
             rig.clock.set(deadline + ms(3));

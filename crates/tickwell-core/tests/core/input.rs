@@ -35,7 +35,8 @@ fn two_taps_in_one_tick_count_as_two_in_order_with_their_moments() {
     rig.tap(ms(1), Key::Space);
     rig.tap(ms(5), Key::Space);
     rig.run_until(ms(20));
-    let (down, up) = (Event::press(Key::Space), Event::release(Key::Space));
+    let down = Event::press(Key::Space);
+    let up = Event::release(Key::Space);
     for input in [&rig.probe().ticks[0], &rig.probe().frames[1]] {
         assert_eq!((input.presses(Key::Space), input.releases(Key::Space)), (2, 2));
         assert_eq!(events(input), [down.clone(), up.clone(), down.clone(), up.clone()]);
@@ -277,7 +278,8 @@ fn typist(typing: bool) -> Probe {
 /// The input of the first 60 ticks, with frames that come after the given gaps, over and over.
 fn ticks_of(typing: bool, stream: &[(u64, Event)], gaps: &[u64]) -> Vec<Input> {
     let mut rig = Rig::with(typist(typing), uncapped().hidden(Inactive::Run));
-    let (mut stream, mut now) = (stream.iter().peekable(), Duration::ZERO);
+    let mut stream = stream.iter().peekable();
+    let mut now = Duration::ZERO;
     for gap in gaps.iter().cycle() {
         now += Duration::from_micros(*gap);
         while let Some((at, event)) = stream.next_if(|(at, _)| Duration::from_micros(*at) <= now) {
@@ -328,7 +330,8 @@ proptest! {
     ) {
         let end = [Event::Focused(true), Event::Focused(false), Event::Visible(true), RESUME];
         let ticks = play((0..).step_by(3).zip(story.concat().into_iter().chain(end)));
-        let (input, actions) = (ticks.last().unwrap(), acts(&ticks).pop().unwrap());
+        let input = ticks.last().unwrap();
+        let actions = acts(&ticks).pop().unwrap();
         prop_assert!(input.all_held().is_empty() && input.touches().is_empty());
         prop_assert!(Act::ALL.iter().all(|&act| !actions.held(act) && actions.value(act) == 0.0));
     }

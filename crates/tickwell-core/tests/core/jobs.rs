@@ -150,7 +150,8 @@ fn jobs_are_paused_resumed_and_cancelled_by_handle_by_group_and_with_the_game() 
 fn slices_fill_the_time_before_a_blocking_present_and_miss_no_vblank() {
     let mut stage = Stage::new(Settings::new(), |cx| _ = endless(cx, "search", us(100)));
     stage.game.set_display(Some(Rate::hz(100)));
-    let (origin, mut shown) = (stage.clock.now(), Vec::new());
+    let origin = stage.clock.now();
+    let mut shown = Vec::new();
     for _ in 0..400 {
         while stage.game.run_slice() {}
         let Wake::At(deadline) = stage.game.next_frame() else { panic!("the loop stopped") };
@@ -217,7 +218,8 @@ fn a_run_with_shed_tasks_slices_and_workers_replays_exactly_and_downloads_once()
         assert!(live.game.log.iter().any(|line| line == result), "{result}");
     }
 
-    let (play, clock) = (busy_game(downloads.clone()), ManualClock::new());
+    let play = busy_game(downloads.clone());
+    let clock = ManualClock::new();
     let mut again = replaying(play, &clock, &journal);
     while again.next_frame() != Wake::Never {
         clock.advance(ms(333));

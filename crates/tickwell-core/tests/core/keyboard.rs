@@ -23,7 +23,8 @@ fn a_key_let_go_and_taken_again_in_a_pause_is_held_for_the_rest_of_the_tick() {
 
 #[test]
 fn a_modifier_lasts_until_both_of_its_sides_are_up() {
-    let (left, right) = (Key::ShiftLeft, Key::ShiftRight);
+    let left = Key::ShiftLeft;
+    let right = Key::ShiftRight;
     let ticks = one_a_tick([down(left), down(right), up(left), up(right)]);
     assert_eq!([0, 1, 2, 3].map(|n| ticks[n].modifiers().shift), [true, true, true, false]);
     assert!(ticks[2].held(right) && !ticks[2].held(left));

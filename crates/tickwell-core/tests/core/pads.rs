@@ -19,7 +19,8 @@ fn pads_plugged_in_late_work_and_are_kept_apart() {
 
 #[test]
 fn a_pad_unplugged_while_pushed_lets_go_once_and_returns_at_rest() {
-    let (gone, back) = (Event::PadDisconnected(ONE), Event::PadConnected(ONE));
+    let gone = Event::PadDisconnected(ONE);
+    let back = Event::PadConnected(ONE);
     let ticks = one_a_tick([
         down(Key::KeyW),
         stick(1.0),

@@ -111,9 +111,11 @@ fn taking_over_lets_go_of_the_recorded_keys_and_takes_the_real_ones_with_no_jump
 
 #[test]
 fn a_replay_that_is_taken_over_can_be_recorded_as_one_run() {
-    let (probe, joined) = (Probe::default(), Journal::new());
+    let probe = Probe::default();
+    let joined = Journal::new();
     let replay = Replay::from_bytes(ten_seconds().to_bytes()).unwrap();
-    let (clock, door) = (probe.clock.clone(), Door::new().replay(replay).record(joined.clone()));
+    let clock = probe.clock.clone();
+    let door = Door::new().replay(replay).record(joined.clone());
     let mut game = Loop::start_with(probe, clock, Settings::new(), door).unwrap();
     game.command(Command::RunToTick(100));
     let mut rig = Rig::of(game);
@@ -140,7 +142,8 @@ fn closing_the_window_or_a_time_limit_ends_a_replay_cleanly_even_while_it_is_pau
 
     let probe = Probe::default();
     let door = Door::new().replay(Replay::from_bytes(ten_seconds().to_bytes()).unwrap());
-    let (clock, settings) = (probe.clock.clone(), Settings::new().time_limit(secs(3)));
+    let clock = probe.clock.clone();
+    let settings = Settings::new().time_limit(secs(3));
     let mut game = Loop::start_with(probe, clock, settings, door).unwrap();
     game.command(Command::Pause);
     let mut rig = Rig::of(game);

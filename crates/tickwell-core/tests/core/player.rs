@@ -88,7 +88,8 @@ pub const STOP_CLAIMING: Event = Event::Released(Button::Key(Key::F5));
 
 /// Plays events at their milliseconds to a [`console`], and goes on for 200 ms.
 pub fn play(story: impl IntoIterator<Item = (u64, Event)>) -> Vec<Input> {
-    let (mut rig, mut end) = (Rig::with(console(), tens()), 0);
+    let mut rig = Rig::with(console(), tens());
+    let mut end = 0;
     for (moment, event) in story {
         rig.send(ms(moment), event);
         end = moment;

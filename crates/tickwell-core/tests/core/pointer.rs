@@ -135,7 +135,8 @@ fn after_a_pause_ticks_hear_of_lifted_fingers_and_find_new_ones_in_place() {
 
 #[test]
 fn a_touch_whose_start_was_claimed_never_reaches_a_tick() {
-    let (moved, ended) = (finger(Moved, 1, 2.0), finger(Ended, 1, 2.0));
+    let moved = finger(Moved, 1, 2.0);
+    let ended = finger(Ended, 1, 2.0);
     let ticks = one_a_tick([CLAIM, finger(Started, 1, 1.0), STOP_CLAIMING, moved, ended]);
     assert!(ticks.iter().all(|tick| tick.events().is_empty() && tick.touches().is_empty()));
 }

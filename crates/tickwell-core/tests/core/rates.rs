@@ -55,7 +55,8 @@ fn a_machine_that_cannot_reach_the_minimum_is_reported() {
 
 #[test]
 fn calibration_overlooks_a_cold_start_and_one_hiccup() {
-    let (clock, mut costs) = (ManualClock::new(), [300, 5, 90].into_iter());
+    let clock = ManualClock::new();
+    let mut costs = [300, 5, 90].into_iter();
     let calibration = Calibration::measure(&clock, || clock.advance(ms(costs.next().unwrap_or(6))));
     assert_eq!(calibration.worst(), ms(6));
 }
@@ -142,7 +143,8 @@ fn predicted_deltas_never_drift_from_game_time() {
 #[test]
 fn a_limiter_does_not_drift_at_any_cap() {
     for cap in ["24", "60000/1001", "60", "144", "240", "333", "1000"] {
-        let (clock, rate) = (ManualClock::new(), cap.parse::<Rate>().unwrap());
+        let clock = ManualClock::new();
+        let rate = cap.parse::<Rate>().unwrap();
         let mut limiter = Limiter::with_waiter(rate, Machine::waiter(&clock, noisy));
         let total: Duration = (0..10_000).map(|_| limiter.wait()).sum();
         assert!(total.abs_diff(rate.span_of(10_000)) < us(100), "{total:?} at {cap}");

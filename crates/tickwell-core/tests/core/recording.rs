@@ -21,7 +21,8 @@ impl Recorder for Records {
 
 /// A file with sound checksums, and a block for every ten records.
 fn file_of(records: &[Vec<u8>]) -> Vec<u8> {
-    let (mut tape, mut file) = (Tape::default(), Vec::new());
+    let mut tape = Tape::default();
+    let mut file = Vec::new();
     for block in records.chunks(10) {
         block.iter().for_each(|record| tape.append(record).unwrap());
         tape.take(&mut file);
@@ -31,8 +32,8 @@ fn file_of(records: &[Vec<u8>]) -> Vec<u8> {
 
 /// Something of every kind that a host can pass on.
 fn all_events() -> Vec<Event> {
-    let (pad, place) =
-        (Pad(3), Position { window: Vec2::new(9.0, 8.0), canvas: Vec2::new(4.5, 4.0) });
+    let pad = Pad(3);
+    let place = Position { window: Vec2::new(9.0, 8.0), canvas: Vec2::new(4.5, 4.0) };
     let touch = Touch { id: 5, position: place };
     let mice = [
         MouseButton::Left,
@@ -154,7 +155,8 @@ impl Game for Ledger {
 }
 
 fn play(ledger: Ledger, recorder: impl Recorder + 'static) -> Ledger {
-    let (clock, door) = (ledger.clock.clone(), Door::new().record(recorder));
+    let clock = ledger.clock.clone();
+    let door = Door::new().record(recorder);
     let mut game = Loop::start_with(ledger, clock.clone(), at_fps(60).seed(1851), door).unwrap();
     let commands = [
         Command::Pause,
@@ -241,7 +243,8 @@ fn a_panic_loses_nothing_so_that_the_replay_meets_it_again() {
 
 #[test]
 fn a_file_cut_at_any_byte_replays_its_whole_blocks_and_says_that_it_was_cut() {
-    let (file, mut frames) = (file_of(&records()), 0);
+    let file = file_of(&records());
+    let mut frames = 0;
     for length in 0..file.len() {
         match summary(&file[..length]) {
             Err(ReplayError::Empty) => assert_eq!(frames, 0),

@@ -51,7 +51,8 @@ proptest! {
         story in prop::collection::vec((0..8_u8, prop::collection::vec(0..8_u8, 0..9)), 1..60),
     ) {
         let start = || Simulation::start(Duel::default(), Settings::new().seed(3)).unwrap();
-        let (mut straight, mut guessing) = (start(), start());
+        let mut straight = start();
+        let mut guessing = start();
         for (truth, guesses) in story {
             let snapshot = guessing.snapshot().unwrap();
             guesses.into_iter().for_each(|guess| guessing.tick(held(guess)).unwrap());
@@ -101,7 +102,8 @@ impl Draw<f64> for Duel {
 fn a_simulation_inside_a_game_is_drawn_between_its_own_last_two_ticks() {
     let mut simulation = Simulation::start(Duel::default(), Settings::new()).unwrap();
     (0..5).for_each(|_| simulation.tick([]).unwrap());
-    let (mut outer, mut x) = (Rig::new(uncapped()), 0.0);
+    let mut outer = Rig::new(uncapped());
+    let mut x = 0.0;
     outer.clock.advance(ms(25));
     outer.game.frame(|_, frame| simulation.draw(&mut x, frame));
     assert!((x - 45.0).abs() < 0.001, "{x}");

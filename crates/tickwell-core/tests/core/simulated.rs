@@ -26,7 +26,8 @@ pub type Oversleep = fn(&mut Random, RealInstant, Duration) -> Duration;
 
 impl Machine {
     pub fn waiter(clock: &ManualClock, oversleep: Oversleep) -> Waiter<Self> {
-        let (clock, random) = (clock.clone(), Random::new(3));
+        let clock = clock.clone();
+        let random = Random::new(3);
         Waiter::new(Self { clock, random, oversleep, spun: Cell::default() })
     }
 }
@@ -154,7 +155,8 @@ impl Screen {
     }
 
     pub fn run(&mut self, seconds: u64) -> Vec<Seen> {
-        let (end, mut seen) = (self.clock.now() + secs(seconds), vec![]);
+        let end = self.clock.now() + secs(seconds);
+        let mut seen = vec![];
         while let Wake::At(deadline) = self.game.next_frame()
             && deadline.max(self.clock.now()) < end
         {
@@ -172,12 +174,15 @@ impl Screen {
     }
 
     fn frame(&mut self) -> Seen {
-        let (start, cost, mut x) = (self.clock.now(), (self.cost)(&mut self.random), 0.0);
+        let start = self.clock.now();
+        let cost = (self.cost)(&mut self.random);
+        let mut x = 0.0;
         let report = self.game.frame(|probe, frame| {
             x = probe.x.at(frame);
             self.clock.advance(cost);
         });
-        let (ready, period) = (self.clock.now().as_nanos() as f64, 1e9 / self.hz);
+        let ready = self.clock.now().as_nanos() as f64;
+        let period = 1e9 / self.hz;
         // Without a blocking present, a newer frame replaces one that is still waiting.
         let fewest = if self.way == Way::Blocking && !self.covered { 1.0 } else { 0.0 };
         let periods = (ready - self.vblank.0) / period;

@@ -76,7 +76,8 @@ fn motion_is_even_when_frames_and_ticks_do_not_match() {
 
 #[test]
 fn a_millisecond_of_noise_still_gives_one_tick_in_every_frame() {
-    let (mut rig, mut random) = (Rig::new(Settings::new()), Random::new(1));
+    let mut rig = Rig::new(Settings::new());
+    let mut random = Random::new(1);
     for number in 1..=6000 {
         let noise = Duration::from_micros(random.range(0..=2000) as u64);
         assert_eq!(rig.frame_at(Rate::hz(60).span_of(number) + noise - ms(1)).ticks, 1);
@@ -276,7 +277,9 @@ fn the_stall_limit_applies_before_the_speed() {
 fn a_pixel_a_frame_at_50_fps_matches_50_pixels_a_second_at_any_rate() {
     let mut fixed = Rig::new(at_fps(50));
     fixed.run_until(secs(10));
-    let (mut variable, mut random, mut now) = (Rig::new(uncapped()), Random::new(2), ms(0));
+    let mut variable = Rig::new(uncapped());
+    let mut random = Random::new(2);
+    let mut now = ms(0);
     while now < secs(10) {
         now = secs(10).min(now + ms(random.range(1..90) as u64));
         variable.frame_at(now);

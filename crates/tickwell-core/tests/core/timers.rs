@@ -99,10 +99,12 @@ impl Model {
                 _ if !which(timer) => {}
                 Act::Cancel => return false,
                 Act::Pause if !timer.paused => {
-                    (timer.due, timer.paused) = (timer.due.saturating_sub(self.now), true);
+                    timer.due = timer.due.saturating_sub(self.now);
+                    timer.paused = true;
                 }
                 Act::Resume if timer.paused => {
-                    (timer.due, timer.paused) = (timer.due + self.now, false);
+                    timer.due = timer.due + self.now;
+                    timer.paused = false;
                     timer.waits_for_a_pass = true;
                 }
                 Act::Pause | Act::Resume => {}
@@ -123,7 +125,8 @@ impl Model {
             let skips = timer.missed == Missed::Skip && owed > 1;
             let count = if timer.missed == Missed::Deliver { 1 } else { owed - u64::from(skips) };
             let firing = (timer.number, timer.due, count);
-            (timer.due, timer.left) = (timer.due + timer.period * count, timer.left - count);
+            timer.due = timer.due + timer.period * count;
+            timer.left = timer.left - count;
             self.timers.retain(|timer| timer.left > 0);
             if !skips {
                 return Some(firing);
@@ -164,9 +167,11 @@ proptest! {
 
     #[test]
     fn timers_behave_as_a_sorted_list_would(ops in prop::collection::vec(op(), 1..200)) {
-        let (mut timers, mut model) = (Timers::<usize>::new(), Model::default());
+        let mut timers = Timers::<usize>::new();
+        let mut model = Model::default();
         let groups = [(); 3].map(|()| timers.new_group());
-        let (mut ids, nanos) = (Vec::new(), Duration::from_nanos);
+        let mut ids = Vec::new();
+        let nanos = Duration::from_nanos;
         for op in ops {
             match op {
                 Op::Add { delay, period, times, missed, group } => {
@@ -178,8 +183,10 @@ proptest! {
                     ids.push(timers.add(schedule.missed(missed).group(groups[group]), number));
                     let most = if period.is_some() { u64::MAX } else { 1 };
                     let left = times.map_or(most, |times| most.min(times.into()));
-                    let (due, period) = (model.now + delay, period.unwrap_or(1));
-                    let (paused, waits_for_a_pass) = (false, true);
+                    let due = model.now + delay;
+                    let period = period.unwrap_or(1);
+                    let paused = false;
+                    let waits_for_a_pass = true;
                     let timer =
                         Timer { number, due, period, left, missed, group, paused, waits_for_a_pass };
                     model.timers.extend((left > 0).then_some(timer));
@@ -234,7 +241,8 @@ proptest! {
 
 #[test]
 fn a_crowd_due_together_keeps_its_order_through_cancels_and_moves_in_mid_pass() {
-    let (mut timers, mut random) = (Timers::<usize>::new(), Random::new(3));
+    let mut timers = Timers::<usize>::new();
+    let mut random = Random::new(3);
     // Slots that are reused backwards, so that their order is not that of creation.
     let used: Vec<_> = (0..9000).map(|_| timers.add(Schedule::after(ms(1)), 0)).collect();
     used.into_iter().for_each(|id| assert!(timers.cancel(id).is_some()));

@@ -39,7 +39,8 @@ impl Board {
     /// Each cell's column, its row from the bottom, and whose disc is in it.
     pub fn cells(self) -> impl Iterator<Item = (i32, i32, Option<usize>)> {
         (0..COLUMNS * ROWS).map(move |cell| {
-            let (column, row) = (cell / ROWS, cell % ROWS);
+            let column = cell / ROWS;
+            let row = cell % ROWS;
             (
                 column,
                 row,

@@ -25,8 +25,10 @@ struct Match {
 
 impl Match {
     fn think(&mut self, cx: &mut Context<Self>) {
-        let (board, mut random) = (self.board, Random::new(cx.random().next_u64()));
-        let (mut moves, mut trials) = (Vec::from_iter(board.moves().map(|after| (0, after))), 0);
+        let board = self.board;
+        let mut random = Random::new(cx.random().next_u64());
+        let mut moves = Vec::from_iter(board.moves().map(|after| (0, after)));
+        let mut trials = 0;
         let imagine = move || {
             moves.iter_mut().for_each(|(score, after)| *score += after.play_out(&mut random));
             trials += 1;

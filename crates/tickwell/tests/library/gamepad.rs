@@ -63,7 +63,8 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     let expect = |events: &[Event]| {
         events.iter().for_each(|it| assert_eq!(seen.recv_timeout(PATIENCE).as_ref(), Ok(it)));
     };
-    let (one, two) = (Pad(0), Pad(1));
+    let one = Pad(0);
+    let two = Pad(1);
     expect(&[Event::PadConnected(one)]);
 
     let trigger = one.button(PadButton::RightTrigger);

@@ -42,7 +42,8 @@ fn messages_from_a_thread_wake_an_idle_loop_and_arrive_in_order() {
 
 #[test]
 fn a_full_mailbox_refuses_more_and_loses_none() {
-    let (host, wanted) = (Headless::new(), Envelope::MAX_WAITING);
+    let host = Headless::new();
+    let wanted = Envelope::MAX_WAITING;
     let sender = host.sender();
     (0..wanted).for_each(|n| sender.send(&Number(n)).unwrap());
     assert_eq!(sender.send(&Number(0)), Err(SendError::Full));

@@ -24,7 +24,8 @@ fn the_square_of_the_readme_moves_with_the_arrow_key() {
 #[test]
 #[ignore = "run by cargo xtask package"]
 fn the_command_reads_what_the_game_has_recorded() {
-    let (desktop, file) = (Desktop::start(), tempfile::NamedTempFile::new().unwrap());
+    let desktop = Desktop::start();
+    let file = tempfile::NamedTempFile::new().unwrap();
     let mut game = desktop.command(&installed("moby-dick"));
     game.args(["--seconds=1", "--unfocused=run", "--record"]).arg(file.path());
     assert!(Program::start_with_report(&mut game).report()["frames"].as_u64() > Some(0));

@@ -76,7 +76,8 @@ fn check_fields(event: &Value) {
 
 /// Viewers drop a slice that overlaps another without lying inside it.
 fn check_nesting(events: &[Value]) {
-    let (mut frame_end, mut done) = (0.0, 0.0);
+    let mut frame_end = 0.0;
+    let mut done = 0.0;
     let last_frame = events.iter().rposition(|event| event["cat"] == "frame").unwrap_or(0);
     for (place, event) in events.iter().enumerate().filter(|(_, event)| event["ph"] == "X") {
         let start = event["ts"].as_f64().unwrap();
@@ -131,7 +132,8 @@ fn a_trace_holds_every_frame_tick_task_wait_and_arrival_and_so_does_a_replay_s()
     let folder = tempfile::tempdir().unwrap();
     let [file, recording] = ["trace.json", "run.replay"].map(|name| folder.path().join(name));
     for waits in ["wait", "rest"] {
-        let (host, game) = (host(&file, Rate::hz(50)), Busy::until(|frames| frames == 20));
+        let host = host(&file, Rate::hz(50));
+        let game = Busy::until(|frames| frames == 20);
         let report = match waits {
             "wait" => run_with_arrivals(host.record(&recording), game),
             _ => host.replay(&recording).run(game).unwrap().1,
@@ -226,7 +228,8 @@ mod mishaps {
             host(file.as_ref(), Rate::hz(1000)).run(game).unwrap().1
         });
         has_ended.recv_timeout(Duration::from_secs(60)).expect("the frames waited for the disk");
-        let (mut text, file) = (Vec::new(), tempfile::NamedTempFile::new().unwrap());
+        let mut text = Vec::new();
+        let file = tempfile::NamedTempFile::new().unwrap();
         pipe.read_to_end(&mut text).unwrap();
         fs::write(&file, text).unwrap();
         assert_agrees(&read(file.path()), &game.join().unwrap());

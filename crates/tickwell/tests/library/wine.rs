@@ -115,7 +115,8 @@ impl Probe {
         let frames = &self.frames()[before..];
         let total = |column: usize| frames.iter().map(|frame| frame[column]).sum::<u64>();
         let longest = frames.iter().map(|frame| frame[0]).max().expect("frames");
-        let (millis, dropped) = (total(0) / 1000, total(1));
+        let millis = total(0) / 1000;
+        let dropped = total(1);
         let ticks = frames[frames.len() - 1][2] - frames[0][2];
         println!(
             "{gesture}: longest gap {:.1} ms; {} frames and {ticks} ticks in {millis} ms; {dropped} µs dropped",

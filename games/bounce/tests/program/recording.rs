@@ -68,7 +68,8 @@ fn no_option_leaves_a_headless_replay_waiting_or_wrong_in_silence() {
 #[test]
 fn a_run_that_cannot_start_overwrites_nothing() {
     let (folder, file) = recorded();
-    let (before, link) = (fs::read(&file).unwrap(), folder.path().join("link"));
+    let before = fs::read(&file).unwrap();
+    let link = folder.path().join("link");
     fs::hard_link(&file, &link).unwrap();
     for option in ["--record", "--trace", "--report"] {
         assert_eq!(outcome(bounce("--replay", &file).arg(option).arg(&link)).0, Some(1));
@@ -139,7 +140,8 @@ fn a_bad_file_is_an_error_that_names_it_and_the_cause() {
 #[test]
 fn no_option_overwrites_the_replay_and_a_bad_replay_overwrites_nothing() {
     let (folder, file) = recorded();
-    let (good, same) = (fs::read(&file).unwrap(), folder.path().join("link"));
+    let good = fs::read(&file).unwrap();
+    let same = folder.path().join("link");
     std::os::unix::fs::symlink(&file, &same).unwrap();
     for option in ["--record", "--trace", "--report"] {
         let (status, error) = outcome(bounce("--replay", &file).arg(option).arg(&same));

@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let window = desktop.find("Tickwell input");
     let _waste = Program::start(desktop.command(tickwell).args(["waste", "--forever"]));
 
-    let (start, mut taps, mut memory) = (Instant::now(), 0, Vec::new());
+    let start = Instant::now();
+    let mut taps = 0;
+    let mut memory = Vec::new();
     for minute in 1..=minutes.parse()? {
         while start.elapsed() < Duration::from_secs(60 * minute) {
             desktop.xdotool(&format!("key --repeat {TAPS_AT_A_TIME} --delay 40 F2"));

@@ -29,7 +29,8 @@ fn a_still_picture_sends_nothing() {
 fn the_game_goes_on_while_the_terminal_takes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let marker = folder.path().join("marker");
-    let (mut rig, began) = (probe_with_marker(&marker), Instant::now());
+    let mut rig = probe_with_marker(&marker);
+    let began = Instant::now();
     rig.send("n");
     while !marker.exists() {
         assert!(began.elapsed().as_secs() < 30, "the ticks have stopped");

@@ -59,7 +59,8 @@ fn axis(axis: Axis, value: f32) -> EventType {
 
 #[test]
 fn a_new_pad_takes_the_lowest_free_number() {
-    let (on, off) = (EventType::Connected, EventType::Disconnected);
+    let on = EventType::Connected;
+    let off = EventType::Disconnected;
     let events = [(7, on), (7, on), (3, on), (8, off), (7, off), (9, on), (7, on)];
     let [first, second, third] = [0, 1, 2].map(|number| Event::PadConnected(Pad(number)));
     let expected = [first.clone(), second, Event::PadDisconnected(ONE), first, third];
@@ -114,7 +115,8 @@ fn a_flood_is_merged_and_keeps_the_release_and_the_last_position() {
 
 #[test]
 fn endless_taps_and_plugs_stay_within_the_bound_and_end_as_they_did() {
-    let (mut queue, south) = (PadQueue::default(), ONE.button(PadButton::South));
+    let mut queue = PadQueue::default();
+    let south = ONE.button(PadButton::South);
     let round = [
         Event::PadConnected(ONE),
         Event::Pressed(south),
@@ -129,7 +131,8 @@ fn endless_taps_and_plugs_stay_within_the_bound_and_end_as_they_did() {
 
 #[test]
 fn a_wall_clock_stamp_is_believed_only_if_it_is_recent() {
-    let (wall, now) = (SystemTime::now(), RealInstant::from_nanos(9_000_000_000));
+    let wall = SystemTime::now();
+    let now = RealInstant::from_nanos(9_000_000_000);
     let age = Duration::from_millis(3);
     assert_eq!(stamp(wall - age, wall, now), now - age);
     for wrong in [wall + age, wall - Duration::from_secs(1), SystemTime::UNIX_EPOCH] {

@@ -16,7 +16,8 @@ fn frames_follow_the_refresh_then_a_fixed_rate_and_stop_on_demand() {
 
     tab.tap("KeyR");
     tab.hear("Pressed(Key(KeyR))");
-    let (began, before) = (Instant::now(), tab.number("frames_run"));
+    let began = Instant::now();
+    let before = tab.number("frames_run");
     tab.wait_for(&format!("frames_run >= {before} + 8"));
     assert!(began.elapsed().as_secs_f64() > 6.0 / 7.0, "faster than 7 frames a second");
 

@@ -48,7 +48,8 @@ fn timers_on_real_time_go_on_through_a_pause_and_those_on_game_time_do_not() {
     let timers = Example::open("timers", "Timers");
     let dial = |picture: &Picture, x: usize| area(picture, x - 90..x + 90, 70..250);
     timers.desktop.xdotool("key p");
-    let (mut last, mut beats_alone) = (timers.picture(), 0);
+    let mut last = timers.picture();
+    let mut beats_alone = 0;
     timers.until("four beats of the real-time dial alone", |now| {
         beats_alone += u32::from(dial(now, 520) != dial(&last, 520));
         beats_alone *= u32::from(dial(now, 120) == dial(&last, 120));

@@ -266,7 +266,8 @@ fn tens_of_thousands_of_pictures_take_no_more_memory_and_go_on_showing() {
         std::thread::sleep(std::time::Duration::from_secs(seconds));
         program.resident_kib()
     };
-    let (before, after) = (memory_after(2), memory_after(8));
+    let before = memory_after(2);
+    let after = memory_after(8);
     assert!(after < before + 128, "{before} KiB, and then {after}");
     desktop.xdotool(&format!("windowsize --sync {window} 400 300"));
     wait_for_motion(&desktop, window);

@@ -62,7 +62,8 @@ fn f6_pauses_and_f7_runs_one_tick() {
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_run_with_real_keys_replays_in_a_window_and_headless_to_the_same_checksum() {
-    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let desktop = Desktop::start();
+    let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("keys.replay");
     let mut program = start(&desktop, "--record", &file, "--overlay --mode fixed");
     let window = desktop.find("Bounce");
@@ -85,7 +86,8 @@ fn a_run_with_real_keys_replays_in_a_window_and_headless_to_the_same_checksum() 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn the_right_arrow_steps_a_replay_and_space_plays_the_rest() {
-    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let desktop = Desktop::start();
+    let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("idle.replay");
     let live = start(&desktop, "--record", &file, "--headless --seconds 1").report();
     for (last_key, ticks) in [("Escape", 8.into()), ("space", live["ticks"].clone())] {
@@ -102,7 +104,8 @@ fn the_right_arrow_steps_a_replay_and_space_plays_the_rest() {
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn space_pauses_a_replay_and_enter_takes_it_over() {
-    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let desktop = Desktop::start();
+    let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("idle.replay");
     start(&desktop, "--record", &file, "--headless --seconds 1").report();
     // At this speed it would last for over a minute.
@@ -137,7 +140,8 @@ fn f9_hurries_the_game() {
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_replay_shows_the_recorded_mode_and_the_up_arrow_hurries_it() {
-    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let desktop = Desktop::start();
+    let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("variable.replay");
     start(&desktop, "--record", &file, "--headless --seconds 1 --mode variable").report();
     // At this speed it would last for over a minute.

@@ -8,7 +8,8 @@ use desktop::{Desktop, Program, wait_for};
 
 /// Sets sail, and returns the game and what it needs to go on.
 fn sail(folder: &Path, alsa: &str, arguments: &[&str]) -> (Program, Desktop) {
-    let (desktop, config) = (Desktop::start(), folder.join("asound.conf"));
+    let desktop = Desktop::start();
+    let config = folder.join("asound.conf");
     fs::write(&config, alsa).unwrap();
     let mut command = desktop.command(env!("CARGO_BIN_EXE_moby-dick"));
     command.env("ALSA_CONFIG_PATH", config).env("XDG_CONFIG_HOME", folder).args(arguments);

@@ -10,7 +10,9 @@ const CHART_CORNER: [usize; 2] = [48, 92];
 
 /// The cell in the middle of all that has this colour.
 fn find(picture: &Picture, color: u32) -> Option<[usize; 2]> {
-    let (mut count, mut x, mut y) = (0, 0, 0);
+    let mut count = 0;
+    let mut x = 0;
+    let mut y = 0;
     for (index, _) in picture.pixels.iter().enumerate().filter(|&(_, &pixel)| pixel == color) {
         count += 1;
         x += index % picture.width;

@@ -64,7 +64,8 @@ impl Player {
     fn quit(mut self) {
         self.desktop.xdotool("key Escape");
         assert!(self.program.wait().success());
-        let (played, elsewhere) = (self.program.report(), tempfile::tempdir().unwrap());
+        let played = self.program.report();
+        let elsewhere = tempfile::tempdir().unwrap();
         let mut replay = Command::new(env!("CARGO_BIN_EXE_moby-dick"));
         replay.args(["--headless", "--replay"]).arg(self.config.path().join(RECORDING));
         let mut replay =
@@ -80,7 +81,9 @@ impl Player {
 
 /// The cell in the middle of all that has this colour.
 fn find(picture: &Picture, color: u32) -> Option<Cell> {
-    let (mut count, mut x, mut y) = (0, 0, 0);
+    let mut count = 0;
+    let mut x = 0;
+    let mut y = 0;
     for (index, _) in picture.pixels.iter().enumerate().filter(|&(_, &pixel)| pixel == color) {
         count += 1;
         x += index % picture.width;
@@ -93,8 +96,10 @@ fn find(picture: &Picture, color: u32) -> Option<Cell> {
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_player_who_chases_the_whale_wins_signs_the_log_and_quits_with_escape() {
     let player = Player::set_sail();
-    let (began, mut random) = (Instant::now(), Random::new(1));
-    let (mut ship, mut last_seen) = (Cell::new(3, 5), Cell::new(COLUMNS / 2, ROWS / 2));
+    let began = Instant::now();
+    let mut random = Random::new(1);
+    let mut ship = Cell::new(3, 5);
+    let mut last_seen = Cell::new(COLUMNS / 2, ROWS / 2);
     // After a loss, the same steering sets sail again.
     while !player.program.output().lines().any(|line| line.starts_with("Won")) {
         assert!(began.elapsed() < HUNT_LIMIT, "no win in:\n{}", player.program.output());
