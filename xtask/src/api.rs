@@ -21,10 +21,11 @@ pub fn check(update: bool) -> Outcome {
         let listing = output(tool("list-api").arg(json))?;
         let path = root().join(format!("api/{name}.txt"));
         let failed = |error| format!("{}: {error}", path.display());
+        let kept = fs::read_to_string(&path).map_err(failed)?;
         if update {
-            fs::write(&path, listing).map_err(failed)?;
+            fs::write(&path, merge(&kept, &listing)).map_err(failed)?;
         } else {
-            differences += compare(&fs::read_to_string(&path).map_err(failed)?, &listing);
+            differences += compare(&kept, &listing);
         }
     }
     match differences {
@@ -62,4 +63,20 @@ fn compare(kept: &str, now: &str) -> usize {
     kept.difference(&now).for_each(|line| println!("- {line}"));
     now.difference(&kept).for_each(|line| println!("+ {line}"));
     kept.symmetric_difference(&now).count()
+}
+
+/// Today's lines in the order of the kept listing, so that its diff shows only what has changed. A
+/// new line goes after the one that it follows today.
+fn merge(kept: &str, now: &str) -> String {
+    let present: BTreeSet<&str> = now.lines().collect();
+    let mut merged: Vec<&str> = kept.lines().filter(|line| present.contains(line)).collect();
+    let mut next = 0;
+    for line in now.lines() {
+        match merged.iter().position(|it| *it == line) {
+            Some(place) => next = place,
+            None => merged.insert(next, line),
+        }
+        next += 1;
+    }
+    merged.join("\n") + "\n"
 }
