@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use crate::input::Delivery;
 use crate::pace::{FrameRate, Inactive};
-use crate::replay::Header;
+use crate::replay::{Header, Rules};
 use crate::time::Rate;
 
 /// How a loop runs. The defaults suit most games.
@@ -99,7 +99,7 @@ impl Settings {
     /// more in the next frame, and then dropped and reported.
     ///
     /// The default of 50 ms keeps input and drawing alive when ticks cost more than they cover.
-    /// It is never less than one frame at the set rate.
+    /// It is never less than one frame at the set rate. Real-time timers get half as much again.
     pub fn catch_up_limit(self, catch_up_limit: Duration) -> Self {
         Self { catch_up_limit, ..self }
     }
@@ -128,6 +128,11 @@ impl Settings {
     }
 
     pub(crate) fn header(&self) -> Header {
-        Header { seed: self.seed.unwrap_or(0), tick_rate: self.tick_rate, delivery: self.delivery }
+        Header {
+            seed: self.seed.unwrap_or(0),
+            tick_rate: self.tick_rate,
+            delivery: self.delivery,
+            rules: Rules::CURRENT,
+        }
     }
 }

@@ -134,7 +134,9 @@ impl<G: Game> Simulation<G> {
         }
         cx.state.wishes.rumbles.clear();
         cx.values.collect(|_| {});
-        self.world.run_tick(span, GameInstant::MAX, &mut self.meter);
+        cx.scheduler.jobs.changed.clear();
+        self.world.begin_tick(span, GameInstant::MAX);
+        self.world.run_tick(span, &mut self.meter, |_| false);
         self.world.cx.failure.take().map_or(Ok(()), Err)
     }
 }

@@ -8,7 +8,6 @@ use std::{fmt, io};
 use tickwell_core::host::Waiter;
 use tickwell_core::{Clock, Histogram, Precision, Rate, RealInstant, WorkerError};
 
-use crate::host::panicked;
 use crate::os::{Parker, TimerResolution};
 use crate::{PriorityError, Starvation, SystemClock, ThreadPriority};
 
@@ -82,7 +81,7 @@ impl Periodic {
             };
             let _ = send_waker.send(Ok(parker.waker()));
             let result = catch_unwind(AssertUnwindSafe(|| run_beats(rate, &inbox, &parker, work)));
-            result.map_err(|payload| panicked(&*payload))
+            result.map_err(|payload| WorkerError::from_panic(&*payload))
         })?;
         let wake = Box::new(waker.recv().map_err(io::Error::other)??);
         Ok(Self { running: Some((requests, thread)), wake })
@@ -133,7 +132,7 @@ impl Periodic {
         let Some((requests, thread)) = self.running.take() else { return Ok(Beats::default()) };
         drop(requests);
         (self.wake)();
-        thread.join().map_err(|payload| panicked(&*payload))?
+        thread.join().map_err(|payload| WorkerError::from_panic(&*payload))?
     }
 }
 

@@ -67,7 +67,8 @@ impl<'a> Frame<'a> {
         self.time.real_now
     }
 
-    /// Whether game time stands still, for whatever reason.
+    /// Whether the game is paused, by itself or by the window's policy. A [speed](Self::speed) of 0
+    /// also makes game time stand still, but is no pause.
     pub fn is_paused(&self) -> bool {
         self.paused
     }

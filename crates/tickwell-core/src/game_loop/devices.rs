@@ -1,17 +1,19 @@
 //! The true state of the host's devices and window, which is kept up during a replay too.
 
+use super::early_text::EarlyText;
 use crate::input::Feed;
 use crate::pace::Inactive;
 use crate::settings::Settings;
 
 pub(super) struct Devices {
     pub feed: Feed,
+    pub early_text: EarlyText,
     policy: Inactive,
 }
 
 impl Default for Devices {
     fn default() -> Self {
-        Self { feed: Feed::default(), policy: Inactive::Run }
+        Self { feed: Feed::default(), early_text: EarlyText::default(), policy: Inactive::Run }
     }
 }
 

@@ -25,6 +25,9 @@ impl<G: Game> Loop<G> {
         let feed = &mut self.devices.feed;
         match (&mut self.source, event) {
             (Source::Live(inbox), event) => {
+                if !feed.is_typing() {
+                    self.devices.early_text.note(&event);
+                }
                 self.meter.report.input_overflows += u64::from(!inbox.event(feed, at, event));
             }
             (Source::Replay(_), Event::CloseRequested) => self.command(Command::Exit),
@@ -60,9 +63,14 @@ impl<G: Game> Loop<G> {
 
     /// Gives the loop an order, as of now. In a replay it steers the replay, and not the game.
     pub fn command(&mut self, command: Command) {
+        self.command_at(self.now(), command);
+    }
+
+    /// Passes on an order that was given at a known moment of the loop's clock.
+    pub fn command_at(&mut self, at: RealInstant, command: Command) {
         let now = self.now();
         match &mut self.source {
-            Source::Live(inbox) => inbox.push(now, Arrival::Command(command)),
+            Source::Live(inbox) => inbox.push(at, Arrival::Command(command)),
             Source::Replay(player) => player.steer(command, &self.world.cx.state, now),
         }
     }

@@ -20,7 +20,7 @@ impl<G: Game> Loop<G> {
 
     /// Unlike the report, this counts the ticks of a frame that a replay has stopped in.
     pub(crate) fn ticks(&self) -> u64 {
-        self.world.cx.state.steps.count()
+        self.world.cx.state.ticks()
     }
 
     pub(crate) fn has_job(&self, job: JobId) -> bool {

@@ -2,15 +2,16 @@
 
 use core::time::Duration;
 
+use super::jobs::Mode;
 use super::open_frame::{OpenFrame, Stage};
 use super::source::Source;
 use super::{Loop, run_hooks};
 use crate::draw::Frame;
 use crate::pace::Start;
 use crate::replay::{Arrival, Command};
-use crate::stats::FrameReport;
+use crate::stats::{AccountId, FrameReport};
 use crate::time::RealInstant;
-use crate::world::{Game, RecordedValues, Spent, TickOutcome};
+use crate::world::{Game, Outside, RecordedValues, Spent, TickOutcome};
 
 impl<G: Game> Loop<G> {
     /// Reads the clock, passes the frame's times and arrivals through the door, and advances time.
@@ -42,7 +43,8 @@ impl<G: Game> Loop<G> {
             }
         }
         let catch_up = run_hooks(&mut self.world, &mut self.door, |world, door| {
-            world.advance(&door.record, &mut |job| self.jobs.join(job))
+            let join = &mut |job| self.jobs.join(job);
+            world.begin_frame(&mut Outside { door, meter: &mut self.meter, join })
         });
         OpenFrame {
             next: Stage::Ticks,
@@ -88,9 +90,11 @@ impl<G: Game> Loop<G> {
         if open.next != Stage::Ticks {
             return TickOutcome::NoneLeft;
         }
-        let limit = self.settings.catch_up_limit.max(self.planner.pacer.period());
+        let limit = self.catch_up_limit();
         let outcome = run_hooks(&mut self.world, &mut self.door, |world, door| {
-            world.run_due_tick(&mut open.catch_up, open.last_tick, limit, door, &mut self.meter)
+            let join = &mut |job| self.jobs.join(job);
+            let outside = &mut Outside { door, meter: &mut self.meter, join };
+            world.run_due_tick(&mut open.catch_up, open.last_tick, limit, outside)
         });
         if outcome == TickOutcome::NoneLeft {
             open.next = Stage::Tasks;
@@ -102,17 +106,43 @@ impl<G: Game> Loop<G> {
     #[inline]
     pub(super) fn run_frame_tasks(&mut self, open: &mut OpenFrame) {
         self.planner.begin_tasks();
+        let timer_limit = self.catch_up_limit() / 2;
         open.optional = run_hooks(&mut self.world, &mut self.door, |world, door| {
-            world.run_frame(|| self.planner.budget(), door, &mut self.meter)
+            world.run_frame(timer_limit, || self.planner.budget(), door, &mut self.meter)
         });
         open.next = Stage::Drawing;
+        let cx = &mut self.world.cx;
+        let mode = Mode { game_runs: cx.is_running(), is_replay: cx.is_replaying() };
+        self.jobs.update(&mut cx.scheduler.jobs, mode);
         if self.may_rest() { self.planner.rest() } else { self.planner.keep_running() }
     }
 
-    /// Draws the last frame again, for a window that was uncovered or resized. No time passes.
+    #[inline]
+    fn catch_up_limit(&self) -> Duration {
+        self.settings.catch_up_limit.max(self.planner.pacer.period())
+    }
+
+    /// Draws the last frame again, for a window that was uncovered or resized. No game time passes.
     pub fn redraw(&mut self, draw: impl FnOnce(&G, &Frame)) {
+        self.meter.mark = self.meter.mark.max(self.now());
+        self.meter.announce(AccountId::DRAW);
+        self.draw_latest(draw);
+        self.planner.note_redraw(self.meter.charge(AccountId::DRAW));
+    }
+
+    /// Draws outside a frame, and charges nothing.
+    pub(crate) fn draw_latest(&mut self, draw: impl FnOnce(&G, &Frame)) {
+        if self.draw(draw) {
+            // The loop stays at rest until then, so that the rest is not taken for a stall.
+            self.planner.set_alarm(self.meter.mark);
+        }
+    }
+
+    /// Says whether drawing has asked for another frame.
+    #[inline]
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&G, &Frame)) -> bool {
         draw(&self.world.game, &self.view_for_drawing());
-        self.take_draw_requests();
+        self.take_draw_requests()
     }
 
     #[inline]
@@ -126,9 +156,9 @@ impl<G: Game> Loop<G> {
             || playback.is_some_and(|playback| playback.paused);
         Frame {
             time: &state.frame,
-            ticks: state.steps.count(),
+            ticks: state.ticks(),
             blend: if is_settled { 1.0 } else { state.steps.blend(state.clock.now()) },
-            paused: !state.clock.is_running(),
+            paused: state.is_paused(),
             speed: state.clock.speed(),
             rate: self.planner.pacer.rate(),
             playback,
@@ -140,11 +170,8 @@ impl<G: Game> Loop<G> {
     }
 
     #[inline]
-    fn take_draw_requests(&mut self) {
+    fn take_draw_requests(&mut self) -> bool {
         let requests = self.draw_requests.get_mut();
-        if core::mem::take(&mut requests.frame) && !self.world.cx.state.clock.suspended {
-            self.planner.keep_running();
-        }
         if let Some(failure) = requests.failure.take() {
             self.world.cx.fail(failure);
         }
@@ -153,6 +180,7 @@ impl<G: Game> Loop<G> {
                 self.source.push(self.meter.mark, Arrival::Message(message));
             }
         }
+        core::mem::take(&mut requests.frame) && !self.world.cx.state.clock.suspended
     }
 
     /// Settles the accounts, and plans the next frame.

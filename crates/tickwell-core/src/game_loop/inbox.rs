@@ -48,10 +48,16 @@ impl Inbox {
     pub fn push(&mut self, at: RealInstant, arrival: Arrival) {
         self.is_urgent |= arrival == Arrival::Command(Command::Exit);
         if matches!(arrival, Arrival::Suspended(_) | Arrival::Command(_)) {
-            self.steered_at = at;
+            self.steered_at = self.steered_at.max(at);
         }
         self.messages += usize::from(matches!(arrival, Arrival::Message(_)));
-        self.arrivals.push((at, arrival));
+        // What another thread has sent may be passed on after events that were made later.
+        let is_sent = matches!(arrival, Arrival::Message(_) | Arrival::Command(_));
+        let is_later = |(its, other): &&(RealInstant, Arrival)| {
+            is_sent && *its > at && matches!(other, Arrival::Input(_))
+        };
+        let later = self.arrivals.iter().rev().take_while(is_later).count();
+        self.arrivals.insert(self.arrivals.len() - later, (at, arrival));
     }
 
     /// Moves everything into a frame's record. The order of arrival is kept, and stamps that

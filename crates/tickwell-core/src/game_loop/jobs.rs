@@ -1,17 +1,18 @@
-//! Runs a game's jobs: starts its workers, watches them, and shares spare time among slices.
+//! Runs a game's jobs: starts its workers, watches them, and runs slices in spare time.
+//!
+//! A frame's work here grows with the jobs that have changed, and not with all that there are.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
 use core::time::Duration;
 
+use super::slice_queue::SliceQueue;
 use crate::replay::Arrival;
-use crate::stats::{AccountId, Estimate, Meter};
-use crate::tasks::{Progress, Threads, Work, Worker, WorkerError, run_to_end};
-use crate::time::{RealInstant, nanos};
+use crate::stats::Meter;
+use crate::tasks::{Progress, Threads, Work, Worker, WorkerError, run_slice_here, run_to_end};
+use crate::time::RealInstant;
 use crate::world::{JobId, Jobs, WorkerResult, describe_result};
-
-/// A job that finds no spare time still gets a slice this often.
-const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 /// A worker that has been started. The game learns how it is doing through arrivals only.
 enum Started {
@@ -33,21 +34,19 @@ impl Started {
     /// The result. In a replay it may not be ready yet, and is then waited for.
     fn join(self) -> WorkerResult {
         match self {
-            Self::Local(work, _) => Ok(run_to_end(work)),
+            Self::Local(work, _) => run_to_end(work),
             Self::Threaded(worker) => worker.join(),
             Self::Finished(result) => result,
         }
     }
 }
 
-/// What spare time a job has had.
-#[derive(Default)]
-struct Usage {
-    cost: Estimate,
-    account: Option<AccountId>,
-    /// The nanoseconds that its slices have taken, counted from the others' when it began.
-    served: u64,
-    last_slice: Option<RealInstant>,
+/// What bears on all jobs at once.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Mode {
+    pub game_runs: bool,
+    /// A replay does not start recorded workers.
+    pub is_replay: bool,
 }
 
 #[derive(Default)]
@@ -55,9 +54,11 @@ pub(super) struct JobRunner {
     /// This comes before `threads`, so that workers are cancelled before their threads are joined.
     workers: BTreeMap<JobId, Started>,
     threads: Option<Box<dyn Threads>>,
-    usage: BTreeMap<JobId, Usage>,
-    /// `served` of the job that had the last slice. One that joins later is owed nothing before it.
-    served: u64,
+    to_start: Vec<JobId>,
+    /// The workers that may have something to report.
+    watched: BTreeSet<JobId>,
+    slices: SliceQueue,
+    mode: Mode,
     /// Whether a job may have one slice even if there is no spare time. Each frame allows one.
     owes_slice: bool,
 }
@@ -67,48 +68,76 @@ impl JobRunner {
         self.threads = Some(threads);
     }
 
-    /// After a frame: cancels, starts, pauses and resumes workers, as the game's jobs now stand.
-    /// A replay does not start recorded ones.
+    /// After a frame's tasks: cancels, pauses and resumes, as the game's jobs now stand.
     #[inline]
-    pub fn update<G>(&mut self, jobs: &mut Jobs<G>, game_runs: bool, is_replay: bool) {
+    pub fn update<G>(&mut self, jobs: &mut Jobs<G>, mode: Mode) {
         self.owes_slice = !jobs.is_empty();
-        if jobs.is_empty() && self.usage.is_empty() {
-            return;
+        if core::mem::replace(&mut self.mode, mode) != mode {
+            jobs.changed.extend(jobs.entries.keys());
         }
-        self.workers.retain(|id, _| jobs.entries.get(id).is_some_and(|job| job.is_worker()));
-        self.usage.retain(|id, _| jobs.entries.contains_key(id));
-        for (&id, job) in &mut jobs.entries {
-            self.usage.entry(id).or_insert(Usage { served: self.served, ..Usage::default() });
-            let is_held = job.is_held(game_runs);
-            let may_start = !(is_held || (is_replay && job.is_recorded_worker()));
-            if may_start && let Some(work) = job.take_work() {
-                let started = self.start(work);
-                self.workers.insert(id, started);
-            }
-            if let Some(Started::Threaded(worker)) = self.workers.get_mut(&id) {
-                worker.set_paused(is_held);
-            }
+        if !jobs.changed.is_empty() {
+            jobs.changed.sort_unstable();
+            jobs.changed.dedup();
+            jobs.changed.iter().for_each(|&id| self.update_one(id, jobs));
+            jobs.changed.clear();
         }
     }
 
-    fn start(&mut self, work: Work) -> Started {
-        let started = match &mut self.threads {
-            Some(threads) => threads.start(work),
-            None => Err(work),
-        };
-        started.map_or_else(|work| Started::Local(work, 0.0), Started::Threaded)
+    fn update_one<G>(&mut self, id: JobId, jobs: &Jobs<G>) {
+        let job = jobs.entries.get(&id);
+        if !job.is_some_and(|job| job.is_worker()) {
+            self.workers.remove(&id);
+            self.watched.remove(&id);
+        }
+        let Some(job) = job else { return self.slices.remove(id) };
+        let is_held = job.is_held(self.mode.game_runs);
+        let mut wants_slices = job.borrows_game();
+        match self.workers.get_mut(&id) {
+            Some(Started::Threaded(worker)) => worker.set_paused(is_held),
+            Some(Started::Local(..)) => wants_slices = true,
+            None if is_held || (self.mode.is_replay && job.is_recorded_worker()) => {}
+            None if job.is_worker() => self.to_start.push(id),
+            _ => {}
+        }
+        self.slices.set_ready(id, wants_slices && !is_held);
+    }
+
+    /// After a frame's drawing: starts the new workers.
+    #[inline]
+    pub fn start_workers<G>(&mut self, jobs: &mut Jobs<G>) {
+        for id in self.to_start.drain(..) {
+            let Some(work) = jobs.entries.get_mut(&id).and_then(|job| job.take_work()) else {
+                continue;
+            };
+            let started = match &mut self.threads {
+                Some(threads) => threads.start(work),
+                None => Err(work),
+            };
+            match &started {
+                Ok(_) => _ = self.watched.insert(id),
+                Err(_) => self.slices.set_ready(id, true),
+            }
+            let local = |work| Started::Local(work, 0.0);
+            self.workers.insert(id, started.map_or_else(local, Started::Threaded));
+        }
     }
 
     /// Whether a worker has ended, which takes a frame to pass on.
     pub fn has_results(&self) -> bool {
-        self.workers.values().any(|worker| worker.progress() == Progress::Done(()))
+        let mut watched = self.watched.iter().filter_map(|id| self.workers.get(id));
+        watched.any(|worker| worker.progress() == Progress::Done(()))
     }
 
     /// Reports what the workers have done since the last frame, for it to pass the door.
     #[inline]
     pub fn collect<G>(&mut self, jobs: &Jobs<G>, mut emit: impl FnMut(Arrival)) {
-        for (&id, worker) in &mut self.workers {
-            let Some(job) = jobs.entries.get(&id) else { continue };
+        if self.watched.is_empty() {
+            return;
+        }
+        self.watched.retain(|&id| {
+            let Some((worker, job)) = self.workers.get_mut(&id).zip(jobs.entries.get(&id)) else {
+                return false;
+            };
             match worker.progress() {
                 Progress::More(share) if Progress::clamp_share(share) == job.share => {}
                 Progress::More(share) => emit(Arrival::Progress(id, Progress::clamp_share(share))),
@@ -119,7 +148,8 @@ impl JobRunner {
                     *worker = Started::Finished(result);
                 }
             }
-        }
+            matches!(worker, Started::Threaded(_))
+        });
     }
 
     /// Takes a started worker's result, and waits for it if need be.
@@ -128,63 +158,36 @@ impl JobRunner {
     }
 
     /// Whether any job wants spare time.
-    pub fn wants_slices<G>(&self, jobs: &Jobs<G>, game_runs: bool) -> bool {
-        self.ready(jobs, game_runs).next().is_some()
+    #[inline]
+    pub fn wants_slices(&self) -> bool {
+        !self.slices.is_empty()
     }
 
-    fn ready<G>(&self, jobs: &Jobs<G>, game_runs: bool) -> impl Iterator<Item = JobId> + Clone {
-        let is_local = |id| matches!(self.workers.get(id), Some(Started::Local(..)));
-        let ready = jobs.entries.iter().filter(move |(id, job)| {
-            !job.is_held(game_runs) && (job.borrows_game() || is_local(id))
-        });
-        ready.map(|(&id, _)| id)
-    }
-
-    /// The job to give the next slice to. The first slice after a frame goes to the job that is
-    /// longest overdue, if any is. Otherwise it is the least served one whose slice fits in `room`.
-    pub fn pick<G>(
-        &mut self,
-        jobs: &Jobs<G>,
-        game_runs: bool,
-        now: RealInstant,
-        room: Duration,
-        is_uncapped: bool,
-    ) -> Option<JobId> {
+    /// The job to give the next slice to. The first slice after a frame goes to one that is
+    /// overdue, whatever it costs.
+    pub fn pick(&mut self, now: RealInstant, room: Duration, is_uncapped: bool) -> Option<JobId> {
         let is_owed = core::mem::take(&mut self.owes_slice);
         // Uncapped frames leave no spare time at all, so each is followed by one slice.
         let room = if is_owed && is_uncapped { Duration::MAX } else { room };
-        let ready = self.ready(jobs, game_runs).filter_map(|id| self.usage.get_key_value(&id));
-        let overdue = ready.clone().filter(|(_, usage)| {
-            usage.last_slice.is_none_or(|last| (now - last).max(last - now) >= LONGEST_WAIT)
-        });
-        let fitting = ready.filter(|(_, usage)| {
-            usage.cost.mean_nanos() + usage.cost.spread_nanos() < nanos(room) as f32
-        });
-        let first = is_owed.then(|| overdue.min_by_key(|(_, usage)| usage.last_slice));
-        first.flatten().or_else(|| fitting.min_by_key(|(_, it)| it.served)).map(|(&id, _)| id)
+        self.slices.overdue(now).filter(|_| is_owed).or_else(|| self.slices.fitting(room))
     }
 
     pub fn run_slice<G>(&mut self, id: JobId, jobs: &mut Jobs<G>, game: &mut G, meter: &mut Meter) {
-        let Some((job, usage)) = jobs.entries.get_mut(&id).zip(self.usage.get_mut(&id)) else {
-            return;
-        };
-        let name = job.job.name;
-        let account = *usage.account.get_or_insert_with(|| meter.report.accounts.open(name));
+        let Some(job) = jobs.entries.get(&id) else { return };
+        let account = meter.report.accounts.open(job.job.name);
         meter.announce(account);
-        job.run_slice(game);
+        jobs.run_slice(id, game);
         if let Some(worker) = self.workers.get_mut(&id)
             && let Started::Local(work, done) = worker
         {
-            match work() {
+            self.watched.insert(id);
+            match run_slice_here(work) {
                 Progress::More(share) => *done = share,
-                Progress::Done(output) => *worker = Started::Finished(Ok(output)),
+                Progress::Done(result) => *worker = Started::Finished(result),
             }
         }
-        let cost = nanos(meter.charge(account));
-        usage.cost.add_damping_outliers(cost as f32);
-        // A job that has been held back catches up by no more than a short burst.
-        self.served = usage.served.max(self.served.saturating_sub(nanos(LONGEST_WAIT) / 10));
-        usage.served = self.served + cost.max(1);
-        usage.last_slice = Some(meter.mark);
+        let cost = meter.charge(account);
+        self.slices.note_slice(id, cost, meter.mark);
+        self.update_one(id, jobs);
     }
 }

@@ -5,6 +5,7 @@
 
 mod debug_keys;
 mod devices;
+mod early_text;
 mod feeding;
 mod for_harness;
 mod frame;
@@ -15,6 +16,7 @@ mod phases;
 mod planner;
 mod player;
 mod replaying;
+mod slice_queue;
 mod source;
 mod waiting;
 
@@ -175,7 +177,7 @@ impl<G: Game> Loop<G> {
             self.frame(|_, _| {});
         }
         let Self { mut world, mut door, source, meter, .. } = self;
-        let ticks = world.cx.state.steps.count();
+        let ticks = world.cx.state.ticks();
         let end = match &source {
             Source::Replay(player) if player.is_within_frame() => End::Abandoned,
             _ => End::Finished { ticks, checksum: world.game.checksum() },

@@ -17,12 +17,14 @@ impl<G: Game> Loop<G> {
         if open.is_some() {
             self.meter.announce(AccountId::DRAW);
         }
-        self.redraw(draw);
+        if self.draw(draw) {
+            self.planner.keep_running();
+        }
         self.end_host_frame(open)
     }
 
     /// Begins a frame, for an engine that has work of its own to do between the phases: reads the
-    /// clock, advances game time, and offers the events to [`Game::claim`].
+    /// clock, and advances game time to the first tick. [`Game::claim`] sees the events on the way.
     ///
     /// No order of calls is wrong. Each phase first runs those before it that have not run, and
     /// none runs twice, until [`frame`](Self::frame) draws and ends the frame. The time between

@@ -47,6 +47,8 @@ pub(super) struct Planner {
     /// When the latest frame had to be done. `None` if frames are uncapped.
     due: Option<RealInstant>,
     draw_cost: Estimate,
+    /// The cost of the latest redraw since the last frame.
+    redraw_cost: Duration,
     gauge: LoadGauge,
 }
 
@@ -66,10 +68,10 @@ impl Planner {
         self.activity = Activity::Running;
     }
 
-    /// Has a resting loop run one frame `at` a moment.
+    /// Has a resting loop run one frame `at` a moment, or sooner if it has an earlier alarm.
     pub fn set_alarm(&mut self, at: RealInstant) {
         if let Activity::Resting { alarm } = &mut self.activity {
-            *alarm = Some(at);
+            *alarm = Some(alarm.map_or(at, |earlier| earlier.min(at)));
         }
     }
 
@@ -127,7 +129,13 @@ impl Planner {
 
     #[inline]
     pub fn note_drawing(&mut self, cost: Duration) {
+        let cost = cost + core::mem::take(&mut self.redraw_cost);
         self.draw_cost.add_damping_outliers(nanos(cost) as f32);
+    }
+
+    /// A host that draws between frames needs room for that as much as one that draws in them.
+    pub fn note_redraw(&mut self, cost: Duration) {
+        self.redraw_cost = cost;
     }
 
     /// Ends a frame whose necessary work took `required`, and whose optional tasks would have taken

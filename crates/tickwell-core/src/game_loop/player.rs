@@ -79,7 +79,7 @@ impl Player {
     }
 
     pub fn steer(&mut self, command: Command, state: &State, now: RealInstant) {
-        let ticks = state.steps.count();
+        let ticks = state.ticks();
         let reached = self.target.unwrap_or(ticks);
         let mut stop_at = |tick: u64| {
             self.playback.paused = true;

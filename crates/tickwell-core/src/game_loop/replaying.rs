@@ -6,7 +6,7 @@ use super::open_frame::OpenFrame;
 use super::player::Player;
 use super::source::Source;
 use crate::pace::Inactive;
-use crate::replay::Arrival;
+use crate::replay::{Arrival, Rules};
 use crate::time::RealInstant;
 use crate::world::{Game, RecordedValues, TickOutcome};
 
@@ -45,7 +45,7 @@ impl<G: Game> Loop<G> {
         outcome: TickOutcome,
     ) -> Option<OpenFrame> {
         let Source::Replay(player) = &mut self.source else { return Some(open) };
-        player.note_ticks(self.world.cx.state.steps.count());
+        player.note_ticks(self.world.cx.state.ticks());
         if outcome == TickOutcome::HeldBack {
             player.keep_unfinished(open);
             return None;
@@ -57,6 +57,9 @@ impl<G: Game> Loop<G> {
     pub(super) fn go_live(&mut self) {
         let now = self.now();
         let mut inbox = Inbox::default();
+        if self.world.cx.state.rules != Rules::CURRENT {
+            inbox.push(now, Arrival::Rules(Rules::CURRENT));
+        }
         for event in self.devices.feed.changes_from(&self.world.input.frame) {
             inbox.push(now, Arrival::Input(event));
         }
@@ -97,7 +100,7 @@ impl<G: Game> Loop<G> {
             }
             None => self.open_frame(),
         };
-        let ticks = self.world.cx.state.steps.count();
+        let ticks = self.world.cx.state.ticks();
         open.last_tick = self.player().map_or(u64::MAX, |player| player.last_tick(ticks));
         open
     }

@@ -31,6 +31,12 @@ impl Source {
         }
     }
 
+    /// Whether nothing waits for the next frame.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !matches!(self, Self::Live(inbox) if !inbox.is_empty())
+    }
+
     /// Keeps an arrival for the next frame. A replay drops it, since it has its own.
     pub fn push(&mut self, at: RealInstant, arrival: Arrival) {
         if let Self::Live(inbox) = self {

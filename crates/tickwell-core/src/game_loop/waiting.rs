@@ -34,7 +34,7 @@ impl<G: Game> Loop<G> {
         let has_work = || {
             !inbox.is_empty()
                 || self.jobs.has_results()
-                || cx.scheduler.jobs.have_results(cx.is_running())
+                || cx.scheduler.jobs.next_result(cx.is_running()).is_some()
         };
         match (self.planner.next_frame(now, has_work), self.time_limit_at()) {
             (Some(next), Some(end)) => Wake::At(next.min(end)),
@@ -63,9 +63,7 @@ impl<G: Game> Loop<G> {
         let Wake::At(next_frame) = self.next_frame() else { return false };
         let now = self.now();
         let room = self.planner.spare_time_ends(next_frame) - now;
-        let game_runs = state.clock.is_running();
-        let picked =
-            self.jobs.pick(&scheduler.jobs, game_runs, now, room, self.planner.is_uncapped());
+        let picked = self.jobs.pick(now, room, self.planner.is_uncapped());
         let Some(id) = picked.filter(|_| !self.meter.stepped_back(now)) else { return false };
 
         let World { game, cx, .. } = &mut self.world;
@@ -81,19 +79,17 @@ impl<G: Game> Loop<G> {
         true
     }
 
-    /// After a frame: looks after the workers, and in a replay runs the slices that were recorded.
+    /// After a frame: starts new workers, and in a replay runs the slices that were recorded.
     #[inline]
     pub(super) fn update_jobs(&mut self) {
         let World { game, cx, .. } = &mut self.world;
-        let game_runs = cx.is_running();
-        let is_replay = cx.is_replaying();
         let jobs = &mut cx.scheduler.jobs;
-        self.jobs.update(jobs, game_runs, is_replay);
+        self.jobs.start_workers(jobs);
         if jobs.is_empty() {
             return;
         }
         // A worker that found no thread needs spare time, and a loop at rest has none.
-        if !cx.state.clock.suspended && self.jobs.wants_slices(jobs, game_runs) {
+        if !cx.state.clock.suspended && self.jobs.wants_slices() {
             self.planner.keep_running();
         }
         for &(id, count) in &self.door.record.slices {
@@ -109,12 +105,12 @@ impl<G: Game> Loop<G> {
     /// Whether frames can stop coming of their own accord after this one.
     #[inline]
     pub(super) fn may_rest(&self) -> bool {
-        let Context { state, scheduler, .. } = &self.world.cx;
+        let state = &self.world.cx.state;
         let only_on_demand = state.clock.paused || state.pacing.frame_rate == FrameRate::OnDemand;
         let is_demanded = || {
             state.pacing.frame_requested
                 || self.world.input.frame.is_busy()
-                || self.jobs.wants_slices(&scheduler.jobs, state.clock.is_running())
+                || self.jobs.wants_slices()
         };
         (state.clock.suspended || (only_on_demand && !is_demanded()))
             && !(state.wants_step() || state.owes_ticks())
@@ -141,6 +137,11 @@ impl<G: Game> Loop<G> {
         let text_entry = self.wishes().text_entry;
         if text_entry != self.devices.feed.is_typing() {
             self.event_at(self.meter.mark, Event::TextEntry(text_entry));
+            let typed = self.devices.early_text.take_after(self.world.input.text_opener.take());
+            typed.chars().for_each(|it| self.event_at(self.meter.mark, Event::Text(it)));
+        } else if self.world.input.queue.is_empty() && self.source.is_empty() {
+            // Every press has had its tick, and none has asked for text.
+            self.devices.early_text.clear();
         }
     }
 

@@ -106,13 +106,14 @@ impl<G: Game> Harness<G> {
     where
         G: Draw<Target>,
     {
-        self.running.redraw(|game, frame| game.draw(target, frame));
+        self.running.draw_latest(|game, frame| game.draw(target, frame));
         self.expect_no_failure();
     }
 
     /// Makes each run of the work with this name take `cost` of real time, from now on.
     ///
-    /// The name is that of a task, a timer or a job, or else `"tick"`, `"frame"` or `"draw"`. A job
+    /// The name is that of a task, a timer or a job, or else one of the loop's own
+    /// [accounts](crate::Account::name), such as `"tick"`, `"frame"` or `"draw"`. A job
     /// pays for each slice and for its `done`. Work with no cost takes no time, but for a slice,
     /// which takes 100 µs so that spare time runs out.
     pub fn set_cost(&mut self, name: &'static str, cost: Duration) {

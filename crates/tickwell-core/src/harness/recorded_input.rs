@@ -79,6 +79,7 @@ fn is_from_outside(arrival: &Arrival) -> bool {
     !matches!(
         arrival,
         Arrival::Nudge(_)
+            | Arrival::Rules(_)
             | Arrival::Load(_)
             | Arrival::Progress(..)
             | Arrival::Returned(_, Returned::Recomputed)

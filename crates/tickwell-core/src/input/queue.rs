@@ -37,7 +37,7 @@ struct QueuedEvent {
 pub(crate) struct TickQueue {
     queued: VecDeque<QueuedEvent>,
     /// Events made while game time stood still, and whether each is quiet.
-    during_pause: Vec<(Event, bool)>,
+    during_pause: VecDeque<(Event, bool)>,
     /// The older events of this pause, reduced to the few that change the state.
     compacted: Vec<Event>,
     /// Buttons whose latest press was refused because the queue was full.
@@ -76,23 +76,24 @@ impl TickQueue {
         true
     }
 
-    /// Keeps an event that was made while paused, until it is known whether a step takes it.
-    pub fn set_aside(&mut self, event: Event, quiet: bool) {
-        if self.during_pause.last_mut().is_some_and(|last| last.1 == quiet && last.0.merge(&event))
+    /// Keeps an event that was made while paused, until it is known whether a step takes it. A full
+    /// queue gives up only its oldest event if it `keeps_last`, and otherwise all.
+    pub fn set_aside(&mut self, event: Event, quiet: bool, keeps_last: bool) {
+        if self.during_pause.back_mut().is_some_and(|last| last.1 == quiet && last.0.merge(&event))
         {
             return;
         }
         if self.during_pause.len() == MAX_DURING_PAUSE {
-            self.compact();
+            self.compact(if keeps_last { 1 } else { MAX_DURING_PAUSE });
         }
-        self.during_pause.push((event, quiet));
+        self.during_pause.push_back((event, quiet));
     }
 
     /// Ends a pause: releases arrive, the held state catches up, and presses are forgotten.
     #[inline]
     pub fn resume(&mut self, at: GameInstant) {
         if !self.during_pause.is_empty() {
-            self.compact();
+            self.compact(self.during_pause.len());
             self.flush_compacted(at);
         }
     }
@@ -134,8 +135,8 @@ impl TickQueue {
     }
 
     /// Reduces the events of a pause to their net effect on the state, which has a bounded size.
-    fn compact(&mut self) {
-        for (event, _) in self.during_pause.drain(..) {
+    fn compact(&mut self, oldest: usize) {
+        for (event, _) in self.during_pause.drain(..oldest) {
             let start = match event {
                 Event::Released(button) => Some(Event::Pressed(button)),
                 Event::Touch(TouchPhase::Ended | TouchPhase::Cancelled, touch) => {

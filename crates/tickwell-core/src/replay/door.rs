@@ -7,7 +7,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::format::Encoder;
-use super::{About, End, FrameRecord, Header, Recorder, Replay, ReplayError};
+use super::{About, Cuts, End, FrameRecord, Header, Recorder, Replay, ReplayError, Rules};
 
 /// The most ticks of a last frame whose recording does not say how many it ran.
 const MOST_UNRECORDED_TICKS: u64 = 1024;
@@ -56,6 +56,16 @@ enum Origin {
     Replayed,
 }
 
+impl Origin {
+    #[inline]
+    fn stops(self, cut: &mut Option<u64>, count: u64, run_out: bool) -> bool {
+        if run_out && self == Self::Live {
+            *cut = Some(count);
+        }
+        *cut == Some(count)
+    }
+}
+
 impl Door {
     /// A door for a live run that is not recorded.
     pub fn new() -> Self {
@@ -99,16 +109,17 @@ impl Door {
             about = About { version: about.version, tickwell: about.tickwell, ..recorded.clone() };
         }
         let mut replay = self.replay.take();
+        let rules = replay.as_ref().map_or(Rules::CURRENT, |replay| replay.rules);
         if let Some(replay) = &mut replay {
             self.read_from(replay);
         }
         if let Some(mut recorder) = self.recorder.take() {
             let mut encoder = Encoder::default();
-            recorder.append(encoder.about(&about));
+            recorder.append(encoder.about(&about, rules));
             self.writer = Some((encoder, recorder));
         }
         let About { seed, tick_rate, delivery, .. } = about;
-        Ok((Header { seed, tick_rate, delivery }, replay))
+        Ok((Header { seed, tick_rate, delivery, rules }, replay))
     }
 
     /// Begins a live frame, whose record `fill` writes.
@@ -136,13 +147,22 @@ impl Door {
         }
     }
 
-    /// Whether to stop catching up after `ticks` ticks, given whether real time has `run_out`.
+    /// Whether to stop catching up after `count` ticks, given whether real time has `run_out`.
     #[inline]
-    pub(crate) fn stops_after(&mut self, ticks: u64, run_out: bool) -> bool {
-        if run_out && self.origin == Origin::Live {
-            self.record.tick_limit = Some(ticks);
-        }
-        self.record.tick_limit == Some(ticks)
+    pub(crate) fn stops_ticks_after(&mut self, count: u64, run_out: bool) -> bool {
+        self.origin.stops(&mut self.record.cuts.ticks, count, run_out)
+    }
+
+    /// The same, for firings of game-time repeats that are due again in the same tick.
+    #[inline]
+    pub(crate) fn stops_repeats_after(&mut self, count: u64, run_out: bool) -> bool {
+        self.origin.stops(&mut self.record.cuts.repeats, count, run_out)
+    }
+
+    /// The same, for firings of real-time timers.
+    #[inline]
+    pub(crate) fn stops_real_timers_after(&mut self, count: u64, run_out: bool) -> bool {
+        self.origin.stops(&mut self.record.cuts.real_firings, count, run_out)
     }
 
     /// Whether the optional task at `index` runs, given whether the frame `has_room` for it.
@@ -158,11 +178,13 @@ impl Door {
 
     /// Writes down that a spare-time job is about to have a slice.
     pub(crate) fn note_slice(&mut self, job: u64) {
-        match self.record.slices.last_mut() {
-            _ if self.writer.is_none() => {}
-            Some((last, count)) if *last == job && *count < u32::MAX => *count += 1,
-            _ => self.record.slices.push((job, 1)),
+        let Some((encoder, recorder)) = &mut self.writer else { return };
+        // A frame is closed only when the next one opens, which is too late if this slice aborts.
+        if self.record.slices.is_empty() {
+            recorder.hold_for_crash(encoder.draft(&self.record));
         }
+        recorder.hold_for_crash(encoder.draft_slice(job));
+        self.record.add_slice(job);
     }
 
     /// Writes down the game's checksum after the frame's `nth` tick, or compares it in a replay.
@@ -196,10 +218,10 @@ impl Door {
     #[inline]
     fn read_from(&mut self, replay: &mut Replay) {
         self.origin = Origin::Replayed;
-        let last_limit = self.record.tick_limit;
+        let last = self.record.cuts;
         if replay.next(&mut self.record) && replay.has_stopped_short() {
             // A game that could not keep up owes far more ticks than it ran.
-            self.record.tick_limit = last_limit.or(Some(MOST_UNRECORDED_TICKS));
+            self.record.cuts = Cuts { ticks: last.ticks.or(Some(MOST_UNRECORDED_TICKS)), ..last };
         }
     }
 

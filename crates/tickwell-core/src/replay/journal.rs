@@ -13,6 +13,11 @@ use super::Tape;
 pub trait Recorder {
     /// Takes the next record, which belongs on a [`Tape`].
     fn append(&mut self, record: &[u8]);
+
+    /// Takes a record that matters only if the process aborts before the next call of
+    /// [`append`](Self::append), which makes it needless. Put those that are held on the tape in a
+    /// panic hook, and the replay then meets a panic in spare-time work too.
+    fn hold_for_crash(&mut self, _record: &[u8]) {}
 }
 
 /// A recording in memory. Its clones share it: give one to the loop, and keep the other.

@@ -9,6 +9,7 @@ mod journal;
 mod playback;
 mod reader;
 mod record;
+mod rules;
 mod summary;
 mod version;
 
@@ -20,5 +21,6 @@ pub use journal::{Journal, Recorder};
 pub use playback::Playback;
 pub use reader::Replay;
 pub use record::{About, Command, Ending};
-pub(crate) use record::{Arrival, End, FrameRecord, Header, Returned};
+pub(crate) use record::{Arrival, Cuts, End, FrameRecord, Header, Returned};
+pub(crate) use rules::Rules;
 pub use summary::Summary;

@@ -5,7 +5,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::format::{Blocks, Decoder, Malformed, NextRecord, Reader};
-use super::{About, End, Ending, FrameRecord, ReplayError};
+use super::{About, End, Ending, FrameRecord, ReplayError, Rules};
 use crate::failure::Failure;
 
 /// A recording, opened to be replayed or described. It is read as it is played, so that its length
@@ -16,6 +16,7 @@ pub struct Replay {
     used: usize,
     decoder: Decoder,
     about: About,
+    pub(crate) rules: Rules,
     /// What follows `ahead`, or `None` if the file stops short.
     then: Option<NextRecord>,
     /// The frame to be played next. At first it is the start hook's record.
@@ -53,11 +54,14 @@ impl Replay {
         }
         let mut reader = Reader(&blocks.records);
         let about = reader.get().map_err(|Malformed| blocks.damage())?;
+        let rules = if blocks.version >= 2 { reader.get() } else { Ok(Rules::V1) };
+        let rules = rules.map_err(|Malformed| blocks.damage())?;
         let mut this = Self {
             used: blocks.records.len() - reader.0.len(),
+            decoder: Decoder::new(blocks.version),
             blocks,
-            decoder: Decoder::default(),
             about,
+            rules,
             then: None,
             ahead: FrameRecord::default(),
             state: State::HasFrame,
@@ -100,7 +104,7 @@ impl Replay {
             Some(NextRecord::Frame(flags)) => {
                 self.read_frame(flags).map_or_else(State::Broken, |()| State::HasFrame)
             }
-            Some(NextRecord::End(_)) | None => State::Over,
+            Some(NextRecord::End(_) | NextRecord::Closing) | None => State::Over,
         };
         true
     }
@@ -126,13 +130,15 @@ impl Replay {
     #[inline]
     fn read_closing(&mut self) -> Result<(), ReplayError> {
         self.then = None;
-        if self.used == self.blocks.records.len() {
-            if !self.blocks.advance()? {
-                return Ok(());
+        while matches!(self.then, None | Some(NextRecord::Closing)) {
+            if self.used == self.blocks.records.len() {
+                if !self.blocks.advance()? {
+                    break;
+                }
+                self.used = 0;
             }
-            self.used = 0;
+            self.then = Some(self.decode(Decoder::close)?);
         }
-        self.then = Some(self.decode(Decoder::close)?);
         Ok(())
     }
 

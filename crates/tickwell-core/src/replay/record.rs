@@ -6,6 +6,7 @@ use core::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::rules::Rules;
 use crate::input::{Delivery, Event};
 use crate::message::Envelope;
 use crate::tasks::{Load, WorkerError};
@@ -17,6 +18,7 @@ pub(crate) struct Header {
     pub seed: u64,
     pub tick_rate: Rate,
     pub delivery: Delivery,
+    pub rules: Rules,
 }
 
 /// What a recording says of itself. Its texts come from the file: escape them before you show them.
@@ -39,7 +41,7 @@ pub struct About {
 
 impl About {
     pub(crate) fn new(game: &str, version: Option<&str>, header: Header) -> Self {
-        let Header { seed, tick_rate, delivery } = header;
+        let Header { seed, tick_rate, delivery, .. } = header;
         Self {
             game: game.into(),
             version: version.map(Into::into),
@@ -112,6 +114,8 @@ pub(crate) enum Arrival {
     Progress(u64, f32),
     /// The worker with this number has ended.
     Returned(u64, Returned),
+    /// The player has taken over a recording that had older rules.
+    Rules(Rules),
 }
 
 /// What is kept of a worker's result.
@@ -138,8 +142,7 @@ pub(crate) struct FrameRecord {
     pub idle: bool,
     /// Each with its time since the moment that the last frame stood for.
     pub arrivals: Vec<(Duration, Arrival)>,
-    /// The number of ticks after which real time ran out, if it did.
-    pub tick_limit: Option<u64>,
+    pub cuts: Cuts,
     /// The optional tasks that were left out, by their places in the order of running.
     pub skipped: Vec<u32>,
     /// The spare-time jobs that ran after the frame, each with its number of slices in a row.
@@ -150,15 +153,37 @@ pub(crate) struct FrameRecord {
     pub checksums: Vec<Option<u32>>,
 }
 
+/// After how much of each kind of work a frame's real time ran out, if it did.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Cuts {
+    pub ticks: Option<u64>,
+    /// Firings of game-time repeats that were due again in the same tick.
+    pub repeats: Option<u64>,
+    pub real_firings: Option<u64>,
+}
+
 impl FrameRecord {
+    pub fn add_slice(&mut self, job: u64) {
+        match self.slices.last_mut() {
+            Some((last, count)) if *last == job && *count < u32::MAX => *count += 1,
+            _ => self.slices.push((job, 1)),
+        }
+    }
+
     /// Forgets the frame, and keeps the memory.
     #[inline]
     pub fn clear(&mut self) {
         self.arrivals.clear();
+        self.clear_closing();
+    }
+
+    /// Forgets how the frame went, and keeps what it was given.
+    #[inline]
+    pub fn clear_closing(&mut self) {
         self.skipped.clear();
         self.slices.clear();
         self.readings.clear();
         self.checksums.clear();
-        self.tick_limit = None;
+        self.cuts = Cuts::default();
     }
 }

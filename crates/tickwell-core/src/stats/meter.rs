@@ -16,6 +16,8 @@ pub(crate) struct Meter {
     /// The latest reading.
     pub mark: RealInstant,
     pub last_charged: AccountId,
+    /// Opened when the game first gives a checksum.
+    checksum_account: Option<AccountId>,
     pub tracers: Vec<Box<dyn Tracer>>,
     /// For each account, the last frame that it was charged in, and its nanoseconds in that frame.
     frame_costs: Vec<(u64, u64)>,
@@ -30,6 +32,7 @@ impl Meter {
             frame_start: now,
             mark: now,
             last_charged: AccountId::FRAME,
+            checksum_account: None,
             tracers: Vec::new(),
             frame_costs: Vec::new(),
         }
@@ -79,6 +82,19 @@ impl Meter {
         *sum = if *frame == self.report.frames { *sum + cost } else { cost };
         *frame = self.report.frames;
         span(cost)
+    }
+
+    /// Takes the game's checksum, and charges it to an account of its own.
+    pub fn charge_checksum(&mut self, take: impl FnOnce() -> Option<u64>) -> Option<u64> {
+        self.checksum_account.into_iter().for_each(|account| self.announce(account));
+        let checksum = take();
+        if checksum.is_some() && self.checksum_account.is_none() {
+            let account = self.report.accounts.open("checksum");
+            self.checksum_account = Some(account);
+            self.announce(account);
+        }
+        self.checksum_account.into_iter().for_each(|account| _ = self.charge(account));
+        checksum
     }
 
     /// The time from the frame's start to the latest reading.

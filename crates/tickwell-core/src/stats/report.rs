@@ -58,6 +58,9 @@ pub struct Report {
     pub clock_steps_back: u64,
     /// Input events refused because a queue was full. Releases are never among them.
     pub input_overflows: u64,
+    /// The longest that a timer was overdue when a frame had to leave it for the next. It is zero
+    /// unless timers have been due more often than they could be run.
+    pub timer_backlog: Duration,
     /// How many vblank times the host has passed on.
     pub vblanks: u64,
     /// The display's rate as measured from them, while they keep to one.
@@ -77,6 +80,10 @@ impl Report {
     /// The last 256 frames, oldest first.
     pub fn recent(&self) -> impl DoubleEndedIterator<Item = &FrameReport> + ExactSizeIterator {
         self.recent.iter()
+    }
+
+    pub(crate) fn note_timer_backlog(&mut self, overdue: Duration) {
+        self.timer_backlog = self.timer_backlog.max(overdue);
     }
 
     #[inline]
@@ -118,6 +125,10 @@ impl fmt::Display for Report {
             let count = self.overruns;
             let name = worst.name;
             write!(f, "\nFrames that ran past their deadline: {count}, mostly in {name:?}")?;
+        }
+        if !self.timer_backlog.is_zero() {
+            let backlog = self.timer_backlog;
+            write!(f, "\nTimers fell behind by up to {backlog:.1?}: one is due too often")?;
         }
         if let Some(refresh) = self.refresh {
             write!(f, "\nThe display refreshes at {:.3} Hz", refresh.as_hz())?;

@@ -75,6 +75,14 @@ pub enum WorkerError {
     Unrecordable,
 }
 
+impl WorkerError {
+    /// The error for what `catch_unwind` has caught, as a host's [`Threads`] need it.
+    pub fn from_panic(payload: &(dyn Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        Self::Panicked(text.or(payload.downcast_ref().copied()).unwrap_or("no message").into())
+    }
+}
+
 impl fmt::Display for WorkerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -95,11 +103,26 @@ pub type Output = Box<dyn Any + Send>;
 /// A worker's job, as a host gets it. Each call does one slice.
 pub type Work = Box<dyn FnMut() -> Progress<Output> + Send>;
 
+/// Does one slice of a worker on this thread. A panic becomes an error, as on a host's thread.
+pub(crate) fn run_slice_here(work: &mut Work) -> Progress<Result<Output, WorkerError>> {
+    // Where panics unwind on these systems, `std` is linked in any case.
+    #[cfg(all(panic = "unwind", any(unix, windows)))]
+    {
+        extern crate std;
+        match std::panic::catch_unwind(core::panic::AssertUnwindSafe(work)) {
+            Ok(progress) => progress.map(Ok),
+            Err(payload) => Progress::Done(Err(WorkerError::from_panic(&*payload))),
+        }
+    }
+    #[cfg(not(all(panic = "unwind", any(unix, windows))))]
+    work().map(Ok)
+}
+
 /// Does all of a worker's remaining slices on this thread.
-pub(crate) fn run_to_end(mut work: Work) -> Output {
+pub(crate) fn run_to_end(mut work: Work) -> Result<Output, WorkerError> {
     loop {
-        if let Progress::Done(output) = work() {
-            return output;
+        if let Progress::Done(result) = run_slice_here(&mut work) {
+            return result;
         }
     }
 }

@@ -3,6 +3,7 @@
 mod buckets;
 mod budget;
 mod cancel;
+mod group_index;
 mod job;
 mod load;
 mod schedule;
@@ -12,10 +13,12 @@ mod wheel;
 
 pub(crate) use budget::{Candidate, choose};
 pub(crate) use cancel::CancelOnDrop;
-pub(crate) use job::run_to_end;
+pub(crate) use group_index::GroupIndex;
 pub use job::{Job, Output, Progress, Threads, Work, Worker, WorkerError};
+pub(crate) use job::{run_slice_here, run_to_end};
 pub use load::Load;
 pub(crate) use load::LoadGauge;
 pub(crate) use schedule::Status;
 pub use schedule::{Group, Missed, Schedule, ZeroPeriod};
+pub(crate) use timers::PopOptions;
 pub use timers::{Firing, TimerId, Timers};

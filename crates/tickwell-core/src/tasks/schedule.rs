@@ -142,6 +142,10 @@ pub(crate) enum Status {
 pub struct Group(NonZeroU32);
 
 impl Group {
+    pub(super) fn number(self) -> u32 {
+        self.0.get()
+    }
+
     pub(super) const FIRST: Self = Self(NonZeroU32::MIN);
 
     /// Numbers come round again after four billion groups.

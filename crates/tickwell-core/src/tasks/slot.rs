@@ -40,8 +40,8 @@ pub(super) struct Slot<T> {
 impl<T> Slot<T> {
     /// How many later firings are due as well and are to be merged or skipped.
     #[inline]
-    pub fn periods_behind(&self, now: u64) -> u64 {
-        if self.missed == Missed::Deliver || self.period == 0 {
+    pub fn periods_behind(&self, now: u64, merges_all: bool) -> u64 {
+        if (self.missed == Missed::Deliver && !merges_all) || self.period == 0 {
             return 0;
         }
         let most = if self.left == 0 { u64::MAX - 1 } else { u64::from(self.left) - 1 };

@@ -6,7 +6,7 @@ use core::time::Duration;
 use super::buckets::{Position, make_room};
 use super::slot::{Location, Slot};
 use super::wheel::{SLOT_BITS, Wheel};
-use super::{Group, Missed, Schedule};
+use super::{Group, GroupIndex, Missed, Schedule};
 use crate::time::{GameInstant, Instant, nanos};
 
 /// Names one timer. Once that timer has ended, the handle matches nothing, for ever.
@@ -14,6 +14,21 @@ use crate::time::{GameInstant, Instant, nanos};
 pub struct TimerId {
     slot: u32,
     serial: u64,
+}
+
+impl TimerId {
+    pub(crate) fn serial(self) -> u64 {
+        self.serial
+    }
+}
+
+/// How the loop's own timers are taken, where that differs from [`Timers::pop`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PopOptions {
+    /// A timer that will not fire again is paused and kept, and the caller ends it.
+    pub keeps_last: bool,
+    /// Missed firings that would be delivered one by one are merged.
+    pub merges_missed: bool,
 }
 
 /// One firing of a timer.
@@ -58,6 +73,8 @@ pub struct Timers<T, I = GameInstant> {
     len: usize,
     serial: u64,
     next_group: Group,
+    /// The slots of each group's timers.
+    groups: GroupIndex<u32>,
 }
 
 /// Serialises when each timer is due and what it holds, for a [`checksum`](crate::checksum). That is
@@ -85,6 +102,7 @@ impl<T, I: Instant> Timers<T, I> {
             len: 0,
             serial: 0,
             next_group: Group::FIRST,
+            groups: GroupIndex::default(),
         }
     }
 
@@ -149,6 +167,7 @@ impl<T, I: Instant> Timers<T, I> {
             self.slots.push(timer);
         }
         self.len += 1;
+        self.groups.insert(schedule.group, slot);
         self.wheel.add(&mut self.slots, slot, self.now.raw());
         TimerId { slot, serial: self.serial }
     }
@@ -166,17 +185,34 @@ impl<T, I: Instant> Timers<T, I> {
     where
         T: Clone,
     {
+        self.pop_with(PopOptions::default()).map(|(firing, _)| firing)
+    }
+
+    /// Also says whether the timer has been kept beyond its last firing.
+    #[inline]
+    pub(crate) fn pop_with(&mut self, options: PopOptions) -> Option<(Firing<T, I>, bool)>
+    where
+        T: Clone,
+    {
         let now = self.now.raw();
         while self.len > 0 {
             let index = self.wheel.pop(&mut self.slots, now)?;
             let slot = &mut self.slots[index as usize];
             let id = TimerId { slot: index, serial: slot.serial };
             let due = slot.due;
-            let behind = slot.periods_behind(now);
+            let behind = slot.periods_behind(now, options.merges_missed);
             let skipping = slot.missed == Missed::Skip && behind > 0;
             let count = if skipping { behind } else { behind + 1 };
             let next = due.checked_add(slot.period.saturating_mul(count));
-            let payload = match next.filter(|_| u64::from(slot.left) != count) {
+            let next = next.filter(|_| u64::from(slot.left) != count);
+            let is_kept = options.keeps_last && next.is_none();
+            let payload = match next {
+                None if is_kept => {
+                    slot.location = Location::Paused;
+                    slot.due = 0;
+                    slot.left = 1;
+                    slot.payload.clone()
+                }
                 None => self.release(index),
                 Some(next) => {
                     slot.due = next;
@@ -187,7 +223,7 @@ impl<T, I: Instant> Timers<T, I> {
                 }
             };
             if let Some(payload) = payload {
-                return Some(Firing { id, due: I::from_raw(due), count, payload });
+                return Some((Firing { id, due: I::from_raw(due), count, payload }, is_kept));
             }
         }
         None
@@ -247,7 +283,7 @@ impl<T, I: Instant> Timers<T, I> {
         paused.map(|paused| self.set(id.slot, delay, paused)).is_some()
     }
 
-    /// A new group, for [`Schedule::group`]. Acting on a group looks at every timer.
+    /// A new group, for [`Schedule::group`].
     pub fn new_group(&mut self) -> Group {
         let next = self.next_group.next();
         core::mem::replace(&mut self.next_group, next)
@@ -263,16 +299,28 @@ impl<T, I: Instant> Timers<T, I> {
         self.each_in(group, Self::pause);
     }
 
-    /// Resumes every timer in a group.
+    /// Resumes every timer in a group, also one that was paused alone.
     pub fn resume_group(&mut self, group: Group) {
         self.each_in(group, Self::resume);
     }
 
-    pub(crate) fn each_in<R>(&mut self, group: Group, act: impl Fn(&mut Self, TimerId) -> R) {
-        for slot in 0..self.slots.len() {
-            if self.slots[slot].group == Some(group) {
-                act(self, TimerId { slot: slot as u32, serial: self.slots[slot].serial });
-            }
+    /// The timer of a group that follows `after`, or its first.
+    pub(crate) fn next_in(&self, group: Group, after: Option<TimerId>) -> Option<TimerId> {
+        let slot = self.groups.next(group, after.map(|id| id.slot))?;
+        Some(TimerId { slot, serial: self.slots[slot as usize].serial })
+    }
+
+    /// Whether a timer's deadline has come.
+    #[inline]
+    pub(crate) fn is_due(&self, id: TimerId) -> bool {
+        self.find(id).is_some_and(|it| it.location != Location::Paused && it.due <= self.now.raw())
+    }
+
+    fn each_in<R>(&mut self, group: Group, act: impl Fn(&mut Self, TimerId) -> R) {
+        let mut member = self.next_in(group, None);
+        while let Some(id) = member {
+            act(self, id);
+            member = self.next_in(group, member);
         }
     }
 
@@ -299,6 +347,7 @@ impl<T, I: Instant> Timers<T, I> {
         slot.left = self.free;
         self.free = index;
         self.len -= 1;
+        self.groups.remove(slot.group, index);
         slot.payload.take()
     }
 }

@@ -129,6 +129,11 @@ impl GameClock {
         self.now = moment;
     }
 
+    /// Drops the fraction of a nanosecond that scaling has carried, after game time was put back.
+    pub fn forget_rounding(&mut self) {
+        self.carry = 0;
+    }
+
     /// Takes back game time that ticks could not keep up with, and reports it as dropped.
     pub fn drop_time(&mut self, span: Duration) {
         self.now = self.now - span;

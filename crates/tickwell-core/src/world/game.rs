@@ -19,7 +19,8 @@ pub trait Game: Sized + 'static {
     /// Sees each event before any tick does. Return true to keep it from the ticks, as a menu does
     /// with the press that it acts on; the frame still sees it. Releases cannot be kept back.
     ///
-    /// A pause made here takes effect at the event's own moment. Claiming
+    /// The ticks that end before the event's moment have usually run by then. A pause made here
+    /// takes effect at the event's own moment. Claiming
     /// [`Event::CloseRequested`] refuses to close the window.
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         false

@@ -2,7 +2,8 @@
 
 use core::time::Duration;
 
-use crate::input::{Delivery, Event, Input, TickQueue};
+use crate::input::{Button, Delivery, Event, Input, TickQueue};
+use crate::replay::Rules;
 use crate::time::{GameInstant, Span};
 
 #[derive(Clone, Default)]
@@ -16,9 +17,18 @@ pub(crate) struct InputViews {
     pub delivery: Delivery,
     /// How many events the queue had no room for, since the loop last took this count.
     pub overflows: u64,
+    /// The press on which the game last turned text entry on, until the loop takes it. What was
+    /// typed after that press is still to be passed on.
+    pub text_opener: Option<Button>,
+    /// Whether the ticks' view has text entry on before the loop has said so.
+    is_typing_early: bool,
 }
 
 impl InputViews {
+    pub fn new(delivery: Delivery) -> Self {
+        Self { delivery, ..Self::default() }
+    }
+
     #[inline]
     pub fn begin_frame(&mut self, span: Duration) {
         self.frame.begin(span);
@@ -32,6 +42,21 @@ impl InputViews {
         self.queue.deliver(span.start, before, &mut self.tick);
     }
 
+    /// Hears whether the game wanted text entry before a tick, and whether it does after it. Keys
+    /// in the frame's later ticks are then typing already.
+    #[inline]
+    pub fn end_tick(&mut self, was_typing: bool, is_typing: bool, rules: Rules) {
+        if is_typing && !was_typing {
+            self.text_opener = first_press(self.tick.events().iter().map(|timed| &timed.event));
+            self.is_typing_early = rules.starts_typing_at_next_tick();
+        }
+        if self.is_typing_early {
+            self.tick.catch_up(&Event::TextEntry(is_typing));
+            // Once the loop has turned it on, it will also turn it off.
+            self.is_typing_early = is_typing && !self.frame.is_typing();
+        }
+    }
+
     /// Passes an event on, once the game has `claimed` it or not. `at` is its time in the frame.
     /// It has a `game_time` unless it was made while the game was paused.
     pub fn route(
@@ -40,6 +65,7 @@ impl InputViews {
         claimed: bool,
         at: Duration,
         game_time: Option<GameInstant>,
+        rules: Rules,
     ) {
         // The end of a press or a touch that was claimed means nothing to the ticks, and would pile
         // up for as long as a menu has the game paused.
@@ -54,7 +80,16 @@ impl InputViews {
         }
         match game_time {
             Some(at) => self.overflows += u64::from(!self.queue.push(at, event.clone(), quiet)),
-            None => self.queue.set_aside(event.clone(), quiet),
+            None => self.queue.set_aside(event.clone(), quiet, rules.keeps_last_events_of_pause()),
         }
     }
+}
+
+/// The first button but a modifier that these events press.
+pub(super) fn first_press<'a>(events: impl IntoIterator<Item = &'a Event>) -> Option<Button> {
+    events.into_iter().find_map(|event| match *event {
+        Event::Pressed(Button::Key(key)) if key.is_modifier() => None,
+        Event::Pressed(button) => Some(button),
+        _ => None,
+    })
 }

@@ -2,20 +2,39 @@
 
 use core::time::Duration;
 
-use super::{Game, Lifecycle, Phase, Tick, World};
+use super::{Game, Lifecycle, Outside, Phase, Tick, World};
 use crate::input::Delivery;
-use crate::replay::{Diverged, Door};
+use crate::replay::Diverged;
 use crate::stats::{AccountId, Meter};
-use crate::time::{GameInstant, Span};
+use crate::time::{GameInstant, Span, Speed};
 
 /// How far a frame has come with its ticks.
 pub(crate) struct CatchUp {
     /// How many have run.
     pub ticks: u64,
-    was_behind: bool,
+    /// Whether the frame before left ticks owed.
+    pub(super) was_behind: bool,
+    /// How many arrivals have been taken and how much real time has passed, until all has.
+    pub(super) arrivals_from: Option<(usize, Duration)>,
+    /// How often a repeat has fired and been due again in the same tick.
+    repeats: u64,
     was_running: bool,
-    /// Whether all the time that the ticks are owed came from real time, and none from a step.
+    /// Whether all the time that the ticks are owed came from real time, at the present speed.
     follows_real_time: bool,
+}
+
+impl CatchUp {
+    #[inline]
+    pub(super) fn new(was_behind: bool) -> Self {
+        Self {
+            ticks: 0,
+            was_behind,
+            arrivals_from: Some((0, Duration::ZERO)),
+            repeats: 0,
+            was_running: false,
+            follows_real_time: false,
+        }
+    }
 }
 
 /// What came of asking for a frame's next tick.
@@ -29,21 +48,30 @@ pub(crate) enum TickOutcome {
 }
 
 impl<G: Game> World<G> {
-    /// Adds any manual step to game time, and notes how things stand before the frame's ticks.
+    /// Notes how things stand, now that game time has moved. Once the frame's interval `is_over`,
+    /// any manual step is added.
     #[inline]
-    pub(super) fn begin_ticks(&mut self) -> CatchUp {
-        let state = &mut self.cx.state;
-        let was_running = state.clock.is_running();
-        let follows_real_time = was_running && !state.wants_step();
-        if state.wants_step() {
+    pub(super) fn prepare_ticks(&mut self, catch_up: &mut CatchUp, is_over: bool) {
+        let state = &self.cx.state;
+        let tells_steps = state.rules.tells_steps_from_real_time();
+        let steps_now = is_over && state.wants_step();
+        let has_step = steps_now || (tells_steps && !state.stepped_time_owed.is_zero());
+        catch_up.was_running = state.clock.is_running();
+        catch_up.follows_real_time = catch_up.was_running && !has_step;
+        if tells_steps && catch_up.was_behind && !catch_up.was_running {
+            self.drop_overdue_time();
+        }
+        if steps_now {
+            let state = &mut self.cx.state;
             let step = core::mem::take(&mut state.manual_step);
             let now = state.clock.now();
+            let then = state.steps.ahead_of(now, step.ticks).max(now) + step.time;
             self.input.queue.step(now);
-            state.clock.set(state.steps.ahead_of(now, step.ticks).max(now) + step.time);
-            self.was_stepped = !was_running;
+            state.clock.set(then);
+            let added = state.steps.floor(then) - state.steps.floor(now);
+            state.stepped_time_owed = state.stepped_time_owed.saturating_add(added);
+            self.was_stepped = !catch_up.was_running;
         }
-        let was_behind = core::mem::take(&mut self.is_behind);
-        CatchUp { ticks: 0, was_behind, was_running, follows_real_time }
     }
 
     /// Runs the next tick that is due, unless its number is beyond `last`. After `limit` of real
@@ -54,68 +82,129 @@ impl<G: Game> World<G> {
         catch_up: &mut CatchUp,
         last: u64,
         limit: Duration,
-        door: &mut Door,
-        meter: &mut Meter,
+        outside: &mut Outside,
     ) -> TickOutcome {
+        if catch_up.arrivals_from.is_some() {
+            let may_tick = self.cx.state.lifecycle != Lifecycle::Exiting;
+            self.take_arrivals(catch_up, may_tick, outside);
+        }
         let state = &mut self.cx.state;
         if !state.owes_ticks() || state.lifecycle == Lifecycle::Exiting {
+            self.take_arrivals(catch_up, false, outside);
             return TickOutcome::NoneLeft;
         }
-        if catch_up.ticks > 0 && door.stops_after(catch_up.ticks, meter.spent() >= limit) {
-            self.fall_behind(catch_up.was_behind);
-            return TickOutcome::NoneLeft;
+        let has_run_out = outside.meter.spent() >= limit;
+        if catch_up.ticks > 0 && outside.door.stops_ticks_after(catch_up.ticks, has_run_out) {
+            return self.fall_behind(catch_up, outside);
         }
-        if state.steps.count() >= last {
+        if state.ticks() >= last {
             return TickOutcome::HeldBack;
         }
-        let span = state.steps.take();
         let pace = state.clock.pace();
-        let takes_all = self.input.delivery == Delivery::NextTick || door.record.idle;
-        let before = if takes_all { GameInstant::MAX } else { span.end };
-        self.input.begin_tick(span, before);
-        self.run_tick(span, before, meter);
-        if !door.agrees(catch_up.ticks as usize, || self.game.checksum()) {
+        let unfinished = state.unfinished_tick.take();
+        let span = unfinished.unwrap_or_else(|| {
+            let span = self.cx.state.steps.take();
+            let takes_all = self.input.delivery == Delivery::NextTick || outside.door.record.idle;
+            let before = if takes_all { GameInstant::MAX } else { span.end };
+            self.input.begin_tick(span, before);
+            self.begin_tick(span, before);
+            span
+        });
+        let is_finished = self.run_tick(span, outside.meter, |meter| {
+            catch_up.repeats += 1;
+            outside.door.stops_repeats_after(catch_up.repeats, meter.spent() >= limit)
+        });
+        if !is_finished {
+            self.cx.state.unfinished_tick = Some(span);
+            return self.fall_behind(catch_up, outside);
+        }
+        let checksum = || outside.meter.charge_checksum(|| self.game.checksum());
+        if !outside.door.agrees(catch_up.ticks as usize, checksum) {
             self.cx.fail(Diverged { tick: span.number });
         }
         catch_up.ticks += 1;
+        self.apply_changes_of_pace(span, pace, catch_up);
+        TickOutcome::Ran
+    }
 
+    /// Gives a tick its timers, and the messages from `before` a moment.
+    #[inline]
+    pub fn begin_tick(&mut self, span: Span, before: GameInstant) {
+        self.cx.state.messages.release_to_tick(before);
+        self.cx.scheduler.begin_tick(span.end);
+    }
+
+    /// Runs a tick's timers and its hook. Returns false if `must_stop` ended that among the timers.
+    #[inline]
+    pub fn run_tick(
+        &mut self,
+        span: Span,
+        meter: &mut Meter,
+        must_stop: impl FnMut(&Meter) -> bool,
+    ) -> bool {
+        self.cx.state.enter(Phase::Tick { has_paused: false }, span.end);
+        let was_typing = self.cx.state.wishes.text_entry;
+        let mut tick = Tick { cx: &mut self.cx, input: &self.input.tick, span };
+        if !tick.fire_timers(&mut self.game, meter, must_stop) {
+            return false;
+        }
+        meter.announce(AccountId::TICK);
+        self.game.tick(&mut tick);
+        meter.charge(AccountId::TICK);
+        self.input.end_tick(was_typing, self.cx.state.wishes.text_entry, self.cx.state.rules);
+        true
+    }
+
+    /// A pause or a speed that a tick has set counts from that tick's end, however late its frame is.
+    #[inline]
+    fn apply_changes_of_pace(&mut self, span: Span, pace: (Speed, u32), catch_up: &CatchUp) {
         let state = &mut self.cx.state;
+        // Real time is served first, so that a long step costs it nothing. But half of each tick
+        // counts towards the step, so that it ends even if ticks cannot keep up.
+        let stepped = state.stepped_time_owed.saturating_sub((span.end - span.start) / 2);
+        state.stepped_time_owed = stepped.min(state.clock.now() - span.end);
+
         let has_paused = state.phase == Phase::Tick { has_paused: true };
         if has_paused || (catch_up.was_running && !state.clock.is_running()) {
-            // The game paused itself. Stop at this tick's end, however late the frame was.
-            state.clock.set(span.end);
-            self.input.queue.clamp(span.end);
+            // A tick that pauses is the last, even of a step.
+            if has_paused || !state.rules.tells_steps_from_real_time() {
+                state.stepped_time_owed = Duration::ZERO;
+            }
+            let end = state.end_of_stepped_time();
+            state.clock.set(end);
+            if state.rules.interleaves_ticks() {
+                state.clock.forget_rounding();
+            }
+            self.input.queue.clamp(end);
         } else if catch_up.follows_real_time && state.clock.speed() != pace.0 {
-            // A new speed also counts from this tick's end, and not from the frame's.
             let moved = state.clock.backdate_speed(span.end, pace);
             self.input.queue.retime(&moved);
             state.messages.retime(moved);
         }
-        TickOutcome::Ran
-    }
-
-    /// Runs a tick's timers and its hook, with the messages from `before` a moment. Its view of the
-    /// input has been filled.
-    #[inline]
-    pub fn run_tick(&mut self, span: Span, before: GameInstant, meter: &mut Meter) {
-        self.cx.state.messages.release_to_tick(before);
-        self.cx.state.enter(Phase::Tick { has_paused: false }, span.end);
-        let mut tick = Tick { cx: &mut self.cx, input: &self.input.tick, span };
-        tick.fire_timers(&mut self.game, meter);
-        meter.announce(AccountId::TICK);
-        self.game.tick(&mut tick);
-        meter.charge(AccountId::TICK);
     }
 
     /// One slow tick is a hitch, and the next frame makes up for it. Two such frames in a row mean
-    /// that the ticks cannot keep up, so the whole ticks still owed are dropped. A step that was
-    /// made while paused never is.
-    fn fall_behind(&mut self, was_behind: bool) {
+    /// that the ticks cannot keep up, so the whole ticks that real time is still owed are dropped.
+    fn fall_behind(&mut self, catch_up: &mut CatchUp, outside: &mut Outside) -> TickOutcome {
+        self.take_arrivals(catch_up, false, outside);
         self.is_behind = true;
         let state = &mut self.cx.state;
-        if was_behind && state.clock.is_running() {
-            state.clock.drop_time(state.steps.floor(state.clock.now()) - state.steps.last_end());
-            self.input.queue.clamp(state.steps.last_end());
+        let is_running = state.clock.is_running();
+        if state.rules.tells_steps_from_real_time() {
+            if catch_up.was_behind || !is_running {
+                self.drop_overdue_time();
+            }
+        } else if catch_up.was_behind && is_running {
+            state.stepped_time_owed = Duration::ZERO;
+            self.drop_overdue_time();
         }
+        TickOutcome::NoneLeft
+    }
+
+    fn drop_overdue_time(&mut self) {
+        let state = &mut self.cx.state;
+        let kept_until = state.end_of_stepped_time();
+        state.clock.drop_time(state.steps.floor(state.clock.now()) - kept_until);
+        self.input.queue.clamp(kept_until);
     }
 }

@@ -45,7 +45,6 @@ use self::gamepad::Gamepads;
 use self::no_gamepads::Gamepads;
 #[cfg(all(feature = "window", target_family = "wasm"))]
 pub(crate) use self::web as window_system;
-pub(crate) use pool::panicked;
 
 /// Tells the user of something that does not stop the game. Unlike `eprintln!` it cannot panic.
 fn warn(message: impl std::fmt::Display) {

@@ -1,6 +1,5 @@
 //! The threads that a game's workers run on.
 
-use std::any::Any;
 use std::collections::VecDeque;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,12 +10,6 @@ use tickwell_core::host::{Output, Threads, Work, Worker};
 use tickwell_core::{Progress, WorkerError};
 
 use crate::{Starvation, ThreadPriority};
-
-/// What a panic said, as an error.
-pub(crate) fn panicked(payload: &(dyn Any + Send)) -> WorkerError {
-    let text = payload.downcast_ref::<String>().map(String::as_str);
-    WorkerError::Panicked(text.or(payload.downcast_ref().copied()).unwrap_or("no message").into())
-}
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -138,7 +131,7 @@ impl Shared {
                 return Some(work);
             }
             Ok(Progress::Done(output)) => Ok(output),
-            Err(payload) => Err(panicked(&*payload)),
+            Err(payload) => Err(WorkerError::from_panic(&*payload)),
         };
         lock(&task.state).result = Some(result);
         task.finished.notify_one();

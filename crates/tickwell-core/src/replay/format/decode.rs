@@ -19,12 +19,20 @@ pub enum NextRecord {
     /// The opening of another frame, with these flags.
     Frame(u8),
     End(End),
+    /// The closing was a draft. Another follows, unless the run crashed.
+    Closing,
 }
 
-#[derive(Default)]
-pub struct Decoder(DeltaState);
+pub struct Decoder {
+    version: u16,
+    state: DeltaState,
+}
 
 impl Decoder {
+    pub fn new(version: u16) -> Self {
+        Self { version, state: DeltaState::default() }
+    }
+
     /// Reads the first half of a record, which completes `frame`.
     #[inline]
     pub fn close(
@@ -33,28 +41,41 @@ impl Decoder {
         frame: &mut FrameRecord,
     ) -> Result<NextRecord, Malformed> {
         let flags: u8 = from.get()?;
+        if flags == flag::EXTENSION
+            && let Ok(Extension::DraftSlice(job)) = Reader(from.0).get()
+        {
+            from.get::<Extension>()?;
+            frame.add_slice(job);
+            return Ok(NextRecord::Closing);
+        }
+        frame.clear_closing();
         let checksum = |from: &mut Reader| from.get().map(u32::from_le_bytes).map(Some);
         match flags & flag::CLOSING {
             flag::CLOSING_EMPTY => {}
             flag::CLOSING_ONE_CHECKSUM => frame.checksums.push(checksum(from)?),
             flag::CLOSING_CHECKSUMS => from.list(&mut frame.checksums, MAX_RECORD_LEN, checksum)?,
             _ => {
-                frame.tick_limit = from.get()?;
+                frame.cuts.ticks = from.get()?;
                 from.list(&mut frame.skipped, MAX_RECORD_LEN, Reader::get)?;
                 from.list(&mut frame.slices, MAX_RECORD_LEN / 2, Reader::get)?;
                 frame.readings.extend_from_slice(from.get()?);
                 from.list(&mut frame.checksums, MAX_RECORD_LEN, |from| {
                     Ok(from.get::<Option<[u8; 4]>>()?.map(u32::from_le_bytes))
                 })?;
+                if self.version >= 2 {
+                    (frame.cuts.repeats, frame.cuts.real_firings) = from.get()?;
+                }
             }
         }
         if flags & flag::EXTENSION != 0 {
             match from.get()? {
                 Extension::Limits { allowance, idle } => {
-                    self.0.allowance = allowance;
-                    self.0.idle = idle;
+                    self.state.allowance = allowance;
+                    self.state.idle = idle;
                 }
                 Extension::End(end) => return Ok(NextRecord::End(end)),
+                Extension::Draft => return Ok(NextRecord::Closing),
+                Extension::DraftSlice(_) => return Err(Malformed),
             }
         }
         Ok(NextRecord::Frame(flags))
@@ -68,7 +89,7 @@ impl Decoder {
         from: &mut Reader,
         frame: &mut FrameRecord,
     ) -> Result<(), Malformed> {
-        let state = &mut self.0;
+        let state = &mut self.state;
         state.paced = match flags & flag::PACED {
             flag::PACED_SAME => state.paced,
             flag::PACED_LONGER => state.paced.wrapping_add(1),
@@ -93,7 +114,7 @@ impl Decoder {
     }
 
     fn arrival(&mut self, from: &mut Reader) -> Result<Arrival, Malformed> {
-        let state = &mut self.0;
+        let state = &mut self.state;
         let vector = |[x, y]: [i64; 2]| Vec2::new(x as f32, y as f32);
         let message = |name: &String, from: &mut Reader| {
             let bytes = from.get::<&[u8]>()?.into();

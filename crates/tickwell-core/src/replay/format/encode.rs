@@ -6,7 +6,7 @@ use super::wire::{put, put_change};
 use super::{DeltaState, Extension, MAX_NAME_LEN, MAX_NAMES, flag, tag};
 use crate::input::{Event, Vec2};
 use crate::message::Envelope;
-use crate::replay::{About, Arrival, End, FrameRecord};
+use crate::replay::{About, Arrival, Cuts, End, FrameRecord, Rules};
 use crate::time::nanos;
 
 /// Call `close`, and then `open` or `end`, for each record.
@@ -17,15 +17,15 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn about(&mut self, about: &About) -> &[u8] {
-        put(&mut self.record, about);
+    pub fn about(&mut self, about: &About, rules: Rules) -> &[u8] {
+        put(&mut self.record, &(about, rules));
         &self.record
     }
 
     /// Begins a record with what the loop decided during a frame.
     pub fn close(&mut self, frame: &FrameRecord) {
-        let FrameRecord { tick_limit, skipped, slices, readings, checksums, .. } = frame;
-        let has_only_checksums = tick_limit.is_none()
+        let FrameRecord { cuts, skipped, slices, readings, checksums, .. } = frame;
+        let has_only_checksums = *cuts == Cuts::default()
             && skipped.is_empty()
             && slices.is_empty()
             && readings.is_empty()
@@ -34,9 +34,10 @@ impl Encoder {
         record.clear();
         match checksums.len() {
             _ if !has_only_checksums => {
-                put(record, &(flag::CLOSING_FULL, tick_limit, skipped, slices, readings));
+                put(record, &(flag::CLOSING_FULL, cuts.ticks, skipped, slices, readings));
                 put(record, &checksums.len());
                 checksums.iter().for_each(|sum| put(record, &sum.map(u32::to_le_bytes)));
+                put(record, &(cuts.repeats, cuts.real_firings));
                 return;
             }
             0 => record.push(flag::CLOSING_EMPTY),
@@ -85,8 +86,25 @@ impl Encoder {
 
     /// Completes the last record.
     pub fn end(&mut self, end: End) -> &[u8] {
+        self.extend(&Extension::End(end))
+    }
+
+    /// A whole record that says how a frame has gone so far.
+    pub fn draft(&mut self, frame: &FrameRecord) -> &[u8] {
+        self.close(frame);
+        self.extend(&Extension::Draft)
+    }
+
+    /// A whole record that adds one slice to the draft.
+    pub fn draft_slice(&mut self, job: u64) -> &[u8] {
+        self.record.clear();
+        self.record.push(flag::CLOSING_EMPTY);
+        self.extend(&Extension::DraftSlice(job))
+    }
+
+    fn extend(&mut self, extension: &Extension) -> &[u8] {
         self.record[0] |= flag::EXTENSION;
-        put(&mut self.record, &Extension::End(end));
+        put(&mut self.record, extension);
         &self.record
     }
 

@@ -53,8 +53,15 @@ const MAX_NAME_LEN: usize = 256;
 /// Data that few records carry.
 #[derive(serde::Serialize, serde::Deserialize)]
 enum Extension {
-    Limits { allowance: u64, idle: bool },
+    Limits {
+        allowance: u64,
+        idle: bool,
+    },
     End(super::End),
+    /// The closing is a draft, and opens no frame. The frame's next closing replaces it.
+    Draft,
+    /// Adds a slice of this job to the draft.
+    DraftSlice(u64),
 }
 
 /// The values from earlier records, against which later ones are encoded. Times are in nanoseconds.

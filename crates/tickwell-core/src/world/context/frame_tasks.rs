@@ -4,21 +4,16 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use super::owner::Owner;
+use super::phase_tally::PhaseTally;
+use super::task_id::FrameTaskId;
 use super::{FrameContext, FrameTask};
 use crate::replay::Door;
 use crate::stats::{AccountId, Estimate, Meter};
-use crate::tasks::{Candidate, Group, Status, choose};
-use crate::time::{GameInstant, RealInstant, gcd, nanos};
+use crate::tasks::{Candidate, Group, GroupIndex, Status, choose};
+use crate::time::{GameInstant, RealInstant, nanos};
 
 pub(super) type FrameWork<G> = Box<dyn FnMut(&mut G, &mut FrameContext<G>)>;
-
-/// A task's identity, and its place in the list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct FrameTaskId {
-    optional: bool,
-    order: i32,
-    serial: u64,
-}
 
 /// The time that a frame has for optional tasks.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +36,7 @@ pub(crate) struct Spent {
 struct Entry<G> {
     id: FrameTaskId,
     task: FrameTask,
+    scope: Option<Group>,
     status: Status,
     /// It runs in the frames whose number, divided by `task.every`, leaves this remainder.
     phase: u32,
@@ -57,7 +53,10 @@ struct Entry<G> {
 pub(super) struct FrameTasks<G> {
     /// Sorted by id. Its shape does not change during a pass.
     entries: Vec<Entry<G>>,
+    /// Those that wait for the next pass, in the order of creation.
     added: Vec<Entry<G>>,
+    pub groups: GroupIndex<FrameTaskId>,
+    phases: PhaseTally,
     candidates: Vec<Candidate>,
     any_ended: bool,
     serial: u64,
@@ -68,6 +67,8 @@ impl<G> Default for FrameTasks<G> {
         Self {
             entries: Vec::new(),
             added: Vec::new(),
+            groups: GroupIndex::default(),
+            phases: PhaseTally::default(),
             candidates: Vec::new(),
             any_ended: false,
             serial: 0,
@@ -76,7 +77,13 @@ impl<G> Default for FrameTasks<G> {
 }
 
 impl<G> FrameTasks<G> {
-    pub fn add(&mut self, task: FrameTask, now: GameInstant, work: FrameWork<G>) -> FrameTaskId {
+    pub fn add(
+        &mut self,
+        task: FrameTask,
+        scope: Option<Group>,
+        now: GameInstant,
+        work: FrameWork<G>,
+    ) -> FrameTaskId {
         self.serial += 1;
         let id = FrameTaskId {
             optional: task.optional.is_some(),
@@ -86,8 +93,9 @@ impl<G> FrameTasks<G> {
         let entry = Entry {
             id,
             task,
+            scope,
             status: Status::Running,
-            phase: self.quietest_phase(task.every),
+            phase: self.phases.add(task.every),
             owed: false,
             account: None,
             cost: Estimate::default(),
@@ -96,44 +104,26 @@ impl<G> FrameTasks<G> {
             work: Some(work),
         };
         self.added.push(entry);
+        self.groups.insert(task.group, id);
         id
     }
 
     /// Returns false if the task has ended.
     pub fn set_status(&mut self, id: FrameTaskId, status: Status, now: GameInstant) -> bool {
-        self.any_ended |= status == Status::Ended;
         let entry = match self.entries.binary_search_by_key(&id, |entry| entry.id) {
-            Ok(index) => self.entries.get_mut(index),
-            Err(_) => self.added.iter_mut().find(|entry| entry.id == id),
+            Ok(index) => &mut self.entries[index],
+            Err(_) => match self.added.binary_search_by_key(&id.serial, |entry| entry.id.serial) {
+                Ok(index) => &mut self.added[index],
+                Err(_) => return false,
+            },
         };
-        entry.is_some_and(|entry| entry.set_status(status, now))
-    }
-
-    pub fn set_group_status(&mut self, group: Group, status: Status, now: GameInstant) {
-        self.any_ended |= status == Status::Ended;
-        for entry in self.entries.iter_mut().chain(&mut self.added) {
-            if entry.task.group == Some(group) {
-                entry.set_status(status, now);
-            }
+        let was_live = entry.set_status(status, now);
+        if was_live && status == Status::Ended {
+            self.any_ended = true;
+            self.groups.remove(entry.task.group, id);
+            self.phases.remove(entry.task.every, entry.phase);
         }
-    }
-
-    /// The phase at which a task that runs in one of `every` frames meets the fewest others. It goes
-    /// by counts and not by costs, so that it is the same in a replay.
-    fn quietest_phase(&self, every: u32) -> u32 {
-        if every == 1 {
-            return 0;
-        }
-        let mut meetings = alloc::vec![0; every.min(1024) as usize];
-        for other in self.entries.iter().chain(&self.added).filter(|it| it.status != Status::Ended)
-        {
-            // Two tasks meet only if their phases agree modulo this, and then in so many of its turns.
-            let common = gcd(every.into(), other.task.every.into());
-            let share = (common << 32) / u64::from(other.task.every);
-            let first = (u64::from(other.phase) % common) as usize;
-            meetings.iter_mut().skip(first).step_by(common as usize).for_each(|sum| *sum += share);
-        }
-        (0..).zip(meetings).min_by_key(|&(_, sum): &(u32, u64)| sum).map_or(0, |(phase, _)| phase)
+        was_live
     }
 
     /// Takes in the tasks that were added, and lets go of those that have ended.
@@ -294,8 +284,10 @@ fn run_one<G>(
     let account = entry.account(meter);
     frame.delta = frame.cx.state.frame.now
         - core::mem::replace(&mut entry.last_ran, frame.cx.state.frame.now);
+    frame.cx.scheduler.owner = Owner::within(entry.scope);
     meter.announce(account);
     work(game, frame);
+    frame.cx.scheduler.owner = Owner::default();
     frame.cx.scheduler.frame_tasks.entries[index].work = Some(work);
     meter.charge(account)
 }

@@ -3,18 +3,18 @@
 //! The loop decides when slices run, and takes a worker's function out of here to start it.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::FrameContext;
+use super::owner::Owner;
+use super::task_id::JobId;
 use crate::replay::Returned;
 use crate::stats::Meter;
 use crate::tasks::{
-    CancelOnDrop, Group, Job, Output, Progress, Status, Work, WorkerError, run_to_end,
+    CancelOnDrop, Group, GroupIndex, Job, Output, Progress, Status, Work, WorkerError, run_to_end,
 };
 
-/// Counts up from 1, in the order in which jobs are started. Recordings hold these numbers.
-pub(crate) type JobId = u64;
 pub(crate) type WorkerResult = Result<Output, WorkerError>;
 
 /// Hands a job's result to the game.
@@ -39,6 +39,7 @@ pub(super) enum Stage<G> {
 
 pub(crate) struct Entry<G> {
     pub job: Job,
+    scope: Option<Group>,
     is_paused: bool,
     stage: Stage<G>,
     /// What the game has been told of its progress, from 0 to 1.
@@ -73,30 +74,27 @@ impl<G> Entry<G> {
         let Stage::Worker { work, .. } = &mut self.stage else { return None };
         work.take()
     }
-
-    /// Runs one slice of a spare-time job.
-    pub fn run_slice(&mut self, game: &mut G) {
-        let Stage::SpareTime(slice) = &mut self.stage else { return };
-        match slice(game) {
-            Progress::More(share) => self.share = Progress::clamp_share(share),
-            Progress::Done(delivery) => self.complete(delivery),
-        }
-    }
-
-    fn complete(&mut self, delivery: Delivery<G>) {
-        self.share = 1.0;
-        self.stage = Stage::Done(delivery);
-    }
 }
 
 pub(crate) struct Jobs<G> {
     pub entries: BTreeMap<JobId, Entry<G>>,
+    /// The jobs that have been started, paused, resumed or ended since the loop last looked.
+    pub changed: Vec<JobId>,
+    pub(super) groups: GroupIndex<JobId>,
+    /// The jobs whose results wait and that are not paused. The flag is `Job::pauses_with_game`.
+    deliverable: BTreeSet<(bool, JobId)>,
     last_id: JobId,
 }
 
 impl<G> Default for Jobs<G> {
     fn default() -> Self {
-        Self { entries: BTreeMap::new(), last_id: 0 }
+        Self {
+            entries: BTreeMap::new(),
+            changed: Vec::new(),
+            groups: GroupIndex::default(),
+            deliverable: BTreeSet::new(),
+            last_id: 0,
+        }
     }
 }
 
@@ -105,9 +103,9 @@ impl<G> Jobs<G> {
         self.entries.is_empty()
     }
 
-    pub(super) fn add(&mut self, job: Job, stage: Stage<G>) -> JobId {
+    pub(super) fn add(&mut self, job: Job, scope: Option<Group>, stage: Stage<G>) -> JobId {
         self.last_id += 1;
-        self.entries.insert(self.last_id, Entry { job, is_paused: false, stage, share: 0.0 });
+        self.put(self.last_id, Entry { job, scope, is_paused: false, stage, share: 0.0 });
         self.last_id
     }
 
@@ -122,25 +120,36 @@ impl<G> Jobs<G> {
 
     /// Returns false if the job has ended.
     pub(super) fn set_status(&mut self, id: JobId, status: Status) -> bool {
-        if status == Status::Ended {
-            return self.entries.remove(&id).is_some();
+        let Some(entry) = self.take(id) else { return false };
+        if status != Status::Ended {
+            self.put(id, Entry { is_paused: status == Status::Paused, ..entry });
         }
-        self.entries.get_mut(&id).map(|entry| entry.is_paused = status == Status::Paused).is_some()
+        true
     }
 
-    pub(super) fn set_group_status(&mut self, group: Group, status: Status) {
-        self.entries.retain(|_, entry| {
-            let is_member = entry.job.group == Some(group);
-            if is_member {
-                entry.is_paused = status == Status::Paused;
+    /// Runs one slice of a spare-time job.
+    pub fn run_slice(&mut self, id: JobId, game: &mut G) {
+        let Some(Entry { stage: Stage::SpareTime(slice), share, .. }) = self.entries.get_mut(&id)
+        else {
+            return;
+        };
+        match slice(game) {
+            Progress::More(done) => *share = Progress::clamp_share(done),
+            Progress::Done(delivery) => {
+                let Some(entry) = self.take(id) else { return };
+                self.put(id, Entry { stage: Stage::Done(delivery), share: 1.0, ..entry });
             }
-            !is_member || status != Status::Ended
-        });
+        }
     }
 
-    /// Whether a frame is needed to deliver a result.
-    pub fn have_results(&self, game_runs: bool) -> bool {
-        self.entries.values().any(|entry| entry.is_done() && !entry.is_held(game_runs))
+    /// The oldest job whose result is ready for the game.
+    pub fn next_result(&self, game_runs: bool) -> Option<JobId> {
+        let first = |pauses_with_game| {
+            let mut alike =
+                self.deliverable.range((pauses_with_game, 0)..=(pauses_with_game, JobId::MAX));
+            alike.next().map(|&(_, id)| id)
+        };
+        first(false).into_iter().chain(first(true).filter(|_| game_runs)).min()
     }
 
     pub fn admit_progress(&mut self, id: JobId, share: f32) {
@@ -154,26 +163,34 @@ impl<G> Jobs<G> {
         returned: &Returned,
         join: &mut dyn FnMut(JobId) -> WorkerResult,
     ) {
-        let Some(mut entry) = self.entries.remove(&id) else { return };
+        let Some(mut entry) = self.take(id) else { return };
         if let Stage::Worker { work, finish, _cancel, .. } = entry.stage {
             entry.share = 1.0;
             entry.stage = Stage::Done(finish(match returned {
-                Returned::Recomputed => work.map_or_else(|| join(id), |work| Ok(run_to_end(work))),
+                Returned::Recomputed => work.map_or_else(|| join(id), run_to_end),
                 Returned::Recorded(bytes) => Ok(Box::new(Encoded::Some(bytes.clone()))),
                 Returned::Failed(error) => Err(error.clone()),
             }));
         }
-        self.entries.insert(id, entry);
+        self.put(id, entry);
     }
 
-    /// Takes the oldest result that is ready for the game.
-    fn take_result(&mut self, game_runs: bool) -> Option<(&'static str, Delivery<G>)> {
-        let is_ready = |entry: &Entry<G>| entry.is_done() && !entry.is_held(game_runs);
-        let id = *self.entries.iter().find(|(_, entry)| is_ready(entry))?.0;
-        match self.entries.remove(&id)? {
-            Entry { stage: Stage::Done(delivery), job, .. } => Some((job.name, delivery)),
-            _ => None,
+    /// Every change of a job's state is a `take` and a `put`, which keep the indexes right.
+    fn take(&mut self, id: JobId) -> Option<Entry<G>> {
+        let entry = self.entries.remove(&id)?;
+        self.groups.remove(entry.job.group, id);
+        self.deliverable.remove(&(entry.job.pauses_with_game, id));
+        self.changed.push(id);
+        Some(entry)
+    }
+
+    fn put(&mut self, id: JobId, entry: Entry<G>) {
+        self.groups.insert(entry.job.group, id);
+        if entry.is_done() && !entry.is_paused {
+            self.deliverable.insert((entry.job.pauses_with_game, id));
         }
+        self.changed.push(id);
+        self.entries.insert(id, entry);
     }
 }
 
@@ -192,12 +209,15 @@ pub(crate) fn describe_result(result: &WorkerResult, is_recorded: bool) -> Retur
 #[inline]
 pub(super) fn deliver_results<G>(game: &mut G, frame: &mut FrameContext<G>, meter: &mut Meter) {
     while !frame.cx.scheduler.jobs.is_empty()
-        && let Some((name, delivery)) =
-            frame.cx.scheduler.jobs.take_result(frame.cx.state.clock.is_running())
+        && let Some(id) = frame.cx.scheduler.jobs.next_result(frame.cx.is_running())
+        && let Some(Entry { stage: Stage::Done(delivery), job, scope, .. }) =
+            frame.cx.scheduler.jobs.take(id)
     {
-        let account = meter.report.accounts.open(name);
+        let account = meter.report.accounts.open(job.name);
+        frame.cx.scheduler.owner = Owner::within(scope);
         meter.announce(account);
         delivery(game, frame);
+        frame.cx.scheduler.owner = Owner::default();
         meter.charge(account);
     }
 }

@@ -1,15 +1,20 @@
 //! What a game can ask of its loop from any hook: the clock, messages, the host, the end.
 
+mod control;
 mod frame_context;
 mod frame_task;
 mod frame_tasks;
 mod host;
 mod jobs;
+mod owner;
+mod phase_tally;
 mod recorded;
 mod scheduler;
 mod spawn;
 mod state;
+mod task_id;
 mod tick;
+mod timers;
 mod wishes;
 
 use alloc::boxed::Box;
@@ -21,13 +26,15 @@ use serde::de::DeserializeOwned;
 pub use self::frame_context::FrameContext;
 pub use self::frame_task::FrameTask;
 pub(crate) use self::frame_tasks::{Budget, Spent};
-pub(crate) use self::jobs::{JobId, Jobs, WorkerResult, describe_result};
+pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
 use self::scheduler::Scheduler;
-pub use self::scheduler::{Due, TaskId};
 pub(crate) use self::state::{FrameTime, Lifecycle, Phase, State};
+pub(crate) use self::task_id::JobId;
+pub use self::task_id::TaskId;
 pub use self::tick::Tick;
+pub use self::timers::Due;
 pub use self::wishes::{MouseMode, Rumble, Wishes};
 use crate::failure::Failure;
 use crate::message::{Envelope, Message, SendError};
@@ -93,8 +100,8 @@ impl<G> Context<G> {
         self.state.clock.set_speed(speed);
     }
 
-    /// Runs `count` more ticks in the next frame, even while paused. They get the presses made
-    /// since the pause or the last step.
+    /// Runs `count` more ticks, even while paused, from the next frame on. None is ever dropped.
+    /// They get the presses made since the pause or the last step.
     pub fn step_ticks(&mut self, count: u32) {
         self.state.step_ticks(count);
     }

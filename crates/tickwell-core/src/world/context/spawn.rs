@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::jobs::{Delivery, Encoded, Finish, Stage};
-use super::scheduler::Kind;
+use super::task_id::Kind;
 use super::{Context, FrameContext, TaskId};
 use crate::message::Envelope;
 use crate::tasks::{CancelOnDrop, Job, Output, Progress, Work, WorkerError};
@@ -115,7 +115,8 @@ impl<G: 'static> Context<G> {
     }
 
     fn add_job(&mut self, mut job: Job, stage: Stage<G>) -> TaskId {
-        job.group = job.group.or(self.scheduler.group);
-        TaskId(Kind::Job(self.scheduler.jobs.add(job, stage)))
+        let owner = self.scheduler.owner.of_new_task(job.group);
+        job.group = owner.group;
+        TaskId(Kind::Job(self.scheduler.jobs.add(job, owner.scope, stage)))
     }
 }

@@ -6,10 +6,10 @@ use super::Wishes;
 use crate::message::Messages;
 use crate::pace::FrameRate;
 use crate::random::Random;
-use crate::replay::{Command, Header};
+use crate::replay::{Command, Header, Rules};
 use crate::settings::Settings;
 use crate::tasks::Load;
-use crate::time::{GameClock, GameInstant, RealInstant, Steps};
+use crate::time::{GameClock, GameInstant, RealInstant, Span, Steps};
 
 /// Which of the game's hooks is running, or ran last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,7 @@ pub(crate) struct FrameTime {
 
 #[derive(Clone)]
 pub(crate) struct State {
+    pub rules: Rules,
     pub phase: Phase,
     pub lifecycle: Lifecycle,
     pub clock: GameClock,
@@ -80,6 +81,10 @@ pub(crate) struct State {
     pub now: GameInstant,
     pub frame: FrameTime,
     pub manual_step: ManualStep,
+    /// How much of the game time that ticks are owed came from manual steps, and not from real time.
+    pub stepped_time_owed: Duration,
+    /// A tick whose timers did not all fire in the last frame.
+    pub unfinished_tick: Option<Span>,
     pub messages: Messages,
     pub seed: u64,
     tick_random: Random,
@@ -92,6 +97,7 @@ pub(crate) struct State {
 impl State {
     pub fn new(header: Header, settings: &Settings) -> Self {
         Self {
+            rules: header.rules,
             phase: Phase::Start,
             lifecycle: Lifecycle::Alive,
             clock: GameClock::default(),
@@ -99,6 +105,8 @@ impl State {
             now: GameInstant::ZERO,
             frame: FrameTime::default(),
             manual_step: ManualStep::default(),
+            stepped_time_owed: Duration::ZERO,
+            unfinished_tick: None,
             messages: Messages::default(),
             seed: header.seed,
             tick_random: Random::new(header.seed),
@@ -151,7 +159,36 @@ impl State {
 
     #[inline]
     pub fn owes_ticks(&self) -> bool {
-        self.steps.is_due(self.clock.now())
+        self.steps.is_due(self.clock.now()) || self.unfinished_tick.is_some()
+    }
+
+    /// The end of the last tick that manual steps are owed.
+    pub fn end_of_stepped_time(&self) -> GameInstant {
+        let last_end = self.steps.last_end();
+        if self.stepped_time_owed.is_zero() {
+            return last_end;
+        }
+        // Rounded up, but for the nanoseconds by which the lengths of ticks differ.
+        let nearly_a_tick = self.steps.rate().period() * 3 / 4;
+        self.steps.floor((last_end + self.stepped_time_owed + nearly_a_tick).min(self.clock.now()))
+    }
+
+    /// How many ticks have run to their end.
+    #[inline]
+    pub fn ticks(&self) -> u64 {
+        self.steps.count() - u64::from(self.unfinished_tick.is_some())
+    }
+
+    /// Whether the game is paused, by itself or by the window's policy. A speed of 0 is no pause.
+    #[inline]
+    pub fn is_paused(&self) -> bool {
+        self.clock.paused || self.clock.suspended
+    }
+
+    /// Whether input that is made now is for the ticks, and not for a pause's menu.
+    #[inline]
+    pub fn is_in_play(&self) -> bool {
+        self.clock.is_running() || (!self.is_paused() && self.rules.keeps_input_at_speed_zero())
     }
 
     pub fn end(&mut self, how: Lifecycle) {

@@ -22,6 +22,9 @@ pub(super) trait Batch: Default + Send + 'static {
     /// Roughly the memory that it fills.
     fn size(&self) -> usize;
 
+    /// Moves all of `later` to the end of this. Only a batch that is held for a crash needs it.
+    fn append(&mut self, _later: &mut Self) {}
+
     /// How much to keep of a batch's bytes, if only these found room on the disk.
     fn worth_keeping(written: &[u8]) -> usize {
         written.len()
@@ -31,6 +34,8 @@ pub(super) trait Batch: Default + Send + 'static {
 #[derive(Default)]
 struct State<B> {
     batch: B,
+    /// What is written only if there is a panic.
+    for_crash: B,
     /// Whether the batch has been added to since the thread last took it.
     is_waiting: bool,
     is_writing: bool,
@@ -95,6 +100,12 @@ impl<B: Batch> BackgroundWriter<B> {
             }
         }
     }
+
+    /// Changes what is added to the file if there is a panic.
+    #[inline]
+    pub fn hold_for_crash(&self, change: impl FnOnce(&mut B)) {
+        change(&mut self.0.lock().for_crash);
+    }
 }
 
 fn append<B: Batch>(file: &mut File, bytes: &[u8]) -> io::Result<()> {
@@ -157,9 +168,20 @@ impl<B: Batch> Shared<B> {
 trait Flush: Send + Sync {
     /// Waits until all that was added has been written, and says whether it was in time.
     fn flush(&self) -> bool;
+
+    /// Adds what was held for a crash.
+    fn release_held(&self);
 }
 
 impl<B: Batch> Flush for Shared<B> {
+    fn release_held(&self) {
+        let state = &mut *self.lock();
+        if !state.is_over && state.for_crash.size() > 0 {
+            state.batch.append(&mut state.for_crash);
+            state.is_waiting = true;
+        }
+    }
+
     fn flush(&self) -> bool {
         let mut state = self.lock();
         state.is_urgent = true;
@@ -177,7 +199,10 @@ fn flush_on_panic(writer: Weak<dyn Flush>) {
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            open().iter().filter_map(Weak::upgrade).for_each(|writer| _ = writer.flush());
+            for writer in open().iter().filter_map(Weak::upgrade) {
+                writer.release_held();
+                writer.flush();
+            }
             earlier(info);
         }));
     });

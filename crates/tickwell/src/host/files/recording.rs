@@ -33,7 +33,24 @@ struct Records {
     lengths: Vec<usize>,
 }
 
+impl Records {
+    fn push(&mut self, record: &[u8]) {
+        self.bytes.extend_from_slice(record);
+        self.lengths.push(record.len());
+    }
+
+    fn clear(&mut self) {
+        self.bytes.clear();
+        self.lengths.clear();
+    }
+}
+
 impl Batch for Records {
+    fn append(&mut self, later: &mut Self) {
+        self.bytes.append(&mut later.bytes);
+        self.lengths.append(&mut later.lengths);
+    }
+
     fn size(&self) -> usize {
         self.bytes.len() + size_of_val(&self.lengths[..])
     }
@@ -66,9 +83,11 @@ impl RecordFile {
 
 impl Recorder for RecordFile {
     fn append(&mut self, record: &[u8]) {
-        self.0.add(|records| {
-            records.bytes.extend_from_slice(record);
-            records.lengths.push(record.len());
-        });
+        self.0.hold_for_crash(Records::clear);
+        self.0.add(|records| records.push(record));
+    }
+
+    fn hold_for_crash(&mut self, record: &[u8]) {
+        self.0.hold_for_crash(|records| records.push(record));
     }
 }

@@ -27,6 +27,7 @@ struct Summary {
     lateness_us: Lateness,
     overruns: u64,
     late_wakes: u64,
+    timer_backlog_ms: f64,
     tasks: Vec<Task>,
     #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<String>,
@@ -85,6 +86,7 @@ impl ReportFile {
             lateness_us: Lateness { p50, p90, p99, max },
             overruns: report.overruns,
             late_wakes: report.late_wakes,
+            timer_backlog_ms: millis(report.timer_backlog),
             tasks: tasks.collect(),
             checksum: checksum.map(|sum| format!("{sum:016x}")),
         };

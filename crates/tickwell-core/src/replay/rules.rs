@@ -1,0 +1,55 @@
+//! The rules by which the world turns a frame's record into ticks.
+//!
+//! Mending the world's behaviour changes what a recording does. So a recording names its rules and
+//! is replayed by them, while a new run or a take-over uses today's. Every difference is listed here.
+
+use serde::{Deserialize, Serialize};
+
+/// Stored by its place: add new rules at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Rules {
+    /// Those of every recording in version 1 of the format.
+    V1,
+    V2,
+}
+
+impl Rules {
+    pub const CURRENT: Self = Self::V2;
+
+    /// Ticks and arrivals are taken in the order of their moments. Before, all of a frame's
+    /// arrivals came before its first tick.
+    pub fn interleaves_ticks(self) -> bool {
+        self >= Self::V2
+    }
+
+    /// A pause cancels real time that is overdue, and overload never drops a manual step. Before,
+    /// both kinds were kept while paused, and both were dropped while running.
+    pub fn tells_steps_from_real_time(self) -> bool {
+        self >= Self::V2
+    }
+
+    /// Input at speed 0 waits for the next tick. Before, it counted as made during a pause.
+    pub fn keeps_input_at_speed_zero(self) -> bool {
+        self >= Self::V2
+    }
+
+    /// A full queue of a pause's events gives up its oldest. Before, it gave up all.
+    pub fn keeps_last_events_of_pause(self) -> bool {
+        self >= Self::V2
+    }
+
+    /// Text entry that a tick turns on counts from the next tick. Before, from the next frame.
+    pub fn starts_typing_at_next_tick(self) -> bool {
+        self >= Self::V2
+    }
+
+    /// A task's own pause is apart from its group's. Before, resuming either undid both.
+    pub fn keeps_pauses_apart(self) -> bool {
+        self >= Self::V2
+    }
+
+    /// A timer can move itself in its last firing. Before, it had ended by then.
+    pub fn timer_outlives_last_firing(self) -> bool {
+        self >= Self::V2
+    }
+}

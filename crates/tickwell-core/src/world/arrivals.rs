@@ -1,0 +1,140 @@
+//! Moves game time over a frame's interval, and takes each arrival at its own moment.
+
+use core::time::Duration;
+
+use super::input::first_press;
+use super::{CatchUp, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World};
+use crate::input::{Delivery, Event};
+use crate::message::Envelope;
+use crate::replay::Arrival;
+use crate::stats::AccountId;
+use crate::time::GameInstant;
+
+impl<G: Game> World<G> {
+    /// Begins the frame whose record the door holds, and goes as far as its first tick.
+    #[inline]
+    pub fn begin_frame(&mut self, outside: &mut Outside) -> CatchUp {
+        let record = &outside.door.record;
+        let state = &mut self.cx.state;
+        state.frame.number += 1;
+        state.frame.real_now += record.gap;
+        state.frame.raw_delta = record.gap;
+        state.frame.smoothed_delta = record.paced;
+        state.pacing.frame_requested = false;
+        state.clock.begin_frame(record.allowance);
+        // Rumbles that the start hook asked for belong to the first frame.
+        if state.frame.number > 1 {
+            state.wishes.rumbles.clear();
+        }
+        self.cx.scheduler.begin_frame(state.frame.real_now);
+        self.input.begin_frame(record.gap);
+
+        let mut catch_up = CatchUp::new(core::mem::take(&mut self.is_behind));
+        // A tick that is to get all of the frame's input must wait for it. And where ticks are
+        // overdue, a pause must not wait for them.
+        let takes_all = self.input.delivery == Delivery::NextTick || record.idle;
+        let stops_at_tick = state.rules.interleaves_ticks() && !takes_all && !catch_up.was_behind;
+        self.take_arrivals(&mut catch_up, stops_at_tick, outside);
+        catch_up
+    }
+
+    /// Goes on to the end of the frame's interval, or if it `stops_at_tick`, until one is due.
+    #[inline]
+    pub(super) fn take_arrivals(
+        &mut self,
+        catch_up: &mut CatchUp,
+        stops_at_tick: bool,
+        outside: &mut Outside,
+    ) {
+        let Some((mut taken, mut reached)) = catch_up.arrivals_from.take() else { return };
+        let record = &outside.door.record;
+        let mut claims: Option<AccountId> = None;
+        while let Some((at, arrival)) = record.arrivals.get(taken) {
+            let within = (*at).min(record.paced).max(reached);
+            self.run_clock(within - reached);
+            reached = within;
+            if stops_at_tick && self.cx.state.owes_ticks() {
+                catch_up.arrivals_from = Some((taken, reached));
+                break;
+            }
+            if claims.is_none() && matches!(arrival, Arrival::Input(_)) {
+                let account = outside.meter.report.accounts.open("claim");
+                outside.meter.announce(*claims.insert(account));
+            }
+            let game_time = self.cx.state.clock.after(at.saturating_sub(within));
+            self.admit(*at, game_time, arrival, outside.join);
+            taken += 1;
+        }
+        if let Some(account) = claims {
+            outside.meter.charge(account);
+        }
+        let is_at_end = catch_up.arrivals_from.is_none();
+        if is_at_end {
+            self.run_clock(record.paced - reached);
+            let state = &mut self.cx.state;
+            state.clock.plan_slew(record.paced.min(record.allowance));
+            if record.idle {
+                state.steps.skip_idle_ticks(state.clock.now());
+            }
+        }
+        self.prepare_ticks(catch_up, is_at_end);
+    }
+
+    #[inline]
+    fn run_clock(&mut self, real: Duration) {
+        let state = &mut self.cx.state;
+        if state.is_in_play() {
+            self.input.queue.resume(state.clock.now());
+        }
+        if state.clock.is_running() {
+            state.clock.run(real);
+            self.was_stepped = false;
+        }
+    }
+
+    fn admit(
+        &mut self,
+        at: Duration,
+        game_time: GameInstant,
+        arrival: &Arrival,
+        join: &mut dyn FnMut(JobId) -> WorkerResult,
+    ) {
+        let state = &mut self.cx.state;
+        match arrival {
+            Arrival::Input(event) => self.admit_event(at, game_time, event),
+            // A live loop refuses messages well before this.
+            Arrival::Message(_) if state.messages.len() > 2 * Envelope::MAX_WAITING => {
+                self.cx.fail("the recording holds more messages than the game takes");
+            }
+            Arrival::Message(envelope) => state.messages.push(game_time, envelope.clone()),
+            Arrival::Command(command) => state.obey(*command),
+            Arrival::Suspended(suspended) => state.clock.suspended = *suspended,
+            Arrival::Nudge(nanos) => state.clock.nudge = *nanos,
+            Arrival::Load(load) => state.load = *load,
+            Arrival::Progress(id, share) => self.cx.scheduler.jobs.admit_progress(*id, *share),
+            Arrival::Returned(id, it) => self.cx.scheduler.jobs.admit_result(*id, it, join),
+            Arrival::Rules(rules) => state.rules = *rules,
+        }
+    }
+
+    fn admit_event(&mut self, at: Duration, game_time: GameInstant, event: &Event) {
+        self.input.frame.apply(at, event.clone());
+        let state = &mut self.cx.state;
+        let game_time_in_play = state.is_in_play().then_some(game_time);
+        if let Event::Fullscreen(on) = *event {
+            state.wishes.follow_fullscreen(on);
+        }
+        state.enter(Phase::Claim { at: game_time }, state.clock.now());
+        let was_typing = state.wishes.text_entry;
+        let claimed = self.game.claim(event, &mut self.cx);
+        let state = &mut self.cx.state;
+        if state.wishes.text_entry && !was_typing {
+            self.input.text_opener = first_press([event]);
+        }
+        match event {
+            Event::CloseRequested if claimed => {}
+            Event::CloseRequested => state.end(Lifecycle::Closing),
+            _ => self.input.route(event, claimed, at, game_time_in_play, state.rules),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Cancelling, pausing and moving tasks, one at a time or by their groups.
+
+use core::time::Duration;
+
+use super::Context;
+use super::owner::Owner;
+use super::task_id::{Kind, TaskId};
+use crate::tasks::{Group, Status, TimerId, Timers};
+use crate::time::Instant;
+
+/// A task runs only while neither of these holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pauses {
+    own: bool,
+    group: bool,
+}
+
+/// Through what a task is paused, resumed or ended.
+#[derive(Clone, Copy)]
+enum Via {
+    Task,
+    Group,
+}
+
+impl<G> Context<G> {
+    /// Ends a timer or a task. Returns false if it had already ended, which is harmless.
+    pub fn cancel(&mut self, task: TaskId) -> bool {
+        self.change(task, Status::Ended, Via::Task)
+    }
+
+    /// Holds a timer or a task back until [`resume_task`](Self::resume_task), whatever is done to
+    /// its group. Returns false if it has ended.
+    pub fn pause_task(&mut self, task: TaskId) -> bool {
+        self.change(task, Status::Paused, Via::Task)
+    }
+
+    /// Undoes [`pause_task`](Self::pause_task). The task goes on unless its group is paused too.
+    /// Returns false if it has ended.
+    pub fn resume_task(&mut self, task: TaskId) -> bool {
+        self.change(task, Status::Running, Via::Task)
+    }
+
+    /// Moves a timer's next firing to `delay` from now. A timer that does this to itself in its
+    /// last firing fires once more. Returns false if it is not a live timer.
+    pub fn reschedule(&mut self, task: TaskId, delay: Duration) -> bool {
+        let late = self.past_last_tick();
+        if self.scheduler.in_last_firing.take_if(|it| *it == task).is_some()
+            && !self.scheduler.pauses.contains_key(&task.key())
+        {
+            self.set_status(task, Status::Running);
+        }
+        match task.0 {
+            Kind::GameTimer(id) => {
+                self.scheduler.game_timers.reschedule(id, delay.saturating_add(late))
+            }
+            Kind::RealTimer(id) => self.scheduler.real_timers.reschedule(id, delay),
+            Kind::FrameTask(_) | Kind::Job(_) => false,
+        }
+    }
+
+    /// The time until a timer's next firing, or `None` if it is not a live timer. On game time it
+    /// is counted from the end of the latest tick.
+    pub fn remaining(&self, task: TaskId) -> Option<Duration> {
+        match task.0 {
+            _ if self.scheduler.in_last_firing == Some(task) => None,
+            Kind::GameTimer(id) => self.scheduler.game_timers.remaining(id),
+            Kind::RealTimer(id) => self.scheduler.real_timers.remaining(id),
+            Kind::FrameTask(_) | Kind::Job(_) => None,
+        }
+    }
+
+    /// A new group, for timers and tasks of any kind.
+    pub fn new_group(&mut self) -> Group {
+        self.scheduler.game_timers.new_group()
+    }
+
+    /// Calls `start`. All that it starts belongs to `group`, unless it names another.
+    pub fn in_group<T>(&mut self, group: Group, start: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_owner(Owner { group: Some(group), ..self.scheduler.owner }, start)
+    }
+
+    /// As [`in_group`](Self::in_group), but whatever those tasks start later belongs to `group`
+    /// too, and so on. Use it with a [state](crate::States)'s group, so that nothing outlives that.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwell_core::*;
+    /// # struct Siege { screens: States<()>, walls: u32 }
+    /// # fn start(siege: &mut Siege, cx: &mut Context<Siege>) {
+    /// let play = siege.screens.push(cx, ());
+    /// cx.in_scope(play, |cx| {
+    ///     cx.schedule(Schedule::every_millis(5000), |_, tick, _| {
+    ///         // This stone never lands if the state is left while it is in the air.
+    ///         tick.after(Duration::from_secs(2), |siege, _| siege.walls -= 1);
+    ///     })
+    /// });
+    /// # }
+    /// ```
+    pub fn in_scope<T>(&mut self, group: Group, start: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_owner(Owner::within(Some(group)), start)
+    }
+
+    /// Cancels everything in a group.
+    pub fn cancel_group(&mut self, group: Group) {
+        self.change_group(group, Status::Ended);
+    }
+
+    /// Pauses everything that is now in a group.
+    pub fn pause_group(&mut self, group: Group) {
+        self.change_group(group, Status::Paused);
+    }
+
+    /// Undoes [`pause_group`](Self::pause_group). A task that has a pause of its own stays paused.
+    pub fn resume_group(&mut self, group: Group) {
+        self.change_group(group, Status::Running);
+    }
+
+    /// Game timers count from the last tick's end, and a frame lies some way past that.
+    pub(super) fn past_last_tick(&self) -> Duration {
+        self.state.now - self.scheduler.game_timers.now()
+    }
+
+    fn with_owner<T>(&mut self, owner: Owner, start: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = core::mem::replace(&mut self.scheduler.owner, owner);
+        let started = start(self);
+        self.scheduler.owner = outer;
+        started
+    }
+
+    fn change_group(&mut self, group: Group, status: Status) {
+        self.change_each(status, Kind::GameTimer, |cx, after| {
+            cx.scheduler.game_timers.next_in(group, after)
+        });
+        self.change_each(status, Kind::RealTimer, |cx, after| {
+            cx.scheduler.real_timers.next_in(group, after)
+        });
+        self.change_each(status, Kind::FrameTask, |cx, after| {
+            cx.scheduler.frame_tasks.groups.next(group, after)
+        });
+        self.change_each(status, Kind::Job, |cx, after| {
+            cx.scheduler.jobs.groups.next(group, after)
+        });
+    }
+
+    fn change_each<Id: Copy>(
+        &mut self,
+        status: Status,
+        kind: fn(Id) -> Kind,
+        next: impl Fn(&Self, Option<Id>) -> Option<Id>,
+    ) {
+        let mut member = next(self, None);
+        while let Some(id) = member {
+            self.change(TaskId(kind(id)), status, Via::Group);
+            member = next(self, member);
+        }
+    }
+
+    /// Returns false if the task has ended, or is in its last firing.
+    fn change(&mut self, task: TaskId, status: Status, via: Via) -> bool {
+        let mut pauses = self.scheduler.pauses.remove(&task.key()).unwrap_or_default();
+        match (status, via) {
+            (Status::Ended, _) => pauses = Pauses::default(),
+            (Status::Running, _) if !self.state.rules.keeps_pauses_apart() => {
+                pauses = Pauses::default();
+            }
+            (_, Via::Task) => pauses.own = status == Status::Paused,
+            (_, Via::Group) => pauses.group = status == Status::Paused,
+        }
+        let is_paused = pauses != Pauses::default();
+        let is_live = self.set_status(task, if is_paused { Status::Paused } else { status });
+        if is_live && is_paused {
+            self.scheduler.pauses.insert(task.key(), pauses);
+        }
+        is_live && self.scheduler.in_last_firing != Some(task)
+    }
+
+    fn set_status(&mut self, task: TaskId, status: Status) -> bool {
+        let late = self.past_last_tick();
+        let scheduler = &mut self.scheduler;
+        match task.0 {
+            Kind::GameTimer(id) => set_timer(&mut scheduler.game_timers, id, status, late),
+            Kind::RealTimer(id) => {
+                set_timer(&mut scheduler.real_timers, id, status, Duration::ZERO)
+            }
+            Kind::FrameTask(id) => scheduler.frame_tasks.set_status(id, status, self.state.now),
+            Kind::Job(id) => scheduler.jobs.set_status(id, status),
+        }
+    }
+}
+
+/// Changes a timer's status as of `late` after its latest pass.
+fn set_timer<T, I: Instant>(
+    timers: &mut Timers<T, I>,
+    id: TimerId,
+    status: Status,
+    late: Duration,
+) -> bool {
+    match status {
+        Status::Running => timers.resume_after(id, late),
+        Status::Paused => timers.pause_after(id, late),
+        Status::Ended => timers.cancel(id).is_some(),
+    }
+}

@@ -1,0 +1,199 @@
+//! Timers that hold closures: starting them, and firing them.
+
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
+use core::ops::DerefMut;
+use core::time::Duration;
+
+use super::owner::Owner;
+use super::task_id::{Kind, TaskId};
+use super::{Context, FrameContext, Tick};
+use crate::replay::Door;
+use crate::stats::{AccountId, Meter};
+use crate::tasks::{Firing, Group, PopOptions, Schedule, ZeroPeriod};
+use crate::time::{GameInstant, RealInstant};
+
+/// When this many frames in a row have had to leave real-time timers for the next, the timers
+/// cannot keep up, and their missed firings are merged.
+const CUTS_BEFORE_MERGING: u8 = 2;
+
+/// What a timer is told about its firing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Due<I = GameInstant> {
+    /// The task itself, so that it can cancel or move itself.
+    pub task: TaskId,
+    /// When it was due, which may be earlier than now.
+    pub at: I,
+    /// How many firings this stands for: 1, unless missed ones were merged.
+    pub count: u64,
+}
+
+/// A timer's closure. A firing holds it alive, so a timer can cancel itself while it runs.
+pub(super) struct Callback<F: ?Sized> {
+    name: &'static str,
+    scope: Option<Group>,
+    account: Cell<Option<AccountId>>,
+    work: RefCell<F>,
+}
+
+pub(super) type OnGameTime<G> = Rc<Callback<dyn FnMut(&mut G, &mut Tick<G>, Due)>>;
+pub(super) type OnRealTime<G> =
+    Rc<Callback<dyn FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>)>>;
+
+impl<F> Callback<F> {
+    fn new(name: &'static str, owner: Owner, work: F) -> Rc<Self> {
+        Rc::new(Self {
+            name,
+            scope: owner.scope,
+            account: Cell::new(None),
+            work: RefCell::new(work),
+        })
+    }
+}
+
+impl<F: ?Sized> Callback<F> {
+    /// `ends` is the timer itself, if this is its last firing and it has been kept for it.
+    #[inline]
+    fn run<G, Cx: DerefMut<Target = Context<G>>>(
+        &self,
+        cx: &mut Cx,
+        ends: Option<TaskId>,
+        meter: &mut Meter,
+        call: impl FnOnce(&mut F, &mut Cx),
+    ) {
+        let account = self.account.get().unwrap_or_else(|| meter.report.accounts.open(self.name));
+        self.account.set(Some(account));
+        meter.announce(account);
+        cx.scheduler.owner = Owner::within(self.scope);
+        cx.scheduler.in_last_firing = ends;
+        call(&mut self.work.borrow_mut(), cx);
+        cx.scheduler.owner = Owner::default();
+        if let Some(task) = cx.scheduler.in_last_firing.take() {
+            cx.cancel(task);
+        }
+        meter.charge(account);
+    }
+}
+
+impl<G> Tick<'_, G> {
+    /// Fires the timers that are due in this tick, and says whether that was all of them.
+    ///
+    /// A repeat whose period is shorter than a tick can make that take any time. So before each
+    /// further firing of one, `must_stop` is asked. A later call goes on from there.
+    #[inline]
+    pub(crate) fn fire_timers(
+        &mut self,
+        game: &mut G,
+        meter: &mut Meter,
+        mut must_stop: impl FnMut(&Meter) -> bool,
+    ) -> bool {
+        let keeps_last = self.cx.state.rules.timer_outlives_last_firing();
+        let options = PopOptions { keeps_last, merges_missed: false };
+        while let Some((firing, is_kept)) = self.cx.scheduler.game_timers.pop_with(options) {
+            let Firing { id, due, count, payload } = firing;
+            let task = TaskId(Kind::GameTimer(id));
+            payload.run(self, is_kept.then_some(task), meter, |work, tick| {
+                work(game, tick, Due { task, at: due, count });
+            });
+            if self.cx.scheduler.game_timers.is_due(id) && must_stop(meter) {
+                meter.report.note_timer_backlog(self.span.end - due);
+                return false;
+            }
+        }
+        true
+    }
+}
+
+impl<G> FrameContext<'_, G> {
+    /// Fires the real-time timers that are due. After `limit`, the rest are left for the next frame.
+    #[inline]
+    pub(super) fn fire_timers(
+        &mut self,
+        game: &mut G,
+        limit: Duration,
+        door: &mut Door,
+        meter: &mut Meter,
+    ) {
+        let cuts = core::mem::take(&mut self.cx.scheduler.real_timer_cuts);
+        let options = PopOptions {
+            keeps_last: self.cx.state.rules.timer_outlives_last_firing(),
+            merges_missed: cuts >= CUTS_BEFORE_MERGING,
+        };
+        let began = meter.mark;
+        let mut firings = 0;
+        while let Some((firing, is_kept)) = self.cx.scheduler.real_timers.pop_with(options) {
+            let Firing { id, due, count, payload } = firing;
+            let task = TaskId(Kind::RealTimer(id));
+            payload.run(self, is_kept.then_some(task), meter, |work, frame| {
+                work(game, frame, Due { task, at: due, count });
+            });
+            firings += 1;
+            let timers = &self.cx.scheduler.real_timers;
+            let overdue = || timers.next_due().filter(|due| *due <= timers.now());
+            let has_run_out = meter.mark - began >= limit && overdue().is_some();
+            if door.stops_real_timers_after(firings, has_run_out) {
+                meter.report.note_timer_backlog(timers.now() - overdue().unwrap_or(timers.now()));
+                self.cx.scheduler.real_timer_cuts = cuts.saturating_add(1);
+                return;
+            }
+        }
+    }
+}
+
+/// Timers and tasks. Each is lent the game while it runs. One that is added inside another runs in
+/// the next pass at the earliest, and a cancel counts at once.
+impl<G> Context<G> {
+    /// Runs `work` once, at the start of the tick in which `delay` of game time has passed.
+    pub fn after(
+        &mut self,
+        delay: Duration,
+        work: impl FnOnce(&mut G, &mut Tick<G>) + 'static,
+    ) -> TaskId {
+        let mut work = Some(work);
+        self.schedule(Schedule::after(delay), move |game, tick, _| {
+            if let Some(work) = work.take() {
+                work(game, tick);
+            }
+        })
+    }
+
+    /// Runs `work` once for every `period` of game time, until it is cancelled.
+    pub fn every(
+        &mut self,
+        period: Duration,
+        mut work: impl FnMut(&mut G, &mut Tick<G>) + 'static,
+    ) -> Result<TaskId, ZeroPeriod> {
+        Ok(self.schedule(Schedule::every(period)?, move |game, tick, _| work(game, tick)))
+    }
+
+    /// Runs `work` in ticks, on any schedule of game time.
+    pub fn schedule(
+        &mut self,
+        schedule: Schedule,
+        work: impl FnMut(&mut G, &mut Tick<G>, Due) + 'static,
+    ) -> TaskId {
+        let mut schedule = schedule.later_by(self.past_last_tick());
+        let owner = self.scheduler.owner.of_new_task(schedule.group);
+        schedule.group = owner.group;
+        let id =
+            self.scheduler.game_timers.add(schedule, Callback::new(schedule.name, owner, work));
+        TaskId(Kind::GameTimer(id))
+    }
+
+    /// Runs `work` in frames, on any schedule of real time. It goes on while the game is paused.
+    ///
+    /// Firings that find no time in a frame wait for the next. If they cannot catch up there either,
+    /// a repeat's missed firings are merged, and [`Due::count`] says how many.
+    pub fn schedule_real(
+        &mut self,
+        mut schedule: Schedule,
+        work: impl FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>) + 'static,
+    ) -> TaskId {
+        let owner = self.scheduler.owner.of_new_task(schedule.group);
+        schedule.group = owner.group;
+        let id =
+            self.scheduler.real_timers.add(schedule, Callback::new(schedule.name, owner, work));
+        TaskId(Kind::RealTimer(id))
+    }
+}
