@@ -26,7 +26,7 @@ impl World {
         if let Some(job) = self.loading {
             cx.cancel(job);
         }
-        self.level = self.level + 1;
+        self.level += 1;
         self.map = None;
         let level = self.level;
         let mut rows = Vec::<Vec<Color>>::new();

@@ -21,7 +21,7 @@ impl Game for Look {
         let input = frame.input();
         if self.mode != MouseMode::Pointer {
             let turn = input.motion() * RADIANS_A_COUNT;
-            self.yaw = self.yaw + turn.x;
+            self.yaw += turn.x;
             self.pitch = (self.pitch + turn.y).clamp(-0.7, 0.7);
         }
         if input.pressed(MouseButton::Left) {

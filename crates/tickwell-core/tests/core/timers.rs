@@ -103,7 +103,7 @@ impl Model {
                     timer.paused = true;
                 }
                 Act::Resume if timer.paused => {
-                    timer.due = timer.due + self.now;
+                    timer.due += self.now;
                     timer.paused = false;
                     timer.waits_for_a_pass = true;
                 }
@@ -125,8 +125,8 @@ impl Model {
             let skips = timer.missed == Missed::Skip && owed > 1;
             let count = if timer.missed == Missed::Deliver { 1 } else { owed - u64::from(skips) };
             let firing = (timer.number, timer.due, count);
-            timer.due = timer.due + timer.period * count;
-            timer.left = timer.left - count;
+            timer.due += timer.period * count;
+            timer.left -= count;
             self.timers.retain(|timer| timer.left > 0);
             if !skips {
                 return Some(firing);

@@ -16,6 +16,7 @@ mod surface;
 mod winit_window;
 
 use tickwell_core::{Draw, Failure, Game};
+use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
@@ -45,15 +46,26 @@ where
         .with_title(wanted.title)
         .with_inner_size(LogicalSize::new(width, height))
         .with_resizable(wanted.resizable);
-    let mut builder = EventLoop::builder();
-    desktop::prepare(&mut builder)?;
-    let event_loop = builder.build().map_err(|error| match error {
-        EventLoopError::RecreationAttempt => Error::Window(error.into()),
-        _ => Error::NoDisplay(error.to_string()),
-    })?;
+    let event_loop = new_event_loop()?;
     let make = Box::new(|surface| pollster::block_on(make(surface)));
     let proxy = event_loop.create_proxy();
     let mut app = app::App::new(game_window::Unopened { attributes, setup, game, make, proxy });
-    let ran = event_loop.run_app(&mut app);
-    app.outcome().and(ran.map_err(|error| Error::Window(error.into())))
+    let ran = run_event_loop(event_loop, &mut app);
+    app.outcome().and(ran)
+}
+
+/// These two are not generic, so that winit's loop is compiled once here, and not with each game.
+#[inline(never)]
+fn new_event_loop() -> Result<EventLoop<()>> {
+    let mut builder = EventLoop::builder();
+    desktop::prepare(&mut builder)?;
+    builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => Error::Window(error.into()),
+        _ => Error::NoDisplay(error.to_string()),
+    })
+}
+
+#[inline(never)]
+fn run_event_loop(event_loop: EventLoop<()>, mut app: &mut dyn ApplicationHandler) -> Result<()> {
+    event_loop.run_app(&mut app).map_err(|error| Error::Window(error.into()))
 }
