@@ -13,6 +13,7 @@ mod independence;
 mod input;
 mod jobs;
 mod keyboard;
+mod letters;
 mod overload;
 mod ownership;
 mod pacing;

@@ -52,7 +52,10 @@ fn resolve(name: &str) -> Result<NamedInput, Fault> {
         let remedy = if words.clone().count() > 1 && words.all(|word| look_up(word).is_some()) {
             "join a chord with +, as in \"Ctrl+S\", or list choices, as in [\"W\", \"Up\"]".into()
         } else if let Some(near) = suggest(name) {
-            format!("did you mean \"{near}\"?")
+            format!("did you mean {near}?")
+        } else if normalise(name).starts_with("letter") {
+            "put one letter after Letter, as in \"LetterZ\", with any accent in the same character"
+                .into()
         } else {
             "name a key by its place on a US keyboard, as in \"W\", or a button, as in \
              \"MouseLeft\" or \"GamepadSouth\""

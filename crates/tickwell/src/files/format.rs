@@ -1,15 +1,16 @@
 //! Parses and writes the TOML of a bindings file.
 
-use tickwell_core::{Binding, Bindings};
+use tickwell_core::{Binding, Bindings, Control};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::chord;
 use super::error::{Fault, quoted};
 use super::spelling::{nearest, normalise};
+use super::syntax::syntax_fault;
 
 /// The newest version of the format that can be read.
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 
 /// Each press, and the search for conflicts, scans all the bindings, so their number is limited.
 const MAX_ACTIONS: usize = 1024;
@@ -24,10 +25,25 @@ pub(super) struct Entry {
 }
 
 /// The normal form of a bindings file: a list for each action, and each control by its own name.
+///
+/// It states a version only if it needs more than the first, so that older programs can read it.
 pub fn bindings_to_toml(bindings: &Bindings<String>) -> String {
     let list = |list: &[Binding]| list.iter().map(Binding::to_string).collect::<Vec<_>>().into();
     let actions: toml::Table = bindings.iter().map(|(name, it)| (name.clone(), list(it))).collect();
-    format!("[actions]\n{actions}")
+    let all = bindings.iter().flat_map(|(_, list)| list);
+    let controls = all.flat_map(|binding| binding.holding.into_iter().chain([binding.control]));
+    match controls.map(first_version_with).max() {
+        None | Some(1) => format!("[actions]\n{actions}"),
+        Some(version) => format!("version = {version}\n\n[actions]\n{actions}"),
+    }
+}
+
+/// The oldest version of the format that has a name for the control.
+fn first_version_with(control: Control) -> i64 {
+    match control {
+        Control::Letter(_) => 2,
+        _ => 1,
+    }
 }
 
 /// The actions in `text`, in its order.
@@ -65,23 +81,6 @@ fn strip_paste_artifacts(text: &str) -> String {
         None => line.replace('\u{a0}', "  "),
     };
     text.split_inclusive('\n').map(strip_line).collect()
-}
-
-fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
-    let offset = error.span().map_or(0, |span| span.start);
-    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-    let line = text[start..].lines().next().unwrap_or_default();
-    let remedy = if line.contains(['“', '”', '„', '‘', '’']) {
-        "use straight quotes (\"), not curly ones"
-    } else if line.contains(|it: char| it.is_whitespace() && it > '\u{a0}') {
-        "use ordinary spaces"
-    } else if line.contains('\\') {
-        "write the \\ key as \"Backslash\""
-    } else {
-        "give each name once, like jump = [\"Space\", \"W\"], and start comments with #"
-    };
-    let cause = format!("{} is not valid TOML ({})", quoted(line.trim()), error.message());
-    Fault::new(cause, remedy).at(text, offset)
 }
 
 fn check_version(value: &DeValue) -> Result<(), Fault> {

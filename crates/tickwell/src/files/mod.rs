@@ -9,6 +9,7 @@ mod names;
 mod read;
 mod spelling;
 mod store;
+mod syntax;
 mod write;
 
 pub use bindings::{BindingsFile, read_bindings};

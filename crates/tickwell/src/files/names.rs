@@ -24,7 +24,7 @@ const MODIFIERS: [(NamedInput, &str); 4] = [
     (NamedInput::Modifier("Shift", [Key::ShiftLeft, Key::ShiftRight], Binding::shift), "shift"),
     (
         NamedInput::Modifier("Meta", [Key::MetaLeft, Key::MetaRight], Binding::meta),
-        "meta cmd command win windows super",
+        "meta cmd command win windows super gui",
     ),
 ];
 
@@ -38,39 +38,48 @@ const KEYS: &[(Key, &str)] = &[
     (Key::ArrowLeft, "leftarrow ←"),
     (Key::ArrowRight, "rightarrow →"),
     (Key::AltRight, "altgr altgraph"),
-    (Key::Backquote, "` ~ grave backtick tilde"),
+    (Key::Backquote, "` ~ grave graveaccent backtick tilde"),
     (Key::Backslash, "\\"),
     (Key::BracketLeft, "[ leftbracket lbracket"),
     (Key::BracketRight, "] rightbracket rbracket"),
     (Key::Comma, ","),
-    (Key::Equal, "= + equals plus"),
+    (Key::Equal, "= + equals equalsign plus"),
     (Key::Minus, "- dash hyphen"),
-    (Key::Period, ". dot"),
-    (Key::Quote, "' apostrophe"),
+    (Key::Period, ". dot fullstop"),
+    (Key::Quote, "' apostrophe singlequote"),
     (Key::Semicolon, ";"),
-    (Key::Slash, "/"),
-    (Key::CapsLock, "caps"),
-    (Key::ContextMenu, "menu apps"),
+    (Key::Slash, "/ forwardslash"),
+    (Key::IntlBackslash, "nonusbackslash"),
+    (Key::CapsLock, "caps capital"),
+    (Key::ContextMenu, "menu apps application"),
     (Key::Insert, "ins"),
     (Key::Delete, "del"),
-    (Key::PageUp, "pgup"),
+    (Key::PageUp, "pgup prior"),
     (Key::PageDown, "pgdn pgdown"),
-    (Key::PrintScreen, "prtsc prtscn print"),
-    (Key::Pause, "break"),
-    (Key::NumpadAdd, "numpad+ numpadplus"),
-    (Key::NumpadSubtract, "numpad- numpadminus"),
-    (Key::NumpadMultiply, "numpad* *"),
-    (Key::NumpadDivide, "numpad/"),
-    (Key::NumpadDecimal, "numpad."),
+    (Key::PrintScreen, "prtsc prtscn prtscr print snapshot sysrq"),
+    (Key::ScrollLock, "scrlk"),
+    (Key::NumLock, "numlk"),
+    (Key::Pause, "break pausebreak"),
+    (Key::NumpadAdd, "numpad+ numpadplus add"),
+    (Key::NumpadSubtract, "numpad- numpadminus numpadsub subtract"),
+    (Key::NumpadMultiply, "numpad* * numpadmul numpadmult numpadasterisk numpadstar multiply"),
+    (Key::NumpadDivide, "numpad/ numpaddiv numpadslash divide"),
+    (Key::NumpadDecimal, "numpad. numpadperiod numpaddot decimal"),
+    (Key::NumpadComma, "numpad,"),
+    (Key::NumpadEqual, "numpad= numpadequals"),
+    (Key::NumpadEnter, "numpadreturn"),
+    (Key::AudioVolumeUp, "volumeup"),
+    (Key::AudioVolumeDown, "volumedown"),
+    (Key::AudioVolumeMute, "volumemute mute"),
 ];
 
 /// `Mouse2` and `Mouse3` are left out: games disagree on which is the right button.
 const MOUSE: [(MouseButton, &str); 5] = [
-    (MouseButton::Left, "lmb mouse1 leftclick leftmouse leftmousebutton click"),
-    (MouseButton::Right, "rmb rightclick rightmouse rightmousebutton"),
-    (MouseButton::Middle, "mmb middleclick middlemouse middlemousebutton"),
-    (MouseButton::Back, "mouse4"),
-    (MouseButton::Forward, "mouse5"),
+    (MouseButton::Left, "lmb lbutton mouse1 leftclick leftmouse leftmousebutton click"),
+    (MouseButton::Right, "rmb rbutton rightclick rightmouse rightmousebutton"),
+    (MouseButton::Middle, "mmb mbutton middleclick middlemouse middlemousebutton"),
+    (MouseButton::Back, "mouse4 xbutton1"),
+    (MouseButton::Forward, "mouse5 xbutton2"),
 ];
 
 /// Other names that may follow `Gamepad`. The letters are those of an Xbox pad.
@@ -79,18 +88,26 @@ const PAD: &[(PadButton, &str)] = &[
     (PadButton::East, "b circle"),
     (PadButton::West, "x square"),
     (PadButton::North, "y triangle"),
-    (PadButton::LeftShoulder, "lb l1 leftbumper"),
-    (PadButton::RightShoulder, "rb r1 rightbumper"),
+    (PadButton::LeftShoulder, "lb l1"),
+    (PadButton::RightShoulder, "rb r1"),
     (PadButton::LeftTrigger, "lt l2"),
     (PadButton::RightTrigger, "rt r2"),
-    (PadButton::LeftStick, "l3"),
-    (PadButton::RightStick, "r3"),
+    (PadButton::LeftStick, "l3 lstick leftthumb"),
+    (PadButton::RightStick, "r3 rstick rightthumb"),
     (PadButton::DpadUp, "up"),
     (PadButton::DpadDown, "down"),
     (PadButton::DpadLeft, "left"),
     (PadButton::DpadRight, "right"),
     (PadButton::Select, "back"),
     (PadButton::Guide, "home"),
+];
+
+/// Other names of a pad's buttons that no key or mouse has, so that `Gamepad` may be left out.
+const PAD_ONLY: [(PadButton, &str); 4] = [
+    (PadButton::LeftShoulder, "lshoulder lbumper leftbumper"),
+    (PadButton::RightShoulder, "rshoulder rbumper rightbumper"),
+    (PadButton::LeftTrigger, "ltrigger"),
+    (PadButton::RightTrigger, "rtrigger"),
 ];
 
 /// What may stand for `Numpad`.
@@ -138,30 +155,53 @@ fn controls() -> Vec<(String, Control)> {
     for &(button, names) in PAD {
         names.split(' ').for_each(|name| add(button.into(), &format!("gamepad{name}")));
     }
+    for (button, names) in PAD_ONLY {
+        names.split(' ').for_each(|name| add(button.into(), &format!("{name} gamepad{name}")));
+    }
     for direction in Direction::ALL {
         add(
             Control::Wheel(direction),
             &format!("mousewheel{direction:?} mwheel{direction:?} scroll{direction:?}"),
         );
-        for stick in [Stick::Left, Stick::Right] {
-            add(Control::Stick(stick, direction), &format!("gamepad{stick:?}stick{direction:?}"));
+        for (stick, side) in [(Stick::Left, 'l'), (Stick::Right, 'r')] {
+            let names = format!("gamepad{stick:?}stick{direction:?} {side}stick{direction:?}");
+            add(Control::Stick(stick, direction), &names);
         }
     }
     all
 }
 
-pub(super) fn look_up(name: &str) -> Option<NamedInput> {
-    let name = normalise(name);
-    let by_code = || name.strip_prefix("other")?.parse().ok().map(Key::Other);
-    NAMES.get(&name).copied().or_else(|| Some(NamedInput::Control(by_code()?.into())))
+pub(super) fn look_up(typed: &str) -> Option<NamedInput> {
+    let name = normalise(typed);
+    let by_code = || Some(Key::Other(name.strip_prefix("other")?.parse().ok()?).into());
+    let by_letter = || {
+        let letter = name.strip_prefix("letter")?.parse::<char>().ok()?;
+        letter.is_alphabetic().then_some(Control::Letter(letter))
+    };
+    let other = || by_code().or_else(by_letter).or_else(|| one_side(typed));
+    NAMES.get(&name).copied().or_else(|| other().map(NamedInput::Control))
 }
 
-/// Returns the standard name of the control that `name` is most likely a typo for.
+/// Reads X11's `Shift_L` and its like. The underscore matters here, since `Ctrl-L` means a chord.
+fn one_side(typed: &str) -> Option<Control> {
+    let (name, side) = typed.rsplit_once('_')?;
+    match (NAMES.get(&normalise(name))?, side) {
+        (NamedInput::Modifier(_, [left, _], _), "L" | "l") => Some((*left).into()),
+        (NamedInput::Modifier(_, [_, right], _), "R" | "r") => Some((*right).into()),
+        _ => None,
+    }
+}
+
+/// What `name` was most likely meant to be: a standard name in quotes, or a choice of two.
 pub(super) fn suggest(name: &str) -> Option<String> {
-    nearest(name, NAMES.iter().map(|(name, meaning)| (name.as_str(), meaning))).map(|it| match it {
-        NamedInput::Control(control) => control.to_string(),
-        NamedInput::Modifier(name, ..) => (*name).to_owned(),
-    })
+    if matches!(normalise(name).as_str(), "mouse2" | "mouse3") {
+        return Some(r#""MouseRight" or "MouseMiddle""#.into());
+    }
+    let standard = |meaning: &NamedInput| match meaning {
+        NamedInput::Control(control) => format!("\"{control}\""),
+        NamedInput::Modifier(name, ..) => format!("\"{name}\""),
+    };
+    nearest(name, NAMES.iter().map(|(name, meaning)| (name.as_str(), standard(meaning))))
 }
 
 #[cfg(test)]

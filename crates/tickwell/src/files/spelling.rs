@@ -8,15 +8,27 @@ pub(super) fn normalise(name: &str) -> String {
     name.chars().filter(|it| !is_separator(*it)).flat_map(char::to_lowercase).chain(minus).collect()
 }
 
-/// Returns the value of the name most similar to `typed`, or `None` if none is close. The first name
-/// wins a tie.
-pub(super) fn nearest<'a, T>(
+/// The value of the name that `typed` is a typo for. A wrong hint is worse than none, so there is
+/// none if names with different values fit.
+pub(super) fn nearest<'a, T: PartialEq>(
     typed: &str,
     names: impl IntoIterator<Item = (&'a str, T)>,
 ) -> Option<T> {
-    // The comparison's cost grows with the length, and no typo makes a name this long.
-    let typed: String = normalise(typed).chars().take(100).collect();
-    let similarity = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &normalise(name));
-    let scored = names.into_iter().map(|(name, value)| (similarity(name), value));
-    scored.filter(|it| it.0 >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0)).map(|it| it.1)
+    let typed = normalise(typed);
+    let mut fitting = names.into_iter().filter(|(name, _)| is_typo(&typed, &normalise(name)));
+    let (_, first) = fitting.next()?;
+    fitting.all(|(_, value)| value == first).then_some(first)
+}
+
+/// Whether one slip of a finger turns `name` into `typed`, and is unlikely to be another word.
+fn is_typo(typed: &str, name: &str) -> bool {
+    let non_letters = |text: &str| text.replace(char::is_alphabetic, "");
+    // A new last letter adds a meaning, as in `CtrlS`, unless it only repeats the one before.
+    let is_extended = typed.strip_prefix(name).is_some_and(|extra| !name.ends_with(extra));
+    // The comparison's cost grows with the length, and no name is this long.
+    (4..100).contains(&typed.chars().count())
+        && typed.chars().next() == name.chars().next()
+        && non_letters(typed) == non_letters(name)
+        && !is_extended
+        && strsim::osa_distance(typed, name) <= 1
 }

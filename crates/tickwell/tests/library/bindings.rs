@@ -99,6 +99,22 @@ fn names_are_read_as_people_type_them() {
         ("LMB", "MouseLeft"),
         ("GamepadA", "GamepadSouth"),
         ("D-pad up", "GamepadDpadUp"),
+        ("KP_EQUALS", "NumpadEqual"),
+        ("KP_PERIOD", "NumpadDecimal"),
+        ("add", "NumpadAdd"),
+        ("subtract", "NumpadSubtract"),
+        ("multiply", "NumpadMultiply"),
+        ("divide", "NumpadDivide"),
+        ("decimal", "NumpadDecimal"),
+        ("LSHOULDER", "GamepadLeftShoulder"),
+        ("RTRIGGER", "GamepadRightTrigger"),
+        ("PadLStick", "GamepadLeftStick"),
+        ("RStick Up", "RightStickUp"),
+        ("Shift_L", "ShiftLeft"),
+        ("Super_R", "MetaRight"),
+        ("LGUI", "MetaLeft"),
+        ("RBUTTON", "MouseRight"),
+        ("Volume Up", "AudioVolumeUp"),
     ] {
         let bindings = load(format!("[actions]\njump = '{typed}'")).unwrap();
         let read: Vec<String> = bindings.of(Act::Jump).iter().map(Binding::to_string).collect();
@@ -119,13 +135,20 @@ fn each_mistake_gets_its_line_and_a_remedy_and_changes_nothing() {
         ("[actions]\njump = 'A+B+C'", 2, "at most two"),
         ("[actions]\njump = ''", 2, "[] for none"),
         ("[actions]\njump = 1", 2, "in quotes"),
-        ("[actions]\njump = Space", 2, "not valid TOML"),
+        ("[actions]\njump = Space", 2, "quotes are missing"),
+        ("[actions]\njump = insert", 2, "quotes are missing"),
+        ("[actions]\njump = [\n'W', f5]", 3, "quotes are missing"),
+        ("[actions]\njump = 'W", 2, "a quote is not closed"),
+        ("[actions]\njump: 'W'", 2, "not valid TOML"),
+        ("[actions]\njump = 'Ctrl-L'", 2, "join a chord with +"),
+        ("[actions]\njump = 'Letter1'", 2, "one letter"),
+        ("[actions]\njump = 'LetterZZ'", 2, "one letter"),
         ("[actions]\njump = “Space”", 2, "straight quotes"),
         ("[actions]\njump = \"\\u001b[2J\"", 2, "\\u{1b}[2J"),
         ("[actions]\n[ACTIONS]", 2, "one table"),
         ("\n[action]", 2, "the only table is [actions]"),
         ("jump = 'W'", 1, "under an [actions] line"),
-        ("future = true\nversion = 2", 2, "update the program"),
+        ("future = true\nversion = 3", 2, "update the program"),
         ("version = 0", 1, "version = 1"),
         ("[actions]\n\0\0\0\0", 2, "UTF-8"),
     ] {
@@ -134,6 +157,47 @@ fn each_mistake_gets_its_line_and_a_remedy_and_changes_nothing() {
         assert!(error.contains(&place) && error.contains(words), "{error}");
         assert!(!error.contains(char::is_control), "{error:?}");
     }
+}
+
+#[test]
+fn a_hint_is_right_or_absent() {
+    let hint = |typed: &str| {
+        let error = load(format!("[actions]\njump = '{typed}'")).unwrap_err();
+        error.split_once("did you mean ").map(|(_, hint)| hint.to_owned())
+    };
+    for typed in ["LESS", "nul", "F25", "hash", "CtrlS", "GamepadZ", "NumpadEnd", "RightStick"] {
+        assert_eq!(hint(typed), None, "{typed}");
+    }
+    for (typed, meant) in [
+        ("MOUSE2", r#""MouseRight" or "MouseMiddle"?"#),
+        ("Mouse 3", r#""MouseRight" or "MouseMiddle"?"#),
+        ("Escpae", r#""Escape"?"#),
+        ("Bakspace", r#""Backspace"?"#),
+        ("Enterr", r#""Enter"?"#),
+        ("GamepadSuoth", r#""GamepadSouth"?"#),
+    ] {
+        assert_eq!(hint(typed).as_deref(), Some(meant), "{typed}");
+    }
+    assert!(!load("[actions]\ngun = 'W'").unwrap_err().contains("did you mean"));
+}
+
+#[test]
+fn a_version_2_file_names_letters_and_only_those_make_a_file_version_2() {
+    let (_folder, path) = file(include_str!("../samples/bindings-v2.toml"));
+    let mut bindings = read_bindings(&path).unwrap();
+    assert_eq!(
+        bindings_to_toml(&bindings),
+        r#"version = 2
+
+[actions]
+forward = ["KeyW"]
+undo = ["Ctrl+LetterZ"]
+redo = ["Ctrl+LetterY", "Ctrl+Shift+LetterZ"]
+map = ["LetterG+Letterö"]
+"#
+    );
+    ["undo", "redo", "map"].iter().for_each(|name| bindings.set(name.to_string(), []));
+    assert!(bindings_to_toml(&bindings).starts_with("[actions]"));
 }
 
 #[test]

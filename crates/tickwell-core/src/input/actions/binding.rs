@@ -4,6 +4,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::letter;
 use crate::input::{Button, Input, Key, Modifiers, MouseButton, PadButton, Stick, Vec2};
 
 /// A way to push a stick or turn a wheel.
@@ -56,6 +57,26 @@ pub enum Control {
     Wheel(Direction),
     /// A stick, pushed one way. As a button it goes down past half of its travel.
     Stick(Stick, Direction),
+    /// The key that prints this letter in the player's layout; see [`Binding::letter`].
+    Letter(char),
+}
+
+impl Control {
+    /// Whether pressing `pressed`, which a device has sent, presses this.
+    pub(super) fn is_pressed_by(self, pressed: Self, input: &Input) -> bool {
+        match (self, pressed) {
+            (Self::Letter(it), Self::Key(key)) => letter::stands_for(key, it, input),
+            _ => self == pressed,
+        }
+    }
+
+    /// The same control on a US keyboard, with a letter as its key.
+    fn on_us_keyboard(self) -> Self {
+        match self {
+            Self::Letter(it) => letter::us_place(it).map_or(self, Self::Key),
+            _ => self,
+        }
+    }
 }
 
 impl From<Button> for Control {
@@ -87,7 +108,7 @@ impl From<PadButton> for Control {
 }
 
 impl fmt::Display for Control {
-    /// `KeyW`, `MouseLeft`, `GamepadSouth`, `WheelUp`, `LeftStickUp`.
+    /// `KeyW`, `MouseLeft`, `GamepadSouth`, `WheelUp`, `LeftStickUp`, `LetterZ`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Key(key) => write!(f, "{key}"),
@@ -95,6 +116,8 @@ impl fmt::Display for Control {
             Self::Pad(button) => write!(f, "Gamepad{button:?}"),
             Self::Wheel(direction) => write!(f, "Wheel{direction:?}"),
             Self::Stick(stick, direction) => write!(f, "{stick:?}Stick{direction:?}"),
+            // Beyond ASCII, a capital may be two letters, or that of another letter too.
+            Self::Letter(letter) => write!(f, "Letter{}", letter.to_ascii_uppercase()),
         }
     }
 }
@@ -127,6 +150,21 @@ impl<C: Into<Control>> From<C> for Binding {
 }
 
 impl Binding {
+    /// The key that prints `letter` in the player's layout, for a shortcut such as Ctrl+Z. Its case
+    /// does not matter. For movement, bind a [`Key`], which keeps its place.
+    ///
+    /// On a layout without the letter, such as a Russian one, it is the key in the letter's place
+    /// on a US keyboard, unless that prints another of A to Z.
+    ///
+    /// ```
+    /// use tickwell_core::Binding;
+    ///
+    /// assert_eq!(Binding::letter('z').ctrl().to_string(), "Ctrl+LetterZ");
+    /// ```
+    pub fn letter(letter: char) -> Self {
+        Control::Letter(letter::lower(letter)).into()
+    }
+
     /// With Ctrl held too.
     pub fn ctrl(self) -> Self {
         Self { modifiers: Modifiers { ctrl: true, ..self.modifiers }, ..self }
@@ -157,6 +195,12 @@ impl Binding {
         Labelled(self, Some(input))
     }
 
+    /// The same binding on a US keyboard, with each letter as its key.
+    pub(super) fn on_us_keyboard(self) -> Self {
+        let control = self.control.on_us_keyboard();
+        Self { control, holding: self.holding.map(Control::on_us_keyboard), ..self }
+    }
+
     /// How many modifiers and other buttons must be held.
     pub(super) fn required_holds(self) -> usize {
         self.modifiers.named().iter().filter(|(_, needed)| *needed).count()
@@ -184,6 +228,9 @@ impl fmt::Display for Labelled<'_> {
         {
             match (control, layout) {
                 (Control::Key(key), Some(input)) => write!(f, "{}{separator}", input.label(key))?,
+                (Control::Letter(it), Some(input)) => {
+                    write!(f, "{}{separator}", letter::label(it, input))?
+                }
                 _ => write!(f, "{control}{separator}")?,
             }
         }

@@ -77,19 +77,23 @@ impl<A: Clone + PartialEq> Bindings<A> {
     }
 
     /// The first action whose binding is just the button that `event` presses. This is for menus,
-    /// which act on events as they come.
+    /// which act on events as they come. An event has no layout, so a
+    /// [letter](Binding::letter) counts as its place on a US keyboard.
     pub fn pressed_by(&self, event: &Event) -> Option<A> {
         let Event::Pressed(button) = *event else { return None };
         self.iter()
-            .find(|(_, list)| list.contains(&button.into()))
+            .find(|(_, list)| list.iter().any(|it| it.on_us_keyboard() == button.into()))
             .map(|(action, _)| action.clone())
     }
 
     /// Each pair of actions that share a binding. They are allowed, and both actions then fire.
+    /// A [letter](Binding::letter) and its place on a US keyboard count as one binding.
     pub fn conflicts(&self) -> impl Iterator<Item = Conflict<A>> {
         self.iter().enumerate().flat_map(move |(index, (first, bindings))| {
             self.iter().skip(index + 1).flat_map(move |(second, others)| {
-                let shared = bindings.iter().filter(|binding| others.contains(binding));
+                let shared = bindings.iter().filter(|binding| {
+                    others.iter().any(|other| other.on_us_keyboard() == binding.on_us_keyboard())
+                });
                 shared
                     .map(|&binding| Conflict { binding, actions: [first.clone(), second.clone()] })
             })

@@ -3,6 +3,7 @@
 mod binding;
 mod bindings;
 mod capture;
+mod letter;
 mod reader;
 
 pub use binding::{Binding, Control, Direction};

@@ -90,7 +90,9 @@ fn label(key: Key, event: &KeyboardEvent) -> Option<Label> {
     if name == "AltGraph" {
         return Some(Label::AltGraph);
     }
-    let is_changed = event.shift_key() || event.alt_key() || event.get_modifier_state("AltGraph");
+    // A capital shows its key's letter, which a shortcut such as Ctrl+Shift+Z needs.
+    let is_shifted = event.shift_key() && !name.starts_with(char::is_uppercase);
+    let is_changed = is_shifted || event.alt_key() || event.get_modifier_state("AltGraph");
     let is_on_keypad = (Key::Numpad0..=Key::NumpadEnter).contains(&key);
     let printed = name.parse::<char>().ok().filter(|it| !it.is_whitespace())?;
     // Caps Lock may be on.

@@ -114,12 +114,14 @@ impl<A: Clone + PartialEq> Actions<A> {
                 .map(|&button| super::source(button))
                 .chain(self.pushed.iter().copied());
             held.any(|(it, on)| {
-                it == with && self.listens_to(on) && (on.is_none() || pad.is_none() || on == pad)
+                with.is_pressed_by(it, input)
+                    && self.listens_to(on)
+                    && (on.is_none() || pad.is_none() || on == pad)
             })
         };
         let required_holds = |list: &[Binding]| {
             let met = list.iter().filter(|it| {
-                it.control == control
+                it.control.is_pressed_by(control, input)
                     && modifiers.contain(it.modifiers)
                     && it.holding.is_none_or(is_held)
             });
