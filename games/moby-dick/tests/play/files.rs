@@ -85,6 +85,39 @@ fn an_unknown_priority_gets_its_line_and_the_choices() {
 }
 
 #[test]
+fn a_slip_in_the_settings_gets_its_line_and_its_true_cause() {
+    for (line, cause) in [
+        ("process = idle", r#"quotes are missing: write process = "idle""#),
+        ("process = normal # as ever", r#"quotes are missing: write process = "normal""#),
+        ("main_thread = time critical", "quotes are missing"),
+        ("process = “idle”", "straight quotes"),
+        ("process = \"idle", "a quote is not closed"),
+        ("process = 'idle\"", "a quote is not closed"),
+        ("process =", "the value is missing"),
+    ] {
+        let folder = tempdir().unwrap();
+        let text = format!("version = 1\n[priority]\n{line}\n");
+        fs::write(folder.path().join("settings.toml"), text).unwrap();
+        let problem = &Storage::at(folder.path()).load().problems[0];
+        assert!(problem.contains("line 3") && problem.contains(cause), "{problem}");
+    }
+}
+
+#[test]
+fn pasted_settings_are_read_and_a_version_that_is_missing_or_quoted_is_explained() {
+    let load = |text: &str| {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("settings.toml"), text).unwrap();
+        Storage::at(folder.path()).load()
+    };
+    let pasted = load("```toml\nversion\u{a0}= 1\n[priority]\nprocess =\u{a0}'idle'\n```\n");
+    assert_eq!(pasted.priorities.process, ProcessClass::Idle, "{:?}", pasted.problems);
+    for text in ["version = '1'", "[priority]"] {
+        assert!(load(text).problems[0].contains("version = 1, with no quotes"), "{text}");
+    }
+}
+
+#[test]
 fn the_files_of_version_one_still_load() {
     let saved =
         Storage::at(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/version-1")).load();
