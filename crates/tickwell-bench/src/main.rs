@@ -69,8 +69,7 @@ fn main() -> ExitCode {
     let shown = rows.and_then(|rows| {
         figures::print(&rows, json)?;
         let Some(file) = plot else { return Ok(()) };
-        let written = std::fs::write(&file, plot::svg(&rows));
-        Ok(written.map_err(|error| format!("cannot write {file:?}: {error}"))?)
+        Ok(tickwell::host::write_output(file, plot::svg(&rows))?)
     });
     match shown {
         Ok(()) => ExitCode::SUCCESS,

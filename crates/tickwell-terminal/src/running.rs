@@ -41,6 +41,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
     pub fn start(game: G, setup: Setup, config: Config) -> Result<Self, Error> {
         let (sender, events) = channel::new();
         let waker = sender.clone();
+        os::Signals::claim_hang_up();
         // With no room for this, the loop is about to wake anyway.
         let mut runner = Runner::start(game, setup, move || _ = waker.try_send(HostEvent::Wake))?;
         runner.use_gamepads();

@@ -35,7 +35,7 @@ pub enum Error {
     #[error("{0}")]
     Game(Failure),
     /// A file could not be written.
-    #[error("cannot write {path:?}: {cause}; choose a file in a folder that you can write to")]
+    #[error("cannot write {path:?}: {cause}; {}", write_remedy(cause))]
     Write {
         /// The file.
         path: PathBuf,
@@ -58,6 +58,25 @@ pub enum Error {
     /// The system would not start a thread or pass on Ctrl-C.
     #[error("the system refused a thread or a signal handler: {0}")]
     System(io::Error),
+    /// A recording, a trace or a report would have overwritten an
+    /// [input file](crate::Host::input_file).
+    #[error(
+        "{0:?} is a file that the program reads: write the recording, trace or report elsewhere"
+    )]
+    InputFile(PathBuf),
+}
+
+fn write_remedy(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "make room, or choose a file on another disk"
+        }
+        io::ErrorKind::FileTooLarge => "raise the limit on a file's size (ulimit -f)",
+        io::ErrorKind::BrokenPipe => "let the pipe's reader take all of it",
+        io::ErrorKind::IsADirectory => "name a file in that folder",
+        io::ErrorKind::NotFound => "make its folder first",
+        _ => "choose a file in a folder that you can write to",
+    }
 }
 
 impl fmt::Debug for Error {

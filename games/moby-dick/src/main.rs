@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod host_setup;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -13,6 +14,8 @@ use moby_dick::draw::{HEIGHT, WIDTH};
 use moby_dick::sound::open_speaker;
 use moby_dick::{MobyDick, Storage};
 use tickwell::{Error, Failure, Headless, Host, LoopOptions, Window};
+
+use crate::host_setup::set_up;
 
 /// Options that conflict with `--check`, which would have to ignore them.
 const NOT_FOR_A_CHECK: [&str; 8] =
@@ -79,11 +82,8 @@ fn run(Arguments { terminal, mute, check, options }: &Arguments) -> Result<(), F
 }
 
 fn play_in_window(mut game: MobyDick, mute: bool, options: &LoopOptions) -> tickwell::Result<()> {
-    let window = Window::new("Moby Dick")
-        .size(WIDTH, HEIGHT)
-        .canvas_size(WIDTH, HEIGHT)
-        .settings(MobyDick::settings())
-        .options(options);
+    let window = Window::new("Moby Dick").size(WIDTH, HEIGHT).canvas_size(WIDTH, HEIGHT);
+    let window = set_up(window, options);
     match (!mute).then(open_speaker) {
         Some(Ok(speaker)) => game = game.on_cue(speaker),
         Some(Err(error)) => eprintln!("moby-dick: no sound ({error}); --mute hides this"),
@@ -99,7 +99,7 @@ fn sail_on_autopilot(options: &LoopOptions) -> tickwell::Result<()> {
         Some(_) => MobyDick::endless_autopilot(),
         None => MobyDick::one_voyage_on_autopilot(),
     };
-    let host = Headless::new().settings(MobyDick::settings()).options(options);
+    let host = set_up(Headless::new(), options);
     let game = game.with_cloud_thread(host.sender());
     let (game, report) = host.run(game.on_outcome(print_line))?;
     if let Some(voyage) = game.voyage().filter(|voyage| voyage.outcome().is_none()) {

@@ -68,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         other_mouse: MouseMode::Raw,
     };
     let window = Window::new("Tickwell input").canvas_size(draw::WIDTH, draw::HEIGHT);
+    let window = arguments.bindings.iter().fold(window, Window::input_file);
     Ok(window.options(&arguments.options).run(monitor)?)
 }
 

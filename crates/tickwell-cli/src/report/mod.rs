@@ -8,11 +8,12 @@ mod plot;
 mod run;
 mod trace;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tickwell::Failure;
+use tickwell::host::write_output;
 
 use self::run::Run;
 use self::trace::Trace;
@@ -40,8 +41,7 @@ pub fn run(Arguments { trace, output }: &Arguments) -> Result<(), Failure> {
     if run.is_cut_short {
         eprintln!("tickwell: warning: {trace:?} is cut short. The page shows what it holds.");
     }
-    fs::write(&output, page::Page(&run).to_string())
-        .map_err(|cause| format!("cannot write {output:?}: {cause}"))?;
+    write_output(&output, page::Page(&run).to_string())?;
     let frames = run.times.count();
     let late = run.late;
     ignore_broken_pipe(writeln!(io::stdout(), "Wrote {output:?}. Late frames: {late} of {frames}."))

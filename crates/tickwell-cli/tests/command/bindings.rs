@@ -38,3 +38,19 @@ fn the_totals_list_actions_that_were_never_pressed() {
     let (_, out, _) = run(arguments, Some("[actions]\njump='Space'\nfly=[]"));
     assert!(out.ends_with("\"actions\":{\"fly\":0,\"jump\":0},\"motion\":[0.0,0.0]}\n"), "{out}");
 }
+
+#[test]
+fn no_option_overwrites_the_bindings() {
+    let text = "[actions]\njump = 'Space'";
+    let folder = crate::folder::Folder::with("k.toml", text);
+    for option in ["--record", "--trace", "--report"] {
+        let arguments =
+            format!("input --headless --seconds 0.05 --bindings k.toml {option} ./k.toml");
+        let (status, _, error) = folder.run(&arguments);
+        assert!(
+            status == Some(1) && error.contains("k.toml") && error.contains("reads"),
+            "{error}"
+        );
+        assert_eq!(std::fs::read_to_string(folder.path("k.toml")).unwrap(), text);
+    }
+}

@@ -193,3 +193,15 @@ fn unasked_it_replaces_only_a_page_of_its_own() {
     assert_eq!(folder.run("report index.json -o index.html").0, Some(0));
     assert_eq!(folder.run("report index.json").0, Some(0));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_page_that_does_not_fit_leaves_the_old_one() {
+    let folder = Folder::with("run.json", Trace::new().steady(3).whole());
+    fs::write(folder.path("page"), "old").unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -f 1; "$0" report run.json -o page"#]);
+    shell.arg(env!("CARGO_BIN_EXE_tickwell")).current_dir(folder.path(""));
+    assert_eq!(shell.output().unwrap().status.code(), Some(1));
+    assert_eq!(fs::read_to_string(folder.path("page")).unwrap(), "old");
+}

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 /// X11's codes for keys, which xdotool takes as they are, whatever the layout.
 const W: u8 = 25;
 const E: u8 = 26;
+const Y: u8 = 29;
 const TWO: u8 = 11;
 const BRACKET_LEFT: u8 = 34;
 const ALT_RIGHT: u8 = 108;
@@ -135,6 +136,31 @@ fn on_a_french_layout_the_key_in_ws_place_is_key_w_and_types_z() {
     let press = of_kind(&lines, "press").next().unwrap();
     assert_eq!([&press["button"], &press["label"]], ["KeyW", "z"]);
     assert_eq!(lines.last().unwrap()["text"], "z");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_shortcut_by_letter_follows_a_german_layout_and_keeps_its_place_on_a_russian_one() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "[actions]\nundo = 'Ctrl+LetterZ'\nredo = 'Ctrl+LetterY'").unwrap();
+    for (layout, undo, redo) in [("de", 1, 0), ("ru", 0, 1)] {
+        let session =
+            Session::with_layout(layout, &format!("--bindings {}", file.path().display()));
+        session.desktop.xdotool(&format!("keydown Control_L key {Y} keyup Control_L"));
+        assert_eq!(session.totals()["actions"], json!({"undo": undo, "redo": redo}), "{layout}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_hang_up_closes_the_window_and_runs_the_exit_hook() {
+    let desktop = Desktop::start();
+    let arguments = ["--default-signal=HUP", env!("CARGO_BIN_EXE_tickwell"), "input"];
+    let (mut program, _) = desktop.open("env", &arguments, "Tickwell input");
+    wait_for("the first tick", || program.output().contains("resize").then_some(()));
+    program.signal("HUP");
+    assert!(program.wait().success());
+    assert!(program.output().lines().last().unwrap().contains("presses"));
 }
 
 #[test]

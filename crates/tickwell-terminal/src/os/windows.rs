@@ -79,6 +79,9 @@ impl InputWaiter {
 pub struct Signals;
 
 impl Signals {
+    /// The runner hears of a closed console, which is the nearest thing to a hang-up here.
+    pub fn claim_hang_up() {}
+
     pub fn catch(_: EventSender, _interrupts: bool, _restore_terminal: fn()) -> io::Result<Self> {
         Ok(Self)
     }

@@ -9,7 +9,7 @@ use crate::{Error, Host, Result};
 /// Runs a game in real time with no window, for servers, bots and tests.
 ///
 /// Frames come at the tick rate unless another is set, and nothing is drawn. It ends cleanly on
-/// Ctrl-C and SIGTERM. In a browser, which cannot block, `run` gives an error.
+/// Ctrl-C, SIGTERM and SIGHUP. In a browser, which cannot block, `run` gives an error.
 ///
 /// ```
 /// use tickwell::prelude::*;

@@ -28,6 +28,8 @@ pub(crate) mod window;
 mod window_attributes;
 mod window_policy;
 
+#[cfg(feature = "clap")]
+pub use files::write_output;
 pub use files::{RecordFile, open_replay};
 pub use presenter::Presenter;
 pub use runner::{Next, Runner};

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use tickwell_core::host::{Finished, Loop, Wake};
 use tickwell_core::{Clock, Command, Game, Report, Settings, Speed};
 
-use super::files::{OpenFiles, RunFiles};
+use super::files::{OpenFiles, RunFiles, WhenBehind};
 use super::warn;
 use crate::{Error, Result, SystemClock};
 
@@ -37,7 +37,9 @@ impl RunPlan {
                 "a headless replay at speed 0 never ends: give another".into(),
             ));
         }
-        let (door, trace, files) = files.open(game.name(), game.version())?;
+        let has_no_player = is_headless && files.replay.is_some();
+        let when_behind = if has_no_player { WhenBehind::Wait } else { WhenBehind::GiveUp };
+        let (door, trace, files) = files.open(game.name(), game.version(), when_behind)?;
         let prepared = before_start()?;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));

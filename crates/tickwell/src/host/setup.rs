@@ -100,6 +100,14 @@ pub trait Host: Sized {
         self
     }
 
+    /// Names a file that the program reads, such as its bindings or a saved game. A run whose
+    /// recording, trace or report is that file, under any name, is refused. It need not exist yet.
+    #[must_use]
+    fn input_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.setup_mut().plan.files.inputs.push(path.into());
+        self
+    }
+
     /// Shows timing figures on top of the game, with keys to pause and step: [`Settings::overlay`].
     #[must_use]
     fn overlay(mut self) -> Self {
@@ -128,7 +136,7 @@ pub trait Host: Sized {
         self
     }
 
-    /// Leaves Ctrl-C and SIGTERM to the program. Otherwise they end the loop cleanly, and a
+    /// Leaves Ctrl-C, SIGTERM and SIGHUP to the program. Otherwise they end the loop cleanly, and a
     /// second one ends the process.
     #[must_use]
     fn leave_signals(mut self) -> Self {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-pub use super::posix::{ClockSource, Interrupts, processor_time, survive_file_size_limit};
+pub use super::posix::{
+    ClockSource, Interrupts, exceeds_file_size_limit, processor_time, survive_file_size_limit,
+};
 
 /// The clocks to try, best first. `CLOCK_MONOTONIC` is also the clock of timers and of vblank times.
 pub const CLOCK_SOURCES: [ClockSource; 3] = [

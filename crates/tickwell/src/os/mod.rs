@@ -34,6 +34,8 @@ use windows as system;
 
 pub use clock::SystemClock;
 #[cfg_attr(not(feature = "clap"), allow(unused_imports))]
+pub(crate) use system::exceeds_file_size_limit;
+#[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::processor_time;
 pub(crate) use system::{Interrupts, survive_file_size_limit};
 #[cfg(all(feature = "window", target_family = "wasm"))]

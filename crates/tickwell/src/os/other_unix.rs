@@ -4,7 +4,9 @@
 // `Waiter` measures how much it oversleeps.
 pub use std::thread::sleep;
 
-pub use super::posix::{ClockSource, Interrupts, processor_time, survive_file_size_limit};
+pub use super::posix::{
+    ClockSource, Interrupts, exceeds_file_size_limit, processor_time, survive_file_size_limit,
+};
 
 /// The clocks to try, best first. On Apple's systems `CLOCK_MONOTONIC` counts only microseconds.
 pub const CLOCK_SOURCES: [ClockSource; 2] = [

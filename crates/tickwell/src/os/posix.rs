@@ -4,9 +4,9 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::{Handle, Signals};
 
 #[derive(Clone, Copy, Debug)]
@@ -38,13 +38,21 @@ pub fn processor_time() -> Duration {
 /// counted, and while there are none, a signal is made to kill the process as usual.
 struct Listeners {
     count: usize,
-    /// Set while a signal should kill the process. It is `None` until the first loop listens.
-    fatal: Option<Arc<AtomicBool>>,
+    /// It is `None` until the first loop listens.
+    handlers: Option<Handlers>,
 }
 
-static LISTENERS: Mutex<Listeners> = Mutex::new(Listeners { count: 0, fatal: None });
+#[derive(Clone)]
+struct Handlers {
+    /// The signals that end a loop.
+    signals: Vec<libc::c_int>,
+    /// Set while a signal should kill the process.
+    fatal: Arc<AtomicBool>,
+}
 
-/// While this lives, Ctrl-C and SIGTERM call a function. A second signal ends the process.
+static LISTENERS: Mutex<Listeners> = Mutex::new(Listeners { count: 0, handlers: None });
+
+/// While this lives, Ctrl-C, SIGTERM and SIGHUP call a function. A second signal ends the process.
 pub struct Interrupts {
     handle: Handle,
     thread: Option<JoinHandle<()>>,
@@ -53,18 +61,21 @@ pub struct Interrupts {
 impl Interrupts {
     pub fn catch(on_signal: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
-        let fatal = match &listeners.fatal {
-            Some(fatal) => Arc::clone(fatal),
-            None => Arc::clone(listeners.fatal.insert(preserve_default_actions()?)),
+        let Handlers { signals, fatal } = match &listeners.handlers {
+            Some(handlers) => handlers.clone(),
+            None => listeners.handlers.insert(preserve_default_actions()?).clone(),
         };
-        let mut signals = Signals::new([SIGINT, SIGTERM])?;
+        let mut signals = Signals::new(signals)?;
         let handle = signals.handle();
         let thread = std::thread::Builder::new().name("signals".into()).spawn(move || {
             let mut first = None;
             for signal in signals.forever() {
+                let (first_signal, since) = *first.get_or_insert_with(|| (signal, Instant::now()));
                 // Tools such as `timeout` send the same signal twice in quick succession, so only a
-                // signal that comes later counts as the second one.
-                if first.get_or_insert_with(std::time::Instant::now).elapsed().as_millis() > 200 {
+                // signal that comes later counts as the second one. One hang-up can come from both
+                // the shell and the kernel, at any interval.
+                let is_same_hang_up = signal == SIGHUP && first_signal == SIGHUP;
+                if since.elapsed().as_millis() > 200 && !is_same_hang_up {
                     let _ = signal_hook::low_level::emulate_default_handler(signal);
                 }
                 on_signal();
@@ -80,19 +91,20 @@ impl Drop for Interrupts {
     fn drop(&mut self) {
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
         listeners.count -= 1;
-        if let Listeners { count: 0, fatal: Some(fatal) } = &*listeners {
-            fatal.store(true, Ordering::SeqCst);
+        if let Listeners { count: 0, handlers: Some(handlers) } = &*listeners {
+            handlers.fatal.store(true, Ordering::SeqCst);
         }
         self.handle.close();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-/// Keeps the default action of SIGINT and SIGTERM, killing the process, while the returned flag is
-/// set. A signal that is already handled or ignored is left alone.
-fn preserve_default_actions() -> io::Result<Arc<AtomicBool>> {
+/// Keeps the default action of the signals, killing the process, while the returned flag is set. A
+/// signal that is already handled or ignored is left alone.
+fn preserve_default_actions() -> io::Result<Handlers> {
     let fatal = Arc::new(AtomicBool::new(true));
-    for signal in [SIGINT, SIGTERM] {
+    let mut signals = Vec::new();
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
         // SAFETY: `sigaction` is plain data, for which zeros are valid. With a null new action, the
         // call only writes the present one.
         let present = unsafe {
@@ -100,11 +112,16 @@ fn preserve_default_actions() -> io::Result<Arc<AtomicBool>> {
             libc::sigaction(signal, std::ptr::null(), &mut present);
             present
         };
-        if present.sa_sigaction == libc::SIG_DFL {
+        let is_default = present.sa_sigaction == libc::SIG_DFL;
+        // `nohup` ignores SIGHUP so that the program goes on, and a server may reload on it.
+        if is_default || signal != SIGHUP {
+            signals.push(signal);
+        }
+        if is_default {
             signal_hook::flag::register_conditional_default(signal, Arc::clone(&fatal))?;
         }
     }
-    Ok(fatal)
+    Ok(Handlers { signals, fatal })
 }
 
 /// Blocks SIGXFSZ on this thread, so that a write past the file size limit returns an error
@@ -117,4 +134,13 @@ pub fn survive_file_size_limit() {
         libc::sigaddset(&mut signals, libc::SIGXFSZ);
         libc::pthread_sigmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
     }
+}
+
+/// Whether a file of this many bytes is larger than `ulimit -f` allows.
+#[cfg_attr(not(feature = "clap"), allow(dead_code))]
+pub fn exceeds_file_size_limit(length: usize) -> bool {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call writes one `rlimit`, and `limit` is one.
+    let is_known = unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) } == 0;
+    is_known && length as libc::rlim_t > limit.rlim_cur
 }

@@ -1,13 +1,16 @@
 //! Clocks, sleeping and Ctrl-C on Windows.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// The standard library sleeps on a high-resolution timer where Windows has one.
 pub use std::thread::sleep;
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::FILETIME;
-use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+use windows_sys::Win32::System::Console::{
+    CTRL_BREAK_EVENT, CTRL_C_EVENT, CTRL_CLOSE_EVENT, SetConsoleCtrlHandler,
+};
 use windows_sys::Win32::System::Performance::{QueryPerformanceCounter, QueryPerformanceFrequency};
 use windows_sys::Win32::System::SystemInformation::GetTickCount64;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetProcessTimes};
@@ -71,7 +74,11 @@ fn listeners() -> MutexGuard<'static, Vec<Listener>> {
     LISTENERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// While this lives, Ctrl-C and Ctrl-Break call a function. A second one ends the process.
+/// Set once the console has been closed, after which its handler never returns.
+static IS_CLOSING: AtomicBool = AtomicBool::new(false);
+
+/// While this lives, Ctrl-C, Ctrl-Break and closing the console call a function. A second one ends
+/// the process.
 pub struct Interrupts(Listener);
 
 impl Interrupts {
@@ -89,19 +96,36 @@ impl Interrupts {
 impl Drop for Interrupts {
     fn drop(&mut self) {
         listeners().retain(|listener| !Arc::ptr_eq(listener, &self.0));
-        // SAFETY: this takes away the one entry that `catch` added.
-        unsafe { SetConsoleCtrlHandler(Some(on_console_event), 0) };
+        // The call would wait for a handler that is running.
+        if !IS_CLOSING.load(Ordering::SeqCst) {
+            // SAFETY: this takes away the one entry that `catch` added.
+            unsafe { SetConsoleCtrlHandler(Some(on_console_event), 0) };
+        }
     }
 }
 
 extern "system" fn on_console_event(kind: u32) -> BOOL {
-    if kind != CTRL_C_EVENT && kind != CTRL_BREAK_EVENT {
+    if ![CTRL_C_EVENT, CTRL_BREAK_EVENT, CTRL_CLOSE_EVENT].contains(&kind) {
         return 0;
     }
     let notified = std::mem::take(&mut *listeners());
+    let is_closing = kind == CTRL_CLOSE_EVENT && !notified.is_empty();
+    IS_CLOSING.fetch_or(is_closing, Ordering::SeqCst);
     notified.iter().for_each(|listener| listener());
+    if is_closing {
+        // Windows ends the process when this returns, and otherwise gives it five seconds.
+        loop {
+            std::thread::park();
+        }
+    }
     BOOL::from(!notified.is_empty())
 }
 
 /// No signal is sent here for a file that is too large.
 pub fn survive_file_size_limit() {}
+
+/// A process has no limit of its own on the size of files here.
+#[cfg_attr(not(feature = "clap"), allow(dead_code))]
+pub fn exceeds_file_size_limit(_length: usize) -> bool {
+    false
+}

@@ -2,6 +2,8 @@
 //!
 //! Tests that need more than Rust are ignored, and `cargo xtask` picks them by their module's name.
 
+#[cfg(target_os = "linux")]
+mod backlog;
 #[cfg(feature = "files")]
 mod bindings;
 #[cfg(all(target_os = "linux", feature = "gamepad", feature = "window"))]
@@ -9,6 +11,7 @@ mod gamepad;
 mod headless;
 #[cfg(target_os = "linux")]
 mod installed;
+mod periodic;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod programs;
 mod recording;

@@ -36,6 +36,26 @@ fn ctrl_c_and_sigterm_end_a_run_cleanly_with_its_report() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_ends_a_run_cleanly_unless_it_is_ignored_as_under_nohup() {
+    let start = |disposition: &str| {
+        let mut bounce = Command::new("env");
+        let run =
+            desktop::Program::start_with_report(bounce.args([disposition, BOUNCE, "--headless"]));
+        desktop::wait_for("some frames", || (run.wake_ups() > 100).then_some(()));
+        run.signal("HUP");
+        run
+    };
+    assert!(start("--default-signal=HUP").report()["ticks"].as_u64().unwrap() > 0);
+
+    let mut run = start("--ignore-signal=HUP");
+    let before = run.wake_ups();
+    desktop::wait_for("more frames", || (run.wake_ups() > before + 100).then_some(()));
+    run.signal("TERM");
+    assert!(run.wait().success());
+}
+
 #[test]
 fn a_bad_option_is_wrong_usage_and_is_named() {
     for bad in [

@@ -3,5 +3,7 @@
 mod headless;
 #[cfg(target_os = "linux")]
 mod recording;
+#[cfg(target_os = "linux")]
+mod report;
 #[cfg(unix)]
 mod web;

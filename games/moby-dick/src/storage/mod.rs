@@ -53,6 +53,11 @@ impl Storage {
         Self(folder.to_owned())
     }
 
+    /// The paths of all three files, whether or not they exist.
+    pub fn files(&self) -> [PathBuf; 3] {
+        [SETTINGS, BEST_TIMES, BINDINGS].map(|name| self.0.join(name))
+    }
+
     /// Reads all three files.
     pub fn load(&self) -> Saved {
         let mut problems = Vec::new();

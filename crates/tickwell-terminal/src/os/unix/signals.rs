@@ -31,6 +31,11 @@ static USE_DEFAULT_ACTION: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 pub struct Signals(Handle);
 
 impl Signals {
+    /// Puts a handler on SIGHUP. A runner that starts afterwards then leaves that signal to us.
+    pub fn claim_hang_up() {
+        LazyLock::force(&USE_DEFAULT_ACTION);
+    }
+
     /// Catches SIGINT and SIGTERM only if `interrupts` is set. `restore_terminal` is called on the
     /// signal thread when the process may die before the loop can clean up.
     pub fn catch(

@@ -1,4 +1,4 @@
-//! Writes a file from a thread of its own, so that no frame waits for the disk.
+//! Writes a file from a thread of its own, so that no player waits for the disk.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -12,10 +12,31 @@ use crate::{Error, Result};
 
 /// What is added reaches the system within this time, and is then safe from `kill -9`.
 const DELAY: Duration = Duration::from_millis(500);
-/// The file is given up if the disk falls this many bytes behind.
+/// A batch of this many bytes is written without that delay.
+const FULL_BATCH: usize = 4 << 20;
+/// A file that is not waited for is given up if its writing falls this many bytes behind.
 const MOST_WAITING: usize = 64 << 20;
-/// The end of a run, or a panic, waits no longer than this for a disk that has stopped.
+/// A panic, or the end of a run with a player, waits no longer than this for the writing.
 const TIMEOUT: Duration = Duration::from_secs(5);
+
+/// What to do when a file is added to faster than it is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::host) enum WhenBehind {
+    /// End the file early, because somebody is playing.
+    GiveUp,
+    /// Hold up the loop for as long as it takes.
+    Wait,
+}
+
+/// What follows a batch.
+#[derive(Clone, Copy)]
+pub(super) enum Sequel {
+    More,
+    /// Nothing: the file is complete.
+    End,
+    /// The rest of the run, which the file will lack.
+    Lost,
+}
 
 /// What frames add to a file, in whatever form costs them least.
 pub(super) trait Batch: Default + Send + 'static {
@@ -52,15 +73,19 @@ struct Shared<B> {
 }
 
 /// What the loop's thread holds of such a file. Dropping it completes the file.
-pub(super) struct BackgroundWriter<B: Batch>(Arc<Shared<B>>);
+pub(super) struct BackgroundWriter<B: Batch> {
+    shared: Arc<Shared<B>>,
+    when_behind: WhenBehind,
+}
 
 impl<B: Batch> BackgroundWriter<B> {
-    /// Creates the file. On the thread, `encode` empties each batch into bytes, and is told which
-    /// is the last. If that or a write fails, the user is told that the `what` has ended.
+    /// Creates the file. On the thread, `encode` empties each batch into bytes, and is told what
+    /// follows it. If that or a write fails, the user is told that the `what` has ended.
     pub fn create(
         path: &Path,
         what: &'static str,
-        mut encode: impl FnMut(&mut B, bool, &mut Vec<u8>) -> io::Result<()> + Send + 'static,
+        when_behind: WhenBehind,
+        mut encode: impl FnMut(&mut B, Sequel, &mut Vec<u8>) -> io::Result<()> + Send + 'static,
     ) -> Result<Self> {
         let path = path.to_owned();
         let mut file = match File::create(&path) {
@@ -72,9 +97,9 @@ impl<B: Batch> BackgroundWriter<B> {
         let mut bytes = Vec::new();
         let work = move || {
             crate::os::survive_file_size_limit();
-            let written = theirs.serve(|batch, is_last| {
+            let written = theirs.serve(|batch, sequel| {
                 bytes.clear();
-                let encoded = encode(batch, is_last, &mut bytes);
+                let encoded = encode(batch, sequel, &mut bytes);
                 append::<B>(&mut file, &bytes).and(encoded)
             });
             if let Err(cause) = written {
@@ -85,26 +110,41 @@ impl<B: Batch> BackgroundWriter<B> {
         };
         thread::Builder::new().name(what.into()).spawn(work).map_err(Error::System)?;
         flush_on_panic(Arc::<Shared<B>>::downgrade(&shared));
-        Ok(Self(shared))
+        Ok(Self { shared, when_behind })
     }
 
-    /// Adds to the file. It never waits for the disk.
+    /// Adds to the file.
     #[inline]
     pub fn add(&self, add: impl FnOnce(&mut B)) {
-        let mut state = self.0.lock();
-        if !state.is_over {
-            add(&mut state.batch);
-            state.is_over = state.batch.size() > MOST_WAITING;
-            if !mem::replace(&mut state.is_waiting, true) {
-                self.0.changed.notify_all();
-            }
+        let mut state = self.shared.lock();
+        if state.is_over {
+            return;
+        }
+        add(&mut state.batch);
+        if !mem::replace(&mut state.is_waiting, true) {
+            self.shared.changed.notify_all();
+        }
+        if state.batch.size() > FULL_BATCH {
+            self.hand_over(state);
+        }
+    }
+
+    /// Has the thread take a full batch as soon as it can.
+    #[cold]
+    fn hand_over(&self, mut state: MutexGuard<'_, State<B>>) {
+        if !mem::replace(&mut state.is_urgent, true) {
+            self.shared.changed.notify_all();
+        }
+        match self.when_behind {
+            WhenBehind::GiveUp => state.is_over = state.batch.size() > MOST_WAITING,
+            WhenBehind::Wait => drop(self.shared.changed.wait_while(state, |it| it.is_waiting)),
         }
     }
 
     /// Changes what is added to the file if there is a panic.
     #[inline]
     pub fn hold_for_crash(&self, change: impl FnOnce(&mut B)) {
-        change(&mut self.0.lock().for_crash);
+        change(&mut self.shared.lock().for_crash);
     }
 }
 
@@ -122,12 +162,14 @@ fn append<B: Batch>(file: &mut File, bytes: &[u8]) -> io::Result<()> {
 
 impl<B: Batch> Drop for BackgroundWriter<B> {
     fn drop(&mut self) {
-        let mut state = self.0.lock();
+        let mut state = self.shared.lock();
         state.is_closed = true;
         state.is_waiting |= !state.is_over;
         drop(state);
-        if !self.0.flush() {
-            warn("the disk does not answer, so a recording or a trace is incomplete");
+        while !self.shared.flush() {
+            if self.when_behind == WhenBehind::GiveUp {
+                return warn("a recording or a trace is cut short: its end was not written in 5 s");
+            }
         }
     }
 }
@@ -138,7 +180,7 @@ impl<B: Batch> Shared<B> {
     }
 
     /// The thread's work. It sleeps for as long as nothing is added.
-    fn serve(&self, mut write: impl FnMut(&mut B, bool) -> io::Result<()>) -> io::Result<()> {
+    fn serve(&self, mut write: impl FnMut(&mut B, Sequel) -> io::Result<()>) -> io::Result<()> {
         let mut batch = B::default();
         loop {
             let mut state = self.lock();
@@ -152,14 +194,22 @@ impl<B: Batch> Shared<B> {
             state.is_waiting = false;
             state.is_urgent = false;
             state.is_writing = true;
-            let is_last = state.is_closed;
-            let is_behind = state.is_over;
+            let sequel = match (state.is_over, state.is_closed) {
+                (true, _) => Sequel::Lost,
+                (false, true) => Sequel::End,
+                (false, false) => Sequel::More,
+            };
             drop(state);
-            write(&mut batch, is_last)?;
-            if is_behind {
-                return Err(io::Error::other("the disk has fallen 64 MiB behind"));
-            } else if is_last {
-                return Ok(());
+            // The loop may be waiting for the batch to be taken.
+            self.changed.notify_all();
+            write(&mut batch, sequel)?;
+            match sequel {
+                Sequel::More => {}
+                Sequel::End => return Ok(()),
+                Sequel::Lost => {
+                    let cause = "the run makes it faster than it can be written, by over 64 MiB";
+                    return Err(io::Error::other(cause));
+                }
             }
         }
     }

@@ -1,6 +1,8 @@
 //! The files that a run reads and writes, and what the user is told of them.
 
 mod background_writer;
+#[cfg(feature = "clap")]
+mod output;
 mod recording;
 #[cfg(feature = "clap")]
 mod report;
@@ -8,19 +10,25 @@ mod trace;
 mod trace_json;
 
 use std::fs::{self, File};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use tickwell_core::host::Door;
 use tickwell_core::{Ending, Failure, Replay, ReplayError, Report};
 
+pub(super) use self::background_writer::WhenBehind;
+#[cfg(feature = "clap")]
+pub use self::output::write_output;
 pub use self::recording::{RecordFile, open_replay};
 use self::trace::TraceFile;
 use super::warn;
+use crate::links::follow_links;
 use crate::{Error, Result};
 
 /// The paths that a run has been given.
 #[derive(Default)]
 pub(super) struct RunFiles {
+    /// What the program itself reads.
+    pub inputs: Vec<PathBuf>,
     pub replay: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub trace: Option<PathBuf>,
@@ -33,9 +41,13 @@ impl RunFiles {
         self,
         game: &str,
         version: Option<&str>,
+        when_behind: WhenBehind,
     ) -> Result<(Door, Option<TraceFile>, OpenFiles)> {
         self.check_that_they_differ()?;
         for path in [&self.record, &self.trace, &self.report].into_iter().flatten() {
+            if self.inputs.iter().any(|input| is_same_file(input, path)) {
+                return Err(Error::InputFile(path.into()));
+            }
             check_writable(path)?;
         }
         let mut door = Door::new();
@@ -43,9 +55,10 @@ impl RunFiles {
             door = door.replay(open_replay_of(game, version, path)?);
         }
         if let Some(path) = &self.record {
-            door = door.record(RecordFile::create(path)?);
+            door = door.record(RecordFile::create_with(path, when_behind)?);
         }
-        let trace = self.trace.map(|path| TraceFile::create(&path, game)).transpose()?;
+        let trace =
+            self.trace.map(|path| TraceFile::create(&path, game, when_behind)).transpose()?;
         let open = OpenFiles {
             replay: self.replay,
             #[cfg(feature = "clap")]
@@ -86,7 +99,7 @@ impl OpenFiles {
     /// Warns if the recording that was replayed is not of a whole run.
     pub fn warn_of(&self, ending: Option<Ending>, ticks: u64) {
         let why = match ending {
-            Some(Ending::CutShort) => "is cut short: the game was killed, or the disk was full",
+            Some(Ending::CutShort) => "is cut short: the game was killed, or the writing failed",
             Some(Ending::Abandoned) => "is of a run that did not finish, as in a panic",
             _ => return,
         };
@@ -130,9 +143,11 @@ fn check_writable(path: &Path) -> Result<()> {
     if fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir()) {
         return Ok(());
     }
-    let is_new = fs::symlink_metadata(path).is_err();
+    let is_new = !path.exists();
     let opened = File::options().create(true).append(true).open(path).map(drop);
-    let restored = opened.and_then(|()| if is_new { fs::remove_file(path) } else { Ok(()) });
+    // Windows' `NUL` seems new, and is no file afterwards either.
+    let remove = || follow_links(path).and_then(fs::remove_file);
+    let restored = opened.and_then(|()| if is_new && path.is_file() { remove() } else { Ok(()) });
     restored.map_err(|cause| Error::Write { path: path.into(), cause })
 }
 
@@ -144,7 +159,7 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
             && same_file::is_same_file(one, other).is_ok_and(|it| it);
     }
     let in_real_folder = |path: &Path| {
-        let whole = path::absolute(path).ok()?;
+        let whole = follow_links(path).ok()?;
         Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
     };
     in_real_folder(one).is_some_and(|it| Some(it) == in_real_folder(other))

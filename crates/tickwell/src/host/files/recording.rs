@@ -7,7 +7,7 @@ use std::path::Path;
 use tickwell_core::host::{Recorder, Tape};
 use tickwell_core::{Replay, ReplayError};
 
-use super::background_writer::{BackgroundWriter, Batch};
+use super::background_writer::{BackgroundWriter, Batch, WhenBehind};
 use crate::{Error, Result};
 
 /// Opens a recording, to be replayed or described.
@@ -65,6 +65,10 @@ pub struct RecordFile(BackgroundWriter<Records>);
 impl RecordFile {
     /// Creates the file, in place of any that is there.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        Self::create_with(path.as_ref(), WhenBehind::GiveUp)
+    }
+
+    pub(super) fn create_with(path: &Path, when_behind: WhenBehind) -> Result<Self> {
         let mut tape = Tape::default();
         let encode = move |records: &mut Records, _, file: &mut Vec<u8>| {
             let mut rest = &records.bytes[..];
@@ -77,7 +81,7 @@ impl RecordFile {
             tape.take(file);
             appended.map_err(io::Error::other)
         };
-        BackgroundWriter::create(path.as_ref(), "recording", encode).map(Self)
+        BackgroundWriter::create(path, "recording", when_behind, encode).map(Self)
     }
 }
 

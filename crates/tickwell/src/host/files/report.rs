@@ -1,12 +1,12 @@
 //! Writes a run's timing as JSON.
 
-use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tickwell_core::Report;
 
+use super::output::write_output;
 use crate::os::processor_time;
 use crate::{Error, Result};
 
@@ -90,8 +90,9 @@ impl ReportFile {
             tasks: tasks.collect(),
             checksum: checksum.map(|sum| format!("{sum:016x}")),
         };
-        let text = serde_json::to_string_pretty(&summary).map_err(std::io::Error::from);
-        text.and_then(|text| fs::write(&self.path, text + "\n"))
-            .map_err(|cause| Error::Write { path: self.path, cause })
+        match serde_json::to_string_pretty(&summary) {
+            Ok(text) => write_output(&self.path, text + "\n"),
+            Err(cause) => Err(Error::Write { path: self.path, cause: cause.into() }),
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tickwell_core::host::Tracer;
 use tickwell_core::{Event, FrameReport, RealInstant};
 
-use super::background_writer::{BackgroundWriter, Batch};
+use super::background_writer::{BackgroundWriter, Batch, Sequel, WhenBehind};
 use super::trace_json::{Entry, TraceJson};
 use crate::{Error, Result};
 
@@ -33,19 +33,21 @@ pub(in crate::host) struct TraceFile(BackgroundWriter<Entries>);
 
 impl TraceFile {
     /// Creates the file, in place of any that is there.
-    pub fn create(path: &Path, game: &str) -> Result<Self> {
+    pub fn create(path: &Path, game: &str, when_behind: WhenBehind) -> Result<Self> {
         let mut json =
             TraceJson::new(game).map_err(|cause| Error::Write { path: path.into(), cause })?;
-        let encode = move |entries: &mut Entries, is_last, file: &mut Vec<u8>| {
+        let encode = move |entries: &mut Entries, sequel, file: &mut Vec<u8>| {
             entries.list.drain(..).try_for_each(|entry| json.add(entry, &entries.names))?;
             entries.names.clear();
-            if is_last {
-                json.end()?;
+            match sequel {
+                Sequel::More => {}
+                Sequel::End => json.end()?,
+                Sequel::Lost => json.cut_short()?,
             }
             json.take(file);
             Ok(())
         };
-        let writer = BackgroundWriter::create(path, "trace", encode)?;
+        let writer = BackgroundWriter::create(path, "trace", when_behind, encode)?;
         // The file's opening is written even if no frame ever ends.
         writer.add(|_| {});
         Ok(Self(writer))

@@ -207,6 +207,11 @@ impl TraceJson {
         Ok(())
     }
 
+    /// Marks where the trace was given up. The array stays open, as in any trace that is cut.
+    pub fn cut_short(&mut self) -> io::Result<()> {
+        self.write(&instant(Category::End, "cut short", self.busy_until.unwrap_or_default(), None))
+    }
+
     /// Moves the lines so far to `file`.
     pub fn take(&mut self, file: &mut Vec<u8>) {
         file.append(&mut self.out);

@@ -67,3 +67,23 @@ fn a_check_exits_with_one_if_the_game_differs_or_the_file_is_missing() {
     std::fs::write(&file, play.finish().1).unwrap();
     assert_eq!(run(&["--check", file.to_str().unwrap()]).0, Some(1));
 }
+
+#[test]
+fn no_option_overwrites_the_players_files_or_takes_their_names() {
+    let config = tempfile::tempdir().unwrap();
+    let folder = config.path().join("moby-dick");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("settings.toml"), "version = 1").unwrap();
+    for (option, name) in [
+        ("--record", "settings.toml"),
+        ("--trace", "bindings.toml"),
+        ("--report", "best-times.toml"),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_moby-dick"));
+        command.args(["--headless", "--seconds=0.05", option]).arg(folder.join(name));
+        let output = command.env("XDG_CONFIG_HOME", config.path()).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{name}");
+    }
+    assert_eq!(std::fs::read_to_string(folder.join("settings.toml")).unwrap(), "version = 1");
+    assert_eq!(folder.read_dir().unwrap().count(), 1);
+}

@@ -1,0 +1,42 @@
+//! Writes a finished output, such as a report, to whatever the user has named.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use crate::links::{follow_links, names_open_file};
+use crate::replace::replace;
+use crate::{Error, Result};
+
+/// Writes a file that was named on a command line, as `--report` does. If that fails, a file that
+/// was there is left as it was.
+///
+/// A pipe, a device and a name such as `/dev/stdout` are written directly. So is a file that can be
+/// written but not replaced, as in a read-only folder. It needs the `clap` feature.
+pub fn write_output(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
+    let path = path.as_ref();
+    write(path, content.as_ref()).map_err(|cause| Error::Write { path: path.into(), cause })
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
+    let target = follow_links(path)?;
+    if names_open_file(&target) || is_special(&target) {
+        return fs::write(path, bytes);
+    }
+    match replace(&target, bytes) {
+        // A file that is mounted into a container is busy, and one that is open on Windows is denied.
+        Err(error)
+            if matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | ResourceBusy) =>
+        {
+            fs::write(path, bytes)
+        }
+        replaced => replaced,
+    }
+}
+
+fn is_special(path: &Path) -> bool {
+    // Windows makes `NUL`, `CON` and pipes into such paths, and gives no metadata for some of them.
+    path.as_os_str().as_encoded_bytes().starts_with(br"\\.\")
+        || fs::metadata(path).is_ok_and(|it| !it.is_file())
+}
