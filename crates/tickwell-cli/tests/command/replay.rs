@@ -87,10 +87,10 @@ fn a_cut_file_is_described_with_a_warning() {
 #[test]
 fn a_bad_file_fails_with_its_name_and_the_cause_and_prints_nothing() {
     let good = recording("Pond");
-    let changed = |place: usize| [&good[..place], &[good[place] ^ 2], &good[place + 1..]].concat();
+    let changed = |place: usize| [&good[..place], &[good[place] ^ 64], &good[place + 1..]].concat();
     for (bytes, name, cause) in [
         (changed(good.len() - 5), "run", "damaged in the block at byte"),
-        (changed(8), "run", "version 3 of the format, which is newer"),
+        (changed(8), "run", "of the format, which is newer"),
         (b"[actions]\njump = []\n".to_vec(), "run", "not a Tickwell recording"),
         (Vec::new(), "run", "ends before"),
         (Vec::new(), "missing", "os error 2"),

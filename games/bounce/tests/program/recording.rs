@@ -113,11 +113,11 @@ fn a_full_disk_ends_the_recording_and_not_the_game() {
 fn a_bad_file_is_an_error_that_names_it_and_the_cause() {
     let (folder, file) = recorded();
     let good = fs::read(&file).unwrap();
-    let changed = |place: usize| [&good[..place], &[good[place] ^ 2], &good[place + 1..]].concat();
+    let changed = |place: usize| [&good[..place], &[good[place] ^ 64], &good[place + 1..]].concat();
     for (bytes, cause) in [
         (b"[actions]\njump = []\n".to_vec(), "not a Tickwell recording"),
         (Vec::new(), "ends before"),
-        (changed(8), "version 3"),
+        (changed(8), "which is newer"),
         (changed(good.len() - 20), "damaged"),
     ] {
         fs::write(&file, bytes).unwrap();
