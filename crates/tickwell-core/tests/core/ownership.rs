@@ -4,12 +4,14 @@ use tickwell_core::*;
 
 use crate::rig::*;
 
+type Script = Box<dyn FnOnce(&mut Counter, &mut Context<Counter>)>;
+
 /// Counts how often its tasks have run.
 #[derive(Default)]
 struct Counter {
     runs: u32,
     screens: States<()>,
-    script: Option<Box<dyn FnOnce(&mut Self, &mut Context<Self>)>>,
+    script: Option<Script>,
 }
 
 impl Game for Counter {
