@@ -77,6 +77,9 @@ impl<G: Game> Loop<G> {
 
     /// Says that there is a display, or another one, and what refresh rate it claims. One that does
     /// not say is taken for 60 Hz until it has been measured. With no display, frames follow ticks.
+    ///
+    /// A claim under 20 Hz counts as none. One of exactly 59 Hz is taken for 59.94, and likewise for
+    /// the other television rates, because systems cut those down to whole hertz.
     pub fn set_display(&mut self, rate: Option<Rate>) {
         self.planner.pacer.set_display(rate);
         self.choose_rate(self.now());
@@ -89,8 +92,18 @@ impl<G: Game> Loop<G> {
         self.note_vblank();
     }
 
+    /// Says that a picture which was handed to the compositor at `ready` first appeared at `shown`.
+    /// From this, low latency learns how long before a vblank the compositor needs its picture. Pass
+    /// the [`vblank`](Self::vblank) on as well.
+    pub fn picture_shown(&mut self, ready: RealInstant, shown: RealInstant) {
+        self.planner.pacer.picture_shown(shown - ready);
+    }
+
     /// Says that a present which waits for the display returned `at` a moment. Call it after each such
     /// frame, outside [`frame`](Self::frame). The loop then leaves the waiting to that present.
+    ///
+    /// A present that only joins a queue tells nothing of the display, so pass on each
+    /// [`vblank`](Self::vblank) too if you can.
     pub fn presented(&mut self, at: RealInstant) {
         self.planner.pacer.presented(at);
         self.choose_rate(at);

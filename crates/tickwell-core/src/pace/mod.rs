@@ -1,6 +1,8 @@
 //! When the next frame should start, and how to wait for it. Policy only: nothing here sleeps.
 
 mod calibration;
+mod claim;
+mod compositor;
 mod fixed_rate;
 mod follower;
 mod frame_rate;
@@ -9,6 +11,7 @@ mod limiter;
 mod pacer;
 mod predictor;
 mod present;
+mod queue;
 mod rate_range;
 mod refresh;
 mod samples;

@@ -3,14 +3,16 @@
 use core::num::NonZeroU32;
 use core::time::Duration;
 
+use super::compositor::{CompositorLead, TIMING_ERROR};
 use super::fixed_rate::{FixedRate, Start};
 use super::governor::Governor;
 use super::predictor::Predictor;
 use super::present::PresentMonitor;
+use super::queue::{MAX_BACKLOG, Queue, Wait};
 use super::rate_range::Pace;
 use super::refresh::RefreshEstimator;
 use super::synced::Synced;
-use super::{FrameRate, Inactive};
+use super::{FrameRate, Inactive, claim};
 use crate::time::{Rate, RealInstant, nanos};
 
 const EVERY_REFRESH: Pace = Pace::Divided(NonZeroU32::MIN);
@@ -55,6 +57,8 @@ pub(crate) struct Pacer {
     blocking: bool,
     presented: bool,
     present: PresentMonitor,
+    queue: Queue,
+    compositor: CompositorLead,
 }
 
 impl Pacer {
@@ -93,33 +97,95 @@ impl Pacer {
     }
 
     pub fn set_display(&mut self, claimed: Option<Rate>) {
+        let claimed = claimed.and_then(claim::corrected);
         if self.refresh.as_ref().is_none_or(|refresh| refresh.claimed() != claimed) {
             self.refresh = Some(RefreshEstimator::new(claimed));
+            self.compositor = CompositorLead::default();
             self.chosen_for = None;
         }
     }
 
+    /// Takes in a vblank from the window system. Beside a blocking present it is needed only while a
+    /// queue keeps that present from waiting.
     pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
+        let is_needed = || {
+            self.queue.is_suspected()
+                && !self.present.last_waited()
+                && self.refresh.as_ref().is_none_or(|refresh| refresh.is_new(at))
+        };
+        if !self.blocking || is_needed() {
+            self.add_vblank(at, count, false);
+        }
+    }
+
+    fn add_vblank(&mut self, at: RealInstant, count: Option<u64>, is_from_present: bool) {
         let refresh = self.refresh.get_or_insert_with(|| RefreshEstimator::new(None));
         let stride = self.period.div_duration_f64(refresh.rate().period()) + 0.5;
-        refresh.add(at, count, (stride as u32).max(1), self.blocking);
+        refresh.add(at, count, (stride as u32).max(1), is_from_present);
         self.chosen_for = None;
+    }
+
+    /// Hears how long a picture took from being ready to being shown.
+    pub fn picture_shown(&mut self, delay: Duration) {
+        if let Some(refresh) = self.refresh.as_ref().filter(|_| self.ends_just_in_time()) {
+            self.compositor.add(delay, refresh.period());
+        }
+    }
+
+    /// Whether frames are aimed to end as late as they can for their vblanks.
+    #[inline]
+    fn ends_just_in_time(&self) -> bool {
+        self.low_latency && matches!(&self.mode, Mode::Synced(synced) if synced.is_timed())
     }
 
     pub fn presented(&mut self, now: RealInstant) {
         self.blocking = true;
         self.presented = true;
         self.chosen_for = None;
+        let expects_short_wait = self.ends_just_in_time() && !self.queue.is_suspected();
         let refresh = self.refresh.get_or_insert_with(|| RefreshEstimator::new(None));
-        let claimed = refresh.claimed();
-        let measured = refresh.measured();
-        if !self.present.returned(now, claimed.map(Rate::period), measured.map(Rate::period)) {
-            return;
+        let claimed = refresh.claimed().map(Rate::period);
+        let measured = refresh.measured().map(Rate::period);
+        let period = refresh.period();
+        if self.present.returned(now, claimed, measured, expects_short_wait) {
+            self.present_waited(now, period);
+        } else {
+            self.present_did_not_wait(now, period);
         }
-        self.vblank(now, None);
-        if let Mode::Synced(synced) = &mut self.mode {
-            synced.end(Some(now));
+    }
+
+    fn present_waited(&mut self, now: RealInstant, period: Duration) {
+        self.add_vblank(now, None, true);
+        let wait = self.ends_just_in_time().then(|| self.queue.explain_wait());
+        let Mode::Synced(synced) = &mut self.mode else { return };
+        synced.end(Some(now));
+        match wait {
+            None => {}
+            Some(Wait::OwnVblank) => self.compositor.add(now - self.present.frame_end, period),
+            // If no lead keeps the queue empty, emptying it would only lose more frames.
+            Some(Wait::BacklogAgain) if !self.compositor.raise(period) => {}
+            Some(Wait::Backlog | Wait::BacklogAgain) => synced.skip_to(now + period * MAX_BACKLOG),
         }
+    }
+
+    fn present_did_not_wait(&mut self, now: RealInstant, period: Duration) {
+        let (could_have_waited, is_off_grid) = match &self.mode {
+            Mode::Synced(synced) if synced.is_timed() => {
+                (now + period / 4 < synced.due(), now > synced.due() + period / 8)
+            }
+            Mode::Synced(_) => (true, !self.present.last_was_early()),
+            _ => (true, false),
+        };
+        self.queue.note_no_wait(could_have_waited);
+        if let Some(refresh) = self.refresh.as_mut().filter(|_| is_off_grid) {
+            refresh.add_miss(now);
+        }
+    }
+
+    /// Whether the waiting can be left to a blocking present.
+    #[inline]
+    fn present_sets_pace(&self) -> bool {
+        self.blocking && !self.present.has_stopped_waiting()
     }
 
     /// Chooses how frames are spaced from now on, if anything that bears on it has changed.
@@ -137,7 +203,7 @@ impl Pacer {
         let follows_display = matches!(pace, Pace::Divided(_));
         let refresh = self.refresh.as_ref();
         self.variable = follows_display && refresh.is_some_and(|it| !it.seems_fixed());
-        let waits = self.blocking && !self.present.has_stopped_waiting();
+        let waits = self.present_sets_pace();
         if follows_display && waits && refresh.is_some_and(RefreshEstimator::is_unknown) {
             // A present carries no refresh count, so measuring the period needs one on every refresh.
             pace = EVERY_REFRESH;
@@ -150,9 +216,8 @@ impl Pacer {
         self.low_latency = wanted.low_latency;
         let synced = match (pace, &self.refresh) {
             (Pace::Divided(divisor), Some(refresh)) => {
-                let can_follow = refresh.is_locked() || (self.blocking && pace == EVERY_REFRESH);
-                let unpaced = self.blocking && self.present.has_stopped_waiting();
-                (can_follow && !unpaced).then_some((divisor, refresh))
+                let can_follow = refresh.is_locked() || (waits && pace == EVERY_REFRESH);
+                can_follow.then_some((divisor, refresh))
             }
             _ => None,
         };
@@ -221,7 +286,7 @@ impl Pacer {
         match &self.mode {
             Mode::Free => None,
             Mode::Fixed(fixed) => Some(fixed.deadline()),
-            Mode::Synced(synced) => Some(synced.target),
+            Mode::Synced(synced) => Some(synced.due()),
         }
     }
 
@@ -294,7 +359,21 @@ impl Pacer {
         if let Mode::Synced(synced) = &mut self.mode {
             synced.end(None);
         }
+        if self.ends_just_in_time() {
+            self.make_way_for_late_picture(now);
+        }
         self.overran
+    }
+
+    /// A picture that has missed its vblank takes the next one. Where a later picture cannot replace
+    /// it, the next frame gives that vblank up, or all that follow would be a refresh late.
+    fn make_way_for_late_picture(&mut self, now: RealInstant) {
+        let (Mode::Synced(synced), Some(refresh)) = (&mut self.mode, &self.refresh) else { return };
+        let lead = self.compositor.value();
+        let holds_up_others = (self.blocking && self.queue.is_suspected()) || !lead.is_zero();
+        if holds_up_others && self.cost.typical() < refresh.period() {
+            synced.skip_to(refresh.after(now + lead + TIMING_ERROR));
+        }
     }
 
     /// Says whether a slice of spare-time work that ended at `now` has made the next frame late.
@@ -308,12 +387,13 @@ impl Pacer {
     /// Plans the next frame, once the last has ended and the pace has been chosen.
     #[inline]
     pub fn plan(&mut self, now: RealInstant) {
+        let present_sets_pace = self.present_sets_pace();
         let (Mode::Synced(synced), Some(refresh)) = (&mut self.mode, &self.refresh) else { return };
         let starts_late = self.low_latency || synced.divisor.get() > 1;
-        if self.blocking && !(starts_late && refresh.is_locked()) {
+        if present_sets_pace && !(starts_late && refresh.is_locked()) {
             synced.follow_present(self.time, now, refresh);
         } else {
-            synced.aim(now, refresh, &self.cost, self.low_latency);
+            synced.aim(now, refresh, &self.cost, self.low_latency, self.compositor.value());
         }
     }
 

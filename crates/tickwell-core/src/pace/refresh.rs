@@ -203,6 +203,22 @@ impl RefreshEstimator {
         }
     }
 
+    /// Takes in a frame that kept to no vblank: the display did not hold it back, though it was slow.
+    pub fn add_miss(&mut self, at: RealInstant) {
+        self.vblanks_seen = self.vblanks_seen.saturating_add(1);
+        self.outlier_share += (1.0 - self.outlier_share) / 16.0;
+        if self.outlier_share > 0.25 {
+            self.start_again(at, false, false);
+            // The frame's own time says nothing of the phase.
+            self.fit = None;
+        }
+    }
+
+    /// Whether `at` is a later vblank than the last one taken in.
+    pub fn is_new(&self, at: RealInstant) -> bool {
+        self.last.is_none_or(|(last, _)| at > last + self.period() / 4)
+    }
+
     fn start_again(&mut self, at: RealInstant, may_override_claim: bool, counted: bool) {
         let vblanks_to_lock = match self.steady {
             LONG_STEADY.. if self.steady / 2 > self.vblanks_to_lock => VBLANKS_TO_LOCK,

@@ -18,7 +18,9 @@ const MIN_FRAME_TIME: Duration = Duration::from_millis(1);
 pub(super) struct Synced {
     pub divisor: NonZeroU32,
     /// The vblank that the frame in progress, or else the next one, is aimed at.
-    pub target: RealInstant,
+    target: RealInstant,
+    /// How long before that vblank the picture must be ready.
+    compositor_lead: Duration,
     /// The vblank that the last finished frame was aimed at.
     reached: RealInstant,
     pub deadline: RealInstant,
@@ -32,7 +34,31 @@ impl Synced {
     pub fn new(divisor: NonZeroU32, last: RealInstant, refresh: &RefreshEstimator) -> Self {
         let target = refresh.after(last + refresh.period() / 2);
         let smoother = Smoother::default();
-        Self { divisor, target, reached: target, deadline: last, timed: false, smoother }
+        Self {
+            divisor,
+            target,
+            compositor_lead: Duration::ZERO,
+            reached: target,
+            deadline: last,
+            timed: false,
+            smoother,
+        }
+    }
+
+    /// When the picture of the frame in progress, or else of the next one, must be ready.
+    #[inline]
+    pub fn due(&self) -> RealInstant {
+        self.target - self.compositor_lead
+    }
+
+    /// Whether frames start by the clock, and not when a present returns.
+    pub fn is_timed(&self) -> bool {
+        self.timed
+    }
+
+    /// Leaves the vblanks up to `vblank` to pictures that have been made already.
+    pub fn skip_to(&mut self, vblank: RealInstant) {
+        self.reached = self.reached.max(vblank);
     }
 
     /// Starts a frame, given the moment that the last one stood for.
@@ -46,7 +72,8 @@ impl Synced {
         if self.timed {
             start = Start::against(self.deadline, refresh.period(), now);
             if start.late {
-                self.target = self.target.max(refresh.after(now + refresh.period() / 4));
+                let soonest = now + self.compositor_lead + refresh.period() / 4;
+                self.target = self.target.max(refresh.after(soonest));
             }
         }
         if refresh.seems_fixed() {
@@ -76,6 +103,7 @@ impl Synced {
     ) {
         let floor = refresh.claimed().map_or(MIN_FRAME_TIME, |rate| rate.period() / 3);
         self.timed = false;
+        self.compositor_lead = Duration::ZERO;
         self.deadline = last + floor;
         self.target = now + refresh.period();
     }
@@ -87,6 +115,7 @@ impl Synced {
         refresh: &RefreshEstimator,
         cost: &Predictor,
         low_latency: bool,
+        compositor_lead: Duration,
     ) {
         let period = refresh.period();
         let spacing = period.saturating_mul(self.divisor.get());
@@ -98,8 +127,10 @@ impl Synced {
         let lead =
             if low_latency { cost.high() + LOW_LATENCY_MARGIN } else { whole_periods }.min(spacing);
         let earliest_target = self.reached + (spacing - period / 2);
-        self.target = refresh.after(earliest_target.max(now + (lead - lead / 4)));
+        self.compositor_lead = if low_latency { compositor_lead } else { Duration::ZERO };
+        let soonest = now + self.compositor_lead + (lead - lead / 4);
+        self.target = refresh.after(earliest_target.max(soonest));
         self.timed = true;
-        self.deadline = self.target - lead;
+        self.deadline = self.due() - lead;
     }
 }

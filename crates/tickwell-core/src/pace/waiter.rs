@@ -4,6 +4,8 @@
 //! idle state. A short one soon after it is far more exact. So a wait has three parts: a long sleep,
 //! short sleeps, and a spin for what is left. Each kind of sleep ends early by a margin, which is
 //! learnt from how this machine has overslept lately.
+//!
+//! Some systems stretch a sleep in proportion to its length. There the long sleep is made in steps.
 
 use core::time::Duration;
 
@@ -14,6 +16,8 @@ use crate::time::{Clock, RealInstant};
 const MAX_SHORT_SLEEP: Duration = Duration::from_micros(300);
 /// A sleep that would save less than this costs as much as spinning, and is less sure.
 const MIN_SLEEP: Duration = Duration::from_micros(5);
+/// Where sleeps are stretched, one of this length or less ends late by no more than a margin covers.
+const MAX_LAST_STEP: Duration = Duration::from_micros(400);
 /// The margins are recomputed once in this many waits.
 const WAITS_PER_UPDATE: u32 = 16;
 /// The cost of waking late, in units of margin: a margin grows only while that saves more than it
@@ -28,6 +32,12 @@ pub trait Sleeper: Clock {
     /// Gives up the processor for about `span`. It may return late, or early.
     fn sleep(&mut self, span: Duration);
 
+    /// Whether a sleep may last up to a quarter longer than asked, as on macOS, which delays timers
+    /// to fire them together.
+    fn stretches_sleeps(&self) -> bool {
+        false
+    }
+
     /// Passes a moment without giving up the processor.
     fn spin(&mut self) {
         core::hint::spin_loop();
@@ -38,7 +48,7 @@ pub trait Sleeper: Clock {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precision {
-    /// One sleep a wait and no spinning. It ends as late as the system makes it.
+    /// Only the long sleep, and no spinning. It ends as late as the system makes it.
     NeverSpin,
     /// Nearly all waits end on time, with at most 1 ms of spinning, and mostly far less.
     #[default]
@@ -51,7 +61,8 @@ pub enum Precision {
 /// Waits until deadlines, and learns as it goes how early it must wake.
 ///
 /// [`wait_until`](Self::wait_until) does it all. A host that has to wait inside its own event loop
-/// does so until [`wake_time`](Self::wake_time), and then calls [`finish`](Self::finish).
+/// does so until [`wake_time`](Self::wake_time), in sleeps of [`sleep_span`](Self::sleep_span), and
+/// then calls [`finish`](Self::finish).
 #[derive(Clone, Debug)]
 pub struct Waiter<S> {
     sleeper: S,
@@ -126,7 +137,7 @@ impl<S: Sleeper> Waiter<S> {
         let began = self.sleeper.now();
         let mut now = began;
         while began <= now && now < wake {
-            self.sleeper.sleep(wake - now);
+            self.sleeper.sleep(self.sleep_span(wake - now));
             now = self.sleeper.now();
             slept = true;
         }
@@ -136,6 +147,12 @@ impl<S: Sleeper> Waiter<S> {
     /// When the long part of a wait for `deadline` should end.
     pub fn wake_time(&self, deadline: RealInstant) -> RealInstant {
         deadline - self.long.value
+    }
+
+    /// How long to sleep when `left` remains until the [`wake_time`](Self::wake_time). It is all of
+    /// that, unless the system [stretches sleeps](Sleeper::stretches_sleeps): then ask again after it.
+    pub fn sleep_span(&self, left: Duration) -> Duration {
+        if self.sleeper.stretches_sleeps() && left > MAX_LAST_STEP { left - left / 4 } else { left }
     }
 
     /// Waits out the last part, and returns the time at which it ended. `slept` says whether the

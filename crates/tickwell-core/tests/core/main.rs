@@ -25,6 +25,7 @@ mod player;
 mod pointer;
 mod random_games;
 mod rates;
+mod real_displays;
 mod recording;
 mod replay;
 mod rig;

@@ -19,16 +19,27 @@ pub struct Machine {
     clock: ManualClock,
     random: Random,
     oversleep: Oversleep,
+    stretches_sleeps: bool,
     pub spun: Cell<Duration>,
+    pub sleeps: u32,
 }
 
 pub type Oversleep = fn(&mut Random, RealInstant, Duration) -> Duration;
 
 impl Machine {
     pub fn waiter(clock: &ManualClock, oversleep: Oversleep) -> Waiter<Self> {
+        Waiter::new(Self::new(clock, oversleep))
+    }
+
+    /// A machine like a Mac, whose sleeps end up to a quarter late.
+    pub fn stretching_waiter(clock: &ManualClock, oversleep: Oversleep) -> Waiter<Self> {
+        Waiter::new(Self { stretches_sleeps: true, ..Self::new(clock, oversleep) })
+    }
+
+    fn new(clock: &ManualClock, oversleep: Oversleep) -> Self {
         let clock = clock.clone();
         let random = Random::new(3);
-        Waiter::new(Self { clock, random, oversleep, spun: Cell::default() })
+        Self { clock, random, oversleep, stretches_sleeps: false, spun: Cell::default(), sleeps: 0 }
     }
 }
 
@@ -40,8 +51,13 @@ impl Clock for Machine {
 
 impl Sleeper for Machine {
     fn sleep(&mut self, span: Duration) {
+        self.sleeps += 1;
         let end = self.now() + span;
         self.clock.set(end + (self.oversleep)(&mut self.random, end, span));
+    }
+
+    fn stretches_sleeps(&self) -> bool {
+        self.stretches_sleeps
     }
 
     fn spin(&mut self) {
@@ -62,12 +78,20 @@ pub fn coarse(_: &mut Random, end: RealInstant, _: Duration) -> Duration {
     RealInstant::from_nanos(end.as_nanos().next_multiple_of(15_625_000)) - end
 }
 
+pub fn a_quarter_late(random: &mut Random, _: RealInstant, span: Duration) -> Duration {
+    (span / 4).min(ms(5)) + us(random.range(5..20) as u64)
+}
+
+pub fn up_to_a_quarter_late(random: &mut Random, end: RealInstant, span: Duration) -> Duration {
+    a_quarter_late(random, end, span) * random.range(0..=100) as u32 / 100
+}
+
 /// How a host learns of the display.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
     /// The present returns at once, and the vblank that showed it is reported later.
     Vblanks,
-    /// The present returns at its vblank.
+    /// The present returns once the queue has room: with a queue of one, at its own vblank.
     Blocking,
 }
 
@@ -98,6 +122,12 @@ pub struct Screen {
     pub variable: bool,
     /// Whether presents return at once, and no vblanks are reported.
     pub covered: bool,
+    /// How many pictures a blocking present can queue, from one to three.
+    pub queue: usize,
+    /// Whether the window system reports vblanks beside a blocking present.
+    pub also_reports_vblanks: bool,
+    /// How long before a vblank the compositor takes the picture for it.
+    pub compositor_lead: Duration,
     /// Vblanks are noticed up to this many microseconds late.
     pub noise: i32,
     pub cost: Box<dyn FnMut(&mut Random) -> Duration>,
@@ -106,7 +136,17 @@ pub struct Screen {
     pub waiter: Waiter<Machine>,
     /// The nanoseconds and the count of the last vblank that showed a frame.
     vblank: (f64, u64),
-    unreported: VecDeque<(RealInstant, u64)>,
+    unreported: VecDeque<Feedback>,
+    /// When each of the latest pictures is seen to leave the queue.
+    queued: VecDeque<RealInstant>,
+}
+
+/// What the window system says of a picture.
+#[derive(Clone, Copy)]
+struct Feedback {
+    ready: RealInstant,
+    shown: RealInstant,
+    count: u64,
 }
 
 impl Screen {
@@ -119,7 +159,7 @@ impl Screen {
         let clock = probe.clock.clone();
         let (mut game, journal) = recording(probe, &clock, settings);
         if let Some(claimed) = claimed {
-            game.set_display(Some(Rate::hz(claimed)));
+            game.set_display(Rate::new(claimed, 1).ok());
         }
         Self {
             journal,
@@ -129,12 +169,16 @@ impl Screen {
             hz,
             variable: false,
             covered: false,
+            queue: 1,
+            also_reports_vblanks: false,
+            compositor_lead: Duration::ZERO,
             noise: 100,
             cost: Box::new(|_| ms(2)),
             way,
             random: Random::new(60),
             vblank: (3e6, 0),
             unreported: VecDeque::new(),
+            queued: VecDeque::new(),
         }
     }
 
@@ -161,9 +205,12 @@ impl Screen {
             && deadline.max(self.clock.now()) < end
         {
             let start = deadline.max(self.clock.now());
-            if let Some(&(at, count)) = self.unreported.front().filter(|it| it.0 <= start) {
+            if let Some(&feedback) = self.unreported.front().filter(|it| it.shown <= start) {
                 self.unreported.pop_front();
-                self.game.vblank(at, Some(count));
+                self.game.vblank(feedback.shown, Some(feedback.count));
+                if self.way == Way::Vblanks {
+                    self.game.picture_shown(feedback.ready, feedback.shown);
+                }
             }
             self.waiter.wait_until(deadline);
             seen.push(self.frame());
@@ -181,11 +228,12 @@ impl Screen {
             x = probe.x.at(frame);
             self.clock.advance(cost);
         });
-        let ready = self.clock.now().as_nanos() as f64;
+        let ready = self.clock.now();
+        let taken = (ready + self.compositor_lead).as_nanos() as f64;
         let period = 1e9 / self.hz;
         // Without a blocking present, a newer frame replaces one that is still waiting.
         let fewest = if self.way == Way::Blocking && !self.covered { 1.0 } else { 0.0 };
-        let periods = (ready - self.vblank.0) / period;
+        let periods = (taken - self.vblank.0) / period;
         let periods =
             if self.variable && periods > 0.0 { periods.max(1.0) } else { periods.ceil() };
         let periods = periods.max(fewest);
@@ -194,12 +242,18 @@ impl Screen {
         let shown = RealInstant::from_nanos(self.vblank.0 as u64);
         let noticed = shown + us(self.random.range(0..=self.noise) as u64);
         if self.way == Way::Blocking {
-            if !self.covered {
-                self.clock.set(noticed.max(self.clock.now()));
+            self.queued.push_back(noticed);
+            if self.queued.len() >= self.queue
+                && let Some(has_room) = self.queued.pop_front()
+                && !self.covered
+            {
+                self.clock.set(has_room.max(ready));
             }
             self.game.presented(self.clock.now());
-        } else if !self.covered && refreshes > 0 {
-            self.unreported.push_back((noticed, self.vblank.1));
+        }
+        let is_reported = self.way == Way::Vblanks || self.also_reports_vblanks;
+        if is_reported && !self.covered && refreshes > 0 {
+            self.unreported.push_back(Feedback { ready, shown: noticed, count: self.vblank.1 });
         }
         let delta = *self.game.game().deltas.last().unwrap();
         Seen { report, delta, x, age: shown - start, refreshes }
