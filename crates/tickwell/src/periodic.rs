@@ -205,7 +205,7 @@ fn run_beats(
                 parker.park();
             }
             Err(TryRecvError::Empty) if !sleep.is_zero() => {
-                parker.park_timeout(resolution.before_wait(sleep));
+                parker.park_timeout(resolution.before_wait(waiter.sleep_span(sleep)));
                 slept = true;
             }
             Err(TryRecvError::Empty) => {

@@ -40,6 +40,8 @@ impl Swapchain {
         let config = surface.get_default_config(&adapter, 1, 1);
         let mut config = config.ok_or_else(|| no_adapter("it offers no format"))?;
         config.present_mode = wgpu::PresentMode::Fifo;
+        // With the default of two, each picture would wait a refresh longer behind the one before.
+        config.desired_maximum_frame_latency = 1;
         // egui blends in gamma space, and wants a format that leaves its colours alone.
         let plain = config.format.remove_srgb_suffix();
         if surface.get_capabilities(&adapter).formats.contains(&plain) {

@@ -95,7 +95,7 @@ impl<R: Renderer> Presenter<R> {
     }
 
     /// Whether a frame's present waits for the display.
-    pub(super) fn present_blocks(&self) -> bool {
+    fn present_blocks(&self) -> bool {
         !self.is_told_when_to_draw && self.renderer.present_blocks()
     }
 

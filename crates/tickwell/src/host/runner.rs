@@ -157,7 +157,8 @@ impl<G: Game> Runner<G> {
                     return Next::Frame(deadline);
                 }
                 self.waiting_until = Some(wake);
-                Next::WaitUntil(now + self.resolution.before_wait(wake - now))
+                let span = self.waiter.sleep_span(wake - now);
+                Next::WaitUntil(now + self.resolution.before_wait(span))
             }
         }
     }

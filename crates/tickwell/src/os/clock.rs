@@ -74,4 +74,9 @@ impl Sleeper for SystemClock {
     fn sleep(&mut self, span: Duration) {
         system::sleep(span);
     }
+
+    /// Apple's kernel may put a timer off by a quarter of its length, up to 5 ms.
+    fn stretches_sleeps(&self) -> bool {
+        cfg!(target_vendor = "apple")
+    }
 }

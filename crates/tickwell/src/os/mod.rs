@@ -4,6 +4,8 @@
 #![allow(unsafe_code)]
 
 mod clock;
+#[cfg(any(windows, all(target_os = "macos", feature = "window"), test))]
+mod counter;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
 //! Clocks and sleeping on macOS and the BSDs.
 
 // According to Apple's Technical Note 2169, no other call wakes more precisely than a plain sleep.
-// `Waiter` measures how much it oversleeps.
+// `Waiter` measures how much it oversleeps, and makes a long one in steps.
 pub use std::thread::sleep;
 
 pub use super::posix::{

@@ -16,6 +16,8 @@ use windows_sys::Win32::System::SystemInformation::GetTickCount64;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetProcessTimes};
 use windows_sys::core::BOOL;
 
+use super::counter::counter_nanos;
+
 #[derive(Clone, Copy, Debug)]
 pub struct ClockSource {
     pub name: &'static str,
@@ -48,9 +50,7 @@ pub fn counts_to_nanos(count: u64) -> Option<u64> {
     let mut per_second = 0;
     // SAFETY: the call writes one integer.
     unsafe { QueryPerformanceFrequency(&mut per_second) };
-    let per_second = per_second as u64;
-    let seconds = count.checked_div(per_second)?;
-    Some(seconds * 1_000_000_000 + count % per_second * 1_000_000_000 / per_second)
+    counter_nanos(count, per_second as u64)
 }
 
 /// The processor time that all of this process's threads have used.

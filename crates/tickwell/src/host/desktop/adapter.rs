@@ -8,6 +8,7 @@ use winit::event::{DeviceEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::Window;
 
+use super::display_rate::DisplayRate;
 use super::monitor::claimed_rate;
 use super::winit_window::WinitWindow;
 use crate::host::{Next, Runner, WindowPolicy};
@@ -22,6 +23,7 @@ use crate::os::desktop;
 /// Call the methods of the same names from your `ApplicationHandler`.
 pub struct Adapter {
     window: WinitWindow,
+    display: DisplayRate,
 }
 
 impl Adapter {
@@ -34,7 +36,7 @@ impl Adapter {
         let size = window.inner_size();
         let has_focus = window.has_focus();
         let window = WinitWindow::new(window, desktop::quirks(event_loop), WindowPolicy::new());
-        let mut this = Self { window };
+        let mut this = Self { window, display: DisplayRate::default() };
         this.window_event(&WindowEvent::Resized(size), game);
         // An earlier window may have left the game hidden.
         game.event(Event::Visible(this.window.policy.is_visible()));
@@ -52,7 +54,14 @@ impl Adapter {
         let resized =
             self.window.event(event, game.now(), &|place| place, &mut |it| game.event(it));
         if resized.is_some() || matches!(event, WindowEvent::Moved(_) | WindowEvent::Occluded(_)) {
-            game.set_display(claimed_rate(&self.window.system.window));
+            self.display.mark_stale();
+            self.update_display(game);
+        }
+    }
+
+    fn update_display<G: Game>(&mut self, game: &mut Loop<G>) {
+        if self.display.update(game.now(), || claimed_rate(&self.window.system.window)) {
+            game.set_display(self.display.rate());
         }
     }
 
@@ -89,6 +98,7 @@ impl Adapter {
     /// Ends a batch of events, and does what the game has asked of the mouse and of text entry. Call
     /// this in place of [`about_to_wait`](Self::about_to_wait) if you pace the frames yourself.
     pub fn flush<G: Game>(&mut self, game: &mut Loop<G>) {
+        self.update_display(game);
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         devices.flush(&mut |event| game.event(event));
         devices.grant(game, |place| place);

@@ -118,7 +118,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
                 let left = moment - self.runner.now();
                 event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));
             }
-            Next::Wait => event_loop.set_control_flow(ControlFlow::Wait),
+            Next::Wait => {
+                self.monitor.rest();
+                event_loop.set_control_flow(ControlFlow::Wait);
+            }
             Next::Exit => self.exit(event_loop),
         }
         Ok(())
@@ -183,11 +186,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             return Ok(());
         }
         policy.begin_picture(game.now());
-        let blocks = self.presenter.present_blocks();
         let drawn = self.presenter.frame_with(game, &mut || self.monitor.before_present()).1;
-        if !blocks {
-            self.monitor.pass_on_vblank(game);
-        }
+        self.monitor.pass_on_vblank(game);
         if drawn.map_err(Error::Renderer)? {
             policy.presented(game.now(), system);
         }

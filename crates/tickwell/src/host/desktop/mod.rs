@@ -6,6 +6,7 @@ mod app;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
 mod devices;
+mod display_rate;
 mod game_window;
 mod keyboard;
 mod keys;

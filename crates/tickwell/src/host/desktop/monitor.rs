@@ -7,6 +7,7 @@ use tickwell_core::host::Loop;
 use tickwell_core::{Game, Rate};
 use winit::window::Window;
 
+use super::display_rate::DisplayRate;
 use crate::os::vblank::{self, Vblanks};
 
 /// A vblank further than this from now is stale, or on another machine's clock.
@@ -20,29 +21,30 @@ pub(super) fn claimed_rate(window: &Window) -> Option<Rate> {
 pub(super) struct Monitor {
     window: Arc<Window>,
     vblanks: Option<Box<dyn Vblanks>>,
-    /// What winit says, which on Windows is whole hertz.
-    claimed: Option<Rate>,
-    /// What the source of vblanks says.
-    exact: Option<Rate>,
+    display: DisplayRate,
 }
 
 impl Monitor {
     pub fn new(window: Arc<Window>) -> Self {
-        Self { vblanks: vblank::open(&window), window, claimed: None, exact: None }
+        Self { vblanks: vblank::open(&window), window, display: DisplayRate::default() }
     }
 
-    /// Looks which display the window is on now.
+    /// Looks which display the window is on, now or after one of the next frames.
     pub fn find<G: Game>(&mut self, game: &mut Loop<G>) {
-        let claimed = claimed_rate(&self.window);
-        if std::mem::replace(&mut self.claimed, claimed) != claimed {
-            self.exact = None;
+        self.display.mark_stale();
+        self.update_display(game);
+    }
+
+    fn update_display<G: Game>(&mut self, game: &mut Loop<G>) {
+        if self.display.update(game.now(), || claimed_rate(&self.window)) {
+            self.vblanks.iter_mut().for_each(|vblanks| vblanks.follow_window());
+            game.set_display(self.display.rate());
         }
-        game.set_display(self.exact.or(claimed));
     }
 
     /// The time between two refreshes, taken for that of 60 Hz if the display does not say.
     pub fn period(&self) -> Duration {
-        self.exact.or(self.claimed).unwrap_or(Rate::hz(60)).period()
+        self.display.rate().unwrap_or(Rate::hz(60)).period()
     }
 
     /// Asks to hear when the coming picture is shown.
@@ -51,26 +53,29 @@ impl Monitor {
         self.vblanks.iter_mut().for_each(|vblanks| vblanks.before_present());
     }
 
-    /// Passes on the latest vblank, after a frame whose present did not wait for one.
+    /// Notes that no frame is planned.
+    pub fn rest(&mut self) {
+        self.vblanks.iter_mut().for_each(|vblanks| vblanks.rest());
+    }
+
+    /// Passes on the latest vblank, and any change of display, after a frame.
     pub fn pass_on_vblank<G: Game>(&mut self, game: &mut Loop<G>) {
+        self.update_display(game);
         let now = game.now();
         let Some(vblank) = self.vblanks.as_mut().and_then(|vblanks| vblanks.latest()) else {
             return;
         };
-        let differs = |rate: Option<Rate>, by: f64| {
-            rate.zip(vblank.rate).is_some_and(|(ours, its)| (ours.as_hz() - its.as_hz()).abs() > by)
-        };
-        if (now - vblank.at).max(vblank.at - now) > FRESH {
+        let rate = self.display.rate();
+        let is_fresh = (now - vblank.at).max(vblank.at - now) <= FRESH;
+        if !is_fresh || !self.display.accept_vblank(vblank.rate) {
             return;
         }
-        if differs(self.claimed, 1.0) {
-            // Either the window has moved unannounced, or these are another monitor's vblanks.
-            return self.find(game);
-        }
-        if vblank.rate.is_some() && (self.exact.is_none() || differs(self.exact, 1.0)) {
-            self.exact = vblank.rate;
-            game.set_display(self.exact);
+        if self.display.rate() != rate {
+            game.set_display(self.display.rate());
         }
         game.vblank(vblank.at, vblank.count);
+        if let Some(ready) = vblank.picture_ready {
+            game.picture_shown(ready, vblank.at);
+        }
     }
 }

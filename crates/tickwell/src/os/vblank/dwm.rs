@@ -29,6 +29,7 @@ impl Vblanks for Dwm {
         }
         let rate = Rate::new(info.rateRefresh.uiNumerator, info.rateRefresh.uiDenominator).ok();
         let count = Some(info.cRefresh).filter(|count| *count != 0);
-        Some(Vblank { at: RealInstant::from_nanos(counts_to_nanos(self.0)?), count, rate })
+        let at = RealInstant::from_nanos(counts_to_nanos(self.0)?);
+        Some(Vblank { at, count, rate, picture_ready: None })
     }
 }

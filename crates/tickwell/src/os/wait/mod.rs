@@ -1,5 +1,7 @@
 //! A blocking wait that another thread can interrupt, and the system timer's resolution during it.
 
+#[cfg(all(target_os = "macos", feature = "window"))]
+mod app_nap;
 #[cfg(unix)]
 mod unix;
 #[cfg(target_family = "wasm")]
@@ -14,7 +16,11 @@ use web as system;
 #[cfg(windows)]
 use windows as system;
 
-pub(crate) use system::{Parker, TimerResolution};
+#[cfg(all(target_os = "macos", feature = "window"))]
+pub(crate) use app_nap::TimerResolution;
+pub(crate) use system::Parker;
+#[cfg(not(all(target_os = "macos", feature = "window")))]
+pub(crate) use system::TimerResolution;
 
 #[cfg(test)]
 mod tests {

@@ -27,8 +27,10 @@ impl Parker {
 }
 
 /// There is no resolution to raise here.
+#[cfg(not(all(target_os = "macos", feature = "window")))]
 pub struct TimerResolution;
 
+#[cfg(not(all(target_os = "macos", feature = "window")))]
 impl TimerResolution {
     pub fn new() -> Self {
         Self

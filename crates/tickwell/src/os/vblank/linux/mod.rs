@@ -2,6 +2,7 @@
 
 mod wayland;
 mod x11;
+mod xwayland;
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
-use tickwell_core::{Clock, Rate};
+use tickwell_core::{Clock, Rate, RealInstant};
 use wayland_client::backend::{Backend, ObjectId};
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
@@ -57,7 +57,8 @@ impl Presentation {
         let connection = Connection::from_backend(backend);
         let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
         let (globals, queue) = registry_queue_init(&connection).ok()?;
-        let protocol = globals.bind(&queue.handle(), 1..=1, ()).ok()?;
+        // Version 1 gives no rate for a variable-refresh display, and version 2 may give its fastest.
+        let protocol = globals.bind(&queue.handle(), 1..=2, ()).ok()?;
         Some(Self { protocol, surface, queue, state: FeedbackState::default(), _window: window })
     }
 }
@@ -66,7 +67,8 @@ impl Vblanks for Presentation {
     fn before_present(&mut self) {
         if self.state.pending < MAX_PENDING {
             self.state.pending += 1;
-            self.protocol.feedback(&self.surface, &self.queue.handle(), ());
+            let ready = SystemClock::new().now();
+            self.protocol.feedback(&self.surface, &self.queue.handle(), ready);
         }
     }
 
@@ -77,12 +79,12 @@ impl Vblanks for Presentation {
     }
 }
 
-impl Dispatch<WpPresentationFeedback, ()> for FeedbackState {
+impl Dispatch<WpPresentationFeedback, RealInstant> for FeedbackState {
     fn event(
         state: &mut Self,
         _: &WpPresentationFeedback,
         event: wp_presentation_feedback::Event,
-        (): &(),
+        ready: &RealInstant,
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
@@ -100,7 +102,8 @@ impl Dispatch<WpPresentationFeedback, ()> for FeedbackState {
             // A time may lie a little ahead, if the compositor allows for the display's own delay.
             let at = ours + shown.saturating_sub(now) - now.saturating_sub(shown);
             let count = Some(join(seq_hi, seq_lo)).filter(|count| *count != 0);
-            state.latest = Some(Vblank { at, count, rate: Rate::new(1_000_000_000, refresh).ok() });
+            let rate = Rate::new(1_000_000_000, refresh).ok();
+            state.latest = Some(Vblank { at, count, rate, picture_ready: Some(*ready) });
         }
     }
 }

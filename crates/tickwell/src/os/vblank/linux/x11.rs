@@ -6,6 +6,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::present::{CompleteKind, ConnectionExt, EventMask};
 use x11rb::rust_connection::RustConnection;
 
+use super::xwayland::is_xwayland;
 use crate::os::vblank::{Vblank, Vblanks};
 
 pub struct Present {
@@ -18,6 +19,10 @@ pub struct Present {
 impl Present {
     pub fn open(window: u32) -> Option<Self> {
         let (connection, _) = x11rb::connect(None).ok()?;
+        if is_xwayland(&connection) {
+            // Its vblanks are the compositor's frame callbacks or a timer of 17 ms, not the display's.
+            return None;
+        }
         connection.present_query_version(1, 0).ok()?.reply().ok()?;
         let id = connection.generate_id().ok()?;
         connection
@@ -38,7 +43,8 @@ impl Vblanks for Present {
             {
                 // The time is in microseconds of the server's `CLOCK_MONOTONIC`.
                 let at = RealInstant::from_nanos(notice.ust.saturating_mul(1000));
-                latest = Some(Vblank { at, count: Some(notice.msc), rate: None });
+                latest =
+                    Some(Vblank { at, count: Some(notice.msc), rate: None, picture_ready: None });
                 self.waiting = false;
             }
         }
