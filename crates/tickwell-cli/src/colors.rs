@@ -1,4 +1,4 @@
-//! The colours of the window of `tickwell input`.
+//! The colours of the command's windows.
 
 use tickwell::Color;
 

@@ -1,6 +1,7 @@
 //! The `tickwell` command.
 
 mod bindings;
+mod colors;
 mod doctor;
 mod input;
 mod progress;

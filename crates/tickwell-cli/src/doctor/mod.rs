@@ -1,8 +1,10 @@
 //! `tickwell doctor`: measures what this machine's clocks, sleeps, display and permissions can do.
 
 mod advice;
+mod trial;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -17,6 +19,12 @@ pub struct Arguments {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
+    /// Try the display, the keyboard and the mouse in a window, for half a minute
+    #[arg(long)]
+    trial: bool,
+    /// Where the trial writes its file for a bug report
+    #[arg(long, value_name = "FILE", requires = "trial", default_value = "tickwell-trial.json")]
+    out: PathBuf,
 }
 
 #[derive(Serialize)]
@@ -61,25 +69,21 @@ pub struct Permissions {
     pub real_time_refusal: Option<String>,
 }
 
+/// The findings that need no window.
+#[derive(Serialize)]
+struct Machine {
+    clock: ClockFindings,
+    sleep: Sleeps,
+    permissions: Permissions,
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.trial {
+        return trial::run(&arguments.out, arguments.json, measure_machine);
+    }
     eprintln!("Measuring for about five seconds...");
-    let clock = SystemClock::new();
-    let findings = Findings {
-        clock: ClockFindings {
-            name: clock.name(),
-            resolution_ns: clock.resolution().as_nanos(),
-            cost_ns: clock.cost().as_nanos(),
-        },
-        sleep: Sleeps {
-            plain: measure_sleeps(Precision::NeverSpin),
-            balanced: measure_sleeps(Precision::Balanced),
-        },
-        display: display(),
-        permissions: Permissions {
-            raised_priority_refusal: refusal(ThreadPriority::Highest),
-            real_time_refusal: refusal(ThreadPriority::TimeCritical),
-        },
-    };
+    let Machine { clock, sleep, permissions } = measure_machine();
+    let findings = Findings { clock, sleep, display: display(), permissions };
     let text = if arguments.json {
         #[derive(Serialize)]
         struct WithAdvice<'a> {
@@ -94,7 +98,30 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     } else {
         advice::describe(&findings)
     };
-    crate::ignore_broken_pipe(writeln!(io::stdout(), "{text}"))
+    crate::ignore_broken_pipe(writeln!(io::stdout(), "{text}"))?;
+    if !arguments.json {
+        eprintln!("To try the display, the keyboard and the mouse, run `tickwell doctor --trial`.");
+    }
+    Ok(())
+}
+
+fn measure_machine() -> Machine {
+    let clock = SystemClock::new();
+    Machine {
+        clock: ClockFindings {
+            name: clock.name(),
+            resolution_ns: clock.resolution().as_nanos(),
+            cost_ns: clock.cost().as_nanos(),
+        },
+        sleep: Sleeps {
+            plain: measure_sleeps(Precision::NeverSpin),
+            balanced: measure_sleeps(Precision::Balanced),
+        },
+        permissions: Permissions {
+            raised_priority_refusal: refusal(ThreadPriority::Highest),
+            real_time_refusal: refusal(ThreadPriority::TimeCritical),
+        },
+    }
 }
 
 /// Measures how late waits end, over a second and a half at 60 Hz.

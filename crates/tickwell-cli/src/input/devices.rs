@@ -3,7 +3,7 @@
 use tickwell::prelude::*;
 use tickwell::{Label, Pad, PadAxis, PadButton, Stick};
 
-use super::colors::{BACKGROUND, LIT, TEXT, UNLIT};
+use crate::colors::{BACKGROUND, LIT, TEXT, UNLIT};
 
 /// The distance from one key to the next, in canvas units.
 const PITCH: f32 = 26.5;

@@ -3,8 +3,8 @@
 use tickwell::MouseMode;
 use tickwell::prelude::*;
 
-use super::colors::{BACKGROUND, LIT, TEXT};
 use super::{Monitor, devices};
+use crate::colors::{BACKGROUND, LIT, TEXT};
 
 pub const WIDTH: f32 = 640.0;
 pub const HEIGHT: f32 = 480.0;

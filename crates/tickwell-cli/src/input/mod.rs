@@ -1,6 +1,5 @@
 //! `tickwell input`: shows what ticks receive.
 
-mod colors;
 mod devices;
 mod draw;
 mod lines;

@@ -1,5 +1,7 @@
 //! Real keys and a real pointer, as ticks receive them.
 
+mod trial;
+
 use desktop::{Desktop, Program, WindowId, wait_for};
 use serde_json::{Value, json};
 
