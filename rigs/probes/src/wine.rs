@@ -1,12 +1,13 @@
 //! A window for the Wine tests to hold, which prints each frame and event that it gets.
 //!
-//! F1 makes it exit two seconds later, and F2 makes it panic then.
+//! F1 makes it exit two seconds later, and F2 makes it panic then. 1, 2 and 3 pick the mouse's
+//! mode, 4 turns text entry on, and 5 switches fullscreen.
 
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use tickwell::prelude::*;
-use tickwell::{Host, LoopOptions, Window};
+use tickwell::{Host, LoopOptions, MouseMode, Window};
 
 #[derive(Parser)]
 struct Arguments {
@@ -21,7 +22,15 @@ struct Probe {
 }
 
 impl Game for Probe {
-    fn claim(&mut self, event: &Event, _: &mut Context<Self>) -> bool {
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        match *event {
+            Event::Pressed(Button::Key(Key::Digit1)) => cx.set_mouse_mode(MouseMode::Pointer),
+            Event::Pressed(Button::Key(Key::Digit2)) => cx.set_mouse_mode(MouseMode::Raw),
+            Event::Pressed(Button::Key(Key::Digit3)) => cx.set_mouse_mode(MouseMode::Accelerated),
+            Event::Pressed(Button::Key(Key::Digit4)) => cx.set_text_entry(true),
+            Event::Pressed(Button::Key(Key::Digit5)) => cx.set_fullscreen(!cx.is_fullscreen()),
+            _ => {}
+        }
         if let Event::Pressed(Button::Key(key @ (Key::F1 | Key::F2))) = *event {
             self.ending = Some((key, Instant::now() + Duration::from_secs(2)));
         }

@@ -71,6 +71,27 @@ fn relative_mode_locks_the_pointer_and_a_click_takes_it_back() {
 
 #[test]
 #[ignore = "needs Chromium: run `cargo xtask web --test`"]
+fn a_browser_that_locks_the_pointer_only_within_a_gesture_needs_no_second_one() {
+    // As WebKit does, this refuses a request that is not made while an event is being handled.
+    let strict = "const lock = Element.prototype.requestPointerLock;
+        let handling = false;
+        for (const name of ['keydown', 'keyup', 'pointerdown', 'pointerup']) {
+            addEventListener(name, () => handling = true, true);
+            addEventListener(name, () => handling = false);
+        }
+        Element.prototype.requestPointerLock = function () {
+            return handling ? lock.call(this) : Promise.reject(window.refused = true);
+        };";
+    let mut tab = Tab::open("web-probe", strict);
+    let key = |kind| json!({"type": kind, "code": "KeyL", "key": "l"});
+    tab.call("Input.dispatchKeyEvent", key("keyDown"));
+    tab.wait_for("window.refused === true");
+    tab.call("Input.dispatchKeyEvent", key("keyUp"));
+    tab.wait_for("document.pointerLockElement !== null");
+}
+
+#[test]
+#[ignore = "needs Chromium: run `cargo xtask web --test`"]
 fn typing_composing_clicks_and_fingers_each_arrive_once() {
     let mut tab = Tab::open("web-probe", "");
     tab.tap("KeyT");
