@@ -4,6 +4,7 @@ mod allocations;
 mod budget;
 mod figures;
 mod frame;
+mod growth;
 mod latency;
 mod pacing;
 mod plot;
@@ -41,6 +42,8 @@ enum Bench {
     Timers,
     /// What the loop itself costs in a frame
     Frame,
+    /// How the scheduler's time grows from a thousand tasks to ten thousand
+    Growth,
     /// How well an overloaded frame sheds work, and how well spare time is used
     Budget,
     /// How late frames start at each thread priority; run it beside `tickwell waste`
@@ -61,6 +64,7 @@ fn main() -> ExitCode {
         Bench::Latency => latency::run(),
         Bench::Timers => timers::run(),
         Bench::Frame => frame::run(),
+        Bench::Growth => growth::run(),
         Bench::Budget => budget::run(),
         Bench::Priorities => priorities::run(),
         Bench::Replay => replay::run(),

@@ -171,8 +171,7 @@ impl fmt::Display for CheckError {
                  - `frame`, `claim`, a frame task or a real-time timer changes the simulation: do \
                  that in `tick`, or `post` it a message\n\
                  - a job's result, or a message from a frame, is used as soon as it comes: use it \
-                 at a set tick\n\
-                 - a tick pauses, so that later input meets other ticks",
+                 at a set tick",
                 rate.as_hz(),
                 USUAL_RATE.as_hz()
             ),

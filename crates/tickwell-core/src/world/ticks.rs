@@ -110,9 +110,12 @@ impl<G: Game> World<G> {
             self.begin_tick(span, before);
             span
         });
+        let began = outside.meter.mark;
         let is_finished = self.run_tick(span, outside.meter, |meter| {
             catch_up.repeats += 1;
-            outside.door.stops_repeats_after(catch_up.repeats, meter.spent() >= limit)
+            // A quick tick is not split just because the frame's time happens to run out in it.
+            let has_run_out = meter.spent() >= limit && meter.mark - began >= limit / 2;
+            outside.door.stops_repeats_after(catch_up.repeats, has_run_out)
         });
         if !is_finished {
             self.cx.state.unfinished_tick = Some(span);

@@ -154,6 +154,30 @@ fn a_step_is_completed_by_ticks_that_cannot_keep_up_and_through_a_pause() {
 }
 
 #[test]
+fn a_run_to_a_tick_ends_just_there_although_ticks_are_overdue() {
+    for ahead in [5, 500] {
+        let mut rig = Rig::with(slow_ticks(|probe, _| probe.clock.advance(ms(4))), at_fps(60));
+        rig.game.command(Command::SetSpeed(Speed::percent(6400)));
+        rig.run_until(secs(1));
+        let target = rig.report().ticks + ahead;
+        rig.game.command(Command::RunToTick(target));
+        rig.run_until(secs(9));
+        assert_eq!(rig.report().ticks, target);
+    }
+}
+
+#[test]
+fn a_hitch_does_not_spread_a_tick_of_quick_repeats_over_frames() {
+    let probe = Probe::starting(|_, cx| {
+        cx.schedule(repeat(ms(5)), |probe, _, _| probe.clock.advance(ms(2)));
+    });
+    let mut rig = Rig::with(probe, at_fps(60));
+    rig.frame_at(ms(240));
+    rig.run_until(secs(1));
+    assert_eq!(rig.report().timer_backlog, Duration::ZERO);
+}
+
+#[test]
 fn a_tap_while_time_stands_still_reaches_a_tick_and_drawing_can_tell_that_from_a_pause() {
     let mut rig = Rig::new(at_fps(60));
     let seen = |rig: &mut Rig| {

@@ -61,6 +61,53 @@ fn a_panic_that_aborts_loses_nothing() {
     assert!(torpedo_is_replayed(file.path()));
 }
 
+/// Two jobs dig in turn, and the hundredth slice of the second strikes a mine.
+#[derive(Default)]
+struct Diggers(Vec<u8>);
+
+impl Game for Diggers {
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        for digger in 0..2 {
+            let dig = move |game: &mut Self| {
+                game.0.push(digger);
+                let is_struck = game.0.iter().filter(|it| **it == 1).count() == 100;
+                assert!(!is_struck, "a mine after {:?}", game.0);
+                Progress::More(0.0)
+            };
+            cx.spare_time("dig", dig, |_, _, ()| {});
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_panic_in_spare_time_is_met_again_after_the_same_slices_even_if_it_aborted() {
+    if let Some(file) = std::env::var_os("DOOMED_RECORDING") {
+        std::panic::set_hook(Box::new(|info| {
+            let message = info.payload_as_str().unwrap();
+            std::fs::write(std::env::var_os("LAST_WORDS").unwrap(), message).unwrap();
+            std::process::exit(134);
+        }));
+        Headless::new().record(file).run(Diggers::default()).unwrap();
+    }
+    let [aborted, unwound, last_words] = [(); 3].map(|()| tempfile::NamedTempFile::new().unwrap());
+    let panic_of = |host: Headless| {
+        let run = std::panic::AssertUnwindSafe(|| host.run(Diggers::default()).is_ok());
+        *std::panic::catch_unwind(run).unwrap_err().downcast::<String>().unwrap()
+    };
+    let live = panic_of(Headless::new().record(unwound.path()));
+    assert_eq!(panic_of(Headless::new().replay(unwound.path())), live);
+
+    let mut doomed = Command::new(std::env::current_exe().unwrap());
+    doomed.args(crate::only_this_test()).env("DOOMED_RECORDING", aborted.path());
+    assert_eq!(
+        doomed.env("LAST_WORDS", last_words.path()).output().unwrap().status.code(),
+        Some(134)
+    );
+    let live = std::fs::read_to_string(last_words.path()).unwrap();
+    assert_eq!(panic_of(Headless::new().replay(aborted.path())), live);
+}
+
 #[test]
 fn the_frame_in_which_a_game_hangs_reaches_the_file() {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -213,6 +213,9 @@ impl State {
                 let ahead = tick.saturating_sub(self.steps.count()).min(u32::MAX.into());
                 let end = self.steps.ahead_of(self.steps.last_end(), ahead as u32);
                 self.step_time(end - self.clock.now());
+                // Ticks on the way that are overdue are part of the step, or the pause would drop them.
+                let overdue = self.steps.floor(end.min(self.clock.now())) - self.steps.last_end();
+                self.stepped_time_owed = self.stepped_time_owed.max(overdue);
             }
             Command::TakeOver => {}
         }
