@@ -13,8 +13,13 @@ const TOOLS: &[(&str, &str)] =
     &[("wine", "wine"), ("wineserver", "wine64"), ("Xvfb", "xvfb"), ("xdotool", "xdotool")];
 
 /// Every build names the same packages, so that their dependencies are built once.
-const PACKAGES: [&str; 5] =
-    ["-pprobes", "--features=probes/wine", "-pmoby-dick", "-ptickwell", "-ptickwell-core"];
+const PACKAGES: [&str; 5] = [
+    "-pprobes",
+    "--features=probes/wine,tickwell/xinput",
+    "-pmoby-dick",
+    "-ptickwell",
+    "-ptickwell-core",
+];
 
 pub fn build() -> Outcome {
     let toolchain = windows::toolchain()?;

@@ -15,6 +15,7 @@
 //! | `png` | `Sprite::from_png` |
 //! | `files` | `BindingsFile`, and reading and writing other files that people edit |
 //! | `gamepad` | gamepads in a window; on Linux it needs `libudev-dev` to build |
+//! | `xinput` | on Windows, gamepads through XInput instead, which needs no window |
 //! | `clap` | `LoopOptions`: `--fps`, `--seconds`, `--report` and the rest |
 //! | `tracing` | frames, ticks and tasks as `tracing` spans, for Tracy and its like |
 

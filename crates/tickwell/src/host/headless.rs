@@ -42,7 +42,7 @@ impl Headless {
     }
 
     /// Listens to gamepads, as a window does without being asked.
-    #[cfg(feature = "gamepad")]
+    #[cfg(any(feature = "gamepad", feature = "xinput"))]
     pub fn gamepads(mut self) -> Self {
         self.setup.gamepads = true;
         self

@@ -68,7 +68,7 @@ impl Sender {
     }
 
     /// Passes on what a gamepad did. It is never refused for lack of room.
-    #[cfg_attr(not(feature = "gamepad"), expect(dead_code))]
+    #[cfg_attr(not(feature = "gamepad"), allow(dead_code))]
     pub(super) fn pad_event(&self, at: RealInstant, event: Event) -> Result<(), SendError> {
         self.put(|_| 0, |pending| pending.pad_events.push(at, event))
     }

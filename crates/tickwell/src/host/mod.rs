@@ -3,11 +3,11 @@
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
 mod files;
-#[cfg(feature = "gamepad")]
+#[cfg(all(feature = "gamepad", not(all(windows, feature = "xinput"))))]
 mod gamepad;
 pub(crate) mod headless;
 pub(crate) mod mailbox;
-#[cfg(not(feature = "gamepad"))]
+#[cfg(not(any(feature = "gamepad", all(windows, feature = "xinput"))))]
 mod no_gamepads;
 #[cfg(feature = "clap")]
 pub(crate) mod options;
@@ -27,6 +27,8 @@ pub(crate) mod window;
 #[cfg(feature = "window")]
 mod window_attributes;
 mod window_policy;
+#[cfg(any(test, all(windows, feature = "xinput")))]
+mod xinput;
 
 #[cfg(feature = "clap")]
 pub use files::write_output;
@@ -41,12 +43,14 @@ pub use window_policy::WindowPolicy;
 
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) use self::desktop as window_system;
-#[cfg(feature = "gamepad")]
+#[cfg(all(feature = "gamepad", not(all(windows, feature = "xinput"))))]
 use self::gamepad::Gamepads;
-#[cfg(not(feature = "gamepad"))]
+#[cfg(not(any(feature = "gamepad", all(windows, feature = "xinput"))))]
 use self::no_gamepads::Gamepads;
 #[cfg(all(feature = "window", target_family = "wasm"))]
 pub(crate) use self::web as window_system;
+#[cfg(all(windows, feature = "xinput"))]
+use self::xinput::Gamepads;
 
 /// Tells the user of something that does not stop the game. Unlike `eprintln!` it cannot panic.
 fn warn(message: impl std::fmt::Display) {

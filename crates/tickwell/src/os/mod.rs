@@ -24,6 +24,8 @@ mod wait;
 mod web;
 #[cfg(windows)]
 mod windows;
+#[cfg(all(windows, feature = "xinput"))]
+pub(crate) mod xinput;
 
 #[cfg(target_os = "linux")]
 use linux as system;

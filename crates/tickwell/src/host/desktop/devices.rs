@@ -14,6 +14,7 @@ use winit::keyboard::{Key as Logical, ModifiersState, NamedKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::Window;
 
+use super::absolute_motion::AbsoluteMotion;
 use super::keyboard::{KeyAction, Keyboard};
 use super::keys;
 use super::mouse::{DoubledMotion, FastMouse, LostCapture, WheelButtons};
@@ -33,6 +34,7 @@ pub(super) struct Devices {
     wheel: WheelButtons,
     capture: LostCapture,
     doubled_motion: DoubledMotion,
+    absolute_motion: AbsoluteMotion,
     relative: RelativeMouse,
     pub fast_mouse: FastMouse,
 }
@@ -52,7 +54,8 @@ impl Devices {
             wheel: WheelButtons::default(),
             capture: LostCapture::default(),
             doubled_motion: DoubledMotion::default(),
-            relative: RelativeMouse::new(quirks.can_warp),
+            absolute_motion: AbsoluteMotion::default(),
+            relative: RelativeMouse::new(quirks),
             fast_mouse: FastMouse::default(),
         }
     }
@@ -73,7 +76,11 @@ impl Devices {
                     return;
                 }
                 self.fast_mouse.reports += 1;
-                if self.relative.wants_device_motion() {
+                let motion = match self.quirks.raw_motion_may_be_absolute {
+                    true => self.absolute_motion.motion(motion),
+                    false => Some(motion),
+                };
+                if let Some(motion) = motion.filter(|_| self.relative.wants_device_motion()) {
                     emit(Event::MouseMotion(motion));
                 }
             }
@@ -152,14 +159,14 @@ impl Devices {
     pub fn flush(&mut self, emit: &mut impl FnMut(Event)) {
         self.keyboard.flush(emit);
         self.capture.flush(emit);
-        self.relative.recentre(&self.window, self.size);
+        self.relative.recentre(&*self.window, self.size);
     }
 
     /// Does what the game has asked for. `locate` turns window units into the game's.
     pub fn grant<G: Game>(&mut self, game: &mut Loop<G>, locate: impl Fn(Vec2) -> Vec2) {
         let window = &self.window;
         let mouse = if self.focused { game.wishes().mouse } else { MouseMode::Pointer };
-        self.relative.set(mouse, window, &mut |event| game.event(event));
+        self.relative.set(mouse, &**window, &mut |event| game.event(event));
         let wishes = game.wishes();
         let cursor = wishes.text_entry.then(|| {
             // The mapping is a scale and a shift, so two points are enough to undo it.
@@ -202,7 +209,7 @@ impl Devices {
         } else {
             self.capture = LostCapture::default();
             self.keyboard.lose_focus();
-            self.relative.set(MouseMode::Pointer, &self.window, emit);
+            self.relative.set(MouseMode::Pointer, &*self.window, emit);
         }
     }
 
@@ -215,6 +222,9 @@ impl Devices {
         };
         let mut types = matches!(action, KeyAction::Down | KeyAction::Repeat);
         if let Some(key) = keys::key(event.physical_key) {
+            if types && self.is_system_shortcut(key) {
+                return;
+            }
             if action == KeyAction::Down {
                 self.check_layout(key, event, emit);
             }
@@ -226,6 +236,13 @@ impl Devices {
         if types && !is_shortcut {
             event.text.iter().flat_map(|text| text.chars()).map(Event::Text).for_each(emit);
         }
+    }
+
+    fn is_system_shortcut(&self, key: Key) -> bool {
+        self.quirks.passes_on_alt_shortcuts
+            && self.modifiers.alt_key()
+            && !self.modifiers.control_key()
+            && matches!(key, Key::Space | Key::F4 | Key::Tab | Key::Escape)
     }
 
     /// No event tells of a new layout, so it is read again when a key's label has changed.
@@ -245,6 +262,15 @@ impl Devices {
         let label = printed(key, label);
         if self.labels.insert(key, label) != Some(label) {
             emit(Event::Label(key, label));
+        }
+    }
+}
+
+/// Windows would otherwise keep the cursor hidden for the thread's next window.
+impl Drop for Devices {
+    fn drop(&mut self) {
+        if self.quirks.locks_cursor_in_place {
+            self.relative.set(MouseMode::Pointer, &*self.window, &mut drop);
         }
     }
 }

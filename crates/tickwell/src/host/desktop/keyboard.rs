@@ -83,11 +83,6 @@ impl Keyboard {
             self.lifted_shift = None;
             return;
         }
-        if self.quirks.command_swallows_releases && matches!(key, Key::MetaLeft | Key::MetaRight) {
-            while let Some(&stuck) = self.down.iter().find(|key| !key.is_modifier()) {
-                self.release(stuck, emit);
-            }
-        }
         self.release(key, emit);
         // If the player still holds Shift, Windows now presses it again. Otherwise it is up.
         self.doubtful_shift =
@@ -114,7 +109,6 @@ mod tests {
     use super::*;
 
     const WINDOWS: Quirks = Quirks { keypad_lifts_shift: true, ..Quirks::NONE };
-    const MAC: Quirks = Quirks { command_swallows_releases: true, ..Quirks::NONE };
 
     /// What the game hears of batches of actions, as `+Key` and `-Key`.
     fn heard(quirks: Quirks, batches: &[&[(Key, KeyAction)]]) -> String {
@@ -157,16 +151,15 @@ mod tests {
     }
 
     #[test]
-    fn a_key_let_go_under_command_is_released_with_command() {
+    fn a_tap_of_command_lets_go_of_no_other_key() {
         let actions = [(MetaLeft, Down), (KeyA, Down), (MetaLeft, Up)];
-        assert_eq!(heard(MAC, &[&actions]), "+MetaLeft +KeyA -KeyA -MetaLeft");
         assert_eq!(heard(Quirks::NONE, &[&actions]), "+MetaLeft +KeyA -MetaLeft");
     }
 
     #[test]
     fn shift_pressed_in_the_middle_of_a_key_leaves_nothing_held() {
         let actions = [(KeyW, Down), (ShiftLeft, Down), (KeyW, Up), (ShiftLeft, Up)];
-        for quirks in [Quirks::NONE, WINDOWS, MAC] {
+        for quirks in [Quirks::NONE, WINDOWS] {
             assert_eq!(heard(quirks, &[&actions]), "+KeyW +ShiftLeft -KeyW -ShiftLeft");
         }
     }

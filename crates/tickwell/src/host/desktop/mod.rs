@@ -1,10 +1,12 @@
 //! The window on a desktop, through winit.
 
+mod absolute_motion;
 #[cfg(feature = "winit-0-30")]
 pub(crate) mod adapter;
 mod app;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
+mod cursor;
 mod devices;
 mod display_rate;
 mod game_window;

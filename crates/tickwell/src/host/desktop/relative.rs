@@ -1,8 +1,10 @@
 //! The relative mouse modes: holds and hides the cursor, and turns its moves into motion.
 
 use tickwell_core::{Event, MouseMode, Position, Vec2};
-use winit::dpi::PhysicalPosition;
-use winit::window::{CursorGrabMode, Window};
+use winit::window::CursorGrabMode;
+
+use super::cursor::Cursor;
+use crate::os::desktop::Quirks;
 
 /// A warp that has not been reported within this many moves of the cursor has failed.
 const MOST_STALE_MOVES: u8 = 100;
@@ -11,8 +13,7 @@ const MOST_STALE_MOVES: u8 = 100;
 pub(super) struct RelativeMouse {
     /// The mode in force, which is `Pointer` while the window has no focus.
     mode: MouseMode,
-    /// Whether the system lets the cursor be moved while it is confined.
-    can_warp: bool,
+    quirks: Quirks,
     grabbed: bool,
     /// Where the game last saw the pointer, and where the cursor is put back.
     home: Option<Position>,
@@ -23,8 +24,8 @@ pub(super) struct RelativeMouse {
 }
 
 impl RelativeMouse {
-    pub fn new(can_warp: bool) -> Self {
-        Self { can_warp, ..Self::default() }
+    pub fn new(quirks: Quirks) -> Self {
+        Self { quirks, ..Self::default() }
     }
 
     pub fn is_on(&self) -> bool {
@@ -41,34 +42,46 @@ impl RelativeMouse {
     }
 
     fn follows_cursor(&self) -> bool {
-        self.mode == MouseMode::Accelerated && self.can_warp
+        self.mode == MouseMode::Accelerated && self.quirks.can_warp
     }
 
     /// Brings the window into `mode`. A grab that fails, as during a click on the title bar, is
     /// tried again on the next call.
-    pub fn set(&mut self, mode: MouseMode, window: &Window, emit: &mut impl FnMut(Event)) {
+    pub fn set(&mut self, mode: MouseMode, window: &dyn Cursor, emit: &mut impl FnMut(Event)) {
+        let was_on = self.is_on();
+        // A click on the title bar brings the focus too. Its drag or its button must work first.
+        if !was_on && mode != self.mode && self.cursor.is_none() && window.is_button_down() {
+            return;
+        }
         if mode != self.mode {
-            let was_on = self.is_on();
             self.mode = mode;
             self.grabbed = false;
-            window.set_cursor_visible(!self.is_on());
+            if was_on != self.is_on() {
+                window.set_hidden(self.is_on());
+            }
             if let (true, false, Some(home)) = (was_on, self.is_on(), self.home) {
-                // Wayland moves the cursor only while it is still locked.
+                // Wayland moves the cursor only while it is still locked, and Windows only after.
+                if self.quirks.locks_cursor_in_place {
+                    window.grab(CursorGrabMode::None);
+                }
                 self.warp_to(home.window, window);
                 emit(Event::MouseWarped(home));
             }
-            let _ = window.set_cursor_grab(CursorGrabMode::None);
+            window.grab(CursorGrabMode::None);
         }
         if self.is_on() && !self.grabbed {
-            let grab = |mode| window.set_cursor_grab(mode).is_ok();
+            if self.quirks.locks_cursor_in_place {
+                self.warp_to(centre(window.window_size()), window);
+            }
+            let grab = |mode| window.grab(mode);
             self.grabbed = (!self.follows_cursor() && grab(CursorGrabMode::Locked))
                 || grab(CursorGrabMode::Confined);
         }
     }
 
     /// Keeps a followed cursor away from the edges, where its motion would be lost.
-    pub fn recentre(&mut self, window: &Window, size: Vec2) {
-        let centre = Vec2::new((size.x / 2.0).floor(), (size.y / 2.0).floor());
+    pub fn recentre(&mut self, window: &dyn Cursor, size: Vec2) {
+        let centre = centre(size);
         let is_far = |cursor: Vec2| (cursor - centre).length() > size.x.min(size.y) / 8.0;
         if self.follows_cursor() && self.warp.is_none() && self.cursor.is_some_and(is_far) {
             self.warp_to(centre, window);
@@ -103,15 +116,85 @@ impl RelativeMouse {
         })
     }
 
-    fn warp_to(&mut self, target: Vec2, window: &Window) {
-        let moved = window.set_cursor_position(PhysicalPosition::new(target.x, target.y)).is_ok();
-        self.warp = (moved && self.can_warp).then_some((target, 0));
+    fn warp_to(&mut self, target: Vec2, window: &dyn Cursor) {
+        let moved = window.warp(target);
+        self.warp = (moved && self.quirks.can_warp).then_some((target, 0));
     }
+}
+
+fn centre(size: Vec2) -> Vec2 {
+    Vec2::new((size.x / 2.0).floor(), (size.y / 2.0).floor())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::cell::RefCell;
+
     use super::*;
+
+    const X11: Quirks = Quirks { can_warp: true, ..Quirks::NONE };
+    const WINDOWS: Quirks = Quirks { locks_cursor_in_place: true, ..X11 };
+
+    #[derive(Default)]
+    struct Calls {
+        list: RefCell<Vec<String>>,
+        is_button_down: bool,
+    }
+
+    impl Calls {
+        fn note(&self, call: String) -> bool {
+            self.list.borrow_mut().push(call);
+            true
+        }
+    }
+
+    impl Cursor for Calls {
+        fn set_hidden(&self, hidden: bool) {
+            self.note(if hidden { "hide" } else { "show" }.into());
+        }
+
+        fn grab(&self, mode: CursorGrabMode) -> bool {
+            self.note(format!("{mode:?}"))
+        }
+
+        fn warp(&self, to: Vec2) -> bool {
+            self.note(format!("to {},{}", to.x, to.y))
+        }
+
+        fn window_size(&self) -> Vec2 {
+            Vec2::new(640.0, 480.0)
+        }
+
+        fn is_button_down(&self) -> bool {
+            self.is_button_down
+        }
+    }
+
+    #[test]
+    fn a_cursor_is_locked_in_the_centre_once_the_title_bar_is_let_go_and_hidden_only_once() {
+        let mut mouse = RelativeMouse::new(WINDOWS);
+        let mut calls = Calls { is_button_down: true, ..Calls::default() };
+        mouse.set(MouseMode::Raw, &calls, &mut drop);
+        assert!(calls.list.take().is_empty() && !mouse.is_on());
+
+        calls.is_button_down = false;
+        mouse.set(MouseMode::Raw, &calls, &mut drop);
+        assert_eq!(calls.list.take(), ["hide", "None", "to 320,240", "Locked"]);
+        mouse.set(MouseMode::Accelerated, &calls, &mut drop);
+        assert_eq!(calls.list.take(), ["None", "to 320,240", "Confined"]);
+    }
+
+    #[test]
+    fn a_button_that_is_down_inside_the_window_does_not_hold_up_the_lock() {
+        let mut mouse = RelativeMouse::new(WINDOWS);
+        let calls = Calls { is_button_down: true, ..Calls::default() };
+        mouse.cursor_moved(Position::new(10.0, 20.0));
+        mouse.set(MouseMode::Raw, &calls, &mut drop);
+        assert!(mouse.is_grabbed());
+        calls.list.take();
+        mouse.set(MouseMode::Pointer, &calls, &mut drop);
+        assert_eq!(calls.list.take(), ["show", "None", "to 10,20", "None"]);
+    }
 
     fn moves<const N: usize>(relative: &mut RelativeMouse, xs: [f32; N]) -> [Option<Event>; N] {
         xs.map(|x| relative.cursor_moved(Position::new(x, 80.0)))
@@ -121,12 +204,8 @@ mod tests {
     fn a_warp_to_the_centre_is_not_motion_and_no_motion_around_it_is_lost() {
         let cursor = Some(Vec2::new(500.0, 80.0));
         let warp = Some((Vec2::new(320.0, 80.0), 0));
-        let mut relative = RelativeMouse {
-            mode: MouseMode::Accelerated,
-            cursor,
-            warp,
-            ..RelativeMouse::new(true)
-        };
+        let mut relative =
+            RelativeMouse { mode: MouseMode::Accelerated, cursor, warp, ..RelativeMouse::new(X11) };
         let by = |x| Some(Event::MouseMotion(Vec2::new(x, 0.0)));
         assert_eq!(moves(&mut relative, [504.0, 320.0, 323.0]), [by(4.0), None, by(3.0)]);
     }
@@ -135,7 +214,7 @@ mod tests {
     fn moves_still_on_their_way_when_the_mode_ends_are_dropped() {
         let cursor = Some(Vec2::new(500.0, 80.0));
         let warp = Some((Vec2::new(120.0, 80.0), 0));
-        let mut relative = RelativeMouse { cursor, warp, ..RelativeMouse::new(true) };
+        let mut relative = RelativeMouse { cursor, warp, ..RelativeMouse::new(X11) };
         let to = |x| Some(Event::MouseMoved(Position::new(x, 80.0)));
         assert_eq!(
             moves(&mut relative, [504.0, 509.0, 120.0, 122.0]),

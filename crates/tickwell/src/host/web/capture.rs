@@ -16,12 +16,15 @@ pub(super) struct Capture {
     mouse: MouseMode,
     /// Whether the browser has yet to answer a request about fullscreen.
     is_asking: bool,
+    /// Whether the lock has been asked for after a frame, and has not come.
+    awaits_lock: bool,
 }
 
 impl Capture {
     /// Does what the game has asked for, after a frame.
     pub fn grant(&mut self, wishes: &Wishes, page: &Page, signals: &Signals) {
         if std::mem::replace(&mut self.mouse, wishes.mouse) != wishes.mouse {
+            self.awaits_lock = wishes.mouse != MouseMode::Pointer;
             match wishes.mouse {
                 MouseMode::Pointer => unlock(&page.document),
                 _ => self.lock(page),
@@ -64,8 +67,17 @@ impl Capture {
         });
     }
 
+    /// WebKit locks the pointer only while a gesture is being handled, which a frame never is. The
+    /// release of the key or the button that made the game ask is such a moment.
+    pub fn gesture_ends(&self, page: &Page) {
+        if self.awaits_lock && !is_locked(page) {
+            self.lock(page);
+        }
+    }
+
     /// A lock is granted some time after the request, when the game may no longer want it.
-    pub fn review_lock(&self, page: &Page) {
+    pub fn review_lock(&mut self, page: &Page) {
+        self.awaits_lock &= !is_locked(page);
         if self.mouse == MouseMode::Pointer && is_locked(page) {
             unlock(&page.document);
         }

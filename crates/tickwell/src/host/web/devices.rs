@@ -35,6 +35,9 @@ impl Devices {
             (false, true) => Use::Captured,
             (false, false) => Use::Playing,
         };
+        if matches!(kind, Input::KeyUp | Input::Pointer(Phase::Up)) {
+            self.capture.gesture_ends(page);
+        }
         match kind {
             // Autofill sends plain events under the names of key events.
             Input::KeyDown => {

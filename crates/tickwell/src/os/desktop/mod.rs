@@ -1,6 +1,7 @@
 //! What differs between desktops: setting up the event loop, the keyboard layout, queries about a
 //! window, and quirks.
 
+pub(crate) mod cursor;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(any(target_os = "linux", windows)))]
@@ -35,8 +36,12 @@ pub(crate) struct Quirks {
     pub can_warp: bool,
     /// Windows: with NumLock on, a keypad key comes wrapped in a false release and press of Shift.
     pub keypad_lifts_shift: bool,
-    /// macOS: a key that is let go while Command is held sends no release.
-    pub command_swallows_releases: bool,
+    /// Windows: Alt with Space, F4, Tab or Escape is the system's, and yet reaches the window.
+    pub passes_on_alt_shortcuts: bool,
+    /// Windows: remote desktops and tablets send positions as raw motion, and winit drops the flag.
+    pub raw_motion_may_be_absolute: bool,
+    /// Windows and macOS: a locked cursor stays where it is, which may be over another program.
+    pub locks_cursor_in_place: bool,
     /// Wayland: the compositor says when it is ready for the next picture.
     pub has_frame_callbacks: bool,
 }
@@ -47,7 +52,9 @@ impl Quirks {
         grab_doubles_raw_motion: false,
         can_warp: false,
         keypad_lifts_shift: false,
-        command_swallows_releases: false,
+        passes_on_alt_shortcuts: false,
+        raw_motion_may_be_absolute: false,
+        locks_cursor_in_place: false,
         has_frame_callbacks: false,
     };
 }

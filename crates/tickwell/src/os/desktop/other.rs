@@ -14,7 +14,7 @@ pub fn prepare(_: &mut EventLoopBuilder<()>) -> Result<()> {
 }
 
 pub fn quirks(_: &ActiveEventLoop) -> Quirks {
-    Quirks { command_swallows_releases: cfg!(target_os = "macos"), ..Quirks::NONE }
+    Quirks { locks_cursor_in_place: cfg!(target_os = "macos"), ..Quirks::NONE }
 }
 
 /// Returns no labels: here they are learnt as keys are pressed.

@@ -20,7 +20,14 @@ pub fn prepare(builder: &mut EventLoopBuilder<()>) -> Result<()> {
 }
 
 pub fn quirks(_: &ActiveEventLoop) -> Quirks {
-    Quirks { can_warp: true, keypad_lifts_shift: true, ..Quirks::NONE }
+    Quirks {
+        can_warp: true,
+        keypad_lifts_shift: true,
+        passes_on_alt_shortcuts: true,
+        raw_motion_may_be_absolute: true,
+        locks_cursor_in_place: true,
+        ..Quirks::NONE
+    }
 }
 
 /// What each key of the main block types in this thread's layout.
