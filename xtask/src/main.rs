@@ -73,12 +73,18 @@ const X11_TOOLS: &[(&str, &str)] = &[
     ("Xvfb", "xvfb"),
     ("openbox", "openbox"),
     ("xdotool", "xdotool"),
+    ("xclip", "xclip"),
     ("xmessage", "x11-utils"),
     ("setxkbmap", "x11-xkb-utils"),
 ];
 
-const WAYLAND_TOOLS: &[(&str, &str)] =
-    &[("weston", "weston"), ("sway", "sway"), ("wtype", "wtype"), ("grim", "grim")];
+const WAYLAND_TOOLS: &[(&str, &str)] = &[
+    ("weston", "weston"),
+    ("sway", "sway"),
+    ("wtype", "wtype"),
+    ("grim", "grim"),
+    ("wl-copy", "wl-clipboard"),
+];
 
 const CHROMIUM: &[(&str, &str)] = &[("chromium", "chromium")];
 

@@ -132,7 +132,7 @@ impl<G: Game> Simulation<G> {
         for event in events.into_iter().filter(Event::is_well_formed) {
             input.tick.apply(Duration::ZERO, event);
         }
-        cx.state.wishes.rumbles.clear();
+        cx.state.wishes.begin_frame();
         cx.values.collect(|_| {});
         cx.scheduler.jobs.changed.clear();
         self.world.begin_tick(span, GameInstant::MAX);

@@ -1,7 +1,8 @@
 //! A ship's log that takes text as the system composes it: in any layout, with dead keys, an input
 //! method and the player's own key repeat.
 //!
-//! Type a line. Backspace rubs out, and Enter adds it to the log and prints it.
+//! Type a line. Backspace rubs out, and Enter adds it to the log and prints it. Ctrl+V pastes, and
+//! Ctrl+C copies the line.
 
 use tickwell::prelude::*;
 
@@ -43,6 +44,10 @@ impl Game for Log {
                 }
                 _ => {}
             }
+        }
+        let modifiers = frame.input().modifiers();
+        if frame.input().pressed(Key::KeyC) && (modifiers.ctrl || modifiers.meta) {
+            frame.copy_text(&self.line);
         }
         // An input method shows its choices beside the cursor.
         self.cursor = FIELD + Vec2::new(TYPED.width(&self.line), 0.0);

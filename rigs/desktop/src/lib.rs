@@ -3,7 +3,9 @@
 //!
 //! This is test support, so whatever goes wrong is a panic that says what was expected.
 
+mod drag;
 mod program;
+mod server_state;
 mod settings;
 #[cfg(unix)]
 mod sway;

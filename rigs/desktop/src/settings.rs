@@ -49,7 +49,7 @@ impl Desktop {
         owner
     }
 
-    fn atom(&self, name: &str) -> u32 {
+    pub(crate) fn atom(&self, name: &str) -> u32 {
         let asked = self.connection.intern_atom(false, name.as_bytes());
         asked.expect("a server").reply().expect("an atom").atom
     }

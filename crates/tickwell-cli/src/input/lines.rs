@@ -37,6 +37,8 @@ pub struct Line {
 enum Kind {
     Press(ButtonChange),
     Release(ButtonChange),
+    Held(ButtonChange),
+    FileDropped { path: String },
     Repeat { button: ButtonName },
     Move(Coordinates),
     Leave,
@@ -115,6 +117,8 @@ impl Line {
         let kind = match timed.event {
             Event::Pressed(button) => Kind::Press(change(button)),
             Event::Released(button) => Kind::Release(change(button)),
+            Event::Held(button) => Kind::Held(change(button)),
+            Event::FileDropped(ref path) => Kind::FileDropped { path: path.clone() },
             Event::Repeated(key) => Kind::Repeat { button: ButtonName::new(key) },
             Event::MouseMoved(position) => Kind::Move(position.into()),
             Event::MouseExited => Kind::Leave,
@@ -180,7 +184,7 @@ impl Totals {
 
     pub fn add(&mut self, input: &Input, actions: &Actions<String>) {
         self.seen.extend(input.events().iter().filter_map(|timed| match timed.event {
-            Event::Pressed(button) | Event::Released(button) => Some(button),
+            Event::Pressed(button) | Event::Held(button) | Event::Released(button) => Some(button),
             _ => None,
         }));
         for &button in &self.seen {

@@ -103,17 +103,21 @@ fn a_held_key_is_one_press_and_its_repeats_are_text() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
-fn a_key_held_across_a_change_of_focus_is_released_once_and_not_pressed_again() {
+fn a_key_held_across_a_change_of_focus_is_released_and_held_again_but_not_pressed_again() {
     let session = Session::start("");
     session.desktop.xdotool("keydown d");
     session.wait_for("KeyD");
     let other = session.desktop.other_window();
     session.wait_for(r#""release","button":"KeyD""#);
     session.desktop.focus(session.window);
+    session.wait_for(r#""held","button":"KeyD""#);
     session.desktop.xdotool("sleep 1 keyup d");
     drop(other);
     let totals = session.totals();
-    assert_eq!([&totals["presses"], &totals["releases"]], [&json!({"KeyD": 1}); 2]);
+    assert_eq!(
+        [&totals["presses"], &totals["releases"]],
+        [&json!({"KeyD": 1}), &json!({"KeyD": 2})]
+    );
 }
 
 #[test]

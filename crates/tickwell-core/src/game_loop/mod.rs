@@ -156,6 +156,12 @@ impl<G: Game> Loop<G> {
         if self.world.cx.is_replaying() { &NO_WISHES } else { &self.world.cx.state.wishes }
     }
 
+    /// Whether the game stands still: it has paused, the window's policy has paused it, or its
+    /// replay is paused.
+    pub fn is_paused(&self) -> bool {
+        self.playback().map_or_else(|| self.world.cx.state.is_paused(), |it| it.paused)
+    }
+
     /// How the replay is being played, or `None` if the game is live.
     pub fn playback(&self) -> Option<Playback> {
         self.source.playback()

@@ -44,6 +44,7 @@ impl fmt::Display for Button {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Key(key) => key.fmt(f),
+            Self::Mouse(MouseButton::Other(number)) => write!(f, "Mouse{number}"),
             Self::Mouse(button) => write!(f, "Mouse{button:?}"),
             Self::Pad(_, button) => write!(f, "Gamepad{button:?}"),
         }
@@ -64,4 +65,6 @@ pub enum MouseButton {
     Back,
     /// The side button that goes forward in a browser.
     Forward,
+    /// A further button, numbered from 6 on every system. It is `Mouse6` and so on in a file.
+    Other(u16),
 }

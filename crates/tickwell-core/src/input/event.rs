@@ -59,6 +59,12 @@ pub enum Event {
     /// Whether the window is now fullscreen, after a change by the game or by the player. If the
     /// system refuses the game's request, this arrives with the unchanged state.
     Fullscreen(bool),
+    /// A button was found to be down, as when focus comes back. It is held from now on and will be
+    /// released, but this is not a press.
+    Held(Button),
+    /// The player dropped the file or folder with this path on the window. Read it inside
+    /// [`recorded`](crate::Context::recorded), so that a replay does not need the file.
+    FileDropped(String),
 }
 
 impl Event {
@@ -111,6 +117,8 @@ impl Event {
             Self::Touch(phase, _) => matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled),
             Self::PadMoved(.., value) => *value == 0.0,
             Self::Pressed(_)
+            | Self::Held(_)
+            | Self::FileDropped(_)
             | Self::MouseMoved(_)
             | Self::MouseMotion(_)
             | Self::MultiClick(..)
@@ -160,7 +168,9 @@ impl Event {
             (Self::Label(key, _), Self::Label(other, _)) => key == other,
             (Self::PadConnected(pad), Self::PadConnected(other))
             | (Self::PadDisconnected(pad), Self::PadDisconnected(other)) => pad == other,
-            (Self::Pressed(_) | Self::Released(_), _) => false,
+            (Self::Pressed(_) | Self::Held(_) | Self::Released(_) | Self::FileDropped(_), _) => {
+                false
+            }
             _ => core::mem::discriminant(self) == core::mem::discriminant(later),
         }
     }

@@ -33,6 +33,8 @@ pub(crate) struct Feed {
     state: State,
     /// Where the axes really are. Gamepads keep sending events while the window has no focus.
     axes: Axes,
+    /// The gamepad buttons that are really down, for the same reason.
+    pad_buttons: Vec<Button>,
     hidden: bool,
     click: Option<Click>,
 }
@@ -60,11 +62,12 @@ impl Feed {
     /// Normalises `event`, and emits the result, which may be no events or several.
     pub fn take(&mut self, at: RealInstant, event: Event, emit: &mut impl FnMut(Event)) {
         let event = self.repair(event);
+        self.note_pad_button(&event);
         if !event.is_well_formed() || !self.state.follows(&event) || !self.is_relevant(&event) {
             return;
         }
         match event {
-            Event::Pressed(Button::Pad(pad, _)) => {
+            Event::Pressed(Button::Pad(pad, _)) | Event::Held(Button::Pad(pad, _)) => {
                 self.take(at, Event::PadConnected(pad), emit);
                 if self.is_focused() {
                     self.apply_and_emit(event, emit);
@@ -105,12 +108,31 @@ impl Feed {
                 for (pad, axis, value) in self.axes.0.clone() {
                     self.move_axis(pad, axis, value, false, emit);
                 }
+                for button in self.pad_buttons.clone() {
+                    self.take(at, Event::Held(button), emit);
+                }
             }
             Event::Visible(visible) => {
                 self.hidden = !visible;
                 emit(event);
             }
             _ => self.apply_and_emit(event, emit),
+        }
+    }
+
+    fn note_pad_button(&mut self, event: &Event) {
+        let down = &mut self.pad_buttons;
+        match *event {
+            Event::Pressed(button @ Button::Pad(..)) | Event::Held(button @ Button::Pad(..))
+                if !down.contains(&button) && down.len() < MAX_HELD =>
+            {
+                down.push(button);
+            }
+            Event::Released(button) => down.retain(|it| *it != button),
+            Event::PadDisconnected(pad) => {
+                down.retain(|it| !matches!(it, Button::Pad(its, _) if *its == pad));
+            }
+            _ => {}
         }
     }
 
@@ -141,6 +163,7 @@ impl Feed {
         let state = &self.state;
         match event {
             Event::Pressed(_) => state.held.len() < MAX_HELD,
+            Event::Held(_) => self.is_focused() && state.held.len() < MAX_HELD,
             Event::Touch(phase, _) => {
                 *phase != TouchPhase::Started || state.touches.len() < MAX_HELD
             }
@@ -164,6 +187,7 @@ impl Feed {
             Event::Released(_)
             | Event::Resized(_)
             | Event::CloseRequested
+            | Event::FileDropped(_)
             | Event::MouseMoved(_)
             | Event::MouseWarped(_)
             | Event::MouseMotion(_)
@@ -198,6 +222,8 @@ impl Feed {
             } else if may_press && !is_held && is_pushed(value, false) && !is_pushed(before, false)
             {
                 self.apply_and_emit(Event::Pressed(button), emit);
+            } else if !may_press && !is_held && is_pushed(value, false) {
+                self.apply_and_emit(Event::Held(button), emit);
             }
         }
     }

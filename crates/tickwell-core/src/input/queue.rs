@@ -61,7 +61,7 @@ impl TickQueue {
             let is_needless =
                 matches!(event, Event::Released(button) if self.refused.contains(&button));
             if is_needless || !(event.must_arrive() || event.is_motion()) {
-                if let Event::Pressed(button) = event
+                if let Event::Pressed(button) | Event::Held(button) = event
                     && !self.refused.contains(&button)
                 {
                     self.refused.push(button);
@@ -69,7 +69,7 @@ impl TickQueue {
                 return is_needless;
             }
         }
-        if let Event::Pressed(button) = event {
+        if let Event::Pressed(button) | Event::Held(button) = event {
             self.refused.retain(|it| *it != button);
         }
         self.queued.push_back(QueuedEvent { at, event, quiet });
@@ -129,7 +129,8 @@ impl TickQueue {
     }
 
     fn flush_compacted(&mut self, at: GameInstant) {
-        let quiet = |event: &Event| !event.must_arrive();
+        // A file is often dropped on a game that has paused for lack of focus.
+        let quiet = |event: &Event| !event.must_arrive() && !matches!(event, Event::FileDropped(_));
         let compacted = self.compacted.drain(..);
         self.queued.extend(compacted.map(|event| QueuedEvent { at, quiet: quiet(&event), event }));
     }
@@ -147,6 +148,7 @@ impl TickQueue {
                 | Event::Repeated(_)
                 | Event::MouseMotion(_)
                 | Event::MultiClick(..) => continue,
+                Event::FileDropped(_) if self.compacted.len() >= MAX_DURING_PAUSE => continue,
                 _ => None,
             };
             self.compacted.retain(|earlier| !earlier.is_outdated_by(&event));
@@ -167,6 +169,7 @@ fn is_same_start(one: &Event, other: &Event) -> bool {
         (Event::Touch(phase, touch), Event::Touch(its_phase, it)) => {
             (phase, touch.id) == (its_phase, it.id)
         }
+        (Event::Held(button), Event::Pressed(it)) => button == it,
         _ => one == other,
     }
 }

@@ -28,7 +28,7 @@ impl State {
     pub fn follows(&self, event: &Event) -> bool {
         let has_touch = |id| self.touches.iter().any(|touch| touch.id == id);
         match *event {
-            Event::Pressed(button) => !self.held.contains(&button),
+            Event::Pressed(button) | Event::Held(button) => !self.held.contains(&button),
             Event::Released(button) => self.held.contains(&button),
             Event::MultiClick(button, _) => self.held.contains(&button.into()),
             Event::Touch(phase, touch) => has_touch(touch.id) != (phase == TouchPhase::Started),
@@ -39,7 +39,7 @@ impl State {
     /// Updates the state for an event that [`follows`](Self::follows) it.
     pub fn apply(&mut self, event: &Event) {
         match *event {
-            Event::Pressed(button) => self.held.push(button),
+            Event::Pressed(button) | Event::Held(button) => self.held.push(button),
             Event::Released(button) => self.held.retain(|held| *held != button),
             Event::MouseMoved(position) | Event::MouseWarped(position) => {
                 self.pointer = Some(position)
@@ -69,8 +69,8 @@ impl State {
         }
     }
 
-    /// The events that lead from this state to `other`. Every held button is released, but those
-    /// that `other` holds are not pressed, because a game would act on such an invented press.
+    /// The events that lead from this state to `other`. Every held button is released. Those that
+    /// `other` holds are held but not pressed, because a game would act on such an invented press.
     pub fn changes_to(&self, other: &Self) -> Vec<Event> {
         let mut events: Vec<Event> = self.held.iter().map(|it| Event::Released(*it)).collect();
         events.extend(self.touches.iter().map(|it| Event::Touch(TouchPhase::Cancelled, *it)));
@@ -94,6 +94,7 @@ impl State {
         if self.unfocused != other.unfocused {
             events.push(Event::Focused(!other.unfocused));
         }
+        events.extend(other.held.iter().map(|it| Event::Held(*it)));
         events
     }
 

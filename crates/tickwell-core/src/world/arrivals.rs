@@ -22,9 +22,9 @@ impl<G: Game> World<G> {
         state.frame.smoothed_delta = record.paced;
         state.pacing.frame_requested = false;
         state.clock.begin_frame(record.allowance);
-        // Rumbles that the start hook asked for belong to the first frame.
+        // What the start hook asked for belongs to the first frame.
         if state.frame.number > 1 {
-            state.wishes.rumbles.clear();
+            state.wishes.begin_frame();
         }
         self.cx.scheduler.begin_frame(state.frame.real_now);
         self.input.begin_frame(record.gap);

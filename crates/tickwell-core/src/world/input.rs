@@ -22,6 +22,8 @@ pub(crate) struct InputViews {
     pub text_opener: Option<Button>,
     /// Whether the ticks' view has text entry on before the loop has said so.
     is_typing_early: bool,
+    /// Such a change of text entry, with which the next tick begins.
+    early_typing_change: Option<bool>,
 }
 
 impl InputViews {
@@ -39,6 +41,9 @@ impl InputViews {
     #[inline]
     pub fn begin_tick(&mut self, span: Span, before: GameInstant) {
         self.tick.begin(span.end - span.start);
+        if let Some(on) = self.early_typing_change.take() {
+            self.tick.apply(Duration::ZERO, Event::TextEntry(on));
+        }
         self.queue.deliver(span.start, before, &mut self.tick);
     }
 
@@ -51,7 +56,7 @@ impl InputViews {
             self.is_typing_early = rules.starts_typing_at_next_tick();
         }
         if self.is_typing_early {
-            self.tick.catch_up(&Event::TextEntry(is_typing));
+            self.early_typing_change = Some(is_typing);
             // Once the loop has turned it on, it will also turn it off.
             self.is_typing_early = is_typing && !self.frame.is_typing();
         }

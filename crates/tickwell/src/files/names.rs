@@ -178,7 +178,11 @@ pub(super) fn look_up(typed: &str) -> Option<NamedInput> {
         let letter = name.strip_prefix("letter")?.parse::<char>().ok()?;
         letter.is_alphabetic().then_some(Control::Letter(letter))
     };
-    let other = || by_code().or_else(by_letter).or_else(|| one_side(typed));
+    let by_number = || {
+        let number = name.strip_prefix("mouse")?.parse().ok().filter(|number| *number >= 6)?;
+        Some(Control::Mouse(MouseButton::Other(number)))
+    };
+    let other = || by_code().or_else(by_letter).or_else(by_number).or_else(|| one_side(typed));
     NAMES.get(&name).copied().or_else(|| other().map(NamedInput::Control))
 }
 

@@ -14,9 +14,13 @@ pub(crate) mod options;
 mod pad_queue;
 mod pool;
 mod presenter;
+#[cfg(feature = "window")]
+mod remapping;
 pub(crate) mod renderer;
 mod run;
 mod runner;
+#[cfg(feature = "window")]
+mod screen_saver;
 pub(crate) mod setup;
 #[cfg(feature = "tracing")]
 mod spans;

@@ -43,8 +43,8 @@ pub trait Renderer: 'static {
     /// Sees each of winit's events before the game does, for an interface such as egui. Return true
     /// to take it.
     ///
-    /// A press, text, a turn of the wheel or a new touch that is taken never reaches the game or its
-    /// recording. Releases, the pointer's place, focus, size and closing always do, so no key sticks.
+    /// A press, text, a turn of the wheel, a new touch or a file that is taken never reaches the game
+    /// or its recording. Releases, the pointer's place, focus, size and closing always do, so no key sticks.
     /// To act on the game, [post](Frame::post) a message from drawing. To be drawn while the loop
     /// rests, call [`Surface::redraw_within`](crate::Surface::redraw_within).
     #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]

@@ -2,7 +2,7 @@
 
 use tickwell_core::{Draw, Failure, Game};
 
-use super::window_attributes::WindowAttributes;
+use super::window_attributes::{Icon, WindowAttributes};
 use super::{Setup, window_system};
 use crate::{Headless, Host, Renderer, Result, Surface};
 
@@ -31,6 +31,8 @@ impl Window {
                 title: title.into().replace('\0', " "),
                 size: None,
                 resizable: true,
+                app_id: None,
+                icon: None,
             },
             #[cfg(feature = "canvas")]
             canvas_size: None,
@@ -47,6 +49,26 @@ impl Window {
     /// Whether the player can resize it.
     pub fn resizable(mut self, resizable: bool) -> Self {
         self.attributes.resizable = resizable;
+        self
+    }
+
+    /// The icon in its title bar and the taskbar, or in a browser's tab. `rgba` has four bytes for
+    /// each pixel, row by row from the top, with straight alpha. Running fails if it has any other
+    /// length, or if a side is not within 1 to 1,024.
+    ///
+    /// Wayland takes the icon from the desktop entry that [`app_id`](Self::app_id) names, and macOS
+    /// from the application's bundle.
+    pub fn icon(mut self, width: u32, height: u32, rgba: &[u8]) -> Self {
+        self.attributes.icon = Some(Icon { width, height, rgba: rgba.to_vec() });
+        self
+    }
+
+    /// The id by which the desktop groups the game's windows and finds its launcher, such as
+    /// `org.example.MobyDick`. On Linux it should be the name of the game's `.desktop` file.
+    ///
+    /// It is `WM_CLASS` on X11, the `app_id` on Wayland, and the process's AppUserModelID on Windows.
+    pub fn app_id(mut self, id: impl Into<String>) -> Self {
+        self.attributes.app_id = Some(id.into().replace('\0', ""));
         self
     }
 
@@ -76,6 +98,7 @@ impl Window {
         R: Renderer,
         Making: Future<Output = Result<R, Failure>> + 'static,
     {
+        self.attributes.icon.iter().try_for_each(Icon::check)?;
         if self.setup.is_headless() {
             return Headless::from(self.setup).run(game).map(drop);
         }

@@ -97,6 +97,8 @@ fn names_are_read_as_people_type_them() {
         ("Ctrl+Num +", "Ctrl+NumpadAdd"),
         ("Numpad-", "NumpadSubtract"),
         ("LMB", "MouseLeft"),
+        ("mouse 6", "Mouse6"),
+        ("ctrl+MOUSE12", "Ctrl+Mouse12"),
         ("GamepadA", "GamepadSouth"),
         ("D-pad up", "GamepadDpadUp"),
         ("KP_EQUALS", "NumpadEqual"),

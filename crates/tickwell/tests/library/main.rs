@@ -15,6 +15,8 @@ mod periodic;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod programs;
 mod recording;
+#[cfg(all(target_os = "linux", feature = "canvas"))]
+mod reporter;
 mod trace;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod wayland;

@@ -1,16 +1,19 @@
 //! The window host, on a headless Wayland compositor.
 
-use desktop::Sway;
+use std::process::Stdio;
+
+use desktop::{Program, Sway, wait_for};
 
 use crate::programs::built;
-use crate::witness::{Watched, Witness, error_without, wait_for_area};
+use crate::reporter::Reporter;
+use crate::witness::{Watched, Witness, error_without, in_own_process, wait_for_area};
 
 fn open(witness: Witness) -> (Sway, Watched) {
     let start = witness.prepare();
     let sway = Sway::start();
     let mut game = start(&|program| sway.command(program));
     game.until("Resized");
-    desktop::wait_for("the keyboard", || {
+    wait_for("the keyboard", || {
         sway.type_text(".");
         game.program.output().contains("Text('.')").then_some(())
     });
@@ -116,4 +119,78 @@ fn a_missing_library_is_an_error_that_names_its_package() {
     let sway = Sway::start();
     let said = error_without("libwayland-client.so.0", sway.command(built("bounce")));
     assert!(said.contains("libwayland-client0"), "{said}");
+}
+
+/// Opens a reporter, and waits until keys reach it.
+fn open_reporter() -> (Sway, Watched) {
+    let start = in_own_process(Reporter::window().app_id("org.example.Whale"), Reporter::new());
+    let sway = Sway::start();
+    let game = start(&|program| sway.command(program));
+    wait_for("the keyboard", || {
+        sway.type_text(".");
+        game.program.output().contains("Released").then_some(())
+    });
+    (sway, game)
+}
+
+fn wtype(sway: &Sway, words: &str) -> Program {
+    Program::start(sway.command("wtype").args(words.split(' ')))
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn a_key_is_held_again_when_focus_returns() {
+    let (sway, mut game) = open_reporter();
+    // wtype gives its second key the place of 1.
+    let _held = wtype(&sway, "-p y -P x -s 600000");
+    game.until("tick with [Key(Digit1)]");
+    sway.order("workspace 2");
+    sway.order("workspace 1");
+    game.until("Held(Key(Digit1))");
+    game.until("tick with [Key(Digit1)]");
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn the_compositor_knows_the_id_and_keeps_the_screen_on_until_the_game_pauses() {
+    let (sway, _game) = open_reporter();
+    let wait_for_tree = |text: &str| {
+        wait_for(text, || {
+            let tree = sway.command("swaymsg").args(["-t", "get_tree"]).output().unwrap().stdout;
+            String::from_utf8_lossy(&tree).contains(text).then_some(())
+        });
+    };
+    wait_for_tree(r#""app_id": "org.example.Whale""#);
+    wait_for_tree(r#""application": "enabled""#);
+    // The sixtieth key that wtype makes up has the place of F2.
+    let fillers: String = ('\u{4e00}'..).take(59).collect();
+    sway.type_text(&format!("{fillers}x"));
+    wait_for_tree(r#""application": "none""#);
+}
+
+#[test]
+#[ignore = "needs sway, wtype and wl-clipboard: run `cargo xtask wayland`"]
+fn labels_come_before_their_keys_and_text_is_pasted_and_copied() {
+    let (sway, mut game) = open_reporter();
+    let mut copy = sway.command("wl-copy");
+    let _owner = Program::start(copy.args(["--foreground", "añ"]).stderr(Stdio::null()));
+    let wait_for_clipboard = |text: &str| {
+        wait_for(text, || {
+            let found = sway.command("wl-paste").arg("--no-newline").output().unwrap().stdout;
+            (found == text.as_bytes()).then_some(())
+        });
+    };
+    wait_for_clipboard("añ");
+    // wtype gives its keys the places 1, 2, 3 and so on. W has 17, T has 20, F4 has 62.
+    let keys = |count| ('\u{4e00}'..).take(count).map(|it| format!("-p U{:X} ", u32::from(it)));
+    let unpressed = |count| keys(count).collect::<String>();
+    let layout = wtype(&sway, &format!("{}-s 600000 z", unpressed(16)));
+    game.until("W is z");
+    drop(layout);
+    wtype(&sway, &format!("{}t", unpressed(19))).wait();
+    game.until("typing true");
+    wtype(&sway, "-M ctrl v -m ctrl").wait();
+    game.until("añ\"");
+    wtype(&sway, &format!("{}c", unpressed(61))).wait();
+    wait_for_clipboard("Call me Ishmaël");
 }

@@ -51,21 +51,29 @@ impl Draw<Canvas> for Witness {
 }
 
 impl Witness {
-    /// A process can open only one window, so the calling test is run again in a new process, in which
-    /// this function plays the game and never returns. Call it first. Its result starts that process.
+    /// Call this first, as [`in_own_process`] says.
     pub fn prepare(self) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Watched {
-        if std::env::var_os(ROLE).is_some() {
-            let hidden = if self.runs_hidden { Inactive::Run } else { Inactive::Pause };
-            let window = Window::new("Witness").size(320.0, 240.0);
-            window.settings(Settings::new().hidden(hidden)).run(self).unwrap();
-            std::process::exit(0);
-        }
-        |command| {
-            let mut command = command(std::env::current_exe().unwrap().to_str().unwrap());
-            command.args(["--ignored", "--nocapture"]).env(ROLE, "1");
-            let program = Program::start(command.args(crate::only_this_test()));
-            Watched { program, read: 0 }
-        }
+        let hidden = if self.runs_hidden { Inactive::Run } else { Inactive::Pause };
+        let window = Window::new("Witness").size(320.0, 240.0);
+        in_own_process(window.settings(Settings::new().hidden(hidden)), self)
+    }
+}
+
+/// A process can open only one window, so the calling test is run again in a new process, in which
+/// this function plays the game and never returns. Call it first. Its result starts that process.
+pub fn in_own_process(
+    window: Window,
+    game: impl Game + Draw<Canvas>,
+) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Watched {
+    if std::env::var_os(ROLE).is_some() {
+        window.run(game).unwrap();
+        std::process::exit(0);
+    }
+    |command| {
+        let mut command = command(std::env::current_exe().unwrap().to_str().unwrap());
+        command.args(["--ignored", "--nocapture"]).env(ROLE, "1");
+        let program = Program::start(command.args(crate::only_this_test()));
+        Watched { program, read: 0 }
     }
 }
 

@@ -112,7 +112,7 @@ impl fmt::Display for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Key(key) => write!(f, "{key}"),
-            Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Mouse(button) => write!(f, "{}", Button::Mouse(*button)),
             Self::Pad(button) => write!(f, "Gamepad{button:?}"),
             Self::Wheel(direction) => write!(f, "Wheel{direction:?}"),
             Self::Stick(stick, direction) => write!(f, "{stick:?}Stick{direction:?}"),

@@ -119,7 +119,7 @@ impl Input {
             if *event == Event::Released(button) {
                 // If it is down again with no press listed, that press was made during a pause.
                 total += until.replace(*at).unwrap_or_default().saturating_sub(*at);
-            } else if *event == Event::Pressed(button) {
+            } else if *event == Event::Pressed(button) || *event == Event::Held(button) {
                 total += until.take().unwrap_or_default().saturating_sub(*at);
             }
         }
@@ -213,6 +213,14 @@ impl Input {
     /// What was typed. It is empty unless text entry is on.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The paths of the files that were [dropped](Event::FileDropped) on the window, in order.
+    pub fn dropped_files(&self) -> impl Iterator<Item = &str> {
+        self.events.iter().filter_map(|timed| match &timed.event {
+            Event::FileDropped(path) => Some(path.as_str()),
+            _ => None,
+        })
     }
 
     /// Whether text entry is on.

@@ -1,5 +1,7 @@
 //! The methods with which a game makes requests to its host.
 
+use alloc::string::String;
+
 use super::{Context, MouseMode, Rumble};
 use crate::input::{Pad, Vec2};
 
@@ -14,6 +16,28 @@ impl<G> Context<G> {
     /// Says where text is being typed, so that an input method can show its choices there.
     pub fn set_text_cursor(&mut self, place: Vec2) {
         self.state.wishes.text_cursor = place;
+    }
+
+    /// Puts text on the system's clipboard, after this frame. A replay leaves the clipboard alone.
+    ///
+    /// Pasting needs no call: during text entry it arrives as [`text`](crate::Input::text).
+    #[doc(alias = "clipboard")]
+    pub fn copy_text(&mut self, text: impl Into<String>) {
+        if !self.is_replaying() {
+            self.state.wishes.copied_text = Some(text.into());
+        }
+    }
+
+    /// Shows or hides the cursor while it is over the window, as for a game that draws its own. It
+    /// still points, and is free to leave. A relative [mouse mode](Self::set_mouse_mode) hides it too.
+    pub fn set_cursor_visible(&mut self, visible: bool) {
+        self.state.wishes.hides_cursor = !visible;
+    }
+
+    /// Lets the screen saver come on while the game runs, as on a title screen. Otherwise a window
+    /// keeps the screen on for as long as it has focus and the game neither pauses nor rests.
+    pub fn allow_screen_saver(&mut self, allowed: bool) {
+        self.state.wishes.allows_screen_saver = allowed;
     }
 
     /// In a relative mode the cursor is hidden and held, and only [`motion`](crate::Input::motion)

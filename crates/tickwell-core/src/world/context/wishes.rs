@@ -1,11 +1,12 @@
 //! What a game asks of its host: typed text, a captured mouse, the whole screen, rumble.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::input::{Pad, Vec2};
 
-/// The game's requests to its host: text entry, the mouse mode, fullscreen and rumble.
+/// The game's requests to its host: text entry, the clipboard, the mouse, the screen and rumble.
 ///
 /// A host reads this after each frame, and grants what it can.
 #[doc(alias("Requests", "PlatformOutput"))]
@@ -24,6 +25,12 @@ pub struct Wishes {
     /// state, and answers with [`Event::Fullscreen`](crate::Event::Fullscreen) whether that worked
     /// or not. The wish then takes the event's value, as it does when the player makes the change.
     pub fullscreen: bool,
+    /// Whether the cursor should be hidden over the window, in the pointer mode too.
+    pub hides_cursor: bool,
+    /// The text that the latest frame asked to put on the clipboard.
+    pub copied_text: Option<String>,
+    /// Whether the screen saver may come on in play too.
+    pub allows_screen_saver: bool,
     /// The host's latest answer.
     pub(super) got_fullscreen: bool,
 }
@@ -36,8 +43,18 @@ impl Wishes {
         mouse: MouseMode::Pointer,
         rumbles: Vec::new(),
         fullscreen: false,
+        hides_cursor: false,
+        copied_text: None,
+        allows_screen_saver: false,
         got_fullscreen: false,
     };
+
+    /// Forgets the requests that count for one frame only.
+    #[inline]
+    pub(crate) fn begin_frame(&mut self) {
+        self.rumbles.clear();
+        self.copied_text = None;
+    }
 
     pub(crate) fn follow_fullscreen(&mut self, on: bool) {
         self.fullscreen = on;

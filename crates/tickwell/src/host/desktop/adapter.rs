@@ -18,7 +18,8 @@ use crate::os::desktop;
 ///
 /// It irons out the same quirks of keys, text, the mouse and touch as [`Window`](crate::Window)
 /// does, tells the loop of size, focus, visibility and the display's rate, and grants the game's
-/// wishes for the mouse mode and for text entry. Drawing and fullscreen stay yours.
+/// wishes for the mouse, text entry and the clipboard. It keeps the screen on in play. Drawing and
+/// fullscreen stay yours.
 ///
 /// Call the methods of the same names from your `ApplicationHandler`.
 pub struct Adapter {
@@ -100,8 +101,9 @@ impl Adapter {
     pub fn flush<G: Game>(&mut self, game: &mut Loop<G>) {
         self.update_display(game);
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
-        devices.flush(&mut |event| game.event(event));
+        devices.flush(|place| place, &mut |event| game.event(event));
         devices.grant(game, |place| place);
+        devices.keep_screen_on(game, policy.is_visible());
         policy.check_minimised(game.now(), system, |event| game.event(event));
     }
 }

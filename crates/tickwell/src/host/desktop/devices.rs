@@ -1,34 +1,55 @@
 //! A window's keyboard, mouse and touch screen: winit's events in, ours out, and the game's wishes.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tickwell_core::host::Loop;
 use tickwell_core::{
-    Event, Game, Key, Label, MouseButton, MouseMode, Position, Preedit, RealInstant, Scroll, Touch,
-    TouchPhase, Vec2,
+    Event, Game, Key, MouseMode, Position, Preedit, RealInstant, Scroll, Touch, TouchPhase, Vec2,
 };
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, ElementState, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key as Logical, ModifiersState, NamedKey};
-use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::absolute_motion::AbsoluteMotion;
+use super::buttons::{self, Buttons};
+use super::clipboard::Clipboard;
 use super::keyboard::{KeyAction, Keyboard};
-use super::keys;
+use super::labels::Labels;
 use super::mouse::{DoubledMotion, FastMouse, LostCapture, WheelButtons};
 use super::relative::RelativeMouse;
-use crate::os::desktop::{self, Quirks};
+use super::{keys, paste};
+use crate::host::remapping::Remapping;
+use crate::host::screen_saver::ScreenSaver;
+use crate::os::desktop::{self, Quirks, Services};
+
+/// A window without focus is told nothing of the layout, so a running game asks this often.
+const LAYOUT_CHECKS: Duration = Duration::from_millis(250);
 
 pub(super) struct Devices {
     window: Arc<Window>,
     quirks: Quirks,
     focused: bool,
+    /// Whether focus came in this batch of events.
+    has_regained_focus: bool,
     size: Vec2,
     keyboard: Keyboard,
     modifiers: ModifiersState,
-    labels: BTreeMap<Key, Label>,
+    remapping: Remapping,
+    labels: Labels,
+    layout_may_have_changed: bool,
+    layout_checked_at: RealInstant,
+    services: Box<dyn Services>,
+    clipboard: Clipboard,
+    /// How many frames had run when the game's text was last copied.
+    copied_after: Option<u64>,
+    screen_saver: ScreenSaver,
+    buttons: Buttons,
+    /// Whether the window has changed since the system last said where the pointer is.
+    pointer_is_stale: bool,
+    /// Whether the cursor is hidden because the game asked for that.
+    has_hidden_cursor: bool,
     /// The text cursor that the input method has been told of, while text entry is on.
     text_cursor: Option<Vec2>,
     wheel: WheelButtons,
@@ -43,13 +64,24 @@ impl Devices {
     pub fn new(window: Arc<Window>, quirks: Quirks) -> Self {
         let size = window.inner_size();
         Self {
+            services: desktop::services(&window),
+            clipboard: Clipboard::new(&window),
             window,
             quirks,
             focused: false,
+            has_regained_focus: false,
             size: Vec2::new(size.width as f32, size.height as f32),
             keyboard: Keyboard::new(quirks),
             modifiers: ModifiersState::default(),
-            labels: BTreeMap::new(),
+            remapping: Remapping::default(),
+            labels: Labels::default(),
+            layout_may_have_changed: false,
+            layout_checked_at: RealInstant::ZERO,
+            copied_after: None,
+            screen_saver: ScreenSaver::default(),
+            buttons: Buttons::default(),
+            pointer_is_stale: false,
+            has_hidden_cursor: false,
             text_cursor: None,
             wheel: WheelButtons::default(),
             capture: LostCapture::default(),
@@ -92,7 +124,7 @@ impl Devices {
         &mut self,
         event: &WindowEvent,
         now: RealInstant,
-        locate: impl FnOnce(Vec2) -> Vec2,
+        locate: impl Fn(Vec2) -> Vec2,
         emit: &mut impl FnMut(Event),
     ) {
         let place = |at: PhysicalPosition<f64>| {
@@ -100,10 +132,17 @@ impl Devices {
             Position { window, canvas: locate(window) }
         };
         match *event {
+            // winit makes these up as focus goes, when the loop releases everything anyway.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: true, .. }
+                if !event.state.is_pressed() => {}
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 self.key(event, is_synthetic, emit)
             }
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                // On X11 and Wayland winit also sends this for a new layout.
+                self.layout_may_have_changed = true;
+            }
             WindowEvent::Ime(Ime::Commit(ref text)) => text.chars().map(Event::Text).for_each(emit),
             WindowEvent::Ime(Ime::Preedit(ref text, cursor)) => {
                 let cursor = cursor
@@ -114,22 +153,34 @@ impl Devices {
             WindowEvent::Ime(Ime::Disabled) => emit(Event::Preedit(Preedit::default())),
             WindowEvent::Focused(focused) => self.focus(focused, emit),
             WindowEvent::Resized(size) => {
-                self.size = Vec2::new(size.width as f32, size.height as f32)
+                self.size = Vec2::new(size.width as f32, size.height as f32);
+                self.pointer_is_stale = true;
+            }
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.pointer_is_stale = true;
+            }
+            WindowEvent::DroppedFile(ref path) => {
+                // During the drag, the pointer's moves went to the program that it began in.
+                self.pointer_is_stale = true;
+                self.follow_pointer(&locate, emit);
+                emit(Event::FileDropped(path.to_string_lossy().into_owned()));
             }
             WindowEvent::CursorMoved { position, .. } => {
+                // In a relative mode this does not move the pointer that the game knows.
+                self.pointer_is_stale &= self.relative.is_on();
                 self.relative.cursor_moved(place(position)).into_iter().for_each(emit);
             }
             WindowEvent::CursorLeft { .. } => {
+                self.buttons.pointer_left();
                 self.relative.cursor_left().into_iter().for_each(emit)
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                if let Some(button) = mouse_button(button) {
-                    self.capture.button(button, state);
-                    emit(if state.is_pressed() {
-                        Event::press(button)
-                    } else {
-                        Event::release(button)
-                    });
+                let button = buttons::named(button, self.quirks.sixth_button);
+                self.follow_pointer(&locate, emit);
+                self.capture.button(button, state);
+                match state {
+                    ElementState::Pressed => self.buttons.press(button, emit),
+                    ElementState::Released => self.buttons.release(button, emit),
                 }
             }
             // winit's x says which way the content moves, which is the opposite of ours.
@@ -155,8 +206,28 @@ impl Devices {
         }
     }
 
-    /// Ends a batch of events.
-    pub fn flush(&mut self, emit: &mut impl FnMut(Event)) {
+    /// Ends a batch of events. `locate` turns window units into the game's.
+    pub fn flush(&mut self, locate: impl Fn(Vec2) -> Vec2, emit: &mut impl FnMut(Event)) {
+        self.services.dispatch();
+        let may_have_changed = std::mem::take(&mut self.layout_may_have_changed);
+        if may_have_changed || self.quirks.layout_changes_silently {
+            self.check_layout(emit);
+        }
+        if self.focused {
+            for place in self.services.take_keys_found_down().into_iter().filter_map(keys::key) {
+                let key = self.remapping.press(place, None);
+                self.keyboard.key_event(key, KeyAction::Inherited, emit);
+            }
+            self.keyboard.hold_found(emit);
+            if std::mem::take(&mut self.has_regained_focus) {
+                self.buttons.hold_again(emit);
+            }
+        }
+        if let Some(text) = self.clipboard.take_late() {
+            paste::as_typed(&text).for_each(&mut *emit);
+        }
+        self.follow_pointer(&locate, emit);
+        self.buttons.flush();
         self.keyboard.flush(emit);
         self.capture.flush(emit);
         self.relative.recentre(&*self.window, self.size);
@@ -164,10 +235,22 @@ impl Devices {
 
     /// Does what the game has asked for. `locate` turns window units into the game's.
     pub fn grant<G: Game>(&mut self, game: &mut Loop<G>, locate: impl Fn(Vec2) -> Vec2) {
+        let wanted = game.wishes().mouse;
+        let mouse = if self.focused { wanted } else { MouseMode::Pointer };
+        self.set_mouse(mouse, game.wishes().hides_cursor, &mut |event| game.event(event));
+        self.buttons.set_grab(wanted != MouseMode::Pointer, self.relative.is_grabbed());
+        if !self.focused && game.now() - self.layout_checked_at >= LAYOUT_CHECKS {
+            self.layout_checked_at = game.now();
+            self.check_layout(&mut |event| game.event(event));
+        }
         let window = &self.window;
-        let mouse = if self.focused { game.wishes().mouse } else { MouseMode::Pointer };
-        self.relative.set(mouse, &**window, &mut |event| game.event(event));
         let wishes = game.wishes();
+        let frames = game.report().frames;
+        if let Some(text) = &wishes.copied_text
+            && self.copied_after.replace(frames) != Some(frames)
+        {
+            self.clipboard.write(text.clone());
+        }
         let cursor = wishes.text_entry.then(|| {
             // The mapping is a scale and a shift, so two points are enough to undo it.
             let origin = locate(Vec2::ZERO);
@@ -194,22 +277,61 @@ impl Devices {
 
     /// Asks the system what the keys are in the present layout, where it will say.
     pub fn read_layout(&mut self, emit: &mut impl FnMut(Event)) {
-        for (code, label) in desktop::layout(&self.window) {
-            if let Some(key) = keys::key(code) {
-                self.label(key, label, emit);
-            }
+        self.labels.read(&mut *self.services, emit);
+    }
+
+    /// Keeps the screen on while the game is being played, and no longer.
+    pub fn keep_screen_on<G: Game>(&mut self, game: &Loop<G>, is_visible: bool) {
+        if let Some(on) = self.screen_saver.update(game, self.focused && is_visible) {
+            self.services.keep_screen_on(on);
+        }
+    }
+
+    fn check_layout(&mut self, emit: &mut impl FnMut(Event)) {
+        if self.services.layout_has_changed() {
+            self.read_layout(emit);
+        }
+    }
+
+    /// Tells the game where the pointer is, if the window has changed under it.
+    fn follow_pointer(&mut self, locate: &impl Fn(Vec2) -> Vec2, emit: &mut impl FnMut(Event)) {
+        if std::mem::take(&mut self.pointer_is_stale) {
+            let found = self.services.pointer();
+            let is_away = found.is_some_and(|(_, is_over)| !is_over) && !self.relative.is_on();
+            let event = match is_away {
+                true => self.relative.cursor_left(),
+                false => self.relative.relocate(found.map(|(place, _)| place), locate),
+            };
+            event.into_iter().for_each(emit);
+        }
+    }
+
+    /// A relative mode hides the cursor in its own way, and shows it at its end. So the game's wish
+    /// to hide it is taken back before such a mode, and granted again after it.
+    fn set_mouse(&mut self, mode: MouseMode, hides_cursor: bool, emit: &mut impl FnMut(Event)) {
+        if self.has_hidden_cursor && (!hides_cursor || mode != MouseMode::Pointer) {
+            self.has_hidden_cursor = false;
+            self.window.set_cursor_visible(true);
+        }
+        self.relative.set(mode, &*self.window, emit);
+        if hides_cursor && !self.has_hidden_cursor && !self.relative.is_on() {
+            self.has_hidden_cursor = true;
+            self.window.set_cursor_visible(false);
         }
     }
 
     fn focus(&mut self, focused: bool, emit: &mut impl FnMut(Event)) {
         self.focused = focused;
         self.wheel.announced = None;
+        self.buttons.set_focused(focused);
         if focused {
+            self.has_regained_focus = true;
             self.read_layout(emit);
         } else {
             self.capture = LostCapture::default();
             self.keyboard.lose_focus();
-            self.relative.set(MouseMode::Pointer, &*self.window, emit);
+            self.remapping.lose_focus();
+            self.set_mouse(MouseMode::Pointer, self.has_hidden_cursor, emit);
         }
     }
 
@@ -221,14 +343,28 @@ impl Devices {
             _ => KeyAction::Down,
         };
         let mut types = matches!(action, KeyAction::Down | KeyAction::Repeat);
-        if let Some(key) = keys::key(event.physical_key) {
-            if types && self.is_system_shortcut(key) {
+        if let Some(place) = keys::key(event.physical_key) {
+            if types && self.is_system_shortcut(place) {
                 return;
             }
             if action == KeyAction::Down {
-                self.check_layout(key, event, emit);
+                self.labels.learn(place, event, &mut *self.services, emit);
             }
+            let meaning = self.quirks.remaps_by_layout.then(|| keys::meaning(event)).flatten();
+            let key = match action {
+                KeyAction::Up => self.remapping.release(place),
+                _ => Some(self.remapping.press(place, meaning)),
+            };
+            let Some(key) = key else { return };
             types = self.keyboard.key_event(key, action, emit);
+            let uses_command = self.quirks.shortcuts_use_command;
+            // A replay asks for no text entry, and so never reads the clipboard.
+            if types
+                && self.text_cursor.is_some()
+                && paste::is_shortcut(key, self.labels.of(key), self.modifiers, uses_command)
+            {
+                return paste::as_typed(&self.clipboard.read().unwrap_or_default()).for_each(emit);
+            }
         }
         // Ctrl with Alt is how Windows spells AltGr, which does type.
         let is_shortcut = self.modifiers.super_key()
@@ -243,26 +379,6 @@ impl Devices {
             && self.modifiers.alt_key()
             && !self.modifiers.control_key()
             && matches!(key, Key::Space | Key::F4 | Key::Tab | Key::Escape)
-    }
-
-    /// No event tells of a new layout, so it is read again when a key's label has changed.
-    fn check_layout(&mut self, key: Key, event: &KeyEvent, emit: &mut impl FnMut(Event)) {
-        let label = match (&event.logical_key, event.key_without_modifiers()) {
-            (Logical::Named(NamedKey::AltGraph), _) => Some(Label::AltGraph),
-            (_, Logical::Character(text)) => text.chars().next().map(Label::Character),
-            _ => None,
-        };
-        if self.labels.get(&key) != Some(&printed(key, label)) {
-            self.read_layout(emit);
-            self.label(key, label, emit);
-        }
-    }
-
-    fn label(&mut self, key: Key, label: Option<Label>, emit: &mut impl FnMut(Event)) {
-        let label = printed(key, label);
-        if self.labels.insert(key, label) != Some(label) {
-            emit(Event::Label(key, label));
-        }
     }
 }
 
@@ -280,29 +396,10 @@ impl Drop for Devices {
 pub(super) fn can_be_taken(event: &Event) -> bool {
     match event {
         Event::Pressed(_) | Event::Repeated(_) | Event::Text(_) | Event::Wheel(_) => true,
+        Event::FileDropped(_) => true,
         Event::Touch(phase, _) => *phase == TouchPhase::Started,
         Event::Preedit(preedit) => !preedit.text.is_empty(),
         _ => false,
-    }
-}
-
-/// Space and the keypad type characters too, but are better known by their names.
-fn printed(key: Key, label: Option<Label>) -> Label {
-    let is_on_keypad = (Key::Numpad0..=Key::NumpadEnter).contains(&key);
-    let is_unseen =
-        matches!(label, Some(Label::Character(it)) if it.is_whitespace() || it.is_control());
-    label.filter(|_| !is_on_keypad && !is_unseen).unwrap_or(Label::Named(key))
-}
-
-fn mouse_button(button: winit::event::MouseButton) -> Option<MouseButton> {
-    use winit::event::MouseButton as Winit;
-    match button {
-        Winit::Left => Some(MouseButton::Left),
-        Winit::Right => Some(MouseButton::Right),
-        Winit::Middle => Some(MouseButton::Middle),
-        Winit::Back => Some(MouseButton::Back),
-        Winit::Forward => Some(MouseButton::Forward),
-        Winit::Other(_) => None,
     }
 }
 
@@ -315,3 +412,9 @@ fn touch_phase(phase: winit::event::TouchPhase) -> TouchPhase {
         Winit::Cancelled => TouchPhase::Cancelled,
     }
 }
+
+/// The public winit adapter holds the devices, and is `Send` and `Sync`.
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<Devices>();
+};

@@ -153,7 +153,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         let game = &mut self.runner.game;
         let refresh = self.monitor.period();
-        devices.flush(&mut |event| game.event(event));
+        devices
+            .flush(|place| self.presenter.renderer().locate(place), &mut |event| game.event(event));
         policy
             .handle_deadlines(game.next_frame(), refresh, game.now(), system, |it| game.event(it));
         let mut next = self.runner.poll();
@@ -167,6 +168,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             next = self.runner.poll();
         }
         let game = &self.runner.game;
+        self.window.devices.keep_screen_on(game, self.window.policy.is_visible());
         Ok(match (next, self.window.policy.next_deadline(game.next_frame(), refresh, game.now())) {
             (Next::Wait, Some(moment)) => Next::WaitUntil(moment),
             (Next::WaitUntil(wake), Some(moment)) => Next::WaitUntil(wake.min(moment)),

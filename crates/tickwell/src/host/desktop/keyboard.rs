@@ -20,6 +20,10 @@ pub(super) struct Keyboard {
     /// Keys that were down when focus came. Their presses were meant for another window,
     /// and X11 sends their repeats as new presses.
     inherited: Vec<Key>,
+    /// Those of them that have yet to be passed on as held.
+    found: Vec<Key>,
+    /// Keys that the game held when focus went.
+    interrupted: Vec<Key>,
     /// A release of Shift that is held back until the next event shows whether it was real.
     doubtful_shift: Option<Key>,
     /// A Shift that Windows has lifted for as long as this keypad key is down.
@@ -33,6 +37,9 @@ impl Keyboard {
 
     /// Passes on what a key event really means, and says whether its text should be typed.
     pub fn key_event(&mut self, key: Key, action: KeyAction, emit: &mut impl FnMut(Event)) -> bool {
+        if action != KeyAction::Inherited {
+            self.hold_found(emit);
+        }
         match self.doubtful_shift.take() {
             Some(shift) if action != KeyAction::Up && is_shifted_by_num_lock(key) => {
                 self.lifted_shift = Some((shift, key));
@@ -48,7 +55,10 @@ impl Keyboard {
         match action {
             KeyAction::Up => self.lift(key, emit),
             _ if self.inherited.contains(&key) => {}
-            KeyAction::Inherited => self.inherited.push(key),
+            KeyAction::Inherited if self.down.contains(&key) => {}
+            KeyAction::Inherited => self.inherit(key),
+            // This is the only sign that macOS gives of a key that was down when focus came.
+            KeyAction::Repeat if !self.down.contains(&key) => self.inherit(key),
             KeyAction::Down if !self.down.contains(&key) => {
                 self.down.push(key);
                 emit(Event::press(key));
@@ -71,9 +81,32 @@ impl Keyboard {
         }
     }
 
-    /// Forgets everything. The loop releases what is held when it hears of the loss of focus.
+    /// Passes on the keys that were found down, with modifiers first so that chords match.
+    ///
+    /// The keys of the shortcut that brought focus, such as the Tab of Alt+Tab, stay silent. They are
+    /// known by their not having been held before.
+    pub fn hold_found(&mut self, emit: &mut impl FnMut(Event)) {
+        use Key::{AltLeft, AltRight, MetaLeft, MetaRight};
+        let in_chord =
+            self.found.iter().any(|key| matches!(key, AltLeft | AltRight | MetaLeft | MetaRight));
+        self.found.sort_by_key(|key| !key.is_modifier());
+        for key in self.found.drain(..) {
+            let may_be_shortcut = key == Key::Tab || (in_chord && !key.is_modifier());
+            if !may_be_shortcut || self.interrupted.contains(&key) {
+                self.down.push(key);
+                emit(Event::Held(key.into()));
+            }
+        }
+    }
+
+    /// Forgets what is down. The loop releases what is held when it hears of the loss of focus.
     pub fn lose_focus(&mut self) {
-        *self = Self::new(self.quirks);
+        *self = Self { interrupted: std::mem::take(&mut self.down), ..Self::new(self.quirks) };
+    }
+
+    fn inherit(&mut self, key: Key) {
+        self.inherited.push(key);
+        self.found.push(key);
     }
 
     fn lift(&mut self, key: Key, emit: &mut impl FnMut(Event)) {
@@ -110,17 +143,19 @@ mod tests {
 
     const WINDOWS: Quirks = Quirks { keypad_lifts_shift: true, ..Quirks::NONE };
 
-    /// What the game hears of batches of actions, as `+Key` and `-Key`.
+    /// What the game hears of batches of actions, as `+Key`, `-Key`, and `=Key` if it is only held.
     fn heard(quirks: Quirks, batches: &[&[(Key, KeyAction)]]) -> String {
         let mut keyboard = Keyboard::new(quirks);
         let mut heard = Vec::new();
         let mut emit = |event| match event {
             Event::Pressed(button) => heard.push(format!("+{button}")),
             Event::Released(button) => heard.push(format!("-{button}")),
+            Event::Held(button) => heard.push(format!("={button}")),
             _ => {}
         };
         for batch in batches {
             batch.iter().for_each(|&(key, action)| _ = keyboard.key_event(key, action, &mut emit));
+            keyboard.hold_found(&mut emit);
             keyboard.flush(&mut emit);
         }
         heard.join(" ")
@@ -165,7 +200,26 @@ mod tests {
     }
 
     #[test]
-    fn a_key_that_was_down_before_focus_is_silent_until_pressed_anew() {
+    fn keys_that_were_down_before_focus_are_held_with_no_press() {
+        let found = [(KeyW, Inherited), (ShiftLeft, Inherited), (KeyW, Down), (KeyW, Up)];
+        assert_eq!(heard(Quirks::NONE, &[&found]), "=ShiftLeft =KeyW -KeyW");
+        assert_eq!(heard(MAC, &[&[(KeyW, Repeat)], &[(KeyW, Up)]]), "=KeyW -KeyW");
+    }
+
+    #[test]
+    fn the_key_of_a_desktops_shortcut_is_held_again_only_if_the_game_held_it_before() {
+        assert_eq!(heard(WINDOWS, &[&[(Digit1, Inherited), (MetaLeft, Inherited)]]), "=MetaLeft");
+        let mut keyboard = Keyboard::default();
+        let mut events = Vec::new();
+        keyboard.key_event(Tab, Down, &mut drop);
+        keyboard.lose_focus();
+        keyboard.key_event(Tab, Inherited, &mut drop);
+        keyboard.hold_found(&mut |event| events.push(event));
+        assert_eq!(events, [Event::Held(Tab.into())]);
+    }
+
+    #[test]
+    fn a_tab_that_was_down_before_focus_is_silent_until_pressed_anew() {
         let actions = [(Tab, Inherited), (Tab, Down), (Tab, Repeat), (Tab, Up), (Tab, Down)];
         assert_eq!(heard(Quirks::NONE, &[&actions]), "+Tab");
     }

@@ -1,7 +1,9 @@
 //! winit's physical keys as ours.
 
 use tickwell_core::Key;
-use winit::keyboard::{KeyCode, NativeKeyCode, PhysicalKey};
+use winit::event::KeyEvent;
+use winit::keyboard::{Key as Logical, KeyCode, KeyLocation, NamedKey, NativeKeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 
 macro_rules! same_names {
@@ -43,4 +45,39 @@ pub(super) fn key(physical: PhysicalKey) -> Option<Key> {
             NativeKeyCode::Unidentified => None,
         },
     }
+}
+
+/// The key that the layout makes of this one, if that is a key that types nothing.
+pub(super) fn meaning(event: &KeyEvent) -> Option<Key> {
+    let Logical::Named(name) = event.key_without_modifiers() else { return None };
+    // The location is that of what the key means with the modifiers, which may have no side.
+    let side = |left, right| match event.location {
+        KeyLocation::Right => right,
+        KeyLocation::Left => left,
+        _ => key(event.physical_key).filter(|place| *place == right).unwrap_or(left),
+    };
+    Some(match name {
+        NamedKey::Control => side(Key::ControlLeft, Key::ControlRight),
+        NamedKey::Alt => side(Key::AltLeft, Key::AltRight),
+        NamedKey::Shift => side(Key::ShiftLeft, Key::ShiftRight),
+        NamedKey::Super => side(Key::MetaLeft, Key::MetaRight),
+        NamedKey::Escape => Key::Escape,
+        NamedKey::Backspace => Key::Backspace,
+        NamedKey::CapsLock => Key::CapsLock,
+        NamedKey::NumLock => Key::NumLock,
+        NamedKey::Tab => Key::Tab,
+        NamedKey::Enter => Key::Enter,
+        NamedKey::ContextMenu => Key::ContextMenu,
+        NamedKey::Insert => Key::Insert,
+        NamedKey::Delete => Key::Delete,
+        NamedKey::Home => Key::Home,
+        NamedKey::End => Key::End,
+        NamedKey::PageUp => Key::PageUp,
+        NamedKey::PageDown => Key::PageDown,
+        NamedKey::ArrowUp => Key::ArrowUp,
+        NamedKey::ArrowDown => Key::ArrowDown,
+        NamedKey::ArrowLeft => Key::ArrowLeft,
+        NamedKey::ArrowRight => Key::ArrowRight,
+        _ => return None,
+    })
 }

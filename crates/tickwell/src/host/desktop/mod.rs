@@ -4,16 +4,20 @@ mod absolute_motion;
 #[cfg(feature = "winit-0-30")]
 pub(crate) mod adapter;
 mod app;
+mod buttons;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
+mod clipboard;
 mod cursor;
 mod devices;
 mod display_rate;
 mod game_window;
 mod keyboard;
 mod keys;
+mod labels;
 mod monitor;
 mod mouse;
+mod paste;
 mod relative;
 mod surface;
 mod winit_window;
@@ -45,10 +49,17 @@ where
     Making: Future<Output = Result<R, Failure>> + 'static,
 {
     let [width, height] = wanted.size();
-    let attributes = winit::window::Window::default_attributes()
+    let mut attributes = winit::window::Window::default_attributes()
         .with_title(wanted.title)
         .with_inner_size(LogicalSize::new(width, height))
         .with_resizable(wanted.resizable);
+    if let Some(id) = &wanted.app_id {
+        attributes = desktop::with_app_id(attributes, id);
+    }
+    if let Some(icon) = wanted.icon {
+        let icon = winit::window::Icon::from_rgba(icon.rgba, icon.width, icon.height);
+        attributes = desktop::with_icon(attributes, icon.map_err(|e| Error::Window(e.into()))?);
+    }
     let event_loop = new_event_loop()?;
     let make = Box::new(|surface| pollster::block_on(make(surface)));
     let proxy = event_loop.create_proxy();

@@ -106,6 +106,19 @@ impl RelativeMouse {
         (!is_stale).then(|| Event::MouseMoved(*self.home.insert(to)))
     }
 
+    /// Places the pointer anew after a change of the window, at `found` if the system could say.
+    pub fn relocate(
+        &mut self,
+        found: Option<Vec2>,
+        locate: impl Fn(Vec2) -> Vec2,
+    ) -> Option<Event> {
+        let found = found.filter(|_| !self.is_on() && self.warp.is_none());
+        self.cursor = found.or(self.cursor);
+        let window = found.or(self.home.map(|home| home.window))?;
+        let place = Position { window, canvas: locate(window) };
+        (self.home.replace(place) != Some(place)).then_some(Event::MouseWarped(place))
+    }
+
     /// What the cursor's leaving the window means to the game, if anything.
     pub fn cursor_left(&mut self) -> Option<Event> {
         (!self.is_on()).then(|| {

@@ -1,5 +1,8 @@
 //! Pointer lock and fullscreen, which a browser grants only just after a click or a key.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use js_sys::{Object, Reflect};
 use tickwell_core::host::Wishes;
 use tickwell_core::{Event, MouseMode};
@@ -18,6 +21,9 @@ pub(super) struct Capture {
     is_asking: bool,
     /// Whether the lock has been asked for after a frame, and has not come.
     awaits_lock: bool,
+    /// Whether the lock was refused at the last click. An iframe may never be allowed one.
+    was_refused: Rc<Cell<bool>>,
+    hides_cursor: bool,
 }
 
 impl Capture {
@@ -29,6 +35,10 @@ impl Capture {
                 MouseMode::Pointer => unlock(&page.document),
                 _ => self.lock(page),
             }
+        }
+        if std::mem::replace(&mut self.hides_cursor, wishes.hides_cursor) != wishes.hides_cursor {
+            let cursor = if wishes.hides_cursor { "none" } else { "" };
+            let _ = page.surface.canvas().style().set_property("cursor", cursor);
         }
         // A wish that comes too early, as in `start`, is kept for the player's first click or key.
         if wishes.fullscreen != is_fullscreen(page)
@@ -59,11 +69,13 @@ impl Capture {
         let options = Object::new();
         let _ = Reflect::set(&options, &"unadjustedMovement".into(), &is_raw.into());
         let asked = js::request(&canvas, "requestPointerLock", &[options.into()]);
+        let was_refused = Rc::clone(&self.was_refused);
+        let had_gesture = follows_gesture(page);
         spawn_local(async move {
             // Not every system has raw motion to give.
-            if !asked.await && is_raw {
-                js::request(&canvas, "requestPointerLock", &[]).await;
-            }
+            let is_granted =
+                asked.await || (is_raw && js::request(&canvas, "requestPointerLock", &[]).await);
+            was_refused.set(had_gesture && !is_granted);
         });
     }
 
@@ -73,6 +85,11 @@ impl Capture {
         if self.awaits_lock && !is_locked(page) {
             self.lock(page);
         }
+    }
+
+    /// Whether a click will take the pointer, and so is not meant for the game.
+    pub fn expects_lock(&self) -> bool {
+        self.mouse != MouseMode::Pointer && !self.was_refused.get()
     }
 
     /// A lock is granted some time after the request, when the game may no longer want it.

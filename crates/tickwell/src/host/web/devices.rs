@@ -51,16 +51,24 @@ impl Devices {
             Input::Composed => typing::composed(page, emit),
             Input::Pointer(phase) => {
                 let event: &PointerEvent = event.unchecked_ref();
-                if phase == Phase::Down && !is_locked {
+                let is_click = phase == Phase::Down && !is_locked;
+                let takes_lock = is_click && self.capture.expects_lock();
+                if is_click {
                     self.handle_click(event, page, emit);
                 }
                 let window = page.surface.place_of(event);
                 let position = Position { window, canvas: locate(window) };
-                self.pointer.event(phase, event, position, is_locked, emit);
+                self.pointer.event(phase, event, position, is_locked, takes_lock, emit);
             }
             Input::Wheel => pointer::wheel(event.unchecked_ref(), is_locked, emit),
             Input::Unwanted => event.prevent_default(),
         }
+    }
+
+    /// Where a still pointer is, after the canvas has changed under it.
+    pub fn relocate(&self, page: &Page, locate: impl FnOnce(Vec2) -> Vec2) -> Option<Event> {
+        let window = page.surface.place_of(self.pointer.last_event()?);
+        Some(Event::MouseWarped(Position { window, canvas: locate(window) }))
     }
 
     /// A click brings the focus, the lock if that is wanted, and the rest of a drag that leaves.

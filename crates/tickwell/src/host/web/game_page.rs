@@ -14,6 +14,8 @@ use super::js;
 use super::listeners::Listeners;
 use super::page::Page;
 use super::signals::{Signal, Signals};
+use super::wake_lock::WakeLock;
+use crate::host::screen_saver::ScreenSaver;
 use crate::host::{Next, Presenter, Runner, Setup, WindowPolicy};
 use crate::{Error, Renderer, Result, os};
 
@@ -31,6 +33,9 @@ pub(super) struct GamePage<G, R> {
     alarms: Alarms,
     devices: Devices,
     policy: WindowPolicy,
+    has_focus: bool,
+    screen_saver: ScreenSaver,
+    wake_lock: Option<WakeLock>,
     /// Whether a picture has been drawn since the last animation frame began.
     is_presenting: bool,
 }
@@ -49,6 +54,9 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             signals,
             devices: Devices::default(),
             policy: WindowPolicy::new(),
+            has_focus: false,
+            screen_saver: ScreenSaver::default(),
+            wake_lock: None,
             is_presenting: false,
         };
         open.runner.game.set_display(None);
@@ -91,6 +99,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         if self.runner.poll() == Next::Poll {
             self.alarms.soon();
         }
+        self.keep_screen_on();
         let now = self.runner.now();
         match self.runner.game.next_frame() {
             Wake::Never => return false,
@@ -109,6 +118,17 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             Wake::OnArrival => {}
         }
         true
+    }
+
+    fn keep_screen_on(&mut self) {
+        let in_front = self.has_focus && self.policy.is_visible();
+        match self.screen_saver.update(&self.runner.game, in_front) {
+            Some(true) if self.wake_lock.is_none() => {
+                self.wake_lock = Some(WakeLock::request(&self.page));
+            }
+            Some(false) => self.wake_lock = None,
+            _ => {}
+        }
     }
 
     fn refresh(&mut self, vblank: f64) -> Result<()> {
@@ -134,6 +154,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         }
         let wishes = self.runner.game.wishes();
         self.devices.capture.grant(wishes, &self.page, &self.signals);
+        if let Some(text) = &wishes.copied_text {
+            let clipboard = js::get(&js::get(&self.page.window, "navigator"), "clipboard");
+            js::order(&clipboard, "writeText", &[text.as_str().into()]);
+        }
         if let Some(viewport) = self.policy.viewport() {
             self.devices.typing.grant(wishes, &self.page, viewport, |place| {
                 self.presenter.renderer().locate(place)
@@ -146,6 +170,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
     fn read_page_state(&mut self) -> Result<()> {
         let viewport = self.page.surface.viewport();
         let has_focus = self.page.has_focus();
+        self.has_focus = has_focus;
         self.devices.capture.review_lock(&self.page);
         if !has_focus {
             self.devices.keyboard.lose_focus();
@@ -163,6 +188,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         self.listeners.watch_scale(&self.page, &self.signals);
         self.page.surface.fit();
         self.presenter.renderer_mut().resize(viewport)?;
+        let locate = |place| self.presenter.renderer().locate(place);
+        if let Some(event) = self.devices.relocate(&self.page, locate) {
+            self.runner.game.event(event);
+        }
         if self.policy.may_draw() && self.runner.game.report().frames > 0 {
             self.presenter.redraw(&mut self.runner.game)?;
         }

@@ -17,15 +17,26 @@ pub(super) fn request(
     method: &str,
     arguments: &[JsValue],
 ) -> impl Future<Output = bool> + use<> {
+    let answer = ask(object, method, arguments);
+    async move { answer.await.is_some() }
+}
+
+/// As [`request`], but it gives what the method returned.
+pub(super) fn ask(
+    object: &JsValue,
+    method: &str,
+    arguments: &[JsValue],
+) -> impl Future<Output = Option<JsValue>> + use<> {
     let method = get(object, method).dyn_into::<Function>();
     let called = method.and_then(|it| it.apply(object, &arguments.iter().collect::<Array>()));
     let outcome = called.map(|value| JsFuture::from(Promise::resolve(&value)));
-    async move {
-        match outcome {
-            Ok(outcome) => outcome.await.is_ok(),
-            Err(_) => false,
-        }
-    }
+    async move { outcome.ok()?.await.ok() }
+}
+
+/// As [`request`], where nothing can be done about a refusal.
+pub(super) fn order(object: &JsValue, method: &str, arguments: &[JsValue]) {
+    let answer = ask(object, method, arguments);
+    wasm_bindgen_futures::spawn_local(async move { drop(answer.await) });
 }
 
 /// What was thrown, as an error.

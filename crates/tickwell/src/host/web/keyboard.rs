@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use tickwell_core::{Event, Key, Label};
 use web_sys::KeyboardEvent;
 
+use crate::host::remapping::Remapping;
+
 /// The `keyCode` of a key that an input method has taken.
 const COMPOSING: u32 = 229;
 
@@ -21,6 +23,7 @@ pub(super) struct Keyboard {
     /// Our keys have the names of the browser's codes.
     by_code: HashMap<String, Key>,
     down: Vec<Key>,
+    remapping: Remapping,
     /// Whether F6 pauses the loop, and so must not take the focus to the address bar.
     pub has_debug_keys: bool,
 }
@@ -28,16 +31,21 @@ pub(super) struct Keyboard {
 impl Default for Keyboard {
     fn default() -> Self {
         let by_code = Key::ALL.iter().map(|&key| (key.to_string(), key)).collect();
-        Self { by_code, down: Vec::new(), has_debug_keys: false }
+        Self { by_code, down: Vec::new(), remapping: Remapping::default(), has_debug_keys: false }
     }
 }
 
 impl Keyboard {
     pub fn down(&mut self, event: &KeyboardEvent, usage: Use, emit: &mut impl FnMut(Event)) {
-        let Some(&key) = self.by_code.get(&event.code()) else { return };
+        let Some(&place) = self.by_code.get(&event.code()) else { return };
         if event.is_composing() || event.key_code() == COMPOSING {
             return;
         }
+        if !event.repeat() {
+            // Its last release may have been lost, as under Command.
+            self.remapping.release(place);
+        }
+        let key = self.remapping.press(place, meaning(place, event));
         if !is_the_browsers(key, event, usage) || (self.has_debug_keys && key == Key::F6) {
             event.prevent_default();
         }
@@ -46,13 +54,20 @@ impl Keyboard {
             self.down.retain(|down| *down != key);
             self.down.push(key);
             emit(Event::press(key));
-        } else if self.down.contains(&key) && !key.is_modifier() {
-            emit(Event::Repeated(key));
+        } else if self.down.contains(&key) {
+            if !key.is_modifier() {
+                emit(Event::Repeated(key));
+            }
+        } else if key != Key::Tab && !event.alt_key() && !event.meta_key() {
+            // It was down when focus came, and is no part of the shortcut that brought it.
+            self.down.push(key);
+            emit(Event::Held(key.into()));
         }
     }
 
     pub fn up(&mut self, event: &KeyboardEvent, emit: &mut impl FnMut(Event)) {
-        let Some(&key) = self.by_code.get(&event.code()) else { return };
+        let Some(&place) = self.by_code.get(&event.code()) else { return };
+        let Some(key) = self.remapping.release(place) else { return };
         // On macOS, a key that is let go while Command is held sends no release.
         let is_command = matches!(key, Key::MetaLeft | Key::MetaRight);
         let is_up = |down: &mut Key| *down == key || (is_command && !down.is_modifier());
@@ -62,6 +77,19 @@ impl Keyboard {
     /// The loop releases what is held when it hears of the loss of focus.
     pub fn lose_focus(&mut self) {
         self.down.clear();
+        self.remapping.lose_focus();
+    }
+}
+
+/// The key that the desktop has made of this one. A browser tells only what a key means with the
+/// modifiers, by which Alt with Shift is Meta, so this keeps to meanings that they do not make.
+fn meaning(place: Key, event: &KeyboardEvent) -> Option<Key> {
+    match event.key().as_str() {
+        "Control" if place != Key::ControlRight => Some(Key::ControlLeft),
+        "Escape" => Some(Key::Escape),
+        "Backspace" => Some(Key::Backspace),
+        "CapsLock" => Some(Key::CapsLock),
+        _ => None,
     }
 }
 

@@ -17,6 +17,7 @@ mod pointer;
 mod signals;
 mod surface;
 mod typing;
+mod wake_lock;
 
 use tickwell_core::{Draw, Failure, Game};
 

@@ -1,10 +1,13 @@
 //! The game's elements in the page.
 
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Document, Element, HtmlCanvasElement, HtmlElement, HtmlInputElement};
+use wasm_bindgen::{Clamped, JsCast, JsValue};
+use web_sys::{
+    CanvasRenderingContext2d, Document, Element, HtmlCanvasElement, HtmlElement, HtmlInputElement,
+    ImageData,
+};
 
 use super::{Surface, js};
-use crate::host::window_attributes::WindowAttributes;
+use crate::host::window_attributes::{Icon, WindowAttributes};
 use crate::{Error, Result};
 
 /// The element that a page offers for the game to fill.
@@ -59,6 +62,10 @@ impl Page {
         };
         if place.is_none() {
             document.set_title(&attributes.title);
+            if let Some(icon) = &attributes.icon {
+                // A browser that guards against fingerprinting may refuse, and the game goes on.
+                let _ = set_icon(&document, icon);
+            }
         }
         let style = format!("{layout};overflow:hidden;background:#000");
         let stage: HtmlElement = add(&document, &place.unwrap_or(body), "div", &style)?;
@@ -99,6 +106,21 @@ impl Page {
             self.focus(false);
         }
     }
+}
+
+/// Shows an icon in the page's tab.
+fn set_icon(document: &Document, icon: &Icon) -> Result<(), JsValue> {
+    let canvas: HtmlCanvasElement = document.create_element("canvas")?.dyn_into()?;
+    canvas.set_width(icon.width);
+    canvas.set_height(icon.height);
+    let context: CanvasRenderingContext2d =
+        canvas.get_context("2d")?.ok_or(JsValue::NULL)?.dyn_into()?;
+    let image = ImageData::new_with_u8_clamped_array(Clamped(icon.rgba.as_slice()), icon.width)?;
+    context.put_image_data(&image, 0.0, 0.0)?;
+    let link = document.create_element("link")?;
+    link.set_attribute("rel", "icon")?;
+    link.set_attribute("href", &canvas.to_data_url()?)?;
+    document.query_selector("head")?.ok_or(JsValue::NULL)?.append_child(&link).map(drop)
 }
 
 /// Adds an element. A strict content security policy allows a style set this way, but no attribute.

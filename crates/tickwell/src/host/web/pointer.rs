@@ -30,16 +30,19 @@ pub(super) enum Phase {
 #[derive(Default)]
 pub(super) struct Pointer {
     held: u16,
+    /// The last event that told where the pointer is, unless it has left since.
+    last: Option<PointerEvent>,
 }
 
 impl Pointer {
-    /// A pen counts as a mouse.
+    /// A pen counts as a mouse. A click that `takes_lock` presses nothing.
     pub fn event(
         &mut self,
         phase: Phase,
         event: &PointerEvent,
         position: Position,
         is_locked: bool,
+        takes_lock: bool,
         emit: &mut impl FnMut(Event),
     ) {
         if event.pointer_type() == "touch" {
@@ -51,18 +54,35 @@ impl Pointer {
         match phase {
             Phase::Move if is_locked && motion != Vec2::ZERO => emit(Event::MouseMotion(motion)),
             _ if is_locked => {}
-            Phase::Down | Phase::Move | Phase::Up => emit(Event::MouseMoved(position)),
-            Phase::Cancel | Phase::Leave => emit(Event::MouseExited),
+            Phase::Down | Phase::Move | Phase::Up => {
+                self.last = Some(event.clone());
+                emit(Event::MouseMoved(position));
+            }
+            Phase::Cancel | Phase::Leave => {
+                self.last = None;
+                emit(Event::MouseExited);
+            }
         }
         // A second button comes as a move. So does a drag that began elsewhere, but with no `button`.
-        let may_press = event.button() >= 0 && matches!(phase, Phase::Down | Phase::Move);
+        let may_press =
+            !takes_lock && event.button() >= 0 && matches!(phase, Phase::Down | Phase::Move);
         let held = event.buttons() & if may_press { u16::MAX } else { self.held };
         let changed = std::mem::replace(&mut self.held, held) ^ held;
-        for (bit, button) in
-            BUTTONS.into_iter().enumerate().filter(|(bit, _)| changed >> bit & 1 == 1)
-        {
-            emit(if held >> bit & 1 == 1 { Event::press(button) } else { Event::release(button) });
+        for bit in 0..u16::BITS as u16 {
+            let named = BUTTONS.get(usize::from(bit)).copied();
+            let button = named.unwrap_or(MouseButton::Other(bit + 1));
+            match (changed >> bit & 1 == 1, held >> bit & 1 == 1) {
+                (true, true) => emit(Event::press(button)),
+                (true, false) => emit(Event::release(button)),
+                // The loop ignores this, unless it has released the button at a loss of focus.
+                (false, true) => emit(Event::Held(button.into())),
+                (false, false) => {}
+            }
         }
+    }
+
+    pub fn last_event(&self) -> Option<&PointerEvent> {
+        self.last.as_ref()
     }
 }
 

@@ -2,16 +2,9 @@
 
 use std::path::PathBuf;
 
-use raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use tickwell_core::Label;
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
-use winit::keyboard::PhysicalKey;
-use winit::platform::scancode::PhysicalKeyExtScancode;
-use winit::platform::x11::{ActiveEventLoopExtX11, EventLoopBuilderExtX11};
-use winit::window::Window;
-use x11rb::connection::RequestConnection;
-use x11rb::protocol::xkb::{self, ConnectionExt};
-use xkeysym::Keysym;
+use winit::platform::x11::{ActiveEventLoopExtX11, EventLoopBuilderExtX11, WindowAttributesExtX11};
+use winit::window::{Icon, WindowAttributes};
 
 use super::Quirks;
 use crate::{Error, Result};
@@ -63,38 +56,19 @@ pub fn quirks(event_loop: &ActiveEventLoop) -> Quirks {
         grab_doubles_raw_motion: event_loop.is_x11(),
         can_warp: event_loop.is_x11(),
         has_frame_callbacks: !event_loop.is_x11(),
+        remaps_by_layout: true,
+        // Wayland has the kernel's codes, in which the fourth button is 0x113.
+        sixth_button: if event_loop.is_x11() { 10 } else { 0x115 },
         ..Quirks::NONE
     }
 }
 
-/// Returns each key's label in the current X11 layout. On Wayland the list is empty, and labels are
-/// learnt as keys are pressed.
-pub fn layout(window: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
-    let is_x11 =
-        window.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_)));
-    is_x11.then(x11_layout).flatten().unwrap_or_default()
+/// winit keeps one name, which is `WM_CLASS` on X11 and the `app_id` on Wayland.
+pub fn with_app_id(attributes: WindowAttributes, id: &str) -> WindowAttributes {
+    attributes.with_name(id, id)
 }
 
-fn x11_layout() -> Option<Vec<(PhysicalKey, Option<Label>)>> {
-    let (connection, _) = x11rb::connect(None).ok()?;
-    connection.xkb_use_extension(1, 0).ok()?.reply().ok()?;
-    let device = xkb::ID::USE_CORE_KBD.into();
-    let group = u8::from(connection.xkb_get_state(device).ok()?.reply().ok()?.group);
-    let request = xkb::GetMapRequest {
-        device_spec: device,
-        full: xkb::MapPart::KEY_SYMS,
-        ..Default::default()
-    };
-    let reply = connection.send_trait_request_with_reply(request).ok()?.reply().ok()?;
-    // X11's key codes are the kernel's plus 8.
-    let codes =
-        (u32::from(reply.first_key_sym).saturating_sub(8)..).map(PhysicalKey::from_scancode);
-    let labels = reply.map.syms_rtrn?.into_iter().map(|key| {
-        let group = group % (key.group_info & 0xf).max(1);
-        match Keysym::new(*key.syms.get(usize::from(group) * usize::from(key.width))?) {
-            Keysym::ISO_Level3_Shift => Some(Label::AltGraph),
-            symbol => symbol.key_char().map(Label::Character),
-        }
-    });
-    Some(codes.zip(labels).collect())
+/// Wayland takes the icon from the desktop entry that the id names, and not from here.
+pub fn with_icon(attributes: WindowAttributes, icon: Icon) -> WindowAttributes {
+    attributes.with_window_icon(Some(icon))
 }

@@ -1,6 +1,7 @@
-//! What differs between desktops: setting up the event loop, the keyboard layout, queries about a
-//! window, and quirks.
+//! What differs between desktops: setting up the event loop, the application's id, the clipboard,
+//! queries about a window, what winit does not offer, and quirks.
 
+mod clipboard;
 pub(crate) mod cursor;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -10,6 +11,7 @@ mod other;
 mod queries_winit;
 #[cfg(target_os = "linux")]
 mod queries_x11;
+mod services;
 #[cfg(windows)]
 mod windows;
 
@@ -24,7 +26,10 @@ use windows as system;
 pub(crate) use queries_winit::WindowQueries;
 #[cfg(target_os = "linux")]
 pub(crate) use queries_x11::WindowQueries;
-pub(crate) use system::{layout, prepare, quirks};
+pub(crate) use system::{prepare, quirks, with_app_id, with_icon};
+
+pub(crate) use self::clipboard::SystemClipboard;
+pub(crate) use self::services::{Services, open as services};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Quirks {
@@ -44,6 +49,14 @@ pub(crate) struct Quirks {
     pub locks_cursor_in_place: bool,
     /// Wayland: the compositor says when it is ready for the next picture.
     pub has_frame_callbacks: bool,
+    /// X11 and Wayland: a key that the desktop has remapped keeps its code, and only means another.
+    pub remaps_by_layout: bool,
+    /// Windows: no event at all comes with a change of the keyboard's layout.
+    pub layout_changes_silently: bool,
+    /// macOS: shortcuts such as paste are on Command, and not on Ctrl.
+    pub shortcuts_use_command: bool,
+    /// The number that winit gives to the mouse's sixth button.
+    pub sixth_button: u16,
 }
 
 impl Quirks {
@@ -56,5 +69,9 @@ impl Quirks {
         raw_motion_may_be_absolute: false,
         locks_cursor_in_place: false,
         has_frame_callbacks: false,
+        remaps_by_layout: false,
+        layout_changes_silently: false,
+        shortcuts_use_command: false,
+        sixth_button: 6,
     };
 }

@@ -1,9 +1,7 @@
 //! The desktop of macOS and the BSDs.
 
-use tickwell_core::Label;
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
-use winit::keyboard::PhysicalKey;
-use winit::window::Window;
+use winit::window::{Icon, WindowAttributes};
 
 use super::Quirks;
 use crate::Result;
@@ -14,10 +12,21 @@ pub fn prepare(_: &mut EventLoopBuilder<()>) -> Result<()> {
 }
 
 pub fn quirks(_: &ActiveEventLoop) -> Quirks {
-    Quirks { locks_cursor_in_place: cfg!(target_os = "macos"), ..Quirks::NONE }
+    Quirks {
+        locks_cursor_in_place: cfg!(target_os = "macos"),
+        shortcuts_use_command: cfg!(target_os = "macos"),
+        remaps_by_layout: !cfg!(target_os = "macos"),
+        sixth_button: if cfg!(target_os = "macos") { 5 } else { 10 },
+        ..Quirks::NONE
+    }
 }
 
-/// Returns no labels: here they are learnt as keys are pressed.
-pub fn layout(_: &Window) -> Vec<(PhysicalKey, Option<Label>)> {
-    Vec::new()
+/// On macOS an application has the id of its bundle.
+pub fn with_app_id(attributes: WindowAttributes, _: &str) -> WindowAttributes {
+    attributes
+}
+
+/// macOS takes the icon from the bundle, and not from here.
+pub fn with_icon(attributes: WindowAttributes, icon: Icon) -> WindowAttributes {
+    attributes.with_window_icon(Some(icon))
 }

@@ -1,6 +1,7 @@
 //! The window host, in a real window on X11. Most tests play Bounce.
 
 mod examples;
+mod input;
 mod overlay;
 
 use desktop::{Desktop, Program, WindowId, wait_for};

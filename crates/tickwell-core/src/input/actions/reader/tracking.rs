@@ -25,13 +25,17 @@ impl<A: Clone + PartialEq> Actions<A> {
             // When focus returns, the sticks' positions are sent with it. They are not presses.
             focused_at = match timed.event {
                 Event::Focused(true) => Some(timed.at),
-                Event::PadMoved(..) => focused_at.filter(|at| *at == timed.at),
+                Event::PadMoved(..) | Event::Held(_) => focused_at.filter(|at| *at == timed.at),
                 _ => None,
             };
             let at = focused_at.is_none().then_some(self.now + timed.at);
             match timed.event {
                 Event::Pressed(button) => {
                     self.press(source(button), at, 1, input);
+                    self.held.push(button);
+                }
+                Event::Held(button) => {
+                    self.press(source(button), None, 0, input);
                     self.held.push(button);
                 }
                 Event::Released(button) => {
@@ -73,7 +77,9 @@ impl<A: Clone + PartialEq> Actions<A> {
         let mut typing = input.is_typing();
         for timed in input.events().iter().rev() {
             match timed.event {
-                Event::Pressed(button) => at_start.retain(|held| *held != button),
+                Event::Pressed(button) | Event::Held(button) => {
+                    at_start.retain(|held| *held != button)
+                }
                 Event::Released(button) => at_start.push(button),
                 Event::TextEntry(on) => typing = !on,
                 _ => {}

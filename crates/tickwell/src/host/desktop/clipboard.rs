@@ -1,0 +1,103 @@
+//! Uses the system's clipboard from a thread of its own, since the program that owns it may hang.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use winit::window::Window;
+
+use crate::os::desktop::SystemClipboard;
+
+/// A paste is awaited for this long, so that it comes before the next key. A slower one comes late.
+const PASTE_WAIT: Duration = Duration::from_millis(100);
+/// At the end the thread gets this long, in which it hands copied text to a clipboard manager.
+const EXIT_WAIT: Duration = Duration::from_millis(500);
+
+enum Request {
+    Read,
+    Write(String),
+}
+
+/// Requests go to the thread, and pasted texts come back.
+type Channels = (Sender<Request>, Mutex<Receiver<String>>);
+
+/// The mutexes are never contended. They keep the winit adapter, which holds this, `Sync`.
+pub(super) struct Clipboard {
+    /// This is here until the first use, which starts the thread.
+    unused: Option<Mutex<SystemClipboard>>,
+    window: Weak<Window>,
+    thread: Option<Channels>,
+    is_reading: bool,
+}
+
+impl Clipboard {
+    pub fn new(window: &Arc<Window>) -> Self {
+        let unused = Some(Mutex::new(SystemClipboard::new(window)));
+        Self { unused, window: Arc::downgrade(window), thread: None, is_reading: false }
+    }
+
+    pub fn write(&mut self, text: String) {
+        self.send(Request::Write(text));
+    }
+
+    /// The clipboard's text, if it comes soon. Otherwise [`take_late`](Self::take_late) will have it.
+    pub fn read(&mut self) -> Option<String> {
+        if std::mem::replace(&mut self.is_reading, true) {
+            return None;
+        }
+        self.send(Request::Read);
+        self.receive(PASTE_WAIT)
+    }
+
+    pub fn take_late(&mut self) -> Option<String> {
+        if self.is_reading { self.receive(Duration::ZERO) } else { None }
+    }
+
+    fn receive(&mut self, wait: Duration) -> Option<String> {
+        let text = self.thread.as_mut()?.1.get_mut().ok()?.recv_timeout(wait).ok()?;
+        self.is_reading = false;
+        Some(text)
+    }
+
+    fn send(&mut self, request: Request) {
+        if let Some(clipboard) = self.unused.take().and_then(|it| it.into_inner().ok()) {
+            self.thread = start_thread(clipboard, self.window.clone());
+        }
+        if let Some((requests, _)) = &self.thread {
+            let _ = requests.send(request);
+        }
+    }
+}
+
+impl Drop for Clipboard {
+    fn drop(&mut self) {
+        if let Some((requests, texts)) = self.thread.take()
+            && let Ok(texts) = texts.into_inner()
+        {
+            drop(requests);
+            while texts.recv_timeout(EXIT_WAIT).is_ok() {}
+        }
+    }
+}
+
+fn start_thread(mut clipboard: SystemClipboard, window: Weak<Window>) -> Option<Channels> {
+    let (requests, inbox) = mpsc::channel();
+    let (outbox, texts) = mpsc::channel();
+    let serve = move || {
+        for request in inbox {
+            match request {
+                Request::Write(text) => clipboard.write(text),
+                Request::Read => {
+                    let _ = outbox.send(clipboard.read().unwrap_or_default());
+                    // This wakes a resting event loop, whoever owns it.
+                    window.upgrade().iter().for_each(|window| window.request_redraw());
+                }
+            }
+        }
+        // The end of the outbox tells that the clipboard has been closed, so it comes last.
+        drop(clipboard);
+        drop(outbox);
+    };
+    std::thread::Builder::new().name("clipboard".into()).spawn(serve).ok()?;
+    Some((requests, Mutex::new(texts)))
+}

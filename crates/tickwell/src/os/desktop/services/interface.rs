@@ -1,0 +1,39 @@
+//! The questions and requests, with the answers of a system that offers none.
+
+use tickwell_core::{Label, Vec2};
+use winit::keyboard::PhysicalKey;
+
+/// What a desktop offers beyond winit.
+pub trait Services: Send + Sync {
+    /// Each key's label in the present layout. Where this is empty, labels are learnt from presses.
+    fn layout(&mut self) -> Vec<(PhysicalKey, Option<Label>)> {
+        Vec::new()
+    }
+
+    /// Whether the layout has changed since it was last read.
+    fn layout_has_changed(&mut self) -> bool {
+        false
+    }
+
+    /// Takes the news that has come for us. Call it once for each batch of winit's events.
+    fn dispatch(&mut self) {}
+
+    /// The keys that were down when focus came, where winit does not tell of them. Each is given once.
+    fn take_keys_found_down(&mut self) -> Vec<PhysicalKey> {
+        Vec::new()
+    }
+
+    /// Where the pointer is in the window's pixels, and whether it is over the window. Only a system
+    /// that sends no motion when the window changes under the pointer needs to answer.
+    fn pointer(&mut self) -> Option<(Vec2, bool)> {
+        None
+    }
+
+    /// Keeps the screen on, or stops doing so. While it is to stay on, call this twice a second.
+    fn keep_screen_on(&mut self, _on: bool) {}
+}
+
+/// For a system that offers none of them, or that could not be reached.
+pub struct NoServices;
+
+impl Services for NoServices {}

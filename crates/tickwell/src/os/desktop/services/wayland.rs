@@ -1,0 +1,173 @@
+//! Asks a Wayland compositor, on a queue of our own. A second keyboard object hears what winit's
+//! does not pass on: the keymap, and the keys that are down when focus comes.
+
+use std::sync::Arc;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use tickwell_core::Label;
+use wayland_client::backend::{Backend, ObjectId};
+use wayland_client::globals::{GlobalListContents, registry_queue_init};
+use wayland_client::protocol::wl_keyboard::{self, WlKeyboard};
+use wayland_client::protocol::wl_registry::{self, WlRegistry};
+use wayland_client::protocol::wl_seat::{self, WlSeat};
+use wayland_client::protocol::wl_surface::WlSurface;
+use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle, WEnum, delegate_noop};
+use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibit_manager_v1::ZwpIdleInhibitManagerV1;
+use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibitor_v1::ZwpIdleInhibitorV1;
+use winit::keyboard::PhysicalKey;
+use winit::platform::scancode::PhysicalKeyExtScancode;
+use winit::window::Window;
+
+use super::interface::Services;
+use super::wayland_keymap;
+
+struct Wayland {
+    surface: WlSurface,
+    seat: Option<WlSeat>,
+    inhibitors: Option<ZwpIdleInhibitManagerV1>,
+    inhibitor: Option<ZwpIdleInhibitorV1>,
+    queue: EventQueue<Keyboard>,
+    keyboard: Keyboard,
+    /// Keeps the display and the surface alive. Being last, it is dropped last.
+    _window: Arc<Window>,
+}
+
+#[derive(Default)]
+struct Keyboard {
+    object: Option<WlKeyboard>,
+    keymap: Vec<u8>,
+    /// Which of the keymap's layouts is in use.
+    group: u32,
+    layout_has_changed: bool,
+    /// The kernel's codes of the keys that were down when focus came, and still are.
+    found_down: Vec<u32>,
+}
+
+pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
+    let handles = (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
+    let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(surface)) = handles else {
+        return None;
+    };
+    // SAFETY: these are winit's live `wl_display` and `wl_surface`. They last as long as the window,
+    // which outlives all that is made from them here.
+    let (backend, surface) = unsafe {
+        let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
+        (backend, ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast()))
+    };
+    let connection = Connection::from_backend(backend);
+    let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
+    let (globals, mut queue) = registry_queue_init(&connection).ok()?;
+    let seat = globals.bind(&queue.handle(), 5..=5, ()).ok();
+    let inhibitors = globals.bind(&queue.handle(), 1..=1, ()).ok();
+    let mut keyboard = Keyboard::default();
+    // The first answer says whether there is a keyboard, and the second brings its keymap.
+    for _ in 0..2 {
+        queue.roundtrip(&mut keyboard).ok()?;
+    }
+    let _window = Arc::clone(window);
+    Some(Box::new(Wayland { surface, seat, inhibitors, inhibitor: None, queue, keyboard, _window }))
+}
+
+impl Services for Wayland {
+    fn layout(&mut self) -> Vec<(PhysicalKey, Option<Label>)> {
+        self.dispatch();
+        self.keyboard.layout_has_changed = false;
+        wayland_keymap::labels(&self.keyboard.keymap, self.keyboard.group).unwrap_or_default()
+    }
+
+    fn layout_has_changed(&mut self) -> bool {
+        self.keyboard.layout_has_changed
+    }
+
+    /// winit reads the socket, and sorts our events into our queue as it does.
+    fn dispatch(&mut self) {
+        let _ = self.queue.dispatch_pending(&mut self.keyboard);
+    }
+
+    fn take_keys_found_down(&mut self) -> Vec<PhysicalKey> {
+        self.keyboard.found_down.drain(..).map(PhysicalKey::from_scancode).collect()
+    }
+
+    fn keep_screen_on(&mut self, on: bool) {
+        if let Some(inhibitor) = self.inhibitor.take_if(|_| !on) {
+            inhibitor.destroy();
+        }
+        if let (true, None, Some(inhibitors)) = (on, &self.inhibitor, &self.inhibitors) {
+            self.inhibitor =
+                Some(inhibitors.create_inhibitor(&self.surface, &self.queue.handle(), ()));
+        }
+    }
+}
+
+/// An application's own event loop can outlive this, and the compositor would go on sending.
+impl Drop for Wayland {
+    fn drop(&mut self) {
+        self.keep_screen_on(false);
+        self.inhibitors.iter().for_each(ZwpIdleInhibitManagerV1::destroy);
+        self.keyboard.object.iter().for_each(WlKeyboard::release);
+        self.seat.iter().for_each(WlSeat::release);
+    }
+}
+
+impl Dispatch<WlSeat, ()> for Keyboard {
+    fn event(
+        keyboard: &mut Self,
+        seat: &WlSeat,
+        event: wl_seat::Event,
+        (): &(),
+        _: &Connection,
+        queue: &QueueHandle<Self>,
+    ) {
+        if let wl_seat::Event::Capabilities { capabilities: WEnum::Value(has) } = event {
+            if has.contains(wl_seat::Capability::Keyboard) {
+                keyboard.object.get_or_insert_with(|| seat.get_keyboard(queue, ()));
+            } else if let Some(gone) = keyboard.object.take() {
+                gone.release();
+            }
+        }
+    }
+}
+
+impl Dispatch<WlKeyboard, ()> for Keyboard {
+    fn event(
+        keyboard: &mut Self,
+        _: &WlKeyboard,
+        event: wl_keyboard::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        match event {
+            wl_keyboard::Event::Keymap { fd, size, .. } => {
+                keyboard.keymap = wayland_keymap::read(fd, size);
+                keyboard.layout_has_changed = true;
+            }
+            wl_keyboard::Event::Modifiers { group, .. } if group != keyboard.group => {
+                keyboard.group = group;
+                keyboard.layout_has_changed = true;
+            }
+            wl_keyboard::Event::Enter { keys, .. } => {
+                let codes = keys.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
+                keyboard.found_down = codes.collect();
+            }
+            wl_keyboard::Event::Key { key, .. } => keyboard.found_down.retain(|it| *it != key),
+            wl_keyboard::Event::Leave { .. } => keyboard.found_down.clear(),
+            _ => {}
+        }
+    }
+}
+
+impl Dispatch<WlRegistry, GlobalListContents> for Keyboard {
+    fn event(
+        _: &mut Self,
+        _: &WlRegistry,
+        _: wl_registry::Event,
+        _: &GlobalListContents,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+    }
+}
+
+delegate_noop!(Keyboard: ZwpIdleInhibitManagerV1);
+delegate_noop!(Keyboard: ZwpIdleInhibitorV1);

@@ -1,0 +1,68 @@
+//! Asks Windows. The layout and the wish for the screen both belong to the window's thread.
+
+use std::sync::Arc;
+
+use tickwell_core::Label;
+use windows_sys::Win32::System::Power::{
+    ES_CONTINUOUS, ES_DISPLAY_REQUIRED, SetThreadExecutionState,
+};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
+    GetKeyboardLayout, MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode,
+};
+use winit::keyboard::PhysicalKey;
+use winit::platform::scancode::PhysicalKeyExtScancode;
+use winit::window::Window;
+
+use super::interface::Services;
+
+/// Tells `ToUnicode` to leave a pending dead key alone.
+const KEEP_STATE: u32 = 1 << 2;
+
+struct Windows {
+    /// The handle of the layout that was read last.
+    layout: usize,
+}
+
+pub fn open(_: &Arc<Window>) -> Option<Box<dyn Services>> {
+    Some(Box::new(Windows { layout: 0 }))
+}
+
+fn present_layout() -> usize {
+    // SAFETY: the call takes no pointer, and 0 stands for this thread.
+    unsafe { GetKeyboardLayout(0) }.addr()
+}
+
+impl Services for Windows {
+    /// What each key of the main block types.
+    fn layout(&mut self) -> Vec<(PhysicalKey, Option<Label>)> {
+        self.layout = present_layout();
+        let label = |code: u32| {
+            let nothing_held = [0; 256];
+            let mut text = [0; 4];
+            // SAFETY: the key state has the 256 bytes that the call reads, and `text` the length given.
+            let length = unsafe {
+                let key = MapVirtualKeyW(code, MAPVK_VSC_TO_VK);
+                ToUnicode(key, code, nothing_held.as_ptr(), text.as_mut_ptr(), 4, KEEP_STATE)
+            };
+            // A dead key gives a negative length, and its accent.
+            char::from_u32(text[0].into()).filter(|_| length != 0).map(Label::Character)
+        };
+        (1..0x80).map(|code| (PhysicalKey::from_scancode(code), label(code))).collect()
+    }
+
+    fn layout_has_changed(&mut self) -> bool {
+        self.layout != present_layout()
+    }
+
+    fn keep_screen_on(&mut self, on: bool) {
+        let state = if on { ES_CONTINUOUS | ES_DISPLAY_REQUIRED } else { ES_CONTINUOUS };
+        // SAFETY: the call takes only flags.
+        unsafe { SetThreadExecutionState(state) };
+    }
+}
+
+impl Drop for Windows {
+    fn drop(&mut self) {
+        self.keep_screen_on(false);
+    }
+}
