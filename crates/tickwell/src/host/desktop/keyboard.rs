@@ -203,7 +203,7 @@ mod tests {
     fn keys_that_were_down_before_focus_are_held_with_no_press() {
         let found = [(KeyW, Inherited), (ShiftLeft, Inherited), (KeyW, Down), (KeyW, Up)];
         assert_eq!(heard(Quirks::NONE, &[&found]), "=ShiftLeft =KeyW -KeyW");
-        assert_eq!(heard(MAC, &[&[(KeyW, Repeat)], &[(KeyW, Up)]]), "=KeyW -KeyW");
+        assert_eq!(heard(Quirks::NONE, &[&[(KeyW, Repeat)], &[(KeyW, Up)]]), "=KeyW -KeyW");
     }
 
     #[test]
