@@ -129,6 +129,7 @@ impl Messages {
         self.early.iter_mut().for_each(|(at, _)| *at = moved(*at));
     }
 
+    #[inline]
     pub fn release_to_tick(&mut self, before: GameInstant) {
         self.release(before);
         self.unseen_by_ticks = !self.early.is_empty();
@@ -137,6 +138,12 @@ impl Messages {
     /// Lets the game receive all that arrived before `before`.
     #[inline]
     pub fn release(&mut self, before: GameInstant) {
+        if !self.early.is_empty() {
+            self.release_waiting(before);
+        }
+    }
+
+    fn release_waiting(&mut self, before: GameInstant) {
         while self.early.front().is_some_and(|(at, _)| *at < before)
             && let Some((_, envelope)) = self.early.pop_front()
         {

@@ -90,6 +90,10 @@ impl<G: Game> Loop<G> {
         if open.next != Stage::Ticks {
             return TickOutcome::NoneLeft;
         }
+        if self.world.has_no_more_ticks(&open.catch_up) {
+            open.next = Stage::Tasks;
+            return TickOutcome::NoneLeft;
+        }
         let limit = self.catch_up_limit();
         let outcome = run_hooks(&mut self.world, &mut self.door, |world, door| {
             let join = &mut |job| self.jobs.join(job);
@@ -106,9 +110,9 @@ impl<G: Game> Loop<G> {
     #[inline]
     pub(super) fn run_frame_tasks(&mut self, open: &mut OpenFrame) {
         self.planner.begin_tasks();
-        let timer_limit = self.catch_up_limit() / 2;
+        let limit = self.catch_up_limit();
         open.optional = run_hooks(&mut self.world, &mut self.door, |world, door| {
-            world.run_frame(timer_limit, || self.planner.budget(), door, &mut self.meter)
+            world.run_frame(limit, || self.planner.budget(), door, &mut self.meter)
         });
         open.next = Stage::Drawing;
         let cx = &mut self.world.cx;
@@ -185,14 +189,15 @@ impl<G: Game> Loop<G> {
 
     /// Settles the accounts, and plans the next frame.
     #[inline]
-    pub(super) fn end_frame(&mut self, open: OpenFrame) -> FrameReport {
-        let OpenFrame { gap, start, optional, .. } = open;
-        let required = self.meter.spent().saturating_sub(optional.taken);
+    pub(super) fn end_frame(&mut self, open: &OpenFrame) -> FrameReport {
+        let OpenFrame { gap, start, optional, .. } = *open;
+        let cost = self.meter.spent();
+        let required = cost.saturating_sub(optional.taken);
         let overran = self.planner.end_frame(self.meter.mark, required, optional.asked);
         let report = FrameReport {
             gap,
             lateness: start.lateness,
-            cost: self.meter.spent(),
+            cost,
             ticks: open.catch_up.ticks,
             dropped: self.world.cx.state.frame.dropped,
             overrun: if overran { self.meter.blame() } else { None },

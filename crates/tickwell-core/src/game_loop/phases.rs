@@ -13,14 +13,15 @@ impl<G: Game> Loop<G> {
     ///
     /// A replay runs as many recorded frames as are due, draws once, and reports on the last.
     pub fn frame(&mut self, draw: impl FnOnce(&G, &Frame)) -> FrameReport {
-        let open = self.run_up_to_drawing();
+        let mut open = None;
+        self.run_up_to_drawing(&mut open);
         if open.is_some() {
             self.meter.announce(AccountId::DRAW);
         }
         if self.draw(draw) {
             self.planner.keep_running();
         }
-        self.end_host_frame(open)
+        self.end_host_frame(open.as_ref())
     }
 
     /// Begins a frame, for an engine that has work of its own to do between the phases: reads the
@@ -64,11 +65,9 @@ impl<G: Game> Loop<G> {
 
     /// Runs the frame's next tick, with its timers. Returns false if the frame has none left.
     pub fn run_tick(&mut self) -> bool {
-        let mut outcome = TickOutcome::NoneLeft;
-        let open = self.continue_frame().and_then(|mut open| {
-            outcome = self.run_due_tick(&mut open);
-            self.keep_if_unfinished(open, outcome)
-        });
+        let mut open = self.continue_frame();
+        let outcome = open.as_mut().map_or(TickOutcome::NoneLeft, |open| self.run_due_tick(open));
+        self.keep_if_unfinished(&mut open, outcome);
         self.leave_open(open);
         outcome == TickOutcome::Ran
     }
@@ -78,19 +77,22 @@ impl<G: Game> Loop<G> {
     ///
     /// Returns false if a replay has no frame due, or has stopped between two of its ticks.
     pub fn run_tasks(&mut self) -> bool {
-        let open = self.continue_frame().and_then(|open| self.run_stages(open));
+        let mut open = self.continue_frame();
+        self.run_stages(&mut open);
         self.leave_open(open)
     }
 
-    /// Returns the frame to draw. A replay may have none, and then the last one is drawn again.
-    fn run_up_to_drawing(&mut self) -> Option<OpenFrame> {
+    /// Leaves the frame to draw in `open`. A replay may have none, and then the last is drawn again.
+    fn run_up_to_drawing(&mut self, open: &mut Option<OpenFrame>) {
         match (&self.progress, &self.source) {
-            (FrameProgress::BetweenFrames, Source::Replay(_)) => self.play_due_frames(),
-            _ => self.continue_frame().and_then(|open| self.run_stages(open)),
+            (FrameProgress::BetweenFrames, Source::Live(_)) => *open = Some(self.open_frame()),
+            (FrameProgress::BetweenFrames, Source::Replay(_)) => return self.play_due_frames(open),
+            _ => *open = self.continue_frame(),
         }
+        self.run_stages(open);
     }
 
-    fn end_host_frame(&mut self, open: Option<OpenFrame>) -> FrameReport {
+    fn end_host_frame(&mut self, open: Option<&OpenFrame>) -> FrameReport {
         let report = open.map(|open| {
             self.planner.note_drawing(self.meter.charge(AccountId::DRAW));
             self.end_frame(open)
@@ -121,19 +123,18 @@ impl<G: Game> Loop<G> {
         matches!(self.progress, FrameProgress::Open(_))
     }
 
-    /// Runs what is left of a frame up to its drawing, unless a replay stops between two ticks.
+    /// Runs what is left of a frame up to its drawing. If a replay stops between two ticks, it
+    /// takes the frame.
     #[inline]
-    pub(super) fn run_stages(&mut self, mut open: OpenFrame) -> Option<OpenFrame> {
-        let outcome = loop {
-            match self.run_due_tick(&mut open) {
-                TickOutcome::Ran => {}
-                outcome => break outcome,
-            }
-        };
-        let mut open = self.keep_if_unfinished(open, outcome)?;
-        if open.next == Stage::Tasks {
-            self.run_frame_tasks(&mut open);
+    pub(super) fn run_stages(&mut self, slot: &mut Option<OpenFrame>) {
+        let Some(open) = slot else { return };
+        let mut outcome = TickOutcome::Ran;
+        while outcome == TickOutcome::Ran {
+            outcome = self.run_due_tick(open);
         }
-        Some(open)
+        self.keep_if_unfinished(slot, outcome);
+        if let Some(open @ OpenFrame { next: Stage::Tasks, .. }) = slot {
+            self.run_frame_tasks(open);
+        }
     }
 }

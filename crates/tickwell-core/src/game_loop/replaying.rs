@@ -11,22 +11,20 @@ use crate::time::RealInstant;
 use crate::world::{Game, RecordedValues, TickOutcome};
 
 impl<G: Game> Loop<G> {
-    /// Plays the recorded frames that are due. The last one is returned, since it awaits drawing.
-    pub(super) fn play_due_frames(&mut self) -> Option<OpenFrame> {
+    /// Plays the recorded frames that are due. The last one is left in `played`, to be drawn.
+    pub(super) fn play_due_frames(&mut self, played: &mut Option<OpenFrame>) {
         let began = self.begin_replay_frame();
-        let mut played = None;
         while self.take_due(began) {
-            if let Some(open) = played.take() {
+            if let Some(open) = played {
                 self.end_frame(open);
             }
-            let open = self.open_recorded_frame();
-            played = self.run_stages(open);
+            *played = Some(self.open_recorded_frame());
+            self.run_stages(played);
             let now = self.meter.mark;
             if self.player().is_none_or(|player| player.ends_burst(began, now)) {
                 break;
             }
         }
-        played
     }
 
     /// Opens one recorded frame, if one is due.
@@ -37,20 +35,18 @@ impl<G: Game> Loop<G> {
         Some(open)
     }
 
-    /// Gives a frame back, unless it has stopped between two ticks. The replay then keeps it.
+    /// A replay takes a frame that has stopped between two ticks, to go on with it later.
     #[inline]
     pub(super) fn keep_if_unfinished(
         &mut self,
-        open: OpenFrame,
+        open: &mut Option<OpenFrame>,
         outcome: TickOutcome,
-    ) -> Option<OpenFrame> {
-        let Source::Replay(player) = &mut self.source else { return Some(open) };
+    ) {
+        let Source::Replay(player) = &mut self.source else { return };
         player.note_ticks(self.world.cx.state.ticks());
-        if outcome == TickOutcome::HeldBack {
+        if let Some(open) = open.take_if(|_| outcome == TickOutcome::HeldBack) {
             player.keep_unfinished(open);
-            return None;
         }
-        Some(open)
     }
 
     /// Drops the rest of the replay, and tells the game how the real devices and window stand.

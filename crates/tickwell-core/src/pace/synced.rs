@@ -26,6 +26,8 @@ pub(super) struct Synced {
     pub deadline: RealInstant,
     /// False where a blocking present does the waiting, and `deadline` is only a floor.
     timed: bool,
+    /// How many refreshes before its vblank a frame starts, unless low latency is on.
+    lead_periods: u32,
     smoother: Smoother,
 }
 
@@ -41,6 +43,7 @@ impl Synced {
             reached: target,
             deadline: last,
             timed: false,
+            lead_periods: 1,
             smoother,
         }
     }
@@ -122,8 +125,14 @@ impl Synced {
         // Starting more whole periods ahead than the frame needs would show it a vblank too soon.
         // So would starting right on a vblank, for a quick frame and a phase that is a little off.
         let guard = period / 16;
-        let periods = u32::try_from(nanos(cost.high() + guard) / nanos(period).max(1) + 1);
-        let whole_periods = period.saturating_mul(periods.unwrap_or(u32::MAX)) - guard;
+        let periods_for = |cost: Duration| {
+            u32::try_from(nanos(cost + guard) / nanos(period).max(1) + 1).unwrap_or(u32::MAX)
+        };
+        // Each change shows one frame a refresh early or late, so the lead shrinks only with room to spare.
+        let needed = cost.high();
+        self.lead_periods =
+            self.lead_periods.clamp(periods_for(needed), periods_for(needed + needed / 2));
+        let whole_periods = period.saturating_mul(self.lead_periods) - guard;
         let lead =
             if low_latency { cost.high() + LOW_LATENCY_MARGIN } else { whole_periods }.min(spacing);
         let earliest_target = self.reached + (spacing - period / 2);

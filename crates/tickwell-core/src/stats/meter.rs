@@ -98,6 +98,7 @@ impl Meter {
     }
 
     /// The time from the frame's start to the latest reading.
+    #[inline]
     pub fn spent(&self) -> Duration {
         self.mark - self.frame_start
     }

@@ -38,7 +38,7 @@ pub(crate) struct LoadGauge {
     share: f32,
     /// The load that `share` indicates, and for how long it has. It becomes `load` if that lasts.
     candidate: Load,
-    candidate_for: Duration,
+    candidate_for: u64,
 }
 
 impl LoadGauge {
@@ -60,11 +60,11 @@ impl LoadGauge {
             Load::Normal
         };
         if core::mem::replace(&mut self.candidate, candidate) != candidate {
-            self.candidate_for = Duration::ZERO;
+            self.candidate_for = 0;
         }
-        self.candidate_for = self.candidate_for.saturating_add(period);
+        self.candidate_for = self.candidate_for.saturating_add(nanos(period));
         let hold_time = Duration::from_millis(if candidate == Load::Light { 2000 } else { 250 });
-        if self.candidate_for >= hold_time {
+        if self.candidate_for >= nanos(hold_time) {
             self.load = candidate;
         } else if self.load == Load::Heavy && candidate == Load::Light {
             self.load = Load::Normal;

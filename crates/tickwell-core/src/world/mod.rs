@@ -71,7 +71,7 @@ impl<G: Game> World<G> {
     #[inline]
     pub fn run_frame(
         &mut self,
-        timer_limit: Duration,
+        catch_up_limit: Duration,
         budget: impl FnOnce() -> Budget,
         door: &mut Door,
         meter: &mut Meter,
@@ -82,7 +82,7 @@ impl<G: Game> World<G> {
         meter.announce(AccountId::FRAME);
         self.game.frame(&mut frame);
         meter.charge(AccountId::FRAME);
-        let spent = frame.run_tasks(&mut self.game, timer_limit, budget, door, meter);
+        let spent = frame.run_tasks(&mut self.game, catch_up_limit, budget, door, meter);
         if self.cx.state.wishes.text_entry && !was_typing {
             let events = self.input.frame.events().iter();
             self.input.text_opener = input::first_press(events.map(|timed| &timed.event));

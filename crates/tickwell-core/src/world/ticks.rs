@@ -74,6 +74,12 @@ impl<G: Game> World<G> {
         }
     }
 
+    /// A quick way to know that [`run_due_tick`](Self::run_due_tick) has nothing left to do.
+    #[inline]
+    pub fn has_no_more_ticks(&self, catch_up: &CatchUp) -> bool {
+        catch_up.arrivals_from.is_none() && !self.cx.state.owes_ticks()
+    }
+
     /// Runs the next tick that is due, unless its number is beyond `last`. After `limit` of real
     /// time a frame starts no more.
     #[inline]
@@ -93,8 +99,9 @@ impl<G: Game> World<G> {
             self.take_arrivals(catch_up, false, outside);
             return TickOutcome::NoneLeft;
         }
-        let has_run_out = outside.meter.spent() >= limit;
-        if catch_up.ticks > 0 && outside.door.stops_ticks_after(catch_up.ticks, has_run_out) {
+        if catch_up.ticks > 0
+            && outside.door.stops_ticks_after(catch_up.ticks, outside.meter.spent() >= limit)
+        {
             return self.fall_behind(catch_up, outside);
         }
         if state.ticks() >= last {
@@ -164,8 +171,10 @@ impl<G: Game> World<G> {
         let state = &mut self.cx.state;
         // Real time is served first, so that a long step costs it nothing. But half of each tick
         // counts towards the step, so that it ends even if ticks cannot keep up.
-        let stepped = state.stepped_time_owed.saturating_sub((span.end - span.start) / 2);
-        state.stepped_time_owed = stepped.min(state.clock.now() - span.end);
+        if !state.stepped_time_owed.is_zero() {
+            let stepped = state.stepped_time_owed.saturating_sub((span.end - span.start) / 2);
+            state.stepped_time_owed = stepped.min(state.clock.now() - span.end);
+        }
 
         let has_paused = state.phase == Phase::Tick { has_paused: true };
         if has_paused || (catch_up.was_running && !state.clock.is_running()) {

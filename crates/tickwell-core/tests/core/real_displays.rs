@@ -59,6 +59,18 @@ fn behind_a_queue_the_window_systems_vblanks_keep_a_divisor_in_step() {
 }
 
 #[test]
+fn a_divisor_stays_in_step_when_frames_cost_up_to_nearly_a_refresh() {
+    for (queue, most) in [1, 2].into_iter().flat_map(|it| [5000, 6000, 7000].map(|us| (it, us))) {
+        let mut screen = queued(queue, 120.0, divided(2));
+        screen.also_reports_vblanks = true;
+        screen.costs(1000, most);
+        screen.run(5);
+        let uneven = out_of_step(&screen.run(60), 2);
+        assert!(uneven <= 18, "{uneven} of 3,600 frames, at up to {most} µs, with {queue} queued");
+    }
+}
+
+#[test]
 fn our_own_frames_are_not_taken_for_the_displays_rate() {
     let mut screen = queued(2, 144.0, at_fps(50));
     screen.run(10);

@@ -129,13 +129,19 @@ impl<G> FrameTasks<G> {
     /// Takes in the tasks that were added, and lets go of those that have ended.
     #[inline]
     fn begin_pass(&mut self) {
-        if !self.added.is_empty() {
-            self.entries.append(&mut self.added);
-            self.entries.sort_by_key(|entry| entry.id);
-            self.candidates.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
-        }
         if core::mem::take(&mut self.any_ended) {
             self.entries.retain(|entry| entry.status != Status::Ended);
+            self.added.retain(|entry| entry.status != Status::Ended);
+        }
+        if !self.added.is_empty() {
+            if self.entries.is_empty() {
+                core::mem::swap(&mut self.entries, &mut self.added);
+            }
+            self.entries.append(&mut self.added);
+            if !self.entries.is_sorted_by_key(|entry| entry.id) {
+                self.entries.sort_by_key(|entry| entry.id);
+            }
+            self.candidates.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
         }
     }
 }

@@ -85,12 +85,12 @@ impl<G> FrameContext<'_, G> {
     pub(crate) fn run_tasks(
         &mut self,
         game: &mut G,
-        timer_limit: Duration,
+        catch_up_limit: Duration,
         budget: impl FnOnce() -> Budget,
         door: &mut Door,
         meter: &mut Meter,
     ) -> Spent {
-        self.fire_timers(game, timer_limit, door, meter);
+        self.fire_timers(game, catch_up_limit, door, meter);
         jobs::deliver_results(game, self, meter);
         frame_tasks::run(game, self, budget, door, meter)
     }

@@ -106,7 +106,7 @@ impl<G> Tick<'_, G> {
 }
 
 impl<G> FrameContext<'_, G> {
-    /// Fires the real-time timers that are due. After `limit`, the rest are left for the next frame.
+    /// Fires the real-time timers that are due. After half of `limit`, the rest are left for the next frame.
     #[inline]
     pub(super) fn fire_timers(
         &mut self,
@@ -131,7 +131,7 @@ impl<G> FrameContext<'_, G> {
             firings += 1;
             let timers = &self.cx.scheduler.real_timers;
             let overdue = || timers.next_due().filter(|due| *due <= timers.now());
-            let has_run_out = meter.mark - began >= limit && overdue().is_some();
+            let has_run_out = meter.mark - began >= limit / 2 && overdue().is_some();
             if door.stops_real_timers_after(firings, has_run_out) {
                 meter.report.note_timer_backlog(timers.now() - overdue().unwrap_or(timers.now()));
                 self.cx.scheduler.real_timer_cuts = cuts.saturating_add(1);
