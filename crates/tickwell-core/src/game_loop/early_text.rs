@@ -40,8 +40,18 @@ impl EarlyText {
     }
 
     #[inline]
-    pub fn clear(&mut self) {
-        self.0.clear();
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Forgets all that came before the oldest of the presses that are still `waiting` for a tick.
+    pub fn keep_from(&mut self, mut waiting: impl Iterator<Item = Button>) {
+        let start = waiting.next().and_then(|oldest| {
+            let later = waiting.filter(|it| *it == oldest).count();
+            let places = (0..self.0.len()).rev();
+            places.filter(|&place| self.0[place] == Typed::Press(oldest)).nth(later)
+        });
+        self.0.drain(..start.unwrap_or(self.0.len()));
     }
 
     /// Takes the text that followed a press, without that key's own.

@@ -139,9 +139,18 @@ impl<G: Game> Loop<G> {
             self.event_at(self.meter.mark, Event::TextEntry(text_entry));
             let typed = self.devices.early_text.take_after(self.world.input.text_opener.take());
             typed.chars().for_each(|it| self.event_at(self.meter.mark, Event::Text(it)));
-        } else if self.world.input.queue.is_empty() && self.source.is_empty() {
-            // Every press has had its tick, and none has asked for text.
-            self.devices.early_text.clear();
+        } else if !self.devices.early_text.is_empty() && self.source.is_empty() {
+            self.forget_early_text();
+        }
+    }
+
+    /// Drops what was typed after presses that have had their tick, and did not ask for text.
+    fn forget_early_text(&mut self) {
+        let input = &self.world.input;
+        if self.world.cx.state.clock.paused {
+            self.devices.early_text.keep_from(core::iter::empty());
+        } else if input.posting_press.is_none() {
+            self.devices.early_text.keep_from(input.queue.presses());
         }
     }
 

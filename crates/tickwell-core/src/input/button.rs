@@ -44,7 +44,9 @@ impl fmt::Display for Button {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Key(key) => key.fmt(f),
-            Self::Mouse(MouseButton::Other(number)) => write!(f, "Mouse{number}"),
+            Self::Mouse(button) if *button > MouseButton::Forward => {
+                write!(f, "Mouse{}", *button as u8 + 1)
+            }
             Self::Mouse(button) => write!(f, "Mouse{button:?}"),
             Self::Pad(_, button) => write!(f, "Gamepad{button:?}"),
         }
@@ -65,6 +67,48 @@ pub enum MouseButton {
     Back,
     /// The side button that goes forward in a browser.
     Forward,
-    /// A further button, numbered from 6 on every system. It is `Mouse6` and so on in a file.
-    Other(u16),
+    /// The sixth button.
+    Button6,
+    /// The seventh button.
+    Button7,
+    /// The eighth button.
+    Button8,
+    /// The ninth button.
+    Button9,
+    /// The tenth button.
+    Button10,
+    /// The eleventh button.
+    Button11,
+    /// The twelfth button.
+    Button12,
+    /// The thirteenth button.
+    Button13,
+    /// The fourteenth button.
+    Button14,
+    /// The fifteenth button.
+    Button15,
+    /// The sixteenth button.
+    Button16,
+}
+
+impl MouseButton {
+    /// Every button, in the order above.
+    pub const ALL: &[Self] = &[
+        Self::Left,
+        Self::Right,
+        Self::Middle,
+        Self::Back,
+        Self::Forward,
+        Self::Button6,
+        Self::Button7,
+        Self::Button8,
+        Self::Button9,
+        Self::Button10,
+        Self::Button11,
+        Self::Button12,
+        Self::Button13,
+        Self::Button14,
+        Self::Button15,
+        Self::Button16,
+    ];
 }

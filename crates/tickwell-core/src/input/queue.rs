@@ -49,6 +49,14 @@ impl TickQueue {
         self.queued.is_empty()
     }
 
+    /// The presses that wait for a tick, from the oldest.
+    pub fn presses(&self) -> impl Iterator<Item = Button> {
+        self.queued.iter().filter_map(|queued| match queued.event {
+            Event::Pressed(button) => Some(button),
+            _ => None,
+        })
+    }
+
     /// Queues an event that was made in play, or returns false if there is no room. A `quiet` one
     /// only brings the state up to date.
     pub fn push(&mut self, at: GameInstant, event: Event, quiet: bool) -> bool {

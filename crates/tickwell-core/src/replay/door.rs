@@ -221,7 +221,11 @@ impl Door {
         let last = self.record.cuts;
         if replay.next(&mut self.record) && replay.has_stopped_short() {
             // A game that could not keep up owes far more ticks than it ran.
-            self.record.cuts = Cuts { ticks: last.ticks.or(Some(MOST_UNRECORDED_TICKS)), ..last };
+            let ticks = last.ticks.or(Some(MOST_UNRECORDED_TICKS));
+            // The crash may have come in a firing beyond the number that the frame before reached.
+            let widen = |cut: Option<u64>| cut.map(|count| count.saturating_mul(4));
+            let (repeats, real_firings) = (widen(last.repeats), widen(last.real_firings));
+            self.record.cuts = Cuts { ticks, repeats, real_firings };
         }
     }
 

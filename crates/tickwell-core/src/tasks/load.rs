@@ -36,7 +36,8 @@ pub(crate) struct LoadGauge {
     pub load: Load,
     /// A moving average of the work that frames ask for, in thousandths of the frame period.
     share: f32,
-    /// The load that `share` indicates, and for how long it has. It becomes `load` if that lasts.
+    /// The load that `share` indicates, and for how many nanoseconds it has. It becomes `load` if
+    /// that lasts.
     candidate: Load,
     candidate_for: u64,
 }

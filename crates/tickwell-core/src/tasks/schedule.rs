@@ -128,8 +128,9 @@ pub enum Missed {
 }
 
 /// What a task of any kind can be set to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Status {
+    #[default]
     Running,
     Paused,
     Ended,

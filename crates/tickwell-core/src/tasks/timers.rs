@@ -48,8 +48,9 @@ pub struct Firing<T, I = GameInstant> {
 /// Any number of timers, each holding a `T`. They fire by deadline, then by order of creation.
 ///
 /// This is plain data: keep it in the game's state, and a clone of that state holds the timers too.
-/// Adding and cancelling take constant time. A pass starts with [`advance_to`](Self::advance_to);
-/// a timer added during a pass fires in the next one at the earliest, and a cancel counts at once.
+/// Adding and cancelling take constant time, or logarithmic time for a timer in a group. A pass
+/// starts with [`advance_to`](Self::advance_to); a timer added during a pass fires in the next one
+/// at the earliest, and a cancel counts at once.
 ///
 /// ```
 /// use std::time::Duration;

@@ -126,10 +126,14 @@ impl<G: Game> World<G> {
         }
         state.enter(Phase::Claim { at: game_time }, state.clock.now());
         let was_typing = state.wishes.text_entry;
+        let messages = state.messages.len();
         let claimed = self.game.claim(event, &mut self.cx);
         let state = &mut self.cx.state;
         if state.wishes.text_entry && !was_typing {
             self.input.text_opener = first_press([event]);
+        }
+        if state.messages.len() > messages && self.input.posting_press.is_none() {
+            self.input.posting_press = first_press([event]).zip(game_time_in_play);
         }
         match event {
             Event::CloseRequested if claimed => {}

@@ -20,6 +20,10 @@ pub(crate) struct InputViews {
     /// The press on which the game last turned text entry on, until the loop takes it. What was
     /// typed after that press is still to be passed on.
     pub text_opener: Option<Button>,
+    /// A press on which `claim` posted a message, and its moment, until a tick has had the message.
+    pub posting_press: Option<(Button, GameInstant)>,
+    /// That press, during the tick that has its message.
+    posted_to_tick: Option<Button>,
     /// Whether the ticks' view has text entry on before the loop has said so.
     is_typing_early: bool,
     /// Such a change of text entry, with which the next tick begins.
@@ -44,6 +48,7 @@ impl InputViews {
         if let Some(on) = self.early_typing_change.take() {
             self.tick.apply(Duration::ZERO, Event::TextEntry(on));
         }
+        self.posted_to_tick = self.posting_press.take_if(|(_, at)| *at < before).map(|it| it.0);
         self.queue.deliver(span.start, before, &mut self.tick);
     }
 
@@ -52,7 +57,8 @@ impl InputViews {
     #[inline]
     pub fn end_tick(&mut self, was_typing: bool, is_typing: bool, rules: Rules) {
         if is_typing && !was_typing {
-            self.text_opener = first_press(self.tick.events().iter().map(|timed| &timed.event));
+            let events = self.tick.events().iter().map(|timed| &timed.event);
+            self.text_opener = self.posted_to_tick.or_else(|| first_press(events));
             self.is_typing_early = rules.starts_typing_at_next_tick();
         }
         if self.is_typing_early {

@@ -125,7 +125,11 @@ impl<G: Game> World<G> {
             outside.door.stops_repeats_after(catch_up.repeats, has_run_out)
         });
         if !is_finished {
-            self.cx.state.unfinished_tick = Some(span);
+            let state = &mut self.cx.state;
+            state.unfinished_tick = Some(span);
+            if state.phase == (Phase::Tick { has_paused: true }) {
+                state.stepped_time_owed = Duration::ZERO;
+            }
             return self.fall_behind(catch_up, outside);
         }
         let checksum = || outside.meter.charge_checksum(|| self.game.checksum());
@@ -155,14 +159,14 @@ impl<G: Game> World<G> {
         self.cx.state.enter(Phase::Tick { has_paused: false }, span.end);
         let was_typing = self.cx.state.wishes.text_entry;
         let mut tick = Tick { cx: &mut self.cx, input: &self.input.tick, span };
-        if !tick.fire_timers(&mut self.game, meter, must_stop) {
-            return false;
+        let is_finished = tick.fire_timers(&mut self.game, meter, must_stop);
+        if is_finished {
+            meter.announce(AccountId::TICK);
+            self.game.tick(&mut tick);
+            meter.charge(AccountId::TICK);
         }
-        meter.announce(AccountId::TICK);
-        self.game.tick(&mut tick);
-        meter.charge(AccountId::TICK);
         self.input.end_tick(was_typing, self.cx.state.wishes.text_entry, self.cx.state.rules);
-        true
+        is_finished
     }
 
     /// A pause or a speed that a tick has set counts from that tick's end, however late its frame is.

@@ -106,10 +106,25 @@ fn what_is_typed_after_the_key_that_opens_a_chat_is_kept_and_nothing_before_it()
             _ = frame.input().pressed(Key::KeyT).then(|| frame.set_text_entry(true))
         })
     };
+    let by_message = || {
+        let mut probe = Probe::claiming(|_, event, cx| {
+            (*event == Event::press(Key::KeyT)).then(|| cx.post(&Note(0))).is_some()
+        });
+        let open =
+            Probe::ticking(|_, tick| _ = tick.receive::<Note>().map(|_| tick.set_text_entry(true)));
+        probe.on_tick = open.on_tick;
+        probe
+    };
     let chat = [(Key::KeyT, 't'), (Key::KeyH, 'h'), (Key::KeyI, 'i'), (Key::KeyT, 't')];
-    for (probe, apart) in
-        [(in_tick(), 40), (in_tick(), 0), (in_claim(), 40), (in_claim(), 0), (in_frame(), 40)]
-    {
+    for (probe, apart) in [
+        (in_tick(), 40),
+        (in_tick(), 0),
+        (in_claim(), 40),
+        (in_claim(), 0),
+        (in_frame(), 40),
+        (by_message(), 40),
+        (by_message(), 0),
+    ] {
         let mut rig = Rig::with(probe, at_fps(5));
         type_keys(&mut rig, 10, 0, &[(Key::KeyW, 'w')]);
         rig.run_until(ms(201));
@@ -118,6 +133,28 @@ fn what_is_typed_after_the_key_that_opens_a_chat_is_kept_and_nothing_before_it()
         for views in [&rig.probe().ticks, &rig.probe().frames] {
             assert_eq!(views.iter().map(Input::text).collect::<String>(), "hit");
         }
+    }
+}
+
+#[test]
+fn text_from_before_a_chat_never_gets_in_although_events_always_wait_for_a_tick() {
+    for waiting in [Event::MouseMotion(Vec2::new(1.0, 0.0)), Event::press(Key::ShiftLeft)] {
+        let probe = Probe::ticking(|_, tick| {
+            let opens = tick.number() > 60 && tick.input().pressed(Key::KeyT);
+            _ = opens.then(|| tick.set_text_entry(true))
+        });
+        let mut rig = Rig::with(probe, at_fps(5));
+        for frame in 0..10 {
+            match frame {
+                1 => type_keys(&mut rig, 230, 40, &[(Key::KeyT, 't'), (Key::KeyX, 'x')]),
+                7 => type_keys(&mut rig, 1430, 40, &[(Key::KeyT, 't'), (Key::KeyH, 'h')]),
+                _ => {}
+            }
+            rig.stamp(ms(frame * 200 + 204), Event::release(Key::ShiftLeft));
+            rig.stamp(ms(frame * 200 + 204), waiting.clone());
+            rig.frame_at(ms(frame * 200 + 205));
+        }
+        assert_eq!(rig.probe().ticks.iter().map(Input::text).collect::<String>(), "h");
     }
 }
 

@@ -43,6 +43,21 @@ fn a_real_time_repeat_that_takes_longer_than_its_period_leaves_room_for_frames_a
 }
 
 #[test]
+fn a_pause_by_a_timer_ends_a_step_even_if_its_tick_is_split() {
+    let probe = Probe::starting(|_, cx| {
+        cx.pause();
+        cx.schedule(repeat(ms(1)), |probe, _, _| probe.clock.advance(ms(20)));
+        cx.after(ms(2), |_, tick| tick.pause());
+    });
+    let mut rig = Rig::with(probe, at_fps(60));
+    rig.game.command(Command::StepTicks(5));
+    for _ in 0..60 {
+        rig.frame_at(rig.game.now() - RealInstant::ZERO + ms(17));
+    }
+    assert_eq!(rig.report().ticks, 1);
+}
+
+#[test]
 fn many_slow_real_time_repeats_take_turns() {
     let finished = assert_stays_responsive(Probe::starting(|_, cx| {
         for number in 0..20 {

@@ -87,6 +87,39 @@ fn what_any_task_starts_in_a_scope_ends_with_its_state_however_deep() {
     }
 }
 
+#[test]
+fn what_a_task_starts_after_it_has_left_or_covered_its_own_state_shares_that_fate() {
+    let leave: Then = |game, cx| {
+        game.screens.pop(cx);
+        KINDS.iter().for_each(|start| _ = start(cx, |game, _| game.runs += 1));
+    };
+    let cover: Then = |game, cx| {
+        let menu = game.screens.push(cx, ());
+        KINDS.iter().for_each(|start| _ = start(cx, |game, _| game.runs += 1));
+        cx.in_group(menu, |cx| cx.after(ms(20), |game, _| game.runs += 100));
+    };
+    for (then, expected) in [(leave, 0), (cover, 100)] {
+        let got = runs(move |game, cx| {
+            let state = game.screens.push(cx, ());
+            cx.in_scope(state, |cx| cx.after(ms(20), move |game, tick| then(game, tick)));
+        });
+        assert_eq!(got, expected);
+    }
+}
+
+#[test]
+fn a_closure_that_runs_once_is_told_that_it_cannot_move_itself() {
+    let got = runs(|_, cx| {
+        let own = std::rc::Rc::new(std::cell::Cell::new(None));
+        let task = own.clone();
+        own.set(Some(cx.after(ms(20), move |game, tick| {
+            assert!(!tick.reschedule(task.get().unwrap(), ms(20)));
+            game.runs += 1;
+        })));
+    });
+    assert_eq!(got, 1);
+}
+
 fn move_self(game: &mut Counter, cx: &mut Context<Counter>, task: TaskId) {
     game.runs += 1;
     cx.after(secs(9), |_, _| {});

@@ -90,6 +90,13 @@ fn all_events() -> Vec<Event> {
     events
 }
 
+fn events_since_version_2() -> Vec<Event> {
+    let mice = MouseButton::ALL[5..16].iter();
+    let mut events: Vec<_> = mice.flat_map(|&it| [Event::press(it), Event::release(it)]).collect();
+    events.extend([Event::Held(Key::KeyW.into()), Event::FileDropped("海/chart.png".into())]);
+    events
+}
+
 /// Keeps a running checksum of all that it sees, and uses every part of the door.
 #[derive(Default)]
 struct Ledger {
@@ -155,6 +162,10 @@ impl Game for Ledger {
 }
 
 fn play(ledger: Ledger, recorder: impl Recorder + 'static) -> Ledger {
+    play_events(&all_events(), ledger, recorder)
+}
+
+fn play_events(events: &[Event], ledger: Ledger, recorder: impl Recorder + 'static) -> Ledger {
     let clock = ledger.clock.clone();
     let door = Door::new().record(recorder);
     let mut game = Loop::start_with(ledger, clock.clone(), at_fps(60).seed(1851), door).unwrap();
@@ -167,7 +178,7 @@ fn play(ledger: Ledger, recorder: impl Recorder + 'static) -> Ledger {
         Command::TakeOver,
         Command::SetSpeed(Speed::ratio(3, 2).unwrap()),
     ];
-    for (number, events) in all_events().chunks(8).enumerate() {
+    for (number, events) in events.chunks(8).enumerate() {
         for event in events {
             clock.advance(ms(1));
             game.event(event.clone());
@@ -215,6 +226,17 @@ fn a_recording_in_version_1_of_the_format_replays_whole() {
     assert_eq!(ended.replayed, Some(Ending::Finished));
     assert_eq!(ended.game.events, play(Ledger::default(), Journal::new()).events);
     assert!(all_events().iter().all(|event| ended.game.events.contains(event)));
+}
+
+/// `Ledger` and `play_events` made this, from `all_events` and `events_since_version_2`.
+#[test]
+fn a_recording_in_version_2_of_the_format_replays_whole() {
+    let file = include_bytes!("../samples/version-2.replay");
+    assert_eq!(file[8..10], [2, 0]);
+    let ended = replay(Ledger::default(), file).unwrap();
+    assert_eq!(summary(file).unwrap().checksum, Some(ended.game.sum));
+    let events = [all_events(), events_since_version_2()].concat();
+    assert!(events.iter().all(|event| ended.game.events.contains(event)));
 }
 
 #[test]

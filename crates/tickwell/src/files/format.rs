@@ -1,6 +1,6 @@
 //! Parses and writes the TOML of a bindings file.
 
-use tickwell_core::{Binding, Bindings, Control};
+use tickwell_core::{Binding, Bindings, Control, MouseButton};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -42,6 +42,7 @@ pub fn bindings_to_toml(bindings: &Bindings<String>) -> String {
 fn first_version_with(control: Control) -> i64 {
     match control {
         Control::Letter(_) => 2,
+        Control::Mouse(button) if button > MouseButton::Forward => 2,
         _ => 1,
     }
 }

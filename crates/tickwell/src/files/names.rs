@@ -179,8 +179,8 @@ pub(super) fn look_up(typed: &str) -> Option<NamedInput> {
         letter.is_alphabetic().then_some(Control::Letter(letter))
     };
     let by_number = || {
-        let number = name.strip_prefix("mouse")?.parse().ok().filter(|number| *number >= 6)?;
-        Some(Control::Mouse(MouseButton::Other(number)))
+        let number = name.strip_prefix("mouse")?.parse().ok().filter(|it: &usize| *it >= 6)?;
+        MouseButton::ALL.get(number - 1).copied().map(Control::Mouse)
     };
     let other = || by_code().or_else(by_letter).or_else(by_number).or_else(|| one_side(typed));
     NAMES.get(&name).copied().or_else(|| other().map(NamedInput::Control))

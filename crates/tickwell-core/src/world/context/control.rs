@@ -120,14 +120,29 @@ impl<G> Context<G> {
         self.state.now - self.scheduler.game_timers.now()
     }
 
+    /// Gives a task that has just been added the status of its `owner`'s scope.
+    #[inline]
+    pub(super) fn adopt(&mut self, kind: Kind, owner: Owner) -> TaskId {
+        if owner.status != Status::Running {
+            self.change(TaskId(kind), owner.status, Via::Group);
+        }
+        TaskId(kind)
+    }
+
     fn with_owner<T>(&mut self, owner: Owner, start: impl FnOnce(&mut Self) -> T) -> T {
         let outer = core::mem::replace(&mut self.scheduler.owner, owner);
         let started = start(self);
-        self.scheduler.owner = outer;
+        let inner = core::mem::replace(&mut self.scheduler.owner, outer);
+        if inner.scope == outer.scope {
+            self.scheduler.owner.status = inner.status;
+        }
         started
     }
 
     fn change_group(&mut self, group: Group, status: Status) {
+        if self.scheduler.owner.scope == Some(group) {
+            self.scheduler.owner.status = status;
+        }
         self.change_each(status, Kind::GameTimer, |cx, after| {
             cx.scheduler.game_timers.next_in(group, after)
         });

@@ -107,6 +107,6 @@ impl<G> Context<G> {
         let owner = self.scheduler.owner.of_new_task(task.group);
         task.group = owner.group;
         let id = self.scheduler.frame_tasks.add(task, owner.scope, self.state.now, Box::new(work));
-        TaskId(Kind::FrameTask(id))
+        self.adopt(Kind::FrameTask(id), owner)
     }
 }

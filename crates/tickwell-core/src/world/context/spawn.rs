@@ -117,6 +117,7 @@ impl<G: 'static> Context<G> {
     fn add_job(&mut self, mut job: Job, stage: Stage<G>) -> TaskId {
         let owner = self.scheduler.owner.of_new_task(job.group);
         job.group = owner.group;
-        TaskId(Kind::Job(self.scheduler.jobs.add(job, owner.scope, stage)))
+        let id = self.scheduler.jobs.add(job, owner.scope, stage);
+        self.adopt(Kind::Job(id), owner)
     }
 }

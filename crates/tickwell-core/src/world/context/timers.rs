@@ -152,6 +152,10 @@ impl<G> Context<G> {
     ) -> TaskId {
         let mut work = Some(work);
         self.schedule(Schedule::after(delay), move |game, tick, _| {
+            // `work` cannot run again, so the timer ends before it can be moved.
+            if let Some(task) = tick.scheduler.in_last_firing.take() {
+                tick.cancel(task);
+            }
             if let Some(work) = work.take() {
                 work(game, tick);
             }
@@ -178,7 +182,7 @@ impl<G> Context<G> {
         schedule.group = owner.group;
         let id =
             self.scheduler.game_timers.add(schedule, Callback::new(schedule.name, owner, work));
-        TaskId(Kind::GameTimer(id))
+        self.adopt(Kind::GameTimer(id), owner)
     }
 
     /// Runs `work` in frames, on any schedule of real time. It goes on while the game is paused.
@@ -194,6 +198,6 @@ impl<G> Context<G> {
         schedule.group = owner.group;
         let id =
             self.scheduler.real_timers.add(schedule, Callback::new(schedule.name, owner, work));
-        TaskId(Kind::RealTimer(id))
+        self.adopt(Kind::RealTimer(id), owner)
     }
 }

@@ -34,10 +34,14 @@ impl Run {
         Self::of(host)
     }
 
-    /// The games that release 1 recorded. Each line of `ends.txt` has a seed, the frames, the
+    /// The games that were recorded in each version of the format. Each line of `ends.txt` has a seed, the frames, the
     /// ticks and the last checksum.
     fn stored() -> Vec<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/random-1");
+        [("random-1", 48), ("random-2", 12)].into_iter().flat_map(Self::stored_in).collect()
+    }
+
+    fn stored_in((name, count): (&str, usize)) -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name);
         let ends = std::fs::read_to_string(folder.join("ends.txt")).unwrap();
         let read = |line: &str| {
             let numbers: Vec<u64> = line.split(' ').map(|it| it.parse().unwrap()).collect();
@@ -46,7 +50,7 @@ impl Run {
             Self { recording, frames, ticks, hash }
         };
         let runs: Vec<Self> = ends.lines().map(read).collect();
-        assert_eq!(runs.len(), 48);
+        assert_eq!(runs.len(), count);
         runs
     }
 
@@ -98,12 +102,12 @@ impl Run {
 }
 
 #[test]
-fn the_games_of_release_1_replay_exactly() {
+fn stored_games_replay_exactly() {
     Run::stored().iter().for_each(Run::assert_replays);
 }
 
 #[test]
-fn the_games_of_release_1_can_be_steered_and_taken_over() {
+fn stored_games_can_be_steered_and_taken_over() {
     for (run, seed) in Run::stored().iter().zip((1000..).step_by(37)) {
         run.assert_survives_steering(seed);
         run.assert_can_be_taken_over(seed);

@@ -2,20 +2,21 @@
 
 use tickwell_core::{Event, MouseButton};
 
-/// `sixth` is the number that this system gives to the sixth button.
-pub(super) fn named(button: winit::event::MouseButton, sixth: u16) -> MouseButton {
+/// `sixth` is the number that this system gives to the sixth button. Those beyond the sixteenth
+/// have no name.
+pub(super) fn named(button: winit::event::MouseButton, sixth: u16) -> Option<MouseButton> {
     use winit::event::MouseButton as Winit;
-    match button {
+    Some(match button {
         Winit::Left => MouseButton::Left,
         Winit::Right => MouseButton::Right,
         Winit::Middle => MouseButton::Middle,
         Winit::Back => MouseButton::Back,
         Winit::Forward => MouseButton::Forward,
-        // The kernel has some buttons below the mouse's, which keep their codes.
         Winit::Other(code) => {
-            MouseButton::Other(code.checked_sub(sixth).map_or(code, |it| it.saturating_add(6)))
+            let after_sixth = usize::from(code.checked_sub(sixth)?);
+            *MouseButton::ALL.get(MouseButton::Button6 as usize + after_sixth)?
         }
-    }
+    })
 }
 
 /// How far the window has come in taking the mouse back, after it was without focus.
@@ -131,7 +132,10 @@ mod tests {
     #[test]
     fn the_eighth_button_has_one_name_on_x11_wayland_and_macos() {
         for (code, sixth) in [(12, 10), (0x117, 0x115), (7, 5)] {
-            assert_eq!(named(winit::event::MouseButton::Other(code), sixth), MouseButton::Other(8));
+            assert_eq!(
+                named(winit::event::MouseButton::Other(code), sixth),
+                Some(MouseButton::Button8)
+            );
         }
     }
 }

@@ -175,7 +175,7 @@ impl Devices {
                 self.relative.cursor_left().into_iter().for_each(emit)
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                let button = buttons::named(button, self.quirks.sixth_button);
+                let Some(button) = buttons::named(button, self.quirks.sixth_button) else { return };
                 self.follow_pointer(&locate, emit);
                 self.capture.button(button, state);
                 match state {

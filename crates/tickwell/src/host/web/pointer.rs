@@ -5,14 +5,6 @@ use web_sys::{PointerEvent, WheelEvent};
 
 use super::{js, surface};
 
-/// In the order of their bits in `buttons`.
-const BUTTONS: [MouseButton; 5] = [
-    MouseButton::Left,
-    MouseButton::Right,
-    MouseButton::Middle,
-    MouseButton::Back,
-    MouseButton::Forward,
-];
 /// What one notch adds to `wheelDelta`.
 const NOTCH: f32 = 120.0;
 /// What most desktops scroll for one notch.
@@ -68,9 +60,8 @@ impl Pointer {
             !takes_lock && event.button() >= 0 && matches!(phase, Phase::Down | Phase::Move);
         let held = event.buttons() & if may_press { u16::MAX } else { self.held };
         let changed = std::mem::replace(&mut self.held, held) ^ held;
-        for bit in 0..u16::BITS as u16 {
-            let named = BUTTONS.get(usize::from(bit)).copied();
-            let button = named.unwrap_or(MouseButton::Other(bit + 1));
+        // The bits of `buttons` are in the same order.
+        for (bit, &button) in (0..u16::BITS).zip(MouseButton::ALL) {
             match (changed >> bit & 1 == 1, held >> bit & 1 == 1) {
                 (true, true) => emit(Event::press(button)),
                 (true, false) => emit(Event::release(button)),

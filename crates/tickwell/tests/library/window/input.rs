@@ -174,8 +174,8 @@ fn the_tenth_button_of_x11_is_the_sixth_of_the_mouse() {
     let (desktop, window, mut game) = open();
     desktop.xdotool(&format!("mousemove --window {window} 50 50 click 10"));
     let heard = settle(&desktop, &mut game);
-    assert!(heard.contains("Pressed(Mouse(Other(6)))"), "{heard}");
-    assert!(heard.contains("Released(Mouse(Other(6)))"), "{heard}");
+    assert!(heard.contains("Pressed(Mouse(Button6))"), "{heard}");
+    assert!(heard.contains("Released(Mouse(Button6))"), "{heard}");
 }
 
 #[test]
