@@ -186,7 +186,7 @@ fn a_hint_is_right_or_absent() {
 #[test]
 fn only_a_mouse_button_after_the_fifth_needs_version_2_and_the_last_is_the_sixteenth() {
     for (name, is_version_2) in [("Mouse5", false), ("Mouse6", true), ("Mouse16", true)] {
-        let (_folder, path) = file(&format!("[actions]\nfire = '{name}'"));
+        let (_folder, path) = file(format!("[actions]\nfire = '{name}'"));
         let normal = bindings_to_toml(&read_bindings(&path).unwrap());
         assert_eq!(normal.starts_with("version = 2"), is_version_2, "{normal}");
     }
