@@ -72,6 +72,7 @@ impl<G: Game> Loop<G> {
             self.door.note_slice(id);
         }
         self.jobs.run_slice(id, &mut cx.scheduler.jobs, game, &mut self.meter);
+        self.planner.pacer.worked_until(self.meter.mark);
         if self.planner.is_overrun_by_slice(self.meter.mark) {
             self.meter.report.overruns += 1;
             self.meter.report.accounts.get_mut(self.meter.last_charged).overruns += 1;
@@ -149,7 +150,7 @@ impl<G: Game> Loop<G> {
         let input = &self.world.input;
         if self.world.cx.state.clock.paused {
             self.devices.early_text.keep_from(core::iter::empty());
-        } else if input.posting_press.is_none() {
+        } else if input.posting_presses.is_empty() {
             self.devices.early_text.keep_from(input.queue.presses());
         }
     }

@@ -80,6 +80,11 @@ impl Pacer {
         self.blocking && !self.presented
     }
 
+    /// Hears that work has gone on until `now`, so that this is not taken for the present's wait.
+    pub fn worked_until(&mut self, now: RealInstant) {
+        self.present.frame_end = now;
+    }
+
     pub fn overran(&self) -> bool {
         self.overran
     }

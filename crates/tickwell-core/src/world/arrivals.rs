@@ -10,6 +10,9 @@ use crate::replay::Arrival;
 use crate::stats::AccountId;
 use crate::time::GameInstant;
 
+/// At speed 0 no tick takes these away.
+const MOST_POSTING_PRESSES: usize = 256;
+
 impl<G: Game> World<G> {
     /// Begins the frame whose record the door holds, and goes as far as its first tick.
     #[inline]
@@ -132,8 +135,10 @@ impl<G: Game> World<G> {
         if state.wishes.text_entry && !was_typing {
             self.input.text_opener = first_press([event]);
         }
-        if state.messages.len() > messages && self.input.posting_press.is_none() {
-            self.input.posting_press = first_press([event]).zip(game_time_in_play);
+        if state.messages.len() > messages
+            && self.input.posting_presses.len() < MOST_POSTING_PRESSES
+        {
+            self.input.posting_presses.extend(first_press([event]).zip(game_time_in_play));
         }
         match event {
             Event::CloseRequested if claimed => {}

@@ -1,5 +1,6 @@
 //! Routes each event to the views that frames and ticks have of the input.
 
+use alloc::collections::VecDeque;
 use core::time::Duration;
 
 use crate::input::{Button, Delivery, Event, Input, TickQueue};
@@ -20,9 +21,9 @@ pub(crate) struct InputViews {
     /// The press on which the game last turned text entry on, until the loop takes it. What was
     /// typed after that press is still to be passed on.
     pub text_opener: Option<Button>,
-    /// A press on which `claim` posted a message, and its moment, until a tick has had the message.
-    pub posting_press: Option<(Button, GameInstant)>,
-    /// That press, during the tick that has its message.
+    /// Presses on which `claim` posted a message, and their moments, until a tick has the message.
+    pub posting_presses: VecDeque<(Button, GameInstant)>,
+    /// The first of them whose message the latest tick got.
     posted_to_tick: Option<Button>,
     /// Whether the ticks' view has text entry on before the loop has said so.
     is_typing_early: bool,
@@ -48,7 +49,11 @@ impl InputViews {
         if let Some(on) = self.early_typing_change.take() {
             self.tick.apply(Duration::ZERO, Event::TextEntry(on));
         }
-        self.posted_to_tick = self.posting_press.take_if(|(_, at)| *at < before).map(|it| it.0);
+        self.posted_to_tick = None;
+        while let Some(&(button, _)) = self.posting_presses.front().filter(|(_, at)| *at < before) {
+            self.posted_to_tick.get_or_insert(button);
+            self.posting_presses.pop_front();
+        }
         self.queue.deliver(span.start, before, &mut self.tick);
     }
 

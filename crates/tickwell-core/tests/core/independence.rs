@@ -108,10 +108,14 @@ fn what_is_typed_after_the_key_that_opens_a_chat_is_kept_and_nothing_before_it()
     };
     let by_message = || {
         let mut probe = Probe::claiming(|_, event, cx| {
-            (*event == Event::press(Key::KeyT)).then(|| cx.post(&Note(0))).is_some()
+            let Event::Pressed(button) = *event else { return false };
+            cx.post(&Note(u32::from(button == Key::KeyT.into()))).is_ok()
         });
-        let open =
-            Probe::ticking(|_, tick| _ = tick.receive::<Note>().map(|_| tick.set_text_entry(true)));
+        let open = Probe::ticking(|_, tick| {
+            while let Some(Note(opens)) = tick.receive() {
+                _ = (opens == 1).then(|| tick.set_text_entry(true));
+            }
+        });
         probe.on_tick = open.on_tick;
         probe
     };
@@ -134,6 +138,22 @@ fn what_is_typed_after_the_key_that_opens_a_chat_is_kept_and_nothing_before_it()
             assert_eq!(views.iter().map(Input::text).collect::<String>(), "hit");
         }
     }
+}
+
+#[test]
+fn a_chat_that_a_message_opens_keeps_its_text_after_other_presses_that_posted() {
+    let mut probe = Probe::claiming(|_, event, cx| {
+        let Event::Pressed(button) = *event else { return false };
+        cx.post(&Note(u32::from(button == Key::KeyT.into()))).is_ok()
+    });
+    let open = Probe::ticking(|_, tick| {
+        _ = tick.receive::<Note>().filter(|note| note.0 == 1).map(|_| tick.set_text_entry(true))
+    });
+    probe.on_tick = open.on_tick;
+    let mut rig = Rig::with(probe, at_fps(5));
+    type_keys(&mut rig, 30, 40, &[(Key::KeyW, 'w'), (Key::KeyT, 't'), (Key::KeyH, 'h')]);
+    rig.run_until(secs(1));
+    assert_eq!(rig.probe().ticks.iter().map(Input::text).collect::<String>(), "h");
 }
 
 #[test]

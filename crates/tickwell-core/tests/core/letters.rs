@@ -51,6 +51,7 @@ fn a_letter_that_the_layout_lacks_is_its_place() {
 fn a_layout_that_is_told_key_by_key_fires_no_wrong_letter() {
     assert_eq!(keys_for('z', &GERMAN[1..2]), []);
     assert_eq!(keys_for('z', &DVORAK[..1]), []);
+    assert_eq!(keys_for('z', &[(KeyZ, 'à')]), []);
 }
 
 #[test]

@@ -47,6 +47,26 @@ fn at_120_hz_divided_by_2_queued_frames_come_at_60_a_second_each_of_the_right_le
 }
 
 #[test]
+fn spare_time_work_before_a_queued_present_is_not_taken_for_its_wait() {
+    for queue in 1..=3 {
+        let probe = Probe::starting(|_, cx| {
+            let work = |probe: &mut Probe| {
+                probe.clock.advance(us(200));
+                Progress::<()>::More(0.0)
+            };
+            cx.spare_time("endless", work, |_, _, ()| {});
+        });
+        let mut screen = Screen::with(probe, Way::Blocking, 2.0 * NTSC, Some(120), divided(2));
+        (screen.queue, screen.also_reports_vblanks) = (queue, true);
+        screen.run(5);
+        let uneven = out_of_step(&screen.run(60), 2);
+        println!("queue {queue}: {uneven} uneven, {:?}", screen.game.report().refresh);
+        assert_eq!(uneven, 0);
+        assert_near(screen.measured_hz(), 2.0 * NTSC, 0.01);
+    }
+}
+
+#[test]
 fn behind_a_queue_the_window_systems_vblanks_keep_a_divisor_in_step() {
     for queue in 2..=3 {
         let mut screen = queued(queue, 2.0 * NTSC, divided(2));

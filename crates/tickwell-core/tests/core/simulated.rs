@@ -228,6 +228,7 @@ impl Screen {
             x = probe.x.at(frame);
             self.clock.advance(cost);
         });
+        while self.way == Way::Blocking && self.game.run_slice() {}
         let ready = self.clock.now();
         let taken = (ready + self.compositor_lead).as_nanos() as f64;
         let period = 1e9 / self.hz;

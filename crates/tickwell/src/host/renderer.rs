@@ -26,8 +26,8 @@ pub trait Renderer: 'static {
     fn present(&mut self) -> Result<(), Failure>;
 
     /// Whether [`present`](Self::present) waits for the display, as it does with vsync. The loop
-    /// then lets it set the pace, takes the returns that waited for vblanks, and does not count it as
-    /// work. Ask your graphics library to queue only one frame, for the least delay.
+    /// then lets it set the pace, treats each return after a wait as a vblank, and does not count
+    /// it as work. Ask your graphics library to queue only one frame, for the least delay.
     ///
     /// Where the wait is in getting the next buffer, as in wgpu, do that at the end of `present`.
     /// In a browser and on Wayland this is not asked, since those say when to draw.

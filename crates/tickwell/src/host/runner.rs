@@ -83,6 +83,9 @@ impl<G: Game> Runner<G> {
         let (mut game, run, interrupts) = plan.start(game, || {
             (!setup.leave_signals).then(catch).transpose().map_err(Error::System)
         })?;
+        // This comes after the start hook, which may set a handler of its own.
+        #[cfg(unix)]
+        interrupts.iter().try_for_each(Interrupts::catch_hang_up).map_err(Error::System)?;
         let clock = SystemClock::new();
         let waker = mailbox.sender();
         game.lend_threads(Pool::new(move || waker.wake()));

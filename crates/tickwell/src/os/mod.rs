@@ -20,6 +20,8 @@ pub(crate) mod priority;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod vblank;
 mod wait;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod wayland;
 #[cfg(target_family = "wasm")]
 mod web;
 #[cfg(windows)]

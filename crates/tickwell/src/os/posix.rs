@@ -38,21 +38,16 @@ pub fn processor_time() -> Duration {
 /// counted, and while there are none, a signal is made to kill the process as usual.
 struct Listeners {
     count: usize,
-    /// It is `None` until the first loop listens.
-    handlers: Option<Handlers>,
+    /// Set while a signal should kill the process. It is `None` until the first loop listens.
+    fatal: Option<Arc<AtomicBool>>,
+    /// Whether a loop has found that the program has no use of its own for SIGHUP.
+    owns_hang_up: bool,
 }
 
-#[derive(Clone)]
-struct Handlers {
-    /// The signals that end a loop.
-    signals: Vec<libc::c_int>,
-    /// Set while a signal should kill the process.
-    fatal: Arc<AtomicBool>,
-}
+static LISTENERS: Mutex<Listeners> =
+    Mutex::new(Listeners { count: 0, fatal: None, owns_hang_up: false });
 
-static LISTENERS: Mutex<Listeners> = Mutex::new(Listeners { count: 0, handlers: None });
-
-/// While this lives, Ctrl-C, SIGTERM and SIGHUP call a function. A second signal ends the process.
+/// While this lives, Ctrl-C and SIGTERM call a function. A second signal ends the process.
 pub struct Interrupts {
     handle: Handle,
     thread: Option<JoinHandle<()>>,
@@ -61,11 +56,11 @@ pub struct Interrupts {
 impl Interrupts {
     pub fn catch(on_signal: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
-        let Handlers { signals, fatal } = match &listeners.handlers {
-            Some(handlers) => handlers.clone(),
-            None => listeners.handlers.insert(preserve_default_actions()?).clone(),
+        let fatal = match &listeners.fatal {
+            Some(fatal) => Arc::clone(fatal),
+            None => Arc::clone(listeners.fatal.insert(preserve_default_actions()?)),
         };
-        let mut signals = Signals::new(signals)?;
+        let mut signals = Signals::new([SIGINT, SIGTERM])?;
         let handle = signals.handle();
         let thread = std::thread::Builder::new().name("signals".into()).spawn(move || {
             let mut first = None;
@@ -85,14 +80,29 @@ impl Interrupts {
         fatal.store(false, Ordering::SeqCst);
         Ok(Self { handle, thread: Some(thread) })
     }
+
+    /// Has SIGHUP do the same, unless it is ignored or handled by now. `nohup` ignores it so that
+    /// the program goes on, and a server may reload on it.
+    pub fn catch_hang_up(&self) -> io::Result<()> {
+        let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_free = has_default_action(SIGHUP);
+        listeners.owns_hang_up |= is_free;
+        if listeners.owns_hang_up {
+            self.handle.add_signal(SIGHUP)?;
+        }
+        if let Some(fatal) = listeners.fatal.as_ref().filter(|_| is_free) {
+            signal_hook::flag::register_conditional_default(SIGHUP, Arc::clone(fatal))?;
+        }
+        Ok(())
+    }
 }
 
 impl Drop for Interrupts {
     fn drop(&mut self) {
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
         listeners.count -= 1;
-        if let Listeners { count: 0, handlers: Some(handlers) } = &*listeners {
-            handlers.fatal.store(true, Ordering::SeqCst);
+        if let Listeners { count: 0, fatal: Some(fatal), .. } = &*listeners {
+            fatal.store(true, Ordering::SeqCst);
         }
         self.handle.close();
         let _ = self.thread.take().map(JoinHandle::join);
@@ -101,27 +111,23 @@ impl Drop for Interrupts {
 
 /// Keeps the default action of the signals, killing the process, while the returned flag is set. A
 /// signal that is already handled or ignored is left alone.
-fn preserve_default_actions() -> io::Result<Handlers> {
+fn preserve_default_actions() -> io::Result<Arc<AtomicBool>> {
     let fatal = Arc::new(AtomicBool::new(true));
-    let mut signals = Vec::new();
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        // SAFETY: `sigaction` is plain data, for which zeros are valid. With a null new action, the
-        // call only writes the present one.
-        let present = unsafe {
-            let mut present: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(signal, std::ptr::null(), &mut present);
-            present
-        };
-        let is_default = present.sa_sigaction == libc::SIG_DFL;
-        // `nohup` ignores SIGHUP so that the program goes on, and a server may reload on it.
-        if is_default || signal != SIGHUP {
-            signals.push(signal);
-        }
-        if is_default {
-            signal_hook::flag::register_conditional_default(signal, Arc::clone(&fatal))?;
-        }
+    for signal in [SIGINT, SIGTERM].into_iter().filter(|signal| has_default_action(*signal)) {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&fatal))?;
     }
-    Ok(Handlers { signals, fatal })
+    Ok(fatal)
+}
+
+fn has_default_action(signal: libc::c_int) -> bool {
+    // SAFETY: `sigaction` is plain data, for which zeros are valid. With a null new action, the
+    // call only writes the present one.
+    let present = unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut present);
+        present
+    };
+    present.sa_sigaction == libc::SIG_DFL
 }
 
 /// Blocks SIGXFSZ on this thread, so that a write past the file size limit returns an error

@@ -6,10 +6,10 @@ mod measurements;
 mod step;
 mod verdict;
 
+use std::env;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc;
-use std::{env, fs};
 
 use serde::Serialize;
 use tickwell::prelude::*;
@@ -52,7 +52,7 @@ pub fn run<M: Serialize>(
         measurements: &measurements,
     })?;
     // The verdict is printed even if the file cannot be written.
-    let saved = fs::write(path, format!("{json}\n"));
+    let saved = tickwell::host::write_output(path, format!("{json}\n"));
     let path = path.display();
     let text = match (prints_json, &saved) {
         (true, _) => json,
@@ -64,8 +64,7 @@ pub fn run<M: Serialize>(
         (false, Err(_)) => format!("\n{verdict}"),
     };
     ignore_broken_pipe(writeln!(io::stdout(), "{text}"))?;
-    Ok(saved
-        .map_err(|error| format!("cannot write {path}: {error}; name another file with --out"))?)
+    Ok(saved?)
 }
 
 fn measure(announce: fn(Step)) -> Result<Measurements, Failure> {

@@ -52,7 +52,7 @@ impl Verdict {
         };
         let Measurements { display, frames, keys, raw_mouse, accelerated_mouse, .. } = measured;
         let checks = [
-            check("Refresh rate", Step::Frames, judge_refresh(display)),
+            check("Refresh rate", Step::Frames, judge_refresh(display, frames)),
             check("Even frames", Step::Frames, judge_frames(frames, display.paced_hz)),
             check("Key stamps", Step::Keys, judge_keys(keys)),
             check("Raw mouse", Step::RawMouse, judge_motion(raw_mouse)),
@@ -94,7 +94,7 @@ fn summarise(checks: &[Check]) -> String {
     }
 }
 
-fn judge_refresh(display: &Refresh) -> Finding {
+fn judge_refresh(display: &Refresh, frames: &Frames) -> Finding {
     match (display.measured_hz, display.paced_hz) {
         (Some(hz), Some(paced)) if (paced / hz - 1.0).abs() > 0.01 => (
             Outcome::Problem,
@@ -106,6 +106,7 @@ fn judge_refresh(display: &Refresh) -> Finding {
         ),
         (None, paced) => {
             let why = match display.vblanks {
+                _ if frames.was_hidden => "The window was hidden",
                 0 => "The system gives no vblank times",
                 _ => {
                     "The display kept no steady rate, as a variable-refresh or virtual one may not"

@@ -154,7 +154,8 @@ impl Binding {
     /// does not matter. For movement, bind a [`Key`], which keeps its place.
     ///
     /// On a layout without the letter, such as a Russian one, it is the key in the letter's place
-    /// on a US keyboard, unless that prints another of A to Z.
+    /// on a US keyboard, unless that prints another Latin letter. A bindings file can hold only
+    /// letters, so bind a digit or a sign by its [`Key`](crate::Key).
     ///
     /// ```
     /// use tickwell_core::Binding;

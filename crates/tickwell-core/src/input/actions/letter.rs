@@ -26,8 +26,8 @@ pub(super) fn stands_for(key: Key, letter: char, input: &Input) -> bool {
         Some(it) if is_beyond_latin(it) => true,
         Some(it) if it.is_ascii_alphabetic() => false,
         // Greek has a semicolon in Q's place, and no Q. Dvorak has one in Z's, and Z elsewhere.
-        Some(it) if it.is_ascii() => is_missing() && printed().any(is_beyond_latin),
-        _ => is_missing(),
+        Some(_) => is_missing() && printed().any(is_beyond_latin),
+        None => is_missing(),
     }
 }
 

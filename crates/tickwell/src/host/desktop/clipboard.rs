@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
@@ -10,6 +10,8 @@ use crate::os::desktop::SystemClipboard;
 
 /// A paste is awaited for this long, so that it comes before the next key. A slower one comes late.
 const PASTE_WAIT: Duration = Duration::from_millis(100);
+/// After this long the player has given a paste up, and may be typing somewhere else.
+const PASTE_EXPIRY: Duration = Duration::from_secs(3);
 /// At the end the thread gets this long, in which it hands copied text to a clipboard manager.
 const EXIT_WAIT: Duration = Duration::from_millis(500);
 
@@ -27,13 +29,13 @@ pub(super) struct Clipboard {
     unused: Option<Mutex<SystemClipboard>>,
     window: Weak<Window>,
     thread: Option<Channels>,
-    is_reading: bool,
+    reading_since: Option<Instant>,
 }
 
 impl Clipboard {
     pub fn new(window: &Arc<Window>) -> Self {
         let unused = Some(Mutex::new(SystemClipboard::new(window)));
-        Self { unused, window: Arc::downgrade(window), thread: None, is_reading: false }
+        Self { unused, window: Arc::downgrade(window), thread: None, reading_since: None }
     }
 
     pub fn write(&mut self, text: String) {
@@ -41,21 +43,24 @@ impl Clipboard {
     }
 
     /// The clipboard's text, if it comes soon. Otherwise [`take_late`](Self::take_late) will have it.
-    pub fn read(&mut self) -> Option<String> {
-        if std::mem::replace(&mut self.is_reading, true) {
+    /// A key's repeat does not wait, or a slow owner would hold the loop while the key is down.
+    pub fn read(&mut self, is_repeat: bool) -> Option<String> {
+        if self.reading_since.is_some() {
             return None;
         }
+        self.reading_since = Some(Instant::now());
         self.send(Request::Read);
-        self.receive(PASTE_WAIT)
+        self.receive(if is_repeat { Duration::ZERO } else { PASTE_WAIT })
     }
 
     pub fn take_late(&mut self) -> Option<String> {
-        if self.is_reading { self.receive(Duration::ZERO) } else { None }
+        let since = self.reading_since?;
+        self.receive(Duration::ZERO).filter(|_| since.elapsed() < PASTE_EXPIRY)
     }
 
     fn receive(&mut self, wait: Duration) -> Option<String> {
         let text = self.thread.as_mut()?.1.get_mut().ok()?.recv_timeout(wait).ok()?;
-        self.is_reading = false;
+        self.reading_since = None;
         Some(text)
     }
 

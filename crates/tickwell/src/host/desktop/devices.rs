@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use tickwell_core::host::Loop;
 use tickwell_core::{
-    Event, Game, Key, MouseMode, Position, Preedit, RealInstant, Scroll, Touch, TouchPhase, Vec2,
+    Button, Event, Game, Key, MouseMode, Position, Preedit, RealInstant, Scroll, Touch, TouchPhase,
+    Vec2,
 };
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceEvent, ElementState, Ime, KeyEvent, MouseScrollDelta, WindowEvent};
@@ -206,6 +207,13 @@ impl Devices {
         }
     }
 
+    /// Hears that a renderer has kept an event from the game.
+    pub fn note_taken(&mut self, event: &Event) {
+        if let Event::Pressed(Button::Mouse(button)) = *event {
+            self.buttons.release(button, &mut drop);
+        }
+    }
+
     /// Ends a batch of events. `locate` turns window units into the game's.
     pub fn flush(&mut self, locate: impl Fn(Vec2) -> Vec2, emit: &mut impl FnMut(Event)) {
         self.services.dispatch();
@@ -223,13 +231,13 @@ impl Devices {
                 self.buttons.hold_again(emit);
             }
         }
-        if let Some(text) = self.clipboard.take_late() {
+        if let Some(text) = self.clipboard.take_late().filter(|_| self.text_cursor.is_some()) {
             paste::as_typed(&text).for_each(&mut *emit);
         }
         self.follow_pointer(&locate, emit);
         self.buttons.flush();
         self.keyboard.flush(emit);
-        self.capture.flush(emit);
+        self.capture.flush(|button| self.buttons.release(button, emit));
         self.relative.recentre(&*self.window, self.size);
     }
 
@@ -363,7 +371,8 @@ impl Devices {
                 && self.text_cursor.is_some()
                 && paste::is_shortcut(key, self.labels.of(key), self.modifiers, uses_command)
             {
-                return paste::as_typed(&self.clipboard.read().unwrap_or_default()).for_each(emit);
+                let text = self.clipboard.read(event.repeat).unwrap_or_default();
+                return paste::as_typed(&text).for_each(emit);
             }
         }
         // Ctrl with Alt is how Windows spells AltGr, which does type.

@@ -78,11 +78,15 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         let is_taken = false;
         // The devices hear of what is taken too, or they would lose track of what is down.
         let locate = |place| self.presenter.renderer().locate(place);
+        let mut taken = None;
         let resized = self.window.event(event, now, &locate, &mut |event| {
-            if !(is_taken && can_be_taken(&event)) {
+            if is_taken && can_be_taken(&event) {
+                taken = Some(event);
+            } else {
                 self.runner.game.event_at(now, event);
             }
         });
+        taken.iter().for_each(|event| self.window.devices.note_taken(event));
         match *event {
             // X11 tells of a new DPI again at the window's next move, and would grow it twice.
             WindowEvent::ScaleFactorChanged { scale_factor, ref inner_size_writer }

@@ -83,15 +83,17 @@ impl Keyboard {
 
     /// Passes on the keys that were found down, with modifiers first so that chords match.
     ///
-    /// The keys of the shortcut that brought focus, such as the Tab of Alt+Tab, stay silent. They are
-    /// known by their not having been held before.
+    /// Keys that may have brought focus, such as the Tab of Alt+Tab or the Enter that started the
+    /// game, stay silent unless they were held before.
     pub fn hold_found(&mut self, emit: &mut impl FnMut(Event)) {
         use Key::{AltLeft, AltRight, MetaLeft, MetaRight};
         let in_chord =
             self.found.iter().any(|key| matches!(key, AltLeft | AltRight | MetaLeft | MetaRight));
         self.found.sort_by_key(|key| !key.is_modifier());
         for key in self.found.drain(..) {
-            let may_be_shortcut = key == Key::Tab || (in_chord && !key.is_modifier());
+            let may_be_shortcut =
+                matches!(key, Key::Tab | Key::Enter | Key::NumpadEnter | Key::Escape)
+                    || (in_chord && !key.is_modifier());
             if !may_be_shortcut || self.interrupted.contains(&key) {
                 self.down.push(key);
                 emit(Event::Held(key.into()));
@@ -101,7 +103,10 @@ impl Keyboard {
 
     /// Forgets what is down. The loop releases what is held when it hears of the loss of focus.
     pub fn lose_focus(&mut self) {
-        *self = Self { interrupted: std::mem::take(&mut self.down), ..Self::new(self.quirks) };
+        let mut interrupted = std::mem::take(&mut self.down);
+        // Focus can come and go again before the keys that were found have been passed on.
+        interrupted.extend(self.found.iter().filter(|key| self.interrupted.contains(key)));
+        *self = Self { interrupted, ..Self::new(self.quirks) };
     }
 
     fn inherit(&mut self, key: Key) {
@@ -212,15 +217,19 @@ mod tests {
         let mut keyboard = Keyboard::default();
         let mut events = Vec::new();
         keyboard.key_event(Tab, Down, &mut drop);
-        keyboard.lose_focus();
-        keyboard.key_event(Tab, Inherited, &mut drop);
+        for _ in 0..2 {
+            keyboard.lose_focus();
+            keyboard.key_event(Tab, Inherited, &mut drop);
+        }
         keyboard.hold_found(&mut |event| events.push(event));
         assert_eq!(events, [Event::Held(Tab.into())]);
     }
 
     #[test]
-    fn a_tab_that_was_down_before_focus_is_silent_until_pressed_anew() {
-        let actions = [(Tab, Inherited), (Tab, Down), (Tab, Repeat), (Tab, Up), (Tab, Down)];
-        assert_eq!(heard(Quirks::NONE, &[&actions]), "+Tab");
+    fn a_key_that_may_have_brought_focus_is_silent_until_pressed_anew() {
+        for key in [Tab, Enter, NumpadEnter, Escape] {
+            let actions = [Inherited, Down, Repeat, Up, Down].map(|action| (key, action));
+            assert_eq!(heard(Quirks::NONE, &[&actions]), format!("+{key}"));
+        }
     }
 }

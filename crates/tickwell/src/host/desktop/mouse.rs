@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwell_core::{Event, MouseButton, RealInstant, Vec2};
+use tickwell_core::{MouseButton, RealInstant, Vec2};
 use winit::event::ElementState;
 
 /// On X11, a wheel without smooth scrolling (and any remote or scripted one) is buttons 4 to 7, and
@@ -82,9 +82,9 @@ impl LostCapture {
     }
 
     /// Ends a batch of events.
-    pub fn flush(&mut self, emit: &mut impl FnMut(Event)) {
+    pub fn flush(&mut self, release: impl FnMut(MouseButton)) {
         if std::mem::take(&mut self.all_up) {
-            self.held.drain(..).map(Event::release).for_each(emit);
+            self.held.drain(..).for_each(release);
         }
     }
 }
@@ -120,14 +120,14 @@ mod tests {
         use ElementState::{Pressed, Released};
         let made_up = |capture: &mut LostCapture| {
             let mut events = Vec::new();
-            capture.flush(&mut |event| events.push(event));
+            capture.flush(|button| events.push(button));
             events
         };
         let mut stolen = LostCapture::default();
         stolen.raw_button(1, Pressed);
         stolen.button(MouseButton::Left, Pressed);
         stolen.raw_button(1, Released);
-        assert_eq!(made_up(&mut stolen), [Event::release(MouseButton::Left)]);
+        assert_eq!(made_up(&mut stolen), [MouseButton::Left]);
 
         let mut focusing = LostCapture::default();
         focusing.button(MouseButton::Left, Pressed);

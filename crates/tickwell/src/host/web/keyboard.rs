@@ -58,7 +58,10 @@ impl Keyboard {
             if !key.is_modifier() {
                 emit(Event::Repeated(key));
             }
-        } else if key != Key::Tab && !event.alt_key() && !event.meta_key() {
+        } else if !matches!(key, Key::Tab | Key::Enter | Key::NumpadEnter | Key::Escape)
+            && !event.alt_key()
+            && !event.meta_key()
+        {
             // It was down when focus came, and is no part of the shortcut that brought it.
             self.down.push(key);
             emit(Event::Held(key.into()));

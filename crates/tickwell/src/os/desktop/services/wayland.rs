@@ -3,15 +3,12 @@
 
 use std::sync::Arc;
 
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use tickwell_core::Label;
-use wayland_client::backend::{Backend, ObjectId};
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_keyboard::{self, WlKeyboard};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::protocol::wl_seat::{self, WlSeat};
-use wayland_client::protocol::wl_surface::WlSurface;
-use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle, WEnum, delegate_noop};
+use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle, WEnum, delegate_noop};
 use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibit_manager_v1::ZwpIdleInhibitManagerV1;
 use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibitor_v1::ZwpIdleInhibitorV1;
 use winit::keyboard::PhysicalKey;
@@ -20,16 +17,15 @@ use winit::window::Window;
 
 use super::interface::Services;
 use super::wayland_keymap;
+use crate::os::wayland::WaylandWindow;
 
 struct Wayland {
-    surface: WlSurface,
     seat: Option<WlSeat>,
     inhibitors: Option<ZwpIdleInhibitManagerV1>,
     inhibitor: Option<ZwpIdleInhibitorV1>,
     queue: EventQueue<Keyboard>,
     keyboard: Keyboard,
-    /// Keeps the display and the surface alive. Being last, it is dropped last.
-    _window: Arc<Window>,
+    window: WaylandWindow,
 }
 
 #[derive(Default)]
@@ -44,19 +40,8 @@ struct Keyboard {
 }
 
 pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
-    let handles = (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
-    let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(surface)) = handles else {
-        return None;
-    };
-    // SAFETY: these are winit's live `wl_display` and `wl_surface`. They last as long as the window,
-    // which outlives all that is made from them here.
-    let (backend, surface) = unsafe {
-        let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
-        (backend, ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast()))
-    };
-    let connection = Connection::from_backend(backend);
-    let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
-    let (globals, mut queue) = registry_queue_init(&connection).ok()?;
+    let window = WaylandWindow::of(Arc::clone(window))?;
+    let (globals, mut queue) = registry_queue_init(&window.connection).ok()?;
     let seat = globals.bind(&queue.handle(), 5..=5, ()).ok();
     let inhibitors = globals.bind(&queue.handle(), 1..=1, ()).ok();
     let mut keyboard = Keyboard::default();
@@ -64,8 +49,7 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
     for _ in 0..2 {
         queue.roundtrip(&mut keyboard).ok()?;
     }
-    let _window = Arc::clone(window);
-    Some(Box::new(Wayland { surface, seat, inhibitors, inhibitor: None, queue, keyboard, _window }))
+    Some(Box::new(Wayland { seat, inhibitors, inhibitor: None, queue, keyboard, window }))
 }
 
 impl Services for Wayland {
@@ -94,7 +78,7 @@ impl Services for Wayland {
         }
         if let (true, None, Some(inhibitors)) = (on, &self.inhibitor, &self.inhibitors) {
             self.inhibitor =
-                Some(inhibitors.create_inhibitor(&self.surface, &self.queue.handle(), ()));
+                Some(inhibitors.create_inhibitor(&self.window.surface, &self.queue.handle(), ()));
         }
     }
 }

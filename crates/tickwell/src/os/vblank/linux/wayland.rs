@@ -3,13 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use tickwell_core::{Clock, Rate, RealInstant};
-use wayland_client::backend::{Backend, ObjectId};
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
-use wayland_client::protocol::wl_surface::WlSurface;
-use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
+use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle};
 use wayland_protocols::wp::presentation_time::client::wp_presentation::{self, WpPresentation};
 use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::{
     self, WpPresentationFeedback,
@@ -19,17 +16,16 @@ use winit::window::Window;
 use crate::SystemClock;
 use crate::os::posix::ClockSource;
 use crate::os::vblank::{Vblank, Vblanks};
+use crate::os::wayland::WaylandWindow;
 
 /// A compositor may never answer a hidden window's feedback requests, so their number is limited.
 const MAX_PENDING: u32 = 4;
 
 pub struct Presentation {
     protocol: WpPresentation,
-    surface: WlSurface,
     queue: EventQueue<FeedbackState>,
     state: FeedbackState,
-    /// Keeps the display and the surface alive. Being last, it is dropped last.
-    _window: Arc<Window>,
+    window: WaylandWindow,
 }
 
 #[derive(Default)]
@@ -42,24 +38,11 @@ struct FeedbackState {
 
 impl Presentation {
     pub fn open(window: Arc<Window>) -> Option<Self> {
-        let handles =
-            (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
-        let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(surface)) = handles
-        else {
-            return None;
-        };
-        // SAFETY: these are winit's live `wl_display` and `wl_surface`. They last as long as the
-        // window, which outlives all that is made from them here.
-        let (backend, surface) = unsafe {
-            let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
-            (backend, ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast()))
-        };
-        let connection = Connection::from_backend(backend);
-        let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
-        let (globals, queue) = registry_queue_init(&connection).ok()?;
+        let window = WaylandWindow::of(window)?;
+        let (globals, queue) = registry_queue_init(&window.connection).ok()?;
         // Version 1 gives no rate for a variable-refresh display, and version 2 may give its fastest.
         let protocol = globals.bind(&queue.handle(), 1..=2, ()).ok()?;
-        Some(Self { protocol, surface, queue, state: FeedbackState::default(), _window: window })
+        Some(Self { protocol, queue, state: FeedbackState::default(), window })
     }
 }
 
@@ -68,7 +51,7 @@ impl Vblanks for Presentation {
         if self.state.pending < MAX_PENDING {
             self.state.pending += 1;
             let ready = SystemClock::new().now();
-            self.protocol.feedback(&self.surface, &self.queue.handle(), ready);
+            self.protocol.feedback(&self.window.surface, &self.queue.handle(), ready);
         }
     }
 

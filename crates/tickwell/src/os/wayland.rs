@@ -1,0 +1,38 @@
+//! Joins winit's connection to a Wayland compositor, for protocols that winit does not speak.
+
+use std::sync::Arc;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use wayland_client::backend::{Backend, ObjectId};
+use wayland_client::protocol::wl_surface::WlSurface;
+use wayland_client::{Connection, Proxy};
+use winit::window::Window;
+
+/// Keep this as a struct's last field, so that it outlives all that is made from it.
+pub(super) struct WaylandWindow {
+    pub surface: WlSurface,
+    pub connection: Connection,
+    /// Keeps the display and the surface alive. Being last, it is dropped last.
+    _window: Arc<Window>,
+}
+
+impl WaylandWindow {
+    /// `None` if the window is not on Wayland.
+    pub fn of(window: Arc<Window>) -> Option<Self> {
+        let handles =
+            (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
+        let (RawDisplayHandle::Wayland(display), RawWindowHandle::Wayland(surface)) = handles
+        else {
+            return None;
+        };
+        // SAFETY: these are winit's live `wl_display` and `wl_surface`. They last as long as the
+        // window, which is kept here.
+        let (backend, surface) = unsafe {
+            let backend = Backend::from_foreign_display(display.display.as_ptr().cast());
+            (backend, ObjectId::from_ptr(WlSurface::interface(), surface.surface.as_ptr().cast()))
+        };
+        let connection = Connection::from_backend(backend);
+        let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
+        Some(Self { surface, connection, _window: window })
+    }
+}
