@@ -42,6 +42,8 @@ impl Probe {
     fn open(arguments: &[&str]) -> Self {
         let [path, _] = ["TICKWELL_PROBE", "WINEPREFIX"]
             .map(|name| std::env::var_os(name).expect("to be run by `cargo xtask wine`"));
+        // A headless program of another test leaves a desktop that can open no window.
+        drop(WineServer);
         let desktop = Desktop::without_manager();
         let mut wine = desktop.command("wine");
         // Under Wine, a backtrace takes many seconds.
