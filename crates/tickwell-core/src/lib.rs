@@ -14,24 +14,32 @@
 extern crate alloc;
 
 mod draw;
+mod ease;
 mod failure;
 mod game_loop;
 mod harness;
+mod history;
 mod input;
 mod message;
 mod pace;
 mod random;
 mod replay;
+mod save;
+pub mod saved;
+mod script;
 mod settings;
 mod simulation;
+mod snapshot;
 mod stats;
 mod tasks;
 mod time;
 mod world;
 
 pub use draw::{Blend, Draw, Frame, Interpolated};
+pub use ease::{Curve, Ease};
 pub use failure::Failure;
 pub use harness::{CheckError, Harness, check_determinism};
+pub use history::History;
 pub use input::{
     Actions, Backlog, Binding, Bindings, Button, Capture, Conflict, Control, DeadZone, Delivery,
     Direction, Event, Input, Key, Label, Modifiers, MouseButton, Pad, PadAxis, PadButton, Position,
@@ -43,8 +51,11 @@ pub use random::Random;
 pub use replay::{
     About, Command, Diverged, Ending, Playback, Replay, ReplayError, Summary, checksum,
 };
+pub use save::SaveError;
+pub use script::Script;
 pub use settings::Settings;
-pub use simulation::{ClosureTimer, Simulation, Snapshot};
+pub use simulation::{ClosureTimer, Simulation};
+pub use snapshot::Snapshot;
 pub use stats::{Account, FrameReport, Histogram, Report};
 pub use tasks::{
     Firing, Group, Job, Load, Missed, Progress, Schedule, TimerId, Timers, WorkerError, ZeroPeriod,
@@ -54,8 +65,8 @@ pub use time::{
     RealInstant, Speed, Stopwatch, WrappingClock,
 };
 pub use world::{
-    Context, Due, Flow, FrameContext, FrameTask, Game, MouseMode, Rumble, States, TaskId, Tick,
-    Unrecorded,
+    Context, Due, Flow, FrameContext, FrameTask, Game, MouseMode, Rumble, SnapshotError, States,
+    TaskId, Tick, Unrecorded,
 };
 
 /// For writing a host, or putting the loop inside one of your own. Games need none of this.

@@ -96,13 +96,25 @@ impl fmt::Display for Undecodable {
 
 impl core::error::Error for Undecodable {}
 
+/// Where a message has come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// It is part of the game's state, and so of a snapshot.
+    Game,
+    /// It is input, which a jump in time neither loses nor repeats.
+    Outside,
+}
+
+/// The game's own waiting messages, each with its moment unless it can be received already.
+pub(crate) type SavedMessages = Vec<(Option<GameInstant>, Envelope)>;
+
 /// Messages that have passed the door and that the game has not yet received.
 #[derive(Clone, Default)]
 pub(crate) struct Messages {
     /// Waiting for the tick that holds their moment.
-    early: VecDeque<(GameInstant, Envelope)>,
+    early: VecDeque<(GameInstant, Origin, Envelope)>,
     /// A queue for each name, none of them empty.
-    ready: Vec<VecDeque<Envelope>>,
+    ready: Vec<VecDeque<(Origin, Envelope)>>,
     len: usize,
     /// Whether any has arrived since the last tick began.
     unseen_by_ticks: bool,
@@ -117,16 +129,16 @@ impl Messages {
         self.len > 0 && self.unseen_by_ticks
     }
 
-    pub fn push(&mut self, at: GameInstant, envelope: Envelope) {
-        let place = self.early.partition_point(|(other, _)| *other <= at);
-        self.early.insert(place, (at, envelope));
+    pub fn push(&mut self, at: GameInstant, origin: Origin, envelope: Envelope) {
+        let place = self.early.partition_point(|(other, ..)| *other <= at);
+        self.early.insert(place, (at, origin, envelope));
         self.len += 1;
         self.unseen_by_ticks = true;
     }
 
     /// Moves each message that waits for its tick to another moment, in the same order.
     pub fn retime(&mut self, moved: impl Fn(GameInstant) -> GameInstant) {
-        self.early.iter_mut().for_each(|(at, _)| *at = moved(*at));
+        self.early.iter_mut().for_each(|(at, ..)| *at = moved(*at));
     }
 
     #[inline]
@@ -144,19 +156,49 @@ impl Messages {
     }
 
     fn release_waiting(&mut self, before: GameInstant) {
-        while self.early.front().is_some_and(|(at, _)| *at < before)
-            && let Some((_, envelope)) = self.early.pop_front()
+        while self.early.front().is_some_and(|(at, ..)| *at < before)
+            && let Some((_, origin, envelope)) = self.early.pop_front()
         {
-            match self.queue_of(&envelope.name) {
-                Some(index) => self.ready[index].push_back(envelope),
-                None => self.ready.push(VecDeque::from([envelope])),
+            self.make_ready(origin, envelope);
+        }
+    }
+
+    fn make_ready(&mut self, origin: Origin, envelope: Envelope) {
+        match self.queue_of(&envelope.name) {
+            Some(index) => self.ready[index].push_back((origin, envelope)),
+            None => self.ready.push(VecDeque::from([(origin, envelope)])),
+        }
+    }
+
+    pub fn to_saved(&self) -> SavedMessages {
+        let ready = self.ready.iter().flatten().map(|(origin, it)| (None, origin, it));
+        let early = self.early.iter().map(|(at, origin, it)| (Some(*at), origin, it));
+        let own = ready.chain(early).filter(|(_, origin, _)| **origin == Origin::Game);
+        own.map(|(at, _, envelope)| (at, envelope.clone())).collect()
+    }
+
+    /// Puts `saved` in place of the game's own messages. Those from outside follow them.
+    pub fn restore(&mut self, saved: SavedMessages) {
+        let Self { early, ready, .. } = core::mem::take(self);
+        let saved = saved.into_iter().map(|(at, it)| (at, Origin::Game, it));
+        let ready = ready.into_iter().flatten().map(|(origin, it)| (None, origin, it));
+        let early = early.into_iter().map(|(at, origin, it)| (Some(at), origin, it));
+        let kept = ready.chain(early).filter(|(_, origin, _)| *origin == Origin::Outside);
+        for (at, origin, envelope) in saved.chain(kept) {
+            match at {
+                Some(at) => self.push(at, origin, envelope),
+                None => {
+                    self.make_ready(origin, envelope);
+                    self.len += 1;
+                    self.unseen_by_ticks = true;
+                }
             }
         }
     }
 
     pub fn receive<M: Message>(&mut self) -> Option<Result<M, Undecodable>> {
         let index = self.queue_of(M::NAME)?;
-        let envelope = self.ready[index].pop_front()?;
+        let (_, envelope) = self.ready[index].pop_front()?;
         if self.ready[index].is_empty() {
             self.ready.swap_remove(index);
         }
@@ -165,6 +207,6 @@ impl Messages {
     }
 
     fn queue_of(&self, name: &str) -> Option<usize> {
-        self.ready.iter().position(|queue| queue.front().is_some_and(|first| first.name == name))
+        self.ready.iter().position(|queue| queue.front().is_some_and(|it| it.1.name == name))
     }
 }

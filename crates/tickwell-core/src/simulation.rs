@@ -10,16 +10,16 @@ use crate::failure::Failure;
 use crate::input::{Button, Event};
 use crate::message::{Message, SendError};
 use crate::settings::Settings;
+use crate::snapshot::Snapshot;
 use crate::stats::Meter;
-use crate::tasks::Group;
 use crate::time::{GameInstant, ManualClock};
-use crate::world::{Game, InputViews, Lifecycle, RecordedValues, State, World};
+use crate::world::{Extent, Game, Lifecycle, RecordedValues, SnapshotError, World};
 
 /// A game whose ticks you run yourself, with the input that you give: for rollback, lockstep, or
 /// looking ahead.
 ///
-/// It has no clock and no frames, so only [`Game::start`], [`Game::tick`] and timers on game time
-/// run. Keep it inside a game that a host runs, which gives it its pace and the player's input.
+/// It has no clock and no frames, so only [`Game::start`], the hooks of ticks, timers on game time and
+/// scripts run. Keep it inside a game that a host runs, which gives it its pace and the player's input.
 ///
 /// Its [`Context`](crate::Context) leads nowhere else. A pause or a speed is only a value to read back, wishes reach
 /// no host, and [`recorded`](crate::Context::recorded) records nothing: read such values in the outer game.
@@ -55,27 +55,16 @@ pub struct Simulation<G> {
     meter: Meter,
 }
 
-/// All that a [`Simulation`]'s next ticks depend on: the game with its [`Timers`](crate::Timers),
-/// the tick number, the pause and the speed, the random numbers, what is held, and the messages that wait.
-#[derive(Clone)]
-pub struct Snapshot<G> {
-    game: G,
-    state: State,
-    input: InputViews,
-    next_group: Group,
-}
-
-/// A snapshot was asked for while a closure waited on a timer. A closure cannot be copied.
+/// A snapshot was asked for while a timer held a closure that cannot be copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ClosureTimer;
+pub struct ClosureTimer {
+    task: &'static str,
+}
 
 impl fmt::Display for ClosureTimer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            "a snapshot cannot hold the closure of `after`, `every` or `schedule`: keep `Timers` \
-             in the game's state instead",
-        )
+        SnapshotError::Closure(self.task).fmt(f)
     }
 }
 
@@ -94,9 +83,14 @@ impl<G: Game> Simulation<G> {
         &self.world.game
     }
 
-    /// How many ticks have run.
+    /// How many ticks have run, those of hit-stop included.
     pub fn ticks(&self) -> u64 {
-        self.world.cx.state.steps.count()
+        self.world.cx.state.ticks()
+    }
+
+    /// Takes the oldest waiting [effect](crate::Context::emit) of one type.
+    pub fn take_effect<E: 'static>(&mut self) -> Option<E> {
+        self.world.cx.take_effect()
     }
 
     /// Whether the game has called [`exit`](crate::Context::exit). Nothing stops you from ticking on.
@@ -127,50 +121,62 @@ impl<G: Game> Simulation<G> {
     /// Runs one tick, at whose start these events happen. It fails if the game does.
     pub fn tick_with(&mut self, events: impl IntoIterator<Item = Event>) -> Result<(), Failure> {
         let World { cx, input, .. } = &mut self.world;
-        let span = cx.state.steps.take();
-        input.tick.begin(span.end - span.start);
+        let next = cx.state.steps.peek();
+        // The events of a hit-stop gather for the tick that follows it.
+        if !core::mem::replace(&mut input.is_gathering, cx.state.hit_stop > 0) {
+            input.tick.begin(next.end - next.start);
+        }
         for event in events.into_iter().filter(Event::is_well_formed) {
             input.tick.apply(Duration::ZERO, event);
         }
         cx.state.wishes.begin_frame();
         cx.values.collect(|_| {});
         cx.scheduler.jobs.changed.clear();
-        self.world.begin_tick(span, GameInstant::MAX);
-        self.world.run_tick(span, &mut self.meter, |_| false);
+        cx.effects.begin_simulated_tick(cx.state.ticks() + 1);
+        if let Some(span) = self.world.begin_tick(|_, _| GameInstant::MAX) {
+            self.world.run_tick(span, &mut self.meter, |_| false);
+        }
         self.world.cx.failure.take().map_or(Ok(()), Err)
     }
 }
 
 impl<G: Game + Clone> Simulation<G> {
-    /// Copies the state between two ticks.
+    /// Copies the state between two ticks, with what is held, the pause and the speed.
+    ///
+    /// It is refused while a timer holds a closure that captures a value, or one from `after`.
     pub fn snapshot(&self) -> Result<Snapshot<G>, ClosureTimer> {
         let World { game, cx, input, .. } = &self.world;
-        if cx.scheduler.has_game_timers() {
-            return Err(ClosureTimer);
-        }
-        Ok(Snapshot {
-            game: game.clone(),
-            state: cx.state.clone(),
-            input: input.clone(),
-            next_group: cx.scheduler.next_group(),
-        })
+        let moment = cx.moment(Extent::Ticks).map_err(|error| match error {
+            SnapshotError::Closure(task) => ClosureTimer { task },
+            // A simulation never leaves a tick unfinished.
+            _ => ClosureTimer { task: "" },
+        })?;
+        let of_simulation = Some(Box::new((cx.state.clone(), input.clone())));
+        Ok(Snapshot { game: game.clone(), moment, of_simulation })
     }
 
-    /// Goes back, or forward, to a snapshot.
+    /// Goes back, or forward, to a snapshot. If that is another simulation's, and has a timer whose
+    /// closure this one has never started, the next tick fails.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) {
         let World { game, cx, input, .. } = &mut self.world;
-        game.clone_from(&snapshot.game);
-        input.clone_from(&snapshot.input);
         let seed = cx.state.seed;
-        cx.state.clone_from(&snapshot.state);
+        if let Err(error) = cx.jump_to(snapshot.moment.clone()) {
+            return cx.fail(error);
+        }
+        game.clone_from(&snapshot.game);
+        if let Some((state, views)) = snapshot.of_simulation.as_deref() {
+            cx.state.clone_from(state);
+            input.clone_from(views);
+        }
         cx.state.seed = seed;
-        cx.scheduler.restart_game_timers(cx.state.now, snapshot.next_group);
     }
 }
 
 /// Draws the game with the outer frame's blend, so that its `Interpolated` values glide as usual.
 impl<G: Game + Draw<Target>, Target: ?Sized> Draw<Target> for Simulation<G> {
     fn draw(&self, target: &mut Target, frame: &Frame) {
-        self.world.game.draw(target, &Frame { ticks: self.ticks(), ..*frame });
+        let state = &self.world.cx.state;
+        let blend = state.picture.blend(frame.blend);
+        self.world.game.draw(target, &Frame { ticks: state.tick_number(), blend, ..*frame });
     }
 }

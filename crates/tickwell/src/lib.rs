@@ -13,7 +13,7 @@
 //! | `winit-0-30` | `window`, and `winit_0_30`: for egui, or a winit loop of your own |
 //! | `miniquad-0-4` | `miniquad_0_4`: for the loop inside macroquad's |
 //! | `png` | `Sprite::from_png` |
-//! | `files` | `BindingsFile`, and reading and writing other files that people edit |
+//! | `files` | `SaveFile`, `BindingsFile`, and reading and writing other files that people edit |
 //! | `gamepad` | gamepads in a window; on Linux it needs `libudev-dev` to build |
 //! | `xinput` | on Windows, gamepads through XInput instead, which needs no window |
 //! | `clap` | `LoopOptions`: `--fps`, `--seconds`, `--report` and the rest |

@@ -27,7 +27,7 @@ pub enum Weather {
     ThreadStarted,
     /// The cloud has moved by one step.
     Drift {
-        /// How many voyages came before the one that this is for.
+        /// The number of the voyage that this is for.
         voyage: u32,
         /// Where its western end now is.
         to: Cell,
@@ -131,6 +131,15 @@ impl CloudDriver {
 
     pub fn thread(&self) -> Option<&Periodic> {
         self.thread.as_ref().map(|(thread, _)| thread)
+    }
+
+    pub fn is_threaded(&self) -> bool {
+        self.is_threaded
+    }
+
+    /// The number of the voyage whose cloud it moves, and how that goes on.
+    pub fn course(&self) -> Option<(u32, &Course)> {
+        self.path.as_ref().map(|path| (path.voyage, &path.course))
     }
 
     pub fn set_course(&mut self, voyage: u32, course: Course) {

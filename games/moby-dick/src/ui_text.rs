@@ -181,3 +181,9 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     }
     lines
 }
+
+/// What the last quick-save or quick-load has done, for two seconds.
+pub fn remark(game: &MobyDick, now: GameInstant) -> Option<&'static str> {
+    let (remark, since) = game.menus.remark?;
+    (now - since < Duration::from_secs(2)).then_some(remark)
+}

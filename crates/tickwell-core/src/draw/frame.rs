@@ -9,7 +9,6 @@ use crate::message::{Envelope, Message, SendError};
 use crate::replay::Playback;
 use crate::stats::Report;
 use crate::time::{GameInstant, Rate, RealInstant, Speed};
-use crate::world::FrameTime;
 
 /// Draws a game onto a `Target`: the built-in canvas, or a renderer of your own.
 ///
@@ -32,7 +31,8 @@ pub(crate) struct DrawRequests {
 
 /// One pass of the loop, as drawing sees it.
 pub struct Frame<'a> {
-    pub(crate) time: &'a FrameTime,
+    pub(crate) now: GameInstant,
+    pub(crate) real_now: RealInstant,
     pub(crate) ticks: u64,
     pub(crate) blend: f32,
     pub(crate) paused: bool,
@@ -52,19 +52,19 @@ impl<'a> Frame<'a> {
         self.blend
     }
 
-    /// How many ticks have run.
+    /// The [number](crate::Tick::number) of the last tick that has run.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
 
     /// Game time.
     pub fn now(&self) -> GameInstant {
-        self.time.now
+        self.now
     }
 
     /// Real time since the first frame.
     pub fn real_now(&self) -> RealInstant {
-        self.time.real_now
+        self.real_now
     }
 
     /// Whether the game is paused, by itself or by the window's policy. A [speed](Self::speed) of 0
@@ -73,7 +73,7 @@ impl<'a> Frame<'a> {
         self.paused
     }
 
-    /// How fast game time runs.
+    /// How fast game time runs, with slow motion and the overlay's keys counted in.
     pub fn speed(&self) -> Speed {
         self.speed
     }

@@ -3,8 +3,8 @@
 use super::Loop;
 use super::source::Source;
 use crate::input::{Button, Event, Key};
-use crate::replay::Command;
-use crate::time::{RealInstant, Speed};
+use crate::replay::{Arrival, Command};
+use crate::time::{RealInstant, Speed, SpeedLayer};
 use crate::world::Game;
 
 /// The keys halve and double the speed within these factors.
@@ -25,7 +25,7 @@ impl<G: Game> Loop<G> {
         let cx = &self.world.cx;
         let (is_paused, speed) = match playback {
             Some(playback) => (playback.paused, playback.speed.unwrap_or_default()),
-            None => (cx.is_paused(), cx.speed()),
+            None => (cx.is_paused(), cx.state.clock.speed_of(SpeedLayer::Overlay)),
         };
         let times = |factor: f64| {
             let changed = Speed::new((speed.factor() * factor).clamp(SLOWEST, FASTEST));
@@ -54,7 +54,12 @@ impl<G: Game> Loop<G> {
             (Key::Escape, true) => Command::Exit,
             _ => return false,
         };
-        self.command(command);
+        match (command, playback) {
+            (Command::SetSpeed(speed), None) => {
+                self.source.push(self.now(), Arrival::OverlaySpeed(speed));
+            }
+            _ => self.command(command),
+        }
         true
     }
 }

@@ -158,10 +158,12 @@ impl<G: Game> Loop<G> {
         let is_settled = self.world.was_stepped
             || (self.planner.is_resting() && state.clock.is_running())
             || playback.is_some_and(|playback| playback.paused);
+        let into_tick = state.steps.blend(state.clock.now());
         Frame {
-            time: &state.frame,
-            ticks: state.ticks(),
-            blend: if is_settled { 1.0 } else { state.steps.blend(state.clock.now()) },
+            now: state.frame.now,
+            real_now: state.frame.real_now,
+            ticks: state.tick_number(),
+            blend: if is_settled { 1.0 } else { state.picture.blend(into_tick) },
             paused: state.is_paused(),
             speed: state.clock.speed(),
             rate: self.planner.pacer.rate(),

@@ -47,7 +47,8 @@ impl Inbox {
 
     pub fn push(&mut self, at: RealInstant, arrival: Arrival) {
         self.is_urgent |= arrival == Arrival::Command(Command::Exit);
-        if matches!(arrival, Arrival::Suspended(_) | Arrival::Command(_)) {
+        if matches!(arrival, Arrival::Suspended(_) | Arrival::Command(_) | Arrival::OverlaySpeed(_))
+        {
             self.steered_at = self.steered_at.max(at);
         }
         self.messages += usize::from(matches!(arrival, Arrival::Message(_)));

@@ -25,4 +25,5 @@ pub use pad::{DeadZone, Pad, PadAxis, PadButton, Stick};
 pub use queue::Delivery;
 pub(crate) use queue::TickQueue;
 pub use vec2::Vec2;
+pub(crate) use vec2::square_root;
 pub use view::{Input, Timed};

@@ -3,7 +3,7 @@
 use super::Vec2;
 
 /// On each axis, the turn that has not yet made a whole notch.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Notches([f32; 2]);
 
 impl Notches {

@@ -161,7 +161,7 @@ impl DeadZone {
 }
 
 /// The raw positions of all the axes that are not at rest.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Axes(pub alloc::vec::Vec<(Pad, PadAxis, f32)>);
 
 impl Axes {

@@ -24,14 +24,8 @@ impl Vec2 {
 
     /// The distance from the origin. It is the same on every platform, to the last bit.
     pub fn length(self) -> f32 {
-        let square = f64::from(self.x) * f64::from(self.x) + f64::from(self.y) * f64::from(self.y);
-        if !square.is_normal() {
-            return square as f32;
-        }
-        // `core` has no square root. Halving the exponent is within 6% of it, and each of Newton's
-        // steps squares the error.
-        let guess = f64::from_bits((square.to_bits() + 1.0_f64.to_bits()) / 2);
-        (0..4).fold(guess, |root, _| (root + square / root) / 2.0) as f32
+        let [x, y] = [self.x, self.y].map(f64::from);
+        square_root(x * x + y * y) as f32
     }
 
     /// The same direction with a length of 1, or zero if it has no direction.
@@ -47,6 +41,16 @@ impl Vec2 {
     pub(crate) fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }
+}
+
+/// `core` has no square root. Halving the exponent is within 6% of it, and each of Newton's steps
+/// squares the error.
+pub(crate) fn square_root(square: f64) -> f64 {
+    if !square.is_normal() {
+        return square;
+    }
+    let guess = f64::from_bits((square.to_bits() + 1.0_f64.to_bits()) / 2);
+    (0..4).fold(guess, |root, _| (root + square / root) / 2.0)
 }
 
 impl Add for Vec2 {

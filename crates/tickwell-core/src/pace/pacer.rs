@@ -356,7 +356,7 @@ impl Pacer {
     pub fn end(&mut self, now: RealInstant, cost: Duration) -> bool {
         self.overran = self.due().is_some_and(|due| now > due);
         self.cost.add(cost);
-        self.present.frame_end = now;
+        self.worked_until(now);
         if let Some(governor) = &mut self.governor {
             governor.add(cost);
             self.chosen_for = None;

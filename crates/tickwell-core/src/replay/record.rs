@@ -116,6 +116,8 @@ pub(crate) enum Arrival {
     Returned(u64, Returned),
     /// The player has taken over a recording that had older rules.
     Rules(Rules),
+    /// The overlay's keys have changed their own speed.
+    OverlaySpeed(Speed),
 }
 
 /// What is kept of a worker's result.

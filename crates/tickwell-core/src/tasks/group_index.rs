@@ -30,6 +30,11 @@ impl<K: Copy + Ord> GroupIndex<K> {
         }
     }
 
+    /// A member of any group.
+    pub fn any_member(&self) -> Option<K> {
+        self.0.first()?.1
+    }
+
     /// The member that follows `after`, or the first. The group may change between two calls.
     pub fn next(&self, group: Group, after: Option<K>) -> Option<K> {
         let from = (Bound::Excluded((group.number(), after)), Bound::Unbounded);

@@ -3,6 +3,7 @@
 mod buckets;
 mod budget;
 mod cancel;
+mod cursor;
 mod group_index;
 mod job;
 mod load;
@@ -13,6 +14,7 @@ mod wheel;
 
 pub(crate) use budget::{Candidate, choose};
 pub(crate) use cancel::CancelOnDrop;
+pub(crate) use cursor::{Cursor, Node, StepKind};
 pub(crate) use group_index::GroupIndex;
 pub use job::{Job, Output, Progress, Threads, Work, Worker, WorkerError};
 pub(crate) use job::{run_slice_here, run_to_end};
@@ -20,5 +22,5 @@ pub use load::Load;
 pub(crate) use load::LoadGauge;
 pub(crate) use schedule::Status;
 pub use schedule::{Group, Missed, Schedule, ZeroPeriod};
-pub(crate) use timers::PopOptions;
 pub use timers::{Firing, TimerId, Timers};
+pub(crate) use timers::{PopOptions, SavedTimers};

@@ -4,6 +4,8 @@ use core::fmt;
 use core::num::NonZeroU32;
 use core::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::time::nanos;
 
 /// When a timer fires: once, or again and again.
@@ -115,7 +117,7 @@ impl Schedule {
 }
 
 /// What a repeating timer does when it has fallen a whole period or more behind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Missed {
     /// It fires once for each time that it was due.
@@ -139,7 +141,7 @@ pub(crate) enum Status {
 /// Tasks that are paused, resumed or cancelled together.
 ///
 /// The loop hands out groups for its tasks, and a [`Timers`](super::Timers) for its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Group(NonZeroU32);
 
 impl Group {

@@ -38,6 +38,14 @@ pub(super) struct Slot<T> {
 }
 
 impl<T> Slot<T> {
+    /// Holds a timer that the wheel has just given up, with one firing left and no time to wait.
+    #[inline]
+    pub fn keep_paused(&mut self) {
+        self.location = Location::Paused;
+        self.due = 0;
+        self.left = 1;
+    }
+
     /// How many later firings are due as well and are to be merged or skipped.
     #[inline]
     pub fn periods_behind(&self, now: u64, merges_all: bool) -> u64 {

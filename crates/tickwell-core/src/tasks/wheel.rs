@@ -69,10 +69,11 @@ pub(super) struct Wheel {
 }
 
 impl Wheel {
-    pub const fn new() -> Self {
+    /// An empty wheel, for timers whose present pass runs to `now`.
+    pub const fn at(now: u64) -> Self {
         Self {
             buckets: Buckets::new(),
-            cursor: 0,
+            cursor: now >> BUCKET_BITS,
             staged: Vec::new(),
             sorted: Vec::new(),
             late_heap: BinaryHeap::new(),
@@ -279,6 +280,11 @@ impl Wheel {
             self.scratch = Vec::new();
         }
     }
+}
+
+/// Whether a timer's deadline has come by `now`, but it was added too late for this pass.
+pub(super) fn waits_for_next_pass<T>(slot: &Slot<T>, now: u64) -> bool {
+    slot.location == Location::Listed && usize::from(slot.list) == NEXT_PASS && slot.due <= now
 }
 
 /// Whether a timer's list has been opened, and the timer not yet sorted.

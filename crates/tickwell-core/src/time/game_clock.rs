@@ -4,9 +4,20 @@ use core::time::Duration;
 
 use super::{GameInstant, Speed, nanos, span};
 
+/// Who has asked for a speed. The speeds of all three multiply, so that none overwrites another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SpeedLayer {
+    /// `Context::set_speed`, and the command of that name.
+    Base,
+    SlowMotion,
+    Overlay,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GameClock {
     now: GameInstant,
+    layers: [Speed; 3],
+    /// The product of the layers.
     speed: Speed,
     /// What scaling by `speed` has rounded off so far.
     carry: u32,
@@ -35,7 +46,15 @@ impl GameClock {
         self.speed
     }
 
-    pub fn set_speed(&mut self, speed: Speed) {
+    pub fn speed_of(&self, layer: SpeedLayer) -> Speed {
+        self.layers[layer as usize]
+    }
+
+    pub fn set_speed(&mut self, layer: SpeedLayer, speed: Speed) {
+        if core::mem::replace(&mut self.layers[layer as usize], speed) == speed {
+            return;
+        }
+        let speed = self.layers.into_iter().fold(Speed::NORMAL, Speed::times);
         if speed != self.speed {
             self.speed = speed;
             self.carry = 0;
@@ -124,7 +143,7 @@ impl GameClock {
         real.filter(|_| self.is_running()).map(span)
     }
 
-    /// Puts game time at `moment`, for a manual step or a pause inside a tick.
+    /// Puts game time at `moment`, for a manual step, a pause inside a tick, or a jump.
     pub fn set(&mut self, moment: GameInstant) {
         self.now = moment;
     }

@@ -23,6 +23,15 @@ impl<I: Instant> Grid<I> {
         Self { rate, point: origin, carry: 0, count, whole: span / count, remainder: span % count }
     }
 
+    /// Where another grid of this rate stood. `None` if no grid has such a `carry`.
+    pub fn resume(point: I, rate: Rate, carry: u64) -> Option<Self> {
+        Some(Self { carry, ..Self::new(point, rate) }).filter(|grid| carry < grid.count)
+    }
+
+    pub fn carry(&self) -> u64 {
+        self.carry
+    }
+
     pub fn rate(&self) -> Rate {
         self.rate
     }

@@ -11,7 +11,7 @@ mod steps;
 mod stopwatch;
 
 pub use clock::{Clock, ManualClock, WrappingClock};
-pub(crate) use game_clock::GameClock;
+pub(crate) use game_clock::{GameClock, SpeedLayer};
 pub(crate) use grid::Grid;
 pub use instant::{GameInstant, Instant, RealInstant};
 pub(crate) use instant::{nanos, span};
@@ -19,5 +19,5 @@ pub use per_second::PerSecond;
 pub(crate) use rate::gcd;
 pub use rate::{InvalidRate, Rate};
 pub use speed::{InvalidSpeed, Speed};
-pub(crate) use steps::{Span, Steps};
+pub(crate) use steps::{Shift, Span, Steps};
 pub use stopwatch::Stopwatch;

@@ -57,6 +57,19 @@ impl Speed {
         f64::from(self.game) / f64::from(self.real)
     }
 
+    /// Both speeds at once, up to the greatest. It is exact unless that needs more than 32 bits.
+    pub(crate) fn times(self, other: Self) -> Self {
+        let game = u64::from(self.game) * u64::from(other.game);
+        let real = u64::from(self.real) * u64::from(other.real);
+        let common = gcd(game, real);
+        let [game, real] = [game / common, real / common];
+        let excess = 32_u32.saturating_sub(game.max(real).leading_zeros());
+        // Rounding must not stop a slow game altogether.
+        let game = (game >> excess).max(game.min(1));
+        let fastest = Self { game: Self::MAX_FACTOR, real: 1 };
+        Self::ratio(game as u32, (real >> excess) as u32).unwrap_or(fastest)
+    }
+
     /// Real nanoseconds as game nanoseconds, and the remainder to carry into the next call.
     #[inline]
     pub(crate) fn scale(self, real: u64, carry: u32) -> (u64, u32) {

@@ -2,7 +2,10 @@
 
 use core::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{GameInstant, Grid, Rate, nanos};
+use crate::saved::MAX_COUNT;
 
 /// One tick's place in game time: it covers `start..end`, and is due once `end` has come.
 #[derive(Clone, Copy, Debug)]
@@ -13,11 +16,55 @@ pub(crate) struct Span {
     pub rate: Rate,
 }
 
-#[derive(Clone, Debug)]
+/// A jump of game time. What lay some way after `from` now lies as far after `to`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shift {
+    pub from: GameInstant,
+    pub to: GameInstant,
+}
+
+impl Shift {
+    pub fn apply(self, moment: GameInstant) -> GameInstant {
+        self.to + (moment - self.from)
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        Self { from: self.from + (next.from - self.to), to: next.apply(self.to) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(try_from = "SavedSteps", into = "SavedSteps")]
 pub(crate) struct Steps {
     /// The grid's current point is the end of the last tick.
     grid: Grid<GameInstant>,
     count: u64,
+}
+
+/// This is stored data: its fields keep their order.
+#[derive(Serialize, Deserialize)]
+struct SavedSteps {
+    rate: Rate,
+    last_end: GameInstant,
+    carry: u64,
+    count: u64,
+}
+
+impl From<Steps> for SavedSteps {
+    fn from(Steps { grid, count }: Steps) -> Self {
+        Self { rate: grid.rate(), last_end: grid.point(), carry: grid.carry(), count }
+    }
+}
+
+impl TryFrom<SavedSteps> for Steps {
+    type Error = &'static str;
+
+    fn try_from(saved: SavedSteps) -> Result<Self, Self::Error> {
+        let SavedSteps { rate, last_end, carry, count } = saved;
+        let grid = Grid::resume(last_end, rate, carry);
+        let grid = grid.filter(|_| count.max(last_end.as_nanos()) < MAX_COUNT);
+        grid.map(|grid| Self { grid, count }).ok_or("no game has such a time")
+    }
 }
 
 impl Steps {
@@ -36,7 +83,7 @@ impl Steps {
         }
     }
 
-    /// Ticks taken so far, which is the number of the last one.
+    /// The number of the last tick that was taken.
     pub fn count(&self) -> u64 {
         self.count
     }
@@ -54,12 +101,23 @@ impl Steps {
         self.last_end() < now && self.next_end() <= now
     }
 
+    /// The tick that comes next.
+    #[inline]
+    pub fn peek(&self) -> Span {
+        Span {
+            number: self.count + 1,
+            start: self.last_end(),
+            end: self.next_end(),
+            rate: self.rate(),
+        }
+    }
+
     #[inline]
     pub fn take(&mut self) -> Span {
-        let start = self.grid.point();
+        let span = self.peek();
         self.grid.step();
         self.count += 1;
-        Span { number: self.count, start, end: self.grid.point(), rate: self.rate() }
+        span
     }
 
     /// The end of the last whole tick at or before `moment`.

@@ -5,10 +5,10 @@ use core::time::Duration;
 use super::input::first_press;
 use super::{CatchUp, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World};
 use crate::input::{Delivery, Event};
-use crate::message::Envelope;
+use crate::message::{Envelope, Origin};
 use crate::replay::Arrival;
 use crate::stats::AccountId;
-use crate::time::GameInstant;
+use crate::time::{GameInstant, SpeedLayer};
 
 /// At speed 0 no tick takes these away.
 const MOST_POSTING_PRESSES: usize = 256;
@@ -109,7 +109,9 @@ impl<G: Game> World<G> {
             Arrival::Message(_) if state.messages.len() > 2 * Envelope::MAX_WAITING => {
                 self.cx.fail("the recording holds more messages than the game takes");
             }
-            Arrival::Message(envelope) => state.messages.push(game_time, envelope.clone()),
+            Arrival::Message(envelope) => {
+                state.messages.push(game_time, Origin::Outside, envelope.clone())
+            }
             Arrival::Command(command) => state.obey(*command),
             Arrival::Suspended(suspended) => state.clock.suspended = *suspended,
             Arrival::Nudge(nanos) => state.clock.nudge = *nanos,
@@ -117,20 +119,25 @@ impl<G: Game> World<G> {
             Arrival::Progress(id, share) => self.cx.scheduler.jobs.admit_progress(*id, *share),
             Arrival::Returned(id, it) => self.cx.scheduler.jobs.admit_result(*id, it, join),
             Arrival::Rules(rules) => state.rules = *rules,
+            Arrival::OverlaySpeed(speed) => state.clock.set_speed(SpeedLayer::Overlay, *speed),
         }
     }
 
     fn admit_event(&mut self, at: Duration, game_time: GameInstant, event: &Event) {
         self.input.frame.apply(at, event.clone());
         let state = &mut self.cx.state;
-        let game_time_in_play = state.is_in_play().then_some(game_time);
+        let mut game_time_in_play = state.is_in_play().then_some(game_time);
         if let Event::Fullscreen(on) = *event {
             state.wishes.follow_fullscreen(on);
         }
-        state.enter(Phase::Claim { at: game_time }, state.clock.now());
+        let now = if state.stands_still() { state.steps.last_end() } else { state.clock.now() };
+        state.enter(Phase::Claim { at: game_time }, now);
         let was_typing = state.wishes.text_entry;
         let messages = state.messages.len();
         let claimed = self.game.claim(event, &mut self.cx);
+        if let Some(shift) = self.follow_jump() {
+            game_time_in_play = game_time_in_play.map(|at| shift.apply(at));
+        }
         let state = &mut self.cx.state;
         if state.wishes.text_entry && !was_typing {
             self.input.text_opener = first_press([event]);

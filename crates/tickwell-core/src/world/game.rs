@@ -2,7 +2,7 @@
 
 use super::{Context, FrameContext, Tick};
 use crate::failure::Failure;
-use crate::input::Event;
+use crate::input::{Event, Input};
 use crate::stats::Report;
 
 /// A game's state and rules. Every hook is optional.
@@ -24,6 +24,13 @@ pub trait Game: Sized + 'static {
     /// [`Event::CloseRequested`] refuses to close the window.
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         false
+    }
+
+    /// Runs before each tick and its timers, while the game is between two states: the place to
+    /// [save](Context::make_save), load, take [snapshots](Context::snapshot) and
+    /// [rewind](crate::History). `input` is the coming tick's.
+    fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
+        Ok(())
     }
 
     /// Advances the game by one fixed step.

@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use crate::input::{Button, Delivery, Event, Input, TickQueue};
 use crate::replay::Rules;
-use crate::time::{GameInstant, Span};
+use crate::time::{GameInstant, Shift, Span};
 
 #[derive(Clone, Default)]
 pub(crate) struct InputViews {
@@ -14,6 +14,8 @@ pub(crate) struct InputViews {
     /// The same, without those that the game claimed.
     pub unclaimed: Input,
     pub tick: Input,
+    /// Whether a simulation keeps the ticks' view as it is, for the tick after a hit-stop.
+    pub is_gathering: bool,
     pub queue: TickQueue,
     pub delivery: Delivery,
     /// How many events the queue had no room for, since the loop last took this count.
@@ -55,6 +57,12 @@ impl InputViews {
             self.posting_presses.pop_front();
         }
         self.queue.deliver(span.start, before, &mut self.tick);
+    }
+
+    /// Moves the waiting input along with a jump of game time, so that it meets the next ticks.
+    pub fn follow(&mut self, shift: Shift) {
+        self.queue.retime(|at| shift.apply(at));
+        self.posting_presses.iter_mut().for_each(|(_, at)| *at = shift.apply(*at));
     }
 
     /// Hears whether the game wanted text entry before a tick, and whether it does after it. Keys

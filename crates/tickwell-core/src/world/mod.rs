@@ -13,11 +13,12 @@ mod ticks;
 use core::time::Duration;
 
 pub(crate) use self::context::{
-    Budget, FrameTime, JobId, Jobs, Lifecycle, Phase, RecordedValues, Spent, State, WorkerResult,
-    describe_result,
+    Budget, Extent, JobId, Jobs, Lifecycle, Moment, Phase, Picture, RecordedValues, Spent, State,
+    WorkerResult, describe_result,
 };
 pub use self::context::{
-    Context, Due, FrameContext, FrameTask, MouseMode, Rumble, TaskId, Tick, Unrecorded, Wishes,
+    Context, Due, FrameContext, FrameTask, MouseMode, Rumble, SnapshotError, TaskId, Tick,
+    Unrecorded, Wishes,
 };
 pub use self::game::Game;
 pub(crate) use self::input::InputViews;
@@ -27,6 +28,7 @@ use crate::failure::Failure;
 use crate::replay::{Door, Header};
 use crate::settings::Settings;
 use crate::stats::{AccountId, Meter, Report};
+use crate::time::Shift;
 
 /// What the loop lends the world for one call.
 pub(crate) struct Outside<'a> {
@@ -50,8 +52,8 @@ pub(crate) struct World<G> {
 impl<G: Game> World<G> {
     pub fn new(game: G, header: Header, settings: &Settings, values: RecordedValues) -> Self {
         Self {
+            cx: Context::new(game.name(), State::new(header, settings), values),
             game,
-            cx: Context::new(State::new(header, settings), values),
             input: InputViews::new(header.delivery),
             is_behind: false,
             was_stepped: false,
@@ -59,7 +61,16 @@ impl<G: Game> World<G> {
     }
 
     pub fn start(&mut self) -> Result<(), Failure> {
-        self.game.start(&mut self.cx)
+        let started = self.game.start(&mut self.cx);
+        self.cx.closures.end_start_hook();
+        self.follow_jump();
+        started
+    }
+
+    /// After a hook that may have made game time jump. Returns the jump, if it did.
+    #[inline]
+    pub fn follow_jump(&mut self) -> Option<Shift> {
+        self.cx.state.shift.take().inspect(|shift| self.input.follow(*shift))
     }
 
     pub fn exit(&mut self, report: &Report) -> Result<(), Failure> {
@@ -87,13 +98,16 @@ impl<G: Game> World<G> {
             let events = self.input.frame.events().iter();
             self.input.text_opener = input::first_press(events.map(|timed| &timed.event));
         }
+        self.follow_jump();
         spent
     }
 
     /// For a loop at rest: the real time from the last frame until there is something to do.
     pub fn next_work(&self) -> Option<Duration> {
         let Context { state, scheduler, .. } = &self.cx;
-        let tick_wanted = !self.input.queue.is_empty() || state.messages.wait_for_a_tick();
+        let tick_wanted = !self.input.queue.is_empty()
+            || state.messages.wait_for_a_tick()
+            || state.stands_still();
         let on_game_time = state.clock.is_running().then(|| {
             let due =
                 if tick_wanted { state.clock.now() } else { scheduler.next_on_game_time()? };

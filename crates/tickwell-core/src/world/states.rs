@@ -2,8 +2,11 @@
 
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::Context;
 use crate::input::Event;
+use crate::saved::sealed::{Load, Save};
 use crate::tasks::Group;
 
 /// What a state does with an event that it is offered.
@@ -17,7 +20,8 @@ pub enum Flow {
     Play,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// This is stored data: its fields keep their names and their order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Layer<S> {
     state: S,
     group: Group,
@@ -30,6 +34,8 @@ struct Layer<S> {
 /// Each state has a [`Group`]: its tasks pause while it is covered, and end when it is left. Events
 /// are offered from the top down in [`Game::claim`](super::Game::claim), so one that a menu takes,
 /// or that changes the stack, reaches no tick.
+///
+/// To save it, mark its field with [`#[serde(with = "tickwell::saved")]`](crate::saved).
 ///
 /// ```
 /// # use tickwell_core::*;
@@ -65,9 +71,21 @@ pub struct States<S> {
 }
 
 /// The states, from the lowest up, for a [`checksum`](crate::checksum).
-impl<S: serde::Serialize> serde::Serialize for States<S> {
-    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
+impl<S: Serialize> Serialize for States<S> {
+    fn serialize<To: Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
         to.collect_seq(self.layers.iter().map(|layer| &layer.state))
+    }
+}
+
+impl<S: Serialize> Save for States<S> {
+    fn save<To: Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
+        self.layers.serialize(to)
+    }
+}
+
+impl<'de, S: Deserialize<'de>> Load<'de> for States<S> {
+    fn load<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Vec::deserialize(from).map(|layers| Self { layers })
     }
 }
 

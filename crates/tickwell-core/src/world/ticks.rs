@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Game, Lifecycle, Outside, Phase, Tick, World};
+use super::{Game, InputViews, Lifecycle, Outside, Phase, Picture, Tick, World};
 use crate::input::Delivery;
 use crate::replay::Diverged;
 use crate::stats::{AccountId, Meter};
@@ -108,15 +108,82 @@ impl<G: Game> World<G> {
             return TickOutcome::HeldBack;
         }
         let pace = state.clock.pace();
-        let unfinished = state.unfinished_tick.take();
-        let span = unfinished.unwrap_or_else(|| {
-            let span = self.cx.state.steps.take();
-            let takes_all = self.input.delivery == Delivery::NextTick || outside.door.record.idle;
-            let before = if takes_all { GameInstant::MAX } else { span.end };
-            self.input.begin_tick(span, before);
-            self.begin_tick(span, before);
-            span
-        });
+        let span = match state.unfinished_tick.take() {
+            Some(unfinished) => Some(unfinished),
+            None => self.begin_tick(|input, span| {
+                let takes_all = input.delivery == Delivery::NextTick || outside.door.record.idle;
+                let before = if takes_all { GameInstant::MAX } else { span.end };
+                input.begin_tick(span, before);
+                before
+            }),
+        };
+        if let Some(span) = span
+            && !self.run_tick_in_time(span, catch_up, limit, outside)
+        {
+            return self.fall_behind(catch_up, outside);
+        }
+        let checksum = || outside.meter.charge_checksum(|| self.game.checksum());
+        if !outside.door.agrees(catch_up.ticks as usize, checksum) {
+            self.cx.fail(Diverged { tick: self.cx.state.ticks() });
+        }
+        catch_up.ticks += 1;
+        self.apply_changes_of_pace(span, pace, catch_up);
+        TickOutcome::Ran
+    }
+
+    /// Does all that comes before a tick's timers. `deliver` fills its input, and says before what
+    /// moment its messages must have come.
+    ///
+    /// Returns `None` for a tick of hit-stop or of rewinding, which is then over.
+    #[inline]
+    pub fn begin_tick(
+        &mut self,
+        deliver: impl FnOnce(&mut InputViews, Span) -> GameInstant,
+    ) -> Option<Span> {
+        let state = &mut self.cx.state;
+        state.ticks_begun += 1;
+        state.enter(Phase::BeforeTick { has_rewound: false }, state.steps.last_end());
+        if state.hit_stop > 0 {
+            state.hit_stop -= 1;
+            state.picture = Picture::Still;
+            return self.skip_tick();
+        }
+        let planned = state.steps.peek();
+        let mut before = deliver(&mut self.input, planned);
+        state.messages.release_to_tick(before);
+        if let Err(failure) = self.game.before_tick(&self.input.tick, &mut self.cx) {
+            self.cx.fail(failure);
+            return self.skip_tick();
+        }
+        if self.cx.state.phase == (Phase::BeforeTick { has_rewound: true }) {
+            return self.skip_tick();
+        }
+        let span = self.cx.state.steps.take();
+        if self.follow_jump().is_some() || span.rate != planned.rate {
+            self.input.tick.set_span(span.end - span.start);
+            before = if before == GameInstant::MAX { before } else { span.end };
+        }
+        self.cx.state.picture = Picture::Gliding;
+        self.cx.state.messages.release_to_tick(before);
+        self.cx.scheduler.begin_tick(span.end);
+        Some(span)
+    }
+
+    fn skip_tick(&mut self) -> Option<Span> {
+        self.cx.state.skip_tick();
+        self.follow_jump();
+        None
+    }
+
+    /// Returns false if the frame's time has run out among the tick's timers.
+    #[inline]
+    fn run_tick_in_time(
+        &mut self,
+        span: Span,
+        catch_up: &mut CatchUp,
+        limit: Duration,
+        outside: &mut Outside,
+    ) -> bool {
         let began = outside.meter.mark;
         let is_finished = self.run_tick(span, outside.meter, |meter| {
             catch_up.repeats += 1;
@@ -130,22 +197,8 @@ impl<G: Game> World<G> {
             if state.phase == (Phase::Tick { has_paused: true }) {
                 state.stepped_time_owed = Duration::ZERO;
             }
-            return self.fall_behind(catch_up, outside);
         }
-        let checksum = || outside.meter.charge_checksum(|| self.game.checksum());
-        if !outside.door.agrees(catch_up.ticks as usize, checksum) {
-            self.cx.fail(Diverged { tick: span.number });
-        }
-        catch_up.ticks += 1;
-        self.apply_changes_of_pace(span, pace, catch_up);
-        TickOutcome::Ran
-    }
-
-    /// Gives a tick its timers, and the messages from `before` a moment.
-    #[inline]
-    pub fn begin_tick(&mut self, span: Span, before: GameInstant) {
-        self.cx.state.messages.release_to_tick(before);
-        self.cx.scheduler.begin_tick(span.end);
+        is_finished
     }
 
     /// Runs a tick's timers and its hook. Returns false if `must_stop` ended that among the timers.
@@ -164,6 +217,7 @@ impl<G: Game> World<G> {
             meter.announce(AccountId::TICK);
             self.game.tick(&mut tick);
             meter.charge(AccountId::TICK);
+            self.cx.state.end_slow_motion_by(span.end);
         }
         self.input.end_tick(was_typing, self.cx.state.wishes.text_entry, self.cx.state.rules);
         is_finished
@@ -171,13 +225,20 @@ impl<G: Game> World<G> {
 
     /// A pause or a speed that a tick has set counts from that tick's end, however late its frame is.
     #[inline]
-    fn apply_changes_of_pace(&mut self, span: Span, pace: (Speed, u32), catch_up: &CatchUp) {
+    fn apply_changes_of_pace(
+        &mut self,
+        span: Option<Span>,
+        pace: (Speed, u32),
+        catch_up: &CatchUp,
+    ) {
         let state = &mut self.cx.state;
+        let tick_end = state.steps.last_end();
         // Real time is served first, so that a long step costs it nothing. But half of each tick
         // counts towards the step, so that it ends even if ticks cannot keep up.
         if !state.stepped_time_owed.is_zero() {
-            let stepped = state.stepped_time_owed.saturating_sub((span.end - span.start) / 2);
-            state.stepped_time_owed = stepped.min(state.clock.now() - span.end);
+            let length = span.map_or(state.steps.rate().period(), |span| span.end - span.start);
+            let stepped = state.stepped_time_owed.saturating_sub(length / 2);
+            state.stepped_time_owed = stepped.min(state.clock.now() - tick_end);
         }
 
         let has_paused = state.phase == Phase::Tick { has_paused: true };
@@ -193,7 +254,7 @@ impl<G: Game> World<G> {
             }
             self.input.queue.clamp(end);
         } else if catch_up.follows_real_time && state.clock.speed() != pace.0 {
-            let moved = state.clock.backdate_speed(span.end, pace);
+            let moved = state.clock.backdate_speed(tick_end, pace);
             self.input.queue.retime(&moved);
             state.messages.retime(moved);
         }

@@ -1,7 +1,10 @@
 //! What went wrong with a file, in words for the person who edits it.
 
 use std::fmt::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
+
+use super::store;
 
 /// A file could not be read or written. `Display` gives the path, line, cause and remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +47,14 @@ pub(super) struct Fault {
 impl Fault {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { line: None, cause: cause.into(), remedy: remedy.into() }
+    }
+
+    pub fn unreadable(error: io::Error) -> Self {
+        Self::new(format!("cannot read it: {error}"), store::READ_REMEDY)
+    }
+
+    pub fn unwritable(error: io::Error) -> Self {
+        Self::new(format!("cannot write it: {error}"), store::WRITE_REMEDY)
     }
 
     /// On the line that holds the byte at `offset` in `text`.

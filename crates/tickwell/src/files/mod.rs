@@ -1,5 +1,5 @@
-//! Reads and writes files that people edit, such as bindings. Reading is lenient, writing is atomic,
-//! and each error gives the line and a remedy.
+//! Reads and writes a player's files, such as bindings and saves. Text is read leniently, writing is
+//! atomic, and each error gives a remedy.
 
 mod bindings;
 mod chord;
@@ -7,6 +7,7 @@ mod error;
 mod format;
 mod names;
 mod read;
+mod save_file;
 mod spelling;
 mod store;
 mod syntax;
@@ -16,4 +17,5 @@ pub use bindings::{BindingsFile, read_bindings};
 pub use error::FileError;
 pub use format::bindings_to_toml;
 pub use read::read_text;
+pub use save_file::SaveFile;
 pub use write::write_atomically;

@@ -21,7 +21,7 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
     {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Err(_) if path.is_dir() => Err(Fault::new("this is a folder", "name a file in it")),
-        Err(error) => Err(Fault::new(format!("cannot read it: {error}"), store::READ_REMEDY)),
+        Err(error) => Err(Fault::unreadable(error)),
         Ok(length) if length as u64 > MAX_BYTES => {
             Err(Fault::new("it is larger than 1 MiB", "check that it is the right file"))
         }

@@ -12,7 +12,5 @@ use super::store;
 ///
 /// In a browser, a file is an entry of the site's `localStorage`, with the path as its key.
 pub fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
-    store::write(path, text).map_err(|error| {
-        Fault::new(format!("cannot write it: {error}"), store::WRITE_REMEDY).in_file(path)
-    })
+    store::write(path, text).map_err(|error| Fault::unwritable(error).in_file(path))
 }

@@ -3,6 +3,8 @@
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
 mod files;
+#[cfg(feature = "window")]
+mod focus_keys;
 #[cfg(all(feature = "gamepad", not(all(windows, feature = "xinput"))))]
 mod gamepad;
 pub(crate) mod headless;

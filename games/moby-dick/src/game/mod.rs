@@ -3,13 +3,14 @@
 mod menu_actions;
 mod menu_input;
 mod persistence;
+mod quick_save;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwell::{
-    Bindings, Context, Event, Failure, FrameContext, Game, Group, Inactive, Periodic, Report,
-    Rumble, Schedule, Sender, Settings, States, Tick,
+    Bindings, Context, Event, Failure, FrameContext, Game, Group, Inactive, Input, Periodic,
+    Report, Rumble, Schedule, Sender, Settings, States, Tick,
 };
 
 use crate::checksum::Checksum;
@@ -32,6 +33,11 @@ pub struct MobyDick {
     controller: Controller,
     planner: Planner,
     voyage: Option<Voyage>,
+    /// Tells the weather of this voyage from that of earlier ones, which may still be on its way.
+    voyage_number: u32,
+    /// How often a voyage has been loaded in this run, and whether the present one was.
+    loads: u32,
+    was_loaded: bool,
     stats: Stats,
     on_outcome: Box<dyn FnMut(Outcome)>,
     sound: Box<dyn FnMut(Cue)>,
@@ -182,6 +188,9 @@ impl MobyDick {
             controller,
             planner: Planner::default(),
             voyage: None,
+            voyage_number: 0,
+            loads: 0,
+            was_loaded: false,
             stats: Stats::default(),
             on_outcome: Box::new(|_| {}),
             sound: Box::new(|_| {}),
@@ -208,7 +217,8 @@ impl MobyDick {
 
     fn start_voyage(&mut self, cx: &mut Context<Self>) {
         self.voyage = Some(Voyage::new(cx.now(), cx.random()));
-        (self.sound)(Cue::Bell);
+        self.was_loaded = false;
+        cx.emit(Cue::Bell);
         self.steering.clear();
         self.menus.notices.clear();
         self.enter_play_screen(cx);
@@ -217,7 +227,12 @@ impl MobyDick {
     fn enter_play_screen(&mut self, cx: &mut Context<Self>) {
         let Some(cloud) = self.voyage().map(Voyage::cloud) else { return };
         let play = self.screens.replace(cx, Screen::Play.into());
-        self.start_cloud(self.stats.voyages, cloud, play, cx);
+        self.voyage_number = self.new_voyage_number();
+        self.start_cloud(self.voyage_number, cloud, play, cx);
+    }
+
+    fn new_voyage_number(&self) -> u32 {
+        self.stats.voyages + self.loads
     }
 
     /// Starts moving the cloud. Its timer belongs to a screen's `group`, and so ends with that
@@ -225,8 +240,12 @@ impl MobyDick {
     fn start_cloud(&mut self, voyage: u32, cloud: Cloud, group: Group, cx: &mut Context<Self>) {
         self.cloud_driver
             .set_course(voyage, Course::new(cloud.motion().cell, cx.random().next_u64()));
+        cx.in_group(group, Self::start_wind);
+    }
+
+    fn start_wind(cx: &mut Context<Self>) {
         let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("wind");
-        cx.schedule(schedule.group(group), |game, tick, _| game.cloud_driver.step_on_timer(tick));
+        cx.schedule(schedule, |game, tick, _| game.cloud_driver.step_on_timer(tick));
     }
 
     fn receive_weather(&mut self, tick: &mut Tick<Self>) {
@@ -240,7 +259,7 @@ impl MobyDick {
                     preview.record_beat(late, missed)
                 }
                 (Weather::Drift { voyage, to }, Some(current), _)
-                    if voyage == self.stats.voyages =>
+                    if voyage == self.voyage_number =>
                 {
                     current.drift_cloud(to, tick.now());
                 }
@@ -272,7 +291,7 @@ impl MobyDick {
                 planner.plan(self.stats.voyages, voyage.observation(), tick, Self::planner);
             }
         }
-        Cue::of(voyage, now).for_each(&mut self.sound);
+        Cue::of(voyage, now).for_each(|cue| tick.emit(cue));
         voyage.outcome()
     }
 
@@ -283,10 +302,12 @@ impl MobyDick {
         } else if outcome.won {
             cx.input().pads().iter().for_each(|&pad| cx.rumble(pad, CATCH_RUMBLE));
         }
-        let is_record = outcome.won && self.best_times.place_for(outcome.time).is_some();
+        // With a quick-save, one could find the whale and then sail straight to him.
+        let is_record =
+            outcome.won && !self.was_loaded && self.best_times.place_for(outcome.time).is_some();
         self.menus.pending_record = is_record.then_some(outcome);
         self.stats.record(outcome);
-        (self.on_outcome)(outcome);
+        cx.emit(outcome);
         if matches!(self.controller, Controller::Autopilot { sails_again: false }) {
             cx.exit();
         }
@@ -301,6 +322,7 @@ impl Game for MobyDick {
         // separately.
         let each_tick = Schedule::every(cx.tick_rate().period())?.named("cloud");
         cx.schedule(each_tick, |game, tick, _| game.receive_weather(tick));
+        cx.declare(Self::start_wind);
         self.screens.push(cx, Screen::Title.into());
         self.enter_play_screen(cx);
         if self.controller == Controller::Player {
@@ -312,6 +334,11 @@ impl Game for MobyDick {
     /// Menus work here and not in ticks, since no ticks run while the game is paused.
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         self.offer_to_screens(event, cx)
+    }
+
+    fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
+        self.quick_save_or_load(input, cx);
+        Ok(())
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
@@ -327,6 +354,12 @@ impl Game for MobyDick {
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        while let Some(cue) = frame.take_effect() {
+            (self.sound)(cue);
+        }
+        while let Some(outcome) = frame.take_effect() {
+            (self.on_outcome)(outcome);
+        }
         // A replay runs without the cloud's thread, so it is started here when the player takes
         // over.
         if let Err(error) = self.cloud_driver.start_thread(frame) {

@@ -92,7 +92,7 @@ impl MobyDick {
 
     /// Shows a problem on screen, and prints it unless this is a replay. In a replay the text comes
     /// from the recording, and describes another run.
-    fn report(&mut self, problem: String, cx: &Context<Self>) {
+    pub(super) fn report(&mut self, problem: String, cx: &Context<Self>) {
         if !cx.is_replaying() {
             eprintln!("moby-dick: {problem}");
         }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickwell::{GameInstant, Random};
 
 use super::{COLUMNS, Cell, Motion, ROWS};
 
 /// The rain cloud, which crosses the sea from east to west and wipes out the wake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cloud(Motion);
 
 impl Cloud {
@@ -42,7 +43,7 @@ impl Cloud {
 }
 
 /// Where a cloud will go. It has random numbers of its own, so any thread can follow it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Course {
     cell: Cell,
     random: Random,
@@ -52,6 +53,11 @@ impl Course {
     /// The course of a cloud whose western end is in `cell`.
     pub fn new(cell: Cell, seed: u64) -> Self {
         Self { cell, random: Random::new(seed) }
+    }
+
+    /// Where it has come to.
+    pub fn cell(&self) -> Cell {
+        self.cell
     }
 
     /// Goes one cell to the west, or from beyond that edge to the start of a new row.

@@ -37,6 +37,11 @@ impl Cell {
         (0..COLUMNS).contains(&self.column) && (0..ROWS).contains(&self.row)
     }
 
+    /// Whether it lies on the chart, or as little beyond it as the cloud goes.
+    pub(crate) fn is_near_chart(self) -> bool {
+        self.moves_to(self.nearest_on_chart()) <= 2
+    }
+
     /// The cells of the chart that are one move away.
     pub fn neighbours(self) -> impl Iterator<Item = Self> {
         Heading::ALL.into_iter().map(move |to| self + to).filter(|cell| cell.is_on_chart())
@@ -101,7 +106,7 @@ impl Heading {
 }
 
 /// Where something is, and its last move, so that it can be drawn on the way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Motion {
     /// Where it is, as far as the rules go.
     pub cell: Cell,
@@ -134,7 +139,7 @@ impl Motion {
 }
 
 /// A value for each cell. Indexing panics for a cell that is off the chart.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellMap<T>([[T; COLUMNS as usize]; ROWS as usize]);
 
 impl<T: Copy> CellMap<T> {

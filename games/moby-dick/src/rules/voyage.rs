@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickwell::{GameInstant, Random};
 
 use super::{Cell, CellMap, Cloud, Heading, Motion, Outcome, ROWS};
@@ -22,8 +23,8 @@ const HEAD_START: u32 = 7;
 /// The first blow comes early, to give the hunt a direction.
 const FIRST_BLOW: Duration = Duration::from_millis(1500);
 
-/// The whole state of one hunt.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The whole state of one hunt. A quick-save holds it, so its fields keep their names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Voyage {
     began: GameInstant,
     now: GameInstant,
@@ -37,6 +38,8 @@ pub struct Voyage {
     blow_due: GameInstant,
     near_miss: Option<GameInstant>,
     cloud: Cloud,
+    /// Only a voyage that is under way is saved.
+    #[serde(skip)]
     outcome: Option<Outcome>,
 }
 
@@ -218,6 +221,15 @@ impl Voyage {
     /// When it ended, if it has.
     pub fn ended(&self) -> Option<GameInstant> {
         self.outcome.map(|_| self.now)
+    }
+
+    /// Whether the rules can go on from it. One that has been read from a file must pass this.
+    pub(crate) fn is_possible(&self) -> bool {
+        let cloud = self.cloud.motion();
+        [self.ship, self.whale].iter().all(|it| it.cell.is_on_chart() && it.from.is_on_chart())
+            && cloud.cell.is_near_chart()
+            && cloud.from.is_near_chart()
+            && self.moves < u32::MAX / 2
     }
 
     pub(crate) fn add_to(&self, sum: &mut Checksum) {

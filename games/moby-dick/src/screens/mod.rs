@@ -5,6 +5,7 @@ mod buttons;
 mod cloud_preview;
 mod commands;
 
+use serde::{Deserialize, Serialize};
 use tickwell::{Capture, GameInstant};
 
 pub use self::buttons::MenuButton;
@@ -16,7 +17,7 @@ use crate::rules::Outcome;
 use crate::{Priority, PriorityTarget, Steer};
 
 /// One of the game's screens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Screen {
     /// Before the first voyage.
     Title,
@@ -31,10 +32,13 @@ pub enum Screen {
     /// Bindings and priorities.
     Settings,
     /// "Press a key", over the settings.
+    #[serde(skip)]
     Rebind(Steer),
     /// A list of priorities, over the settings.
+    #[serde(skip)]
     Levels(PriorityTarget),
     /// The warning before a priority that can starve the system.
+    #[serde(skip)]
     Confirm(Priority),
 }
 
@@ -67,7 +71,7 @@ pub enum Choice {
 }
 
 /// A screen on the stack.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Page {
     pub screen: Screen,
     /// Which of its buttons Enter would press.
@@ -98,4 +102,6 @@ pub(crate) struct Menus {
     /// When the player chose to sail. The tick that contains this moment starts the voyage, so that
     /// a seed gives the same voyage however it is started, and at any frame rate.
     pub sail_chosen: Option<GameInstant>,
+    /// What the last quick-save or quick-load has done, and when.
+    pub remark: Option<(&'static str, GameInstant)>,
 }

@@ -1,4 +1,4 @@
-//! The folder in which settings, bindings and best times are kept.
+//! The folder in which settings, bindings, best times and the quick-save are kept.
 
 #[cfg(target_family = "wasm")]
 mod browser;
@@ -20,6 +20,7 @@ use crate::{BestTime, BestTimes, Priorities, Priority, Steer};
 const SETTINGS: &str = "settings.toml";
 const BEST_TIMES: &str = "best-times.toml";
 const BINDINGS: &str = "bindings.toml";
+const QUICK_SAVE: &str = "quick.save";
 
 /// The game's config folder.
 ///
@@ -53,12 +54,16 @@ impl Storage {
         Self(folder.to_owned())
     }
 
-    /// The paths of all three files, whether or not they exist.
-    pub fn files(&self) -> [PathBuf; 3] {
-        [SETTINGS, BEST_TIMES, BINDINGS].map(|name| self.0.join(name))
+    /// The paths of all its files, whether or not they exist.
+    pub fn files(&self) -> [PathBuf; 4] {
+        [SETTINGS, BEST_TIMES, BINDINGS, QUICK_SAVE].map(|name| self.0.join(name))
     }
 
-    /// Reads all three files.
+    pub(crate) fn quick_save(&self) -> PathBuf {
+        self.0.join(QUICK_SAVE)
+    }
+
+    /// Reads the settings, the best times and the bindings.
     pub fn load(&self) -> Saved {
         let mut problems = Vec::new();
         let mut note = |error: Failure| {

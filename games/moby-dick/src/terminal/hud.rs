@@ -18,7 +18,11 @@ pub fn draw(view: &mut View, game: &MobyDick, now: GameInstant) {
     view.centred(&ui_text::score(game.stats()).unwrap_or_default(), 0, FADED);
     let (help, style) = match game.screen() {
         _ if ui_text::has_just_missed(game, now) => (ui_text::NEAR_MISS, RED),
-        Screen::Play => ("Arrows or mouse steer · Catch the whale in your wake · Esc quits", PLAIN),
+        Screen::Play => {
+            let help =
+                "Arrows or mouse steer · Catch the whale in your wake · F5 saves · Esc quits";
+            (ui_text::remark(game, now).unwrap_or(help), PLAIN)
+        }
         Screen::Title | Screen::End => {
             ("Space or an arrow key sets sail · Tab and Enter choose · Esc quits", PLAIN)
         }

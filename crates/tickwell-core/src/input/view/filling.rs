@@ -53,6 +53,12 @@ impl Input {
         }
     }
 
+    /// Corrects the length that [`begin`](Self::begin) was given.
+    pub(crate) fn set_span(&mut self, span: Duration) {
+        self.span = span;
+        self.events.iter_mut().for_each(|timed| timed.at = timed.at.min(span));
+    }
+
     /// Updates the state for an event, without listing or counting it.
     pub(crate) fn catch_up(&mut self, event: &Event) {
         if self.state.follows(event) {

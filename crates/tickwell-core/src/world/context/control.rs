@@ -2,6 +2,8 @@
 
 use core::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Context;
 use super::owner::Owner;
 use super::task_id::{Kind, TaskId};
@@ -9,7 +11,7 @@ use crate::tasks::{Group, Status, TimerId, Timers};
 use crate::time::Instant;
 
 /// A task runs only while neither of these holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Pauses {
     own: bool,
     group: bool,
@@ -26,6 +28,16 @@ impl<G> Context<G> {
     /// Ends a timer or a task. Returns false if it had already ended, which is harmless.
     pub fn cancel(&mut self, task: TaskId) -> bool {
         self.change(task, Status::Ended, Via::Task)
+    }
+
+    /// Whether a timer, a script or a task has yet to end. A paused one has.
+    pub fn is_alive(&self, task: TaskId) -> bool {
+        match task.0 {
+            Kind::GameTimer(_) | Kind::RealTimer(_) => self.remaining(task).is_some(),
+            Kind::FrameTask(id) => self.scheduler.frame_tasks.is_alive(id),
+            Kind::Job(id) => self.scheduler.jobs.progress(id).is_some(),
+            Kind::Script(id) => self.scheduler.scripts.is_alive(id),
+        }
     }
 
     /// Holds a timer or a task back until [`resume_task`](Self::resume_task), whatever is done to
@@ -54,7 +66,7 @@ impl<G> Context<G> {
                 self.scheduler.game_timers.reschedule(id, delay.saturating_add(late))
             }
             Kind::RealTimer(id) => self.scheduler.real_timers.reschedule(id, delay),
-            Kind::FrameTask(_) | Kind::Job(_) => false,
+            Kind::FrameTask(_) | Kind::Job(_) | Kind::Script(_) => false,
         }
     }
 
@@ -65,7 +77,7 @@ impl<G> Context<G> {
             _ if self.scheduler.in_last_firing == Some(task) => None,
             Kind::GameTimer(id) => self.scheduler.game_timers.remaining(id),
             Kind::RealTimer(id) => self.scheduler.real_timers.remaining(id),
-            Kind::FrameTask(_) | Kind::Job(_) => None,
+            Kind::FrameTask(_) | Kind::Job(_) | Kind::Script(_) => None,
         }
     }
 
@@ -155,6 +167,9 @@ impl<G> Context<G> {
         self.change_each(status, Kind::Job, |cx, after| {
             cx.scheduler.jobs.groups.next(group, after)
         });
+        self.change_each(status, Kind::Script, |cx, after| {
+            cx.scheduler.scripts.next_in(group, after)
+        });
     }
 
     fn change_each<Id: Copy>(
@@ -199,6 +214,10 @@ impl<G> Context<G> {
             }
             Kind::FrameTask(id) => scheduler.frame_tasks.set_status(id, status, self.state.now),
             Kind::Job(id) => scheduler.jobs.set_status(id, status),
+            Kind::Script(id) => {
+                let list = scheduler.scripts.list_mut(id);
+                list.is_some_and(|list| set_timer(list, id.timer, status, late))
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ pub struct FrameTask {
     pub(super) group: Option<Group>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Optional {
     pub priority: i32,
     pub longest_wait: Duration,

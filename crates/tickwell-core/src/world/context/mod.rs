@@ -1,47 +1,58 @@
 //! What a game can ask of its loop from any hook: the clock, messages, the host, the end.
 
+mod closures;
 mod control;
+mod effects;
 mod frame_context;
 mod frame_task;
 mod frame_tasks;
 mod host;
 mod jobs;
+mod moment;
 mod owner;
 mod phase_tally;
 mod recorded;
 mod scheduler;
+mod scripts;
 mod spawn;
 mod state;
 mod task_id;
 mod tick;
+mod timeline;
 mod timers;
 mod wishes;
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use core::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::closures::Closures;
+use self::effects::Effects;
 pub use self::frame_context::FrameContext;
 pub use self::frame_task::FrameTask;
 pub(crate) use self::frame_tasks::{Budget, Spent};
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
+pub use self::moment::SnapshotError;
+pub(crate) use self::moment::{Extent, Moment};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
 use self::scheduler::Scheduler;
-pub(crate) use self::state::{FrameTime, Lifecycle, Phase, State};
+pub(crate) use self::state::{Lifecycle, Phase, State};
 pub(crate) use self::task_id::JobId;
 pub use self::task_id::TaskId;
 pub use self::tick::Tick;
+pub(crate) use self::timeline::Picture;
 pub use self::timers::Due;
 pub use self::wishes::{MouseMode, Rumble, Wishes};
 use crate::failure::Failure;
-use crate::message::{Envelope, Message, SendError};
+use crate::message::{Envelope, Message, Origin, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::tasks::Load;
-use crate::time::{GameInstant, Rate, Speed, nanos};
+use crate::time::{GameInstant, Rate, Speed, SpeedLayer, nanos};
 
 /// The loop, as a game sees it. [`Tick`] and [`FrameContext`] both dereference to this,
 /// so all of this can be called on them.
@@ -50,15 +61,27 @@ use crate::time::{GameInstant, Rate, Speed, nanos};
 pub struct Context<G> {
     pub(crate) state: State,
     pub(crate) scheduler: Scheduler<G>,
+    pub(crate) closures: Closures<G>,
+    pub(crate) effects: Effects,
     pub(crate) values: RecordedValues,
+    /// What recordings and saves call the game.
+    pub(crate) game_name: String,
     began_as_replay: bool,
     pub(crate) failure: Option<Failure>,
 }
 
 impl<G> Context<G> {
-    pub(super) fn new(state: State, values: RecordedValues) -> Self {
-        let began_as_replay = values.are_replayed();
-        Self { state, scheduler: Scheduler::default(), values, began_as_replay, failure: None }
+    pub(super) fn new(game_name: &str, state: State, values: RecordedValues) -> Self {
+        Self {
+            state,
+            scheduler: Scheduler::default(),
+            closures: Closures::default(),
+            effects: Effects::default(),
+            began_as_replay: values.are_replayed(),
+            values,
+            game_name: game_name.into(),
+            failure: None,
+        }
     }
 
     /// Game time. In a tick, this is the tick's end, and in a claim, the event's moment.
@@ -89,15 +112,15 @@ impl<G> Context<G> {
         self.state.clock.is_running()
     }
 
-    /// How fast game time runs.
+    /// The speed that has been [set](Self::set_speed). Slow motion and the overlay's keys multiply it.
     pub fn speed(&self) -> Speed {
-        self.state.clock.speed()
+        self.state.clock.speed_of(SpeedLayer::Base)
     }
 
     /// Sets how fast game time runs. Ticks keep their length, and come more or less often.
     /// Called in a tick, it counts from that tick's end.
     pub fn set_speed(&mut self, speed: Speed) {
-        self.state.clock.set_speed(speed);
+        self.state.clock.set_speed(SpeedLayer::Base, speed);
     }
 
     /// Runs `count` more ticks, even while paused, from the next frame on. None is ever dropped.
@@ -182,7 +205,7 @@ impl<G> Context<G> {
             Phase::Claim { at } => at,
             _ => self.state.steps.last_end(),
         };
-        self.state.messages.push(at, Envelope::new(message)?);
+        self.state.messages.push(at, Origin::Game, Envelope::new(message)?);
         Ok(())
     }
 

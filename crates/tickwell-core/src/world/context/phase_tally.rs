@@ -29,8 +29,14 @@ impl PhaseTally {
         }
         let quietest = (0..).zip(meetings).min_by_key(|&(_, sum): &(u32, u64)| sum);
         let phase = quietest.map_or(0, |(phase, _)| phase);
-        *self.0.entry((every, phase)).or_default() += 1;
+        self.insert(every, phase);
         phase
+    }
+
+    pub fn insert(&mut self, every: u32, phase: u32) {
+        if every > 1 {
+            *self.0.entry((every, phase)).or_default() += 1;
+        }
     }
 
     pub fn remove(&mut self, every: u32, phase: u32) {

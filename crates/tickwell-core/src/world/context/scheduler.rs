@@ -1,28 +1,30 @@
 //! All the tasks that a game has started.
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use core::time::Duration;
 
+use super::closures::{InFrames, OnGameTime, OnRealTime};
 use super::control::Pauses;
 use super::frame_tasks::{self, Budget, FrameTasks, Spent};
 use super::jobs::{self, Jobs};
 use super::owner::Owner;
-use super::task_id::{Kind, TaskId};
-use super::timers::{OnGameTime, OnRealTime};
+use super::scripts::Scripts;
+use super::task_id::{Kind, TaskId, TaskKey};
+use super::timers::Timer;
 use super::{Context, FrameContext, FrameTask};
 use crate::replay::Door;
 use crate::stats::Meter;
-use crate::tasks::{Group, Timers};
+use crate::tasks::Timers;
 use crate::time::{GameInstant, RealInstant};
 
 pub(crate) struct Scheduler<G> {
-    pub(super) game_timers: Timers<OnGameTime<G>>,
-    pub(super) real_timers: Timers<OnRealTime<G>, RealInstant>,
+    pub(super) game_timers: Timers<Timer<OnGameTime<G>>>,
+    pub(super) real_timers: Timers<Timer<OnRealTime<G>>, RealInstant>,
     pub(super) frame_tasks: FrameTasks<G>,
+    pub(super) scripts: Scripts,
     pub jobs: Jobs<G>,
     /// Why each paused task is paused, by its key.
-    pub(super) pauses: BTreeMap<(u8, u64), Pauses>,
+    pub(super) pauses: BTreeMap<TaskKey, Pauses>,
     /// The owner of new tasks that name no group.
     pub(super) owner: Owner,
     /// The timer that is firing for the last time. It is kept, paused, in case it moves itself.
@@ -37,6 +39,7 @@ impl<G> Default for Scheduler<G> {
             game_timers: Timers::new(),
             real_timers: Timers::new(),
             frame_tasks: FrameTasks::default(),
+            scripts: Scripts::default(),
             jobs: Jobs::default(),
             pauses: BTreeMap::new(),
             owner: Owner::default(),
@@ -48,29 +51,17 @@ impl<G> Default for Scheduler<G> {
 
 impl<G> Scheduler<G> {
     pub fn next_on_game_time(&self) -> Option<GameInstant> {
-        self.game_timers.next_due()
+        self.game_timers.next_due().into_iter().chain(self.scripts.next_due()).min()
     }
 
     pub fn next_on_real_time(&self) -> Option<RealInstant> {
         self.real_timers.next_due()
     }
 
-    pub fn has_game_timers(&self) -> bool {
-        !self.game_timers.is_empty()
-    }
-
-    pub fn next_group(&self) -> Group {
-        self.game_timers.next_group()
-    }
-
-    pub fn restart_game_timers(&mut self, now: GameInstant, next_group: Group) {
-        self.game_timers.restart(now, next_group);
-        self.pauses.retain(|key, _| key.0 != TaskId::GAME_TIMER_KEY);
-    }
-
     #[inline]
     pub fn begin_tick(&mut self, end: GameInstant) {
         self.game_timers.advance_to(end);
+        self.scripts.advance_to(end);
     }
 
     #[inline]
@@ -106,7 +97,8 @@ impl<G> Context<G> {
         let mut task = task.into();
         let owner = self.scheduler.owner.of_new_task(task.group);
         task.group = owner.group;
-        let id = self.scheduler.frame_tasks.add(task, owner.scope, self.state.now, Box::new(work));
+        let callback = self.closures.callback(task.name, work, |it| it as InFrames<G>);
+        let id = self.scheduler.frame_tasks.add(task, owner.scope, self.state.now, callback);
         self.adopt(Kind::FrameTask(id), owner)
     }
 }

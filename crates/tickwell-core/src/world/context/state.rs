@@ -3,13 +3,14 @@
 use core::time::Duration;
 
 use super::Wishes;
+use super::timeline::Picture;
 use crate::message::Messages;
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::replay::{Command, Header, Rules};
 use crate::settings::Settings;
 use crate::tasks::Load;
-use crate::time::{GameClock, GameInstant, RealInstant, Span, Steps};
+use crate::time::{GameClock, GameInstant, RealInstant, Shift, Span, SpeedLayer, Steps};
 
 /// Which of the game's hooks is running, or ran last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,10 @@ pub(crate) enum Phase {
     /// `at` is the event's moment, which decides the tick that it goes to.
     Claim {
         at: GameInstant,
+    },
+    /// The hook before a tick. If that `has_rewound`, the tick does not run.
+    BeforeTick {
+        has_rewound: bool,
     },
     /// A tick and its timers. A step runs while the clock is paused already, so the clock alone
     /// cannot tell whether this tick `has_paused` the game.
@@ -77,6 +82,15 @@ pub(crate) struct State {
     pub lifecycle: Lifecycle,
     pub clock: GameClock,
     pub steps: Steps,
+    /// The ticks that the loop has begun. Unlike the game's own count in `steps` it never jumps, and
+    /// includes the ticks of hit-stop and of rewinding.
+    pub ticks_begun: u64,
+    /// How many of the coming ticks are hit-stop.
+    pub hit_stop: u32,
+    pub slow_motion_ends: Option<GameInstant>,
+    pub picture: Picture,
+    /// A jump that the waiting input has not been moved by yet.
+    pub shift: Option<Shift>,
     /// Game time as the running hook sees it.
     pub now: GameInstant,
     pub frame: FrameTime,
@@ -87,8 +101,8 @@ pub(crate) struct State {
     pub unfinished_tick: Option<Span>,
     pub messages: Messages,
     pub seed: u64,
-    tick_random: Random,
-    frame_random: Random,
+    pub(super) tick_random: Random,
+    pub(super) frame_random: Random,
     pub load: Load,
     pub pacing: Pacing,
     pub wishes: Wishes,
@@ -102,6 +116,11 @@ impl State {
             lifecycle: Lifecycle::Alive,
             clock: GameClock::default(),
             steps: Steps::new(header.tick_rate),
+            ticks_begun: 0,
+            hit_stop: 0,
+            slow_motion_ends: None,
+            picture: Picture::Gliding,
+            shift: None,
             now: GameInstant::ZERO,
             frame: FrameTime::default(),
             manual_step: ManualStep::default(),
@@ -132,7 +151,7 @@ impl State {
     #[inline]
     pub fn random(&mut self) -> &mut Random {
         match self.phase {
-            Phase::Start | Phase::Tick { .. } => &mut self.tick_random,
+            Phase::Start | Phase::BeforeTick { .. } | Phase::Tick { .. } => &mut self.tick_random,
             Phase::Claim { .. } | Phase::Frame | Phase::Exit => &mut self.frame_random,
         }
     }
@@ -173,9 +192,15 @@ impl State {
         self.steps.floor((last_end + self.stepped_time_owed + nearly_a_tick).min(self.clock.now()))
     }
 
-    /// How many ticks have run to their end.
+    /// How many of the loop's ticks have run to their end.
     #[inline]
     pub fn ticks(&self) -> u64 {
+        self.ticks_begun - u64::from(self.unfinished_tick.is_some())
+    }
+
+    /// The game's own number for the last tick that has run to its end.
+    #[inline]
+    pub fn tick_number(&self) -> u64 {
         self.steps.count() - u64::from(self.unfinished_tick.is_some())
     }
 
@@ -205,12 +230,12 @@ impl State {
             Command::Exit => self.end(Lifecycle::Closing),
             Command::Pause => self.set_paused(true),
             Command::Resume => self.set_paused(false),
-            Command::SetSpeed(speed) => self.clock.set_speed(speed),
+            Command::SetSpeed(speed) => self.clock.set_speed(SpeedLayer::Base, speed),
             Command::StepTicks(count) => self.step_ticks(count),
             Command::Step(span) => self.step_time(span),
             Command::RunToTick(tick) => {
                 self.set_paused(true);
-                let ahead = tick.saturating_sub(self.steps.count()).min(u32::MAX.into());
+                let ahead = tick.saturating_sub(self.ticks_begun).min(u32::MAX.into());
                 let end = self.steps.ahead_of(self.steps.last_end(), ahead as u32);
                 self.step_time(end - self.clock.now());
                 // Ticks on the way that are overdue are part of the step, or the pause would drop them.
@@ -224,13 +249,16 @@ impl State {
     /// Works out the deltas that the frame hook sees, for a frame that will last about `forecast`.
     #[inline]
     pub fn enter_frame(&mut self, forecast: Duration) {
-        let frame = &mut self.frame;
+        let stands_still = self.stands_still();
         // Time that is still owed to ticks has not happened yet, and may be dropped.
-        let now = self.clock.now().min(self.steps.next_end()).max(frame.now);
+        let latest = if stands_still { self.steps.last_end() } else { self.steps.next_end() };
+        let frame = &mut self.frame;
+        let now = self.clock.now().min(latest).max(frame.now);
         frame.delta = now - frame.now;
         frame.now = now;
         frame.dropped = self.clock.dropped();
-        let predicted = now + (self.clock.ahead(forecast) - self.clock.now());
+        let ahead = self.clock.ahead(forecast) - self.clock.now();
+        let predicted = if stands_still { now } else { now + ahead };
         frame.predicted_delta = predicted - frame.predicted_now;
         frame.predicted_now = frame.predicted_now.max(predicted);
         self.messages.release(GameInstant::MAX);

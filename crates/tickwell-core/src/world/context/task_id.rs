@@ -1,40 +1,76 @@
 //! The handle of a task of any kind.
 
+use serde::{Deserialize, Serialize};
+
 use crate::tasks::TimerId;
 
-/// Names a timer, a frame task or a job. Once that has ended, the handle matches nothing, for ever.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Names a timer, a script, a frame task or a job. Once that has ended, the handle matches nothing.
+///
+/// In a game that is saved or rewound, keep it in the state that goes back too: the handles that were
+/// given out after a snapshot are given out again. No job is saved, so a job's handle loads as ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TaskId(pub(super) Kind);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// This is stored data: add new kinds at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Kind {
     GameTimer(TimerId),
     RealTimer(TimerId),
     FrameTask(FrameTaskId),
-    Job(JobId),
+    Job(#[serde(with = "as_ended")] JobId),
+    Script(ScriptId),
 }
 
 /// A frame task's identity, and its place in the order of running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) struct FrameTaskId {
     pub optional: bool,
     pub order: i32,
     pub serial: u64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ScriptId {
+    /// The place of its key's type, among those that the game has started scripts with.
+    pub(super) list: u32,
+    pub(super) timer: TimerId,
+}
+
 /// Counts up from 1, in the order in which jobs are started. Recordings hold these numbers.
 pub(crate) type JobId = u64;
 
-impl TaskId {
-    pub(super) const GAME_TIMER_KEY: u8 = 0;
+mod as_ended {
+    use serde::{Deserialize, Deserializer, Serializer};
 
-    /// A key for a sorted map. Each kind counts its own tasks.
-    pub(super) fn key(self) -> (u8, u64) {
+    use super::JobId;
+
+    pub fn serialize<S: Serializer>(_: &JobId, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u64(0)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<JobId, D::Error> {
+        JobId::deserialize(from).map(|_| 0)
+    }
+}
+
+/// A key for a sorted map. Each kind counts its own tasks. This is stored data too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum TaskKey {
+    GameTimer(u64),
+    RealTimer(u64),
+    FrameTask(u64),
+    Job(JobId),
+    Script(u32, u64),
+}
+
+impl TaskId {
+    pub(super) fn key(self) -> TaskKey {
         match self.0 {
-            Kind::GameTimer(id) => (Self::GAME_TIMER_KEY, id.serial()),
-            Kind::RealTimer(id) => (1, id.serial()),
-            Kind::FrameTask(id) => (2, id.serial),
-            Kind::Job(id) => (3, id),
+            Kind::GameTimer(id) => TaskKey::GameTimer(id.serial()),
+            Kind::RealTimer(id) => TaskKey::RealTimer(id.serial()),
+            Kind::FrameTask(id) => TaskKey::FrameTask(id.serial),
+            Kind::Job(id) => TaskKey::Job(id),
+            Kind::Script(id) => TaskKey::Script(id.list, id.timer.serial()),
         }
     }
 }

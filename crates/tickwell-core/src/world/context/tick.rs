@@ -21,7 +21,7 @@ impl<'a, G> Tick<'a, G> {
         self.input
     }
 
-    /// Which tick this is. The first is 1.
+    /// Which tick this is. The first is 1. Like game time, it goes back with a load or a rewind.
     pub fn number(&self) -> u64 {
         self.span.number
     }

@@ -1,15 +1,15 @@
 //! Timers that hold closures: starting them, and firing them.
 
 use alloc::rc::Rc;
-use core::cell::{Cell, RefCell};
 use core::ops::DerefMut;
 use core::time::Duration;
 
+use super::closures::{Callback, OnGameTime, OnRealTime};
 use super::owner::Owner;
 use super::task_id::{Kind, TaskId};
 use super::{Context, FrameContext, Tick};
 use crate::replay::Door;
-use crate::stats::{AccountId, Meter};
+use crate::stats::Meter;
 use crate::tasks::{Firing, Group, PopOptions, Schedule, ZeroPeriod};
 use crate::time::{GameInstant, RealInstant};
 
@@ -29,30 +29,14 @@ pub struct Due<I = GameInstant> {
     pub count: u64,
 }
 
-/// A timer's closure. A firing holds it alive, so a timer can cancel itself while it runs.
-pub(super) struct Callback<F: ?Sized> {
-    name: &'static str,
-    scope: Option<Group>,
-    account: Cell<Option<AccountId>>,
-    work: RefCell<F>,
+/// What a timer holds.
+#[derive(Clone)]
+pub(super) struct Timer<C> {
+    pub callback: C,
+    pub scope: Option<Group>,
 }
 
-pub(super) type OnGameTime<G> = Rc<Callback<dyn FnMut(&mut G, &mut Tick<G>, Due)>>;
-pub(super) type OnRealTime<G> =
-    Rc<Callback<dyn FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>)>>;
-
-impl<F> Callback<F> {
-    fn new(name: &'static str, owner: Owner, work: F) -> Rc<Self> {
-        Rc::new(Self {
-            name,
-            scope: owner.scope,
-            account: Cell::new(None),
-            work: RefCell::new(work),
-        })
-    }
-}
-
-impl<F: ?Sized> Callback<F> {
+impl<F: ?Sized> Timer<Rc<Callback<F>>> {
     /// `ends` is the timer itself, if this is its last firing and it has been kept for it.
     #[inline]
     fn run<G, Cx: DerefMut<Target = Context<G>>>(
@@ -62,12 +46,11 @@ impl<F: ?Sized> Callback<F> {
         meter: &mut Meter,
         call: impl FnOnce(&mut F, &mut Cx),
     ) {
-        let account = self.account.get().unwrap_or_else(|| meter.report.accounts.open(self.name));
-        self.account.set(Some(account));
+        let account = self.callback.account(meter);
         meter.announce(account);
         cx.scheduler.owner = Owner::within(self.scope);
         cx.scheduler.in_last_firing = ends;
-        call(&mut self.work.borrow_mut(), cx);
+        call(&mut self.callback.work.borrow_mut(), cx);
         cx.scheduler.owner = Owner::default();
         if let Some(task) = cx.scheduler.in_last_firing.take() {
             cx.cancel(task);
@@ -143,8 +126,13 @@ impl<G> FrameContext<'_, G> {
 
 /// Timers and tasks. Each is lent the game while it runs. One that is added inside another runs in
 /// the next pass at the earliest, and a cancel counts at once.
+///
+/// A task whose closure captures nothing can be part of a [snapshot](Self::snapshot).
 impl<G> Context<G> {
     /// Runs `work` once, at the start of the tick in which `delay` of game time has passed.
+    ///
+    /// No [snapshot](Self::snapshot) can be taken while it waits. In a game that is saved or rewound,
+    /// use a [script](Self::start_script), or [`schedule`](Self::schedule) with [`Schedule::after`].
     pub fn after(
         &mut self,
         delay: Duration,
@@ -180,8 +168,8 @@ impl<G> Context<G> {
         let mut schedule = schedule.later_by(self.past_last_tick());
         let owner = self.scheduler.owner.of_new_task(schedule.group);
         schedule.group = owner.group;
-        let id =
-            self.scheduler.game_timers.add(schedule, Callback::new(schedule.name, owner, work));
+        let callback = self.closures.callback(schedule.name, work, |it| it as OnGameTime<G>);
+        let id = self.scheduler.game_timers.add(schedule, Timer { callback, scope: owner.scope });
         self.adopt(Kind::GameTimer(id), owner)
     }
 
@@ -196,8 +184,8 @@ impl<G> Context<G> {
     ) -> TaskId {
         let owner = self.scheduler.owner.of_new_task(schedule.group);
         schedule.group = owner.group;
-        let id =
-            self.scheduler.real_timers.add(schedule, Callback::new(schedule.name, owner, work));
+        let callback = self.closures.callback(schedule.name, work, |it| it as OnRealTime<G>);
+        let id = self.scheduler.real_timers.add(schedule, Timer { callback, scope: owner.scope });
         self.adopt(Kind::RealTimer(id), owner)
     }
 }

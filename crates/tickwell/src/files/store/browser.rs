@@ -10,12 +10,24 @@ pub const READ_REMEDY: &str = "let this site store data";
 pub const WRITE_REMEDY: &str = "let this site store data, or clear some of it";
 
 pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
-    let text = storage()?.get_item(&path.to_string_lossy()).map_err(refusal)?;
-    text.map(Cursor::new).ok_or(ErrorKind::NotFound.into())
+    read(path).map(Cursor::new)
+}
+
+/// An entry holds only text, so each byte is kept as the character with its number.
+pub fn open_bytes(path: &Path) -> io::Result<impl Read + use<>> {
+    Ok(Cursor::new(read(path)?.chars().map(|character| character as u8).collect::<Vec<_>>()))
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write(path, &bytes.iter().copied().map(char::from).collect::<String>())
 }
 
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     storage()?.set_item(&path.to_string_lossy(), text).map_err(refusal)
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    storage()?.get_item(&path.to_string_lossy()).map_err(refusal)?.ok_or(ErrorKind::NotFound.into())
 }
 
 fn storage() -> io::Result<Storage> {

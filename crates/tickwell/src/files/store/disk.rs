@@ -14,11 +14,23 @@ pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
     File::open(path)
 }
 
+/// Refuses a device or a pipe, which could keep the game waiting for ever.
+pub fn open_bytes(path: &Path) -> io::Result<impl Read + use<>> {
+    match fs::metadata(path)?.is_file() {
+        true => File::open(path),
+        false => Err(io::Error::other("it is not an ordinary file")),
+    }
+}
+
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
+    write_bytes(path, text.as_bytes())
+}
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut path = follow_links(path)?;
     if names_open_file(&path) && path.is_file() {
         path = path.canonicalize()?;
     }
     fs::create_dir_all(path.parent().unwrap_or(&path))?;
-    replace(&path, text.as_bytes())
+    replace(&path, bytes)
 }

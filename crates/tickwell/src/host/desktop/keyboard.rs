@@ -2,6 +2,7 @@
 
 use tickwell_core::{Event, Key};
 
+use crate::host::focus_keys::may_have_brought_focus;
 use crate::os::desktop::Quirks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +92,7 @@ impl Keyboard {
             self.found.iter().any(|key| matches!(key, AltLeft | AltRight | MetaLeft | MetaRight));
         self.found.sort_by_key(|key| !key.is_modifier());
         for key in self.found.drain(..) {
-            let may_be_shortcut =
-                matches!(key, Key::Tab | Key::Enter | Key::NumpadEnter | Key::Escape)
-                    || (in_chord && !key.is_modifier());
+            let may_be_shortcut = may_have_brought_focus(key) || (in_chord && !key.is_modifier());
             if !may_be_shortcut || self.interrupted.contains(&key) {
                 self.down.push(key);
                 emit(Event::Held(key.into()));

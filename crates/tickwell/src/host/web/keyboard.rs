@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tickwell_core::{Event, Key, Label};
 use web_sys::KeyboardEvent;
 
+use crate::host::focus_keys::may_have_brought_focus;
 use crate::host::remapping::Remapping;
 
 /// The `keyCode` of a key that an input method has taken.
@@ -58,10 +59,7 @@ impl Keyboard {
             if !key.is_modifier() {
                 emit(Event::Repeated(key));
             }
-        } else if !matches!(key, Key::Tab | Key::Enter | Key::NumpadEnter | Key::Escape)
-            && !event.alt_key()
-            && !event.meta_key()
-        {
+        } else if !may_have_brought_focus(key) && !event.alt_key() && !event.meta_key() {
             // It was down when focus came, and is no part of the shortcut that brought it.
             self.down.push(key);
             emit(Event::Held(key.into()));

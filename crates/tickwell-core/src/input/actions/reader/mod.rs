@@ -23,6 +23,9 @@ fn source(button: Button) -> Source {
 /// Every press of a bound control counts once, also while another binding holds the same action.
 /// The action is released when the last of them is. Keys do nothing during text entry.
 ///
+/// It can be saved with the game, bindings and all. After a load it follows the keys that are really
+/// down, and counts no press for them.
+///
 /// ```
 /// # use std::time::Duration;
 /// # use tickwell_core::*;
@@ -42,7 +45,8 @@ fn source(button: Button) -> Source {
 ///     }
 /// }
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+// This is stored data: its fields keep their names and their order.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Actions<A> {
     /// They can be changed at any time. What is held stays held until it is let go.
     pub bindings: Bindings<A>,
@@ -66,6 +70,7 @@ pub struct Actions<A> {
     axes: Axes,
     notches: Notches,
     typing: bool,
+    #[serde(skip)]
     scratch: Vec<Button>,
 }
 
@@ -151,7 +156,8 @@ impl<A: Clone + PartialEq> Actions<A> {
 
     /// Uses up one press that was made within the last `window`, and says whether there was one.
     pub fn consume(&mut self, action: A, window: Duration) -> bool {
-        let is_match = |(it, at): &(A, Duration)| *it == action && self.now - *at <= window;
+        let is_match =
+            |(it, at): &(A, Duration)| *it == action && self.now.saturating_sub(*at) <= window;
         self.buffer.iter().position(is_match).and_then(|index| self.buffer.remove(index)).is_some()
     }
 

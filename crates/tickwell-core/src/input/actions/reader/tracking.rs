@@ -28,7 +28,7 @@ impl<A: Clone + PartialEq> Actions<A> {
                 Event::PadMoved(..) | Event::Held(_) => focused_at.filter(|at| *at == timed.at),
                 _ => None,
             };
-            let at = focused_at.is_none().then_some(self.now + timed.at);
+            let at = focused_at.is_none().then_some(self.now.saturating_add(timed.at));
             match timed.event {
                 Event::Pressed(button) => {
                     self.press(source(button), at, 1, input);
@@ -58,12 +58,14 @@ impl<A: Clone + PartialEq> Actions<A> {
                 _ => {}
             }
         }
-        self.now += input.span();
+        self.now = self.now.saturating_add(input.span());
         // Buttons and sticks may have changed with no event listed, for example during a pause.
         self.hold_only(input.all_held(), input);
         self.axes.0.clone_from(&input.state().axes.0);
-        while let Some(&(_, Some(pad))) = self.pushed.iter().find(|it| !self.is_pushed(**it, true))
-        {
+        let is_let_go = |this: &Self, source: &Source| {
+            matches!(source, (Control::Stick(..), Some(_))) && !this.is_pushed(*source, true)
+        };
+        while let Some(&(_, Some(pad))) = self.pushed.iter().find(|it| is_let_go(self, it)) {
             self.update_sticks(pad, None, input);
         }
         input.pads().iter().for_each(|&pad| self.update_sticks(pad, None, input));
@@ -72,7 +74,6 @@ impl<A: Clone + PartialEq> Actions<A> {
     /// Applies changes that came with no event: during a pause, or in ticks without an `update`.
     fn catch_up(&mut self, input: &Input) {
         let mut at_start = core::mem::take(&mut self.scratch);
-        at_start.clear();
         at_start.extend_from_slice(input.all_held());
         let mut typing = input.is_typing();
         for timed in input.events().iter().rev() {
@@ -87,6 +88,7 @@ impl<A: Clone + PartialEq> Actions<A> {
         }
         self.set_typing(typing);
         self.hold_only(&at_start, input);
+        at_start.clear();
         self.scratch = at_start;
     }
 

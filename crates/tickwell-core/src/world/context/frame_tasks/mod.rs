@@ -1,19 +1,21 @@
 //! The ordered list of a game's frame tasks, and one pass over it.
 
-use alloc::boxed::Box;
+mod saved;
+
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+pub(super) use self::saved::SavedFrameTasks;
+use super::closures::InFrames;
 use super::owner::Owner;
 use super::phase_tally::PhaseTally;
 use super::task_id::FrameTaskId;
 use super::{FrameContext, FrameTask};
 use crate::replay::Door;
-use crate::stats::{AccountId, Estimate, Meter};
+use crate::stats::{Estimate, Meter};
 use crate::tasks::{Candidate, Group, GroupIndex, Status, choose};
 use crate::time::{GameInstant, RealInstant, nanos};
-
-pub(super) type FrameWork<G> = Box<dyn FnMut(&mut G, &mut FrameContext<G>)>;
 
 /// The time that a frame has for optional tasks.
 #[derive(Clone, Copy, Debug)]
@@ -42,12 +44,10 @@ struct Entry<G> {
     phase: u32,
     /// Whether an optional task's turn has come, and it has not run since.
     owed: bool,
-    account: Option<AccountId>,
     cost: Estimate,
     last_ran: GameInstant,
     waiting_since: Option<RealInstant>,
-    /// `None` while it runs.
-    work: Option<FrameWork<G>>,
+    callback: InFrames<G>,
 }
 
 pub(super) struct FrameTasks<G> {
@@ -82,7 +82,7 @@ impl<G> FrameTasks<G> {
         task: FrameTask,
         scope: Option<Group>,
         now: GameInstant,
-        work: FrameWork<G>,
+        callback: InFrames<G>,
     ) -> FrameTaskId {
         self.serial += 1;
         let id = FrameTaskId {
@@ -97,15 +97,22 @@ impl<G> FrameTasks<G> {
             status: Status::Running,
             phase: self.phases.add(task.every),
             owed: false,
-            account: None,
             cost: Estimate::default(),
             last_ran: now,
             waiting_since: None,
-            work: Some(work),
+            callback,
         };
         self.added.push(entry);
         self.groups.insert(task.group, id);
         id
+    }
+
+    pub fn is_alive(&self, id: FrameTaskId) -> bool {
+        let entries = self.entries.binary_search_by_key(&id, |entry| entry.id);
+        let added = || self.added.binary_search_by_key(&id.serial, |entry| entry.id.serial);
+        let entry =
+            entries.map(|at| &self.entries[at]).or_else(|_| added().map(|at| &self.added[at]));
+        entry.is_ok_and(|entry| entry.status != Status::Ended)
     }
 
     /// Returns false if the task has ended.
@@ -164,11 +171,6 @@ impl<G> Entry<G> {
     fn has_turn(&self, frame: u64) -> bool {
         let every = u64::from(self.task.every);
         self.status == Status::Running && (every == 1 || frame % every == u64::from(self.phase))
-    }
-
-    #[inline]
-    fn account(&mut self, meter: &mut Meter) -> AccountId {
-        *self.account.get_or_insert_with(|| meter.report.accounts.open(self.task.name))
     }
 
     /// The nanoseconds by which a run may well exceed the mean.
@@ -247,7 +249,9 @@ fn run_optional<G>(
     for candidate in candidates.drain(..) {
         chosen -= if candidate.chosen { candidate.cost } else { 0 };
         overdue -= if candidate.slack == 0 { candidate.cost } else { 0 };
-        let entry = &mut frame.cx.scheduler.frame_tasks.entries[candidate.index as usize];
+        // A task that restores a snapshot leaves no entries for the rest of this pass.
+        let index = candidate.index as usize;
+        let Some(entry) = frame.cx.scheduler.frame_tasks.entries.get(index) else { break };
         if entry.status != Status::Running {
             continue;
         }
@@ -259,15 +263,15 @@ fn run_optional<G>(
         };
         let fits = needed + if candidate.chosen { overdue } else { chosen } < room(meter);
         if door.runs(candidate.index, fits || candidate.slack == 0) {
-            let cost = run_one(game, frame, candidate.index as usize, meter);
-            let entry = &mut frame.cx.scheduler.frame_tasks.entries[candidate.index as usize];
+            let cost = run_one(game, frame, index, meter);
+            let Some(entry) = frame.cx.scheduler.frame_tasks.entries.get_mut(index) else { break };
             entry.cost.add_damping_outliers(nanos(cost) as f32);
             entry.owed = false;
             entry.waiting_since = Some(budget.time);
             spent.taken += cost;
             spent.asked += cost;
         } else {
-            let account = entry.account(meter);
+            let account = entry.callback.account(meter);
             meter.skip(account);
             spent.asked += Duration::from_nanos(candidate.cost);
             spent.any_skipped = true;
@@ -277,7 +281,6 @@ fn run_optional<G>(
     spent
 }
 
-/// The closure is taken out of its entry while it runs, so that it can be lent the context.
 #[inline]
 fn run_one<G>(
     game: &mut G,
@@ -286,14 +289,13 @@ fn run_one<G>(
     meter: &mut Meter,
 ) -> Duration {
     let entry = &mut frame.cx.scheduler.frame_tasks.entries[index];
-    let Some(mut work) = entry.work.take() else { return Duration::ZERO };
-    let account = entry.account(meter);
+    let callback = Rc::clone(&entry.callback);
+    let account = callback.account(meter);
     frame.delta = frame.cx.state.frame.now
         - core::mem::replace(&mut entry.last_ran, frame.cx.state.frame.now);
     frame.cx.scheduler.owner = Owner::within(entry.scope);
     meter.announce(account);
-    work(game, frame);
+    callback.work.borrow_mut()(game, frame);
     frame.cx.scheduler.owner = Owner::default();
-    frame.cx.scheduler.frame_tasks.entries[index].work = Some(work);
     meter.charge(account)
 }

@@ -1,8 +1,11 @@
 //! Timers that hold plain data.
 
+mod saved;
+
 use alloc::vec::Vec;
 use core::time::Duration;
 
+pub(crate) use self::saved::SavedTimers;
 use super::buckets::{Position, make_room};
 use super::slot::{Location, Slot};
 use super::wheel::{SLOT_BITS, Wheel};
@@ -10,7 +13,7 @@ use super::{Group, GroupIndex, Missed, Schedule};
 use crate::time::{GameInstant, Instant, nanos};
 
 /// Names one timer. Once that timer has ended, the handle matches nothing, for ever.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct TimerId {
     slot: u32,
     serial: u64,
@@ -48,6 +51,8 @@ pub struct Firing<T, I = GameInstant> {
 /// Any number of timers, each holding a `T`. They fire by deadline, then by order of creation.
 ///
 /// This is plain data: keep it in the game's state, and a clone of that state holds the timers too.
+/// To save it, mark its field with [`#[serde(with = "tickwell::saved")]`](crate::saved).
+///
 /// Adding and cancelling take constant time, or logarithmic time for a timer in a group. A pass
 /// starts with [`advance_to`](Self::advance_to); a timer added during a pass fires in the next one
 /// at the earliest, and a cancel counts at once.
@@ -79,7 +84,7 @@ pub struct Timers<T, I = GameInstant> {
 }
 
 /// Serialises when each timer is due and what it holds, for a [`checksum`](crate::checksum). That is
-/// not enough to restore the timers from.
+/// not enough to restore the timers from: [`saved`](crate::saved) has the form that is.
 impl<T: serde::Serialize, I> serde::Serialize for Timers<T, I> {
     fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
         to.collect_seq(self.slots.iter().map(|slot| slot.payload.as_ref().map(|it| (slot.due, it))))
@@ -97,7 +102,7 @@ impl<T, I: Instant> Timers<T, I> {
     pub fn new() -> Self {
         Self {
             slots: Vec::new(),
-            wheel: Wheel::new(),
+            wheel: Wheel::at(0),
             now: I::default(),
             free: u32::MAX,
             len: 0,
@@ -105,17 +110,6 @@ impl<T, I: Instant> Timers<T, I> {
             next_group: Group::FIRST,
             groups: GroupIndex::default(),
         }
-    }
-
-    /// What the next new group will be.
-    pub(crate) fn next_group(&self) -> Group {
-        self.next_group
-    }
-
-    /// Ends all timers, and puts the time at any moment. Old handles stay stale.
-    pub(crate) fn restart(&mut self, now: I, next_group: Group) {
-        *self = Self { serial: self.serial, next_group, ..Self::new() };
-        self.advance_to(now);
     }
 
     /// The time of the present pass, from which delays are counted.
@@ -209,9 +203,7 @@ impl<T, I: Instant> Timers<T, I> {
             let is_kept = options.keeps_last && next.is_none();
             let payload = match next {
                 None if is_kept => {
-                    slot.location = Location::Paused;
-                    slot.due = 0;
-                    slot.left = 1;
+                    slot.keep_paused();
                     slot.payload.clone()
                 }
                 None => self.release(index),
@@ -228,6 +220,21 @@ impl<T, I: Instant> Timers<T, I> {
             }
         }
         None
+    }
+
+    /// Takes the next timer of this pass as it is, and leaves it paused. The caller moves or ends it.
+    #[inline]
+    pub(crate) fn pop_and_keep(&mut self) -> Option<(TimerId, I, &mut T)> {
+        let index = self.wheel.pop(&mut self.slots, self.now.raw())?;
+        let slot = &mut self.slots[index as usize];
+        let due = I::from_raw(slot.due);
+        slot.keep_paused();
+        Some((TimerId { slot: index, serial: slot.serial }, due, slot.payload.as_mut()?))
+    }
+
+    pub(crate) fn payload_mut(&mut self, id: TimerId) -> Option<&mut T> {
+        self.find(id)?;
+        self.slots[id.slot as usize].payload.as_mut()
     }
 
     /// When the next timer is due. This searches among the nearest timers, so ask once a pass.

@@ -1,0 +1,196 @@
+//! Timers without their wheel: the form in which they are saved, and kept in snapshots.
+//!
+//! It holds just what a game can observe. Two sets of timers that will behave alike therefore have
+//! the same form, whether or not one of them has been loaded.
+
+use alloc::vec::Vec;
+use core::convert::Infallible;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{TimerId, Timers};
+use crate::saved::MAX_COUNT;
+use crate::saved::sealed::{Load, Save};
+use crate::tasks::buckets::Position;
+use crate::tasks::slot::{Location, Slot};
+use crate::tasks::wheel::{SLOT_BITS, Wheel, waits_for_next_pass};
+use crate::tasks::{Group, Missed};
+use crate::time::Instant;
+
+/// Timers that owe more firings than this are refused, since they would seem to hang the game.
+const MAX_OVERDUE_FIRINGS: u64 = 1 << 24;
+
+/// This is stored data: its fields keep their names and their order. Times are in nanoseconds.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedTimers<T> {
+    now: u64,
+    serial: u64,
+    next_group: Group,
+    timers: Vec<SavedTimer<T>>,
+    /// The unused slots, in the order in which new timers will take them.
+    free: Vec<u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedTimer<T> {
+    id: TimerId,
+    activity: Activity,
+    /// For a paused timer, the time that it has left.
+    due: u64,
+    period: u64,
+    left: u32,
+    group: Option<Group>,
+    missed: Missed,
+    payload: T,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Activity {
+    Running,
+    WaitsForNextPass,
+    Paused,
+}
+
+impl<T, I: Instant> Timers<T, I> {
+    /// The saved form, with each payload as `save` gives it.
+    pub(crate) fn to_saved<'a, U, E>(
+        &'a self,
+        mut save: impl FnMut(&'a T) -> Result<U, E>,
+    ) -> Result<SavedTimers<U>, E> {
+        let now = self.now.raw();
+        let mut timers = Vec::with_capacity(self.len);
+        let mut free = Vec::with_capacity(self.slots.len() - self.len);
+        for (slot, index) in self.slots.iter().zip(0..) {
+            let Slot { serial, due, period, left, group, missed, .. } = *slot;
+            let Some(payload) = &slot.payload else { continue };
+            let activity = match slot.location {
+                Location::Paused => Activity::Paused,
+                _ if waits_for_next_pass(slot, now) => Activity::WaitsForNextPass,
+                _ => Activity::Running,
+            };
+            let id = TimerId { slot: index, serial };
+            let payload = save(payload)?;
+            timers.push(SavedTimer { id, activity, due, period, left, group, missed, payload });
+        }
+        let mut next = self.free;
+        while let Some(slot) = self.slots.get(next as usize) {
+            free.push(core::mem::replace(&mut next, slot.left));
+        }
+        Ok(SavedTimers { now, serial: self.serial, next_group: self.next_group, timers, free })
+    }
+}
+
+impl<T> SavedTimers<T> {
+    pub fn len(&self) -> usize {
+        self.timers.len() + self.free.len()
+    }
+
+    pub fn payloads(&self) -> impl Iterator<Item = &T> {
+        self.timers.iter().map(|timer| &timer.payload)
+    }
+
+    pub fn cancel(&mut self, id: TimerId) {
+        if let Some(place) = self.timers.iter().position(|timer| timer.id == id) {
+            self.timers.remove(place);
+            self.free.insert(0, id.slot);
+        }
+    }
+
+    /// Puts the timers at another time, each with the time that it had left. None fires in the
+    /// present pass.
+    pub fn move_to(&mut self, now: impl Instant) {
+        for timer in self.timers.iter_mut().filter(|it| it.activity != Activity::Paused) {
+            timer.due = now.raw().saturating_add(timer.due.saturating_sub(self.now));
+            timer.activity = Activity::WaitsForNextPass;
+        }
+        self.now = now.raw();
+    }
+
+    /// Whether [`into_timers`](Self::into_timers) can rely on it. What has been read must pass this.
+    pub fn is_consistent(&self) -> bool {
+        let mut is_unseen = alloc::vec![true; self.len()];
+        let mut slots = self.timers.iter().map(|it| it.id.slot).chain(self.free.iter().copied());
+        let overdue = |timer: &SavedTimer<T>| match (timer.activity, timer.missed) {
+            (Activity::Paused, _) | (_, Missed::Merge | Missed::Skip) => 0,
+            _ => {
+                let behind = self.now.saturating_sub(timer.due).checked_div(timer.period);
+                behind.unwrap_or(0).min(if timer.left == 0 { u64::MAX } else { timer.left.into() })
+            }
+        };
+        self.len() < 1 << SLOT_BITS
+            && self.serial < MAX_COUNT
+            && slots.all(|slot| is_unseen.get_mut(slot as usize).is_some_and(core::mem::take))
+            && self.timers.iter().all(|timer| timer.period > 0 || timer.left == 1)
+            && self.timers.iter().map(overdue).fold(0, u64::saturating_add) <= MAX_OVERDUE_FIRINGS
+    }
+
+    /// Builds the timers again, with each payload as `load` gives it.
+    pub fn into_timers<U, I: Instant, E>(
+        self,
+        mut load: impl FnMut(T) -> Result<U, E>,
+    ) -> Result<Timers<U, I>, E> {
+        let mut timers = Timers {
+            wheel: Wheel::at(self.now),
+            now: I::from_raw(self.now),
+            len: self.timers.len(),
+            serial: self.serial,
+            next_group: self.next_group,
+            ..Timers::new()
+        };
+        let Timers { slots, wheel, groups, free, .. } = &mut timers;
+        slots.resize_with(self.len(), free_slot);
+        if !slots.is_empty() {
+            wheel.reserve_for(slots.capacity());
+        }
+        for &index in self.free.iter().rev() {
+            slots[index as usize].left = core::mem::replace(free, index);
+        }
+        for SavedTimer { id, activity, due, period, left, group, missed, payload } in self.timers {
+            let payload = Some(load(payload)?);
+            let location = Location::Paused;
+            let serial = id.serial;
+            slots[id.slot as usize] =
+                Slot { due, serial, period, payload, left, group, missed, location, ..free_slot() };
+            groups.insert(group, id.slot);
+            match activity {
+                Activity::Running => wheel.queue(slots, id.slot),
+                Activity::WaitsForNextPass => wheel.add(slots, id.slot, self.now),
+                Activity::Paused => {}
+            }
+        }
+        Ok(timers)
+    }
+}
+
+fn free_slot<T>() -> Slot<T> {
+    Slot {
+        due: 0,
+        serial: 0,
+        period: 0,
+        payload: None,
+        left: 0,
+        position: Position::default(),
+        group: None,
+        list: 0,
+        missed: Missed::default(),
+        location: Location::Free,
+    }
+}
+
+impl<T: Serialize, I: Instant> Save for Timers<T, I> {
+    fn save<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Ok(saved) = self.to_saved(Ok::<_, Infallible>);
+        saved.serialize(to)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, I: Instant> Load<'de> for Timers<T, I> {
+    fn load<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let saved = SavedTimers::deserialize(from)?;
+        if !saved.is_consistent() {
+            return Err(D::Error::custom("the saved timers do not fit together"));
+        }
+        saved.into_timers(Ok)
+    }
+}

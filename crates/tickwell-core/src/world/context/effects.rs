@@ -1,0 +1,138 @@
+//! The outbox for what a tick does outside the game, such as sounds, so that it happens once.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::vec::Vec;
+use core::any::Any;
+
+use super::Context;
+
+/// Beyond this many effects of one type that nobody has taken, the oldest go.
+const MAX_WAITING: usize = 4096;
+/// A simulation remembers the effects of this many ticks. Going back further is a fresh start.
+const MAX_ROLLBACK: u64 = 256;
+
+/// The effects of one type.
+struct Outbox<E> {
+    waiting: VecDeque<E>,
+    /// In a simulation, those of each recent tick, and whether its latest run has emitted each.
+    delivered: BTreeMap<u64, Vec<(E, bool)>>,
+}
+
+trait AnyOutbox: Any {
+    /// Gets ready for a run of `tick`, and forgets the ticks that lie outside `oldest..=newest`.
+    fn begin_tick(&mut self, tick: u64, oldest: u64, newest: u64);
+}
+
+impl<E: 'static> AnyOutbox for Outbox<E> {
+    fn begin_tick(&mut self, tick: u64, oldest: u64, newest: u64) {
+        while self.delivered.first_key_value().is_some_and(|(first, _)| *first < oldest) {
+            self.delivered.pop_first();
+        }
+        while self.delivered.last_key_value().is_some_and(|(last, _)| *last > newest) {
+            self.delivered.pop_last();
+        }
+        let earlier = self.delivered.get_mut(&tick).into_iter().flatten();
+        earlier.for_each(|(_, is_emitted)| *is_emitted = false);
+    }
+}
+
+/// The ticks of a simulation, which may run more than once.
+#[derive(Clone, Copy)]
+struct Rollback {
+    tick: u64,
+    /// The latest tick that had run before this run of `tick`.
+    newest: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Effects {
+    outboxes: Vec<Box<dyn AnyOutbox>>,
+    rollback: Option<Rollback>,
+}
+
+impl Effects {
+    /// Hears that a simulation begins a tick, for the first time or again.
+    pub fn begin_simulated_tick(&mut self, tick: u64) {
+        let newest = self.rollback.map_or(0, |last| last.newest.max(last.tick));
+        let newest = if newest.saturating_sub(tick) < MAX_ROLLBACK { newest } else { tick - 1 };
+        self.rollback = Some(Rollback { tick, newest });
+        let oldest = newest.saturating_sub(MAX_ROLLBACK);
+        self.outboxes.iter_mut().for_each(|outbox| outbox.begin_tick(tick, oldest, newest));
+    }
+
+    pub fn take<E: 'static>(&mut self) -> Option<E> {
+        self.outbox::<E>()?.waiting.pop_front()
+    }
+
+    fn outbox<E: 'static>(&mut self) -> Option<&mut Outbox<E>> {
+        self.outboxes.iter_mut().find_map(|it| (&mut **it as &mut dyn Any).downcast_mut())
+    }
+
+    fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
+        let rollback = self.rollback;
+        let Some(outbox) = self.outbox::<E>() else {
+            let new = Outbox::<E> { waiting: VecDeque::new(), delivered: BTreeMap::new() };
+            self.outboxes.push(Box::new(new));
+            return self.emit(effect);
+        };
+        if let Some(Rollback { tick, .. }) = rollback {
+            let delivered = outbox.delivered.entry(tick).or_default();
+            match delivered.iter_mut().find(|(it, is_emitted)| !is_emitted && *it == effect) {
+                Some((_, is_emitted)) => return *is_emitted = true,
+                None => delivered.push((effect.clone(), true)),
+            }
+        }
+        if outbox.waiting.len() == MAX_WAITING {
+            outbox.waiting.pop_front();
+        }
+        outbox.waiting.push_back(effect);
+    }
+}
+
+/// Effects are what a game does outside itself: sounds, particles, achievements.
+impl<G> Context<G> {
+    /// Leaves an effect for [`take_effect`](Self::take_effect). It is no part of the game's state, so
+    /// no snapshot or load repeats it.
+    ///
+    /// When a [`Simulation`](crate::Simulation) runs a tick again, only the effects that the earlier
+    /// runs did not have are delivered. The last 4,096 of each type wait to be taken.
+    ///
+    /// ```
+    /// # use tickwell_core::*;
+    /// # fn play(_: Sound) {}
+    /// #[derive(Clone, PartialEq)]
+    /// enum Sound { Jump }
+    ///
+    /// struct Hopper;
+    ///
+    /// impl Game for Hopper {
+    ///     fn tick(&mut self, tick: &mut Tick<Self>) {
+    ///         if tick.input().pressed(Key::Space) {
+    ///             tick.emit(Sound::Jump);
+    ///         }
+    ///     }
+    ///
+    ///     fn frame(&mut self, frame: &mut FrameContext<Self>) {
+    ///         while let Some(sound) = frame.take_effect() {
+    ///             play(sound);
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    pub fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
+        self.effects.emit(effect);
+    }
+
+    /// Takes the oldest waiting effect of one type. Do that in [`Game::frame`](crate::Game::frame),
+    /// and let it change nothing that ticks depend on.
+    pub fn take_effect<E: 'static>(&mut self) -> Option<E> {
+        self.effects.take()
+    }
+
+    /// Whether this run of the tick counts. It does not if the tick has run before, as in a
+    /// rollback. Ask before doing anything that must happen once and is no [effect](Self::emit).
+    pub fn counts(&self) -> bool {
+        self.effects.rollback.is_none_or(|it| it.tick > it.newest)
+    }
+}

@@ -1,0 +1,157 @@
+//! The game's own time: how it stands still, slows down and jumps, while the loop's goes on.
+
+use core::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Context, Phase, State};
+use crate::message::{Envelope, SavedMessages};
+use crate::random::Random;
+use crate::time::{GameInstant, Shift, Speed, SpeedLayer, Steps};
+
+/// The lengths of ticks differ by a nanosecond, so a jump can leave a step this much short.
+const ROUNDING: Duration = Duration::from_nanos(2);
+
+/// How the last tick is drawn, until the next one runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Picture {
+    /// From the state before it to the state after it.
+    Gliding,
+    /// As it ended.
+    Still,
+    /// From its end back to its start, while rewinding.
+    Backwards,
+    /// As it ended, while rewinding can go no further.
+    Oldest,
+}
+
+impl Picture {
+    /// The blend to draw with, once this share of the next tick's time has passed.
+    #[inline]
+    pub fn blend(self, into_tick: f32) -> f32 {
+        match self {
+            Self::Gliding => into_tick,
+            Self::Backwards => 1.0 - into_tick,
+            Self::Still | Self::Oldest => 1.0,
+        }
+    }
+}
+
+/// What a snapshot keeps of the [`State`]. This is stored data: its fields keep their order.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Timeline {
+    pub steps: Steps,
+    seed: u64,
+    tick_random: Random,
+    frame_random: Random,
+    messages: SavedMessages,
+    hit_stop: u32,
+    slow_motion: Option<(Speed, GameInstant)>,
+}
+
+impl Timeline {
+    pub fn is_consistent(&self) -> bool {
+        self.messages.len() <= Envelope::MAX_WAITING
+    }
+
+    /// About how much memory its messages take. The figure is the same on every platform.
+    pub fn bytes(&self) -> usize {
+        self.messages.iter().map(|(_, envelope)| 64 + envelope.bytes.len()).sum()
+    }
+}
+
+impl State {
+    pub(super) fn timeline(&self) -> Timeline {
+        let slow_speed = self.clock.speed_of(SpeedLayer::SlowMotion);
+        Timeline {
+            steps: self.steps,
+            seed: self.seed,
+            tick_random: self.tick_random.clone(),
+            frame_random: self.frame_random.clone(),
+            messages: self.messages.to_saved(),
+            hit_stop: self.hit_stop,
+            slow_motion: self.slow_motion_ends.map(|end| (slow_speed, end)),
+        }
+    }
+
+    /// Goes to another moment of the game. The real time until the next tick stays as it is.
+    pub(super) fn jump_to(&mut self, timeline: Timeline) {
+        let old = core::mem::replace(&mut self.steps, timeline.steps);
+        let by_last_end = Shift { from: old.last_end(), to: self.steps.last_end() };
+        self.shift_time(match self.phase {
+            Phase::BeforeTick { .. } => Shift { from: old.next_end(), to: self.steps.next_end() },
+            _ => by_last_end,
+        });
+        self.now = by_last_end.apply(self.now);
+        self.frame.now = by_last_end.apply(self.frame.now);
+        self.frame.predicted_now = self.frame.now;
+        self.unfinished_tick = None;
+        self.picture = Picture::Still;
+        self.seed = timeline.seed;
+        self.tick_random = timeline.tick_random;
+        self.frame_random = timeline.frame_random;
+        self.messages.restore(timeline.messages);
+        self.hit_stop = timeline.hit_stop;
+        self.set_slow_motion(timeline.slow_motion);
+    }
+
+    /// Gives up the time of the tick that is due, without running it.
+    pub fn skip_tick(&mut self) {
+        self.shift_time(Shift { from: self.steps.next_end(), to: self.steps.last_end() });
+    }
+
+    /// Whether the coming tick will not move the game on.
+    #[inline]
+    pub fn stands_still(&self) -> bool {
+        self.hit_stop > 0 || matches!(self.picture, Picture::Backwards | Picture::Oldest)
+    }
+
+    #[inline]
+    pub fn end_slow_motion_by(&mut self, now: GameInstant) {
+        if self.slow_motion_ends.is_some_and(|end| end <= now) {
+            self.set_slow_motion(None);
+        }
+    }
+
+    fn set_slow_motion(&mut self, slow_motion: Option<(Speed, GameInstant)>) {
+        let (speed, end) = slow_motion.unzip();
+        self.clock.set_speed(SpeedLayer::SlowMotion, speed.unwrap_or_default());
+        self.slow_motion_ends = end;
+    }
+
+    fn shift_time(&mut self, shift: Shift) {
+        let now = shift.apply(self.clock.now());
+        let (_, short) = self.steps.around(now);
+        let is_stepping = !self.clock.is_running() && !self.stepped_time_owed.is_zero();
+        self.clock.set(if is_stepping && short <= ROUNDING { now + short } else { now });
+        self.messages.retime(|at| shift.apply(at));
+        if let Phase::Claim { at } = &mut self.phase {
+            *at = shift.apply(*at);
+        }
+        self.shift = Some(self.shift.map_or(shift, |earlier| earlier.then(shift)));
+    }
+}
+
+/// Effects on the game's own time. Both are part of a snapshot.
+impl<G> Context<G> {
+    /// Freezes the game for the next `ticks` ticks, to give a hit its weight.
+    ///
+    /// In them game time stands still, and no hook of a tick, timer or script runs. Frames go on.
+    /// Input waits for the first tick afterwards, so no press is lost. If hit-stop is under way
+    /// already, the longer of the two counts.
+    #[doc(alias("freeze_frame", "hitlag"))]
+    pub fn hit_stop(&mut self, ticks: u32) {
+        self.state.hit_stop = self.state.hit_stop.max(ticks);
+    }
+
+    /// Slows the game down until `lasting` of game time has passed, in place of any slow motion
+    /// that is under way. At 25%, half a second takes two.
+    ///
+    /// It multiplies with [`set_speed`](Self::set_speed) and with the overlay's keys, and changes
+    /// neither. It ends with a tick. To end it at once, give a length of zero.
+    #[doc(alias("bullet_time", "time_scale"))]
+    pub fn slow_motion(&mut self, speed: Speed, lasting: Duration) {
+        let end = self.state.now + lasting;
+        self.state.set_slow_motion((!lasting.is_zero()).then_some((speed, end)));
+    }
+}
