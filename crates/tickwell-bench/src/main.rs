@@ -10,6 +10,7 @@ mod pacing;
 mod plot;
 mod priorities;
 mod replay;
+mod scripts;
 mod soak;
 mod timers;
 
@@ -42,6 +43,8 @@ enum Bench {
     Timers,
     /// What the loop itself costs in a frame
     Frame,
+    /// What a snapshot costs, and what a hundred thousand scripts add to a tick
+    Scripts,
     /// How the scheduler's time grows from a thousand tasks to ten thousand
     Growth,
     /// How well an overloaded frame sheds work, and how well spare time is used
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Bench::Latency => latency::run(),
         Bench::Timers => timers::run(),
         Bench::Frame => frame::run(),
+        Bench::Scripts => scripts::run(),
         Bench::Growth => growth::run(),
         Bench::Budget => budget::run(),
         Bench::Priorities => priorities::run(),

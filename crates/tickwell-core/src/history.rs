@@ -49,6 +49,8 @@ struct Entry<T> {
     snapshot: Rc<Snapshot<T>>,
     /// Its place on the history's own clock, which a load does not make jump.
     at: Duration,
+    /// How many ticks the loop had begun by then.
+    ticks_begun: u64,
     bytes: usize,
 }
 
@@ -86,13 +88,16 @@ impl<T: Clone> History<T> {
     pub fn record<G>(&mut self, state: &T, cx: &Context<G>) -> Result<(), SnapshotError> {
         let snapshot = Rc::new(cx.snapshot(state)?);
         let steps = snapshot.moment.steps();
+        let ticks_begun = cx.state.ticks_begun;
         let at = self.entries.back().map_or(Duration::ZERO, |last| {
             let passed = steps.last_end() - last.steps().last_end();
-            last.at + if passed.is_zero() { steps.rate().period() } else { passed }
+            let longest = last.steps().rate().min(steps.rate());
+            let most = longest.span_of(ticks_begun.saturating_sub(last.ticks_begun) + 1);
+            last.at + if passed.is_zero() || passed > most { steps.rate().period() } else { passed }
         });
         let own_bytes = size_of::<T>() + snapshot.moment.bytes();
         let bytes = own_bytes.saturating_add((self.heap_bytes_of)(state)).min(usize::MAX / 2);
-        self.entries.push_back(Entry { snapshot, at, bytes });
+        self.entries.push_back(Entry { snapshot, at, ticks_begun, bytes });
         self.bytes = self.bytes.saturating_add(bytes);
         while (self.length() > self.max_length || self.bytes > self.max_bytes)
             && let Some(oldest) = self.entries.pop_front()
@@ -105,7 +110,7 @@ impl<T: Clone> History<T> {
     /// Takes `state` and the loop back by one recorded tick, as [`Context::restore`] does.
     ///
     /// In [`before_tick`](crate::Game::before_tick) this takes the place of the tick, and the game is
-    /// drawn running backwards. When nothing is left, it stands still there.
+    /// drawn running backwards. Real-time timers wait meanwhile. When nothing is left, it stands still there.
     pub fn rewind<G>(&mut self, state: &mut T, cx: &mut Context<G>) -> Result<(), SnapshotError> {
         cx.expect_no_tick()?;
         if let Some(newest) = self.entries.back() {

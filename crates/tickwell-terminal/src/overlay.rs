@@ -31,7 +31,7 @@ impl Overlay {
             }
         }
         if let Some(playback) = frame.playback() {
-            banner(grid, &mut self.text, frame.ticks(), playback);
+            banner(grid, &mut self.text, playback.tick, playback);
         }
     }
 }

@@ -164,7 +164,7 @@ impl<G: Game> Loop<G> {
 
     /// How the replay is being played, or `None` if the game is live.
     pub fn playback(&self) -> Option<Playback> {
-        self.source.playback()
+        self.source.playback().map(|it| Playback { tick: self.world.cx.state.ticks(), ..it })
     }
 
     /// Whether timing figures are wanted on top of the game; see [`Settings::overlay`].

@@ -10,4 +10,7 @@ pub struct Playback {
     pub speed: Option<Speed>,
     /// Whether it stands still. The recorded game's own pauses are apart from this.
     pub paused: bool,
+    /// How many ticks have been played, as [`Command::RunToTick`](crate::Command::RunToTick) counts.
+    /// It includes those of hit-stop and of rewinding, and does not go back with a load.
+    pub tick: u64,
 }

@@ -16,9 +16,14 @@ const SIGNATURE: &str = "tickwell-save ";
 /// The version that is written, and the newest that can be read.
 const VERSION: u32 = 1;
 
-/// Names a closure in any build of a game: its task's name, and which of that name it is in the
-/// start hook.
-pub(super) type ClosureName = (String, u32);
+/// Names a closure in any build of a game. This is stored data: its fields keep their order.
+#[derive(Serialize, Deserialize)]
+pub(super) struct ClosureName {
+    pub task: String,
+    /// Its place among the start hook's closures of that name, and how many those are.
+    pub nth: usize,
+    pub among: usize,
+}
 
 /// Whose save it is. This is stored data: its fields keep their order.
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ mod format;
 use alloc::vec::Vec;
 
 pub use self::error::SaveError;
-use self::format::{Contents, Label};
+use self::format::{ClosureName, Contents, Label};
 use crate::failure::Failure;
 use crate::world::{Context, Extent, SnapshotError};
 
@@ -20,8 +20,13 @@ impl<G> Context<G> {
     pub fn make_save(&self, version: u32, state: &[u8]) -> Result<Vec<u8>, SaveError> {
         self.expect_no_tick()?;
         let moment = self.moment(Extent::TicksAndFrames)?.rename_closures(|id| {
-            let nth = self.closures.from_start_named(id.name).position(|known| known == id);
-            nth.map(|nth| (id.name.into(), nth as u32)).ok_or(SaveError::Undeclared(id.name))
+            let namesakes = || self.closures.from_start_named(id.name);
+            let nth = namesakes().position(|it| it == id).ok_or(SaveError::Undeclared(id.name))?;
+            Ok::<_, SaveError>(ClosureName {
+                task: id.name.into(),
+                nth,
+                among: namesakes().count(),
+            })
         })?;
         let label = Label { game: self.game_name.clone(), version };
         Ok(Contents { label, moment, state }.to_bytes())
@@ -46,9 +51,10 @@ impl<G> Context<G> {
         if label.version > newest_version {
             return Err(SaveError::Newer);
         }
-        let moment = moment.rename_closures(|(name, nth)| {
-            let id = self.closures.from_start_named(&name).nth(nth as usize);
-            id.ok_or(SnapshotError::UnknownTask(name))
+        let moment = moment.rename_closures(|ClosureName { task, nth, among }| {
+            let namesakes = || self.closures.from_start_named(&task);
+            let id = namesakes().nth(nth).filter(|_| namesakes().count() == among);
+            id.ok_or(SnapshotError::UnknownTask(task))
         })?;
         let state = decode(label.version, state).map_err(|error| SaveError::State(error.into()))?;
         self.jump_to(moment)?;

@@ -32,6 +32,8 @@ pub(super) struct Block {
     /// When they ended, of those that have: the last, or in a race the first.
     end: Option<u64>,
     is_any_waiting: bool,
+    /// Whether conditions were suspended before it began.
+    was_suspended: bool,
 }
 
 /// What keeps a loop from seeing one press in round after round.
@@ -139,8 +141,9 @@ impl<'a> Walk<'a> {
             _ => end,
         });
         if block.order == Order::Race {
-            // The later branches run only up to just before this one's end.
+            // The later branches run only up to just before this one's end, so no condition holds.
             block.now = block.now.min(end.saturating_sub(1));
+            self.conditions.are_suspended = true;
         }
     }
 
@@ -152,13 +155,18 @@ impl<'a> Walk<'a> {
             self.cursor.nodes.get(place + 1).is_some_and(|next| next.depth > node.depth);
         // In a block that has begun, a step lacks a node only if the code has just added it.
         let start = if has_begun { now } else { node.began };
-        core::mem::replace(&mut self.block, Block::new(order, place, start, now))
+        let was_suspended = self.conditions.are_suspended;
+        let inner = Block { was_suspended, ..Block::new(order, place, start, now) };
+        core::mem::replace(&mut self.block, inner)
     }
 
     /// Goes back to the `outer` block, and says when the inner one ended, if it has.
     #[inline]
     pub fn close_block(&mut self, outer: Block) -> Option<u64> {
         let block = core::mem::replace(&mut self.block, outer);
+        if block.order == Order::Race {
+            self.conditions.are_suspended = block.was_suspended;
+        }
         let end = match block.order {
             Order::Race if block.end.is_some() => block.end,
             _ if block.is_any_waiting => None,
@@ -237,6 +245,16 @@ impl Block {
     #[inline]
     fn new(order: Order, parent: usize, start: u64, now: u64) -> Self {
         let next_place = parent + 1;
-        Self { order, parent, met: 0, next_place, start, now, end: None, is_any_waiting: false }
+        Self {
+            order,
+            parent,
+            met: 0,
+            next_place,
+            start,
+            now,
+            end: None,
+            is_any_waiting: false,
+            was_suspended: false,
+        }
     }
 }

@@ -155,7 +155,13 @@ impl<G: Game> World<G> {
             self.cx.fail(failure);
             return self.skip_tick();
         }
-        if self.cx.state.phase == (Phase::BeforeTick { has_rewound: true }) {
+        let state = &mut self.cx.state;
+        if state.phase == (Phase::BeforeTick { has_rewound: true }) {
+            return self.skip_tick();
+        }
+        // The hook has gone to a moment within a hit-stop.
+        if state.hit_stop > 0 && state.shift.is_some() {
+            state.hit_stop -= 1;
             return self.skip_tick();
         }
         let span = self.cx.state.steps.take();

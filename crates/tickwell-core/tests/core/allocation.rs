@@ -175,3 +175,46 @@ fn taps_and_touches_that_a_pause_menu_claims_do_not_pile_up() {
     let grown = BYTES.get().wrapping_sub(before) as i64;
     assert!(grown < 10_000, "{grown} bytes more");
 }
+
+#[test]
+fn a_steady_frame_with_scripts_effects_and_hit_stop_allocates_nothing() {
+    struct Swarm(f32, u64);
+    impl Game for Swarm {
+        fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+            (0..50).for_each(|number| _ = cx.start_script(&Note(number)));
+            Ok(())
+        }
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            tick.run_scripts(|Note(number), script| {
+                script.forever(|script| {
+                    script.together(|script| {
+                        script.tween(&mut self.0, 1.0, ms(70), Ease::Linear);
+                        script.with(|_| number, |script, it| script.wait(ms(9 * u64::from(it))));
+                    });
+                    script.once(|tick| tick.emit(number));
+                    script.once(|tick| tick.hit_stop((number == 40).into()));
+                });
+            });
+        }
+
+        fn frame(&mut self, frame: &mut FrameContext<Self>) {
+            while frame.take_effect::<u32>().is_some() {
+                self.1 += 1;
+            }
+        }
+    }
+    let clock = ManualClock::new();
+    let mut game = Loop::start(Swarm(0.0, 0), clock.clone(), Settings::new()).unwrap();
+    let mut allocations_in = |frames| {
+        let before = ALLOCATIONS.get();
+        for _ in 0..frames {
+            clock.advance(ms(17));
+            game.frame(|_, _| {});
+        }
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations_in(3000) > 0);
+    assert_eq!(allocations_in(1000), 0);
+    assert!(game.game().1 > 10_000);
+}

@@ -47,7 +47,7 @@ impl Overlay {
         }
         match frame.playback() {
             Some(playback) => {
-                banner::draw(self.banner.get_or_insert_default(), window, frame.ticks(), playback)
+                banner::draw(self.banner.get_or_insert_default(), window, playback.tick, playback)
             }
             None => self.banner = None,
         }

@@ -35,10 +35,13 @@ const PART_BYTES: usize = 512 << 10;
 /// impl Game for Quest {
 ///     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
 ///         let file = || SaveFile::new("quick.save", 1);
-///         if input.pressed(Key::F5) {
-///             file().save(cx, self)?;
-///         } else if input.pressed(Key::F4) {
-///             *self = file().load(cx)?;
+///         let outcome = match (input.pressed(Key::F2), input.pressed(Key::F4)) {
+///             (true, _) => file().save(cx, self),
+///             (_, true) => file().load(cx).map(|saved| *self = saved),
+///             _ => Ok(()),
+///         };
+///         if let Err(error) = outcome {
+///             eprintln!("{error}");
 ///         }
 ///         Ok(())
 ///     }
@@ -82,8 +85,7 @@ impl SaveFile {
     /// As [`save`](Self::save), for a state that you have encoded in a format of your own choice.
     pub fn save_encoded<G>(&self, cx: &mut Context<G>, state: &[u8]) -> Result<(), SaveError> {
         let save = cx.make_save(self.version, state)?;
-        let counts = cx.counts();
-        let written = cx.recorded(|| if counts { self.write(&save) } else { Ok(()) });
+        let written = cx.recorded(|| self.write(&save));
         written.map_err(unrecorded)?.map_err(|problem| SaveError::File(problem.into()))
     }
 

@@ -17,6 +17,8 @@ mod programs;
 mod recording;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod reporter;
+#[cfg(feature = "files")]
+mod saving;
 #[cfg(unix)]
 mod signals;
 mod trace;

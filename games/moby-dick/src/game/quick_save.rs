@@ -1,4 +1,4 @@
-//! F5 saves the voyage under way, and F9 goes back to it, also in a later run.
+//! F2 saves the voyage under way, and F4 goes back to it, also in a later run.
 
 use serde::{Deserialize, Serialize};
 use tickwell::{Context, Event, Input, Key, SaveError, SaveFile, States};
@@ -43,8 +43,8 @@ impl MobyDick {
         let pressed =
             |key| input.pressed(key) && self.bindings().pressed_by(&Event::press(key)).is_none();
         let is_at_sea = self.screen() == Screen::Play;
-        let saves = pressed(Key::F5) && is_at_sea;
-        let loads = pressed(Key::F9) && (is_at_sea || self.screen().can_start_voyage());
+        let saves = pressed(Key::F2) && is_at_sea;
+        let loads = pressed(Key::F4) && (is_at_sea || self.screen().can_start_voyage());
         if !(saves || loads) || self.planner().is_some() {
             return;
         }
@@ -60,7 +60,7 @@ impl MobyDick {
         let (outcome, done, failed) = match saves {
             true => (
                 self.quick_save(&file, cx),
-                "The voyage is saved. F9 goes back to it.",
+                "The voyage is saved. F4 goes back to it.",
                 "Not saved",
             ),
             false => (self.quick_load(&file, cx), "Back at the saved voyage.", "Not loaded"),

@@ -9,6 +9,7 @@ mod names;
 mod picture;
 mod program;
 mod replays;
+mod saving;
 mod screens;
 mod session;
 mod settings;

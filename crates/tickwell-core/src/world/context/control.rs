@@ -30,7 +30,7 @@ impl<G> Context<G> {
         self.change(task, Status::Ended, Via::Task)
     }
 
-    /// Whether a timer, a script or a task has yet to end. A paused one has.
+    /// Whether a timer, a script or a task has yet to end. A paused one is still alive.
     pub fn is_alive(&self, task: TaskId) -> bool {
         match task.0 {
             Kind::GameTimer(_) | Kind::RealTimer(_) => self.remaining(task).is_some(),
@@ -135,8 +135,9 @@ impl<G> Context<G> {
     /// Gives a task that has just been added the status of its `owner`'s scope.
     #[inline]
     pub(super) fn adopt(&mut self, kind: Kind, owner: Owner) -> TaskId {
-        if owner.status != Status::Running {
-            self.change(TaskId(kind), owner.status, Via::Group);
+        let status = if self.scheduler.is_declaring { Status::Ended } else { owner.status };
+        if status != Status::Running {
+            self.change(TaskId(kind), status, Via::Group);
         }
         TaskId(kind)
     }

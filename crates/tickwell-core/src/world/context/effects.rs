@@ -131,7 +131,10 @@ impl<G> Context<G> {
     }
 
     /// Whether this run of the tick counts. It does not if the tick has run before, as in a
-    /// rollback. Ask before doing anything that must happen once and is no [effect](Self::emit).
+    /// rollback. Ask before doing what must happen once for each tick, such as writing a log.
+    ///
+    /// For what depends on the input, use an [effect](Self::emit): a tick that runs again may do
+    /// something that it did not do the first time.
     pub fn counts(&self) -> bool {
         self.effects.rollback.is_none_or(|it| it.tick > it.newest)
     }

@@ -21,11 +21,12 @@ use crate::time::Steps;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotError {
-    /// It was asked for in the middle of a tick.
+    /// It was asked for in a tick, or in a frame that has had to leave a tick's timers for the next.
     InTick,
     /// The task of this name holds a closure that cannot be copied.
     Closure(&'static str),
-    /// The snapshot holds a task of this name, whose closure this run has never started.
+    /// The snapshot holds a task of this name, whose closure this run has never started, or cannot
+    /// tell from others of that name.
     UnknownTask(String),
 }
 
@@ -43,8 +44,8 @@ impl fmt::Display for SnapshotError {
             ),
             Self::UnknownTask(name) => write!(
                 f,
-                "it holds a task {name:?} that this game does not have: name its closure in the \
-                 start hook, with `Context::declare`"
+                "it holds a task {name:?} that this run lacks, or cannot tell from others of that \
+                 name: give it a name of its own, and start or `Context::declare` it in the start hook"
             ),
         }
     }
@@ -241,8 +242,8 @@ impl<G> Context<G> {
     /// }
     /// ```
     pub fn declare<T>(&mut self, start: impl FnOnce(&mut Self) -> T) {
-        let group = self.new_group();
-        self.in_group(group, start);
-        self.cancel_group(group);
+        let outer = core::mem::replace(&mut self.scheduler.is_declaring, true);
+        start(self);
+        self.scheduler.is_declaring = outer;
     }
 }

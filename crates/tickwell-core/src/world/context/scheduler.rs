@@ -27,6 +27,8 @@ pub(crate) struct Scheduler<G> {
     pub(super) pauses: BTreeMap<TaskKey, Pauses>,
     /// The owner of new tasks that name no group.
     pub(super) owner: Owner,
+    /// Whether new tasks end at once, since only their closures are wanted.
+    pub(super) is_declaring: bool,
     /// The timer that is firing for the last time. It is kept, paused, in case it moves itself.
     pub(super) in_last_firing: Option<TaskId>,
     /// How many frames in a row have had to leave real-time timers for the next.
@@ -43,6 +45,7 @@ impl<G> Default for Scheduler<G> {
             jobs: Jobs::default(),
             pauses: BTreeMap::new(),
             owner: Owner::default(),
+            is_declaring: false,
             in_last_firing: None,
             real_timer_cuts: 0,
         }

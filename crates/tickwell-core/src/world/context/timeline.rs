@@ -52,6 +52,7 @@ pub(crate) struct Timeline {
 impl Timeline {
     pub fn is_consistent(&self) -> bool {
         self.messages.len() <= Envelope::MAX_WAITING
+            && self.slow_motion.is_none_or(|(speed, _)| speed != Speed::ZERO)
     }
 
     /// About how much memory its messages take. The figure is the same on every platform.
@@ -106,6 +107,12 @@ impl State {
         self.hit_stop > 0 || matches!(self.picture, Picture::Backwards | Picture::Oldest)
     }
 
+    /// Whether a history is being rewound, and has not come to its oldest state.
+    #[inline]
+    pub fn runs_backwards(&self) -> bool {
+        self.picture == Picture::Backwards && self.clock.is_running()
+    }
+
     #[inline]
     pub fn end_slow_motion_by(&mut self, now: GameInstant) {
         if self.slow_motion_ends.is_some_and(|end| end <= now) {
@@ -149,8 +156,13 @@ impl<G> Context<G> {
     ///
     /// It multiplies with [`set_speed`](Self::set_speed) and with the overlay's keys, and changes
     /// neither. It ends with a tick. To end it at once, give a length of zero.
+    ///
+    /// At a speed of zero it would never end, so the game fails: use [`hit_stop`](Self::hit_stop).
     #[doc(alias("bullet_time", "time_scale"))]
     pub fn slow_motion(&mut self, speed: Speed, lasting: Duration) {
+        if speed == Speed::ZERO && !lasting.is_zero() {
+            return self.fail("slow motion at speed 0 would never end: use `hit_stop`");
+        }
         let end = self.state.now + lasting;
         self.state.set_slow_motion((!lasting.is_zero()).then_some((speed, end)));
     }

@@ -98,6 +98,10 @@ impl<G> FrameContext<'_, G> {
         door: &mut Door,
         meter: &mut Meter,
     ) {
+        // Those that are due have been put back by the rewind, and have fired before.
+        if self.cx.state.runs_backwards() {
+            return;
+        }
         let cuts = core::mem::take(&mut self.cx.scheduler.real_timer_cuts);
         let options = PopOptions {
             keeps_last: self.cx.state.rules.timer_outlives_last_firing(),

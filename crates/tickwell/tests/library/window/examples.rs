@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use desktop::{Desktop, Picture, Program, WindowId, wait_for};
+use tempfile::TempDir;
 
 use crate::programs::built;
 
@@ -16,14 +17,18 @@ struct Example {
     program: Program,
     window: WindowId,
     desktop: Desktop,
+    /// Its working folder.
+    folder: TempDir,
 }
 
 impl Example {
     fn open(name: &str, title: &str) -> Self {
         let file = built(name);
         let desktop = Desktop::start();
-        let (program, window) = desktop.open(file, &[], title);
-        let example = Self { program, window, desktop };
+        let folder = TempDir::new().unwrap();
+        let program = Program::start(desktop.command(file).current_dir(&folder));
+        let window = desktop.find(title);
+        let example = Self { program, window, desktop, folder };
         example.until("a picture", |picture| picture.pixels.contains(&PAPER));
         example
     }
@@ -141,4 +146,50 @@ fn the_turn_based_opponent_moves_without_focus() {
     });
     assert_eq!(game.desktop.xdotool("getwindowfocus"), other.to_string());
     game.program.wait_until_idle();
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn the_boss_glides_to_the_centre_fires_and_flees() {
+    let arena = Example::open("boss", "Boss");
+    arena.until("the boss in the centre, and a shot", |picture| {
+        picture.at(320, 150) == RED && picture.pixels.contains(&AMBER)
+    });
+    arena.until("the boss to leave", |picture| picture.at(320, 150) != RED);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn each_hit_is_heard_once_even_if_it_is_made_in_a_hit_stop() {
+    let dojo = Example::open("hit_stop", "Hit-stop");
+    dojo.desktop.xdotool("key --delay 60 space space");
+    wait_for("two thuds", || (dojo.program.output() == "thud 1\nthud 2\n").then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_held_key_rewinds_the_skater_to_where_it_began() {
+    let rink = Example::open("rewind", "Rewind");
+    let is_at_start = |picture: &Picture| [306, 334].map(|x| picture.at(x, 200)) == [BLUE; 2];
+    rink.desktop.xdotool("keydown Right");
+    rink.until("the skater at the edge", |picture| picture.at(620, 200) == BLUE);
+    rink.desktop.xdotool("keyup Right keydown r");
+    rink.until("the skater at the start", is_at_start);
+    rink.desktop.xdotool("keyup r keydown Left");
+    rink.until("play to go on", |picture| picture.at(20, 200) == BLUE);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn a_loaded_save_has_the_fuses_that_were_saved() {
+    let quarry = Example::open("saving", "Saving");
+    let charges = |picture: &Picture| picture.pixels.iter().filter(|it| **it == RED).count();
+    quarry.desktop.xdotool("key s");
+    wait_for("the file", || quarry.folder.path().join("quarry.save").exists().then_some(()));
+    quarry.desktop.xdotool("key space");
+    quarry.until("a charge", |picture| charges(picture) > 0);
+    quarry.desktop.xdotool("key s");
+    quarry.until("the blast", |picture| charges(picture) == 0);
+    quarry.desktop.xdotool("key l");
+    quarry.until("the charge again", |picture| charges(picture) > 0);
 }
