@@ -20,7 +20,7 @@ impl<G> Context<G> {
     pub fn make_save(&self, version: u32, state: &[u8]) -> Result<Vec<u8>, SaveError> {
         self.expect_no_tick()?;
         let moment = self.moment(Extent::TicksAndFrames)?.rename_closures(|id| {
-            let namesakes = || self.closures.from_start_named(id.name);
+            let namesakes = || self.closures.started_with_name(id.name);
             let nth = namesakes().position(|it| it == id).ok_or(SaveError::Undeclared(id.name))?;
             Ok::<_, SaveError>(ClosureName {
                 task: id.name.into(),
@@ -52,7 +52,7 @@ impl<G> Context<G> {
             return Err(SaveError::Newer);
         }
         let moment = moment.rename_closures(|ClosureName { task, nth, among }| {
-            let namesakes = || self.closures.from_start_named(&task);
+            let namesakes = || self.closures.started_with_name(&task);
             let id = namesakes().nth(nth).filter(|_| namesakes().count() == among);
             id.ok_or(SnapshotError::UnknownTask(task))
         })?;

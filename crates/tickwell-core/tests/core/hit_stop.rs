@@ -123,7 +123,8 @@ struct Boxer(Option<Snapshot<()>>, bool);
 impl Game for Boxer {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.hit_stop(5);
-        Ok(self.0 = Some(cx.snapshot(&())?))
+        self.0 = Some(cx.snapshot(&())?);
+        Ok(())
     }
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {

@@ -181,7 +181,8 @@ struct Traveller {
 impl Game for Traveller {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.schedule_real(Schedule::every_millis(50), |it, _, _| it.beats += 1);
-        Ok(self.other = Some(cx.snapshot(&())?))
+        self.other = Some(cx.snapshot(&())?);
+        Ok(())
     }
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {

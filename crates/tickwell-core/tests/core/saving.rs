@@ -169,8 +169,10 @@ fn a_foreign_or_newer_save_is_refused_for_that_reason_and_changes_nothing() {
     let ours = |version, state: &'static [u8]| {
         let save = Rc::new(RefCell::new(vec![]));
         let slot = Rc::clone(&save);
-        let game =
-            Busy::new(move |_, _, cx| Ok(*slot.borrow_mut() = cx.make_save(version, state)?));
+        let game = Busy::new(move |_, _, cx| {
+            slot.replace(cx.make_save(version, state)?);
+            Ok(())
+        });
         sums_of(game, Settings::new(), 1);
         save.take()
     };

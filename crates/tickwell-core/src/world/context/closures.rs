@@ -123,7 +123,7 @@ impl<G> Closures<G> {
     }
 
     /// The start hook's closures of one name, in order. A save tells them apart by their places here.
-    pub fn from_start_named(&self, name: &str) -> impl Iterator<Item = ClosureId> {
+    pub fn started_with_name(&self, name: &str) -> impl Iterator<Item = ClosureId> {
         let from_start = self.list.iter().take(self.from_start.unwrap_or(usize::MAX));
         from_start.map(|(id, _)| *id).filter(move |id| id.name == name)
     }
