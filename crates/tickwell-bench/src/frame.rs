@@ -1,33 +1,15 @@
 //! What the loop itself costs in a frame, with all accounting on.
 
-use std::cell::Cell;
-use std::hint::black_box;
-use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use tickwell::host::{Loop, Wake};
+use tickwell::host::Loop;
 use tickwell::prelude::*;
-use tickwell::{Clock, RealInstant, SystemClock};
 
 use crate::allocations::tally;
 use crate::figures::{Row, percentile};
+use crate::hurried::Hurried;
 
 const TURNS: usize = 15;
-
-/// Reads the real clock, to pay what that costs, but tells a time that jumps to each deadline. So
-/// every frame is an ordinary one at 60 Hz, with its one tick, and nothing waits.
-#[derive(Clone, Default)]
-struct Hurried {
-    clock: SystemClock,
-    time: Rc<Cell<RealInstant>>,
-}
-
-impl Clock for Hurried {
-    fn now(&self) -> RealInstant {
-        black_box(self.clock.now());
-        self.time.replace(self.time.get() + Duration::from_nanos(30))
-    }
-}
 
 struct Counters(Vec<u64>);
 
@@ -49,12 +31,7 @@ fn measure((case, tasks, frames): (&str, usize, u32)) -> Result<Row, Failure> {
     let mut game = Loop::start(Counters(vec![0; tasks]), clock.clone(), Settings::new())?;
     let mut turn = || {
         let began = Instant::now();
-        for _ in 0..frames {
-            if let Wake::At(deadline) = game.next_frame() {
-                clock.time.set(deadline);
-            }
-            game.frame(|game, frame| _ = black_box((game, frame)));
-        }
+        (0..frames).for_each(|_| clock.run_next_frame(&mut game));
         began.elapsed().as_nanos() as f64 / f64::from(frames)
     };
     turn();

@@ -1,56 +1,103 @@
 //! The delay from a press to the vblank at which it is first seen, on a simulated display.
 //!
-//! The display runs at 59.94 Hz and the ticks at 60, so that a run passes through every phase
-//! between them. Frames cost 4 ± 1 ms, and the present blocks until the next vblank.
+//! Ticks run at 60 Hz. Frames cost 4 ± 1 ms, and the present blocks until the next vblank.
 
 use std::time::Duration;
 
 use tickwell::host::{Loop, Wake};
 use tickwell::prelude::*;
-use tickwell::{Clock, Delivery, ManualClock, Random, RealInstant};
+use tickwell::{Clock, Delivery, ManualClock, Random, RealInstant, TickSync};
 
-use crate::figures::{Row, percent, percentile};
+use crate::figures::{Row, mean, percent, percentile};
 
 const PRESSES: usize = 5000;
 
-/// Moves one step for each press.
-#[derive(Default)]
-struct Steps(Interpolated<f64>);
+/// Moves one step for each press, both in ticks and in frames.
+#[derive(Clone, Default)]
+struct Steps {
+    in_ticks: Interpolated<f64>,
+    in_frames: f64,
+    looks_ahead: bool,
+}
 
 impl Game for Steps {
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        cx.set_look_ahead(self.looks_ahead);
+        Ok(())
+    }
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        self.0.set(tick, self.0.get() + f64::from(tick.input().presses(Key::Space)));
+        self.in_ticks.set(tick, self.in_ticks.get() + f64::from(tick.input().presses(Key::Space)));
+    }
+
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        self.in_frames += f64::from(frame.input().presses(Key::Space));
     }
 }
 
+/// What a subject draws.
+#[derive(Clone, Copy, PartialEq)]
+enum Picture {
+    VariableStep,
+    LastTick,
+    Interpolated,
+    LookAhead,
+}
+
 pub fn run() -> Result<Vec<Row>, Failure> {
+    let ntsc = Rate::new(60_000, 1001)?;
     let mut rows = Vec::new();
+    let hosted = || Settings::new().tick_sync(TickSync::InPhase);
+    for (case, display) in
+        [("59.94", ntsc), ("60", Rate::hz(60)), ("75", Rate::hz(75)), ("144", Rate::hz(144))]
+    {
+        for (subject, settings, picture) in [
+            ("plain", Settings::new(), Picture::VariableStep),
+            ("default", hosted(), Picture::Interpolated),
+            ("locked", hosted().tick_sync(TickSync::Locked), Picture::Interpolated),
+            ("look_ahead", hosted(), Picture::LookAhead),
+            ("plain_low_latency", Settings::new().low_latency(true), Picture::VariableStep),
+            ("look_ahead_low_latency", hosted().low_latency(true), Picture::LookAhead),
+        ] {
+            rows.push(Row {
+                case: case.into(),
+                subject,
+                metrics: simulate(display, settings, picture)?,
+            });
+        }
+    }
+    // At 59.94 Hz a run passes through every phase between the frames and the ticks.
     for (case, low_latency) in [("usual", false), ("low_latency", true)] {
-        for (subject, delivery, interpolated) in [
-            ("by_timestamp", Delivery::ByTimestamp, false),
-            ("by_timestamp_interpolated", Delivery::ByTimestamp, true),
-            ("next_tick", Delivery::NextTick, false),
-            ("next_tick_interpolated", Delivery::NextTick, true),
+        for (subject, delivery, picture) in [
+            ("by_timestamp", Delivery::ByTimestamp, Picture::LastTick),
+            ("by_timestamp_interpolated", Delivery::ByTimestamp, Picture::Interpolated),
+            ("next_tick", Delivery::NextTick, Picture::LastTick),
+            ("next_tick_interpolated", Delivery::NextTick, Picture::Interpolated),
         ] {
             let settings = Settings::new().delivery(delivery).low_latency(low_latency);
             rows.push(Row {
                 case: case.into(),
                 subject,
-                metrics: simulate(settings, interpolated)?,
+                metrics: simulate(ntsc, settings, picture)?,
             });
         }
     }
     Ok(rows)
 }
 
-fn simulate(settings: Settings, interpolated: bool) -> Result<Vec<(&'static str, f64)>, Failure> {
+fn simulate(
+    display: Rate,
+    settings: Settings,
+    picture: Picture,
+) -> Result<Vec<(&'static str, f64)>, Failure> {
     let clock = ManualClock::new();
-    let display = Rate::new(60_000, 1001)?;
     let mut random = Random::new(1);
     let mut micros = |from: i32, to: i32| Duration::from_micros(random.range(from..=to) as u64);
     let millis = |span: Duration| span.as_secs_f64() * 1e3;
-    let mut game = Loop::start(Steps::default(), clock.clone(), settings)?;
-    game.set_display(Some(Rate::hz(60)));
+    let steps = Steps { looks_ahead: picture == Picture::LookAhead, ..Steps::default() };
+    let mut game = Loop::start(steps, clock.clone(), settings)?;
+    // It claims a whole number, as many do.
+    game.set_display(Some(Rate::hz(display.as_hz().round() as u32)));
     // The first press comes once the loop has found the display's phase.
     let mut press = RealInstant::ZERO + Duration::from_secs(5);
     let mut sent = false;
@@ -68,7 +115,11 @@ fn simulate(settings: Settings, interpolated: bool) -> Result<Vec<(&'static str,
         }
         let mut shown = 0.0;
         game.frame(|steps, frame| {
-            shown = if interpolated { steps.0.at(frame) } else { steps.0.get() };
+            shown = match picture {
+                Picture::VariableStep => steps.in_frames,
+                Picture::LastTick => steps.in_ticks.get(),
+                Picture::Interpolated | Picture::LookAhead => steps.in_ticks.at(frame),
+            };
             clock.advance(micros(3000, 5000));
         });
         while display.span_of(refreshes) <= clock.now().since_start() {
@@ -86,7 +137,7 @@ fn simulate(settings: Settings, interpolated: bool) -> Result<Vec<(&'static str,
         }
     }
     Ok(vec![
-        ("mean_ms", delays.iter().sum::<f64>() / delays.len() as f64),
+        ("mean_ms", mean(&delays)),
         ("p99_ms", percentile(&mut delays, 99.0)),
         ("input_age_p99_ms", percentile(&mut ages, 99.0)),
         ("missed_percent", percent(refreshes as usize - ages.len(), refreshes as usize)),

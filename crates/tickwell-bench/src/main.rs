@@ -5,6 +5,7 @@ mod budget;
 mod figures;
 mod frame;
 mod growth;
+mod hurried;
 mod latency;
 mod pacing;
 mod plot;
@@ -13,13 +14,14 @@ mod replay;
 mod scripts;
 mod soak;
 mod timers;
+mod window;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Measures Tickwell beside its peers. Each benchmark but `soak` takes under a minute.
+/// Measures Tickwell beside its peers. Each benchmark takes about a minute or less, unless it says so.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
@@ -39,6 +41,10 @@ enum Bench {
     Pacing,
     /// The delay from a press to the picture that shows it, on a simulated display
     Latency,
+    /// How soon the README's square answers real keys on Xvfb, beside a plain loop; takes a few minutes
+    Square,
+    /// How right the moments of real presses are on Xvfb, while frames are slow
+    Stamps,
     /// The cost of a firing, among a thousand to a million timers
     Timers,
     /// What the loop itself costs in a frame
@@ -58,6 +64,9 @@ enum Bench {
 }
 
 fn main() -> ExitCode {
+    if let Some(subject) = window::Subject::of_this_process() {
+        return exit_code(subject.run());
+    }
     let Arguments { bench, json, plot } = Arguments::parse();
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, so its figures mean little; use --release");
@@ -65,6 +74,8 @@ fn main() -> ExitCode {
     let rows = match bench {
         Bench::Pacing => pacing::run(),
         Bench::Latency => latency::run(),
+        Bench::Square => window::square(),
+        Bench::Stamps => window::stamps(),
         Bench::Timers => timers::run(),
         Bench::Frame => frame::run(),
         Bench::Scripts => scripts::run(),
@@ -79,7 +90,11 @@ fn main() -> ExitCode {
         let Some(file) = plot else { return Ok(()) };
         Ok(tickwell::host::write_output(file, plot::svg(&rows))?)
     });
-    match shown {
+    exit_code(shown)
+}
+
+fn exit_code(outcome: Result<(), tickwell::Failure>) -> ExitCode {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("tickwell-bench: {error}");

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
+use spin_sleep::{SpinSleeper, SpinStrategy};
 use tickwell::host::Waiter;
 use tickwell::{Clock, Failure, Rate, RealInstant, SystemClock};
 
@@ -12,6 +13,9 @@ use crate::figures::{Row, percent, percentile};
 const CASES: [(u32, u32); 2] = [(60, 20), (240, 7)];
 /// A turn lasts half a second, so that all subjects meet the same background load.
 const TURNS_A_SECOND: u32 = 2;
+
+/// spin_sleep's default of 125 µs is less than a sleep oversleeps on a virtual machine.
+const TUNED_SPIN_NANOS: u32 = 250_000;
 
 struct Subject {
     name: &'static str,
@@ -66,10 +70,13 @@ pub fn run() -> Result<Vec<Row>, Failure> {
     for (hertz, turns) in CASES {
         eprintln!("Waiting at {hertz} Hz...");
         let mut waiter = Waiter::new(clock);
+        let tuned =
+            SpinSleeper::new(TUNED_SPIN_NANOS).with_spin_strategy(SpinStrategy::SpinLoopHint);
         let mut subjects = vec![
             Subject::new("tickwell", move |deadline| _ = waiter.wait_until(deadline)),
             Subject::new("sleep", move |deadline| std::thread::sleep(deadline - clock.now())),
             Subject::new("spin_sleep", move |deadline| spin_sleep::sleep(deadline - clock.now())),
+            Subject::new("spin_sleep_tuned", move |deadline| tuned.sleep(deadline - clock.now())),
         ];
         if let Ok(delay) = sdl {
             let wait =

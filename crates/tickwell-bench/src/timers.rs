@@ -9,10 +9,12 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use hierarchical_hash_wheel_timer::wheels::{cancellable, quad_wheel};
-use tickwell::{Failure, Random, Schedule, Timers};
+use tickwell::host::Loop;
+use tickwell::{Context, Failure, Game, Random, Rate, Schedule, Settings, Timers};
 
 use crate::allocations::tally;
 use crate::figures::{Row, percentile};
+use crate::hurried::Hurried;
 
 const FRAME_MS: u32 = 20;
 const TURNS: usize = 7;
@@ -67,6 +69,37 @@ fn tickwell(repeats: &[Repeat]) -> Subject {
     })
 }
 
+struct Closures {
+    repeats: Vec<Repeat>,
+    fired: Fired,
+}
+
+impl Game for Closures {
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        for repeat in std::mem::take(&mut self.repeats) {
+            let id = repeat.id;
+            cx.every(repeat.period(), move |game, _| game.fired.add(id))?;
+        }
+        Ok(())
+    }
+}
+
+/// A whole loop, with a closure for each timer. It reads the real clock to account for their cost.
+fn tickwell_closures(repeats: &[Repeat]) -> Subject {
+    let clock = Hurried::default();
+    let game = Closures { repeats: repeats.to_vec(), fired: Fired::default() };
+    let rate = Rate::hz(1000 / FRAME_MS);
+    let settings = Settings::new().tick_rate(rate).catch_up_limit(Duration::MAX);
+    let mut game = Loop::start(game, clock.clone(), settings).expect("a start");
+    game.frame(|_, _| {});
+    Box::new(move |fired| {
+        let before = game.game().fired;
+        clock.run_next_frame(&mut game);
+        fired.count += game.game().fired.count - before.count;
+        fired.sum += game.game().fired.sum - before.sum;
+    })
+}
+
 /// As lean as a heap can be: entries of 16 bytes, changed in place, and no cancelling.
 fn binary_heap(repeats: &[Repeat]) -> Subject {
     let entries = repeats.iter().map(|&repeat| Reverse((u64::from(repeat.period_ms), repeat)));
@@ -117,8 +150,9 @@ fn cancellable_wheel(repeats: &[Repeat]) -> Subject {
 
 type Make = fn(&[Repeat]) -> Subject;
 
-const SUBJECTS: [(&str, Make); 4] = [
+const SUBJECTS: [(&str, Make); 5] = [
     ("tickwell", tickwell),
+    ("tickwell_closures", tickwell_closures),
     ("binary_heap", binary_heap),
     ("wheel", wheel),
     ("cancellable_wheel", cancellable_wheel),

@@ -46,7 +46,7 @@ pub use input::{
     Preedit, Scroll, Stick, Timed, Touch, TouchPhase, Vec2, Viewport,
 };
 pub use message::{Message, SendError};
-pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange};
+pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange, TickSync};
 pub use random::Random;
 pub use replay::{
     About, Command, Diverged, Ending, Playback, Replay, ReplayError, Summary, checksum,

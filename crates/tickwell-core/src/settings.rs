@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use crate::input::Delivery;
-use crate::pace::{FrameRate, Inactive};
+use crate::pace::{FrameRate, Inactive, TickSync};
 use crate::replay::{Header, Rules};
 use crate::time::Rate;
 
@@ -22,6 +22,7 @@ pub struct Settings {
     seed: Option<u64>,
     pub(crate) frame_rate: FrameRate,
     pub(crate) low_latency: bool,
+    pub(crate) tick_sync: Option<TickSync>,
     pub(crate) unfocused: Inactive,
     pub(crate) hidden: Inactive,
     pub(crate) stall_limit: Duration,
@@ -38,6 +39,7 @@ impl Default for Settings {
             seed: None,
             frame_rate: FrameRate::default(),
             low_latency: false,
+            tick_sync: None,
             unfocused: Inactive::Run,
             hidden: Inactive::Pause,
             stall_limit: Duration::from_millis(250),
@@ -69,6 +71,11 @@ impl Settings {
     /// default, because a frame that costs far more than those before it then misses its vblank.
     pub fn low_latency(self, low_latency: bool) -> Self {
         Self { low_latency, ..self }
+    }
+
+    /// How ticks are fitted to a display that has their rate, or nearly so.
+    pub fn tick_sync(self, tick_sync: TickSync) -> Self {
+        Self { tick_sync: Some(tick_sync), ..self }
     }
 
     /// Which tick an event goes to. By default it goes by its timestamp.
@@ -125,6 +132,11 @@ impl Settings {
     /// Sets the seed, unless it has been set. This is for hosts.
     pub fn or_seed(self, seed: u64) -> Self {
         Self { seed: self.seed.or(Some(seed)), ..self }
+    }
+
+    /// Sets [`tick_sync`](Self::tick_sync), unless it has been set. This is for hosts.
+    pub fn or_tick_sync(self, tick_sync: TickSync) -> Self {
+        Self { tick_sync: self.tick_sync.or(Some(tick_sync)), ..self }
     }
 
     pub(crate) fn header(&self) -> Header {

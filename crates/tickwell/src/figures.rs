@@ -36,12 +36,14 @@ pub struct Figures {
     dropped: Duration,
     gaps: Percentiles,
     costs: Percentiles,
+    press_to_present: Percentiles,
+    is_look_ahead_too_costly: bool,
     ticks_per_frame: f64,
     most_ticks: u64,
     task_history: TaskHistory,
 }
 
-/// The spread of some times. Each is one of those times, or zero if there were none.
+/// The spread of some times. All are zero if there were none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Percentiles {
@@ -68,12 +70,13 @@ impl Figures {
         let is_paused = frame.is_paused() || frame.playback().is_some_and(|it| it.paused);
         self.budget = frame.rate().map(Rate::period);
         self.dropped = report.dropped;
+        self.is_look_ahead_too_costly = report.look_ahead_too_costly;
         if report.frames > self.seen {
             self.take_frames(report);
             let is_due = report.elapsed >= self.refresh_at;
             // While paused, no later frame may come to bring the numbers up to date.
             if is_due || is_paused {
-                self.refresh();
+                self.refresh(report);
                 self.task_history.read(report);
             }
             if is_due {
@@ -105,6 +108,11 @@ impl Figures {
     /// The time that the work of a frame took, over the last 256 frames.
     pub fn costs(&self) -> Percentiles {
         self.costs
+    }
+
+    /// The time [from a press to its present](Report::press_to_present), over the whole run.
+    pub fn press_to_present(&self) -> Percentiles {
+        self.press_to_present
     }
 
     /// The mean over the last 256 frames.
@@ -145,7 +153,10 @@ impl Figures {
         self.seen = report.frames;
     }
 
-    fn refresh(&mut self) {
+    fn refresh(&mut self, report: &Report) {
+        let [p50, p95, p99, max] =
+            [50.0, 95.0, 99.0, 100.0].map(|percent| report.press_to_present.percentile(percent));
+        self.press_to_present = Percentiles { p50, p95, p99, max };
         self.gaps = Percentiles::of(self.frames().map(|it| it.gap).filter(|gap| !gap.is_zero()));
         self.costs = Percentiles::of(self.frames().map(|it| it.cost));
         let ticks = || self.frames.iter().map(|it| it.ticks);

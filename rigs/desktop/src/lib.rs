@@ -19,7 +19,8 @@ pub use program::Program;
 pub use sway::Sway;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, MOTION_NOTIFY_EVENT,
+    ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, KEY_PRESS_EVENT,
+    KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
@@ -193,6 +194,19 @@ impl Desktop {
             }
         }
         sent
+    }
+
+    /// Presses or releases the key with this X11 code at once, with no program to start first.
+    pub fn set_key(&self, code: u8, is_down: bool) {
+        let kind = if is_down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
+        let faked = self.connection.xtest_fake_input(kind, code, 0, 0, 0, 0, 0);
+        faked.and_then(|_| self.connection.flush()).expect("a server");
+    }
+
+    /// The blue of the first `width` pixels in one row of a window.
+    pub fn row(&self, window: WindowId, y: i16, width: u16) -> Vec<u8> {
+        let image = self.connection.get_image(ImageFormat::Z_PIXMAP, window.0, 0, y, width, 1, !0);
+        image.expect("a server").reply().expect("a window").data.into_iter().step_by(4).collect()
     }
 
     /// Changes the keyboard layout, with arguments for setxkbmap.

@@ -44,7 +44,7 @@ impl<G: Game> Loop<G> {
             (Key::F6, _) | (Key::Space, true) if is_paused => Command::Resume,
             (Key::F6, _) | (Key::Space, true) => Command::Pause,
             (Key::F7, false) => {
-                self.command(Command::Pause);
+                self.command_at(at, Command::Pause);
                 Command::StepTicks(1)
             }
             (Key::F7 | Key::ArrowRight, true) => Command::StepTicks(1),
@@ -56,9 +56,9 @@ impl<G: Game> Loop<G> {
         };
         match (command, playback) {
             (Command::SetSpeed(speed), None) => {
-                self.source.push(self.now(), Arrival::OverlaySpeed(speed));
+                self.source.push(at, Arrival::OverlaySpeed(speed));
             }
-            _ => self.command(command),
+            _ => self.command_at(at, command),
         }
         true
     }

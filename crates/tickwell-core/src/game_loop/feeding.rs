@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 
 use super::Loop;
+use super::inbox::Stamp;
 use super::source::Source;
 use crate::input::Event;
 use crate::message::{Envelope, SendError};
@@ -12,13 +13,21 @@ use crate::time::{Clock, Rate, RealInstant};
 use crate::world::Game;
 
 impl<G: Game> Loop<G> {
-    /// Passes on an event that has just happened.
+    /// Passes on an event that has just come, with no time of its own. If a later one from the keyboard
+    /// or the mouse turns out to have been made earlier than now, so was this.
     pub fn event(&mut self, event: Event) {
-        self.event_at(self.now(), event);
+        self.take_event(Stamp::ReceivedAt(self.now()), event);
     }
 
     /// Passes on an event that happened at a known moment of the loop's clock.
+    ///
+    /// Gamepads' events, other events and messages are merged by time. Within each the order is kept.
     pub fn event_at(&mut self, at: RealInstant, event: Event) {
+        self.take_event(Stamp::MadeAt(at), event);
+    }
+
+    fn take_event(&mut self, stamp: Stamp, event: Event) {
+        let at = stamp.instant();
         if self.take_debug_key(at, &event) {
             return;
         }
@@ -28,7 +37,7 @@ impl<G: Game> Loop<G> {
                 if !feed.is_typing() {
                     self.devices.early_text.note(&event);
                 }
-                self.meter.report.input_overflows += u64::from(!inbox.event(feed, at, event));
+                self.meter.report.input_overflows += u64::from(!inbox.event(feed, stamp, event));
             }
             (Source::Replay(_), Event::CloseRequested) => self.command(Command::Exit),
             // The game hears nothing, but the player may take over at any time.
@@ -36,8 +45,10 @@ impl<G: Game> Loop<G> {
         }
         if let Some(before) = self.devices.update_policy(&self.settings) {
             let suspends = self.devices.policy() == Inactive::Pause;
-            if suspends || before == Inactive::Pause {
-                self.source.push(at, Arrival::Suspended(suspends));
+            if let Source::Live(inbox) = &mut self.source
+                && (suspends || before == Inactive::Pause)
+            {
+                inbox.push_stamped(stamp, Arrival::Suspended(suspends));
             }
             self.choose_rate(at);
         }
@@ -106,6 +117,7 @@ impl<G: Game> Loop<G> {
     /// [`vblank`](Self::vblank) too if you can.
     pub fn presented(&mut self, at: RealInstant) {
         self.planner.pacer.presented(at);
+        self.press_delays.note_present(at, &mut self.meter.report.press_to_present);
         self.choose_rate(at);
         self.planner.pacer.plan(at);
         self.note_vblank();

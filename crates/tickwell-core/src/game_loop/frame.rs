@@ -6,10 +6,10 @@ use super::jobs::Mode;
 use super::open_frame::{OpenFrame, Stage};
 use super::source::Source;
 use super::{Loop, run_hooks};
-use crate::draw::Frame;
+use crate::input::Event;
 use crate::pace::Start;
 use crate::replay::{Arrival, Command};
-use crate::stats::{AccountId, FrameReport};
+use crate::stats::FrameReport;
 use crate::time::RealInstant;
 use crate::world::{Game, Outside, RecordedValues, Spent, TickOutcome};
 
@@ -54,6 +54,7 @@ impl<G: Game> Loop<G> {
             catch_up,
             last_tick: u64::MAX,
             optional: Spent::default(),
+            guessing: Duration::ZERO,
         }
     }
 
@@ -76,12 +77,21 @@ impl<G: Game> Loop<G> {
         let since = self.planner.pacer.time();
         // A pause that came just after the deadline would otherwise be moved back to it.
         let start = self.planner.pacer.begin(now, inbox.steered_at);
+        let is_on_time = !start.late && !self.planner.pacer.overran();
+        let paced = self.fit_to_ticks(start.time - since, is_on_time, now);
         self.door.open_live(|record| {
             record.gap = gap;
-            record.paced = start.time - since;
-            self.planner.fill_record(record, &cx.state, self.settings.stall_limit);
-            inbox.empty_into(record, since, now);
+            record.paced = paced;
+            self.planner.fill_record(record, &self.world.cx.state, self.settings.stall_limit);
+            if let Source::Live(inbox) = &mut self.source {
+                inbox.empty_into(record, since, now);
+            }
         });
+        for (after, arrival) in &self.door.record.arrivals {
+            if matches!(arrival, Arrival::Input(Event::Pressed(_))) {
+                self.press_delays.add(since + *after);
+            }
+        }
         start
     }
 
@@ -118,7 +128,12 @@ impl<G: Game> Loop<G> {
         let cx = &mut self.world.cx;
         let mode = Mode { game_runs: cx.is_running(), is_replay: cx.is_replaying() };
         self.jobs.update(&mut cx.scheduler.jobs, mode);
-        if self.may_rest() { self.planner.rest() } else { self.planner.keep_running() }
+        if self.may_rest() {
+            self.planner.rest()
+        } else {
+            self.planner.keep_running()
+        }
+        self.prepare_picture(open);
     }
 
     #[inline]
@@ -126,76 +141,21 @@ impl<G: Game> Loop<G> {
         self.settings.catch_up_limit.max(self.planner.pacer.period())
     }
 
-    /// Draws the last frame again, for a window that was uncovered or resized. No game time passes.
-    pub fn redraw(&mut self, draw: impl FnOnce(&G, &Frame)) {
-        self.meter.mark = self.meter.mark.max(self.now());
-        self.meter.announce(AccountId::DRAW);
-        self.draw_latest(draw);
-        self.planner.note_redraw(self.meter.charge(AccountId::DRAW));
-    }
-
-    /// Draws outside a frame, and charges nothing.
-    pub(crate) fn draw_latest(&mut self, draw: impl FnOnce(&G, &Frame)) {
-        if self.draw(draw) {
-            // The loop stays at rest until then, so that the rest is not taken for a stall.
-            self.planner.set_alarm(self.meter.mark);
-        }
-    }
-
-    /// Says whether drawing has asked for another frame.
-    #[inline]
-    pub(super) fn draw(&mut self, draw: impl FnOnce(&G, &Frame)) -> bool {
-        draw(&self.world.game, &self.view_for_drawing());
-        self.take_draw_requests()
-    }
-
-    #[inline]
-    fn view_for_drawing(&self) -> Frame<'_> {
-        self.draw_requests.borrow_mut().room = self.room_for_messages();
-        let state = &self.world.cx.state;
-        let playback = self.playback();
-        // Where no frame will follow to finish the interpolation, show the last tick's result.
-        let is_settled = self.world.was_stepped
-            || (self.planner.is_resting() && state.clock.is_running())
-            || playback.is_some_and(|playback| playback.paused);
-        let into_tick = state.steps.blend(state.clock.now());
-        Frame {
-            now: state.frame.now,
-            real_now: state.frame.real_now,
-            ticks: state.tick_number(),
-            blend: if is_settled { 1.0 } else { state.picture.blend(into_tick) },
-            paused: state.is_paused(),
-            speed: state.clock.speed(),
-            rate: self.planner.pacer.rate(),
-            playback,
-            shows_overlay: self.shows_overlay,
-            input: &self.world.input.frame,
-            report: &self.meter.report,
-            requests: &self.draw_requests,
-        }
-    }
-
-    #[inline]
-    fn take_draw_requests(&mut self) -> bool {
-        let requests = self.draw_requests.get_mut();
-        if let Some(failure) = requests.failure.take() {
-            self.world.cx.fail(failure);
-        }
-        if !requests.messages.is_empty() {
-            for message in core::mem::take(&mut requests.messages) {
-                self.source.push(self.meter.mark, Arrival::Message(message));
-            }
-        }
-        core::mem::take(&mut requests.frame) && !self.world.cx.state.clock.suspended
-    }
-
     /// Settles the accounts, and plans the next frame.
     #[inline]
     pub(super) fn end_frame(&mut self, open: &OpenFrame) -> FrameReport {
-        let OpenFrame { gap, start, optional, .. } = *open;
+        let OpenFrame { gap, start, optional, guessing, .. } = *open;
         let cost = self.meter.spent();
         let required = cost.saturating_sub(optional.taken);
         let overran = self.planner.end_frame(self.meter.mark, required, optional.asked);
+        if self.world.cx.copier.is_some() {
+            self.look_ahead.note_frame(overran, required, guessing, self.planner.pacer.period());
+            self.meter.report.look_ahead_too_costly = !self.look_ahead.fits();
+        }
+        if !self.press_delays.is_empty() && !self.planner.pacer.awaits_present() {
+            self.press_delays
+                .note_present(self.meter.mark, &mut self.meter.report.press_to_present);
+        }
         let report = FrameReport {
             gap,
             lateness: start.lateness,

@@ -5,16 +5,20 @@
 
 mod debug_keys;
 mod devices;
+mod drawing;
 mod early_text;
 mod feeding;
 mod for_harness;
 mod frame;
 mod inbox;
 mod jobs;
+mod lead;
+mod look_ahead;
 mod open_frame;
 mod phases;
 mod planner;
 mod player;
+mod press_delay;
 mod replaying;
 mod slice_queue;
 mod source;
@@ -25,9 +29,12 @@ use core::cell::RefCell;
 
 use self::devices::Devices;
 use self::jobs::JobRunner;
+use self::lead::Lead;
+use self::look_ahead::LookAhead;
 use self::open_frame::FrameProgress;
 use self::planner::Planner;
 pub use self::planner::Wake;
+use self::press_delay::PressDelays;
 use self::source::Source;
 use crate::draw::DrawRequests;
 use crate::failure::Failure;
@@ -86,6 +93,9 @@ pub struct Loop<G> {
     source: Source,
     devices: Devices,
     planner: Planner,
+    lead: Lead,
+    look_ahead: LookAhead<G>,
+    press_delays: PressDelays,
     jobs: JobRunner,
     meter: Meter,
     settings: Settings,
@@ -125,6 +135,9 @@ impl<G: Game> Loop<G> {
             source: Source::new(replay),
             devices: Devices::default(),
             planner: Planner::default(),
+            lead: Lead::default(),
+            look_ahead: LookAhead::default(),
+            press_delays: PressDelays::default(),
             jobs: JobRunner::default(),
             meter: Meter::new(Box::new(clock)),
             shows_overlay: settings.overlay,

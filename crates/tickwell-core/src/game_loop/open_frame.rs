@@ -27,6 +27,8 @@ pub(super) struct OpenFrame {
     /// The number of the last tick that may run before the host has had its turn again.
     pub last_tick: u64,
     pub optional: Spent,
+    /// What look-ahead has cost.
+    pub guessing: Duration,
 }
 
 /// The parts of a frame that follow its beginning, in order.

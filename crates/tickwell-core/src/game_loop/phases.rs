@@ -94,7 +94,7 @@ impl<G: Game> Loop<G> {
 
     fn end_host_frame(&mut self, open: Option<&OpenFrame>) -> FrameReport {
         let report = open.map(|open| {
-            self.planner.note_drawing(self.meter.charge(AccountId::DRAW));
+            self.planner.note_drawing(self.meter.charge(AccountId::DRAW) + open.guessing);
             self.end_frame(open)
         });
         if matches!(&self.source, Source::Replay(player) if player.is_ready_to_go_live()) {

@@ -80,6 +80,11 @@ impl Planner {
     }
 
     #[inline]
+    pub fn has_outside_clock(&self) -> bool {
+        self.follower.is_some()
+    }
+
+    #[inline]
     pub fn load(&self) -> Load {
         self.gauge.load
     }

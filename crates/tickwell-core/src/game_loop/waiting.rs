@@ -6,11 +6,11 @@ use super::open_frame::FrameProgress;
 use super::source::Source;
 use super::{Loop, Wake};
 use crate::input::Event;
-use crate::pace::FrameRate;
+use crate::pace::{FrameRate, TickSync};
 use crate::replay::Arrival;
 use crate::tasks::Threads;
 use crate::time::RealInstant;
-use crate::world::{Context, Game, World};
+use crate::world::{Context, Game, State, World};
 
 impl<G: Game> Loop<G> {
     /// When to run the next frame. Ask again after passing anything on.
@@ -36,10 +36,29 @@ impl<G: Game> Loop<G> {
                 || self.jobs.has_results()
                 || cx.scheduler.jobs.next_result(cx.is_running()).is_some()
         };
-        match (self.planner.next_frame(now, has_work), self.time_limit_at()) {
+        let next = self.planner.next_frame(now, has_work);
+        let awaited = inbox.pressed_at.and_then(|at| self.end_of_tick_worth_waiting_for(at));
+        match (next.map(|next| awaited.map_or(next, |end| end.max(next))), self.time_limit_at()) {
             (Some(next), Some(end)) => Wake::At(next.min(end)),
             (next, end) => next.or(end).map_or(Wake::OnArrival, Wake::At),
         }
+    }
+
+    /// After a slow frame, a press whose tick has not ended would wait out the next slow frame too.
+    /// Waiting for that tick is far quicker.
+    fn end_of_tick_worth_waiting_for(&self, pressed_at: RealInstant) -> Option<RealInstant> {
+        let State { clock, steps, .. } = &self.world.cx.state;
+        let pacer = &self.planner.pacer;
+        let is_prompt = self.settings.tick_sync.is_some_and(|sync| sync != TickSync::Free);
+        let last_cost = self.meter.report.recent().next_back()?.cost;
+        if !is_prompt || !pacer.overran() || pressed_at > self.meter.frame_start + last_cost {
+            return None;
+        }
+        let moment = clock.ahead(pressed_at - pacer.time());
+        let until_end = clock.until(moment + steps.around(moment).1)?;
+        // A frame's time may be rounded down by a third of a period.
+        let end = pacer.time() + until_end + pacer.period() / 3;
+        (end - pressed_at < last_cost).then_some(end)
     }
 
     /// Lends the loop threads for the game's workers. Until then they run in spare time.

@@ -23,7 +23,7 @@ pub use key::Key;
 pub use keyboard::{Label, Modifiers};
 pub use pad::{DeadZone, Pad, PadAxis, PadButton, Stick};
 pub use queue::Delivery;
-pub(crate) use queue::TickQueue;
+pub(crate) use queue::{OVERSHOOT, TickQueue};
 pub use vec2::Vec2;
 pub(crate) use vec2::square_root;
 pub use view::{Input, Timed};

@@ -2,6 +2,7 @@
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::time::Duration;
 
 use super::{Button, Event, Input, TouchPhase};
 use crate::time::GameInstant;
@@ -11,6 +12,9 @@ const MAX_DURING_PAUSE: usize = 4096;
 /// The most events that wait for a tick, which takes a very slow game speed to reach. Beyond it,
 /// motion is merged, and only events that end or change a state are still accepted.
 const MAX_QUEUED: usize = 1 << 16;
+/// Look-ahead draws an eighth of a tick beyond the present, for the time that drawing takes. This
+/// is stored data: recordings with late releases depend on it.
+pub(crate) const OVERSHOOT: u32 = 8;
 
 /// Which tick an event goes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -42,11 +46,15 @@ pub(crate) struct TickQueue {
     compacted: Vec<Event>,
     /// Buttons whose latest press was refused because the queue was full.
     refused: Vec<Button>,
+    /// Whether a tick may have been drawn before it runs. A release must not take that back, and waits.
+    pub has_late_releases: bool,
+    /// The releases that wait, each with the number of ticks that must begin first.
+    late_releases: VecDeque<(Button, u8)>,
 }
 
 impl TickQueue {
     pub fn is_empty(&self) -> bool {
-        self.queued.is_empty()
+        self.queued.is_empty() && self.late_releases.is_empty()
     }
 
     /// The presses that wait for a tick, from the oldest.
@@ -129,10 +137,34 @@ impl TickQueue {
     /// Moves the events before `before` into the view of a tick that began at `start`.
     #[inline]
     pub fn deliver(&mut self, start: GameInstant, before: GameInstant, input: &mut Input) {
+        if !self.late_releases.is_empty() {
+            self.late_releases.iter_mut().for_each(|(_, ticks)| *ticks = ticks.saturating_sub(1));
+            let due = self.late_releases.iter().take_while(|(_, ticks)| *ticks == 0).count();
+            self.deliver_late_releases(due, Duration::ZERO, input);
+        }
         while self.queued.front().is_some_and(|queued| queued.at < before)
             && let Some(QueuedEvent { at, event, quiet }) = self.queued.pop_front()
         {
+            match event {
+                Event::Released(button @ (Button::Key(_) | Button::Pad(..)))
+                    if self.has_late_releases =>
+                {
+                    let was_next_drawn = at - start + input.span() / OVERSHOOT >= input.span();
+                    self.late_releases.push_back((button, 1 + u8::from(was_next_drawn)));
+                    continue;
+                }
+                Event::Repeated(_) | Event::Wheel(_) => {}
+                _ if event.is_motion() => {}
+                // Nothing else overtakes a release, so a chord is never seen that was not made.
+                _ => self.deliver_late_releases(self.late_releases.len(), at - start, input),
+            }
             if quiet { input.catch_up(&event) } else { input.apply(at - start, event) }
+        }
+    }
+
+    fn deliver_late_releases(&mut self, count: usize, at: Duration, input: &mut Input) {
+        for (button, _) in self.late_releases.drain(..count) {
+            input.apply(at, Event::Released(button));
         }
     }
 

@@ -9,7 +9,7 @@ const MAX_EARLY: Duration = Duration::from_micros(1500);
 /// Frames start this many nanoseconds after a tick ends, so that rounding never puts one just before.
 pub(super) const TICK_LEAD: u64 = 16;
 /// A frame that lies within this many nanoseconds after a tick's end is in phase with it.
-const PHASE_TOLERANCE: u64 = 1000;
+pub(super) const PHASE_TOLERANCE: u64 = 1000;
 
 /// How a frame's start compares with the plan.
 #[derive(Clone, Copy, Debug)]

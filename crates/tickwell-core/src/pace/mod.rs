@@ -17,6 +17,7 @@ mod refresh;
 mod samples;
 mod smoother;
 mod synced;
+mod tick_sync;
 mod waiter;
 
 pub use calibration::Calibration;
@@ -26,4 +27,6 @@ pub use frame_rate::{FrameRate, Inactive};
 pub use limiter::Limiter;
 pub(crate) use pacer::{PaceRequest, Pacer};
 pub use rate_range::RateRange;
+pub use tick_sync::TickSync;
+pub(crate) use tick_sync::{Fit, PhaseLock};
 pub use waiter::{Precision, Sleeper, Waiter};

@@ -11,6 +11,7 @@ use super::present::PresentMonitor;
 use super::queue::{MAX_BACKLOG, Queue, Wait};
 use super::rate_range::Pace;
 use super::refresh::RefreshEstimator;
+use super::smoother::Slack;
 use super::synced::Synced;
 use super::{FrameRate, Inactive, claim};
 use crate::time::{Rate, RealInstant, nanos};
@@ -59,6 +60,8 @@ pub(crate) struct Pacer {
     present: PresentMonitor,
     queue: Queue,
     compositor: CompositorLead,
+    /// Whether the moment that a frame stands for should keep close to its real start.
+    pub keeps_close: bool,
 }
 
 impl Pacer {
@@ -69,6 +72,27 @@ impl Pacer {
     /// The planned time between frames. Zero when uncapped.
     pub fn period(&self) -> Duration {
         self.period
+    }
+
+    /// The same in nanoseconds, and as measured where frames follow a display. `None` unless frames
+    /// keep to a grid.
+    #[inline]
+    pub fn exact_period(&self) -> Option<f64> {
+        match (&self.mode, &self.refresh) {
+            (Mode::Synced(synced), Some(refresh)) if refresh.seems_fixed() => {
+                Some(refresh.period_nanos() * f64::from(synced.divisor.get()))
+            }
+            (Mode::Fixed(fixed), _) => Some(1e9 / fixed.rate().as_hz()),
+            _ => None,
+        }
+    }
+
+    /// Whether [`align`](Self::align) moves the frames into phase, so that game time need not move.
+    #[inline]
+    pub fn aligns_with(&self, ticks: Rate) -> bool {
+        let fits =
+            |rate: Rate| rate == ticks || rate.is_multiple_of(ticks) || ticks.is_multiple_of(rate);
+        matches!(&self.mode, Mode::Fixed(fixed) if fits(fixed.rate()))
     }
 
     pub fn time(&self) -> RealInstant {
@@ -340,7 +364,12 @@ impl Pacer {
             (Mode::Fixed(fixed), _, true) if !off_grid => start = fixed.begin(now),
             (Mode::Fixed(fixed), _, _) => *fixed = FixedRate::new(now, fixed.rate()),
             (Mode::Synced(synced), Some(refresh), true) => {
-                start = synced.begin(self.time, now, refresh)
+                let slack = match self.keeps_close {
+                    true if synced.is_timed() && !self.low_latency => Slack::Narrow,
+                    true => Slack::NoLag,
+                    false => Slack::Wide,
+                };
+                start = synced.begin(self.time, now, refresh, slack)
             }
             (Mode::Synced(synced), Some(refresh), false) => {
                 *synced = Synced::new(synced.divisor, now, refresh)

@@ -6,7 +6,7 @@ use core::time::Duration;
 use super::fixed_rate::Start;
 use super::predictor::Predictor;
 use super::refresh::RefreshEstimator;
-use super::smoother::Smoother;
+use super::smoother::{Slack, Smoother};
 use crate::time::{RealInstant, nanos};
 
 /// Left free before the vblank in low-latency mode, for the wake-up and the estimate of the phase.
@@ -70,6 +70,7 @@ impl Synced {
         last: RealInstant,
         now: RealInstant,
         refresh: &RefreshEstimator,
+        slack: Slack,
     ) -> Start {
         let mut start = Start::unplanned(now);
         if self.timed {
@@ -80,7 +81,7 @@ impl Synced {
             }
         }
         if refresh.seems_fixed() {
-            start.time = self.smoother.next(last, start.time, refresh.period_nanos());
+            start.time = self.smoother.next(last, start.time, refresh.period_nanos(), slack);
         }
         start
     }

@@ -118,6 +118,10 @@ pub(crate) enum Arrival {
     Rules(Rules),
     /// The overlay's keys have changed their own speed.
     OverlaySpeed(Speed),
+    /// The picture shows guesses from now on, or no longer. Releases then wait for the next tick.
+    LateReleases(bool),
+    /// Game time is locked to the frames at this ratio, or no longer.
+    LockRatio(Option<f64>),
 }
 
 /// What is kept of a worker's result.

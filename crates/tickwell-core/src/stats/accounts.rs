@@ -15,7 +15,7 @@ const MAX_NAMES: usize = 1024;
 #[non_exhaustive]
 pub struct Account {
     /// The task's name. The loop's own are `tick`, `frame` and `draw`, then `claim` once there has
-    /// been an event, and `checksum` once the game has given one to a recording or a replay.
+    /// been an event, `checksum` once the game has given one to a recording or a replay, and `look ahead`.
     pub name: &'static str,
     /// The real time that each run took. Its count is the number of runs.
     pub cost: Histogram,

@@ -49,6 +49,9 @@ pub struct Report {
     pub gaps: Histogram,
     /// How far frames started from their planned starts.
     pub lateness: Histogram,
+    /// The time from each press to the present of the first picture that has its tick, or a guess at
+    /// that. The device's and the screen's own delays come on top. A replay measures none.
+    pub press_to_present: Histogram,
     /// Frames whose work went past the next frame's deadline.
     pub overruns: u64,
     /// Frames that started over a quarter of a frame late although the one before ended in time.
@@ -67,6 +70,8 @@ pub struct Report {
     pub refresh: Option<Rate>,
     /// Whether an adaptive or calibrated rate now finds even its minimum too fast for this machine.
     pub below_minimum: bool,
+    /// Whether [look-ahead](crate::Context::set_look_ahead) is off for now, because it made frames late.
+    pub look_ahead_too_costly: bool,
     pub(crate) accounts: Accounts,
     recent: VecDeque<FrameReport>,
 }
@@ -119,6 +124,17 @@ impl fmt::Display for Report {
         if self.lateness.count() > 0 {
             let [median, p99] = [50.0, 99.0].map(|percent| self.lateness.percentile(percent));
             write!(f, "\nFrames started {median:.1?} from plan (median), 99% within {p99:.1?}")?;
+        }
+        if self.press_to_present.count() > 0 {
+            let [median, p99] =
+                [50.0, 99.0].map(|percent| self.press_to_present.percentile(percent));
+            write!(
+                f,
+                "\nPresses were presented after {median:.1?} (median), 99% within {p99:.1?}"
+            )?;
+        }
+        if self.look_ahead_too_costly {
+            write!(f, "\nLook-ahead is off: copying the game and ticking it made frames late")?;
         }
         let blamed = self.accounts().iter().filter(|account| account.overruns > 0);
         if let Some(worst) = blamed.max_by_key(|account| account.overruns) {

@@ -120,6 +120,8 @@ impl<G: Game> World<G> {
             Arrival::Returned(id, it) => self.cx.scheduler.jobs.admit_result(*id, it, join),
             Arrival::Rules(rules) => state.rules = *rules,
             Arrival::OverlaySpeed(speed) => state.clock.set_speed(SpeedLayer::Overlay, *speed),
+            Arrival::LateReleases(on) => self.input.queue.has_late_releases = *on,
+            Arrival::LockRatio(ratio) => state.lock_ratio = *ratio,
         }
     }
 

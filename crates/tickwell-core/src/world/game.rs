@@ -38,7 +38,9 @@ pub trait Game: Sized + 'static {
 
     /// Runs once in every frame, after its ticks, and also while the game is paused: the place for
     /// menus, the camera and variable-step work.
-    fn frame(&mut self, frame: &mut FrameContext<Self>) {}
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        frame.state.has_frame_hook = false;
+    }
 
     /// Runs once when the loop ends, also after a failure, provided that `start` succeeded.
     fn exit(&mut self, cx: &mut Context<Self>, report: &Report) -> Result<(), Failure> {

@@ -6,6 +6,7 @@
 mod arrivals;
 mod context;
 mod game;
+mod guess;
 mod input;
 mod states;
 mod ticks;
@@ -13,14 +14,15 @@ mod ticks;
 use core::time::Duration;
 
 pub(crate) use self::context::{
-    Budget, Extent, JobId, Jobs, Lifecycle, Moment, Phase, Picture, RecordedValues, Spent, State,
-    WorkerResult, describe_result,
+    Budget, Copier, Extent, JobId, Jobs, Lifecycle, Moment, Phase, Picture, RecordedValues, Spent,
+    State, WorkerResult, describe_result,
 };
 pub use self::context::{
     Context, Due, FrameContext, FrameTask, MouseMode, Rumble, SnapshotError, TaskId, Tick,
     Unrecorded, Wishes,
 };
 pub use self::game::Game;
+pub(crate) use self::guess::Guess;
 pub(crate) use self::input::InputViews;
 pub use self::states::{Flow, States};
 pub(crate) use self::ticks::{CatchUp, TickOutcome};

@@ -151,7 +151,9 @@ impl<G: Game> World<G> {
         let planned = state.steps.peek();
         let mut before = deliver(&mut self.input, planned);
         state.messages.release_to_tick(before);
-        if let Err(failure) = self.game.before_tick(&self.input.tick, &mut self.cx) {
+        if !self.cx.effects.is_guess
+            && let Err(failure) = self.game.before_tick(&self.input.tick, &mut self.cx)
+        {
             self.cx.fail(failure);
             return self.skip_tick();
         }

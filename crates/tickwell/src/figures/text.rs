@@ -10,9 +10,10 @@ impl Figures {
         display_with(|f| write!(f, "ms   {:>9}{:>9}{:>9}{:>9}", "p50", "p95", "p99", "max"))
     }
 
-    /// Writes three lines: the gaps, the costs and the ticks.
+    /// Writes a line each for the gaps, the costs, the delay of presses, and the ticks.
     pub(crate) fn write_summary(&self, out: &mut impl fmt::Write) -> fmt::Result {
-        for (name, Percentiles { p50, p95, p99, max }) in [("gap", self.gaps), ("work", self.costs)]
+        for (name, Percentiles { p50, p95, p99, max }) in
+            [("gap", self.gaps), ("work", self.costs), ("press", self.press_to_present)]
         {
             write!(out, "{name:5}")?;
             for time in [p50, p95, p99, max] {
@@ -23,7 +24,17 @@ impl Figures {
         let ticks = self.ticks_per_frame;
         let most = self.most_ticks;
         let dropped = self.dropped;
-        write!(out, "ticks {ticks:.2}, most {most}   dropped {:.2} s", dropped.as_secs_f64())
+        write!(out, "ticks {ticks:.2}, most {most}   dropped {:.2} s", dropped.as_secs_f64())?;
+        if self.is_look_ahead_too_costly {
+            write!(out, "\nlook-ahead is off: it made frames late")?;
+        }
+        Ok(())
+    }
+
+    /// How many lines the heading and the summary take.
+    #[cfg(feature = "canvas")]
+    pub(crate) fn summary_lines(&self) -> u8 {
+        5 + u8::from(self.is_look_ahead_too_costly)
     }
 
     /// At most six: the costliest, and those that are being shed.

@@ -4,7 +4,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use tickwell_core::host::{Finished, Loop, Wake};
-use tickwell_core::{Clock, Command, Game, Report, Settings, Speed};
+use tickwell_core::{Clock, Command, Game, Report, Settings, Speed, TickSync};
 
 use super::files::{OpenFiles, RunFiles, WhenBehind};
 use super::warn;
@@ -43,6 +43,7 @@ impl RunPlan {
         let prepared = before_start()?;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
+        let settings = settings.or_tick_sync(TickSync::InPhase);
         let settings = if shows_overlay { settings.overlay(true) } else { settings };
         let mut game = Loop::start_with(game, clock, settings, door).map_err(Error::Game)?;
         trace.into_iter().for_each(|trace| game.trace(trace));

@@ -8,7 +8,7 @@ use tickwell_core::{Clock, Command, Game, RealInstant, Report};
 use super::mailbox::Mailbox;
 use super::pool::Pool;
 use super::run::Run;
-use super::{Gamepads, Setup};
+use super::{Gamepads, Setup, warn};
 use crate::os::{Interrupts, TimerResolution};
 use crate::{Error, Result, SystemClock};
 
@@ -68,6 +68,8 @@ pub struct Runner<G> {
     gamepads: Option<Gamepads>,
     /// How many frames had run when rumbles were last passed on.
     frames_served: u64,
+    /// Whether the user has been told that look-ahead does not fit.
+    has_warned: bool,
     run: Run,
     _interrupts: Option<Interrupts>,
 }
@@ -103,6 +105,7 @@ impl<G: Game> Runner<G> {
             mailbox,
             gamepads: None,
             frames_served: 0,
+            has_warned: false,
             run,
             _interrupts: interrupts,
         };
@@ -137,6 +140,13 @@ impl<G: Game> Runner<G> {
     /// Passes on what senders have left, does some spare-time work, and says what to do next.
     pub fn poll(&mut self) -> Next {
         self.pass_on_rumbles();
+        if self.game.report().look_ahead_too_costly
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            warn(format_args!(
+                "look-ahead makes frames late, so it is off until there is room for it"
+            ));
+        }
         self.mailbox.deliver(&mut self.game);
         if self.game.run_slice() {
             self.waiting_until = None;

@@ -8,8 +8,8 @@ use crate::{Headless, Host, Renderer, Result, Surface};
 
 /// Runs a game in a window.
 ///
-/// With no settings it is paced to the display, idle when hidden and safe across stalls. It waits
-/// inside the system's event loop, so each event is stamped as it comes.
+/// With no settings it is paced to the display, idle when hidden and safe across stalls. Presses
+/// have the system's own timestamps, however long a frame takes.
 ///
 /// A process can run one window in its life, and should do so on its main thread.
 ///

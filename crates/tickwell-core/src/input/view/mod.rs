@@ -248,6 +248,11 @@ impl Input {
             || self.pads().iter().any(is_pushed)
     }
 
+    /// How many presses there were, of any buttons.
+    pub(crate) fn press_count(&self) -> usize {
+        self.events.iter().filter(|timed| matches!(timed.event, Event::Pressed(_))).count()
+    }
+
     pub(super) fn unlisted_moves(&self) -> &[UnlistedAxisMove] {
         &self.unlisted_moves
     }

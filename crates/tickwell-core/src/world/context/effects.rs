@@ -49,9 +49,15 @@ struct Rollback {
 pub(crate) struct Effects {
     outboxes: Vec<Box<dyn AnyOutbox>>,
     rollback: Option<Rollback>,
+    /// Whether the ticks are only a guess, for drawing.
+    pub is_guess: bool,
 }
 
 impl Effects {
+    pub fn of_guess() -> Self {
+        Self { is_guess: true, ..Self::default() }
+    }
+
     /// Hears that a simulation begins a tick, for the first time or again.
     pub fn begin_simulated_tick(&mut self, tick: u64) {
         let newest = self.rollback.map_or(0, |last| last.newest.max(last.tick));
@@ -121,7 +127,9 @@ impl<G> Context<G> {
     /// }
     /// ```
     pub fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
-        self.effects.emit(effect);
+        if !self.effects.is_guess {
+            self.effects.emit(effect);
+        }
     }
 
     /// Takes the oldest waiting effect of one type. Do that in [`Game::frame`](crate::Game::frame),
@@ -130,12 +138,13 @@ impl<G> Context<G> {
         self.effects.take()
     }
 
-    /// Whether this run of the tick counts. It does not if the tick has run before, as in a
-    /// rollback. Ask before doing what must happen once for each tick, such as writing a log.
+    /// Whether this run of the tick counts. It does not in a [guess](Self::set_look_ahead), nor if
+    /// the tick has run before, as in a rollback. Ask before doing what must happen once for each
+    /// tick, such as writing a log.
     ///
     /// For what depends on the input, use an [effect](Self::emit): a tick that runs again may do
     /// something that it did not do the first time.
     pub fn counts(&self) -> bool {
-        self.effects.rollback.is_none_or(|it| it.tick > it.newest)
+        !self.effects.is_guess && self.effects.rollback.is_none_or(|it| it.tick > it.newest)
     }
 }

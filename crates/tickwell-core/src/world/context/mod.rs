@@ -6,6 +6,7 @@ mod effects;
 mod frame_context;
 mod frame_task;
 mod frame_tasks;
+mod guess;
 mod host;
 mod jobs;
 mod moment;
@@ -34,6 +35,7 @@ use self::effects::Effects;
 pub use self::frame_context::FrameContext;
 pub use self::frame_task::FrameTask;
 pub(crate) use self::frame_tasks::{Budget, Spent};
+pub(crate) use self::guess::Copier;
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
 pub use self::moment::SnapshotError;
 pub(crate) use self::moment::{Extent, Moment};
@@ -67,6 +69,8 @@ pub struct Context<G> {
     /// What recordings and saves call the game.
     pub(crate) game_name: String,
     began_as_replay: bool,
+    /// There once the game has asked to be looked ahead of.
+    pub(crate) copier: Option<Copier<G>>,
     pub(crate) failure: Option<Failure>,
 }
 
@@ -80,6 +84,7 @@ impl<G> Context<G> {
             began_as_replay: values.are_replayed(),
             values,
             game_name: game_name.into(),
+            copier: None,
             failure: None,
         }
     }
@@ -149,6 +154,7 @@ impl<G> Context<G> {
     /// keeping in step with a server. It replaces what is left of an earlier nudge.
     pub fn nudge_ahead(&mut self, span: Duration) {
         self.state.clock.nudge = i64::try_from(nanos(span)).unwrap_or(i64::MAX);
+        self.state.pacing.has_nudged = true;
     }
 
     /// Puts the ticks `span` later, by running up to 5% slow. The time is not counted as dropped.
@@ -166,6 +172,13 @@ impl<G> Context<G> {
     /// Turns [low latency](crate::Settings::low_latency) on or off.
     pub fn set_low_latency(&mut self, on: bool) {
         self.state.pacing.low_latency = on;
+    }
+
+    /// How many seconds of game time pass in a real one while ticks are
+    /// [locked](crate::TickSync::Locked) to the display, and `None` while they are not. Play the game's
+    /// samples that much faster, and the sound card is kept neither waiting nor behind.
+    pub fn lock_ratio(&self) -> Option<f64> {
+        self.state.lock_ratio
     }
 
     /// Changes how often frames come.

@@ -53,6 +53,17 @@ impl<G> Default for Scheduler<G> {
 }
 
 impl<G> Scheduler<G> {
+    /// Takes over the timers and the scripts, for a guess. The closures are shared.
+    pub(super) fn copy_from(&mut self, real: &Self) {
+        *self = Self {
+            game_timers: real.game_timers.clone(),
+            real_timers: real.real_timers.clone(),
+            scripts: real.scripts.clone(),
+            pauses: real.pauses.clone(),
+            ..Self::default()
+        };
+    }
+
     pub fn next_on_game_time(&self) -> Option<GameInstant> {
         self.game_timers.next_due().into_iter().chain(self.scripts.next_due()).min()
     }

@@ -24,7 +24,7 @@ pub(super) struct Entry {
 }
 
 /// The scripts, in a list for each type of key, with that type's name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scripts(Vec<(Cow<'static, str>, Timers<Entry>)>);
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -58,6 +58,10 @@ pub(crate) struct Pacing {
     pub low_latency: bool,
     pub complexity: f32,
     pub frame_requested: bool,
+    pub look_ahead: bool,
+    pub run_ahead: u32,
+    /// Whether the game has ever nudged its ticks, whose phase is then its own affair.
+    pub has_nudged: bool,
 }
 
 /// The latest frame's place in time.
@@ -104,6 +108,9 @@ pub(crate) struct State {
     pub(super) tick_random: Random,
     pub(super) frame_random: Random,
     pub load: Load,
+    pub lock_ratio: Option<f64>,
+    /// False once the game is known to have left the frame hook as it is.
+    pub has_frame_hook: bool,
     pub pacing: Pacing,
     pub wishes: Wishes,
 }
@@ -131,11 +138,16 @@ impl State {
             tick_random: Random::new(header.seed),
             frame_random: Random::on_stream(header.seed, 1),
             load: Load::default(),
+            lock_ratio: None,
+            has_frame_hook: true,
             pacing: Pacing {
                 frame_rate: settings.frame_rate,
                 low_latency: settings.low_latency,
                 complexity: 0.0,
                 frame_requested: false,
+                look_ahead: false,
+                run_ahead: 0,
+                has_nudged: false,
             },
             wishes: Wishes::default(),
         }

@@ -16,6 +16,8 @@ use crate::time::{GameInstant, RealInstant};
 /// When this many frames in a row have had to leave real-time timers for the next, the timers
 /// cannot keep up, and their missed firings are merged.
 const CUTS_BEFORE_MERGING: u8 = 2;
+/// A guess cannot be spread over frames, so a repeat that is due too often is cut off in it.
+const MAX_FIRINGS_IN_GUESS: u32 = 1 << 16;
 
 /// What a timer is told about its firing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +50,17 @@ impl<F: ?Sized> Timer<Rc<Callback<F>>> {
     ) {
         let account = self.callback.account(meter);
         meter.announce(account);
+        self.run_unmetered(cx, ends, call);
+        meter.charge(account);
+    }
+
+    #[inline]
+    fn run_unmetered<G, Cx: DerefMut<Target = Context<G>>>(
+        &self,
+        cx: &mut Cx,
+        ends: Option<TaskId>,
+        call: impl FnOnce(&mut F, &mut Cx),
+    ) {
         cx.scheduler.owner = Owner::within(self.scope);
         cx.scheduler.in_last_firing = ends;
         call(&mut self.callback.work.borrow_mut(), cx);
@@ -55,7 +68,6 @@ impl<F: ?Sized> Timer<Rc<Callback<F>>> {
         if let Some(task) = cx.scheduler.in_last_firing.take() {
             cx.cancel(task);
         }
-        meter.charge(account);
     }
 }
 
@@ -85,6 +97,23 @@ impl<G> Tick<'_, G> {
             }
         }
         true
+    }
+
+    /// The same for a guess. A closure that captures a value belongs to the real game, and is left out.
+    pub(crate) fn fire_stateless_timers(&mut self, game: &mut G) {
+        let options = PopOptions { keeps_last: true, merges_missed: false };
+        for _ in 0..MAX_FIRINGS_IN_GUESS {
+            let Some((firing, is_kept)) = self.cx.scheduler.game_timers.pop_with(options) else {
+                break;
+            };
+            let Firing { id, due, count, payload } = firing;
+            let task = TaskId(Kind::GameTimer(id));
+            payload.run_unmetered(self, is_kept.then_some(task), |work, tick| {
+                if payload.callback.shared.is_some() {
+                    work(game, tick, Due { task, at: due, count });
+                }
+            });
+        }
     }
 }
 

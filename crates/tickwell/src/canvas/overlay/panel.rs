@@ -29,7 +29,7 @@ const LATE: Color = Color::hex(0xff_6b_6b);
 pub fn draw(layer: &mut Layer, window: Viewport, figures: &Figures, frame: &Frame) {
     let graph_top = PADDING + LINE_HEIGHT + SPACE;
     let summary_top = graph_top + GRAPH_HEIGHT + SPACE;
-    let tasks_top = summary_top + 4.0 * LINE_HEIGHT + SPACE;
+    let tasks_top = summary_top + f32::from(figures.summary_lines()) * LINE_HEIGHT + SPACE;
     let keys_top = tasks_top + LINE_HEIGHT * (1 + figures.notable_tasks().count()) as f32 + SPACE;
     layer.begin(window, [WIDTH, keys_top + LINE_HEIGHT + PADDING], Anchor::TopLeft, BORDER);
 

@@ -34,10 +34,10 @@ fn covered(overlay: &mut Overlay, rig: &mut Rig) -> [usize; 2] {
 #[test]
 fn the_panel_follows_the_density_and_fits_any_window() {
     let size = |width, height, scale| covered(&mut overlay(width, height, scale), &mut Rig::new());
-    assert_eq!(size(800, 600, 1.0), [294, 272]);
-    assert_eq!(size(1600, 1200, 2.0), [588, 544]);
-    assert_eq!(size(3840, 2160, 1.0), [588, 544]);
-    assert_eq!(size(441, 900, 3.0), [441, 408]);
+    assert_eq!(size(800, 600, 1.0), [294, 286]);
+    assert_eq!(size(1600, 1200, 2.0), [588, 572]);
+    assert_eq!(size(3840, 2160, 1.0), [588, 572]);
+    assert_eq!(size(441, 900, 3.0), [441, 429]);
     assert_eq!(size(100, 50, 1.0), [100, 50]);
     assert_eq!(size(1, 1, 100.0), [1, 1]);
     assert_eq!(size(0, 0, f32::NAN), [0, 0]);

@@ -10,7 +10,7 @@ use winit::window::Window;
 
 use super::display_rate::DisplayRate;
 use super::monitor::claimed_rate;
-use super::winit_window::WinitWindow;
+use super::winit_window::{WinitWindow, pass_on};
 use crate::host::{Next, Runner, WindowPolicy};
 use crate::os::desktop;
 
@@ -52,8 +52,10 @@ impl Adapter {
     /// Passes on an event of this window. You may leave out presses, text and the wheel that your
     /// own interface has taken. Pass on all the rest, or keys will stick.
     pub fn window_event<G: Game>(&mut self, event: &WindowEvent, game: &mut Loop<G>) {
+        let now = game.now();
+        let made_at = self.window.devices.made_at(event, now);
         let resized =
-            self.window.event(event, game.now(), &|place| place, &mut |it| game.event(it));
+            self.window.event(event, now, &|place| place, &mut |it| pass_on(game, made_at, it));
         if resized.is_some() || matches!(event, WindowEvent::Moved(_) | WindowEvent::Occluded(_)) {
             self.display.mark_stale();
             self.update_display(game);

@@ -207,6 +207,11 @@ impl Devices {
         }
     }
 
+    /// When an event that winit delivers `now` was made, if the system says. Call it once for each.
+    pub fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
+        self.services.made_at(event, now)
+    }
+
     /// Hears that a renderer has kept an event from the game.
     pub fn note_taken(&mut self, event: &Event) {
         if let Event::Pressed(Button::Mouse(button)) = *event {

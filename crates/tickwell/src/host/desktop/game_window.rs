@@ -10,7 +10,7 @@ use winit::window::WindowAttributes;
 use super::devices::can_be_taken;
 use super::monitor::Monitor;
 use super::surface::Surface;
-use super::winit_window::WinitWindow;
+use super::winit_window::{WinitWindow, pass_on};
 use crate::host::{Next, Presenter, Runner, Setup, WindowPolicy};
 use crate::os::desktop;
 use crate::os::modal::ModalLoops;
@@ -72,6 +72,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
 
     pub fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
         let now = self.runner.now();
+        let made_at = self.window.devices.made_at(event, now);
         #[cfg(feature = "winit-0-30")]
         let is_taken = self.presenter.renderer_mut().winit_0_30_event(event);
         #[cfg(not(feature = "winit-0-30"))]
@@ -83,7 +84,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             if is_taken && can_be_taken(&event) {
                 taken = Some(event);
             } else {
-                self.runner.game.event_at(now, event);
+                pass_on(&mut self.runner.game, made_at, event);
             }
         });
         taken.iter().for_each(|event| self.window.devices.note_taken(event));

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use tickwell_core::{Event, RealInstant, Vec2, Viewport};
+use tickwell_core::host::Loop;
+use tickwell_core::{Event, Game, RealInstant, Vec2, Viewport};
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -85,5 +86,13 @@ impl WinitWindow {
     fn resize(&mut self, size: PhysicalSize<u32>, emit: &mut dyn FnMut(Event)) -> Option<Viewport> {
         let viewport = Viewport { width: size.width, height: size.height, scale: self.scale };
         self.policy.resize(viewport, emit).then_some(viewport)
+    }
+}
+
+/// Gives the loop an event, with the time at which it was made if that is known.
+pub(super) fn pass_on<G: Game>(game: &mut Loop<G>, made_at: Option<RealInstant>, event: Event) {
+    match made_at {
+        Some(at) => game.event_at(at, event),
+        None => game.event(event),
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use tickwell_core::Report;
+use tickwell_core::{Histogram, Report};
 
 use super::output::write_output;
 use crate::os::processor_time;
@@ -24,7 +24,9 @@ struct Summary {
     dropped_ms: f64,
     longest_gap_ms: f64,
     cpu_percent: f64,
-    lateness_us: Lateness,
+    lateness_us: Spread,
+    press_to_present_ms: Spread,
+    look_ahead_too_costly: bool,
     overruns: u64,
     late_wakes: u64,
     timer_backlog_ms: f64,
@@ -34,11 +36,19 @@ struct Summary {
 }
 
 #[derive(Serialize)]
-struct Lateness {
+struct Spread {
     p50: f64,
     p90: f64,
     p99: f64,
     max: f64,
+}
+
+impl Spread {
+    fn of(times: &Histogram, in_unit: impl Fn(Duration) -> f64) -> Self {
+        let [p50, p90, p99, max] =
+            [50.0, 90.0, 99.0, 100.0].map(|it| in_unit(times.percentile(it)));
+        Self { p50, p90, p99, max }
+    }
 }
 
 #[derive(Serialize)]
@@ -64,8 +74,6 @@ impl ReportFile {
         let micros = |span: Duration| span.as_nanos() as f64 / 1e3;
         let processor = processor_time().saturating_sub(self.processor_before);
         let share = processor.div_duration_f64(self.began.elapsed().max(Duration::from_nanos(1)));
-        let [p50, p90, p99, max] =
-            [50.0, 90.0, 99.0, 100.0].map(|percent| micros(report.lateness.percentile(percent)));
         let tasks = report.accounts().iter().map(|account| Task {
             name: account.name,
             runs: account.cost.count(),
@@ -83,7 +91,9 @@ impl ReportFile {
             dropped_ms: millis(report.dropped),
             longest_gap_ms: millis(report.gaps.max()),
             cpu_percent: (share * 1e5).round() / 1e3,
-            lateness_us: Lateness { p50, p90, p99, max },
+            lateness_us: Spread::of(&report.lateness, micros),
+            press_to_present_ms: Spread::of(&report.press_to_present, millis),
+            look_ahead_too_costly: report.look_ahead_too_costly,
             overruns: report.overruns,
             late_wakes: report.late_wakes,
             timer_backlog_ms: millis(report.timer_backlog),

@@ -1,7 +1,12 @@
 //! The questions and requests, with the answers of a system that offers none.
 
-use tickwell_core::{Label, Vec2};
+use tickwell_core::{Label, RealInstant, Vec2};
+use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
+
+/// A stamp that is older than this is taken to be from another clock, as a remote server's is.
+#[cfg(any(target_os = "linux", target_os = "macos", windows))]
+pub const MAX_AGE_MS: u32 = 10_000;
 
 /// What a desktop offers beyond winit.
 pub trait Services: Send + Sync {
@@ -17,6 +22,12 @@ pub trait Services: Send + Sync {
 
     /// Takes the news that has come for us. Call it once for each batch of winit's events.
     fn dispatch(&mut self) {}
+
+    /// When an event that winit delivers `now` was made, if the system says. Call it for each event,
+    /// from winit's handler.
+    fn made_at(&mut self, _event: &WindowEvent, _now: RealInstant) -> Option<RealInstant> {
+        None
+    }
 
     /// The keys that were down when focus came, where winit does not tell of them. Each is given once.
     fn take_keys_found_down(&mut self) -> Vec<PhysicalKey> {
@@ -37,3 +48,16 @@ pub trait Services: Send + Sync {
 pub struct NoServices;
 
 impl Services for NoServices {}
+
+/// Whether an event comes straight from a device, so that the system's present message is its own.
+#[cfg(any(windows, target_os = "macos"))]
+pub fn is_from_device(event: &WindowEvent) -> bool {
+    use WindowEvent::{CursorMoved, KeyboardInput, MouseInput, MouseWheel};
+    matches!(
+        event,
+        KeyboardInput { is_synthetic: false, .. }
+            | MouseInput { .. }
+            | MouseWheel { .. }
+            | CursorMoved { .. }
+    )
+}

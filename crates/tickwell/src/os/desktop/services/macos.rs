@@ -1,11 +1,16 @@
-//! Asks macOS to keep the display awake, with a power assertion.
+//! Asks macOS when an event was made, and to keep the display awake, with a power assertion.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
+use std::time::Duration;
 
+use objc2::runtime::AnyObject;
+use objc2::{class, msg_send};
+use tickwell_core::RealInstant;
+use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::interface::Services;
+use super::interface::{MAX_AGE_MS, Services, is_from_device};
 
 const UTF_8: u32 = 0x0800_0100;
 const LEVEL_ON: u32 = 255;
@@ -39,7 +44,27 @@ pub fn open(_: &Arc<Window>) -> Option<Box<dyn Services>> {
     Some(Box::new(MacOs { assertion: None }))
 }
 
+/// The seconds since the event that the application is handling was made.
+fn age_of_current_event() -> Option<f64> {
+    // SAFETY: winit's handlers run on the main thread, where AppKit may be called. These methods take
+    // no argument and have these types, and the objects outlive the handler.
+    unsafe {
+        let application: *mut AnyObject = msg_send![class!(NSApplication), sharedApplication];
+        let event: *mut AnyObject = msg_send![application.as_ref()?, currentEvent];
+        let process: *mut AnyObject = msg_send![class!(NSProcessInfo), processInfo];
+        let made: f64 = msg_send![event.as_ref()?, timestamp];
+        let now: f64 = msg_send![process.as_ref()?, systemUptime];
+        Some(now - made)
+    }
+}
+
 impl Services for MacOs {
+    fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
+        let age = is_from_device(event).then(age_of_current_event)??;
+        let age = Duration::try_from_secs_f64(age).ok()?;
+        (age.as_millis() <= MAX_AGE_MS.into()).then(|| now - age)
+    }
+
     fn keep_screen_on(&mut self, on: bool) {
         if on != self.assertion.is_some() {
             self.assertion = on.then(Assertion::new).flatten();

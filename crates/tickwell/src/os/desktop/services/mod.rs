@@ -1,11 +1,13 @@
-//! What winit does not offer: the keyboard's layout, what is down, where the pointer is, and keeping
-//! the screen on.
+//! What winit does not offer: the keyboard's layout, what is down, where the pointer is, when an
+//! event was made, and keeping the screen on.
 
 mod interface;
 #[cfg(target_os = "linux")]
 mod keysyms;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(target_os = "linux")]
+mod stamps;
 #[cfg(target_os = "linux")]
 mod wayland;
 #[cfg(target_os = "linux")]

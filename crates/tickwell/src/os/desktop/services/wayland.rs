@@ -1,21 +1,24 @@
-//! Asks a Wayland compositor, on a queue of our own. A second keyboard object hears what winit's
-//! does not pass on: the keymap, and the keys that are down when focus comes.
+//! Asks a Wayland compositor, on a queue of our own. A second keyboard and pointer hear what winit's
+//! do not pass on: the keymap, the keys that are down when focus comes, and the times of presses.
 
 use std::sync::Arc;
 
-use tickwell_core::Label;
+use tickwell_core::{Label, RealInstant};
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_keyboard::{self, WlKeyboard};
+use wayland_client::protocol::wl_pointer::{self, WlPointer};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::protocol::wl_seat::{self, WlSeat};
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle, WEnum, delegate_noop};
 use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibit_manager_v1::ZwpIdleInhibitManagerV1;
 use wayland_protocols::wp::idle_inhibit::zv1::client::zwp_idle_inhibitor_v1::ZwpIdleInhibitorV1;
+use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 use winit::window::Window;
 
 use super::interface::Services;
+use super::stamps::{Change, Stamps};
 use super::wayland_keymap;
 use crate::os::wayland::WaylandWindow;
 
@@ -23,14 +26,17 @@ struct Wayland {
     seat: Option<WlSeat>,
     inhibitors: Option<ZwpIdleInhibitManagerV1>,
     inhibitor: Option<ZwpIdleInhibitorV1>,
-    queue: EventQueue<Keyboard>,
-    keyboard: Keyboard,
+    queue: EventQueue<Seat>,
+    heard: Seat,
     window: WaylandWindow,
 }
 
+/// The seat's devices, and what they have told.
 #[derive(Default)]
-struct Keyboard {
-    object: Option<WlKeyboard>,
+struct Seat {
+    keyboard: Option<WlKeyboard>,
+    pointer: Option<WlPointer>,
+    stamps: Stamps,
     keymap: Vec<u8>,
     /// Which of the keymap's layouts is in use.
     group: u32,
@@ -44,32 +50,45 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
     let (globals, mut queue) = registry_queue_init(&window.connection).ok()?;
     let seat = globals.bind(&queue.handle(), 5..=5, ()).ok();
     let inhibitors = globals.bind(&queue.handle(), 1..=1, ()).ok();
-    let mut keyboard = Keyboard::default();
+    let mut heard = Seat::default();
     // The first answer says whether there is a keyboard, and the second brings its keymap.
     for _ in 0..2 {
-        queue.roundtrip(&mut keyboard).ok()?;
+        queue.roundtrip(&mut heard).ok()?;
     }
-    Some(Box::new(Wayland { seat, inhibitors, inhibitor: None, queue, keyboard, window }))
+    Some(Box::new(Wayland { seat, inhibitors, inhibitor: None, queue, heard, window }))
+}
+
+impl Wayland {
+    /// winit reads the socket, and sorts our events into our queue as it does.
+    fn take_events(&mut self) {
+        let _ = self.queue.dispatch_pending(&mut self.heard);
+    }
 }
 
 impl Services for Wayland {
     fn layout(&mut self) -> Vec<(PhysicalKey, Option<Label>)> {
-        self.dispatch();
-        self.keyboard.layout_has_changed = false;
-        wayland_keymap::labels(&self.keyboard.keymap, self.keyboard.group).unwrap_or_default()
+        self.take_events();
+        self.heard.layout_has_changed = false;
+        wayland_keymap::labels(&self.heard.keymap, self.heard.group).unwrap_or_default()
     }
 
     fn layout_has_changed(&mut self) -> bool {
-        self.keyboard.layout_has_changed
+        self.heard.layout_has_changed
     }
 
-    /// winit reads the socket, and sorts our events into our queue as it does.
     fn dispatch(&mut self) {
-        let _ = self.queue.dispatch_pending(&mut self.keyboard);
+        self.take_events();
+        self.heard.stamps.end_batch();
+    }
+
+    fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
+        let change = Change::of(event)?;
+        self.take_events();
+        self.heard.stamps.take(change, now)
     }
 
     fn take_keys_found_down(&mut self) -> Vec<PhysicalKey> {
-        self.keyboard.found_down.drain(..).map(PhysicalKey::from_scancode).collect()
+        self.heard.found_down.drain(..).map(PhysicalKey::from_scancode).collect()
     }
 
     fn keep_screen_on(&mut self, on: bool) {
@@ -88,14 +107,15 @@ impl Drop for Wayland {
     fn drop(&mut self) {
         self.keep_screen_on(false);
         self.inhibitors.iter().for_each(ZwpIdleInhibitManagerV1::destroy);
-        self.keyboard.object.iter().for_each(WlKeyboard::release);
+        self.heard.keyboard.iter().for_each(WlKeyboard::release);
+        self.heard.pointer.iter().for_each(WlPointer::release);
         self.seat.iter().for_each(WlSeat::release);
     }
 }
 
-impl Dispatch<WlSeat, ()> for Keyboard {
+impl Dispatch<WlSeat, ()> for Seat {
     fn event(
-        keyboard: &mut Self,
+        heard: &mut Self,
         seat: &WlSeat,
         event: wl_seat::Event,
         (): &(),
@@ -104,17 +124,22 @@ impl Dispatch<WlSeat, ()> for Keyboard {
     ) {
         if let wl_seat::Event::Capabilities { capabilities: WEnum::Value(has) } = event {
             if has.contains(wl_seat::Capability::Keyboard) {
-                keyboard.object.get_or_insert_with(|| seat.get_keyboard(queue, ()));
-            } else if let Some(gone) = keyboard.object.take() {
+                heard.keyboard.get_or_insert_with(|| seat.get_keyboard(queue, ()));
+            } else if let Some(gone) = heard.keyboard.take() {
+                gone.release();
+            }
+            if has.contains(wl_seat::Capability::Pointer) {
+                heard.pointer.get_or_insert_with(|| seat.get_pointer(queue, ()));
+            } else if let Some(gone) = heard.pointer.take() {
                 gone.release();
             }
         }
     }
 }
 
-impl Dispatch<WlKeyboard, ()> for Keyboard {
+impl Dispatch<WlKeyboard, ()> for Seat {
     fn event(
-        keyboard: &mut Self,
+        heard: &mut Self,
         _: &WlKeyboard,
         event: wl_keyboard::Event,
         (): &(),
@@ -123,25 +148,45 @@ impl Dispatch<WlKeyboard, ()> for Keyboard {
     ) {
         match event {
             wl_keyboard::Event::Keymap { fd, size, .. } => {
-                keyboard.keymap = wayland_keymap::read(fd, size);
-                keyboard.layout_has_changed = true;
+                heard.keymap = wayland_keymap::read(fd, size);
+                heard.layout_has_changed = true;
             }
-            wl_keyboard::Event::Modifiers { group, .. } if group != keyboard.group => {
-                keyboard.group = group;
-                keyboard.layout_has_changed = true;
+            wl_keyboard::Event::Modifiers { group, .. } if group != heard.group => {
+                heard.group = group;
+                heard.layout_has_changed = true;
             }
             wl_keyboard::Event::Enter { keys, .. } => {
                 let codes = keys.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
-                keyboard.found_down = codes.collect();
+                heard.found_down = codes.collect();
             }
-            wl_keyboard::Event::Key { key, .. } => keyboard.found_down.retain(|it| *it != key),
-            wl_keyboard::Event::Leave { .. } => keyboard.found_down.clear(),
+            wl_keyboard::Event::Key { key: code, state, time, .. } => {
+                heard.found_down.retain(|it| *it != code);
+                let is_down = state == WEnum::Value(wl_keyboard::KeyState::Pressed);
+                heard.stamps.hear(Change::Key { code, is_down }, time);
+            }
+            wl_keyboard::Event::Leave { .. } => heard.found_down.clear(),
             _ => {}
         }
     }
 }
 
-impl Dispatch<WlRegistry, GlobalListContents> for Keyboard {
+impl Dispatch<WlPointer, ()> for Seat {
+    fn event(
+        heard: &mut Self,
+        _: &WlPointer,
+        event: wl_pointer::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        if let wl_pointer::Event::Button { state, time, .. } = event {
+            let is_down = state == WEnum::Value(wl_pointer::ButtonState::Pressed);
+            heard.stamps.hear(Change::Button { is_down }, time);
+        }
+    }
+}
+
+impl Dispatch<WlRegistry, GlobalListContents> for Seat {
     fn event(
         _: &mut Self,
         _: &WlRegistry,
@@ -153,5 +198,5 @@ impl Dispatch<WlRegistry, GlobalListContents> for Keyboard {
     }
 }
 
-delegate_noop!(Keyboard: ZwpIdleInhibitManagerV1);
-delegate_noop!(Keyboard: ZwpIdleInhibitorV1);
+delegate_noop!(Seat: ZwpIdleInhibitManagerV1);
+delegate_noop!(Seat: ZwpIdleInhibitorV1);

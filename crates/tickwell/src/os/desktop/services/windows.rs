@@ -1,22 +1,28 @@
 //! Asks Windows. The layout and the wish for the screen both belong to the window's thread.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use tickwell_core::Label;
+use tickwell_core::{Label, RealInstant};
 use windows_sys::Win32::System::Power::{
     ES_CONTINUOUS, ES_DISPLAY_REQUIRED, SetThreadExecutionState,
 };
+use windows_sys::Win32::System::SystemInformation::GetTickCount;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
     GetKeyboardLayout, MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode,
 };
+use windows_sys::Win32::UI::WindowsAndMessaging::GetMessageTime;
+use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 use winit::window::Window;
 
-use super::interface::Services;
+use super::interface::{MAX_AGE_MS, Services, is_from_device};
 
 /// Tells `ToUnicode` to leave a pending dead key alone.
 const KEEP_STATE: u32 = 1 << 2;
+/// Messages are stamped by a clock with steps of 15.6 ms. One step can pass in no time at all.
+const CLOCK_STEP_MS: u32 = 16;
 
 struct Windows {
     /// The handle of the layout that was read last.
@@ -52,6 +58,14 @@ impl Services for Windows {
 
     fn layout_has_changed(&mut self) -> bool {
         self.layout != present_layout()
+    }
+
+    /// The time of receipt is the better one, unless the message has waited for more than a step.
+    fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
+        // SAFETY: neither call takes an argument.
+        let age = unsafe { GetTickCount().wrapping_sub(GetMessageTime() as u32) };
+        let has_waited = is_from_device(event) && (CLOCK_STEP_MS + 1..=MAX_AGE_MS).contains(&age);
+        has_waited.then(|| now - Duration::from_millis(age.into()))
     }
 
     fn keep_screen_on(&mut self, on: bool) {

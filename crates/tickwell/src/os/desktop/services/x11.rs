@@ -3,16 +3,25 @@
 use std::sync::Arc;
 
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use tickwell_core::{Label, Vec2};
+use tickwell_core::{Label, RealInstant, Vec2};
+use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
 use winit::window::Window;
 use x11rb::connection::{Connection, RequestConnection};
+use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
-use x11rb::protocol::xproto::{ConnectionExt as _, ScreenSaver};
+use x11rb::protocol::xproto::{
+    ChangeWindowAttributesAux, ConnectionExt as _, EventMask, ScreenSaver,
+};
 use x11rb::rust_connection::RustConnection;
 
 use super::interface::Services;
 use super::keysyms::labelled;
+use super::stamps::{Change, Stamps};
+
+/// X11's key codes are the kernel's, plus this.
+const FIRST_KEY_CODE: u32 = 8;
 
 struct X11 {
     connection: RustConnection,
@@ -20,6 +29,8 @@ struct X11 {
     window: u32,
     /// Which of the keymap's layouts was read last.
     group: Option<u8>,
+    has_new_keymap: bool,
+    stamps: Stamps,
 }
 
 pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
@@ -36,7 +47,17 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
         details: Default::default(),
     };
     connection.send_trait_request_without_reply(changes).ok()?;
-    Some(Box::new(X11 { connection, root, window: handle.window as u32, group: None }))
+    let window = handle.window as u32;
+    let x11 = X11 {
+        connection,
+        root,
+        window,
+        group: None,
+        has_new_keymap: false,
+        stamps: Stamps::default(),
+    };
+    x11.listen_to_keys();
+    Some(Box::new(x11))
 }
 
 impl X11 {
@@ -45,9 +66,55 @@ impl X11 {
         Some(state.reply().ok()?.group.into())
     }
 
-    /// Whether the server has told of a new keymap. No other events are asked for.
-    fn take_notices(&self) -> bool {
-        std::iter::from_fn(|| self.connection.poll_for_event().ok()?).count() > 0
+    /// Asks for a copy of each key event that the window gets, with no false release before a repeat.
+    fn listen_to_keys(&self) -> Option<()> {
+        let repeat = xkb::PerClientFlag::DETECTABLE_AUTO_REPEAT;
+        let (keyboard, none) = (xkb::ID::USE_CORE_KBD.into(), xkb::BoolCtrl::default());
+        self.connection.xkb_per_client_flags(keyboard, repeat, repeat, none, none, none).ok()?;
+        let keys = ChangeWindowAttributesAux::new()
+            .event_mask(EventMask::KEY_PRESS | EventMask::KEY_RELEASE);
+        self.connection.change_window_attributes(self.window, &keys).ok()?;
+        // From version 2.1 on, raw events come during a grab too, and each click is a grab.
+        self.connection.xinput_xi_query_version(2, 2).ok()?.reply().ok().map(drop)
+    }
+
+    /// Only one client gets a window's clicks, so these are the raw ones of the whole screen.
+    fn listen_to_buttons(&self, on: bool) -> Option<()> {
+        let buttons = XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_BUTTON_RELEASE;
+        let mask = vec![if on { buttons } else { XIEventMask::default() }];
+        let devices = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
+        self.connection.xinput_xi_select_events(self.root, &[devices]).ok()?;
+        self.connection.flush().ok()
+    }
+
+    fn take_events(&mut self) {
+        while let Ok(Some(event)) = self.connection.poll_for_event() {
+            let is_down = matches!(event, Event::KeyPress(_) | Event::XinputRawButtonPress(_));
+            match event {
+                Event::KeyPress(key) | Event::KeyRelease(key) => {
+                    let code = u32::from(key.detail).saturating_sub(FIRST_KEY_CODE);
+                    self.stamps.hear(Change::Key { code, is_down }, key.time);
+                }
+                // Buttons 4 to 7 are the wheel.
+                Event::XinputRawButtonPress(button) | Event::XinputRawButtonRelease(button)
+                    if !(4..=7).contains(&button.detail) =>
+                {
+                    self.stamps.hear(Change::Button { is_down }, button.time);
+                }
+                Event::XkbMapNotify(_)
+                | Event::XkbNewKeyboardNotify(_)
+                | Event::MappingNotify(_) => {
+                    self.has_new_keymap = true;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether the server has told of a new keymap.
+    fn take_notices(&mut self) -> bool {
+        self.take_events();
+        std::mem::take(&mut self.has_new_keymap)
     }
 
     fn read_layout(&mut self) -> Option<Vec<(PhysicalKey, Option<Label>)>> {
@@ -78,6 +145,20 @@ impl Services for X11 {
         // The answer comes after all earlier notices, so it is asked for first.
         let group = self.read_group();
         self.take_notices() || group != self.group
+    }
+
+    fn dispatch(&mut self) {
+        self.take_events();
+        self.stamps.end_batch();
+    }
+
+    fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
+        if let WindowEvent::Focused(focused) = *event {
+            self.listen_to_buttons(focused);
+        }
+        let change = Change::of(event)?;
+        self.take_events();
+        self.stamps.take(change, now)
     }
 
     /// The window lies some levels below the root, inside the window manager's frame.

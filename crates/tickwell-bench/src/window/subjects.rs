@@ -1,0 +1,120 @@
+//! The programs that are measured. A process can open one window, so each runs in its own.
+
+use std::time::Duration;
+
+use desktop::{Desktop, Program, WindowId};
+use serde::{Deserialize, Serialize};
+use tickwell::prelude::*;
+use tickwell::{Clock, SystemClock};
+
+use super::plain;
+
+pub const TITLE: &str = "Subject";
+/// The square's, in pixels a second.
+pub const SPEED: f32 = 200.0;
+/// Holds a [`Subject`], in the process that is to be it.
+const VARIABLE: &str = "TICKWELL_BENCH_SUBJECT";
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Subject {
+    Plain {
+        fps: u32,
+    },
+    /// The README's square, at the display's rate unless another is given.
+    Square {
+        fps: Option<u32>,
+        looks_ahead: bool,
+    },
+    /// Prints a [`Sighting`] of each press and release.
+    Witness {
+        draw_cost: Duration,
+    },
+}
+
+/// Both are in nanoseconds.
+#[derive(Serialize, Deserialize)]
+pub struct Sighting {
+    /// The game time of the event.
+    pub stamp: u64,
+    /// When its tick ran, on the system's clock.
+    pub seen: u64,
+}
+
+impl Subject {
+    /// Starts it, and gives it time to find the display's phase.
+    pub fn open(self, desktop: &Desktop) -> Result<(Program, WindowId), Failure> {
+        let mut command = desktop.command(&std::env::current_exe()?.to_string_lossy());
+        let program = Program::start(command.env(VARIABLE, serde_json::to_string(&self)?));
+        let window = desktop.find(TITLE);
+        std::thread::sleep(Duration::from_secs(2));
+        Ok((program, window))
+    }
+
+    /// The subject that this process was started to be, if any.
+    pub fn of_this_process() -> Option<Self> {
+        serde_json::from_str(&std::env::var(VARIABLE).ok()?).ok()
+    }
+
+    pub fn run(self) -> Result<(), Failure> {
+        let window = Window::new(TITLE);
+        match self {
+            Self::Plain { fps } => plain::run(Rate::hz(fps).period())?,
+            Self::Square { fps, looks_ahead } => {
+                let settings =
+                    fps.map(Rate::hz).into_iter().fold(Settings::new(), Settings::frame_rate);
+                window
+                    .settings(settings)
+                    .run(Square { x: Interpolated::default(), looks_ahead })?;
+            }
+            Self::Witness { draw_cost } => window.size(64.0, 64.0).run(Witness { draw_cost })?,
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+struct Square {
+    x: Interpolated<f32>,
+    looks_ahead: bool,
+}
+
+impl Game for Square {
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        cx.set_look_ahead(self.looks_ahead);
+        Ok(())
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        let push = tick.input().axis(Key::ArrowLeft, Key::ArrowRight);
+        self.x.set(tick, self.x.get() + push * SPEED * tick.seconds());
+    }
+}
+
+impl Draw<Canvas> for Square {
+    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+        canvas.clear(Color::BLACK);
+        canvas.fill_rect(self.x.at(frame), 100.0, 32.0, 32.0, Color::WHITE);
+    }
+}
+
+struct Witness {
+    draw_cost: Duration,
+}
+
+impl Game for Witness {
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        for timed in tick.input().events() {
+            if matches!(timed.event, Event::Pressed(_) | Event::Released(_)) {
+                let stamp = (tick.started_at() + timed.at).as_nanos();
+                let seen = SystemClock::new().now().as_nanos();
+                println!("{}", serde_json::json!(Sighting { stamp, seen }));
+            }
+        }
+    }
+}
+
+impl Draw<Canvas> for Witness {
+    fn draw(&self, _: &mut Canvas, _: &Frame) {
+        std::thread::sleep(self.draw_cost);
+    }
+}

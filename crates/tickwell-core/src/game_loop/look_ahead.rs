@@ -1,0 +1,120 @@
+//! Decides how many ticks each picture guesses, and stops guessing while that makes frames late.
+
+use alloc::boxed::Box;
+use core::time::Duration;
+
+use super::lead::{Lead, ROUNDING};
+use crate::stats::Meter;
+use crate::world::{Game, Guess, World};
+
+/// Each late frame adds this much strain, and each other frame takes 1 away.
+const STRAIN_OF_LATE_FRAME: u32 = 10;
+const MAX_STRAIN: u32 = 50;
+/// Guessing is tried again after this many frames in a row that had room for it.
+const FRAMES_TO_RECOVER: u32 = 300;
+
+#[derive(Clone, Copy)]
+enum Health {
+    Fits { strain: u32 },
+    TooCostly { frames_with_room: u32 },
+}
+
+pub(super) struct LookAhead<G> {
+    guess: Option<Box<Guess<G>>>,
+    /// The blend to draw the guess with, if it is to be drawn.
+    blend: Option<f32>,
+    /// What the latest guess cost.
+    cost: Duration,
+    health: Health,
+}
+
+impl<G> Default for LookAhead<G> {
+    fn default() -> Self {
+        Self { guess: None, blend: None, cost: Duration::ZERO, health: Health::Fits { strain: 0 } }
+    }
+}
+
+impl<G: Game> LookAhead<G> {
+    #[inline]
+    pub fn fits(&self) -> bool {
+        matches!(self.health, Health::Fits { .. })
+    }
+
+    /// The world to draw in place of the real one, and how far into its last tick.
+    #[inline]
+    pub fn picture(&self) -> Option<(&World<G>, f32)> {
+        Some((&self.guess.as_ref()?.world, self.blend?))
+    }
+
+    /// Hears that the real world has changed, or may have.
+    pub fn outdate(&mut self) {
+        self.guess.iter_mut().for_each(|guess| guess.outdate());
+    }
+
+    /// Has the real world drawn.
+    pub fn leave_out(&mut self) {
+        self.blend = None;
+    }
+
+    /// Gets the guess ready for this frame's picture, and returns what that cost.
+    pub fn update(&mut self, real: &World<G>, lead: &Lead, meter: &mut Meter) -> Duration {
+        self.blend = None;
+        let state = &real.cx.state;
+        let Some(copier) = &real.cx.copier else { return Duration::ZERO };
+        let into_tick = state.steps.blend(state.clock.now());
+        let beyond = into_tick + lead.share - 1.0;
+        // A tick that pauses the game may be its last for good.
+        let is_within_tick = !state.is_paused() || into_tick > ROUNDING;
+        let partial = match lead.reaches_ahead && beyond > 0.0 && is_within_tick {
+            true => 1 + u32::from(beyond > 1.0),
+            false => 0,
+        };
+        let whole = if self.fits() && !state.is_paused() { state.pacing.run_ahead } else { 0 };
+        if partial + whole == 0 || state.stands_still() || state.owes_ticks() {
+            return Duration::ZERO;
+        }
+        let guess = self.guess.get_or_insert_with(|| Box::new(Guess::new(real, copier)));
+        let account = meter.report.accounts.open("look ahead");
+        let cost = match guess.lacks(partial + whole) {
+            true => {
+                meter.announce(account);
+                guess.reach(partial + whole, real, copier);
+                self.cost = meter.charge(account);
+                self.cost
+            }
+            false => Duration::ZERO,
+        };
+        let blend = (beyond + 1.0 - partial as f32).min(1.0);
+        self.blend = guess.is_sound().then_some(blend);
+        cost
+    }
+
+    /// Hears how a frame went, in which guessing took `guessing` of its `cost`.
+    pub fn note_frame(
+        &mut self,
+        overran: bool,
+        cost: Duration,
+        guessing: Duration,
+        period: Duration,
+    ) {
+        self.health = match self.health {
+            // A guess that costs next to nothing is not what made the frame late.
+            Health::Fits { strain } if overran && guessing > period / 16 => {
+                match strain + STRAIN_OF_LATE_FRAME {
+                    MAX_STRAIN.. => Health::TooCostly { frames_with_room: 0 },
+                    strain => Health::Fits { strain },
+                }
+            }
+            Health::Fits { strain } => Health::Fits { strain: strain.saturating_sub(1) },
+            Health::TooCostly { frames_with_room: FRAMES_TO_RECOVER.. } => {
+                Health::Fits { strain: 0 }
+            }
+            Health::TooCostly { frames_with_room } => {
+                let has_room = cost.saturating_sub(guessing) + self.cost < period - period / 8;
+                Health::TooCostly {
+                    frames_with_room: if has_room { frames_with_room + 1 } else { 0 },
+                }
+            }
+        };
+    }
+}

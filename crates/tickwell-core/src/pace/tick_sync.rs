@@ -1,0 +1,93 @@
+//! Keeps ticks in phase with frames that come at their rate, so that a tick ends as each frame starts.
+
+use super::fixed_rate::{PHASE_TOLERANCE, TICK_LEAD};
+use crate::time::Rate;
+
+/// Game time runs at most a twentieth fast or slow to come into phase.
+const MAX_SLEW: i64 = 20;
+
+/// How ticks are fitted to frames that come at the tick rate, or at a multiple or a divisor of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum TickSync {
+    /// Ticks keep their own phase, and the picture is always a whole tick behind. This is the default
+    /// of a [`Harness`](crate::Harness) and of a bare [`Loop`](crate::host::Loop).
+    #[default]
+    Free,
+    /// Where the rates agree within 0.05%, a tick ends just as a frame starts, and the picture shows
+    /// it at once. Game time stays within a tick of real time. This is the default of the hosts.
+    InPhase,
+    /// The same within 0.5%, and game time follows the frames for good: at 59.94 Hz a game of 60 Hz
+    /// runs 0.1% slow. [`Context::lock_ratio`](crate::Context::lock_ratio) tells its audio by how much.
+    Locked,
+}
+
+/// How frames fit the ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fit {
+    /// It is 1 where a frame has one tick or more.
+    pub frames_per_tick: u64,
+    /// The game time that a second of frames covers, in seconds.
+    pub ratio: f64,
+}
+
+impl TickSync {
+    /// How frames with a period of this many nanoseconds fit the ticks, if they do.
+    #[inline]
+    pub(crate) fn fit(self, frame_nanos: f64, ticks: Rate) -> Option<Fit> {
+        let tolerance = match self {
+            Self::Free => return None,
+            Self::InPhase => 0.0005,
+            Self::Locked => 0.005,
+        };
+        let ticks_per_frame = frame_nanos * ticks.as_hz() / 1e9;
+        let whole = |count: f64| ((count + 0.5) as u64).max(1);
+        let frames_per_tick = whole(ticks_per_frame.recip());
+        let ratio = whole(ticks_per_frame) as f64 / frames_per_tick as f64 / ticks_per_frame;
+        ((ratio - 1.0).abs() <= tolerance).then_some(Fit { frames_per_tick, ratio })
+    }
+}
+
+impl Fit {
+    /// The nanoseconds to the nearest moment that is in phase, from one that lies `into` a tick.
+    #[inline]
+    pub fn phase_error(self, into: u64, tick_nanos: u64) -> i64 {
+        let step = tick_nanos / self.frames_per_tick;
+        let phase = into.saturating_mul(self.frames_per_tick) % tick_nanos / self.frames_per_tick;
+        match phase {
+            ..=PHASE_TOLERANCE => 0,
+            _ if phase < step / 2 => TICK_LEAD as i64 - phase as i64,
+            _ => (step - phase + TICK_LEAD) as i64,
+        }
+    }
+}
+
+/// Holds the phase by making frames a little longer or shorter in game time.
+///
+/// A display's clock drifts against the system's, so that adds up. Before it comes to a whole step
+/// between two frames, game time slips back by one. The picture cannot be drawn early meanwhile.
+#[derive(Debug, Default)]
+pub(crate) struct PhaseLock {
+    /// How far the corrections have put game time ahead of real time, in nanoseconds.
+    gained: i64,
+    /// Whether a slip waits for the picture to give up its lead.
+    pub wants_slip: bool,
+}
+
+impl PhaseLock {
+    /// The nanoseconds to add to a frame that would otherwise miss its phase by `error`. Moments that
+    /// are in phase lie `step` apart. A slip begins only if it `may_slip`.
+    pub fn correct(&mut self, sync: TickSync, error: i64, step: i64, may_slip: bool) -> i64 {
+        if sync == TickSync::Locked {
+            self.gained = 0;
+        }
+        let limit = step / MAX_SLEW;
+        let in_phase = self.gained + error;
+        self.wants_slip = in_phase.abs() > step - step / 4;
+        let slips = self.wants_slip && (may_slip || error.abs() > limit);
+        let correction = if slips { error - step * in_phase.signum() } else { error };
+        let correction = correction.clamp(-limit, limit);
+        self.gained += correction;
+        correction
+    }
+}
