@@ -80,6 +80,9 @@ const X11_TOOLS: &[(&str, &str)] = &[
 
 const WAYLAND_TOOLS: &[(&str, &str)] = &[
     ("weston", "weston"),
+    ("Xvfb", "xvfb"),
+    ("openbox", "openbox"),
+    ("xdotool", "xdotool"),
     ("sway", "sway"),
     ("wtype", "wtype"),
     ("grim", "grim"),

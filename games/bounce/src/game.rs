@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use tickwell::prelude::*;
-use tickwell::{Clock, RateRange, Report, SystemClock};
+use tickwell::{Clock, GameInstant, RateRange, Report, SystemClock};
 
 /// How far a square travels from wall to wall.
 pub const TRACK: f64 = 560.0;
@@ -29,7 +29,15 @@ pub enum Mode {
     Variable,
 }
 
-#[derive(Debug)]
+/// A tick that has really run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LastTick {
+    pub from: f64,
+    pub to: f64,
+    pub ended_at: GameInstant,
+}
+
+#[derive(Clone, Debug)]
 pub struct Bounce {
     shows_fixed: bool,
     shows_variable: bool,
@@ -37,11 +45,14 @@ pub struct Bounce {
     /// The distance covered in ticks. It is turned into a position between the walls only when
     /// drawn, so that a bounce between two ticks is interpolated correctly.
     pub in_ticks: Interpolated<f64>,
+    /// A guess leaves this alone, so the lanes without look-ahead are drawn from it.
+    pub last_tick: LastTick,
     /// The distance covered in frames.
     pub in_frames: f64,
     /// How long each frame busy-waits, to imitate a heavy game.
     pub load: Duration,
     pub low_latency: bool,
+    pub looks_ahead: bool,
     pub tick_rate: Rate,
     /// Which of `FRAME_RATES` the player has picked, if any.
     choice: Option<usize>,
@@ -57,6 +68,8 @@ impl Bounce {
             in_frames: 0.0,
             load: Duration::ZERO,
             low_latency: false,
+            looks_ahead: true,
+            last_tick: LastTick::default(),
             tick_rate: TICK_RATES[0],
             choice: None,
         }
@@ -96,6 +109,10 @@ impl Bounce {
                 self.low_latency = !self.low_latency;
                 cx.set_low_latency(self.low_latency);
             }
+            Key::KeyA => {
+                self.looks_ahead = !self.looks_ahead;
+                cx.set_look_ahead(self.looks_ahead);
+            }
             Key::F11 => cx.set_fullscreen(!cx.is_fullscreen()),
             Key::ArrowUp => self.load = (self.load + LOAD_STEP).min(MAX_LOAD),
             Key::ArrowDown => self.load = self.load.saturating_sub(LOAD_STEP),
@@ -111,6 +128,7 @@ impl Game for Bounce {
         self.shows_fixed = fixed;
         self.shows_variable = variable;
         self.tick_rate = cx.tick_rate();
+        cx.set_look_ahead(self.looks_ahead && !self.is_headless);
         cx.each_frame("load", |bounce, frame| {
             // A headless replay skips the load, which changes no state and only makes the picture
             // stutter.
@@ -132,8 +150,12 @@ impl Game for Bounce {
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        self.in_ticks
-            .set(tick, self.in_ticks.get() + UNITS_PER_SECOND * tick.delta().as_secs_f64());
+        let from = self.in_ticks.get();
+        let to = from + UNITS_PER_SECOND * tick.delta().as_secs_f64();
+        self.in_ticks.set(tick, to);
+        if tick.counts() {
+            self.last_tick = LastTick { from, to, ended_at: tick.now() };
+        }
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {

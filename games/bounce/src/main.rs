@@ -1,4 +1,4 @@
-//! Bouncing squares that show fixed steps, interpolation and variable steps side by side.
+//! Bouncing squares that show fixed steps, interpolation, look-ahead and variable steps side by side.
 
 mod draw;
 mod game;
@@ -10,7 +10,7 @@ use tickwell::{Host, LoopOptions, Window};
 
 use crate::game::{Bounce, Mode};
 
-/// Bouncing squares: moved in ticks, moved in ticks and interpolated, and moved in frames.
+/// Bouncing squares: moved in ticks and drawn in three ways, and moved in frames.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {

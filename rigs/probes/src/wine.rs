@@ -1,7 +1,7 @@
 //! A window for the Wine tests to hold, which prints each frame and event that it gets.
 //!
 //! F1 makes it exit two seconds later, and F2 makes it panic then. 1, 2 and 3 pick the mouse's
-//! mode, 4 turns text entry on, and 5 switches fullscreen.
+//! mode, 4 turns text entry on, 5 switches fullscreen, and 6 makes frames very slow.
 
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,8 @@ struct Arguments {
 #[derive(Default)]
 struct Probe {
     ticks: u64,
+    is_slow: bool,
+    pressed_at: tickwell::GameInstant,
     ending: Option<(Key, Instant)>,
 }
 
@@ -29,6 +31,11 @@ impl Game for Probe {
             Event::Pressed(Button::Key(Key::Digit3)) => cx.set_mouse_mode(MouseMode::Accelerated),
             Event::Pressed(Button::Key(Key::Digit4)) => cx.set_text_entry(true),
             Event::Pressed(Button::Key(Key::Digit5)) => cx.set_fullscreen(!cx.is_fullscreen()),
+            Event::Pressed(Button::Key(Key::Digit6)) => self.is_slow = true,
+            Event::Pressed(_) => self.pressed_at = cx.now(),
+            Event::Released(_) if self.is_slow => {
+                println!("held for {}", (cx.now() - self.pressed_at).as_millis())
+            }
             _ => {}
         }
         if let Event::Pressed(Button::Key(key @ (Key::F1 | Key::F2))) = *event {
@@ -52,6 +59,9 @@ impl Game for Probe {
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         let [gap, dropped] = [frame.raw_delta(), frame.dropped()].map(|span| span.as_micros());
         println!("frame {gap} {dropped} {}", self.ticks);
+        if self.is_slow {
+            std::thread::sleep(Duration::from_millis(200));
+        }
     }
 }
 

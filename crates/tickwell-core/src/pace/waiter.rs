@@ -24,8 +24,8 @@ const WAITS_PER_UPDATE: u32 = 16;
 /// costs. A fixed percentile would instead follow the rare preemptions of several milliseconds,
 /// which no affordable margin covers. The long margin is mostly spent asleep, so it is cheaper and
 /// its penalty is higher.
-const SHORT_LATE_PENALTY: Duration = Duration::from_micros(1500);
-const LONG_LATE_PENALTY: Duration = Duration::from_millis(12);
+const SHORT_LATE_PENALTY: Duration = Duration::from_micros(600);
+const LONG_LATE_PENALTY: Duration = Duration::from_millis(3);
 
 /// A clock that can also wait: the system's, or a simulated one.
 pub trait Sleeper: Clock {

@@ -150,6 +150,24 @@ fn mixed_tasks_that_ask_too_much_fill_frames_and_keep_deadlines_and_limits() {
 }
 
 #[test]
+fn tasks_that_have_never_run_are_tried_in_good_time_and_not_all_in_one_frame() {
+    let mixed = [12, 6, 15, 8, 10, 5, 20, 9, 11, 4, 13, 7];
+    for turn in 0..24 {
+        let mut stage = Stage::new(at_fps(60), move |cx| {
+            let period = Rate::hz(60).period();
+            costing(cx, "physics", period * 2 / 5);
+            for index in 0..12 {
+                let priority = if turn < 12 { -index } else { index };
+                let share = mixed[(index + turn) as usize % 12];
+                costing(cx, optional("extra", priority, 100), period * share / 100);
+            }
+        });
+        stage.run(secs(4));
+        assert_eq!(stage.missed(), 0, "turn {turn}");
+    }
+}
+
+#[test]
 fn the_load_signal_changes_only_on_lasting_and_clear_evidence() {
     let mut stage = Stage::new(at_fps(100), |cx| {
         cx.each_frame("watch", |play, frame| play.numbers.push(frame.load() as u64));

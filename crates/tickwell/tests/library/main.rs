@@ -21,6 +21,8 @@ mod reporter;
 mod saving;
 #[cfg(unix)]
 mod signals;
+#[cfg(target_os = "linux")]
+mod sluggard;
 mod trace;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod wayland;

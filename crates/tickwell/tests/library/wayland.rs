@@ -2,10 +2,11 @@
 
 use std::process::Stdio;
 
-use desktop::{Program, Sway, wait_for};
+use desktop::{Desktop, Program, Sway, wait_for};
 
 use crate::programs::built;
 use crate::reporter::Reporter;
+use crate::sluggard::{Sluggard, assert_holds_are_timed};
 use crate::witness::{Watched, Witness, error_without, in_own_process, wait_for_area};
 
 fn open(witness: Witness) -> (Sway, Watched) {
@@ -193,4 +194,36 @@ fn labels_come_before_their_keys_and_text_is_pasted_and_copied() {
     game.until("añ\"");
     wtype(&sway, &format!("{}c", unpressed(61))).wait();
     wait_for_clipboard("Call me Ishmaël");
+}
+
+/// wtype gives its keys no times. So the compositor is Weston here, in a window that gets real ones.
+#[test]
+#[ignore = "needs Weston, Xvfb and xdotool: run `cargo xtask wayland`"]
+fn keys_and_buttons_have_their_own_times_however_slow_the_frames_are() {
+    let start = in_own_process(tickwell::Window::new("Sluggard"), Sluggard::default());
+    let desktop = Desktop::start();
+    let folder = tempfile::tempdir().unwrap();
+    let mut weston = desktop.command("weston");
+    weston.args([
+        "--backend=x11-backend.so",
+        "--use-pixman",
+        "--shell=kiosk-shell.so",
+        "--socket=socket",
+    ]);
+    let _weston =
+        Program::start(weston.env("XDG_RUNTIME_DIR", folder.path()).stderr(Stdio::null()));
+    let window = desktop.find("Weston.*");
+    let game = start(&|program| {
+        let mut command = desktop.command(program);
+        command
+            .env_remove("DISPLAY")
+            .env("XDG_RUNTIME_DIR", folder.path())
+            .env("WAYLAND_DISPLAY", "socket");
+        command
+    });
+    assert_holds_are_timed(&game.program, |is_down| desktop.set_key(38, is_down));
+    desktop.xdotool(&format!("mousemove --window {window} 300 300 sleep 0.5 click 1 sleep 0.5"));
+    assert_holds_are_timed(&game.program, |is_down| {
+        desktop.xdotool(if is_down { "mousedown 1" } else { "mouseup 1" });
+    });
 }

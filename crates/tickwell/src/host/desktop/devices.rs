@@ -58,7 +58,7 @@ pub(super) struct Devices {
     doubled_motion: DoubledMotion,
     absolute_motion: AbsoluteMotion,
     relative: RelativeMouse,
-    pub fast_mouse: FastMouse,
+    fast_mouse: FastMouse,
 }
 
 impl Devices {
@@ -108,7 +108,7 @@ impl Devices {
                 } else if self.doubled_motion.is_duplicate(motion) {
                     return;
                 }
-                self.fast_mouse.reports += 1;
+                self.fast_mouse.reports[1] += 1;
                 let motion = match self.quirks.raw_motion_may_be_absolute {
                     true => self.absolute_motion.motion(motion),
                     false => Some(motion),
@@ -167,6 +167,7 @@ impl Devices {
                 emit(Event::FileDropped(path.to_string_lossy().into_owned()));
             }
             WindowEvent::CursorMoved { position, .. } => {
+                self.fast_mouse.reports[0] += 1;
                 // In a relative mode this does not move the pointer that the game knows.
                 self.pointer_is_stale &= self.relative.is_on();
                 self.relative.cursor_moved(place(position)).into_iter().for_each(emit);
@@ -210,6 +211,15 @@ impl Devices {
     /// When an event that winit delivers `now` was made, if the system says. Call it once for each.
     pub fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
         self.services.made_at(event, now)
+    }
+
+    /// How long to let events pile up, of a wait that has `left` to go.
+    pub fn batching_delay(&mut self, now: RealInstant, left: Duration) -> Option<Duration> {
+        self.fast_mouse.batching_delay(now, left, self.quirks.has_exact_stamps)
+    }
+
+    pub fn wants_raw_motion(&self) -> bool {
+        self.relative.wants_device_motion()
     }
 
     /// Hears that a renderer has kept an event from the game.

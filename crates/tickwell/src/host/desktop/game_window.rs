@@ -12,7 +12,7 @@ use super::monitor::Monitor;
 use super::surface::Surface;
 use super::winit_window::{WinitWindow, pass_on};
 use crate::host::{Next, Presenter, Runner, Setup, WindowPolicy};
-use crate::os::desktop;
+use crate::os::desktop::{self, RawMotion};
 use crate::os::modal::ModalLoops;
 use crate::{Error, Renderer, Result};
 
@@ -31,6 +31,7 @@ pub(super) struct GameWindow<G, R> {
     monitor: Monitor,
     surface: Surface,
     window: WinitWindow,
+    raw_motion: RawMotion,
     pub modal: ModalLoops,
 }
 
@@ -52,6 +53,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             runner,
             presenter: Presenter::new(renderer).told_when_to_draw(quirks.has_frame_callbacks),
             monitor: Monitor::new(surface.window.clone()),
+            raw_motion: RawMotion::new(&surface.window),
             surface,
             window,
             modal,
@@ -96,6 +98,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
                 let size = self.surface.window.inner_size();
                 inner_size_writer.clone().request_inner_size(size).unwrap_or(());
             }
+            WindowEvent::Focused(focused) => self.raw_motion.set_focused(focused),
             WindowEvent::Moved(_) => self.monitor.find(&mut self.runner.game),
             WindowEvent::RedrawRequested => self.redraw_requested()?,
             WindowEvent::Destroyed => self.runner.game.command(Command::Exit),
@@ -117,8 +120,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             Next::Frame(_) | Next::Poll => event_loop.set_control_flow(ControlFlow::Poll),
             Next::WaitUntil(moment) => {
                 let now = self.runner.now();
-                if let Some(delay) = self.window.devices.fast_mouse.batching_delay(now) {
-                    std::thread::sleep(delay.min(moment - now));
+                if let Some(delay) = self.window.devices.batching_delay(now, moment - now) {
+                    std::thread::sleep(delay);
                 }
                 let left = moment - self.runner.now();
                 event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));
@@ -221,6 +224,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         let game = &mut self.runner.game;
         devices.grant(game, |place| self.presenter.renderer().locate(place));
+        self.raw_motion.want(devices.wants_raw_motion());
         policy.wish_fullscreen(game.wishes().fullscreen, game.now(), system);
         policy.check_minimised(game.now(), system, |event| game.event(event));
     }

@@ -5,6 +5,12 @@ use std::time::Duration;
 use tickwell_core::{MouseButton, RealInstant, Vec2};
 use winit::event::ElementState;
 
+/// Motion has no stamps on every system, and is late by up to this.
+const LONGEST_BATCH: Duration = Duration::from_millis(17);
+/// What is allowed for handling one report, and about what it costs to wake up once more.
+const HANDLING: Duration = Duration::from_micros(5);
+const ONE_WAKE_UP: Duration = Duration::from_micros(100);
+
 /// On X11, a wheel without smooth scrolling (and any remote or scripted one) is buttons 4 to 7, and
 /// winit reports a notch for both the press and the release. Its raw events, which come just before
 /// and only with focus, tell which is which. Without focus, a release is known by being the same
@@ -89,25 +95,40 @@ impl LostCapture {
     }
 }
 
-/// Notices a mouse that reports more than 1,500 times a second. To wake up for each report would
-/// cost far more than to handle it, so the host then takes them in batches.
+/// Notices a mouse that reports more than 400 times a second. To wake up for each report would cost
+/// far more than to handle it, so the host then takes them in batches.
 #[derive(Debug, Default)]
 pub(super) struct FastMouse {
-    pub reports: u32,
+    /// Moves of the cursor, and raw ones. Either kind may be missing.
+    pub reports: [u32; 2],
     since: RealInstant,
-    is_on: bool,
+    /// Reports a second.
+    rate: f64,
 }
 
 impl FastMouse {
-    /// How long to let events pile up before waiting for them. Their stamps are late by up to this.
-    pub fn batching_delay(&mut self, now: RealInstant) -> Option<Duration> {
+    /// How long to let events pile up, of a wait that has `left` to go. Where presses have no `stamps`
+    /// of their own, they are late by up to this.
+    pub fn batching_delay(
+        &mut self,
+        now: RealInstant,
+        left: Duration,
+        stamps: bool,
+    ) -> Option<Duration> {
         let elapsed = now - self.since;
         if elapsed >= Duration::from_millis(10) {
-            self.is_on = f64::from(self.reports) > 1500.0 * elapsed.as_secs_f64();
-            self.reports = 0;
+            let [moves, raw] = std::mem::take(&mut self.reports);
+            self.rate = f64::from(moves.max(raw)) / elapsed.as_secs_f64();
             self.since = now;
         }
-        self.is_on.then_some(Duration::from_millis(2))
+        if !stamps {
+            return (self.rate > 1500.0).then_some(left.min(Duration::from_millis(2)));
+        }
+        // A large batch is taken early enough for the frame to start on time.
+        let handling =
+            HANDLING.mul_f64((self.rate * left.min(LONGEST_BATCH).as_secs_f64()).min(1e3));
+        let early = if handling > ONE_WAKE_UP { handling } else { Duration::ZERO };
+        (self.rate > 400.0).then_some(left.saturating_sub(early).min(LONGEST_BATCH))
     }
 }
 
@@ -152,18 +173,16 @@ mod tests {
     }
 
     #[test]
-    fn only_a_mouse_faster_than_a_thousand_hertz_is_taken_in_batches() {
-        let mut fast_mouse = FastMouse::default();
-        for (turn, (reports, batched)) in
-            [(10, false), (80, true), (20, true), (0, false)].into_iter().enumerate()
-        {
-            fast_mouse.reports = reports;
-            let now = RealInstant::ZERO + Duration::from_millis(10 * (turn as u64 + 1));
-            assert_eq!(
-                fast_mouse.batching_delay(now).is_some(),
-                batched,
-                "{reports} reports in 10 ms"
-            );
-        }
+    fn a_fast_mouse_is_taken_in_batches_that_are_long_only_where_presses_have_stamps() {
+        let delay = |reports, stamps| {
+            let mut fast_mouse = FastMouse { reports: [reports; 2], ..FastMouse::default() };
+            let ten = Duration::from_millis(10);
+            fast_mouse.batching_delay(RealInstant::ZERO + ten, ten, stamps).map(|it| it.as_micros())
+        };
+        assert_eq!([1, 10, 80].map(|reports| delay(reports, false)), [None, None, Some(2000)]);
+        assert_eq!(
+            [1, 10, 80].map(|reports| delay(reports, true)),
+            [None, Some(10_000), Some(9600)]
+        );
     }
 }

@@ -57,6 +57,7 @@ pub fn quirks(event_loop: &ActiveEventLoop) -> Quirks {
         can_warp: event_loop.is_x11(),
         has_frame_callbacks: !event_loop.is_x11(),
         remaps_by_layout: true,
+        has_exact_stamps: true,
         // Wayland has the kernel's codes, in which the fourth button is 0x113.
         sixth_button: if event_loop.is_x11() { 10 } else { 0x115 },
         ..Quirks::NONE

@@ -11,6 +11,10 @@ mod other;
 mod queries_winit;
 #[cfg(target_os = "linux")]
 mod queries_x11;
+#[cfg(not(target_os = "linux"))]
+mod raw_motion_winit;
+#[cfg(target_os = "linux")]
+mod raw_motion_x11;
 mod services;
 #[cfg(windows)]
 mod windows;
@@ -26,6 +30,10 @@ use windows as system;
 pub(crate) use queries_winit::WindowQueries;
 #[cfg(target_os = "linux")]
 pub(crate) use queries_x11::WindowQueries;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use raw_motion_winit::RawMotion;
+#[cfg(target_os = "linux")]
+pub(crate) use raw_motion_x11::RawMotion;
 pub(crate) use system::{prepare, quirks, with_app_id, with_icon};
 
 pub(crate) use self::clipboard::SystemClipboard;
@@ -55,6 +63,8 @@ pub(crate) struct Quirks {
     pub layout_changes_silently: bool,
     /// macOS: shortcuts such as paste are on Command, and not on Ctrl.
     pub shortcuts_use_command: bool,
+    /// X11, Wayland and macOS: a press has a stamp that is right to a millisecond.
+    pub has_exact_stamps: bool,
     /// The number that winit gives to the mouse's sixth button.
     pub sixth_button: u16,
 }
@@ -72,6 +82,7 @@ impl Quirks {
         remaps_by_layout: false,
         layout_changes_silently: false,
         shortcuts_use_command: false,
+        has_exact_stamps: false,
         sixth_button: 6,
     };
 }

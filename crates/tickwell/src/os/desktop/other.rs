@@ -15,6 +15,7 @@ pub fn quirks(_: &ActiveEventLoop) -> Quirks {
     Quirks {
         locks_cursor_in_place: cfg!(target_os = "macos"),
         shortcuts_use_command: cfg!(target_os = "macos"),
+        has_exact_stamps: cfg!(target_os = "macos"),
         remaps_by_layout: !cfg!(target_os = "macos"),
         sixth_button: if cfg!(target_os = "macos") { 5 } else { 10 },
         ..Quirks::NONE

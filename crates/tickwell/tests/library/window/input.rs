@@ -7,6 +7,7 @@ use desktop::{Desktop, Program, WindowId, wait_for};
 use tickwell::Window;
 
 use crate::reporter::Reporter;
+use crate::sluggard::{Sluggard, assert_holds_are_timed};
 use crate::witness::{Watched, in_own_process};
 
 /// X11's codes for keys, which xdotool takes as they are, whatever the layout.
@@ -274,4 +275,18 @@ fn the_desktop_is_told_the_windows_icon_and_id() {
     let properties = String::from_utf8(output.stdout).unwrap();
     assert!(properties.contains(r#""org.example.Whale", "org.example.Whale""#), "{properties}");
     assert!(properties.contains("0x1, 0x1, 0xff000102"), "{properties}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn keys_and_buttons_have_their_own_times_however_slow_the_frames_are() {
+    let start = in_own_process(tickwell::Window::new("Sluggard"), Sluggard::default());
+    let desktop = Desktop::start();
+    let game = start(&|program| desktop.command(program));
+    let window = desktop.find("Sluggard");
+    assert_holds_are_timed(&game.program, |is_down| desktop.set_key(38, is_down));
+    desktop.xdotool(&format!("mousemove --window {window} 50 50 sleep 0.5 click 1 sleep 0.5"));
+    assert_holds_are_timed(&game.program, |is_down| {
+        desktop.xdotool(if is_down { "mousedown 1" } else { "mouseup 1" });
+    });
 }

@@ -5,6 +5,7 @@ use std::process::Command;
 use desktop::wait_for;
 
 use super::Probe;
+use crate::sluggard::assert_holds_are_timed;
 
 impl Probe {
     /// The sum of the horizontal motion that the game has been told of.
@@ -127,4 +128,12 @@ fn at_144_dots_per_inch_the_window_grows_and_the_pointer_is_told_in_points() {
     let area = probe.area();
     probe.act(&format!("mousemove {} {}", area.left + 150, area.top + 90));
     probe.hears("window: Vec2 { x: 150.0, y: 90.0 }, canvas: Vec2 { x: 100.0, y: 60.0 }");
+}
+
+#[test]
+#[ignore = "needs Wine: run `cargo xtask wine`"]
+fn keys_have_their_own_times_however_slow_the_frames_are() {
+    let probe = Probe::open(&[]);
+    probe.act("key 6");
+    assert_holds_are_timed(&probe.program, |is_down| probe.desktop.set_key(38, is_down));
 }

@@ -133,6 +133,14 @@ impl<G> FrameTasks<G> {
         was_live
     }
 
+    /// A task that has never run is planned for as if it were the costliest. Taken for free, all such
+    /// tasks would be put off until their longest waits had ended, and then overrun one frame together.
+    fn guess_unknown_costs(&self, candidates: &mut [Candidate]) {
+        let costliest = candidates.iter().map(|it| it.cost).max().unwrap_or(0);
+        let is_unknown = |it: &&mut Candidate| !self.entries[it.index as usize].cost.is_known();
+        candidates.iter_mut().filter(is_unknown).for_each(|it| it.cost = costliest);
+    }
+
     /// Takes in the tasks that were added, and lets go of those that have ended.
     #[inline]
     fn begin_pass(&mut self) {
@@ -175,7 +183,7 @@ impl<G> Entry<G> {
 
     /// The nanoseconds by which a run may well exceed the mean.
     fn margin(&self) -> u64 {
-        self.cost.spread_nanos().min(self.cost.mean_nanos() / 2.0) as u64
+        self.cost.spread_nanos().min(self.cost.mean_nanos() * 0.45) as u64
     }
 
     fn candidate(&mut self, index: usize, frame: u64, budget: Budget) -> Option<Candidate> {
@@ -233,6 +241,7 @@ fn run_optional<G>(
     let mut candidates = core::mem::take(&mut tasks.candidates);
     let entries = tasks.entries.iter_mut().enumerate().skip(first);
     candidates.extend(entries.filter_map(|(index, entry)| entry.candidate(index, number, budget)));
+    tasks.guess_unknown_costs(&mut candidates);
     let room = |meter: &Meter| budget.until.map_or(u64::MAX, |until| nanos(until - meter.mark));
     let margin =
         candidates.iter().map(|candidate| tasks.entries[candidate.index as usize].margin()).max();
