@@ -196,11 +196,11 @@ impl Desktop {
         sent
     }
 
-    /// Presses or releases the key with this X11 code at once, with no program to start first.
+    /// Presses or releases the key with this X11 code at once, and waits until the server has done so.
     pub fn set_key(&self, code: u8, is_down: bool) {
         let kind = if is_down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
         let faked = self.connection.xtest_fake_input(kind, code, 0, 0, 0, 0, 0);
-        faked.and_then(|_| self.connection.flush()).expect("a server");
+        faked.expect("a server").check().expect("a key");
     }
 
     /// The blue of the first `width` pixels in one row of a window.

@@ -8,10 +8,12 @@ use tickwell::{Clock, Failure, Random, SystemClock};
 
 use super::subjects::{Sighting, Subject};
 use super::{RIGHT, start_desktop};
-use crate::figures::{Row, mean, percentile};
+use crate::figures::{Row, mean, percent, percentile};
 
 const TAPS: usize = 90;
 const HELD: Duration = Duration::from_millis(40);
+/// If the server takes longer than this to press a key, the true moment is not known well enough.
+const PROMPT: Duration = Duration::from_millis(1);
 
 pub fn run() -> Result<Vec<Row>, Failure> {
     let desktop = start_desktop()?;
@@ -22,14 +24,17 @@ pub fn run() -> Result<Vec<Row>, Failure> {
         let subject = Subject::Witness { draw_cost: Duration::from_millis(cost_ms) };
         let (program, _) = subject.open(&desktop)?;
         let mut sent = Vec::new();
+        let mut is_sure = Vec::new();
         for is_down in [true, false].repeat(TAPS) {
             sleep(if is_down {
                 Duration::from_micros(random.range(20_000..120_000) as u64)
             } else {
                 HELD
             });
-            sent.push(SystemClock::new().now().as_nanos());
+            let began = SystemClock::new().now();
             desktop.set_key(RIGHT, is_down);
+            sent.push(began.as_nanos());
+            is_sure.push(SystemClock::new().now() - began <= PROMPT);
         }
         wait_for("every tap", || (program.output().lines().count() == sent.len()).then_some(()));
         let seen: Vec<Sighting> =
@@ -41,7 +46,8 @@ pub fn run() -> Result<Vec<Row>, Failure> {
                 .collect()
         };
         // Game time has its own zero, so a stamp's error is its distance from the usual offset.
-        let mut offsets = after_sending(|it| it.stamp);
+        let offsets = after_sending(|it| it.stamp).into_iter().zip(&is_sure);
+        let mut offsets: Vec<f64> = offsets.filter(|it| *it.1).map(|it| it.0).collect();
         let usual = percentile(&mut offsets, 50.0);
         let mut errors: Vec<f64> = offsets.iter().map(|offset| (offset - usual).abs()).collect();
         let mut waits: Vec<f64> = after_sending(|it| it.seen).into_iter().step_by(2).collect();
@@ -49,6 +55,7 @@ pub fn run() -> Result<Vec<Row>, Failure> {
             seen.chunks(2).map(|tap| (tap[1].stamp - tap[0].stamp) as f64 / 1e6).collect();
         let metrics = vec![
             ("error_p95_ms", percentile(&mut errors, 95.0)),
+            ("unsure_percent", percent(sent.len() - errors.len(), sent.len())),
             ("held_mean_ms", mean(&holds)),
             ("to_tick_mean_ms", mean(&waits)),
             ("to_tick_max_ms", percentile(&mut waits, 100.0)),

@@ -40,7 +40,7 @@ impl<A: Blend, B: Blend> Blend for (A, B) {
     }
 }
 
-/// A value that is set in ticks and drawn smoothly at any frame rate, one tick behind.
+/// A value that is set in ticks and drawn smoothly at any frame rate, up to one tick behind.
 ///
 /// It knows the tick that last set it. So one that is left alone is drawn at rest, and one that is
 /// set twice in a tick still glides from where that tick found it.

@@ -51,8 +51,10 @@ impl<G: Game> Loop<G> {
         now: RealInstant,
     ) -> Duration {
         let state = &self.world.cx.state;
-        let asked = self.settings.tick_sync.unwrap_or_default();
-        let sync = if state.pacing.look_ahead { asked.max(TickSync::InPhase) } else { asked };
+        let sync = match self.settings.tick_sync.unwrap_or(TickSync::Free) {
+            TickSync::Free if state.pacing.look_ahead => TickSync::InPhase,
+            asked => asked,
+        };
         let may_steer = !(state.pacing.has_nudged || self.planner.has_outside_clock());
         self.planner.pacer.keeps_close = sync != TickSync::Free;
         let paced = self.lead.steer(paced, is_on_time, sync, state, &self.planner.pacer, may_steer);

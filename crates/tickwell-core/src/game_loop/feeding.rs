@@ -13,8 +13,8 @@ use crate::time::{Clock, Rate, RealInstant};
 use crate::world::Game;
 
 impl<G: Game> Loop<G> {
-    /// Passes on an event that has just come, with no time of its own. If a later one from the keyboard
-    /// or the mouse turns out to have been made earlier than now, so was this.
+    /// Passes on an event that has just come, with no time of its own. It counts as made now, or
+    /// with the next key or mouse event, if that turns out to have an earlier time.
     pub fn event(&mut self, event: Event) {
         self.take_event(Stamp::ReceivedAt(self.now()), event);
     }

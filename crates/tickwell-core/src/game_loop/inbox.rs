@@ -13,7 +13,7 @@ const MOST_ARRIVALS: usize = 1 << 16;
 #[derive(Clone, Copy)]
 pub(super) enum Stamp {
     MadeAt(RealInstant),
-    /// It may have been made earlier, and was so if the system's stamp on a later event says that.
+    /// It was made then at the latest.
     ReceivedAt(RealInstant),
 }
 

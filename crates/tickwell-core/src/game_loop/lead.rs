@@ -70,7 +70,7 @@ impl Lead {
     /// Moves the lead towards all that this frame allows, given whether it `guesses`.
     #[inline]
     pub fn update(&mut self, state: &State, guesses: bool) {
-        if self.fit.is_none() && !guesses && self.share == 0.0 {
+        if self.fit.is_none() && !guesses && !self.reaches_ahead && self.share == 0.0 {
             return;
         }
         let State { clock, steps, .. } = state;

@@ -12,6 +12,7 @@ const STRAIN_OF_LATE_FRAME: u32 = 10;
 const MAX_STRAIN: u32 = 50;
 /// Guessing is tried again after this many frames in a row that had room for it.
 const FRAMES_TO_RECOVER: u32 = 300;
+const FORGETTING_FRAMES: u32 = 8192;
 
 #[derive(Clone, Copy)]
 enum Health {
@@ -110,6 +111,8 @@ impl<G: Game> LookAhead<G> {
                 Health::Fits { strain: 0 }
             }
             Health::TooCostly { frames_with_room } => {
+                // The game may have become cheaper to guess, which only another try can tell.
+                self.cost -= self.cost / FORGETTING_FRAMES;
                 let has_room = cost.saturating_sub(guessing) + self.cost < period - period / 8;
                 Health::TooCostly {
                     frames_with_room: if has_room { frames_with_room + 1 } else { 0 },

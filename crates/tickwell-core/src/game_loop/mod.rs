@@ -41,7 +41,7 @@ use crate::failure::Failure;
 use crate::replay::{About, Door, End, Ending, Playback};
 use crate::settings::Settings;
 use crate::stats::{Meter, Report, Tracer};
-use crate::time::{Clock, RealInstant};
+use crate::time::{Clock, Rate, RealInstant};
 use crate::world::{Game, RecordedValues, Unrecorded, Wishes, World};
 
 /// What a replay asks of its host: it neither grabs the mouse nor shakes a gamepad.
@@ -157,6 +157,11 @@ impl<G: Game> Loop<G> {
     /// The time on the loop's clock.
     pub fn now(&self) -> RealInstant {
         self.meter.clock.now()
+    }
+
+    /// The game's ticks a second.
+    pub fn tick_rate(&self) -> Rate {
+        self.world.cx.tick_rate()
     }
 
     /// The timing of the run so far.

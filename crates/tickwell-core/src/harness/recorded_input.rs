@@ -38,10 +38,11 @@ impl RecordedInput {
         let mut frame = 0;
         while replay.next(&mut record) {
             let kept = if stalls.contains(&frame) { record.allowance } else { Duration::MAX };
+            let length = record.paced.min(kept);
             let from_outside = record.arrivals.drain(..).filter(|(_, it)| is_from_outside(it));
-            arrivals.extend(from_outside.map(|(at, arrival)| (end + at.min(kept), arrival)));
+            arrivals.extend(from_outside.map(|(at, arrival)| (end + at.min(length), arrival)));
             readings.append(&mut record.readings);
-            end += record.paced.min(kept);
+            end += length;
             frame += 1;
         }
         Ok(Self { settings, arrivals, readings, end })

@@ -16,7 +16,7 @@ const MAX_QUEUED: usize = 1 << 16;
 /// is stored data: recordings with late releases depend on it.
 pub(crate) const OVERSHOOT: u32 = 8;
 
-/// Which tick an event goes to.
+/// Which tick an event goes to. [Look-ahead](crate::Context::set_look_ahead) can delay a release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Delivery {
@@ -49,7 +49,7 @@ pub(crate) struct TickQueue {
     /// Whether a tick may have been drawn before it runs. A release must not take that back, and waits.
     pub has_late_releases: bool,
     /// The releases that wait, each with the number of ticks that must begin first.
-    late_releases: VecDeque<(Button, u8)>,
+    late_releases: Vec<(Button, u8)>,
 }
 
 impl TickQueue {
@@ -137,33 +137,39 @@ impl TickQueue {
     /// Moves the events before `before` into the view of a tick that began at `start`.
     #[inline]
     pub fn deliver(&mut self, start: GameInstant, before: GameInstant, input: &mut Input) {
-        if !self.late_releases.is_empty() {
-            self.late_releases.iter_mut().for_each(|(_, ticks)| *ticks = ticks.saturating_sub(1));
-            let due = self.late_releases.iter().take_while(|(_, ticks)| *ticks == 0).count();
-            self.deliver_late_releases(due, Duration::ZERO, input);
-        }
+        self.late_releases.iter_mut().for_each(|(_, ticks)| *ticks -= 1);
+        self.deliver_late_releases(Duration::ZERO, input, |_, ticks| ticks == 0);
         while self.queued.front().is_some_and(|queued| queued.at < before)
             && let Some(QueuedEvent { at, event, quiet }) = self.queued.pop_front()
         {
             match event {
-                Event::Released(button @ (Button::Key(_) | Button::Pad(..)))
-                    if self.has_late_releases =>
-                {
+                Event::Released(button) if self.has_late_releases && may_be_late(button) => {
                     let was_next_drawn = at - start + input.span() / OVERSHOOT >= input.span();
-                    self.late_releases.push_back((button, 1 + u8::from(was_next_drawn)));
+                    self.late_releases.push((button, 1 + u8::from(was_next_drawn)));
                     continue;
                 }
-                Event::Repeated(_) | Event::Wheel(_) => {}
-                _ if event.is_motion() => {}
-                // Nothing else overtakes a release, so a chord is never seen that was not made.
-                _ => self.deliver_late_releases(self.late_releases.len(), at - start, input),
+                Event::Pressed(again) | Event::Held(again) => {
+                    self.deliver_late_releases(at - start, input, |button, _| button == again);
+                }
+                Event::PadDisconnected(_) => {
+                    self.deliver_late_releases(at - start, input, |_, _| true)
+                }
+                _ => {}
             }
             if quiet { input.catch_up(&event) } else { input.apply(at - start, event) }
         }
     }
 
-    fn deliver_late_releases(&mut self, count: usize, at: Duration, input: &mut Input) {
-        for (button, _) in self.late_releases.drain(..count) {
+    #[inline]
+    fn deliver_late_releases(
+        &mut self,
+        at: Duration,
+        input: &mut Input,
+        is_due: impl Fn(Button, u8) -> bool,
+    ) {
+        for (button, _) in
+            self.late_releases.extract_if(.., |(button, ticks)| is_due(*button, *ticks))
+        {
             input.apply(at, Event::Released(button));
         }
     }
@@ -201,6 +207,15 @@ impl TickQueue {
             }
             self.compacted.push(event);
         }
+    }
+}
+
+/// A modifier that stayed down would make a chord, and a mouse button would end its drag elsewhere.
+fn may_be_late(button: Button) -> bool {
+    match button {
+        Button::Key(key) => !key.is_modifier(),
+        Button::Mouse(_) => false,
+        Button::Pad(..) => true,
     }
 }
 

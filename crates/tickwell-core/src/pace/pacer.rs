@@ -366,7 +366,7 @@ impl Pacer {
             (Mode::Synced(synced), Some(refresh), true) => {
                 let slack = match self.keeps_close {
                     true if synced.is_timed() && !self.low_latency => Slack::Narrow,
-                    true => Slack::NoLag,
+                    true => Slack::LittleLag,
                     false => Slack::Wide,
                 };
                 start = synced.begin(self.time, now, refresh, slack)

@@ -9,8 +9,8 @@ use crate::time::RealInstant;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Slack {
     Wide,
-    /// No steady lag is kept, since that delays input and blurs its stamps.
-    NoLag,
+    /// Next to no steady lag is kept, since lag delays input and blurs its stamps.
+    LittleLag,
     /// The same, for frames that start by the clock and so have next to no noise.
     Narrow,
 }

@@ -7,12 +7,11 @@ use crate::time::Rate;
 const MAX_SLEW: i64 = 20;
 
 /// How ticks are fitted to frames that come at the tick rate, or at a multiple or a divisor of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TickSync {
     /// Ticks keep their own phase, and the picture is always a whole tick behind. This is the default
     /// of a [`Harness`](crate::Harness) and of a bare [`Loop`](crate::host::Loop).
-    #[default]
     Free,
     /// Where the rates agree within 0.05%, a tick ends just as a frame starts, and the picture shows
     /// it at once. Game time stays within a tick of real time. This is the default of the hosts.

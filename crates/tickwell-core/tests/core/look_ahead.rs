@@ -133,22 +133,46 @@ fn run_ahead_draws_whole_ticks_ahead_and_changes_no_checksum() {
     assert_eq!(sums[0], sums[1]);
 }
 
-#[test]
-fn a_release_that_waits_is_not_overtaken_by_a_press() {
-    #[derive(Clone, Default)]
-    struct Chords(Vec<Event>);
+/// Notes what its ticks are told. F switches look-ahead on and off again.
+#[derive(Clone, Default)]
+struct Listener {
+    looks_ahead: bool,
+    events: Vec<Event>,
+    tasks: Vec<TaskId>,
+    reads: Rc<Cell<u32>>,
+}
 
-    impl Game for Chords {
-        fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-            cx.set_look_ahead(true);
-            Ok(())
-        }
-
-        fn tick(&mut self, tick: &mut Tick<Self>) {
-            self.0.extend(tick.input().events().iter().map(|timed| timed.event.clone()));
-        }
+impl Game for Listener {
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        cx.set_look_ahead(self.looks_ahead);
+        self.tasks.push(cx.each_frame("camera", |_, _| {}));
+        self.tasks.push(cx.spare_time("loading", |_| Progress::More(0.5), |_, _, ()| {}));
+        Ok(())
     }
-    let mut play = Harness::with_settings(Chords::default(), at_fps(144));
+
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        if *event == Event::press(Key::KeyF) {
+            self.looks_ahead ^= true;
+            cx.set_look_ahead(self.looks_ahead);
+        }
+        false
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        self.events.extend(tick.input().events().iter().map(|timed| timed.event.clone()));
+        assert!(self.tasks.iter().all(|task| tick.is_alive(*task)));
+        assert!(tick.progress(self.tasks[1]).is_some());
+        _ = tick.recorded(|| self.reads.set(self.reads.get() + 1));
+    }
+}
+
+fn listener(looks_ahead: bool) -> Harness<Listener> {
+    Harness::with_settings(Listener { looks_ahead, ..Listener::default() }, at_fps(144))
+}
+
+#[test]
+fn a_release_that_waits_makes_no_false_chord_and_loses_no_second_tap() {
+    let mut play = listener(true);
     let keys = [Key::ControlLeft, Key::KeyS, Key::KeyS];
     let events = keys.map(|key| [Event::press(key), Event::release(key)]).concat();
     for event in &events {
@@ -156,7 +180,30 @@ fn a_release_that_waits_is_not_overtaken_by_a_press() {
         play.event(event.clone());
     }
     play.advance(ms(100));
-    assert_eq!(play.game().0, events);
+    assert_eq!(play.game().events, events);
+}
+
+#[test]
+fn a_guess_knows_the_real_tasks_and_reads_nothing_from_outside() {
+    let mut play = listener(true);
+    play.advance_ticks(30);
+    assert_eq!(play.game().reads.get(), 30);
+}
+
+#[test]
+fn releases_are_prompt_again_once_look_ahead_is_off_even_if_no_time_has_passed() {
+    let mut play = listener(false);
+    play.advance_ticks(3);
+    play.command(Command::Pause);
+    for _ in 0..2 {
+        play.tap(Key::KeyF);
+        play.advance(ms(50));
+    }
+    play.command(Command::Resume);
+    play.advance_ticks(3);
+    play.tap(Key::Space);
+    play.advance_ticks(1);
+    assert_eq!(play.game().events.last(), Some(&Event::release(Key::Space)));
 }
 
 #[test]
@@ -169,6 +216,9 @@ fn it_turns_itself_off_while_it_makes_frames_late_and_says_so() {
     let overruns = play.report().overruns;
     play.advance(secs(10));
     assert_eq!((play.report().overruns, play.report().look_ahead_too_costly), (overruns, true));
+    play.set_cost("look ahead", ms(1));
+    play.advance(secs(30));
+    assert!(!play.report().look_ahead_too_costly);
 
     let mut play = looking_ahead(144);
     play.set_cost("look ahead", ms(2));
@@ -223,6 +273,8 @@ proptest! {
             play.press(Key::ArrowRight);
             pictures.append(&mut watch(&mut play, ms(held)));
             play.release(Key::ArrowRight);
+            pictures.append(&mut watch(&mut play, ms(rest % 8)));
+            play.tap(Key::Space);
             pictures.append(&mut watch(&mut play, ms(rest + 200)));
         }
         pictures.append(&mut watch(&mut play, secs(1)));

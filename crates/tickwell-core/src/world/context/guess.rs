@@ -16,14 +16,16 @@ pub(crate) struct Copier<G> {
 /// with the input so far.
 ///
 /// In a guess, [effects](Self::emit) are dropped and [`counts`](Self::counts) is false.
-/// [`before_tick`](crate::Game::before_tick) does not run, nor do timers whose closures capture a
-/// value. Guessing stops while it does not fit the frames, and the [`Report`](crate::Report) says so.
+/// [`before_tick`](crate::Game::before_tick) does not run, nor do timers from [`after`](Self::after) or
+/// with a closure that captures a value. A clone must share nothing that ticks change, as through an
+/// `Rc` or a channel. Guessing stops while it makes frames late, and the [`Report`](crate::Report) says so.
 impl<G: Clone> Context<G> {
     /// Draws the present moment, and not the one a tick ago, at any frame rate.
     ///
-    /// So that movement which has been shown is not taken back, the release of a key or of a
-    /// gamepad's button then reaches the tick after its own. That is recorded, so a recording replays
-    /// alike with this on or off. Where every frame has whole ticks, nothing is guessed or delayed.
+    /// Where every frame can have whole ticks, they are [kept in phase](crate::TickSync::InPhase), and
+    /// nothing is guessed. Elsewhere a release would take back movement that has been shown. So that of
+    /// a key (but a modifier) or a gamepad's button counts only from the first tick that has not been
+    /// drawn yet. That is recorded, so a recording replays alike with this on or off.
     pub fn set_look_ahead(&mut self, on: bool) {
         self.state.pacing.look_ahead = on;
         self.allow_copies();
@@ -31,6 +33,7 @@ impl<G: Clone> Context<G> {
 
     /// Draws this many ticks further ahead, up to 16, as if what is held stayed held. An emulator hides
     /// the emulated game's own delay that way. More than that delay shows moves that are then taken back.
+    /// A pause shows the real state.
     pub fn set_run_ahead(&mut self, ticks: u32) {
         self.state.pacing.run_ahead = ticks.min(MAX_RUN_AHEAD);
         self.allow_copies();
@@ -54,7 +57,6 @@ impl<G> Context<G> {
         self.state.clone_from(&real.state);
         self.scheduler.copy_from(&real.scheduler);
         self.began_as_replay = real.began_as_replay;
-        self.values = RecordedValues::LIVE;
         self.failure = None;
     }
 }

@@ -118,6 +118,11 @@ impl<G> Jobs<G> {
         self.entries.get(&id).map(|entry| entry.share)
     }
 
+    /// Each job's progress.
+    pub(super) fn shares(&self) -> impl Iterator<Item = (JobId, f32)> {
+        self.entries.iter().map(|(id, entry)| (*id, entry.share))
+    }
+
     /// Returns false if the job has ended.
     pub(super) fn set_status(&mut self, id: JobId, status: Status) -> bool {
         let Some(entry) = self.take(id) else { return false };

@@ -233,7 +233,8 @@ impl<G> Context<G> {
     /// Calls `read` and records what it returns. A replay does not call it, and gets the recorded
     /// value. This is the way in for settings, saved games, the date and the command line.
     ///
-    /// Values are kept by their order in each frame, without their types.
+    /// Values are kept by their order in each frame, without their types. A
+    /// [guess](Self::set_look_ahead) gets an error in place of a value, and is not drawn.
     ///
     /// ```
     /// # use tickwell_core::*;
@@ -249,11 +250,16 @@ impl<G> Context<G> {
         &mut self,
         read: impl FnOnce() -> T,
     ) -> Result<T, Unrecorded> {
+        if self.effects.is_guess {
+            self.fail(Unrecorded::Missing);
+            return Err(Unrecorded::Missing);
+        }
         self.values.next(read)
     }
 
     /// Whether this run is a replay, which it stops being if the player takes over.
-    /// Use it to skip sending and the like, never to change the game.
+    /// Use it to skip sending and the like, never to change the game. In a tick, ask
+    /// [`counts`](Self::counts) too.
     pub fn is_replaying(&self) -> bool {
         self.values.are_replayed()
     }

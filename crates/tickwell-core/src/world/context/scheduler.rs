@@ -23,6 +23,8 @@ pub(crate) struct Scheduler<G> {
     pub(super) frame_tasks: FrameTasks<G>,
     pub(super) scripts: Scripts,
     pub jobs: Jobs<G>,
+    /// In a guess: the real game's frame tasks and jobs, with their progress. They can only be asked about.
+    pub(super) of_real_game: BTreeMap<TaskKey, f32>,
     /// Why each paused task is paused, by its key.
     pub(super) pauses: BTreeMap<TaskKey, Pauses>,
     /// The owner of new tasks that name no group.
@@ -43,6 +45,7 @@ impl<G> Default for Scheduler<G> {
             frame_tasks: FrameTasks::default(),
             scripts: Scripts::default(),
             jobs: Jobs::default(),
+            of_real_game: BTreeMap::new(),
             pauses: BTreeMap::new(),
             owner: Owner::default(),
             is_declaring: false,
@@ -55,11 +58,14 @@ impl<G> Default for Scheduler<G> {
 impl<G> Scheduler<G> {
     /// Takes over the timers and the scripts, for a guess. The closures are shared.
     pub(super) fn copy_from(&mut self, real: &Self) {
+        let frame_tasks = real.frame_tasks.live().map(|id| (TaskKey::FrameTask(id.serial), 0.0));
+        let jobs = real.jobs.shares().map(|(id, share)| (TaskKey::Job(id), share));
         *self = Self {
             game_timers: real.game_timers.clone(),
             real_timers: real.real_timers.clone(),
             scripts: real.scripts.clone(),
             pauses: real.pauses.clone(),
+            of_real_game: frame_tasks.chain(jobs).collect(),
             ..Self::default()
         };
     }

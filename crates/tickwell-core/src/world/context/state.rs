@@ -109,7 +109,7 @@ pub(crate) struct State {
     pub(super) frame_random: Random,
     pub load: Load,
     pub lock_ratio: Option<f64>,
-    /// False once the game is known to have left the frame hook as it is.
+    /// False once the game is known to have no `Game::frame` of its own, which could change it.
     pub has_frame_hook: bool,
     pub pacing: Pacing,
     pub wishes: Wishes,

@@ -16,9 +16,10 @@ use winit::window::Window;
 use super::absolute_motion::AbsoluteMotion;
 use super::buttons::{self, Buttons};
 use super::clipboard::Clipboard;
+use super::fast_mouse::FastMouse;
 use super::keyboard::{KeyAction, Keyboard};
 use super::labels::Labels;
-use super::mouse::{DoubledMotion, FastMouse, LostCapture, WheelButtons};
+use super::mouse::{DoubledMotion, LostCapture, WheelButtons};
 use super::relative::RelativeMouse;
 use super::{keys, paste};
 use crate::host::remapping::Remapping;
@@ -108,7 +109,7 @@ impl Devices {
                 } else if self.doubled_motion.is_duplicate(motion) {
                     return;
                 }
-                self.fast_mouse.reports[1] += 1;
+                self.fast_mouse.raw_moves += 1;
                 let motion = match self.quirks.raw_motion_may_be_absolute {
                     true => self.absolute_motion.motion(motion),
                     false => Some(motion),
@@ -167,7 +168,7 @@ impl Devices {
                 emit(Event::FileDropped(path.to_string_lossy().into_owned()));
             }
             WindowEvent::CursorMoved { position, .. } => {
-                self.fast_mouse.reports[0] += 1;
+                self.fast_mouse.cursor_moves += 1;
                 // In a relative mode this does not move the pointer that the game knows.
                 self.pointer_is_stale &= self.relative.is_on();
                 self.relative.cursor_moved(place(position)).into_iter().for_each(emit);
@@ -210,12 +211,26 @@ impl Devices {
 
     /// When an event that winit delivers `now` was made, if the system says. Call it once for each.
     pub fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
-        self.services.made_at(event, now)
+        let made_at = self.services.made_at(event, now);
+        match event {
+            WindowEvent::KeyboardInput { event, is_synthetic, .. }
+                if event.repeat || *is_synthetic => {}
+            WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } => {
+                self.fast_mouse.note_press(made_at.is_some());
+            }
+            _ => {}
+        }
+        made_at
     }
 
-    /// How long to let events pile up, of a wait that has `left` to go.
-    pub fn batching_delay(&mut self, now: RealInstant, left: Duration) -> Option<Duration> {
-        self.fast_mouse.batching_delay(now, left, self.quirks.has_exact_stamps)
+    /// How long to let events pile up, of a wait that has `left` to go. It is `longest` at most.
+    pub fn batching_delay(
+        &mut self,
+        now: RealInstant,
+        left: Duration,
+        longest: Duration,
+    ) -> Option<Duration> {
+        self.fast_mouse.batching_delay(now, left, longest, self.quirks.has_exact_stamps)
     }
 
     pub fn wants_raw_motion(&self) -> bool {

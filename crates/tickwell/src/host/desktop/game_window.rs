@@ -32,6 +32,7 @@ pub(super) struct GameWindow<G, R> {
     surface: Surface,
     window: WinitWindow,
     raw_motion: RawMotion,
+    is_frame_held: bool,
     pub modal: ModalLoops,
 }
 
@@ -54,6 +55,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             presenter: Presenter::new(renderer).told_when_to_draw(quirks.has_frame_callbacks),
             monitor: Monitor::new(surface.window.clone()),
             raw_motion: RawMotion::new(&surface.window),
+            is_frame_held: false,
             surface,
             window,
             modal,
@@ -120,7 +122,12 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             Next::Frame(_) | Next::Poll => event_loop.set_control_flow(ControlFlow::Poll),
             Next::WaitUntil(moment) => {
                 let now = self.runner.now();
-                if let Some(delay) = self.window.devices.batching_delay(now, moment - now) {
+                let longest = self.monitor.period().min(self.runner.game.tick_rate().period());
+                // A frame that waits for the compositor must hear from that at once.
+                if !self.is_frame_held
+                    && let Some(delay) =
+                        self.window.devices.batching_delay(now, moment - now, longest)
+                {
                     std::thread::sleep(delay);
                 }
                 let left = moment - self.runner.now();
@@ -166,9 +173,11 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         policy
             .handle_deadlines(game.next_frame(), refresh, game.now(), system, |it| game.event(it));
         let mut next = self.runner.poll();
+        self.is_frame_held = false;
         if let Next::Frame(deadline) = next {
             self.runner.approach(deadline);
             if let Some(until) = policy.hold_frame(deadline, refresh, self.runner.now()) {
+                self.is_frame_held = true;
                 return Ok(Next::WaitUntil(until));
             }
             self.frame()?;

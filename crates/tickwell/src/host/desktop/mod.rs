@@ -11,6 +11,7 @@ mod clipboard;
 mod cursor;
 mod devices;
 mod display_rate;
+mod fast_mouse;
 mod game_window;
 mod keyboard;
 mod keys;

@@ -1,15 +1,9 @@
-//! Irons out what systems do to the wheel, to buttons, and to a mouse that reports very often.
+//! Irons out what systems do to the wheel, to buttons and to raw motion.
 
 use std::time::Duration;
 
 use tickwell_core::{MouseButton, RealInstant, Vec2};
 use winit::event::ElementState;
-
-/// Motion has no stamps on every system, and is late by up to this.
-const LONGEST_BATCH: Duration = Duration::from_millis(17);
-/// What is allowed for handling one report, and about what it costs to wake up once more.
-const HANDLING: Duration = Duration::from_micros(5);
-const ONE_WAKE_UP: Duration = Duration::from_micros(100);
 
 /// On X11, a wheel without smooth scrolling (and any remote or scripted one) is buttons 4 to 7, and
 /// winit reports a notch for both the press and the release. Its raw events, which come just before
@@ -95,43 +89,6 @@ impl LostCapture {
     }
 }
 
-/// Notices a mouse that reports more than 400 times a second. To wake up for each report would cost
-/// far more than to handle it, so the host then takes them in batches.
-#[derive(Debug, Default)]
-pub(super) struct FastMouse {
-    /// Moves of the cursor, and raw ones. Either kind may be missing.
-    pub reports: [u32; 2],
-    since: RealInstant,
-    /// Reports a second.
-    rate: f64,
-}
-
-impl FastMouse {
-    /// How long to let events pile up, of a wait that has `left` to go. Where presses have no `stamps`
-    /// of their own, they are late by up to this.
-    pub fn batching_delay(
-        &mut self,
-        now: RealInstant,
-        left: Duration,
-        stamps: bool,
-    ) -> Option<Duration> {
-        let elapsed = now - self.since;
-        if elapsed >= Duration::from_millis(10) {
-            let [moves, raw] = std::mem::take(&mut self.reports);
-            self.rate = f64::from(moves.max(raw)) / elapsed.as_secs_f64();
-            self.since = now;
-        }
-        if !stamps {
-            return (self.rate > 1500.0).then_some(left.min(Duration::from_millis(2)));
-        }
-        // A large batch is taken early enough for the frame to start on time.
-        let handling =
-            HANDLING.mul_f64((self.rate * left.min(LONGEST_BATCH).as_secs_f64()).min(1e3));
-        let early = if handling > ONE_WAKE_UP { handling } else { Duration::ZERO };
-        (self.rate > 400.0).then_some(left.saturating_sub(early).min(LONGEST_BATCH))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -170,19 +127,5 @@ mod tests {
         };
         assert_eq!(kept(&[9.0, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0]), [9.0, 1.0, 1.0, 2.0]);
         assert_eq!(kept(&[1.0, 2.0, 3.0, 4.0, 4.0, 4.0]), [1.0, 2.0, 3.0, 4.0, 4.0, 4.0]);
-    }
-
-    #[test]
-    fn a_fast_mouse_is_taken_in_batches_that_are_long_only_where_presses_have_stamps() {
-        let delay = |reports, stamps| {
-            let mut fast_mouse = FastMouse { reports: [reports; 2], ..FastMouse::default() };
-            let ten = Duration::from_millis(10);
-            fast_mouse.batching_delay(RealInstant::ZERO + ten, ten, stamps).map(|it| it.as_micros())
-        };
-        assert_eq!([1, 10, 80].map(|reports| delay(reports, false)), [None, None, Some(2000)]);
-        assert_eq!(
-            [1, 10, 80].map(|reports| delay(reports, true)),
-            [None, Some(10_000), Some(9600)]
-        );
     }
 }

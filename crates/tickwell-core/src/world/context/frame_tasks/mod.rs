@@ -107,6 +107,11 @@ impl<G> FrameTasks<G> {
         id
     }
 
+    pub fn live(&self) -> impl Iterator<Item = FrameTaskId> {
+        let all = self.entries.iter().chain(&self.added);
+        all.filter(|entry| entry.status != Status::Ended).map(|entry| entry.id)
+    }
+
     pub fn is_alive(&self, id: FrameTaskId) -> bool {
         let entries = self.entries.binary_search_by_key(&id, |entry| entry.id);
         let added = || self.added.binary_search_by_key(&id.serial, |entry| entry.id.serial);
