@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{Picture, Program, wait_for};
+use crate::{Desktop, Picture, Program, wait_for};
 
 const CONFIG: &str = "xwayland disable
 swaybg_command -
@@ -28,12 +28,23 @@ pub struct Sway {
 impl Sway {
     /// Starts the compositor, and waits until it takes commands.
     pub fn start() -> Self {
+        let mut sway = Self::start_with(Command::new("sway").env("WLR_BACKENDS", "headless"));
+        // A seat has a keyboard only while a wtype runs, and a window needs a moment to take it up.
+        sway.keyboard = Some(Program::spawn(sway.command("wtype").args(["-s", "600000"])));
+        sway
+    }
+
+    /// Starts it in a window in the middle of an X11 desktop, whose keyboard and mouse it then has.
+    pub fn in_window(desktop: &Desktop) -> Self {
+        Self::start_with(desktop.command("sway").env("WLR_BACKENDS", "x11"))
+    }
+
+    fn start_with(sway: &mut Command) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let config = folder.path().join("config");
         fs::write(&config, CONFIG).expect("to write sway's settings");
-        let mut sway = Command::new("sway");
         sway.arg("--config").arg(config).env("XDG_RUNTIME_DIR", folder.path());
-        sway.env("WLR_BACKENDS", "headless").env("WLR_RENDERER", "pixman");
+        sway.env("WLR_RENDERER", "pixman");
         sway.env("WLR_LIBINPUT_NO_DEVICES", "1").env("SWAYSOCK", folder.path().join("control"));
         // sway refuses to run as root.
         if folder.path().metadata().expect("the folder's owner").uid() == 0 {
@@ -41,11 +52,9 @@ impl Sway {
             sway.uid(NOBODY).gid(NOBODY).current_dir(folder.path());
         }
         let compositor = Program::spawn(sway.stdout(Stdio::null()).stderr(Stdio::null()));
-        let mut sway = Self { keyboard: None, _compositor: compositor, folder };
+        let sway = Self { keyboard: None, _compositor: compositor, folder };
         wait_for("sway", || sway.path("control").exists().then_some(()));
         wait_for("sway's answer", || sway.try_run("swaymsg", &["nop"]));
-        // A seat has a keyboard only while a wtype runs, and a window needs a moment to take it up.
-        sway.keyboard = Some(Program::spawn(sway.command("wtype").args(["-s", "600000"])));
         sway
     }
 

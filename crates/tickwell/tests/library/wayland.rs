@@ -196,33 +196,16 @@ fn labels_come_before_their_keys_and_text_is_pasted_and_copied() {
     wait_for_clipboard("Call me Ishmaël");
 }
 
-/// wtype gives its keys no times. So the compositor is Weston here, in a window that gets real ones.
+/// wtype gives its keys no times. So sway runs in a window here, and gets X11's keys.
 #[test]
-#[ignore = "needs Weston, Xvfb and xdotool: run `cargo xtask wayland`"]
+#[ignore = "needs sway, Xvfb and xdotool: run `cargo xtask wayland`"]
 fn keys_and_buttons_have_their_own_times_however_slow_the_frames_are() {
     let start = in_own_process(tickwell::Window::new("Sluggard"), Sluggard::default());
     let desktop = Desktop::start();
-    let folder = tempfile::tempdir().unwrap();
-    let mut weston = desktop.command("weston");
-    weston.args([
-        "--backend=x11-backend.so",
-        "--use-pixman",
-        "--shell=kiosk-shell.so",
-        "--socket=socket",
-    ]);
-    let _weston =
-        Program::start(weston.env("XDG_RUNTIME_DIR", folder.path()).stderr(Stdio::null()));
-    let window = desktop.find("Weston.*");
-    let game = start(&|program| {
-        let mut command = desktop.command(program);
-        command
-            .env_remove("DISPLAY")
-            .env("XDG_RUNTIME_DIR", folder.path())
-            .env("WAYLAND_DISPLAY", "socket");
-        command
-    });
+    let sway = Sway::in_window(&desktop);
+    let game = start(&|program| sway.command(program));
     assert_holds_are_timed(&game.program, |is_down| desktop.set_key(38, is_down));
-    desktop.xdotool(&format!("mousemove --window {window} 300 300 sleep 0.5 click 1 sleep 0.5"));
+    desktop.xdotool("mousemove 600 500 sleep 0.5 click 1 sleep 0.5");
     assert_holds_are_timed(&game.program, |is_down| {
         desktop.xdotool(if is_down { "mousedown 1" } else { "mouseup 1" });
     });
