@@ -14,6 +14,8 @@ mod wayland;
 mod wayland_keymap;
 #[cfg(windows)]
 mod windows;
+#[cfg(windows)]
+mod windows_messages;
 #[cfg(target_os = "linux")]
 mod x11;
 

@@ -7,17 +7,16 @@ use tickwell_core::{Label, RealInstant};
 use windows_sys::Win32::System::Power::{
     ES_CONTINUOUS, ES_DISPLAY_REQUIRED, SetThreadExecutionState,
 };
-use windows_sys::Win32::System::SystemInformation::GetTickCount;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
     GetKeyboardLayout, MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode,
 };
-use windows_sys::Win32::UI::WindowsAndMessaging::GetMessageTime;
 use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 use winit::window::Window;
 
 use super::interface::{MAX_AGE_MS, Services, is_from_device};
+use super::windows_messages;
 
 /// Tells `ToUnicode` to leave a pending dead key alone.
 const KEEP_STATE: u32 = 1 << 2;
@@ -29,7 +28,8 @@ struct Windows {
     layout: usize,
 }
 
-pub fn open(_: &Arc<Window>) -> Option<Box<dyn Services>> {
+pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
+    windows_messages::watch(window);
     Some(Box::new(Windows { layout: 0 }))
 }
 
@@ -62,8 +62,7 @@ impl Services for Windows {
 
     /// The time of receipt is the better one, unless the message has waited for more than a step.
     fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
-        // SAFETY: neither call takes an argument.
-        let age = unsafe { GetTickCount().wrapping_sub(GetMessageTime() as u32) };
+        let age = windows_messages::age_of_latest()?;
         let has_waited = is_from_device(event) && (CLOCK_STEP_MS + 1..=MAX_AGE_MS).contains(&age);
         has_waited.then(|| now - Duration::from_millis(age.into()))
     }
