@@ -2,7 +2,7 @@
 //!
 //! Required work takes 40% of the frame. In `overload`, twelve optional tasks of different sizes ask
 //! for 120% more. In `spare`, a job with slices of 100 µs does. `run_everything` does all that is
-//! asked in every frame.
+//! asked in every frame. `required_only` does none of it, so it misses only what the machine makes it.
 
 use std::time::{Duration, Instant};
 
@@ -24,6 +24,19 @@ enum Case {
     Spare,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Policy {
+    Budgeted,
+    RunEverything,
+    RequiredOnly,
+}
+
+const SUBJECTS: [(&str, Policy); 3] = [
+    ("tickwell", Policy::Budgeted),
+    ("run_everything", Policy::RunEverything),
+    ("required_only", Policy::RequiredOnly),
+];
+
 #[derive(Default)]
 struct Sums {
     frames: u64,
@@ -36,7 +49,7 @@ struct Sums {
 
 struct Busy {
     case: Case,
-    budgeted: bool,
+    policy: Policy,
     sums: Sums,
     frame: u64,
     last_ran: Vec<u64>,
@@ -59,8 +72,10 @@ impl Busy {
 
 impl Game for Busy {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-        match (self.case, self.budgeted) {
-            (Case::Overload, budgeted) => {
+        match (self.case, self.policy) {
+            (_, Policy::RequiredOnly) => self.last_ran.clear(),
+            (Case::Overload, policy) => {
+                let budgeted = policy == Policy::Budgeted;
                 for (index, share) in OPTIONAL.into_iter().enumerate() {
                     let task = FrameTask::named("optional");
                     let task =
@@ -71,14 +86,14 @@ impl Game for Busy {
                 }
                 self.last_ran = vec![0; OPTIONAL.len()];
             }
-            (Case::Spare, true) => {
+            (Case::Spare, Policy::Budgeted) => {
                 let slice = |game: &mut Self| {
                     game.optional_work(0, SLICE);
                     Progress::More(0.0)
                 };
                 cx.spare_time("job", slice, |_, _, ()| {});
             }
-            (Case::Spare, false) => {
+            (Case::Spare, Policy::RunEverything) => {
                 _ = cx.each_frame("job", |game, _| game.optional_work(0, PERIOD * 6 / 5))
             }
         }
@@ -95,11 +110,10 @@ pub fn run() -> Result<Vec<Row>, Failure> {
     let mut rows = Vec::new();
     for (name, case) in [("overload", Case::Overload), ("spare", Case::Spare)] {
         eprintln!("Running the {name} case...");
-        let mut subjects =
-            [("tickwell", true), ("run_everything", false)].map(|it| (it, Sums::default()));
+        let mut subjects = SUBJECTS.map(|it| (it, Sums::default()));
         for _ in 0..TURNS {
-            for ((_, budgeted), sums) in &mut subjects {
-                *sums = take_turn(case, *budgeted, std::mem::take(sums))?;
+            for ((_, policy), sums) in &mut subjects {
+                *sums = take_turn(case, *policy, std::mem::take(sums))?;
             }
         }
         rows.extend(subjects.map(|((subject, _), sums)| {
@@ -119,8 +133,8 @@ pub fn run() -> Result<Vec<Row>, Failure> {
     Ok(rows)
 }
 
-fn take_turn(case: Case, budgeted: bool, sums: Sums) -> Result<Sums, Failure> {
-    let game = Busy { case, budgeted, sums, frame: 0, last_ran: vec![0] };
+fn take_turn(case: Case, policy: Policy, sums: Sums) -> Result<Sums, Failure> {
+    let game = Busy { case, policy, sums, frame: 0, last_ran: vec![0] };
     let host = Headless::new().leave_signals();
     let began = Instant::now();
     let (Busy { mut sums, frame, last_ran, .. }, report) =

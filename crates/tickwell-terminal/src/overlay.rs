@@ -31,7 +31,7 @@ impl Overlay {
             }
         }
         if let Some(playback) = frame.playback() {
-            banner(grid, &mut self.text, playback.tick, playback);
+            banner(grid, &mut self.text, playback);
         }
     }
 }
@@ -51,7 +51,8 @@ fn panel(grid: &mut Grid, text: &mut String, figures: &Figures, frame: &Frame) {
     }
 }
 
-fn banner(grid: &mut Grid, text: &mut String, tick: u64, playback: Playback) {
+fn banner(grid: &mut Grid, text: &mut String, playback: Playback) {
+    let tick = playback.tick;
     text.clear();
     let _ = match playback.speed {
         _ if playback.paused => write!(text, "REPLAY {tick} PAUSED"),
@@ -103,7 +104,8 @@ mod tests {
         let mut grid = Grid::new(80, 2);
         let mut playback = Playback::default();
         playback.paused = true;
-        banner(&mut grid, &mut String::new(), 216_000, playback);
+        playback.tick = 216_000;
+        banner(&mut grid, &mut String::new(), playback);
         assert_eq!(grid.to_string().trim(), format!("REPLAY 216000 PAUSED  {REPLAY_KEYS}"));
     }
 }

@@ -41,6 +41,15 @@ impl<G: Game> Loop<G> {
         self.take_draw_requests()
     }
 
+    /// How frames are to follow the ticks. Look-ahead needs them in phase where they can be.
+    #[inline]
+    pub(super) fn tick_sync(&self) -> TickSync {
+        match self.settings.tick_sync.unwrap_or(TickSync::Free) {
+            TickSync::Free if self.world.cx.state.pacing.look_ahead => TickSync::InPhase,
+            asked => asked,
+        }
+    }
+
     /// For a live frame that is opened `now`: fits its length to the ticks, and returns that. It
     /// also tells the world what follows from the fit.
     #[inline]
@@ -51,10 +60,7 @@ impl<G: Game> Loop<G> {
         now: RealInstant,
     ) -> Duration {
         let state = &self.world.cx.state;
-        let sync = match self.settings.tick_sync.unwrap_or(TickSync::Free) {
-            TickSync::Free if state.pacing.look_ahead => TickSync::InPhase,
-            asked => asked,
-        };
+        let sync = self.tick_sync();
         let may_steer = !(state.pacing.has_nudged || self.planner.has_outside_clock());
         self.planner.pacer.keeps_close = sync != TickSync::Free;
         let paced = self.lead.steer(paced, is_on_time, sync, state, &self.planner.pacer, may_steer);

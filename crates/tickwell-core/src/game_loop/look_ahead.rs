@@ -12,6 +12,7 @@ const STRAIN_OF_LATE_FRAME: u32 = 10;
 const MAX_STRAIN: u32 = 50;
 /// Guessing is tried again after this many frames in a row that had room for it.
 const FRAMES_TO_RECOVER: u32 = 300;
+/// While guessing is off, its remembered cost shrinks by one part in this many each frame.
 const FORGETTING_FRAMES: u32 = 8192;
 
 #[derive(Clone, Copy)]
@@ -75,9 +76,9 @@ impl<G: Game> LookAhead<G> {
             return Duration::ZERO;
         }
         let guess = self.guess.get_or_insert_with(|| Box::new(Guess::new(real, copier)));
-        let account = meter.report.accounts.open("look ahead");
         let cost = match guess.lacks(partial + whole) {
             true => {
+                let account = meter.report.accounts.open("look ahead");
                 meter.announce(account);
                 guess.reach(partial + whole, real, copier);
                 self.cost = meter.charge(account);

@@ -49,7 +49,7 @@ impl<G: Game> Loop<G> {
     fn end_of_tick_worth_waiting_for(&self, pressed_at: RealInstant) -> Option<RealInstant> {
         let State { clock, steps, .. } = &self.world.cx.state;
         let pacer = &self.planner.pacer;
-        let is_prompt = self.settings.tick_sync.is_some_and(|sync| sync != TickSync::Free);
+        let is_prompt = self.tick_sync() != TickSync::Free;
         let last_cost = self.meter.report.recent().next_back()?.cost;
         if !is_prompt || !pacer.overran() || pressed_at > self.meter.frame_start + last_cost {
             return None;

@@ -75,6 +75,17 @@ impl FixedRate {
         start
     }
 
+    /// The shorter of a frame and a tick, if one rate is a multiple of the other.
+    #[inline]
+    pub fn shared_period(&self, ticks: Rate) -> Option<Duration> {
+        let frames = self.rate();
+        if ticks == frames || frames.is_multiple_of(ticks) {
+            Some(self.period)
+        } else {
+            ticks.is_multiple_of(frames).then(|| ticks.period())
+        }
+    }
+
     /// Where one rate is a multiple of the other, shifts the frames so that each tick ends just as
     /// a frame starts. Input then waits no longer than it must. `around` is given a span from the
     /// latest frame's `time`, and says how far that moment lies from the start and the end of its tick.
@@ -85,15 +96,9 @@ impl FixedRate {
         ticks: Rate,
         around: impl FnOnce(Duration) -> (Duration, Duration),
     ) {
+        let Some(shorter_period) = self.shared_period(ticks) else { return };
         let grid = &mut self.grid;
         let frames = grid.rate();
-        let shorter_period = if ticks == frames || frames.is_multiple_of(ticks) {
-            self.period
-        } else if ticks.is_multiple_of(frames) {
-            ticks.period()
-        } else {
-            return;
-        };
         let ahead = grid.next() - time;
         let (into_tick, tick_left) = around(ahead);
         let shorter_period = nanos(shorter_period);

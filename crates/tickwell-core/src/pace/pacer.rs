@@ -90,9 +90,7 @@ impl Pacer {
     /// Whether [`align`](Self::align) moves the frames into phase, so that game time need not move.
     #[inline]
     pub fn aligns_with(&self, ticks: Rate) -> bool {
-        let fits =
-            |rate: Rate| rate == ticks || rate.is_multiple_of(ticks) || ticks.is_multiple_of(rate);
-        matches!(&self.mode, Mode::Fixed(fixed) if fits(fixed.rate()))
+        matches!(&self.mode, Mode::Fixed(fixed) if fixed.shared_period(ticks).is_some())
     }
 
     pub fn time(&self) -> RealInstant {

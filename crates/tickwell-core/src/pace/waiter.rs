@@ -5,6 +5,8 @@
 //! short sleeps, and a spin for what is left. Each kind of sleep ends early by a margin, which is
 //! learnt from how this machine has overslept lately.
 //!
+//! On a busy machine any sleep may end late, a short one too. There the spin takes their place.
+//!
 //! Some systems stretch a sleep in proportion to its length. There the long sleep is made in steps.
 
 use core::time::Duration;
@@ -26,6 +28,10 @@ const WAITS_PER_UPDATE: u32 = 16;
 /// its penalty is higher.
 const SHORT_LATE_PENALTY: Duration = Duration::from_micros(600);
 const LONG_LATE_PENALTY: Duration = Duration::from_millis(3);
+/// The machine counts as busy while this many long sleeps in a thousand end beyond their margin.
+const LATE_WHEN_BUSY: usize = 80;
+/// On a busy machine the spin begins this part of a frame before the deadline.
+const BUSY_SPIN_DIVISOR: u32 = 50;
 
 /// A clock that can also wait: the system's, or a simulated one.
 pub trait Sleeper: Clock {
@@ -73,6 +79,9 @@ pub struct Waiter<S> {
     long: Margin,
     short: Margin,
     waits: u32,
+    last_deadline: RealInstant,
+    /// The shortest time between two deadlines since the margins were last updated.
+    period: Option<Duration>,
 }
 
 /// How early to end one kind of sleep.
@@ -103,8 +112,17 @@ impl<S: Sleeper> Waiter<S> {
         long.oversleeps.push(timer_step + MAX_SHORT_SLEEP);
         short.oversleeps.push(timer_step + Duration::from_micros(30));
         let precision = Precision::default();
-        let mut waiter =
-            Self { sleeper, precision, max_spin: None, timer_step, long, short, waits: 0 };
+        let mut waiter = Self {
+            sleeper,
+            precision,
+            max_spin: None,
+            timer_step,
+            long,
+            short,
+            waits: 0,
+            last_deadline: RealInstant::ZERO,
+            period: None,
+        };
         waiter.update_margins();
         waiter
     }
@@ -166,6 +184,8 @@ impl<S: Sleeper> Waiter<S> {
         // one bad sleep would otherwise keep the margin too wide to ever sleep again.
         let overslept = if slept { now - self.wake_time(deadline) } else { self.timer_step };
         self.long.oversleeps.push(overslept);
+        let period = deadline - core::mem::replace(&mut self.last_deadline, deadline);
+        self.period = Some(self.period.map_or(period, |shortest| shortest.min(period)));
         self.waits = self.waits.wrapping_add(1);
         if self.waits.is_multiple_of(WAITS_PER_UPDATE) {
             self.update_margins();
@@ -203,7 +223,13 @@ impl<S: Sleeper> Waiter<S> {
             _ => kind.oversleeps.cheapest_margin(penalty).max(self.timer_step),
         };
         let mut short = margin(&self.short, SHORT_LATE_PENALTY);
-        let mut long = margin(&self.long, LONG_LATE_PENALTY).max(short);
+        let mut long = margin(&self.long, LONG_LATE_PENALTY);
+        if let Some(period) = self.period.take()
+            && self.long.oversleeps.exceeded_by(LATE_WHEN_BUSY) > long
+        {
+            short = short.max(period / BUSY_SPIN_DIVISOR);
+        }
+        long = long.max(short);
         if self.timer_step > bound || bound.is_zero() {
             // The allowed spinning cannot make up for the timer's step, so just sleep to the deadline.
             short = Duration::ZERO;

@@ -27,6 +27,8 @@ const NEXT_PASS: usize = RING + FAR_LISTS;
 pub(super) const SLOT_BITS: u32 = 28;
 /// A bucket with up to this many timers is sorted at one go.
 const MAX_SORTED_AT_ONCE: usize = 1024;
+/// Where no more than this many are sorted at once, all the timers fit in the processor's cache.
+const MAX_WITHOUT_PREFETCH: usize = 32;
 /// Room for the worst case is set aside for up to this many timers.
 const MAX_RESERVED: usize = 64;
 
@@ -143,26 +145,41 @@ impl Wheel {
     }
 
     /// Takes the earliest timer that is due by `now`. The caller queues it again or frees it.
+    /// `prefetch` is shown the payloads that are about to fire, many in a row.
     #[inline]
-    pub fn pop<T>(&mut self, slots: &mut [Slot<T>], now: u64) -> Option<u32> {
+    pub fn pop<T>(
+        &mut self,
+        slots: &mut [Slot<T>],
+        now: u64,
+        prefetch: impl Fn(&T),
+    ) -> Option<u32> {
         match self.sorted.last().map(|&key| (key as u32, &slots[key as u32 as usize])) {
             Some((index, slot))
                 if slot.location == Location::Sorted && self.late_heap.is_empty() =>
             {
                 (slot.due <= now).then(|| self.sorted.pop())?.map(|_| index)
             }
-            _ => self.pop_slowly(slots, now),
+            _ => self.pop_slowly(slots, now, prefetch),
         }
     }
 
-    fn pop_slowly<T>(&mut self, slots: &mut [Slot<T>], now: u64) -> Option<u32> {
+    fn pop_slowly<T>(
+        &mut self,
+        slots: &mut [Slot<T>],
+        now: u64,
+        prefetch: impl Fn(&T),
+    ) -> Option<u32> {
         loop {
             let first = self.sorted.last().map(|&key| OrderKey::of(slots, key as u32));
             match (first, self.late_heap.peek().map(|entry| entry.0)) {
                 (Some(first), _) if slots[first.slot as usize].location != Location::Sorted => {
                     self.sorted.pop();
                 }
-                (None, _) if !self.staged.is_empty() => self.sort_next(slots),
+                (None, _) if !self.staged.is_empty() => {
+                    self.sort_next(slots);
+                    let sorted = self.sorted.iter().map(|&key| &slots[key as u32 as usize]);
+                    sorted.filter_map(|slot| slot.payload.as_ref()).for_each(&prefetch);
+                }
                 (_, Some(late)) if !late.is_current(slots) => _ = self.late_heap.pop(),
                 (_, Some(late)) if first.is_none_or(|first| late < first) => {
                     return (late.due <= now).then(|| self.late_heap.pop())?.map(|_| late.slot);
@@ -231,7 +248,11 @@ impl Wheel {
             }
             _ => 0,
         };
-        // A tight loop over independent slots lets their cache misses overlap.
+        if self.staged.len() - from > MAX_WITHOUT_PREFETCH {
+            // A loop that only reads has far more cache misses under way at once than the next one.
+            let due = self.staged[from..].iter().map(|&item| &slots[slot_of(item)]);
+            core::hint::black_box(due.fold(0, |sum, slot| sum ^ slot.due ^ slot.location as u64));
+        }
         for &item in &self.staged[from..] {
             let slot = &mut slots[slot_of(item)];
             if is_staged(slot, self.cursor) {

@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use super::input::first_press;
 use super::{CatchUp, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World};
-use crate::input::{Delivery, Event};
+use crate::input::Event;
 use crate::message::{Envelope, Origin};
 use crate::replay::Arrival;
 use crate::stats::AccountId;
@@ -35,7 +35,7 @@ impl<G: Game> World<G> {
         let mut catch_up = CatchUp::new(core::mem::take(&mut self.is_behind));
         // A tick that is to get all of the frame's input must wait for it. And where ticks are
         // overdue, a pause must not wait for them.
-        let takes_all = self.input.delivery == Delivery::NextTick || record.idle;
+        let takes_all = self.input.delivers_all(record.idle);
         let stops_at_tick = state.rules.interleaves_ticks() && !takes_all && !catch_up.was_behind;
         self.take_arrivals(&mut catch_up, stops_at_tick, outside);
         catch_up

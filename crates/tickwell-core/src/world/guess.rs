@@ -1,8 +1,6 @@
 //! A copy of the world, on which the coming ticks are run with the input so far. It is only drawn.
 
 use super::{Copier, Game, Phase, Picture, Tick, World};
-use crate::input::Delivery;
-use crate::time::GameInstant;
 
 pub(crate) struct Guess<G> {
     pub world: World<G>,
@@ -48,12 +46,7 @@ impl<G: Game> Guess<G> {
             state.picture = Picture::Still;
             return;
         }
-        let span = self.world.begin_tick(|input, span| {
-            let before =
-                if input.delivery == Delivery::NextTick { GameInstant::MAX } else { span.end };
-            input.begin_tick(span, before);
-            before
-        });
+        let span = self.world.begin_tick(|input, span| input.deliver(span, false));
         let Some(span) = span else { return };
         let World { game, cx, input, .. } = &mut self.world;
         cx.state.enter(Phase::Tick { has_paused: false }, span.end);

@@ -44,6 +44,20 @@ impl InputViews {
         self.unclaimed.begin(span);
     }
 
+    /// Whether a frame's first tick gets all of its input, whenever that was made.
+    #[inline]
+    pub fn delivers_all(&self, was_idle: bool) -> bool {
+        self.delivery == Delivery::NextTick || was_idle
+    }
+
+    /// Gives a tick its share of the waiting events, and returns the moment at which that ends.
+    #[inline]
+    pub fn deliver(&mut self, span: Span, was_idle: bool) -> GameInstant {
+        let before = if self.delivers_all(was_idle) { GameInstant::MAX } else { span.end };
+        self.begin_tick(span, before);
+        before
+    }
+
     /// Gives a tick the events that were made `before` a moment.
     #[inline]
     pub fn begin_tick(&mut self, span: Span, before: GameInstant) {

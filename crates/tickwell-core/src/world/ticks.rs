@@ -3,7 +3,6 @@
 use core::time::Duration;
 
 use super::{Game, InputViews, Lifecycle, Outside, Phase, Picture, Tick, World};
-use crate::input::Delivery;
 use crate::replay::Diverged;
 use crate::stats::{AccountId, Meter};
 use crate::time::{GameInstant, Span, Speed};
@@ -110,12 +109,7 @@ impl<G: Game> World<G> {
         let pace = state.clock.pace();
         let span = match state.unfinished_tick.take() {
             Some(unfinished) => Some(unfinished),
-            None => self.begin_tick(|input, span| {
-                let takes_all = input.delivery == Delivery::NextTick || outside.door.record.idle;
-                let before = if takes_all { GameInstant::MAX } else { span.end };
-                input.begin_tick(span, before);
-                before
-            }),
+            None => self.begin_tick(|input, span| input.deliver(span, outside.door.record.idle)),
         };
         if let Some(span) = span
             && !self.run_tick_in_time(span, catch_up, limit, outside)

@@ -290,3 +290,19 @@ proptest! {
         prop_assert!(checked.is_ok(), "{:?}", checked);
     }
 }
+
+#[test]
+fn a_press_during_a_slow_frame_reaches_a_tick_in_the_next_with_look_ahead_alone() {
+    for at in 1..105 {
+        let clock = ManualClock::new();
+        let square = Square { looks_ahead: true, ..Square::default() };
+        let mut game = Loop::start(square, clock.clone(), Settings::new()).unwrap();
+        let began = clock.now();
+        game.frame(|_, _| clock.advance(ms(105)));
+        game.event_at(began + ms(at), Event::press(Key::ArrowRight));
+        let Wake::At(next) = game.next_frame() else { panic!("no frame follows") };
+        clock.set(next.max(clock.now()));
+        game.frame(|_, _| {});
+        assert!(game.game().x.get() > 0.0, "{at}");
+    }
+}

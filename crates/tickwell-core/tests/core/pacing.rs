@@ -141,6 +141,14 @@ fn rare_spikes_do_not_turn_waiting_into_spinning() {
 }
 
 #[test]
+fn on_a_busy_machine_a_wait_risks_one_sleep_and_spins_for_a_fiftieth_of_the_frame_at_most() {
+    let (report, _, spun) = paced(60, Precision::Balanced, busy);
+    // One sleep is on time in 87% of the waits, and two in 77%.
+    assert!(report.lateness.percentile(83.0) <= us(2), "{report}");
+    assert!(spun < secs(10) / 50, "spun for {spun:?}");
+}
+
+#[test]
 fn on_a_15_ms_timer_the_most_exact_waiter_spaces_frames_evenly() {
     for fps in [60, 144] {
         let (report, gaps, _) = paced(fps, Precision::MostExact, coarse);

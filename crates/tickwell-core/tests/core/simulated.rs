@@ -74,6 +74,12 @@ pub fn spiky(random: &mut Random, end: RealInstant, span: Duration) -> Duration 
     if span > ms(1) && random.chance(0.005) { ms(8) } else { noisy(random, end, span) }
 }
 
+/// One sleep in eight, of any length, ends up to 2 ms late.
+pub fn busy(random: &mut Random, end: RealInstant, span: Duration) -> Duration {
+    let usual = noisy(random, end, span).min(us(150));
+    usual + if random.chance(0.125) { us(random.range(0..2000) as u64) } else { us(0) }
+}
+
 pub fn coarse(_: &mut Random, end: RealInstant, _: Duration) -> Duration {
     RealInstant::from_nanos(end.as_nanos().next_multiple_of(15_625_000)) - end
 }

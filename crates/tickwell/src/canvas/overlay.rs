@@ -46,9 +46,7 @@ impl Overlay {
             }
         }
         match frame.playback() {
-            Some(playback) => {
-                banner::draw(self.banner.get_or_insert_default(), window, playback.tick, playback)
-            }
+            Some(playback) => banner::draw(self.banner.get_or_insert_default(), window, playback),
             None => self.banner = None,
         }
     }

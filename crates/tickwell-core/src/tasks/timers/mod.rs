@@ -180,18 +180,23 @@ impl<T, I: Instant> Timers<T, I> {
     where
         T: Clone,
     {
-        self.pop_with(PopOptions::default()).map(|(firing, _)| firing)
+        self.pop_with(PopOptions::default(), |_| {}).map(|(firing, _)| firing)
     }
 
-    /// Also says whether the timer has been kept beyond its last firing.
+    /// Also says whether the timer has been kept beyond its last firing. `prefetch` may read
+    /// what a payload points to, which brings that into the cache before its timer fires.
     #[inline]
-    pub(crate) fn pop_with(&mut self, options: PopOptions) -> Option<(Firing<T, I>, bool)>
+    pub(crate) fn pop_with(
+        &mut self,
+        options: PopOptions,
+        prefetch: impl Fn(&T),
+    ) -> Option<(Firing<T, I>, bool)>
     where
         T: Clone,
     {
         let now = self.now.raw();
         while self.len > 0 {
-            let index = self.wheel.pop(&mut self.slots, now)?;
+            let index = self.wheel.pop(&mut self.slots, now, &prefetch)?;
             let slot = &mut self.slots[index as usize];
             let id = TimerId { slot: index, serial: slot.serial };
             let due = slot.due;
@@ -225,7 +230,7 @@ impl<T, I: Instant> Timers<T, I> {
     /// Takes the next timer of this pass as it is, and leaves it paused. The caller moves or ends it.
     #[inline]
     pub(crate) fn pop_and_keep(&mut self) -> Option<(TimerId, I, &mut T)> {
-        let index = self.wheel.pop(&mut self.slots, self.now.raw())?;
+        let index = self.wheel.pop(&mut self.slots, self.now.raw(), |_| {})?;
         let slot = &mut self.slots[index as usize];
         let due = I::from_raw(slot.due);
         slot.keep_paused();

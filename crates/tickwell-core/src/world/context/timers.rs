@@ -39,6 +39,11 @@ pub(super) struct Timer<C> {
 }
 
 impl<F: ?Sized> Timer<Rc<Callback<F>>> {
+    #[inline]
+    fn prefetch(&self) {
+        core::hint::black_box(Rc::strong_count(&self.callback));
+    }
+
     /// `ends` is the timer itself, if this is its last firing and it has been kept for it.
     #[inline]
     fn run<G, Cx: DerefMut<Target = Context<G>>>(
@@ -85,7 +90,9 @@ impl<G> Tick<'_, G> {
     ) -> bool {
         let keeps_last = self.cx.state.rules.timer_outlives_last_firing();
         let options = PopOptions { keeps_last, merges_missed: false };
-        while let Some((firing, is_kept)) = self.cx.scheduler.game_timers.pop_with(options) {
+        while let Some((firing, is_kept)) =
+            self.cx.scheduler.game_timers.pop_with(options, Timer::prefetch)
+        {
             let Firing { id, due, count, payload } = firing;
             let task = TaskId(Kind::GameTimer(id));
             payload.run(self, is_kept.then_some(task), meter, |work, tick| {
@@ -103,7 +110,9 @@ impl<G> Tick<'_, G> {
     pub(crate) fn fire_stateless_timers(&mut self, game: &mut G) {
         let options = PopOptions { keeps_last: true, merges_missed: false };
         for _ in 0..MAX_FIRINGS_IN_GUESS {
-            let Some((firing, is_kept)) = self.cx.scheduler.game_timers.pop_with(options) else {
+            let Some((firing, is_kept)) =
+                self.cx.scheduler.game_timers.pop_with(options, Timer::prefetch)
+            else {
                 break;
             };
             let Firing { id, due, count, payload } = firing;
@@ -138,7 +147,9 @@ impl<G> FrameContext<'_, G> {
         };
         let began = meter.mark;
         let mut firings = 0;
-        while let Some((firing, is_kept)) = self.cx.scheduler.real_timers.pop_with(options) {
+        while let Some((firing, is_kept)) =
+            self.cx.scheduler.real_timers.pop_with(options, Timer::prefetch)
+        {
             let Firing { id, due, count, payload } = firing;
             let task = TaskId(Kind::RealTimer(id));
             payload.run(self, is_kept.then_some(task), meter, |work, frame| {

@@ -8,11 +8,11 @@ use crate::Align;
 const SIZE: [f32; 2] = [394.0, 2.0 * LINE_HEIGHT + PADDING + 2.0];
 const KEYS: &str = "Space pause  → step  ↑↓ speed  Enter take over  Esc quit";
 
-pub fn draw(layer: &mut Layer, window: Viewport, tick: u64, playback: Playback) {
+pub fn draw(layer: &mut Layer, window: Viewport, playback: Playback) {
     layer.begin(window, SIZE, Anchor::BottomMiddle, AMBER);
     let top = PADDING / 2.0 + 1.0;
     layer.print(PADDING, top, text_style(AMBER), format_args!("REPLAY"));
-    layer.print(PADDING + 54.0, top, text_style(TEXT), format_args!("tick {tick}"));
+    layer.print(PADDING + 54.0, top, text_style(TEXT), format_args!("tick {}", playback.tick));
     let right = SIZE[0] - PADDING;
     let style = text_style(TEXT).align(Align::Right);
     match playback.speed {
