@@ -2,6 +2,7 @@
 //!
 //! This crate needs only `alloc`. It never sleeps and reads time only through a [`Clock`]. Most
 //! games want the `tickwell` crate, which re-exports all of this and adds a window and the waiting.
+//! The `std` feature adds `Search`, which catches panics, watches the time and writes files.
 //!
 //! A **tick** is a fixed step of the game. A **frame** is one pass of the loop. A **host** feeds the
 //! loop and waits. **Game time** can be paused and scaled, and **real time** cannot.
@@ -12,6 +13,8 @@
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod draw;
 mod ease;
@@ -38,6 +41,8 @@ mod world;
 pub use draw::{Blend, Draw, Frame, Interpolated};
 pub use ease::{Curve, Ease};
 pub use failure::Failure;
+#[cfg(feature = "std")]
+pub use harness::{Bug, Effort, Search};
 pub use harness::{CheckError, Harness, check_determinism};
 pub use history::History;
 pub use input::{
@@ -49,7 +54,8 @@ pub use message::{Message, SendError};
 pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange, TickSync};
 pub use random::Random;
 pub use replay::{
-    About, Command, Diverged, Ending, Playback, Replay, ReplayError, Summary, checksum,
+    About, Command, Difference, Diverged, Ending, Fields, Mark, Playback, Replay, ReplayError,
+    Seeking, Summary, Timeline, checksum,
 };
 pub use save::SaveError;
 pub use script::Script;
@@ -74,7 +80,9 @@ pub mod host {
     pub use crate::game_loop::{Finished, Loop, Wake};
     pub use crate::message::Envelope;
     pub use crate::pace::{Sleeper, Waiter};
-    pub use crate::replay::{Door, Journal, RecordTooLarge, Recorder, Tape};
+    pub use crate::replay::{
+        Door, Journal, OnDivergence, RecordTooLarge, Recorder, RollingJournal, Tape,
+    };
     pub use crate::stats::Tracer;
     pub use crate::tasks::{Output, Threads, Work, Worker};
     pub use crate::world::Wishes;

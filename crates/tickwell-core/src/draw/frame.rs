@@ -6,7 +6,7 @@ use core::cell::RefCell;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::message::{Envelope, Message, SendError};
-use crate::replay::Playback;
+use crate::replay::{Playback, Timeline};
 use crate::stats::Report;
 use crate::time::{GameInstant, Rate, RealInstant, Speed};
 
@@ -39,6 +39,7 @@ pub struct Frame<'a> {
     pub(crate) speed: Speed,
     pub(crate) rate: Option<Rate>,
     pub(crate) playback: Option<Playback>,
+    pub(crate) timeline: Option<&'a Timeline>,
     pub(crate) shows_overlay: bool,
     pub(crate) input: &'a Input,
     pub(crate) report: &'a Report,
@@ -81,6 +82,11 @@ impl<'a> Frame<'a> {
     /// How the replay is being played, or `None` if the game is live.
     pub fn playback(&self) -> Option<Playback> {
         self.playback
+    }
+
+    /// The whole of a [seekable](crate::host::Door::seekable) replay, for a renderer to draw.
+    pub fn timeline(&self) -> Option<&'a Timeline> {
+        self.timeline
     }
 
     /// Whether timing figures are wanted on top of the game; see

@@ -167,6 +167,7 @@ impl<G: Game> Loop<G> {
             speed: state.clock.speed(),
             rate: self.planner.pacer.rate(),
             playback: self.playback(),
+            timeline: self.source.timeline(),
             shows_overlay: self.shows_overlay,
             input: &self.world.input.frame,
             report: &self.meter.report,

@@ -31,6 +31,7 @@ impl<G: Game> Loop<G> {
         if self.take_debug_key(at, &event) {
             return;
         }
+        self.drag_timeline(&event);
         let feed = &mut self.devices.feed;
         match (&mut self.source, event) {
             (Source::Live(inbox), event) => {
@@ -81,6 +82,7 @@ impl<G: Game> Loop<G> {
     pub fn command_at(&mut self, at: RealInstant, command: Command) {
         let now = self.now();
         match &mut self.source {
+            Source::Live(_) if command.is_only_for_replays() => {}
             Source::Live(inbox) => inbox.push(at, Arrival::Command(command)),
             Source::Replay(player) => player.steer(command, &self.world.cx.state, now),
         }

@@ -1,11 +1,9 @@
 //! What the test harness and check mode need of a loop, beyond what a host does.
 
-use alloc::vec::Vec;
-
 use super::Loop;
 use crate::failure::Failure;
 use crate::pace::FrameRate;
-use crate::replay::Arrival;
+use crate::replay::{Arrival, CheckLog};
 use crate::time::{Rate, RealInstant};
 use crate::world::{Game, JobId};
 
@@ -38,8 +36,14 @@ impl<G: Game> Loop<G> {
         self.choose_rate(self.meter.mark);
     }
 
-    /// The checksums that a run of check mode has logged.
-    pub(crate) fn take_checksums(&mut self) -> Vec<Option<u64>> {
-        self.door.checksum_log.take().unwrap_or_default()
+    /// What a run of check mode has written down.
+    pub(crate) fn take_check_log(&mut self) -> CheckLog {
+        self.door.check_log.take().unwrap_or_default()
+    }
+
+    pub(crate) fn game_mut(&mut self) -> &mut G {
+        self.look_ahead.outdate();
+        self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = true);
+        &mut self.world.game
     }
 }

@@ -30,6 +30,15 @@ impl<G: Game> Loop<G> {
             self.planner.pacer.restart(now - gap);
         }
         self.meter.begin_frame(now);
+        if let Some(rolling) = self.door.rolling() {
+            rolling.renew(|| {
+                let account = self.meter.report.accounts.open("keyframe");
+                self.meter.announce(account);
+                let keyframe = self.world.keyframe();
+                self.meter.charge(account);
+                keyframe
+            });
+        }
         let since = self.planner.pacer.time();
         let start = self.open_record(now, gap);
         for tracer in &mut self.meter.tracers {
@@ -66,6 +75,7 @@ impl<G: Game> Loop<G> {
             Source::Live(inbox) => inbox,
             Source::Replay(player) => {
                 self.door.open_replayed(&mut player.replay);
+                player.frames += 1;
                 cx.values = RecordedValues::replayed(&self.door.record.readings);
                 return self.planner.pacer.begin(now, RealInstant::ZERO);
             }
@@ -110,6 +120,9 @@ impl<G: Game> Loop<G> {
             let outside = &mut Outside { door, meter: &mut self.meter, join };
             world.run_due_tick(&mut open.catch_up, open.last_tick, limit, outside)
         });
+        if core::mem::take(&mut self.door.has_diverged) {
+            self.note_divergence(open);
+        }
         if outcome == TickOutcome::NoneLeft {
             open.next = Stage::Tasks;
         }
@@ -133,6 +146,7 @@ impl<G: Game> Loop<G> {
         } else {
             self.planner.keep_running()
         }
+        self.note_progress();
         self.prepare_picture(open);
     }
 
@@ -172,6 +186,7 @@ impl<G: Game> Loop<G> {
             tracer.frame_ended(self.meter.frame_start, &report, budget);
         }
         self.update_jobs();
+        self.door.close_rolling();
         self.plan_next_frame();
         // In a replay the recording says when frames come, so none is late by the pacer's plan.
         if self.planner.is_resting() || matches!(self.source, Source::Replay(_)) {

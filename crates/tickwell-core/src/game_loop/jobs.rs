@@ -68,6 +68,11 @@ impl JobRunner {
         self.threads = Some(threads);
     }
 
+    /// For a loop whose world has been replaced by one with no jobs under way.
+    pub fn forget_all(&mut self) {
+        *self = Self { threads: self.threads.take(), ..Self::default() };
+    }
+
     /// After a frame's tasks: cancels, pauses and resumes, as the game's jobs now stand.
     #[inline]
     pub fn update<G>(&mut self, jobs: &mut Jobs<G>, mode: Mode) {

@@ -3,6 +3,10 @@
 //! This is the half in front of the door. It knows the real clock and the threads, and the
 //! [`World`] learns of them only through each frame's record.
 
+#[cfg(feature = "std")]
+mod branching;
+mod checkpoints;
+mod course;
 mod debug_keys;
 mod devices;
 mod drawing;
@@ -20,6 +24,7 @@ mod planner;
 mod player;
 mod press_delay;
 mod replaying;
+mod seeking;
 mod slice_queue;
 mod source;
 mod waiting;
@@ -27,6 +32,8 @@ mod waiting;
 use alloc::boxed::Box;
 use core::cell::RefCell;
 
+#[cfg(feature = "std")]
+pub(crate) use self::branching::Branch;
 use self::devices::Devices;
 use self::jobs::JobRunner;
 use self::lead::Lead;
@@ -35,10 +42,11 @@ use self::open_frame::FrameProgress;
 use self::planner::Planner;
 pub use self::planner::Wake;
 use self::press_delay::PressDelays;
+use self::seeking::Seeker;
 use self::source::Source;
 use crate::draw::DrawRequests;
 use crate::failure::Failure;
-use crate::replay::{About, Door, End, Ending, Playback};
+use crate::replay::{About, Door, End, Ending, Playback, Seeking};
 use crate::settings::Settings;
 use crate::stats::{Meter, Report, Tracer};
 use crate::time::{Clock, Rate, RealInstant};
@@ -91,6 +99,8 @@ pub struct Loop<G> {
     world: World<G>,
     door: Door,
     source: Source,
+    /// There during a replay that can go back.
+    seeker: Option<Box<Seeker<G>>>,
     devices: Devices,
     planner: Planner,
     lead: Lead,
@@ -119,20 +129,50 @@ impl<G: Game> Loop<G> {
         game: G,
         clock: impl Clock + 'static,
         settings: Settings,
+        door: Door,
+    ) -> Result<Self, Failure> {
+        let seeking = door.is_seekable().then(|| game.seeking()).flatten();
+        Self::start_seeking(game, clock, settings, door, seeking)
+    }
+
+    /// As [`start_with`](Self::start_with), with a way to go back in place of the game's own.
+    pub(crate) fn start_seeking(
+        game: G,
+        clock: impl Clock + 'static,
+        settings: Settings,
         mut door: Door,
+        seeking: Option<Seeking<G>>,
     ) -> Result<Self, Failure> {
         let about = About::new(game.name(), game.version(), settings.header());
         let (header, replay) = door.begin(about)?;
-        let values = match replay.is_some() || door.checksum_log.is_some() {
+        let values = match replay.is_some() || door.check_log.is_some() {
             true => RecordedValues::replayed(&door.record.readings),
             false => RecordedValues::LIVE,
         };
         let mut world = World::new(game, header, &settings, values);
         run_hooks(&mut world, &mut door, |world, _| world.start())?;
-        let mut this = Self {
+        let source = Source::new(replay, &door);
+        let mut this = Self::with_world(world, door, source, clock, settings);
+        if let Some((seeking, timeline)) = seeking.zip(this.source.timeline()) {
+            this.seeker = Some(Box::new(Seeker::new(seeking, header, timeline.frames())));
+            this.door.hold_writer();
+        }
+        this.apply_requests();
+        Ok(this)
+    }
+
+    fn with_world(
+        world: World<G>,
+        door: Door,
+        source: Source,
+        clock: impl Clock + 'static,
+        settings: Settings,
+    ) -> Self {
+        Self {
             world,
             door,
-            source: Source::new(replay),
+            source,
+            seeker: None,
             devices: Devices::default(),
             planner: Planner::default(),
             lead: Lead::default(),
@@ -144,9 +184,7 @@ impl<G: Game> Loop<G> {
             settings,
             progress: FrameProgress::BetweenFrames,
             draw_requests: RefCell::default(),
-        };
-        this.apply_requests();
-        Ok(this)
+        }
     }
 
     /// The game.
@@ -200,6 +238,8 @@ impl<G: Game> Loop<G> {
         if matches!(self.progress, FrameProgress::Open(_)) {
             self.frame(|_, _| {});
         }
+        self.record_what_was_played();
+        self.world.cx.effects.is_seeking = false;
         let Self { mut world, mut door, source, meter, .. } = self;
         let ticks = world.cx.state.ticks();
         let end = match &source {

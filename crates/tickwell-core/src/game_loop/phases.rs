@@ -97,8 +97,11 @@ impl<G: Game> Loop<G> {
             self.planner.note_drawing(self.meter.charge(AccountId::DRAW) + open.guessing);
             self.end_frame(open)
         });
-        if matches!(&self.source, Source::Replay(player) if player.is_ready_to_go_live()) {
-            self.go_live();
+        if let Source::Replay(player) = &mut self.source {
+            player.end_host_frame();
+            if player.is_ready_to_go_live() {
+                self.go_live();
+            }
         }
         report.unwrap_or_default()
     }

@@ -1,6 +1,7 @@
 //! Runs the frames of a replay, and hands the game over to the player.
 
 use super::Loop;
+use super::course::Travel;
 use super::inbox::Inbox;
 use super::open_frame::OpenFrame;
 use super::player::Player;
@@ -27,6 +28,17 @@ impl<G: Game> Loop<G> {
         }
     }
 
+    /// Plays on until the target is reached, and draws nothing.
+    pub(super) fn play_to_target(&mut self) {
+        while self.player_ref().is_some_and(|player| player.course.is_seeking())
+            && self.take_due(RealInstant::MAX)
+        {
+            let mut played = Some(self.open_recorded_frame());
+            self.run_stages(&mut played);
+            played.iter().for_each(|open| _ = self.end_frame(open));
+        }
+    }
+
     /// Opens one recorded frame, if one is due.
     pub(super) fn open_due_frame(&mut self) -> Option<OpenFrame> {
         let began = self.begin_replay_frame();
@@ -43,14 +55,43 @@ impl<G: Game> Loop<G> {
         outcome: TickOutcome,
     ) {
         let Source::Replay(player) = &mut self.source else { return };
-        player.note_ticks(self.world.cx.state.ticks());
         if let Some(open) = open.take_if(|_| outcome == TickOutcome::HeldBack) {
             player.keep_unfinished(open);
+            self.note_progress();
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_progress(&mut self) {
+        if let Source::Replay(player) = &mut self.source {
+            player.note_progress(&self.world.cx);
+        }
+    }
+
+    /// After a tick whose checksum has differed: stops the frame there, if the replay pauses.
+    #[cold]
+    pub(super) fn note_divergence(&mut self, open: &mut OpenFrame) {
+        let ticks = self.world.cx.state.ticks();
+        if self.player().is_some_and(|player| player.note_divergence(ticks)) {
+            open.last_tick = ticks;
+        }
+    }
+
+    /// Gives a recording of the replay the frames that it has been waiting for.
+    pub(super) fn record_what_was_played(&mut self) {
+        if let Source::Replay(player) = &mut self.source {
+            let agreeing = player.agreeing_frames();
+            self.door.write_played(&mut player.replay, player.frames, agreeing);
         }
     }
 
     /// Drops the rest of the replay, and tells the game how the real devices and window stand.
     pub(super) fn go_live(&mut self) {
+        self.record_what_was_played();
+        self.seeker = None;
+        self.door.skips_checksums = false;
+        self.world.cx.effects.is_seeking = false;
+        self.world.cx.effects.played = None;
         let now = self.now();
         let mut inbox = Inbox::default();
         if self.world.cx.state.rules != Rules::CURRENT {
@@ -77,16 +118,20 @@ impl<G: Game> Loop<G> {
         if let Some(player) = self.player() {
             player.begin_host_frame(now, is_first, is_out_of_time);
         }
+        self.begin_seek();
         now
     }
 
     fn take_due(&mut self, by: RealInstant) -> bool {
         let Source::Replay(player) = &mut self.source else { return false };
-        player.take_due(&self.world.cx, by)
+        let is_new_seek = matches!(player.course.target, Some((_, Travel::NewSeek)));
+        !is_new_seek && player.take_due(&self.world.cx, by)
     }
 
     /// Goes on with the frame that stopped between two ticks, or else opens the next one.
     fn open_recorded_frame(&mut self) -> OpenFrame {
+        self.world.cx.effects.is_seeking =
+            self.player_ref().is_some_and(|it| it.course.is_seeking());
         let mut open = match self.player().and_then(Player::take_unfinished) {
             Some(mut open) => {
                 let now = self.now();
@@ -94,14 +139,27 @@ impl<G: Game> Loop<G> {
                 self.meter.begin_frame(now);
                 open
             }
-            None => self.open_frame(),
+            None => {
+                self.keep_checkpoint();
+                self.open_frame()
+            }
         };
-        let ticks = self.world.cx.state.ticks();
-        open.last_tick = self.player().map_or(u64::MAX, |player| player.last_tick(ticks));
+        if let Source::Replay(player) = &self.source {
+            let ticks = self.world.cx.state.ticks();
+            open.last_tick = player.last_tick(ticks);
+            self.door.skips_checksums = player.needs_no_checksums(ticks);
+        }
         open
     }
 
-    fn player(&mut self) -> Option<&mut Player> {
+    pub(super) fn player_ref(&self) -> Option<&Player> {
+        match &self.source {
+            Source::Live(_) => None,
+            Source::Replay(player) => Some(player),
+        }
+    }
+
+    pub(super) fn player(&mut self) -> Option<&mut Player> {
         match &mut self.source {
             Source::Live(_) => None,
             Source::Replay(player) => Some(player),

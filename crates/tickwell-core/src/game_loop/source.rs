@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::inbox::Inbox;
 use super::player::Player;
-use crate::replay::{Arrival, Playback, Replay};
+use crate::replay::{Arrival, Door, Playback, Replay, Timeline};
 use crate::time::RealInstant;
 
 /// A replay can turn live, when the player takes over. A live run never turns into a replay.
@@ -16,9 +16,13 @@ pub(super) enum Source {
 }
 
 impl Source {
-    pub fn new(replay: Option<Box<Replay>>) -> Self {
+    pub fn new(replay: Option<Box<Replay>>, door: &Door) -> Self {
         match replay {
-            Some(replay) => Self::Replay(Box::new(Player::new(*replay))),
+            Some(replay) => Self::Replay(Box::new(Player::new(
+                *replay,
+                door.replay_start.is_some(),
+                door.on_divergence,
+            ))),
             None => Self::Live(Inbox::default()),
         }
     }
@@ -28,6 +32,14 @@ impl Source {
         match self {
             Self::Live(_) => None,
             Self::Replay(player) => Some(player.playback()),
+        }
+    }
+
+    #[inline]
+    pub fn timeline(&self) -> Option<&Timeline> {
+        match self {
+            Self::Live(_) => None,
+            Self::Replay(player) => player.timeline.as_ref(),
         }
     }
 

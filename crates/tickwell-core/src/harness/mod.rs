@@ -6,12 +6,17 @@ mod costs;
 mod input;
 mod recorded_input;
 mod replaying;
+#[cfg(feature = "std")]
+mod search;
+mod stepping;
 
 use alloc::vec::Vec;
 use core::time::Duration;
 
 pub use self::check::{CheckError, check_determinism};
 use self::costs::Costs;
+#[cfg(feature = "std")]
+pub use self::search::{Bug, Effort, Search};
 use crate::draw::Draw;
 use crate::failure::Failure;
 use crate::game_loop::{Loop, Wake};
@@ -85,6 +90,11 @@ impl<G: Game> Harness<G> {
         self.running.game()
     }
 
+    /// The game, to arrange a test. No recording holds such a change, and a seek back undoes it.
+    pub fn game_mut(&mut self) -> &mut G {
+        self.running.game_mut()
+    }
+
     /// The timing so far: frames, ticks, dropped time, and each task's runs and skips.
     pub fn report(&self) -> &Report {
         self.running.report()
@@ -138,10 +148,13 @@ impl<G: Game> Harness<G> {
 
     fn with_door(door: Door, game: G, settings: Settings) -> Result<Self, Failure> {
         let clock = ManualClock::new();
+        Ok(Self::around(Loop::start_with(game, clock.clone(), settings, door)?, clock))
+    }
+
+    fn around(mut running: Loop<G>, clock: ManualClock) -> Self {
         let costs = Costs::on(clock.clone());
-        let mut running = Loop::start_with(game, clock.clone(), settings, door)?;
         running.trace(costs.clone());
-        Ok(Self { running, clock, costs, journal: Journal::new(), not_before: RealInstant::ZERO })
+        Self { running, clock, costs, journal: Journal::new(), not_before: RealInstant::ZERO }
     }
 
     #[track_caller]

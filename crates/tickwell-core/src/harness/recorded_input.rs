@@ -7,13 +7,10 @@ use core::time::Duration;
 use super::Harness;
 use super::replaying::open;
 use crate::failure::Failure;
-use crate::replay::{Arrival, Door, FrameRecord, Returned};
+use crate::replay::{Arrival, CheckLog, Door, FrameRecord, Returned};
 use crate::settings::Settings;
 use crate::time::{Clock, Rate, RealInstant};
 use crate::world::Game;
-
-/// The game's checksum after each tick.
-pub(super) type Checksums = Vec<Option<u64>>;
 
 pub(super) struct RecordedInput {
     settings: Settings,
@@ -49,8 +46,13 @@ impl RecordedInput {
     }
 
     /// Plays it on a machine that keeps to `rate` and never sheds a task.
-    pub fn play<G: Game>(&self, game: G, rate: Rate) -> Result<Checksums, Failure> {
-        let door = Door::new().for_check_mode(&self.readings);
+    pub fn play<G: Game>(
+        &self,
+        game: G,
+        rate: Rate,
+        fields_after: Option<u64>,
+    ) -> Result<CheckLog, Failure> {
+        let door = Door::new().for_check_mode(&self.readings, fields_after);
         let mut play = Harness::with_door(door, game, self.settings.clone().frame_rate(rate))?;
         let mut arrivals = self.arrivals.iter().peekable();
         // Results that are due, but whose workers this run may not have started yet.
@@ -70,8 +72,8 @@ impl RecordedInput {
                 play.running.inject(play.clock.now(), results.remove(place).1.clone());
             }
         }
-        let checksums = play.running.take_checksums();
-        play.running.finish().failure.map_or(Ok(checksums), Err)
+        let log = play.running.take_check_log();
+        play.running.finish().failure.map_or(Ok(log), Err)
     }
 }
 

@@ -9,7 +9,8 @@ use core::time::Duration;
 use super::pad::{Axes, is_pushed};
 use super::state::State;
 use super::{
-    Button, Event, Input, MouseButton, Pad, PadAxis, PadButton, Position, Preedit, TouchPhase, Vec2,
+    Button, Event, Input, MouseButton, Pad, PadAxis, PadButton, Position, Preedit, TouchPhase,
+    Vec2, Viewport,
 };
 use crate::time::RealInstant;
 
@@ -50,6 +51,14 @@ impl Feed {
 
     pub fn is_typing(&self) -> bool {
         self.state.text_entry
+    }
+
+    pub fn pointer(&self) -> Option<Position> {
+        self.state.pointer
+    }
+
+    pub fn viewport(&self) -> Option<Viewport> {
+        self.state.viewport
     }
 
     /// The events that bring a view which was fed from elsewhere to the state of this feed.

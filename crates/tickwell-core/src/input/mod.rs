@@ -14,6 +14,8 @@ mod state;
 mod vec2;
 mod view;
 
+#[cfg(feature = "std")]
+pub(crate) use actions::us_place;
 pub use actions::{Actions, Binding, Bindings, Capture, Conflict, Control, Direction};
 pub use backlog::Backlog;
 pub use button::{Button, MouseButton};
@@ -26,4 +28,5 @@ pub use queue::Delivery;
 pub(crate) use queue::{OVERSHOOT, TickQueue};
 pub use vec2::Vec2;
 pub(crate) use vec2::square_root;
+pub(crate) use view::SavedInput;
 pub use view::{Input, Timed};

@@ -53,6 +53,16 @@ pub(crate) struct TickQueue {
 }
 
 impl TickQueue {
+    /// The waiting events with their moments, if they are all plain motion and nothing else waits.
+    pub fn only_motion(&self) -> Option<Vec<(GameInstant, Event)>> {
+        let is_plain = self.during_pause.is_empty()
+            && self.compacted.is_empty()
+            && self.refused.is_empty()
+            && self.late_releases.is_empty()
+            && self.queued.iter().all(|it| it.event.is_motion() && !it.quiet);
+        is_plain.then(|| self.queued.iter().map(|it| (it.at, it.event.clone())).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.queued.is_empty() && self.late_releases.is_empty()
     }

@@ -7,10 +7,35 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::format::Encoder;
-use super::{About, Cuts, End, FrameRecord, Header, Recorder, Replay, ReplayError, Rules};
+use super::{
+    About, Bookmark, End, Fields, FrameRecord, Header, Recorder, Replay, ReplayError,
+    RollingJournal, Rules,
+};
 
-/// The most ticks of a last frame whose recording does not say how many it ran.
-const MOST_UNRECORDED_TICKS: u64 = 1024;
+/// What a replay does when the game's checksum is not the recorded one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OnDivergence {
+    /// It ends with [`Diverged`](crate::Diverged).
+    #[default]
+    Fail,
+    /// It pauses after that tick. Unless the player takes over, it still fails when it ends.
+    Pause,
+    /// It plays on, as a changed game must to be given the old input.
+    Ignore,
+}
+
+/// What a run of check mode writes down.
+#[derive(Default)]
+pub(crate) struct CheckLog {
+    /// The game's checksum after each tick.
+    pub checksums: Vec<Option<u64>>,
+    /// After how many ticks to take the game's fields.
+    pub fields_after: Option<u64>,
+    pub fields: Option<Fields>,
+}
+
+type Writer = (Encoder, Box<dyn Recorder>);
 
 /// Says whether a loop is recorded, and whether it replays a recording.
 ///
@@ -40,12 +65,22 @@ pub struct Door {
     replay: Option<Box<Replay>>,
     recorder: Option<Box<dyn Recorder>>,
     /// There from the header on, until the end has been written.
-    writer: Option<(Encoder, Box<dyn Recorder>)>,
+    writer: Option<Writer>,
+    /// The writer waits here during a replay that can go back, which leaves open what is kept.
+    waiting_writer: Option<Writer>,
+    rolling: Option<RollingJournal>,
+    /// Where a replay that is held in memory has the start hook's record.
+    pub(crate) replay_start: Option<Bookmark>,
+    is_seekable: bool,
+    pub(crate) on_divergence: OnDivergence,
+    /// Whether a tick's checksum has differed, until the loop takes note of it.
+    pub(crate) has_diverged: bool,
+    /// Whether checksums are neither compared nor written, for now.
+    pub(crate) skips_checksums: bool,
     /// The frame in progress, or else the latest one. At first it is the start hook's record.
     pub(crate) record: FrameRecord,
     origin: Origin,
-    /// In a run of check mode, the game's checksum after each tick.
-    pub(crate) checksum_log: Option<Vec<Option<u64>>>,
+    pub(crate) check_log: Option<CheckLog>,
 }
 
 /// Where a frame's record came from.
@@ -87,10 +122,29 @@ impl Door {
         self
     }
 
+    /// Holds the whole replay in memory, which gives it a [`Timeline`](crate::Timeline), and lets it
+    /// go back if the game has [`seeking`](crate::Game::seeking).
+    pub fn seekable(mut self) -> Self {
+        self.is_seekable = true;
+        self
+    }
+
+    /// Says what the replay does if the game differs from the recorded one.
+    pub fn on_divergence(mut self, on_divergence: OnDivergence) -> Self {
+        self.on_divergence = on_divergence;
+        self
+    }
+
+    /// Keeps the last part of the run in `journal`, unless the run begins as a replay.
+    pub fn record_rolling(mut self, journal: RollingJournal) -> Self {
+        self.rolling = Some(journal);
+        self
+    }
+
     /// For check mode: the game takes the run for a replay, and its checksums are logged and not
     /// compared. Unless there is a replay, `values` are all that `Context::recorded` will give.
-    pub(crate) fn for_check_mode(mut self, values: &[u8]) -> Self {
-        self.checksum_log = Some(Vec::new());
+    pub(crate) fn for_check_mode(mut self, values: &[u8], fields_after: Option<u64>) -> Self {
+        self.check_log = Some(CheckLog { fields_after, ..CheckLog::default() });
         self.record.readings = values.to_vec();
         self
     }
@@ -102,17 +156,20 @@ impl Door {
         mut about: About,
     ) -> Result<(Header, Option<Box<Replay>>), ReplayError> {
         if let Some(recorded) = self.replay.as_deref().map(Replay::about) {
-            if recorded.game != about.game {
-                let recorded = recorded.game.clone();
-                return Err(ReplayError::OtherGame { recorded, running: about.game });
-            }
+            recorded.check_game(&about.game)?;
             about = About { version: about.version, tickwell: about.tickwell, ..recorded.clone() };
         }
         let mut replay = self.replay.take();
         let rules = replay.as_ref().map_or(Rules::CURRENT, |replay| replay.rules);
         if let Some(replay) = &mut replay {
+            if self.is_seekable {
+                replay.read_to_end();
+                self.replay_start = replay.bookmark();
+            }
+            self.rolling = None;
             self.read_from(replay);
         }
+        self.rolling.iter().for_each(|rolling| rolling.begin(&about));
         if let Some(mut recorder) = self.recorder.take() {
             let mut encoder = Encoder::default();
             recorder.append(encoder.about(&about, rules));
@@ -120,6 +177,59 @@ impl Door {
         }
         let About { seed, tick_rate, delivery, .. } = about;
         Ok((Header { seed, tick_rate, delivery, rules }, replay))
+    }
+
+    pub(crate) fn is_seekable(&self) -> bool {
+        self.is_seekable && self.replay.is_some()
+    }
+
+    /// Writes no frame until [`write_played`](Self::write_played).
+    pub(crate) fn hold_writer(&mut self) {
+        self.waiting_writer = self.writer.take();
+    }
+
+    /// Writes the first `frames` of the replay, if the writer has been held. Only the first
+    /// `agreeing` of them keep their checksums. The replay is left after those frames.
+    pub(crate) fn write_played(&mut self, replay: &mut Replay, frames: u64, agreeing: u64) {
+        let Some(start) = self.replay_start.as_ref().filter(|_| self.waiting_writer.is_some())
+        else {
+            return;
+        };
+        replay.go_to(start);
+        self.writer = self.waiting_writer.take();
+        self.read_from(replay);
+        for frame in 1..=frames {
+            self.open_replayed(replay);
+            if frame > agreeing {
+                self.record.checksums.clear();
+            }
+        }
+    }
+
+    /// The writer's state, from which [`after`](Self::after) goes on.
+    #[cfg(feature = "std")]
+    pub(crate) fn place(&self) -> Option<(Encoder, FrameRecord)> {
+        self.writer.as_ref().map(|(encoder, _)| (encoder.clone(), self.record.clone()))
+    }
+
+    /// A door that goes on with a recording from a [`place`](Self::place).
+    #[cfg(feature = "std")]
+    pub(crate) fn after(place: (Encoder, FrameRecord), recorder: impl Recorder + 'static) -> Self {
+        let mut door = Self::new();
+        door.writer = Some((place.0, Box::new(recorder)));
+        door.record = place.1;
+        door
+    }
+
+    #[inline]
+    pub(crate) fn rolling(&self) -> Option<&RollingJournal> {
+        self.rolling.as_ref()
+    }
+
+    /// Tells the rolling journal how the frame has gone so far, since that can be read at any time.
+    #[inline]
+    pub(crate) fn close_rolling(&self) {
+        self.rolling.iter().for_each(|rolling| rolling.close(&self.record));
     }
 
     /// Begins a live frame, whose record `fill` writes.
@@ -142,7 +252,7 @@ impl Door {
 
     /// Adds values that the game has read with `Context::recorded` to the frame's record.
     pub(crate) fn note_values(&mut self, bytes: &[u8]) {
-        if self.writer.is_some() {
+        if self.is_recording() {
             self.record.readings.extend_from_slice(bytes);
         }
     }
@@ -170,7 +280,7 @@ impl Door {
         if self.origin == Origin::Replayed {
             return self.record.skipped.binary_search(&index).is_err();
         }
-        if !has_room && self.writer.is_some() {
+        if !has_room && self.is_recording() {
             self.record.skipped.push(index);
         }
         has_room
@@ -178,28 +288,48 @@ impl Door {
 
     /// Writes down that a spare-time job is about to have a slice.
     pub(crate) fn note_slice(&mut self, job: u64) {
-        let Some((encoder, recorder)) = &mut self.writer else { return };
-        // A frame is closed only when the next one opens, which is too late if this slice aborts.
-        if self.record.slices.is_empty() {
-            recorder.hold_for_crash(encoder.draft(&self.record));
+        if let Some((encoder, recorder)) = &mut self.writer {
+            // A frame is closed only when the next one opens, which is too late if this slice aborts.
+            if self.record.slices.is_empty() {
+                recorder.hold_for_crash(encoder.draft(&self.record));
+            }
+            recorder.hold_for_crash(encoder.draft_slice(job));
         }
-        recorder.hold_for_crash(encoder.draft_slice(job));
-        self.record.add_slice(job);
+        if self.is_recording() {
+            self.record.add_slice(job);
+            self.close_rolling();
+        }
     }
 
     /// Writes down the game's checksum after the frame's `nth` tick, or compares it in a replay.
+    /// Returns false if the replay is to fail.
     #[inline]
-    pub(crate) fn agrees(&mut self, nth: usize, checksum: impl FnOnce() -> Option<u64>) -> bool {
-        if let Some(checksums) = &mut self.checksum_log {
-            checksums.push(checksum());
+    pub(crate) fn agrees(
+        &mut self,
+        nth: usize,
+        checksum: impl FnOnce() -> Option<u64>,
+        fields: impl FnOnce() -> Option<Fields>,
+    ) -> bool {
+        if let Some(log) = &mut self.check_log {
+            log.checksums.push(checksum());
+            if log.fields_after == Some(log.checksums.len() as u64) {
+                log.fields = fields();
+            }
             return true;
         }
         let fold = |sum: u64| (sum ^ sum >> 32) as u32;
-        if self.origin == Origin::Replayed {
-            let Some(&Some(recorded)) = self.record.checksums.get(nth) else { return true };
-            return checksum().is_none_or(|now| recorded == fold(now));
+        if self.skips_checksums {
+            return true;
         }
-        if self.writer.is_some()
+        if self.origin == Origin::Replayed {
+            let Some(Some(recorded)) = self.record.checksums.get_mut(nth) else { return true };
+            // A new recording of the replay gets the checksums of the game as it is now.
+            let now = checksum().map_or(*recorded, fold);
+            let differs = core::mem::replace(recorded, now) != now;
+            self.has_diverged |= differs && self.on_divergence == OnDivergence::Pause;
+            return !differs || self.on_divergence != OnDivergence::Fail;
+        }
+        if self.is_recording()
             && let Some(sum) = checksum()
         {
             self.record.checksums.resize(nth, None);
@@ -218,15 +348,12 @@ impl Door {
     #[inline]
     fn read_from(&mut self, replay: &mut Replay) {
         self.origin = Origin::Replayed;
-        let last = self.record.cuts;
-        if replay.next(&mut self.record) && replay.has_stopped_short() {
-            // A game that could not keep up owes far more ticks than it ran.
-            let ticks = last.ticks.or(Some(MOST_UNRECORDED_TICKS));
-            // The crash may have come in a firing beyond the number that the frame before reached.
-            let widen = |cut: Option<u64>| cut.map(|count| count.saturating_mul(4));
-            let (repeats, real_firings) = (widen(last.repeats), widen(last.real_firings));
-            self.record.cuts = Cuts { ticks, repeats, real_firings };
-        }
+        replay.next_to_play(&mut self.record);
+    }
+
+    #[inline]
+    fn is_recording(&self) -> bool {
+        self.writer.is_some() || self.rolling.is_some()
     }
 
     #[inline]
@@ -234,6 +361,7 @@ impl Door {
         if let Some((encoder, recorder)) = &mut self.writer {
             recorder.append(encoder.open(&self.record));
         }
+        self.rolling.iter().for_each(|rolling| rolling.open(&self.record));
     }
 
     #[inline]
@@ -241,6 +369,7 @@ impl Door {
         if let Some((encoder, _)) = &mut self.writer {
             encoder.close(&self.record);
         }
+        self.close_rolling();
     }
 }
 

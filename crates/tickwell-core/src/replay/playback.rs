@@ -13,4 +13,10 @@ pub struct Playback {
     /// How many ticks have been played, as [`Command::RunToTick`](crate::Command::RunToTick) counts.
     /// It includes those of hit-stop and of rewinding, and does not go back with a load.
     pub tick: u64,
+    /// The first tick after which the game differed from the recorded one, once that has been met.
+    pub diverged_at: Option<u64>,
+    /// The stretch that is [repeated](crate::Command::RepeatTicks).
+    pub repeats: Option<(u64, u64)>,
+    /// Whether the last command asked to go back, which needs [`Game::seeking`](crate::Game::seeking).
+    pub cannot_go_back: bool,
 }

@@ -5,8 +5,11 @@ use core::fmt;
 use core::time::Duration;
 
 use super::format::{Blocks, Decoder, Malformed, NextRecord, Reader};
-use super::{About, End, Ending, FrameRecord, ReplayError, Rules};
+use super::{About, Cuts, End, Ending, FrameRecord, ReplayError, Rules};
 use crate::failure::Failure;
+
+/// The most ticks of a last frame whose recording does not say how many it ran.
+const MOST_UNRECORDED_TICKS: u64 = 1024;
 
 /// A recording, opened to be replayed or described. It is read as it is played, so that its length
 /// costs no memory.
@@ -28,6 +31,15 @@ enum State {
     HasFrame,
     Over,
     Broken(ReplayError),
+}
+
+/// A place between two frames of a recording that has been read to its end.
+#[derive(Clone)]
+pub(crate) struct Bookmark {
+    used: usize,
+    decoder: Decoder,
+    then: Option<NextRecord>,
+    ahead: FrameRecord,
 }
 
 impl Replay {
@@ -86,12 +98,6 @@ impl Replay {
         matches!(self.state, State::HasFrame).then_some(self.ahead.gap)
     }
 
-    /// Whether the file stops in the frame that was last given, and so does not say how it went.
-    #[inline]
-    pub(crate) fn has_stopped_short(&self) -> bool {
-        matches!((&self.state, &self.then), (State::Over, None))
-    }
-
     /// Puts the next frame in `record`, or returns false if there is none. The first call gives
     /// the start hook's record.
     #[inline]
@@ -107,6 +113,41 @@ impl Replay {
             Some(NextRecord::End(_) | NextRecord::Closing) | None => State::Over,
         };
         true
+    }
+
+    /// Takes the rest of the recording into memory, so that [`go_to`](Self::go_to) works.
+    pub(crate) fn read_to_end(&mut self) {
+        self.blocks.read_to_end();
+    }
+
+    /// The present place, unless no frame follows it.
+    pub(crate) fn bookmark(&self) -> Option<Bookmark> {
+        self.next_gap()?;
+        let Self { used, decoder, then, ahead, .. } = self;
+        Some(Bookmark { used: *used, decoder: decoder.clone(), then: *then, ahead: ahead.clone() })
+    }
+
+    pub(crate) fn go_to(&mut self, bookmark: &Bookmark) {
+        Bookmark { used: self.used, decoder: self.decoder, then: self.then, ahead: self.ahead } =
+            bookmark.clone();
+        self.state = State::HasFrame;
+    }
+
+    /// As [`next`](Self::next), where `record` holds the frame before. A last frame that the file
+    /// stops in gets bounds from that one.
+    #[inline]
+    pub(crate) fn next_to_play(&mut self, record: &mut FrameRecord) -> bool {
+        let last = record.cuts;
+        let has_frame = self.next(record);
+        if has_frame && matches!((&self.state, &self.then), (State::Over, None)) {
+            // A game that could not keep up owes far more ticks than it ran.
+            let ticks = last.ticks.or(Some(MOST_UNRECORDED_TICKS));
+            // The crash may have come in a firing beyond the number that the frame before reached.
+            let widen = |cut: Option<u64>| cut.map(|count| count.saturating_mul(4));
+            let (repeats, real_firings) = (widen(last.repeats), widen(last.real_firings));
+            record.cuts = Cuts { ticks, repeats, real_firings };
+        }
+        has_frame
     }
 
     /// How the run ended, and what it ended with, or `None` if frames are left.

@@ -40,6 +40,15 @@ pub struct About {
 }
 
 impl About {
+    /// Refuses a recording of any game but the one that is `running`.
+    pub(crate) fn check_game(&self, running: &str) -> Result<(), super::ReplayError> {
+        let other = || super::ReplayError::OtherGame {
+            recorded: self.game.clone(),
+            running: running.into(),
+        };
+        if self.game == running { Ok(()) } else { Err(other()) }
+    }
+
     pub(crate) fn new(game: &str, version: Option<&str>, header: Header) -> Self {
         let Header { seed, tick_rate, delivery, .. } = header;
         Self {
@@ -96,6 +105,21 @@ pub enum Command {
     RunToTick(u64),
     /// Ends a replay where it stands, and gives the game to the player.
     TakeOver,
+    /// Takes a replay to just after this tick, and pauses there. The ticks on the way have no
+    /// [effects](crate::Context::emit). To go back, the game needs [`seeking`](crate::Game::seeking).
+    SeekTick(u64),
+    /// The same, to the end of a frame of the recording, as a [timeline](crate::Timeline) counts them.
+    SeekFrame(u64),
+    /// Plays a replay from after the first of these ticks to the second, again and again. An empty
+    /// stretch ends the repeating.
+    RepeatTicks(u64, u64),
+}
+
+impl Command {
+    /// Whether it means nothing to a live game, and so is never recorded.
+    pub(crate) fn is_only_for_replays(self) -> bool {
+        matches!(self, Self::SeekTick(_) | Self::SeekFrame(_) | Self::RepeatTicks(..))
+    }
 }
 
 /// One thing that came from outside.
@@ -122,6 +146,9 @@ pub(crate) enum Arrival {
     LateReleases(bool),
     /// Game time is locked to the frames at this ratio, or no longer.
     LockRatio(Option<f64>),
+    /// The whole state of the run before this frame. It is the first arrival of a recording that
+    /// begins in the middle of a run.
+    Keyframe(Vec<u8>),
 }
 
 /// What is kept of a worker's result.

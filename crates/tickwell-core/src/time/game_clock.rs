@@ -37,7 +37,29 @@ pub(crate) struct GameClock {
     slew: i64,
 }
 
+/// A clock between two frames, in a keyframe. This is stored data: its fields keep their order.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct SavedClock {
+    now: GameInstant,
+    layers: [Speed; 3],
+    carry: u32,
+    nudge: i64,
+    slew: i32,
+}
+
 impl GameClock {
+    /// It is `None` while the clock is paused.
+    pub fn to_saved(&self) -> Option<SavedClock> {
+        let Self { now, layers, carry, nudge, .. } = *self;
+        let slew = self.slew.try_into().ok()?;
+        (!self.paused && !self.suspended).then_some(SavedClock { now, layers, carry, nudge, slew })
+    }
+
+    pub fn from_saved(SavedClock { now, layers, carry, nudge, slew }: SavedClock) -> Self {
+        let speed = layers.into_iter().fold(Speed::NORMAL, Speed::times);
+        Self { now, layers, speed, carry, nudge, slew: slew.into(), ..Self::default() }
+    }
+
     pub fn now(&self) -> GameInstant {
         self.now
     }

@@ -11,7 +11,7 @@ mod steps;
 mod stopwatch;
 
 pub use clock::{Clock, ManualClock, WrappingClock};
-pub(crate) use game_clock::{GameClock, SpeedLayer};
+pub(crate) use game_clock::{GameClock, SavedClock, SpeedLayer};
 pub(crate) use grid::Grid;
 pub use instant::{GameInstant, Instant, RealInstant};
 pub(crate) use instant::{nanos, span};

@@ -18,6 +18,9 @@ impl<G: Game> World<G> {
     #[inline]
     pub fn begin_frame(&mut self, outside: &mut Outside) -> CatchUp {
         let record = &outside.door.record;
+        if let Some((_, Arrival::Keyframe(keyframe))) = record.arrivals.first() {
+            self.begin_at(keyframe);
+        }
         let state = &mut self.cx.state;
         state.frame.number += 1;
         state.frame.real_now += record.gap;
@@ -122,6 +125,7 @@ impl<G: Game> World<G> {
             Arrival::OverlaySpeed(speed) => state.clock.set_speed(SpeedLayer::Overlay, *speed),
             Arrival::LateReleases(on) => self.input.queue.has_late_releases = *on,
             Arrival::LockRatio(ratio) => state.lock_ratio = *ratio,
+            Arrival::Keyframe(_) => {}
         }
     }
 

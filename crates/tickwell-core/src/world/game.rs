@@ -1,8 +1,11 @@
 //! What a game implements.
 
+use alloc::vec::Vec;
+
 use super::{Context, FrameContext, Tick};
 use crate::failure::Failure;
 use crate::input::{Event, Input};
+use crate::replay::{Fields, Seeking};
 use crate::stats::Report;
 
 /// A game's state and rules. Every hook is optional.
@@ -51,6 +54,30 @@ pub trait Game: Sized + 'static {
     /// the first tick at which it goes wrong.
     fn checksum(&self) -> Option<u64> {
         None
+    }
+
+    /// The state by name, as [`Fields::of`] gives it. Check mode and `tickwell replay diff` can
+    /// then say which field differs.
+    fn state_fields(&self) -> Option<Fields> {
+        None
+    }
+
+    /// Lets a replay go back, and a search for bugs branch quickly. It is asked before `start`.
+    fn seeking(&self) -> Option<Seeking<Self>> {
+        None
+    }
+
+    /// All of the state that any hook changes, in any format. With this and
+    /// [`load_state`](Self::load_state), a [rolling recording](crate::host::RollingJournal) can
+    /// begin in the middle of a run. The game's tasks must be those that a
+    /// [save](Context::make_save) can hold.
+    fn save_state(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Takes on a state that [`save_state`](Self::save_state) gave. The start hook has run.
+    fn load_state(&mut self, state: &[u8]) -> Result<(), Failure> {
+        Err("the game has no `load_state`".into())
     }
 
     /// What recordings call this game. One of another name is refused. The default is the name of

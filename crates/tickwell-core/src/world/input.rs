@@ -38,6 +38,13 @@ impl InputViews {
         Self { delivery, ..Self::default() }
     }
 
+    /// Whether text entry is neither about to begin, nor has only just ended.
+    pub fn is_settled(&self) -> bool {
+        self.posting_presses.is_empty()
+            && !self.is_typing_early
+            && self.early_typing_change.is_none()
+    }
+
     #[inline]
     pub fn begin_frame(&mut self, span: Duration) {
         self.frame.begin(span);

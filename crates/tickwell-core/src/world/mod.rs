@@ -8,14 +8,15 @@ mod context;
 mod game;
 mod guess;
 mod input;
+mod keyframe;
 mod states;
 mod ticks;
 
 use core::time::Duration;
 
 pub(crate) use self::context::{
-    Budget, Copier, Extent, JobId, Jobs, Lifecycle, Moment, Phase, Picture, RecordedValues, Spent,
-    State, WorkerResult, describe_result,
+    Budget, Copier, Extent, JobId, Jobs, Lifecycle, Moment, Phase, Picture, Played, RecordedValues,
+    Spent, State, WorkerResult, describe_result,
 };
 pub use self::context::{
     Context, Due, FrameContext, FrameTask, MouseMode, Rumble, SnapshotError, TaskId, Tick,
@@ -60,6 +61,12 @@ impl<G: Game> World<G> {
             is_behind: false,
             was_stepped: false,
         }
+    }
+
+    /// An exact copy, between two frames. There is none while a task has state of its own.
+    pub fn try_clone(&self, clone: fn(&G) -> G) -> Option<Self> {
+        let cx = self.cx.try_clone()?;
+        Some(Self { game: clone(&self.game), cx, input: self.input.clone(), ..*self })
     }
 
     pub fn start(&mut self) -> Result<(), Failure> {

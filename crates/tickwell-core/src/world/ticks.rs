@@ -117,7 +117,7 @@ impl<G: Game> World<G> {
             return self.fall_behind(catch_up, outside);
         }
         let checksum = || outside.meter.charge_checksum(|| self.game.checksum());
-        if !outside.door.agrees(catch_up.ticks as usize, checksum) {
+        if !outside.door.agrees(catch_up.ticks as usize, checksum, || self.game.state_fields()) {
             self.cx.fail(Diverged { tick: self.cx.state.ticks() });
         }
         catch_up.ticks += 1;

@@ -8,7 +8,7 @@ pub(super) fn lower(letter: char) -> char {
 }
 
 /// Where the letter is on a US keyboard.
-pub(super) fn us_place(letter: char) -> Option<Key> {
+pub(crate) fn us_place(letter: char) -> Option<Key> {
     // The list of keys begins with the alphabet.
     ('a'..='z').zip(Key::ALL).find(|(it, _)| *it == lower(letter)).map(|(_, key)| *key)
 }

@@ -1,11 +1,36 @@
 //! How events get into a view.
 
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::{Input, Timed, UnlistedAxisMove};
+use crate::input::notches::Notches;
+use crate::input::state::State;
 use crate::input::{Event, Scroll, Vec2};
 
+/// What outlasts a tick or a frame, in a keyframe. This is stored data: its fields keep their order.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct SavedInput {
+    /// They bring an empty view to that state.
+    events: Vec<Event>,
+    notches: Notches,
+}
+
 impl Input {
+    /// It is `None` during a touch or text entry.
+    pub(crate) fn to_saved(&self) -> Option<SavedInput> {
+        let events = State::default().changes_to(&self.state);
+        let can_save = self.state.touches.is_empty() && !self.state.text_entry;
+        can_save.then_some(SavedInput { events, notches: self.state.notches })
+    }
+
+    pub(crate) fn from_saved(saved: SavedInput) -> Self {
+        let mut input = Self::default();
+        saved.events.iter().filter(|it| it.is_well_formed()).for_each(|it| input.catch_up(it));
+        input.state.notches = saved.notches;
+        input
+    }
+
     /// Starts the next tick or frame, which lasts for `span`. What is held stays held.
     #[inline]
     pub fn begin(&mut self, span: Duration) {

@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
+pub(crate) use self::filling::SavedInput;
 use super::state::State;
 use super::{
     Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, Position, Preedit,

@@ -1,6 +1,7 @@
 //! The container format of a recording: a signature, and checksummed blocks of whole records.
 
 use alloc::boxed::Box;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -75,6 +76,10 @@ impl Tape {
         file.append(&mut self.closed_blocks);
     }
 
+    pub(crate) fn copy(&self) -> Self {
+        Self { closed_blocks: self.closed_blocks.clone(), open: self.open.clone(), ..*self }
+    }
+
     fn close_block(&mut self) {
         self.crc = crc(self.crc, &self.open);
         let start = self.closed_blocks.len();
@@ -93,7 +98,7 @@ fn crc(so_far: u32, more: &[u8]) -> u32 {
 
 type Read = Box<dyn FnMut(&mut [u8]) -> Result<usize, Failure>>;
 
-/// Reads a recording's blocks, one at a time.
+/// Reads a recording's blocks, one at a time or all at once.
 pub struct Blocks {
     read: Read,
     pub version: u16,
@@ -104,12 +109,27 @@ pub struct Blocks {
     /// How many bytes of the file have been read.
     position: u64,
     crc: u32,
+    /// How the file ended, once all of it is in `records`.
+    tail: Option<Result<(), Tail>>,
+}
+
+/// Why the blocks that have been read ahead are not the whole file.
+enum Tail {
+    Damaged { offset: u64 },
+    Unreadable(String),
 }
 
 impl Blocks {
     pub fn open(read: Read) -> Result<Self, ReplayError> {
-        let mut this =
-            Self { read, version: 0, records: Vec::new(), offset: 0, position: 0, crc: 0 };
+        let mut this = Self {
+            read,
+            version: 0,
+            records: Vec::new(),
+            offset: 0,
+            position: 0,
+            crc: 0,
+            tail: None,
+        };
         this.fill(SIGNATURE.len() + 2)?;
         let version = match this.records.strip_prefix(&SIGNATURE) {
             Some(&[low, high]) => u16::from_le_bytes([low, high]),
@@ -127,6 +147,32 @@ impl Blocks {
 
     /// Reads the next block, or returns false if the file ends before that block does.
     pub fn advance(&mut self) -> Result<bool, ReplayError> {
+        match &self.tail {
+            None => self.read_block(),
+            Some(Ok(())) => Ok(false),
+            Some(Err(Tail::Damaged { offset })) => Err(ReplayError::Damaged { offset: *offset }),
+            Some(Err(Tail::Unreadable(why))) => Err(ReplayError::Unreadable(why.as_str().into())),
+        }
+    }
+
+    /// Adds all further blocks to `records`. An error is kept for when the reading gets there.
+    pub fn read_to_end(&mut self) {
+        let mut all = core::mem::take(&mut self.records);
+        while self.tail.is_none() {
+            match self.read_block() {
+                Ok(true) => all.append(&mut self.records),
+                Ok(false) => self.tail = Some(Ok(())),
+                Err(ReplayError::Damaged { offset }) => {
+                    self.tail = Some(Err(Tail::Damaged { offset }))
+                }
+                Err(error) => self.tail = Some(Err(Tail::Unreadable(error.to_string()))),
+            }
+        }
+        all.shrink_to_fit();
+        self.records = all;
+    }
+
+    fn read_block(&mut self) -> Result<bool, ReplayError> {
         self.offset = self.position;
         if !self.fill(BLOCK_HEADER_LEN)? {
             return Ok(false);

@@ -23,6 +23,7 @@ pub enum NextRecord {
     Closing,
 }
 
+#[derive(Clone)]
 pub struct Decoder {
     version: u16,
     state: DeltaState,

@@ -10,7 +10,7 @@ use crate::replay::{About, Arrival, Cuts, End, FrameRecord, Rules};
 use crate::time::nanos;
 
 /// Call `close`, and then `open` or `end`, for each record.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Encoder {
     state: DeltaState,
     record: Vec<u8>,
@@ -24,7 +24,12 @@ impl Encoder {
 
     /// Begins a record with what the loop decided during a frame.
     pub fn close(&mut self, frame: &FrameRecord) {
-        let FrameRecord { cuts, skipped, slices, readings, checksums, .. } = frame;
+        self.close_with(frame, &frame.checksums);
+    }
+
+    /// The same, with other checksums than the frame's.
+    pub fn close_with(&mut self, frame: &FrameRecord, checksums: &[Option<u32>]) {
+        let FrameRecord { cuts, skipped, slices, readings, .. } = frame;
         let has_only_checksums = *cuts == Cuts::default()
             && skipped.is_empty()
             && slices.is_empty()

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 pub(super) use blocks::Blocks;
 pub use blocks::{RecordTooLarge, Tape};
 pub(super) use decode::{Decoder, NextRecord};
-pub(super) use encode::Encoder;
+pub(crate) use encode::Encoder;
 pub(super) use wire::{Malformed, Reader};
 
 /// The bits of a record's first byte. A record closes one frame and opens the next, so that a
@@ -65,7 +65,7 @@ enum Extension {
 }
 
 /// The values from earlier records, against which later ones are encoded. Times are in nanoseconds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct DeltaState {
     paced: u64,
     forecast: u64,

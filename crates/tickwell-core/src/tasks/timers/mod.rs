@@ -237,6 +237,16 @@ impl<T, I: Instant> Timers<T, I> {
         Some((TimerId { slot: index, serial: slot.serial }, due, slot.payload.as_mut()?))
     }
 
+    pub(crate) fn payloads(&self) -> impl Iterator<Item = &T> {
+        self.slots.iter().filter_map(|slot| slot.payload.as_ref())
+    }
+
+    /// About how much memory a clone has on the heap, without what the payloads point to.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let wheel = if self.slots.is_empty() { 0 } else { 5 << 10 };
+        wheel + self.slots.len() * (size_of::<Slot<T>>() + 16)
+    }
+
     pub(crate) fn payload_mut(&mut self, id: TimerId) -> Option<&mut T> {
         self.find(id)?;
         self.slots[id.slot as usize].payload.as_mut()

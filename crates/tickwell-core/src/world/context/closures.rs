@@ -86,7 +86,29 @@ impl<G> Default for Closures<G> {
     }
 }
 
+impl<G> Clone for Closures<G> {
+    fn clone(&self) -> Self {
+        let share = |closure: &Closure<G>| match closure {
+            Closure::OnGameTime(it) => Closure::OnGameTime(Rc::clone(it)),
+            Closure::OnRealTime(it) => Closure::OnRealTime(Rc::clone(it)),
+            Closure::InFrames(it) => Closure::InFrames(Rc::clone(it)),
+        };
+        let list = self.list.iter().map(|(id, closure)| (*id, share(closure))).collect();
+        Self { list, places: self.places.clone(), from_start: self.from_start }
+    }
+}
+
 impl<G> Closures<G> {
+    /// For a world that moves to another loop, whose accounts have other numbers.
+    #[cfg(feature = "std")]
+    pub fn forget_accounts(&self) {
+        self.list.iter().for_each(|(_, closure)| match closure {
+            Closure::OnGameTime(it) => it.account.set(None),
+            Closure::OnRealTime(it) => it.account.set(None),
+            Closure::InFrames(it) => it.account.set(None),
+        });
+    }
+
     /// The callback for a new task. `unsize` makes a `dyn` closure of it.
     #[inline]
     pub(super) fn callback<F: 'static, C: TaskClosure<G>>(

@@ -5,7 +5,7 @@ use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 use core::any::Any;
 
-use super::Context;
+use super::{Context, Phase};
 
 /// Beyond this many effects of one type that nobody has taken, the oldest go.
 const MAX_WAITING: usize = 4096;
@@ -45,17 +45,39 @@ struct Rollback {
     newest: u64,
 }
 
+/// How far a replay has come. One that has gone back does nothing again up to there.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Played {
+    pub ticks: u64,
+    pub frames_begun: u64,
+    pub frames_ended: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct Effects {
     outboxes: Vec<Box<dyn AnyOutbox>>,
     rollback: Option<Rollback>,
     /// Whether the ticks are only a guess, for drawing.
     pub is_guess: bool,
+    /// Whether a replay is only passing through, on its way to another place.
+    pub is_seeking: bool,
+    /// The furthest place from which a replay has gone back.
+    pub played: Option<Played>,
 }
 
 impl Effects {
     pub fn of_guess() -> Self {
         Self { is_guess: true, ..Self::default() }
+    }
+
+    /// Hears that a replay leaves this place, for an earlier one.
+    pub fn note_played(&mut self, now: Played) {
+        let before = self.played.unwrap_or_default();
+        self.played = Some(Played {
+            ticks: before.ticks.max(now.ticks),
+            frames_begun: before.frames_begun.max(now.frames_begun),
+            frames_ended: before.frames_ended.max(now.frames_ended),
+        });
     }
 
     /// Hears that a simulation begins a tick, for the first time or again.
@@ -99,7 +121,7 @@ impl Effects {
 /// Effects are what a game does outside itself: sounds, particles, achievements.
 impl<G> Context<G> {
     /// Leaves an effect for [`take_effect`](Self::take_effect). It is no part of the game's state, so
-    /// no snapshot or load repeats it.
+    /// no snapshot, load or seek repeats it.
     ///
     /// When a [`Simulation`](crate::Simulation) runs a tick again, only the effects that the earlier
     /// runs did not have are delivered. The last 4,096 of each type wait to be taken.
@@ -127,7 +149,7 @@ impl<G> Context<G> {
     /// }
     /// ```
     pub fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
-        if !self.effects.is_guess {
+        if !self.is_muted() {
             self.effects.emit(effect);
         }
     }
@@ -139,12 +161,24 @@ impl<G> Context<G> {
     }
 
     /// Whether this run of the tick counts. It does not in a [guess](Self::set_look_ahead), nor if
-    /// the tick has run before, as in a rollback. Ask before doing what must happen once for each
+    /// the tick has run before, as in a rollback or a replay that has gone back, nor while a replay
+    /// seeks. Ask before doing what must happen once for each
     /// tick, such as writing a log.
     ///
     /// For what depends on the input, use an [effect](Self::emit): a tick that runs again may do
     /// something that it did not do the first time.
     pub fn counts(&self) -> bool {
-        !self.effects.is_guess && self.effects.rollback.is_none_or(|it| it.tick > it.newest)
+        !self.is_muted() && self.effects.rollback.is_none_or(|it| it.tick > it.newest)
+    }
+
+    fn is_muted(&self) -> bool {
+        let has_run = |played: Played| match self.state.phase {
+            Phase::Start => true,
+            Phase::BeforeTick { .. } | Phase::Tick { .. } => self.state.ticks_begun <= played.ticks,
+            Phase::Claim { .. } => self.state.frame.number <= played.frames_begun,
+            Phase::Frame => self.state.frame.number <= played.frames_ended,
+            Phase::Exit => false,
+        };
+        self.effects.is_guess || self.effects.is_seeking || self.effects.played.is_some_and(has_run)
     }
 }

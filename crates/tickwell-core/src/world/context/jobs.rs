@@ -99,6 +99,15 @@ impl<G> Default for Jobs<G> {
 }
 
 impl<G> Jobs<G> {
+    /// No jobs. A recording names jobs by their numbers, so a copy must go on counting.
+    pub(super) fn numbered_after(last_id: JobId) -> Self {
+        Self { last_id, ..Self::default() }
+    }
+
+    pub fn last_id(&self) -> JobId {
+        self.last_id
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -32,6 +32,7 @@ use serde::de::DeserializeOwned;
 
 use self::closures::Closures;
 use self::effects::Effects;
+pub(crate) use self::effects::Played;
 pub use self::frame_context::FrameContext;
 pub use self::frame_task::FrameTask;
 pub(crate) use self::frame_tasks::{Budget, Spent};
@@ -87,6 +88,21 @@ impl<G> Context<G> {
             copier: None,
             failure: None,
         }
+    }
+
+    /// A copy of all but the waiting effects, unless a task has state of its own.
+    pub(super) fn try_clone(&self) -> Option<Self> {
+        Some(Self {
+            scheduler: self.scheduler.try_clone().filter(|_| self.failure.is_none())?,
+            state: self.state.clone(),
+            closures: self.closures.clone(),
+            effects: Effects::default(),
+            values: self.values.clone(),
+            game_name: self.game_name.clone(),
+            began_as_replay: self.began_as_replay,
+            copier: self.copier.as_ref().map(|it| Copier { ..*it }),
+            failure: None,
+        })
     }
 
     /// Game time. In a tick, this is the tick's end, and in a claim, the event's moment.

@@ -9,7 +9,7 @@ use super::frame_tasks::{self, Budget, FrameTasks, Spent};
 use super::jobs::{self, Jobs};
 use super::owner::Owner;
 use super::scripts::Scripts;
-use super::task_id::{Kind, TaskId, TaskKey};
+use super::task_id::{JobId, Kind, TaskId, TaskKey};
 use super::timers::Timer;
 use super::{Context, FrameContext, FrameTask};
 use crate::replay::Door;
@@ -68,6 +68,41 @@ impl<G> Scheduler<G> {
             of_real_game: frame_tasks.chain(jobs).collect(),
             ..Self::default()
         };
+    }
+
+    /// An exact copy between two frames, unless there is a job or a closure with state.
+    pub(super) fn try_clone(&self) -> Option<Self> {
+        let can_share = self.jobs.is_empty()
+            && self.game_timers.payloads().all(|timer| timer.callback.shared.is_some())
+            && self.real_timers.payloads().all(|timer| timer.callback.shared.is_some());
+        let frame_tasks = can_share.then(|| self.frame_tasks.try_clone())??;
+        Some(Self {
+            game_timers: self.game_timers.clone(),
+            real_timers: self.real_timers.clone(),
+            frame_tasks,
+            scripts: self.scripts.clone(),
+            jobs: Jobs::numbered_after(self.jobs.last_id()),
+            of_real_game: BTreeMap::new(),
+            pauses: self.pauses.clone(),
+            ..*self
+        })
+    }
+
+    /// About how much memory a copy has on the heap.
+    pub fn heap_bytes(&self) -> usize {
+        let timers = self.game_timers.heap_bytes() + self.real_timers.heap_bytes();
+        timers + self.scripts.heap_bytes() + 256 * self.frame_tasks.live().count()
+    }
+
+    /// For a keyframe: sets what a save leaves to the run that loads it.
+    pub fn begin_at(&mut self, real_now: RealInstant, last_job: JobId) {
+        self.real_timers.advance_to(real_now);
+        self.jobs = Jobs::numbered_after(last_job);
+    }
+
+    /// Whether a save and [`begin_at`](Self::begin_at) would give all of it again.
+    pub fn is_settled(&self) -> bool {
+        self.jobs.is_empty() && self.real_timer_cuts == 0
     }
 
     pub fn next_on_game_time(&self) -> Option<GameInstant> {

@@ -57,6 +57,10 @@ impl Scripts {
         })
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        self.0.iter().map(|(_, list)| list.heap_bytes()).sum()
+    }
+
     pub fn to_saved(&self) -> SavedScripts {
         let save = |(name, list): &(Cow<'static, str>, Timers<Entry>)| {
             let Ok(saved) = list.to_saved(|entry| Ok::<_, Infallible>(entry.clone()));

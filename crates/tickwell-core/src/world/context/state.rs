@@ -254,7 +254,10 @@ impl State {
                 let overdue = self.steps.floor(end.min(self.clock.now())) - self.steps.last_end();
                 self.stepped_time_owed = self.stepped_time_owed.max(overdue);
             }
-            Command::TakeOver => {}
+            Command::TakeOver
+            | Command::SeekTick(_)
+            | Command::SeekFrame(_)
+            | Command::RepeatTicks(..) => {}
         }
     }
 

@@ -82,6 +82,26 @@ impl Run {
         again.assert_replays();
     }
 
+    /// Seeks to and fro, and takes over wherever that ends.
+    fn assert_can_be_sought(&self, seed: u64) {
+        let mut replay = Harness::open_replay(RandomGame::default, &self.recording).unwrap();
+        let mut hashes = vec![];
+        while replay.step() {
+            hashes.push(replay.game().hash);
+        }
+        assert_eq!(hashes.len() as u64, self.ticks);
+        let mut dice = Random::new(seed);
+        for _ in 0..hashes.len().min(4) {
+            let index = dice.range(0..hashes.len() as i32) as usize;
+            replay.seek(index as u64 + 1);
+            assert_eq!(replay.game().hash, hashes[index], "at tick {}", index + 1);
+        }
+        replay.command(Command::TakeOver);
+        replay.advance(ms(300));
+        let (game, recording) = replay.finish();
+        assert_eq!(Harness::replay(RandomGame::default(), &recording).unwrap().hash, game.hash);
+    }
+
     /// Takes over at a random tick, plays on, and replays the recording of both parts.
     fn assert_can_be_taken_over(&self, seed: u64) {
         let mut host = self.replaying(seed);
@@ -111,6 +131,7 @@ fn stored_games_can_be_steered_and_taken_over() {
     for (run, seed) in Run::stored().iter().zip((1000..).step_by(37)) {
         run.assert_survives_steering(seed);
         run.assert_can_be_taken_over(seed);
+        run.assert_can_be_sought(seed);
     }
 }
 
@@ -139,6 +160,11 @@ proptest! {
         Run::steer_to_end(&mut host);
         prop_assert_eq!(host.phased_ticks, Some(run.ticks));
         prop_assert_eq!(Run::of(host).hash, run.hash);
+    }
+
+    #[test]
+    fn a_random_game_that_cannot_be_cloned_seeks_from_its_start(seed: u64, steering: u64) {
+        Run::live(seed).assert_can_be_sought(steering);
     }
 
     #[test]

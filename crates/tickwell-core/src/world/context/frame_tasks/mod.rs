@@ -107,6 +107,25 @@ impl<G> FrameTasks<G> {
         id
     }
 
+    /// An exact copy between two passes, unless a closure has state.
+    pub fn try_clone(&self) -> Option<Self> {
+        let share = |entries: &[Entry<G>]| {
+            let live = entries.iter().filter(|entry| entry.status != Status::Ended);
+            live.map(|it| {
+                it.callback.shared.map(|_| Entry { callback: Rc::clone(&it.callback), ..*it })
+            })
+            .collect::<Option<Vec<_>>>()
+        };
+        Some(Self {
+            entries: share(&self.entries)?,
+            added: share(&self.added)?,
+            groups: self.groups.clone(),
+            phases: self.phases.clone(),
+            candidates: Vec::new(),
+            ..*self
+        })
+    }
+
     pub fn live(&self) -> impl Iterator<Item = FrameTaskId> {
         let all = self.entries.iter().chain(&self.added);
         all.filter(|entry| entry.status != Status::Ended).map(|entry| entry.id)

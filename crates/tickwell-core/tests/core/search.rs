@@ -1,0 +1,135 @@
+//! The search for bugs, and the shrinking of what it finds.
+
+use std::path::PathBuf;
+
+use tickwell_core::*;
+
+use crate::ledger::*;
+use crate::rig::*;
+
+const KEYS: [Key; 4] = [Key::KeyA, Key::KeyB, Key::KeyC, Key::KeyD];
+
+/// A lock that panics once so many keys of its code have been pressed in a row.
+#[derive(Clone)]
+struct Lock {
+    opens_at: usize,
+    matched: usize,
+    can_be_cloned: bool,
+    has_lost_focus: bool,
+    has_stalled: bool,
+}
+
+impl Lock {
+    fn new(opens_at: usize) -> Self {
+        Self {
+            opens_at,
+            matched: 0,
+            can_be_cloned: true,
+            has_lost_focus: false,
+            has_stalled: false,
+        }
+    }
+
+    fn key(place: usize) -> Key {
+        KEYS[(place * place / 3 + place) % 4]
+    }
+}
+
+impl Game for Lock {
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        for timed in tick.input().events() {
+            if let Event::Pressed(button) = timed.event {
+                let is_right = button == Self::key(self.matched).into();
+                self.matched = if is_right { self.matched + 1 } else { 0 };
+                assert!(self.matched < self.opens_at, "the lock has opened");
+            }
+        }
+    }
+
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        self.has_lost_focus |= !frame.input().is_focused();
+        self.has_stalled |= !frame.dropped().is_zero();
+    }
+
+    fn seeking(&self) -> Option<Seeking<Self>> {
+        self.can_be_cloned.then(|| Seeking::by_cloning(self))
+    }
+}
+
+fn folder() -> PathBuf {
+    PathBuf::from(env!("CARGO_TARGET_TMPDIR"))
+        .join(std::thread::current().name().unwrap().replace(':', "-"))
+}
+
+fn search(lock: Lock) -> Search<Lock> {
+    Search::new(move || lock.clone()).controls(KEYS).folder(folder())
+}
+
+#[test]
+fn a_panic_is_found_shrunk_and_left_in_a_file_that_a_test_can_keep() {
+    let bug = search(Lock::new(3)).run(secs(100)).unwrap_err();
+    assert!(bug.to_string().contains("the lock has opened"), "{bug}");
+    assert!(bug.events() <= 4, "{bug}");
+    let file = std::fs::read(bug.file().unwrap()).unwrap();
+    assert!(search(Lock::new(3)).check(&file).is_err());
+    search(Lock::new(99)).check(&file).unwrap();
+    Harness::replay(Lock::new(99), &file).unwrap();
+}
+
+#[test]
+fn the_same_seed_finds_the_same_run() {
+    let [one, again, other] =
+        [1, 1, 2].map(|seed| search(Lock::new(4)).seed(seed).run(secs(100)).unwrap_err());
+    assert_eq!(one.recording(), again.recording());
+    assert_ne!(one.effort().ticks, other.effort().ticks);
+}
+
+#[test]
+fn a_measure_of_progress_leads_deep_into_a_game_whether_or_not_it_can_be_cloned() {
+    // Chance alone would take about 4^16 presses.
+    for can_be_cloned in [true, false] {
+        let bug = search(Lock { can_be_cloned, ..Lock::new(16) })
+            .progress(|lock| lock.matched as i32)
+            .run(secs(100))
+            .unwrap_err();
+        assert!(bug.events() < 32, "{bug}");
+        assert!(search(Lock::new(16)).check(bug.recording()).is_err());
+    }
+}
+
+#[test]
+fn stalls_and_losses_of_focus_are_played_and_a_broken_invariant_is_named() {
+    let bug = search(Lock::new(99))
+        .invariant("is never troubled twice", |lock| !(lock.has_lost_focus && lock.has_stalled))
+        .run(secs(100))
+        .unwrap_err();
+    assert!(bug.to_string().contains("\"is never troubled twice\" broke"), "{bug}");
+    assert!(bug.events() <= 2, "{bug}");
+}
+
+#[test]
+fn a_search_that_finds_nothing_stops_and_says_what_it_played() {
+    let effort = search(Lock::new(99)).run(ms(200)).unwrap();
+    assert!(effort.runs > 0 && effort.elapsed >= ms(200), "{effort}");
+}
+
+#[test]
+fn a_players_long_recording_is_shrunk() {
+    let mut play = Harness::new(Lock::new(99));
+    let noise = (0..600).map(|_| Key::KeyZ);
+    for key in noise.chain((0..4).map(Lock::key)) {
+        play.advance(ms(100));
+        play.tap(key);
+    }
+    play.advance(secs(1));
+    let recording = play.finish().1;
+    let bug = search(Lock::new(4)).shrink(&recording, secs(100)).unwrap();
+    assert!(bug.events() <= 6 && bug.tick() < 100, "{bug}");
+
+    let refusal = |recording: &[u8]| {
+        search(Lock::new(99)).shrink(recording, secs(100)).unwrap_err().to_string()
+    };
+    assert!(refusal(&recording).contains("nothing goes wrong"));
+    assert!(refusal(&quiet_recording()).contains("Ledger"));
+    assert!(refusal(b"a letter").contains("recording"));
+}
