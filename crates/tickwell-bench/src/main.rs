@@ -11,7 +11,9 @@ mod pacing;
 mod plot;
 mod priorities;
 mod replay;
+mod rewind;
 mod scripts;
+mod search;
 mod soak;
 mod timers;
 mod window;
@@ -59,6 +61,10 @@ enum Bench {
     Priorities,
     /// The size of an hour's recording of Moby Dick, and the time and memory of its replay
     Replay,
+    /// How quickly a replay of an hour seeks and steps back, and in how much memory; takes two minutes
+    Rewind,
+    /// How soon ten planted bugs are found, beside plain random play; takes up to twenty minutes
+    Search,
     /// Fifty simulated days, checked for drift, lost presses and growth; takes a few minutes
     Soak,
 }
@@ -83,6 +89,8 @@ fn main() -> ExitCode {
         Bench::Budget => budget::run(),
         Bench::Priorities => priorities::run(),
         Bench::Replay => replay::run(),
+        Bench::Rewind => rewind::run(),
+        Bench::Search => search::run(),
         Bench::Soak => soak::run(),
     };
     let shown = rows.and_then(|rows| {

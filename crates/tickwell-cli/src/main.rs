@@ -8,6 +8,7 @@ mod progress;
 mod replay;
 mod report;
 mod waste;
+mod watch;
 
 use std::io;
 use std::process::ExitCode;
@@ -32,6 +33,8 @@ enum Command {
     Report(report::Arguments),
     /// Load the processor and the memory, to see how a game keeps time on a busy machine
     Waste(waste::Arguments),
+    /// Run a game, rebuild it when its source changes, and bring it back to the tick where it was
+    Watch(watch::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Command::Replay(command) => replay::run(&command),
         Command::Report(arguments) => report::run(&arguments),
         Command::Waste(arguments) => waste::run(&arguments),
+        Command::Watch(arguments) => watch::run(arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -9,7 +9,7 @@ use crate::{Color, Grid, Style};
 const PAPER: Color = Color::hex(0x0b_0e_14);
 const AMBER: Color = Color::hex(0xff_c8_57);
 const KEYS: &str = "F3 hide  F6 pause  F7 step  F8 F9 speed";
-const REPLAY_KEYS: &str = "Space pause  → step  ↑↓ speed  Enter take over  Esc quit";
+const REPLAY_KEYS: &str = "Space pause  ←→ step  ↑↓ speed  Enter take over  Esc quit";
 
 #[derive(Default)]
 pub struct Overlay {
@@ -63,8 +63,16 @@ fn banner(grid: &mut Grid, text: &mut String, playback: Playback) {
     let style = Style::new().color(Color::BLACK);
     grid.fill(0, y, grid.width(), 1, AMBER);
     let end = grid.text(text, 1, y, style.bold());
-    let keys_x = grid.width() - Grid::text_width(REPLAY_KEYS) - 1;
-    grid.text(REPLAY_KEYS, keys_x.max(end + 2), y, style);
+    let mut note = REPLAY_KEYS;
+    if playback.cannot_go_back {
+        note = "To go back, the game needs Game::seeking.";
+    } else if let Some(first) = playback.diverged_at.filter(|first| tick >= *first) {
+        text.clear();
+        let _ = write!(text, "Diverged at tick {first}. Enter takes over, Esc quits.");
+        note = text;
+    }
+    let note_x = grid.width() - Grid::text_width(note) - 1;
+    grid.text(note, note_x.max(end + 2), y, style);
 }
 
 fn rounded(speed: Speed) -> f64 {

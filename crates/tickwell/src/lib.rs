@@ -43,6 +43,7 @@ pub use error::{Error, Result};
 pub use figures::{Figures, Percentiles, TaskFigures};
 #[cfg(feature = "files")]
 pub use files::*;
+pub use host::crash_recording::CrashRecording;
 #[cfg(feature = "clap")]
 pub use host::options::LoopOptions;
 pub use host::{headless::Headless, mailbox::Sender, renderer::Renderer, setup::Host};

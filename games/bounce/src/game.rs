@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use tickwell::prelude::*;
-use tickwell::{Clock, GameInstant, RateRange, Report, SystemClock};
+use tickwell::{Clock, GameInstant, RateRange, Report, Seeking, SystemClock};
 
 /// How far a square travels from wall to wall.
 pub const TRACK: f64 = 560.0;
@@ -130,9 +130,9 @@ impl Game for Bounce {
         self.tick_rate = cx.tick_rate();
         cx.set_look_ahead(self.looks_ahead && !self.is_headless);
         cx.each_frame("load", |bounce, frame| {
-            // A headless replay skips the load, which changes no state and only makes the picture
-            // stutter.
-            if bounce.is_headless && frame.is_replaying() {
+            // A headless replay and a seek skip the load, which changes no state and only makes the
+            // picture stutter.
+            if frame.is_replaying() && (bounce.is_headless || !frame.counts()) {
                 return;
             }
             let clock = SystemClock::new();
@@ -153,7 +153,8 @@ impl Game for Bounce {
         let from = self.in_ticks.get();
         let to = from + UNITS_PER_SECOND * tick.delta().as_secs_f64();
         self.in_ticks.set(tick, to);
-        if tick.counts() {
+        // A replay makes no guesses, and its seeks do not count either.
+        if tick.counts() || tick.is_replaying() {
             self.last_tick = LastTick { from, to, ended_at: tick.now() };
         }
     }
@@ -171,5 +172,9 @@ impl Game for Bounce {
     /// Leaves out `in_frames`, which depends on the frame rate.
     fn checksum(&self) -> Option<u64> {
         Some(self.in_ticks.get().to_bits())
+    }
+
+    fn seeking(&self) -> Option<Seeking<Self>> {
+        Some(Seeking::by_cloning(self))
     }
 }

@@ -1,4 +1,4 @@
-//! `--check`: whether the game is deterministic on the input of a recording, or of a script.
+//! `--check` and `--explore`: whether the game is deterministic, and whether it can be made to fail.
 
 use std::path::Path;
 use std::time::Duration;
@@ -26,6 +26,23 @@ pub fn run(file: Option<&Path>, seed: u64) -> Result<(), Failure> {
         "Deterministic: {ticks} ticks are the same in a second run, and at other frame rates."
     ));
     Ok(())
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub fn explore(limit: Duration, seed: u64) -> Result<(), Failure> {
+    let [playing, drawing] = MobyDick::explore(limit, seed)?;
+    crate::print_line(format_args!("No failure found.\nPlayed {playing}.\nDrew {drawing}."));
+    Ok(())
+}
+
+#[cfg(target_family = "wasm")]
+pub fn explore(_: Duration, _: u64) -> Result<(), Failure> {
+    Err("a browser cannot search for failures".into())
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let span = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    span.filter(|span| !span.is_zero()).ok_or("give a number of seconds above 0, such as 60")
 }
 
 fn steer_at_random(seed: u64) -> Vec<u8> {

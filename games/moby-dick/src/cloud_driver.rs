@@ -86,6 +86,13 @@ pub(crate) struct CloudDriver {
     path: Option<CloudPath>,
 }
 
+/// A copy has no thread. Only a replay, which has none either, is copied.
+impl Clone for CloudDriver {
+    fn clone(&self) -> Self {
+        Self { sender: self.sender.clone(), thread: None, path: self.path.clone(), ..*self }
+    }
+}
+
 impl CloudDriver {
     /// Starts the thread, unless it was already started, this is a replay, or there is no sender.
     /// Without a thread, the timer moves the cloud.

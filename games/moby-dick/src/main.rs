@@ -8,6 +8,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
 use moby_dick::draw::{HEIGHT, WIDTH};
@@ -17,9 +18,18 @@ use tickwell::{Error, Failure, Headless, Host, LoopOptions, Window};
 
 use crate::host_setup::set_up;
 
-/// Options that conflict with `--check`, which would have to ignore them.
-const NOT_FOR_A_CHECK: [&str; 8] =
-    ["terminal", "fps", "tick_rate", "seconds", "report", "record", "replay", "trace"];
+/// Options that conflict with `--check` and `--explore`, which would have to ignore them.
+const NOT_FOR_A_CHECK: [&str; 9] = [
+    "terminal",
+    "fps",
+    "tick_rate",
+    "seconds",
+    "report",
+    "record",
+    "replay",
+    "trace",
+    "dump_state",
+];
 
 /// Hunt the white whale: mark the sea with your wake, and sail onto him while he is in it.
 ///
@@ -38,6 +48,10 @@ struct Arguments {
     /// Check that the game is deterministic on the input of a recording, or else of a script
     #[arg(long, value_name = "FILE", conflicts_with_all = NOT_FOR_A_CHECK)]
     check: Option<Option<PathBuf>>,
+    /// Search for failures with random input. If one is found, print the path of its recording
+    #[arg(long, value_name = "SECONDS", value_parser = check::seconds, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "check", conflicts_with_all = NOT_FOR_A_CHECK)]
+    explore: Option<Duration>,
     #[command(flatten)]
     options: LoopOptions,
 }
@@ -52,7 +66,10 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { terminal, mute, check, options }: &Arguments) -> Result<(), Failure> {
+fn run(Arguments { terminal, mute, check, explore, options }: &Arguments) -> Result<(), Failure> {
+    if let Some(limit) = *explore {
+        return check::explore(limit, options.seed.unwrap_or(0));
+    }
     if let Some(file) = check {
         return check::run(file.as_deref(), options.seed.unwrap_or(0));
     }

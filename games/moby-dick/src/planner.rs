@@ -19,7 +19,7 @@ impl Message for Plan {
 
 /// Each plan is started after one move and used for the next. How quickly it is ready therefore
 /// changes nothing, unless it is late, and then the ship waits for it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Planner {
     pilot: Autopilot,
     /// The job whose plan is not yet used.

@@ -11,7 +11,7 @@ const MAX_BYTES: usize = 256;
 const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ ";
 
 /// The text field. It keeps its text from one win to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct NameField {
     pub text: String,
     /// What an input method is still composing.

@@ -17,7 +17,7 @@ const CHORD_WINDOW: Duration = Duration::from_millis(50);
 const MAX_QUEUED_TAPS: usize = 5;
 
 /// The player's steering input that the ship has not yet acted on.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Steering {
     pub actions: Actions<Steer>,
     taps: VecDeque<Tap>,

@@ -1,5 +1,6 @@
 //! A small game for the mouse, with menus and typing, in which one of five bugs is planted.
 
+use tickwell::Seeking;
 use tickwell::prelude::*;
 
 /// Its buttons lie in a grid of four by three.
@@ -135,6 +136,10 @@ impl Bakery {
 }
 
 impl Game for Bakery {
+    fn seeking(&self) -> Option<Seeking<Self>> {
+        Some(Seeking::by_cloning(self))
+    }
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
         let input = tick.input();
         if let Some(typed) = &mut self.typed {
@@ -157,7 +162,8 @@ impl Game for Bakery {
         let Some(time) = &mut self.oven else { return };
         *time += frame.delta().as_secs_f32();
         let picture = (*time * 2.4) as usize;
-        let picture = if self.planted == Planted::StallInTheOven { picture } else { picture.min(4) };
+        let picture =
+            if self.planted == Planted::StallInTheOven { picture } else { picture.min(4) };
         self.oven_picture = ['.', ':', 'o', 'O', '@'][picture];
         if *time >= SECONDS_TO_BAKE {
             self.oven = None;

@@ -1,5 +1,8 @@
 //! A small game for the keyboard, in which one of five bugs is planted.
 
+use std::time::Duration;
+
+use tickwell::Seeking;
 use tickwell::prelude::*;
 
 /// `b` is the bow, `k` the key of the door `D`, `l` the lever of the gate `G`, and `p` a potion.
@@ -140,7 +143,7 @@ impl Dungeon {
     fn drink(&mut self, tick: &mut Tick<Self>) {
         self.has_drunk = true;
         self.monsters.fill(true);
-        tick.schedule(Schedule::after_millis(1500), |game, _, _| {
+        tick.schedule(Schedule::after(Duration::from_millis(1500)), |game, _, _| {
             let count = if game.planted == Planted::StaleTimer { 3 } else { game.monsters.len() };
             (0..count).for_each(|monster| game.monsters[monster] = false);
         });
@@ -158,6 +161,10 @@ impl Dungeon {
 }
 
 impl Game for Dungeon {
+    fn seeking(&self) -> Option<Seeking<Self>> {
+        Some(Seeking::by_cloning(self))
+    }
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.actions.update(tick.input());
         let axis = |less, more| self.actions.held(more) as i32 - self.actions.held(less) as i32;

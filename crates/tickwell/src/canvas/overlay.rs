@@ -1,4 +1,4 @@
-//! The timing panel and the replay banner.
+//! The timing panel, and a replay's banner and timeline.
 //!
 //! Each has a canvas of its own, and is laid over the copy of the picture that goes to the screen.
 //! So the game's canvas is never touched, and its units and bars do not matter.
@@ -8,6 +8,7 @@ mod layer;
 mod panel;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 use std::fmt;
 
@@ -17,12 +18,13 @@ use self::layer::Layer;
 use crate::Figures;
 use crate::figures::text::display_with;
 
-/// The panel and the banner are created when first shown, so a game without them pays nothing.
+/// The layers are created when first shown, so a game without them pays nothing.
 #[derive(Default)]
 pub(crate) struct Overlay {
     window: Option<Viewport>,
     panel: Option<(Layer, Figures)>,
     banner: Option<Layer>,
+    timeline: Option<Layer>,
     shows_panel: bool,
 }
 
@@ -45,8 +47,13 @@ impl Overlay {
                 panel::draw(layer, window, figures, frame);
             }
         }
+        let mut above = 0;
+        match frame.timeline() {
+            Some(it) => above = timeline::draw(self.timeline.get_or_insert_default(), window, it),
+            None => self.timeline = None,
+        }
         match frame.playback() {
-            Some(playback) => banner::draw(self.banner.get_or_insert_default(), window, playback),
+            Some(it) => banner::draw(self.banner.get_or_insert_default(), window, it, above),
             None => self.banner = None,
         }
     }
@@ -56,7 +63,7 @@ impl Overlay {
     pub fn cover(&self, picture: &mut [u32], encode: impl Fn(u32) -> u32) {
         let Some(window) = self.window else { return };
         let panel = self.panel.as_ref().filter(|_| self.shows_panel).map(|(layer, _)| layer);
-        for layer in panel.into_iter().chain(&self.banner) {
+        for layer in panel.into_iter().chain(&self.timeline).chain(&self.banner) {
             layer.cover(picture, window.width as usize, &encode);
         }
     }

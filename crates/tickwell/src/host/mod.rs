@@ -1,5 +1,6 @@
 //! Hosts feed the core and wait for it. Start at [`Runner`] to write one of your own.
 
+pub(crate) mod crash_recording;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
 mod files;
@@ -8,6 +9,7 @@ mod focus_keys;
 #[cfg(all(feature = "gamepad", not(all(windows, feature = "xinput"))))]
 mod gamepad;
 pub(crate) mod headless;
+mod key_watch;
 pub(crate) mod mailbox;
 #[cfg(not(any(feature = "gamepad", all(windows, feature = "xinput"))))]
 mod no_gamepads;
@@ -26,6 +28,7 @@ mod screen_saver;
 pub(crate) mod setup;
 #[cfg(feature = "tracing")]
 mod spans;
+mod watched;
 #[cfg(all(feature = "window", target_family = "wasm"))]
 pub(crate) mod web;
 #[cfg(feature = "window")]
@@ -58,8 +61,13 @@ pub(crate) use self::web as window_system;
 #[cfg(all(windows, feature = "xinput"))]
 use self::xinput::Gamepads;
 
-/// Tells the user of something that does not stop the game. Unlike `eprintln!` it cannot panic.
+/// Tells the user of a fault that does not stop the game.
 fn warn(message: impl std::fmt::Display) {
+    tell(format_args!("warning: {message}"));
+}
+
+/// Unlike `eprintln!` this cannot panic.
+fn tell(message: impl std::fmt::Display) {
     use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "warning: {message}");
+    let _ = writeln!(std::io::stderr(), "{message}");
 }

@@ -65,6 +65,12 @@ pub struct LoopOptions {
     /// Hurry the replay to this tick, and pause there; with --headless, end there
     #[arg(long, value_name = "TICK", requires = "replay")]
     pub run_to: Option<u64>,
+    /// Go on replaying where the game differs from the recorded one
+    #[arg(long, requires = "replay")]
+    pub ignore_checksums: bool,
+    /// Write the game's state to this file at exit, a field to a line
+    #[arg(long, value_name = "FILE")]
+    pub dump_state: Option<PathBuf>,
     /// How fast the game or the replay runs, such as 0.25 or 4
     #[arg(long, value_name = "FACTOR", value_parser = speed, allow_negative_numbers = true)]
     pub speed: Option<Speed>,
@@ -83,7 +89,9 @@ impl LoopOptions {
         plan.shows_overlay |= self.overlay;
         plan.speed = self.speed;
         plan.run_to = self.run_to;
+        plan.ignores_checksums |= self.ignore_checksums;
         let files = &mut plan.files;
+        files.state = self.dump_state;
         files.report = self.report;
         files.record = self.record.or(files.record.take());
         files.replay = self.replay.or(files.replay.take());

@@ -3,11 +3,14 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use tickwell_core::host::{Finished, Loop, Wake};
+use tickwell_core::host::{Finished, Loop, OnDivergence, Wake};
 use tickwell_core::{Clock, Command, Game, Report, Settings, Speed, TickSync};
 
+use super::crash_recording::{CrashRecording, CrashWriter};
 use super::files::{OpenFiles, RunFiles, WhenBehind};
+use super::mailbox::Sender;
 use super::warn;
+use super::watched::{WatchPlan, Watched};
 use crate::{Error, Result, SystemClock};
 
 /// What a run is to be.
@@ -22,24 +25,39 @@ pub(super) struct RunPlan {
     pub speed: Option<Speed>,
     /// The tick at which a replay pauses, or with no display ends.
     pub run_to: Option<u64>,
+    pub ignores_checksums: bool,
+    pub crash_recording: Option<CrashRecording>,
 }
 
 impl RunPlan {
     /// Opens the files, and runs the game's start hook. `before_start` comes between the two.
     pub fn start<G: Game, T>(
-        self,
+        mut self,
         game: G,
+        sender: Sender,
         before_start: impl FnOnce() -> Result<T>,
     ) -> Result<(Loop<G>, Run, T)> {
-        let Self { settings, files, shows_overlay, is_headless, speed, run_to } = self;
+        let watch = WatchPlan::take_over(&mut self)?;
+        let on_divergence = self.on_divergence();
+        let Self { settings, files, shows_overlay, is_headless, speed, run_to, .. } = self;
         if is_headless && files.replay.is_some() && speed == Some(Speed::ZERO) && run_to.is_none() {
             return Err(Error::Game(
                 "a headless replay at speed 0 never ends: give another".into(),
             ));
         }
-        let has_no_player = is_headless && files.replay.is_some();
+        let has_no_player = is_headless && files.replay.is_some() && watch.is_none();
         let when_behind = if has_no_player { WhenBehind::Wait } else { WhenBehind::GiveUp };
-        let (door, trace, files) = files.open(game.name(), game.version(), when_behind)?;
+        let is_seekable = !is_headless && files.is_replay_seekable();
+        let crash = self.crash_recording.filter(|_| files.replay.is_none());
+        let crash = crash.map(|plan| (plan.new_journal(), plan));
+        let (mut door, trace, files) = files.open(game.name(), game.version(), when_behind)?;
+        door = door.on_divergence(on_divergence);
+        if is_seekable {
+            door = door.seekable();
+        }
+        if let Some((journal, _)) = &crash {
+            door = door.record_rolling(journal.clone());
+        }
         let prepared = before_start()?;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
@@ -57,7 +75,22 @@ impl RunPlan {
         {
             game.command(command);
         }
-        Ok((game, Run { files, run_to, ends_at_pause: is_headless && run_to.is_some() }, prepared))
+        let run = Run {
+            files,
+            run_to,
+            ends_at_pause: is_headless && run_to.is_some(),
+            crash: crash.map(|(journal, plan)| CrashWriter::new(plan, journal, &mut game)),
+            watched: watch.map(|watch| watch.start(&mut game, sender)).transpose()?,
+        };
+        Ok((game, run, prepared))
+    }
+
+    fn on_divergence(&self) -> OnDivergence {
+        match (self.ignores_checksums, self.is_headless) {
+            (true, _) => OnDivergence::Ignore,
+            (false, true) => OnDivergence::Fail,
+            (false, false) => OnDivergence::Pause,
+        }
     }
 }
 
@@ -67,12 +100,22 @@ pub(super) struct Run {
     run_to: Option<u64>,
     /// Whether it is to pause at a tick, with nobody there to resume it.
     ends_at_pause: bool,
+    crash: Option<CrashWriter>,
+    watched: Option<Watched>,
 }
 
 impl Run {
+    /// Between two frames: acts on the keys that are the run's own.
+    #[inline]
+    pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
+        self.crash.iter_mut().for_each(|crash| crash.poll(game));
+        self.watched.iter_mut().for_each(|watched| watched.poll(game));
+    }
+
     /// When the loop's next frame is, if the run is to go on.
     pub fn next_frame<G: Game>(&self, game: &Loop<G>) -> Wake {
         match game.next_frame() {
+            _ if self.watched.as_ref().is_some_and(Watched::is_over) => Wake::Never,
             wake if !self.ends_at_pause => wake,
             // A replay that hurries is always due, so a later deadline is only the time limit.
             Wake::At(deadline) if game.playback().is_none() || deadline <= game.now() => {
@@ -82,9 +125,12 @@ impl Run {
         }
     }
 
-    /// Writes the report, also if the game has failed, and warns of a replay that fell short.
-    pub fn finish<G: Game>(self, ended: Finished<G>) -> Result<(G, Report)> {
-        let Finished { game, report, replayed, failure, .. } = ended;
+    /// Ends the loop. Writes the report, also if the game has failed, and warns of a replay that fell short.
+    pub fn finish<G: Game>(self, game: Loop<G>) -> Result<(G, Report)> {
+        let dumped = self.files.write_state(&game);
+        let is_watched = self.watched.map(|watched| watched.finish(&game)).is_some();
+        let Finished { game, report, replayed, failure, .. } = game.finish();
+        let replayed = replayed.filter(|_| !is_watched);
         let last = report.ticks;
         self.files.warn_of(replayed, last);
         if let Some(tick) = self.run_to.filter(|tick| replayed.is_some() && *tick > last) {
@@ -92,6 +138,6 @@ impl Run {
         }
         let failure = failure.map(|failure| self.files.explain(failure));
         let written = self.files.write_report(&report, || game.checksum());
-        failure.map_or(written, Err).map(|()| (game, report))
+        failure.map_or(written.and(dumped), Err).map(|()| (game, report))
     }
 }

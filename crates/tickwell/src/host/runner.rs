@@ -82,7 +82,7 @@ impl<G: Game> Runner<G> {
         mailbox.wake_with(wake);
         let sender = mailbox.sender();
         let catch = || Interrupts::catch(move || sender.command(Command::Exit).unwrap_or(()));
-        let (mut game, run, interrupts) = plan.start(game, || {
+        let (mut game, run, interrupts) = plan.start(game, mailbox.sender(), || {
             (!setup.leave_signals).then(catch).transpose().map_err(Error::System)
         })?;
         // This comes after the start hook, which may set a handler of its own.
@@ -140,6 +140,7 @@ impl<G: Game> Runner<G> {
     /// Passes on what senders have left, does some spare-time work, and says what to do next.
     pub fn poll(&mut self) -> Next {
         self.pass_on_rumbles();
+        self.run.poll(&self.game);
         if self.game.report().look_ahead_too_costly
             && !std::mem::replace(&mut self.has_warned, true)
         {
@@ -186,6 +187,6 @@ impl<G: Game> Runner<G> {
 
     /// Runs the exit hook and writes the report, also if the game has failed.
     pub fn finish(self) -> Result<(G, Report)> {
-        self.run.finish(self.game.finish())
+        self.run.finish(self.game)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tickwell_core::{Clock, Precision, Settings};
 
+use super::crash_recording::CrashRecording;
 use super::mailbox::{Mailbox, Sender};
 #[cfg(feature = "clap")]
 use super::options::LoopOptions;
@@ -90,6 +91,21 @@ pub trait Host: Sized {
     #[must_use]
     fn replay(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.replay = Some(path.into());
+        self
+    }
+
+    /// Lets a replay go on where the game differs from the recorded one, so that a changed game can
+    /// be given the old input.
+    #[must_use]
+    fn ignore_checksums(mut self) -> Self {
+        self.setup_mut().plan.ignores_checksums = true;
+        self
+    }
+
+    /// Keeps the last moments of the run, and writes them if the game panics.
+    #[must_use]
+    fn crash_recording(mut self, recording: CrashRecording) -> Self {
+        self.setup_mut().plan.crash_recording = Some(recording);
         self
     }
 

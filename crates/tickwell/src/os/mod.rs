@@ -39,7 +39,6 @@ use web as system;
 use windows as system;
 
 pub use clock::SystemClock;
-#[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::exceeds_file_size_limit;
 #[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::processor_time;

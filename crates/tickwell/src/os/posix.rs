@@ -143,7 +143,6 @@ pub fn survive_file_size_limit() {
 }
 
 /// Whether a file of this many bytes is larger than `ulimit -f` allows.
-#[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn exceeds_file_size_limit(length: usize) -> bool {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: the call writes one `rlimit`, and `limit` is one.

@@ -82,7 +82,6 @@ pub fn canvas_handle(canvas: &wasm_bindgen::JsValue) -> raw_window_handle::Windo
 pub fn survive_file_size_limit() {}
 
 /// A process has no limit of its own on the size of files here.
-#[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn exceeds_file_size_limit(_length: usize) -> bool {
     false
 }

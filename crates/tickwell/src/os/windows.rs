@@ -125,7 +125,6 @@ extern "system" fn on_console_event(kind: u32) -> BOOL {
 pub fn survive_file_size_limit() {}
 
 /// A process has no limit of its own on the size of files here.
-#[cfg_attr(not(feature = "clap"), allow(dead_code))]
 pub fn exceeds_file_size_limit(_length: usize) -> bool {
     false
 }

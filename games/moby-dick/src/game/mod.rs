@@ -1,16 +1,20 @@
 //! Ties the rules to the loop: who steers, when a voyage begins, and what follows its end.
 
+#[cfg(not(target_family = "wasm"))]
+mod explore;
 mod menu_actions;
 mod menu_input;
 mod persistence;
 mod quick_save;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwell::{
-    Bindings, Context, Event, Failure, FrameContext, Game, Group, Inactive, Input, Periodic,
-    Report, Rumble, Schedule, Sender, Settings, States, Tick,
+    Bindings, Context, Event, Failure, Fields, FrameContext, Game, Group, Inactive, Input,
+    Periodic, Report, Rumble, Schedule, Seeking, Sender, Settings, States, Tick,
 };
 
 use crate::checksum::Checksum;
@@ -29,6 +33,7 @@ const END_INPUT_DELAY: Duration = Duration::from_secs(1);
 const CATCH_RUMBLE: Rumble = Rumble { strong: 0.8, weak: 0.4, length: Duration::from_millis(250) };
 
 /// The game: a title screen, and then one voyage after another.
+#[derive(Clone)]
 pub struct MobyDick {
     controller: Controller,
     planner: Planner,
@@ -39,8 +44,9 @@ pub struct MobyDick {
     loads: u32,
     was_loaded: bool,
     stats: Stats,
-    on_outcome: Box<dyn FnMut(Outcome)>,
-    sound: Box<dyn FnMut(Cue)>,
+    /// Copies of the game share these two, which are none of its state.
+    on_outcome: Rc<RefCell<dyn FnMut(Outcome)>>,
+    sound: Rc<RefCell<dyn FnMut(Cue)>>,
     cloud_driver: CloudDriver,
     pub(crate) steering: Steering,
     pub(crate) screens: States<Page>,
@@ -48,6 +54,8 @@ pub struct MobyDick {
     best_times: BestTimes,
     priorities: Priorities,
     storage: Option<Storage>,
+    /// Whether random input plays it, which must neither change priorities nor print.
+    is_explored: bool,
 }
 
 /// Who steers. It is recorded, so a replay uses the same controller whichever constructor made its
@@ -59,7 +67,7 @@ enum Controller {
 }
 
 /// Totals over the voyages that have ended in this run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Stats {
     /// How many have ended.
     pub voyages: u32,
@@ -109,13 +117,13 @@ impl MobyDick {
     /// Calls `on_outcome` as each voyage ends.
     #[must_use]
     pub fn on_outcome(self, on_outcome: impl FnMut(Outcome) + 'static) -> Self {
-        Self { on_outcome: Box::new(on_outcome), ..self }
+        Self { on_outcome: Rc::new(RefCell::new(on_outcome)), ..self }
     }
 
     /// Calls `sound` for each sound effect that is to be played.
     #[must_use]
     pub fn on_cue(self, sound: impl FnMut(Cue) + 'static) -> Self {
-        Self { sound: Box::new(sound), ..self }
+        Self { sound: Rc::new(RefCell::new(sound)), ..self }
     }
 
     /// Moves the cloud on a thread of its own, which reaches the loop by the host's `sender`.
@@ -192,8 +200,8 @@ impl MobyDick {
             loads: 0,
             was_loaded: false,
             stats: Stats::default(),
-            on_outcome: Box::new(|_| {}),
-            sound: Box::new(|_| {}),
+            on_outcome: Rc::new(RefCell::new(|_| {})),
+            sound: Rc::new(RefCell::new(|_| {})),
             cloud_driver: CloudDriver::default(),
             steering: Steering::default(),
             screens: States::default(),
@@ -201,6 +209,7 @@ impl MobyDick {
             best_times: BestTimes::default(),
             priorities: Priorities::default(),
             storage: None,
+            is_explored: false,
         }
     }
 
@@ -355,10 +364,10 @@ impl Game for MobyDick {
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         while let Some(cue) = frame.take_effect() {
-            (self.sound)(cue);
+            self.sound.borrow_mut()(cue);
         }
         while let Some(outcome) = frame.take_effect() {
-            (self.on_outcome)(outcome);
+            self.on_outcome.borrow_mut()(outcome);
         }
         // A replay runs without the cloud's thread, so it is started here when the player takes
         // over.
@@ -381,6 +390,19 @@ impl Game for MobyDick {
             voyage.add_to(&mut sum);
         }
         Some(sum.finish())
+    }
+
+    fn state_fields(&self) -> Option<Fields> {
+        #[derive(Serialize)]
+        struct State<'a> {
+            stats: Stats,
+            voyage: Option<&'a Voyage>,
+        }
+        Fields::of(&State { stats: self.stats, voyage: self.voyage() })
+    }
+
+    fn seeking(&self) -> Option<Seeking<Self>> {
+        Some(Seeking::by_cloning(self))
     }
 
     fn name(&self) -> &str {

@@ -86,14 +86,17 @@ impl MobyDick {
         starvation: Starvation,
         cx: &mut Context<Self>,
     ) -> PriorityResult {
-        cx.recorded(|| priority.request(starvation, self.cloud_thread()))
-            .unwrap_or_else(|error| PriorityResult::Refused(error.to_string()))
+        let ask = || match self.is_explored {
+            true => PriorityResult::Granted,
+            false => priority.request(starvation, self.cloud_thread()),
+        };
+        cx.recorded(ask).unwrap_or_else(|error| PriorityResult::Refused(error.to_string()))
     }
 
     /// Shows a problem on screen, and prints it unless this is a replay. In a replay the text comes
     /// from the recording, and describes another run.
     pub(super) fn report(&mut self, problem: String, cx: &Context<Self>) {
-        if !cx.is_replaying() {
+        if !cx.is_replaying() && !self.is_explored {
             eprintln!("moby-dick: {problem}");
         }
         self.menus.notices.push(problem);

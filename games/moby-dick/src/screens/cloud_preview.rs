@@ -8,6 +8,7 @@ use tickwell::{GameInstant, Random};
 
 use crate::rules::Cloud;
 
+#[derive(Clone)]
 pub(crate) struct CloudPreview {
     pub cloud: Cloud,
     /// How late each of the latest beats was, oldest first.

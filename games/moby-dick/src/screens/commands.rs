@@ -21,7 +21,7 @@ pub enum MenuCommand {
     Fullscreen,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CommandReader {
     pointer: Vec2,
     shift: bool,

@@ -85,7 +85,7 @@ impl From<Screen> for Page {
 }
 
 /// The state of the menus.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Menus {
     pub command_reader: CommandReader,
     /// Listens for the new control on the `Rebind` screen.

@@ -59,6 +59,11 @@ impl Storage {
         [SETTINGS, BEST_TIMES, BINDINGS, QUICK_SAVE].map(|name| self.0.join(name))
     }
 
+    /// The folder for the recordings of crashes.
+    pub fn crashes(&self) -> PathBuf {
+        self.0.join("crashes")
+    }
+
     pub(crate) fn quick_save(&self) -> PathBuf {
         self.0.join(QUICK_SAVE)
     }

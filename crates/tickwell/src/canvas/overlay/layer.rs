@@ -11,6 +11,7 @@ pub const BORDER: Color = Color::hex(0x59_65_7a);
 pub const TEXT: Color = Color::hex(0xe8_ec_f4);
 pub const DIM_TEXT: Color = Color::hex(0x9a_a6_ba);
 pub const AMBER: Color = Color::hex(0xff_c8_57);
+pub const RED: Color = Color::hex(0xff_6b_6b);
 
 /// In a layer's units, which are the desktop's points in a window of a usual size.
 pub const LINE_HEIGHT: f32 = 14.0;
@@ -27,7 +28,10 @@ pub const fn text_style(color: Color) -> TextStyle<'static> {
 
 pub enum Anchor {
     TopLeft,
-    BottomMiddle,
+    /// `above` so many of the window's pixels.
+    BottomMiddle {
+        above: u32,
+    },
 }
 
 pub struct Layer {
@@ -58,8 +62,9 @@ impl Layer {
         self.canvas.resize(Viewport { width, height, scale });
         self.corner = match anchor {
             Anchor::TopLeft => [0, 0],
-            Anchor::BottomMiddle => {
-                [(window_size[0] - width) / 2, window_size[1] - height].map(|at| at as usize)
+            Anchor::BottomMiddle { above } => {
+                let top = (window_size[1] - height).saturating_sub(above);
+                [(window_size[0] - width) / 2, top].map(|at| at as usize)
             }
         };
         let canvas = &mut self.canvas;
@@ -71,6 +76,12 @@ impl Layer {
         canvas.fill_rect(0.0, 0.0, pixel, height, border);
         canvas.fill_rect(0.0, height - pixel, width, pixel, border);
         canvas.fill_rect(width - pixel, 0.0, pixel, height, border);
+    }
+
+    /// Makes it the window's last `rows`, with a pixel for its unit.
+    pub fn begin_strip(&mut self, window: Viewport, rows: u32) {
+        self.canvas.resize(Viewport { height: rows, scale: 1.0, ..window });
+        self.corner = [0, (window.height - rows) as usize];
     }
 
     pub fn print(&mut self, x: f32, y: f32, style: TextStyle, text: fmt::Arguments) {

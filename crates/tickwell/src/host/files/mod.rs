@@ -12,8 +12,8 @@ mod trace_json;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use tickwell_core::host::Door;
-use tickwell_core::{Ending, Failure, Replay, ReplayError, Report};
+use tickwell_core::host::{Door, Loop};
+use tickwell_core::{Ending, Failure, Game, Replay, ReplayError, Report};
 
 pub(super) use self::background_writer::WhenBehind;
 #[cfg(feature = "clap")]
@@ -24,6 +24,9 @@ use super::warn;
 use crate::links::follow_links;
 use crate::{Error, Result};
 
+/// A longer recording is not held in memory, and so has no timeline. It is days of play.
+const MAX_SEEKABLE_BYTES: u64 = 256 << 20;
+
 /// The paths that a run has been given.
 #[derive(Default)]
 pub(super) struct RunFiles {
@@ -33,6 +36,7 @@ pub(super) struct RunFiles {
     pub record: Option<PathBuf>,
     pub trace: Option<PathBuf>,
     pub report: Option<PathBuf>,
+    pub state: Option<PathBuf>,
 }
 
 impl RunFiles {
@@ -44,7 +48,7 @@ impl RunFiles {
         when_behind: WhenBehind,
     ) -> Result<(Door, Option<TraceFile>, OpenFiles)> {
         self.check_that_they_differ()?;
-        for path in [&self.record, &self.trace, &self.report].into_iter().flatten() {
+        for path in [&self.record, &self.trace, &self.report, &self.state].into_iter().flatten() {
             if self.inputs.iter().any(|input| is_same_file(input, path)) {
                 return Err(Error::InputFile(path.into()));
             }
@@ -63,12 +67,20 @@ impl RunFiles {
             replay: self.replay,
             #[cfg(feature = "clap")]
             report: self.report.map(report::ReportFile::new),
+            #[cfg(feature = "clap")]
+            state: self.state,
         };
         Ok((door, trace, open))
     }
 
+    /// Whether the replay can be read to its end at once. A pipe may still be being written.
+    pub fn is_replay_seekable(&self) -> bool {
+        let found = self.replay.as_ref().and_then(|path| fs::metadata(path).ok());
+        found.is_some_and(|it| it.is_file() && it.len() <= MAX_SEEKABLE_BYTES)
+    }
+
     fn check_that_they_differ(&self) -> Result<()> {
-        let all = [&self.replay, &self.record, &self.trace, &self.report];
+        let all = [&self.replay, &self.record, &self.trace, &self.report, &self.state];
         let all: Vec<&PathBuf> = all.into_iter().flatten().collect();
         for (place, path) in all.iter().enumerate() {
             if all[..place].iter().any(|earlier| is_same_file(earlier, path)) {
@@ -84,6 +96,8 @@ pub(super) struct OpenFiles {
     replay: Option<PathBuf>,
     #[cfg(feature = "clap")]
     report: Option<report::ReportFile>,
+    #[cfg(feature = "clap")]
+    state: Option<PathBuf>,
 }
 
 impl OpenFiles {
@@ -105,6 +119,19 @@ impl OpenFiles {
         };
         let path = self.replay.as_deref().unwrap_or(Path::new(""));
         warn(format_args!("{path:?} {why}. All of it was replayed, up to tick {ticks}."));
+    }
+
+    /// Writes the number of the last tick in a line of its own, and then the game's fields.
+    #[cfg_attr(not(feature = "clap"), expect(unused_variables))]
+    pub fn write_state<G: Game>(&self, game: &Loop<G>) -> Result<()> {
+        #[cfg(feature = "clap")]
+        if let Some(path) = &self.state {
+            let why = "the game's state cannot be written: its `Game::state_fields` gives none";
+            let fields = game.game().state_fields().ok_or_else(|| Error::Game(why.into()))?;
+            let tick = game.playback().map_or(game.report().ticks, |playback| playback.tick);
+            write_output(path, format!("# tick {tick}\n{fields}"))?;
+        }
+        Ok(())
     }
 
     /// Only the command line can ask for a report.

@@ -9,16 +9,13 @@ use tickwell::{About, Ending, Failure, Replay, ReplayError, Summary};
 
 use crate::{ignore_broken_pipe, progress};
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Describe a recording, and check it for damage
-    Info {
-        /// A file that `--record` wrote. It is not changed
-        file: PathBuf,
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
-    },
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file that `--record` wrote. It is not changed
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
 struct Info {
@@ -28,7 +25,7 @@ struct Info {
     summary: Summary,
 }
 
-pub fn run(Command::Info { file, json }: &Command) -> Result<(), Failure> {
+pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
     let info = Info::read(file).map_err(|cause| format!("cannot read {file:?}: {cause}"))?;
     if info.summary.ending == Ending::CutShort {
         eprintln!("tickwell: warning: {file:?} is cut short. What it holds can be replayed.");

@@ -1,0 +1,167 @@
+//! Keeps the last moments of a run in memory, and writes them on a panic or a key.
+
+use std::cell::{OnceCell, RefCell};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::rc::{Rc, Weak};
+use std::sync::Once;
+use std::time::Duration;
+use std::{fs, panic, thread};
+
+use tickwell_core::host::{Loop, RollingJournal};
+use tickwell_core::{Game, Key};
+
+use super::key_watch::KeyWatch;
+use super::{tell, warn};
+
+/// A folder is given no more files of one kind than this.
+const MAX_FILES: u32 = 100;
+
+/// A bounded recording of a run, which is written only if the game panics, or on a key.
+///
+/// ```no_run
+/// use tickwell::prelude::*;
+/// use tickwell::CrashRecording;
+/// # struct Pong;
+/// # impl Game for Pong {}
+///
+/// Headless::new().crash_recording(CrashRecording::in_folder("crashes").key(Key::F12)).run(Pong)?;
+/// # Ok::<(), tickwell::Error>(())
+/// ```
+///
+/// The files are `crash-1.replay`, `crash-2.replay` and so on, and `moment-1.replay` for the key. None
+/// is overwritten, and a folder gets up to 100 of each. A run that begins as a replay writes none, and
+/// neither does a browser.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct CrashRecording {
+    folder: PathBuf,
+    length: Duration,
+    key: Option<Key>,
+    has_text: bool,
+}
+
+impl CrashRecording {
+    /// Writes to this folder, which is made when it is first needed.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), length: Duration::from_secs(60), key: None, has_text: false }
+    }
+
+    /// Keeps at least so much real time, in place of a minute. That needs [`Game::save_state`]. Any
+    /// other game is kept from its start, up to 16 MiB.
+    pub fn length(self, length: Duration) -> Self {
+        Self { length, ..self }
+    }
+
+    /// Also writes it whenever the player presses this key.
+    pub fn key(self, key: Key) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    /// Keeps typed text. Otherwise it is [left out](RollingJournal::new).
+    pub fn with_text(self) -> Self {
+        Self { has_text: true, ..self }
+    }
+
+    pub(super) fn new_journal(&self) -> RollingJournal {
+        let journal = RollingJournal::new(self.length);
+        if self.has_text { journal.with_text() } else { journal }
+    }
+}
+
+/// Writes the journal of one run.
+pub(super) struct CrashWriter {
+    files: Rc<CrashFiles>,
+    key: Option<KeyWatch>,
+}
+
+struct CrashFiles {
+    journal: RollingJournal,
+    folder: PathBuf,
+    /// The file of this run's panic, once that has been tried.
+    crash: OnceCell<Option<PathBuf>>,
+}
+
+thread_local!(static RUNNING: RefCell<Weak<CrashFiles>> = const { RefCell::new(Weak::new()) });
+
+impl CrashWriter {
+    pub fn new<G: Game>(plan: CrashRecording, journal: RollingJournal, game: &mut Loop<G>) -> Self {
+        // A panic may abort the process, and then nothing is dropped.
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let earlier = panic::take_hook();
+            panic::set_hook(Box::new(move |info| {
+                earlier(info);
+                let running = RUNNING.try_with(|it| it.borrow().upgrade());
+                running.into_iter().flatten().for_each(|files| files.write_crash());
+            }));
+        });
+        let files = Rc::new(CrashFiles { journal, folder: plan.folder, crash: OnceCell::new() });
+        RUNNING.set(Rc::downgrade(&files));
+        Self { files, key: plan.key.map(|key| KeyWatch::new(key, game)) }
+    }
+
+    pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
+        if self.key.as_mut().is_some_and(|key| key.take_press(game)) {
+            self.files.write_new("moment");
+        }
+    }
+}
+
+/// Unwinding completes the last frame, with the values that it had read before the panic.
+impl Drop for CrashWriter {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.files.write_crash();
+        }
+    }
+}
+
+impl CrashFiles {
+    fn write_crash(&self) {
+        match (self.crash.get(), self.journal.to_bytes()) {
+            (Some(Some(path)), Some(bytes)) => {
+                // If this fails, the file is still as the panic hook wrote it.
+                let draft = path.with_extension("part");
+                let written = write_fresh(&draft, &bytes).and_then(|()| fs::rename(&draft, path));
+                written.unwrap_or(());
+            }
+            _ => _ = self.crash.get_or_init(|| self.write_new("crash")),
+        }
+    }
+
+    fn write_new(&self, kind: &str) -> Option<PathBuf> {
+        let written = self.try_write_new(kind);
+        match &written {
+            Ok(path) => tell(format_args!("The last moments of this run are in {path:?}.")),
+            Err(cause) => {
+                warn(format_args!("cannot write a recording in {:?}: {cause}", self.folder))
+            }
+        }
+        written.ok()
+    }
+
+    fn try_write_new(&self, kind: &str) -> io::Result<PathBuf> {
+        let too_long = || io::Error::other("the run is over 16 MiB, and the game cannot be saved");
+        let bytes = self.journal.to_bytes().ok_or_else(too_long)?;
+        fs::create_dir_all(&self.folder)?;
+        for number in 1..=MAX_FILES {
+            let path = self.folder.join(format!("{kind}-{number}.replay"));
+            match write_fresh(&path, &bytes) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                written => return written.map(|()| path),
+            }
+        }
+        Err(io::Error::other(format!("it has {MAX_FILES} already: delete some")))
+    }
+}
+
+/// Writes a file that does not exist yet, and leaves none if that fails.
+fn write_fresh(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use io::Write;
+    if crate::os::exceeds_file_size_limit(bytes.len()) {
+        return Err(ErrorKind::FileTooLarge.into());
+    }
+    let written = fs::File::create_new(path)?.write_all(bytes);
+    written.inspect_err(|_| _ = fs::remove_file(path))
+}
