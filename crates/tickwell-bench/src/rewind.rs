@@ -51,7 +51,7 @@ impl Game for Heavy {
 
 pub fn run() -> Result<Vec<Row>, Failure> {
     let recording = record();
-    let (times, peak) = peak_bytes_of(|| measure(&recording));
+    let (times, peak) = peak_bytes_of(|| measure(recording.clone()));
     let [mut seeks, mut steps] = times?;
     let metrics = vec![
         ("seek_p99_ms", percentile(&mut seeks, 99.0)),
@@ -75,7 +75,7 @@ fn record() -> Vec<u8> {
 }
 
 /// The milliseconds of each seek, and of each step back.
-fn measure(recording: &[u8]) -> Result<[Vec<f64>; 2], Failure> {
+fn measure(recording: Vec<u8>) -> Result<[Vec<f64>; 2], Failure> {
     let door = Door::new().replay(Replay::from_bytes(recording)?).seekable();
     let mut game =
         Loop::start_with(Heavy::new(TICK_COST), SystemClock::new(), Settings::new(), door)?;

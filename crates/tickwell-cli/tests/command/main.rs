@@ -3,10 +3,14 @@
 mod bindings;
 #[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+mod diff;
 mod doctor;
 mod folder;
 mod replay;
 mod report;
 mod waste;
+#[cfg(unix)]
+mod watch;
 mod wayland;
 mod window;

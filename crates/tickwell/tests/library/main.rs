@@ -6,6 +6,7 @@
 mod backlog;
 #[cfg(feature = "files")]
 mod bindings;
+mod crashes;
 #[cfg(all(target_os = "linux", feature = "gamepad", feature = "window"))]
 mod gamepad;
 mod headless;

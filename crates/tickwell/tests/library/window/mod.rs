@@ -3,6 +3,7 @@
 mod examples;
 mod input;
 mod overlay;
+mod timeline;
 
 use desktop::{Desktop, Program, WindowId, wait_for};
 

@@ -17,19 +17,19 @@ fn wait_for_panel(desktop: &Desktop, window: WindowId, shown: bool) {
     wait_for("the panel to come or go", || (is_shown() == shown).then_some(()));
 }
 
-fn wait_for_banner(desktop: &Desktop, window: WindowId, shown: bool) {
-    let is_shown = || desktop.screenshot(window).at(320, 439) == BANNER_EDGE;
+pub(super) fn wait_for_banner(desktop: &Desktop, window: WindowId, shown: bool) {
+    let is_shown = || desktop.screenshot(window).at(320, 423) == BANNER_EDGE;
     wait_for("the banner to come or go", || (is_shown() == shown).then_some(()));
 }
 
 /// Presses a key, and waits until the picture is another.
-fn change(desktop: &Desktop, window: WindowId, key: &str) {
+pub(super) fn change(desktop: &Desktop, window: WindowId, key: &str) {
     let before = desktop.screenshot(window);
     desktop.xdotool(&format!("key {key}"));
     wait_for(key, || (desktop.screenshot(window) != before).then_some(()));
 }
 
-fn start(desktop: &Desktop, option: &str, file: &Path, more: &str) -> Program {
+pub(super) fn start(desktop: &Desktop, option: &str, file: &Path, more: &str) -> Program {
     let mut command = desktop.command(built("bounce"));
     Program::start_with_report(command.arg(option).arg(file).args(more.split_whitespace()))
 }

@@ -87,3 +87,23 @@ fn no_option_overwrites_the_players_files_or_takes_their_names() {
     assert_eq!(std::fs::read_to_string(folder.join("settings.toml")).unwrap(), "version = 1");
     assert_eq!(folder.read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn exploring_finds_nothing_and_touches_no_file_of_the_players() {
+    assert_eq!(run(&["--explore", "1"]).0, Some(0));
+    for wrong in [&["--explore", "-1"][..], &["--explore", "soon"], &["--explore", "1", "--check"]]
+    {
+        assert_eq!(run(wrong).0, Some(2), "{wrong:?}");
+    }
+}
+
+#[test]
+fn the_state_at_a_tick_of_a_replay_is_written_by_name() {
+    let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/voyage.replay");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    let arguments = ["--headless", "--replay", kept, "--run-to", "100", "--dump-state", path];
+    assert_eq!(run(&arguments).0, Some(0));
+    let state = std::fs::read_to_string(path).unwrap();
+    assert!(state.starts_with("# tick 100\n") && state.contains("ship"), "{state}");
+}

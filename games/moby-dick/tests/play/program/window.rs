@@ -155,3 +155,15 @@ fn a_run_with_real_keys_and_the_clouds_thread_replays_headless_to_the_same_check
     wait_for("the cloud to cross the chart's edge", || find(&player.look(), CLOUD));
     player.quit();
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn f12_writes_the_last_moments_and_the_game_goes_on() {
+    let player = Player::set_sail();
+    player.desktop.xdotool("key F12");
+    let file = player.config.path().join("moby-dick/crashes/moment-1.replay");
+    let moment = wait_for("the file", || std::fs::read(&file).ok().filter(|it| !it.is_empty()));
+    let game = tickwell::Harness::replay(moby_dick::MobyDick::for_player(), &moment).unwrap();
+    assert_eq!(game.voyage().map(|voyage| voyage.ship().cell), Some(Cell::new(3, 5)));
+    player.quit();
+}
