@@ -101,11 +101,11 @@ impl Arguments {
         command.arg(&self.file).arg("--dump-state").arg(&dump);
         command.args(tick.map(|tick| format!("--run-to={tick}")));
         let output = command.stdin(Stdio::null()).stdout(Stdio::null()).output()?;
-        let Ok(text) = std::fs::read_to_string(&dump) else {
+        let (Ok(text), true) = (std::fs::read_to_string(&dump), output.status.success()) else {
             let said = String::from_utf8_lossy(&output.stderr);
             let said = said.trim().replace(|it: char| it.is_control() && it != '\n', "?");
-            let advice = "if it panics, give a `--tick` before that";
-            return Err(format!("it wrote no state ({advice}), and said:\n{said}").into());
+            let advice = "if that is in the middle of the run, give an earlier `--tick`";
+            return Err(format!("it failed or wrote no state ({advice}), and said:\n{said}").into());
         };
         State::parse(&text).ok_or_else(|| "what it wrote is not a state".into())
     }

@@ -22,8 +22,12 @@ fn builds() -> Folder {
     struct Idle;
     impl Game for Idle {}
     let folder = Folder::with("run.replay", Harness::new(Idle).finish().1);
-    for (name, start) in [("old", "later=3"), ("new", "later=2"), ("other", "echo no >&2; exit 2")]
-    {
+    for (name, start) in [
+        ("old", "later=3"),
+        ("new", "later=2"),
+        ("other", "exit 2"),
+        ("failing", "later=3; trap 'echo broken >&2; exit 1' EXIT"),
+    ] {
         fs::write(folder.path(name), format!("#!/bin/sh\n{start}{BUILD}")).unwrap();
         fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
@@ -40,6 +44,7 @@ fn it_finds_the_first_tick_that_differs_and_names_what_stops_it() {
         ("old old", 0, "The two builds agree after tick 100.\n", ""),
         ("old new --tick 101", 1, "", "ends at tick 100"),
         ("old other", 1, "", "wrote no state"),
+        ("old failing", 1, "", "broken"),
         ("old ./missing", 1, "", "missing"),
     ] {
         let (code, out, error) = folder.run(&format!("replay diff run.replay {arguments}"));

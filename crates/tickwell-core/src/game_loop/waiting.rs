@@ -157,7 +157,11 @@ impl<G: Game> Loop<G> {
         let text_entry = self.wishes().text_entry;
         if text_entry != self.devices.feed.is_typing() {
             self.event_at(self.meter.mark, Event::TextEntry(text_entry));
-            let typed = self.devices.early_text.take_after(self.world.input.text_opener.take());
+            let opener = self.world.input.text_opener.take();
+            if let Some(rolling) = self.door.rolling().filter(|_| text_entry) {
+                rolling.note_text_entry(self.devices.early_text.presses_after(opener));
+            }
+            let typed = self.devices.early_text.take_after(opener);
             typed.chars().for_each(|it| self.event_at(self.meter.mark, Event::Text(it)));
         } else if !self.devices.early_text.is_empty() && self.source.is_empty() {
             self.forget_early_text();

@@ -10,7 +10,7 @@ use core::cell::RefCell;
 use core::fmt;
 use core::time::Duration;
 
-use super::redaction::Redaction;
+use super::redaction::redact;
 use super::{About, Arrival, Encoder, End, FrameRecord, Rules, Tape};
 
 /// A recording that grows beyond this is given up. It is about eight hours of play at a keyboard.
@@ -21,14 +21,15 @@ const RETRY: Duration = Duration::from_millis(250);
 /// The last part of a run, as a recording in memory. Its clones share it.
 ///
 /// With [`Game::save_state`](crate::Game::save_state) it holds between one and two times its length.
-/// Otherwise it holds the run from its start, until that is over 16 MiB.
+/// Otherwise it holds the run from its start, until that is over 16 MiB. It also grows for as long as
+/// the game cannot be saved: while a job is under way, text entry is on, a task's closure captures a
+/// value, or the state is over 8 MiB.
 #[derive(Clone)]
 pub struct RollingJournal(Rc<RefCell<Rolling>>);
 
 struct Rolling {
     length: Duration,
-    /// `None` if typed text is kept.
-    redaction: Option<Redaction>,
+    has_text: bool,
     about: Option<About>,
     /// The start hook's record, with which each recording begins.
     start: Option<FrameRecord>,
@@ -45,6 +46,8 @@ struct Recording {
     bytes: usize,
     /// It waits here for the first frame.
     keyframe: Option<Vec<u8>>,
+    /// For each start of text entry, how many presses before it were typing already.
+    early_presses: Vec<usize>,
 }
 
 impl RollingJournal {
@@ -55,7 +58,7 @@ impl RollingJournal {
     pub fn new(length: Duration) -> Self {
         Self(Rc::new(RefCell::new(Rolling {
             length,
-            redaction: Some(Redaction::default()),
+            has_text: false,
             about: None,
             start: None,
             recordings: VecDeque::new(),
@@ -67,7 +70,7 @@ impl RollingJournal {
     /// Keeps typed text too.
     #[must_use]
     pub fn with_text(self) -> Self {
-        self.0.borrow_mut().redaction = None;
+        self.0.borrow_mut().has_text = true;
         self
     }
 
@@ -82,7 +85,17 @@ impl RollingJournal {
         }
         let mut bytes = Vec::new();
         tape.take(&mut bytes);
-        Some(bytes)
+        if rolling.has_text || oldest.early_presses.is_empty() {
+            return Some(bytes);
+        }
+        redact(bytes, &oldest.early_presses)
+    }
+
+    /// Hears that text entry begins, and how many of the latest presses were typing already.
+    pub(crate) fn note_text_entry(&self, early_presses: usize) {
+        for recording in &mut self.0.borrow_mut().recordings {
+            recording.early_presses.push(early_presses);
+        }
     }
 
     pub(super) fn begin(&self, about: &About) {
@@ -96,10 +109,10 @@ impl RollingJournal {
             return;
         }
         // The game may panic in this, and the journal must then be free to read.
-        let keyframe = keyframe().filter(|it| it.len() < MAX_BYTES / 2);
+        let keyframe = keyframe();
         let rolling = &mut *self.0.borrow_mut();
         rolling.until_keyframe = if keyframe.is_some() { rolling.length } else { RETRY };
-        if keyframe.is_some() {
+        if keyframe.as_ref().is_some_and(|it| it.len() < MAX_BYTES / 2) {
             rolling.recordings.drain(..rolling.recordings.len().saturating_sub(1));
             rolling.add_recording(keyframe);
         }
@@ -113,10 +126,8 @@ impl RollingJournal {
             rolling.start = Some(frame.clone());
             return rolling.add_recording(None);
         }
-        let hides_checksums = rolling.redaction.as_ref().is_some_and(|it| it.has_changed);
-        let checksums = if hides_checksums { &[] } else { &frame.checksums[..] };
         for recording in rolling.recordings.iter_mut().filter(|it| it.keyframe.is_none()) {
-            recording.encoder.close_with(frame, checksums);
+            recording.encoder.close(frame);
         }
     }
 
@@ -124,13 +135,7 @@ impl RollingJournal {
         let rolling = &mut *self.0.borrow_mut();
         rolling.is_closed = false;
         rolling.until_keyframe = rolling.until_keyframe.saturating_sub(frame.gap);
-        let arrivals = frame.arrivals.iter().map(|(_, arrival)| arrival);
-        let redacted = rolling.redaction.as_mut().filter(|it| !it.is_idle(arrivals)).map(|it| {
-            let mut frame = frame.clone();
-            frame.arrivals.retain_mut(|(_, arrival)| it.keeps(arrival));
-            frame
-        });
-        rolling.recordings.retain_mut(|it| it.open(redacted.as_ref().unwrap_or(frame)));
+        rolling.recordings.retain_mut(|it| it.open(frame));
         if rolling.recordings.is_empty() {
             rolling.until_keyframe = rolling.until_keyframe.min(RETRY);
         }
@@ -144,7 +149,13 @@ impl Rolling {
         let mut tape = Tape::default();
         if tape.append(encoder.about(about, Rules::CURRENT)).is_ok() {
             encoder.close(start);
-            self.recordings.push_back(Recording { encoder, tape, bytes: 0, keyframe });
+            self.recordings.push_back(Recording {
+                encoder,
+                tape,
+                bytes: 0,
+                keyframe,
+                early_presses: Vec::new(),
+            });
         }
     }
 }

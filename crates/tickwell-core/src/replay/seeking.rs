@@ -40,7 +40,8 @@ impl<G: 'static> Seeking<G> {
     }
 
     /// Keeps up to 592 copies of the game, and plays on from the nearest. A clone must share nothing
-    /// that the game changes, as through an `Rc`.
+    /// that the game changes, as through an `Rc`. What it has on the heap cannot be seen from here, so
+    /// a game with more than some 100 kB of that should call [`within`](Self::within).
     ///
     /// No copy is made while a job is under way, or a task's closure captures a value. Those parts
     /// of a recording take longer to reach.

@@ -65,8 +65,8 @@ impl<G: Game> World<G> {
             load: state.load,
             lock_ratio: state.lock_ratio,
             is_fullscreen: cx.is_fullscreen(),
-            game: self.game.save_state()?,
             save: cx.make_save(0, &[]).ok()?,
+            game: self.game.save_state()?,
         };
         postcard::to_allocvec(&keyframe).ok()
     }

@@ -103,3 +103,25 @@ fn a_stored_recording_with_a_keyframe_replays() {
     let game = Harness::replay(Ledger::default(), &std::fs::read(path).unwrap()).unwrap();
     assert_eq!((game.ticks, game.hash), (599, 3754812086047799340));
 }
+
+#[test]
+fn keys_that_were_typed_before_the_game_asked_for_text_are_left_out_too() {
+    for frames_between in 0..3 {
+        let journal = RollingJournal::new(secs(60));
+        let mut table = rolling(Ledger::default(), &journal, 240);
+        table.tap(Key::KeyA);
+        table.run_for(ms(51));
+        table.tap(Key::Enter);
+        for (key, character) in [(Key::KeyQ, 'q'), (Key::KeyZ, 'z')] {
+            table.game.event(Event::press(key));
+            table.game.event(Event::Text(character));
+            table.game.event(Event::release(key));
+            table.run_for(ms(4 * frames_between));
+        }
+        table.run_for(ms(50));
+        assert_eq!(table.game.game().typed, "qz");
+        let recording = journal.to_bytes().unwrap();
+        assert_eq!(Harness::replay(Ledger::default(), &recording).unwrap().typed, "xx");
+        assert_eq!(summary(recording).presses, 2, "{frames_between}");
+    }
+}

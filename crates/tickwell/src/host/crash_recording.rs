@@ -142,7 +142,8 @@ impl CrashFiles {
     }
 
     fn try_write_new(&self, kind: &str) -> io::Result<PathBuf> {
-        let too_long = || io::Error::other("the run is over 16 MiB, and the game cannot be saved");
+        let too_long =
+            || io::Error::other("the run is over 16 MiB, and `Game::save_state` could not be used");
         let bytes = self.journal.to_bytes().ok_or_else(too_long)?;
         fs::create_dir_all(&self.folder)?;
         for number in 1..=MAX_FILES {

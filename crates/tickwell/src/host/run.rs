@@ -128,9 +128,9 @@ impl Run {
     /// Ends the loop. Writes the report, also if the game has failed, and warns of a replay that fell short.
     pub fn finish<G: Game>(self, game: Loop<G>) -> Result<(G, Report)> {
         let dumped = self.files.write_state(&game);
-        let is_watched = self.watched.map(|watched| watched.finish(&game)).is_some();
+        let watched = self.watched.map(|watched| watched.finish(&game));
         let Finished { game, report, replayed, failure, .. } = game.finish();
-        let replayed = replayed.filter(|_| !is_watched);
+        let replayed = replayed.filter(|_| watched.is_none());
         let last = report.ticks;
         self.files.warn_of(replayed, last);
         if let Some(tick) = self.run_to.filter(|tick| replayed.is_some() && *tick > last) {
@@ -138,6 +138,8 @@ impl Run {
         }
         let failure = failure.map(|failure| self.files.explain(failure));
         let written = self.files.write_report(&report, || game.checksum());
-        failure.map_or(written.and(dumped), Err).map(|()| (game, report))
+        failure
+            .map_or(written.and(dumped).and(watched.unwrap_or(Ok(()))), Err)
+            .map(|()| (game, report))
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use std::{env, fs, io, thread};
 
 use serde::{Deserialize, Serialize};
-use tickwell_core::host::Loop;
+use tickwell_core::host::{Loop, Wake};
 use tickwell_core::{Command, Game, Key};
 
 use super::key_watch::KeyWatch;
@@ -130,7 +130,8 @@ pub(super) struct Watched {
 impl Watched {
     pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
         self.wants_review |= self.review_key.take_press(game);
-        if !self.is_live && game.playback().is_none() {
+        let has_ended = || game.next_frame() == Wake::Never;
+        if !self.is_live && game.playback().is_none() && !has_ended() {
             self.is_live = true;
             self.leave_place(Mode::Live);
             if std::mem::take(&mut self.is_coming_back) {
@@ -144,8 +145,14 @@ impl Watched {
         self.wants_review || self.is_stopped.load(Ordering::Relaxed)
     }
 
-    /// Notes where the next run is to go on.
-    pub fn finish<G: Game>(self, game: &Loop<G>) {
+    /// Notes where the next run is to go on. It is an error if this one has ended on its way back.
+    pub fn finish<G: Game>(self, game: &Loop<G>) -> Result<()> {
+        if self.is_coming_back && game.playback().is_none() && !self.is_over() {
+            let tick = game.report().ticks;
+            let advice = "to start afresh, run `tickwell watch` again";
+            let why = format!("the game ended at tick {tick}, on its way back: {advice}");
+            return Err(Error::Game(why.into()));
+        }
         if self.wants_review {
             let tick = game.report().ticks;
             self.leave_place(Mode::Replay { tick, is_paused: true, repeats: None });
@@ -157,6 +164,7 @@ impl Watched {
                 repeats: it.repeats,
             });
         }
+        Ok(())
     }
 
     fn leave_place(&self, mode: Mode) {

@@ -24,12 +24,7 @@ impl Encoder {
 
     /// Begins a record with what the loop decided during a frame.
     pub fn close(&mut self, frame: &FrameRecord) {
-        self.close_with(frame, &frame.checksums);
-    }
-
-    /// The same, with other checksums than the frame's.
-    pub fn close_with(&mut self, frame: &FrameRecord, checksums: &[Option<u32>]) {
-        let FrameRecord { cuts, skipped, slices, readings, .. } = frame;
+        let FrameRecord { cuts, skipped, slices, readings, checksums, .. } = frame;
         let has_only_checksums = *cuts == Cuts::default()
             && skipped.is_empty()
             && slices.is_empty()

@@ -171,7 +171,7 @@ impl<G> Context<G> {
         !self.is_muted() && self.effects.rollback.is_none_or(|it| it.tick > it.newest)
     }
 
-    fn is_muted(&self) -> bool {
+    pub(super) fn is_muted(&self) -> bool {
         let has_run = |played: Played| match self.state.phase {
             Phase::Start => true,
             Phase::BeforeTick { .. } | Phase::Tick { .. } => self.state.ticks_begun <= played.ticks,

@@ -62,6 +62,9 @@ impl<G> Context<G> {
 
     /// Makes a gamepad vibrate, in place of what it was doing. One that cannot does nothing.
     pub fn rumble(&mut self, pad: Pad, rumble: Rumble) {
+        if self.is_muted() {
+            return;
+        }
         self.state.wishes.rumbles.retain(|(it, _)| *it != pad);
         self.state.wishes.rumbles.push((pad, rumble));
     }
