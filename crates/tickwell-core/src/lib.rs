@@ -3,6 +3,7 @@
 //! This crate needs only `alloc`. It never sleeps and reads time only through a [`Clock`]. Most
 //! games want the `tickwell` crate, which re-exports all of this and adds a window and the waiting.
 //! The `std` feature adds `Search`, which catches panics, watches the time and writes files.
+//! The `glam` and `mint` features let those crates' vectors and quaternions be [`Interpolated`].
 //!
 //! A **tick** is a fixed step of the game. A **frame** is one pass of the loop. A **host** feeds the
 //! loop and waits. **Game time** can be paused and scaled, and **real time** cannot.
@@ -16,6 +17,9 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod angle;
+#[cfg(target_has_atomic = "ptr")]
+mod audio;
 mod draw;
 mod ease;
 mod failure;
@@ -23,6 +27,7 @@ mod game_loop;
 mod harness;
 mod history;
 mod input;
+mod interop;
 mod message;
 mod pace;
 mod random;
@@ -38,6 +43,9 @@ mod tasks;
 mod time;
 mod world;
 
+pub use angle::Angle;
+#[cfg(target_has_atomic = "ptr")]
+pub use audio::{AudioQueue, AudioSync};
 pub use draw::{Blend, Draw, Frame, Interpolated};
 pub use ease::{Curve, Ease};
 pub use failure::Failure;
@@ -48,7 +56,7 @@ pub use history::History;
 pub use input::{
     Actions, Backlog, Binding, Bindings, Button, Capture, Conflict, Control, DeadZone, Delivery,
     Direction, Event, Input, Key, Label, Modifiers, MouseButton, Pad, PadAxis, PadButton, Position,
-    Preedit, Scroll, Stick, Timed, Touch, TouchPhase, Vec2, Viewport,
+    Preedit, Scroll, Stick, Timed, Touch, TouchPhase, Vec2, Viewport, WindowId,
 };
 pub use message::{Message, SendError};
 pub use pace::{Calibration, FrameRate, Inactive, Limiter, Precision, RateRange, TickSync};

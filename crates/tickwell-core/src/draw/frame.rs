@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use crate::failure::Failure;
-use crate::input::Input;
+use crate::input::{Input, WindowId};
 use crate::message::{Envelope, Message, SendError};
 use crate::replay::{Playback, Timeline};
 use crate::stats::Report;
@@ -41,6 +41,7 @@ pub struct Frame<'a> {
     pub(crate) playback: Option<Playback>,
     pub(crate) timeline: Option<&'a Timeline>,
     pub(crate) shows_overlay: bool,
+    pub(crate) window: WindowId,
     pub(crate) input: &'a Input,
     pub(crate) report: &'a Report,
     pub(crate) requests: &'a RefCell<DrawRequests>,
@@ -93,6 +94,11 @@ impl<'a> Frame<'a> {
     /// [`Settings::overlay`](crate::Settings::overlay).
     pub fn shows_overlay(&self) -> bool {
         self.shows_overlay
+    }
+
+    /// The window that this picture is for.
+    pub fn window(&self) -> WindowId {
+        self.window
     }
 
     /// The rate that frames are paced at, unless they are uncapped.

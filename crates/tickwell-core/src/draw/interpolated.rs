@@ -71,6 +71,12 @@ impl<T: Blend> Interpolated<T> {
         self.value = value;
     }
 
+    /// As [`set`](Self::set). With the tick last, the value can be worked out from it in place, as
+    /// in `x.move_to(tick.random().fraction(), tick)`.
+    pub fn move_to<G>(&mut self, value: T, tick: &Tick<G>) {
+        self.set(tick, value);
+    }
+
     /// Jumps to `value`, without being drawn on the way.
     pub fn teleport(&mut self, value: T) {
         self.before = value;

@@ -7,6 +7,7 @@ use super::lead::ROUNDING;
 use super::open_frame::OpenFrame;
 use super::source::Source;
 use crate::draw::Frame;
+use crate::input::WindowId;
 use crate::pace::TickSync;
 use crate::replay::Arrival;
 use crate::stats::AccountId;
@@ -23,6 +24,17 @@ impl<G: Game> Loop<G> {
         self.meter.announce(AccountId::DRAW);
         self.draw_latest(draw);
         self.planner.note_redraw(self.meter.charge(AccountId::DRAW));
+    }
+
+    /// As [`redraw`](Self::redraw), for one of the game's [windows](Self::is_window_open). Call it
+    /// after each frame for each but the main one.
+    pub fn redraw_window(&mut self, window: WindowId, draw: impl FnOnce(&G, &Frame)) {
+        self.redraw(|game, frame| draw(game, &Frame { window, ..*frame }));
+    }
+
+    /// Whether the game wants one of its windows open, in a replay too.
+    pub fn is_window_open(&self, window: WindowId) -> bool {
+        self.world.cx.is_window_open(window)
     }
 
     /// Draws outside a frame, and charges nothing.
@@ -169,6 +181,7 @@ impl<G: Game> Loop<G> {
             playback: self.playback(),
             timeline: self.source.timeline(),
             shows_overlay: self.shows_overlay,
+            window: WindowId::MAIN,
             input: &self.world.input.frame,
             report: &self.meter.report,
             requests: &self.draw_requests,

@@ -125,8 +125,8 @@ impl<G: Game> Loop<G> {
         self.note_vblank();
     }
 
-    /// Keeps game time in step with another clock, such as the samples that a sound card has played.
-    /// That clock may move in jumps, and run up to 5% fast or slow.
+    /// Keeps game time in step with another clock, such as a song's position. That clock may move in
+    /// jumps, and run up to 5% fast or slow. For sound that ticks make, use [`audio`](Self::audio).
     pub fn follow(&mut self, clock: impl Clock + 'static) {
         self.planner.follow(Box::new(clock));
     }

@@ -188,6 +188,8 @@ impl<G: Game> Loop<G> {
         self.update_jobs();
         self.door.close_rolling();
         self.plan_next_frame();
+        #[cfg(target_has_atomic = "ptr")]
+        self.keep_audio_level();
         // In a replay the recording says when frames come, so none is late by the pacer's plan.
         if self.planner.is_resting() || matches!(self.source, Source::Replay(_)) {
             self.planner.pacer.rest();

@@ -26,6 +26,8 @@ mod press_delay;
 mod replaying;
 mod seeking;
 mod slice_queue;
+#[cfg(target_has_atomic = "ptr")]
+mod sound;
 mod source;
 mod waiting;
 
@@ -104,6 +106,8 @@ pub struct Loop<G> {
     devices: Devices,
     planner: Planner,
     lead: Lead,
+    #[cfg(target_has_atomic = "ptr")]
+    audio: Option<Box<crate::audio::LevelKeeper>>,
     look_ahead: LookAhead<G>,
     press_delays: PressDelays,
     jobs: JobRunner,
@@ -131,6 +135,16 @@ impl<G: Game> Loop<G> {
         settings: Settings,
         door: Door,
     ) -> Result<Self, Failure> {
+        Self::start_or_return(game, clock, settings, door).map_err(|(failure, _)| failure)
+    }
+
+    /// As [`start_with`](Self::start_with), but a failure gives the game back.
+    pub fn start_or_return(
+        game: G,
+        clock: impl Clock + 'static,
+        settings: Settings,
+        door: Door,
+    ) -> Result<Self, (Failure, G)> {
         let seeking = door.is_seekable().then(|| game.seeking()).flatten();
         Self::start_seeking(game, clock, settings, door, seeking)
     }
@@ -142,15 +156,20 @@ impl<G: Game> Loop<G> {
         settings: Settings,
         mut door: Door,
         seeking: Option<Seeking<G>>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, (Failure, G)> {
         let about = About::new(game.name(), game.version(), settings.header());
-        let (header, replay) = door.begin(about)?;
+        let (header, replay) = match door.begin(about) {
+            Ok(begun) => begun,
+            Err(error) => return Err((error.into(), game)),
+        };
         let values = match replay.is_some() || door.check_log.is_some() {
             true => RecordedValues::replayed(&door.record.readings),
             false => RecordedValues::LIVE,
         };
         let mut world = World::new(game, header, &settings, values);
-        run_hooks(&mut world, &mut door, |world, _| world.start())?;
+        if let Err(failure) = run_hooks(&mut world, &mut door, |world, _| world.start()) {
+            return Err((failure, world.game));
+        }
         let source = Source::new(replay, &door);
         let mut this = Self::with_world(world, door, source, clock, settings);
         if let Some((seeking, timeline)) = seeking.zip(this.source.timeline()) {
@@ -176,6 +195,8 @@ impl<G: Game> Loop<G> {
             devices: Devices::default(),
             planner: Planner::default(),
             lead: Lead::default(),
+            #[cfg(target_has_atomic = "ptr")]
+            audio: None,
             look_ahead: LookAhead::default(),
             press_delays: PressDelays::default(),
             jobs: JobRunner::default(),

@@ -44,6 +44,8 @@ pub(super) struct Planner {
     pub pacer: Pacer,
     activity: Activity,
     follower: Option<ClockFollower>,
+    /// Whether game time is steered by the level of an audio queue.
+    pub follows_card: bool,
     /// When the latest frame had to be done. `None` if frames are uncapped.
     due: Option<RealInstant>,
     draw_cost: Estimate,
@@ -81,7 +83,7 @@ impl Planner {
 
     #[inline]
     pub fn has_outside_clock(&self) -> bool {
-        self.follower.is_some()
+        self.follower.is_some() || self.follows_card
     }
 
     #[inline]

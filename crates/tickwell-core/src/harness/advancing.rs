@@ -109,6 +109,8 @@ impl<G: Game> Harness<G> {
         let start = deadline.max(self.not_before).max(self.clock.now());
         (start <= end).then(|| {
             self.clock.set(start);
+            #[cfg(target_has_atomic = "ptr")]
+            self.play_sound();
             self.running.frame(|_, frame| {
                 if frame.rate().is_none() && frame.playback().is_none() {
                     self.not_before = start + UNCAPPED_FRAME;

@@ -8,6 +8,8 @@ mod recorded_input;
 mod replaying;
 #[cfg(feature = "std")]
 mod search;
+#[cfg(target_has_atomic = "ptr")]
+mod sound_card;
 mod stepping;
 
 use alloc::vec::Vec;
@@ -17,9 +19,10 @@ pub use self::check::{CheckError, check_determinism};
 use self::costs::Costs;
 #[cfg(feature = "std")]
 pub use self::search::{Bug, Effort, Search};
-use crate::draw::Draw;
+use crate::draw::{Draw, Frame};
 use crate::failure::Failure;
 use crate::game_loop::{Loop, Wake};
+use crate::input::WindowId;
 use crate::replay::{Door, Journal};
 use crate::settings::Settings;
 use crate::stats::Report;
@@ -61,6 +64,8 @@ pub struct Harness<G> {
     clock: ManualClock,
     costs: Costs,
     journal: Journal,
+    #[cfg(target_has_atomic = "ptr")]
+    sound_card: Option<sound_card::SoundCard>,
     /// The earliest start of the next frame, which only uncapped frames need.
     not_before: RealInstant,
 }
@@ -105,6 +110,11 @@ impl<G: Game> Harness<G> {
         self.running.wishes()
     }
 
+    /// Whether the game has one of its windows open.
+    pub fn is_window_open(&self, window: WindowId) -> bool {
+        self.running.is_window_open(window)
+    }
+
     /// Whether the game has ended its loop.
     pub fn has_ended(&self) -> bool {
         self.running.next_frame() == Wake::Never
@@ -116,7 +126,17 @@ impl<G: Game> Harness<G> {
     where
         G: Draw<Target>,
     {
-        self.running.draw_latest(|game, frame| game.draw(target, frame));
+        self.draw_window(WindowId::MAIN, target);
+    }
+
+    /// As [`draw`](Self::draw), for one of the game's windows. To give that window input, first pass on
+    /// [`Event::FromWindow`](crate::Event::FromWindow).
+    #[track_caller]
+    pub fn draw_window<Target: ?Sized>(&mut self, window: WindowId, target: &mut Target)
+    where
+        G: Draw<Target>,
+    {
+        self.running.draw_latest(|game, frame| game.draw(target, &Frame { window, ..*frame }));
         self.expect_no_failure();
     }
 
@@ -154,7 +174,15 @@ impl<G: Game> Harness<G> {
     fn around(mut running: Loop<G>, clock: ManualClock) -> Self {
         let costs = Costs::on(clock.clone());
         running.trace(costs.clone());
-        Self { running, clock, costs, journal: Journal::new(), not_before: RealInstant::ZERO }
+        Self {
+            running,
+            clock,
+            costs,
+            journal: Journal::new(),
+            #[cfg(target_has_atomic = "ptr")]
+            sound_card: None,
+            not_before: RealInstant::ZERO,
+        }
     }
 
     #[track_caller]

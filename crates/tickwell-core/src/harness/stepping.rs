@@ -103,7 +103,8 @@ impl<G: Game> Harness<G> {
         let door = door.record(journal.clone());
         let clock = ManualClock::new();
         let running =
-            Loop::start_seeking(game, clock.clone(), Settings::new(), door, Some(seeking))?;
+            Loop::start_seeking(game, clock.clone(), Settings::new(), door, Some(seeking))
+                .map_err(|(failure, _)| failure)?;
         let mut this = Self { journal, ..Self::around(running, clock) };
         this.command(Command::SeekTick(0));
         while this.frame_by(RealInstant::MAX).is_some() {}

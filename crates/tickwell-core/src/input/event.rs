@@ -65,6 +65,18 @@ pub enum Event {
     /// The player dropped the file or folder with this path on the window. Read it inside
     /// [`recorded`](crate::Context::recorded), so that a replay does not need the file.
     FileDropped(String),
+    /// The keys, text, pointer and touches that follow are this window's. This only changes
+    /// [`Timed::window`](super::Timed::window), and is not listed among the events.
+    FromWindow(WindowId),
+    /// A window other than the main one opened, or its size or scale changed.
+    WindowResized(WindowId, Viewport),
+    /// The player asked to close a window other than the main one. Unless the game claims this, it
+    /// closes.
+    WindowCloseRequested(WindowId),
+    /// A physical pixel is this many of the game's units. This only changes
+    /// [`Input::canvas_motion`](super::Input::canvas_motion) in a relative mouse mode, and is not
+    /// listed among the events.
+    CanvasScale(Vec2),
 }
 
 impl Event {
@@ -88,6 +100,7 @@ impl Event {
                 position.window.is_finite() && position.canvas.is_finite()
             }
             Self::MouseMotion(amount)
+            | Self::CanvasScale(amount)
             | Self::Wheel(Scroll::Notches(amount) | Scroll::Pixels(amount)) => amount.is_finite(),
             Self::PadMoved(.., value) => value.is_finite(),
             Self::Text(character) => !character.is_control(),
@@ -109,6 +122,10 @@ impl Event {
             | Self::Resized(_)
             | Self::Fullscreen(_)
             | Self::CloseRequested
+            | Self::FromWindow(_)
+            | Self::WindowResized(..)
+            | Self::WindowCloseRequested(_)
+            | Self::CanvasScale(_)
             | Self::MouseWarped(_)
             | Self::Preedit(_)
             | Self::Label(..)
@@ -166,6 +183,8 @@ impl Event {
                 *phase == TouchPhase::Moved && touch.id == other.id
             }
             (Self::Label(key, _), Self::Label(other, _)) => key == other,
+            (Self::WindowResized(window, _), Self::WindowResized(other, _)) => window == other,
+            (Self::FromWindow(_), _) => false,
             (Self::PadConnected(pad), Self::PadConnected(other))
             | (Self::PadDisconnected(pad), Self::PadDisconnected(other)) => pad == other,
             (Self::Pressed(_) | Self::Held(_) | Self::Released(_) | Self::FileDropped(_), _) => {
@@ -180,6 +199,11 @@ impl Event {
         match (self, next) {
             (Self::MouseMoved(position), Self::MouseMoved(later)) => *position = *later,
             (Self::Resized(viewport), Self::Resized(later)) => *viewport = *later,
+            (Self::WindowResized(window, viewport), Self::WindowResized(other, later))
+                if window == other =>
+            {
+                *viewport = *later
+            }
             (Self::MouseMotion(sum), Self::MouseMotion(more)) => *sum += *more,
             (Self::Touch(TouchPhase::Moved, touch), Self::Touch(TouchPhase::Moved, later))
                 if touch.id == later.id =>
@@ -190,6 +214,17 @@ impl Event {
         }
         true
     }
+}
+
+/// Which of a game's windows. The game chooses the numbers.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct WindowId(pub u8);
+
+impl WindowId {
+    /// The window that a game starts with, and ends with.
+    pub const MAIN: Self = Self(0);
 }
 
 /// A place in the window, in two units.

@@ -3,6 +3,7 @@
 //! After this, presses and releases of a button alternate, touches begin before they move, and
 //! losing focus or a gamepad lets go of all that it held.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -10,7 +11,7 @@ use super::pad::{Axes, is_pushed};
 use super::state::State;
 use super::{
     Button, Event, Input, MouseButton, Pad, PadAxis, PadButton, Position, Preedit, TouchPhase,
-    Vec2, Viewport,
+    Vec2, Viewport, WindowId,
 };
 use crate::time::RealInstant;
 
@@ -23,6 +24,7 @@ const CLICK_DISTANCE: f32 = 4.0;
 #[derive(Clone, Copy, Debug)]
 struct Click {
     button: MouseButton,
+    window: WindowId,
     at: RealInstant,
     position: Vec2,
     count: u8,
@@ -38,6 +40,8 @@ pub(crate) struct Feed {
     pad_buttons: Vec<Button>,
     hidden: bool,
     click: Option<Click>,
+    /// The sizes of all the windows.
+    viewports: BTreeMap<WindowId, Viewport>,
 }
 
 impl Feed {
@@ -54,7 +58,7 @@ impl Feed {
     }
 
     pub fn pointer(&self) -> Option<Position> {
-        self.state.pointer
+        self.state.pointer_in(WindowId::MAIN)
     }
 
     pub fn viewport(&self) -> Option<Viewport> {
@@ -125,6 +129,14 @@ impl Feed {
                 self.hidden = !visible;
                 emit(event);
             }
+            Event::Resized(viewport) => {
+                self.viewports.insert(WindowId::MAIN, viewport);
+                self.apply_and_emit(event, emit);
+            }
+            Event::WindowResized(window, viewport) => {
+                self.viewports.insert(window, viewport);
+                emit(event);
+            }
             _ => self.apply_and_emit(event, emit),
         }
     }
@@ -189,6 +201,8 @@ impl Feed {
             Event::Label(key, label) => state.label(*key) != *label,
             Event::Focused(focused) => *focused != self.is_focused(),
             Event::Visible(visible) => *visible != self.is_visible(),
+            Event::FromWindow(window) => *window != state.window,
+            Event::CanvasScale(scale) => state.canvas_scale != Some(*scale),
             // Clicks are counted here, so that all hosts agree.
             Event::MultiClick(..) => false,
             // An unchanged state is still passed on: it tells the game that its request was refused.
@@ -196,6 +210,8 @@ impl Feed {
             Event::Released(_)
             | Event::Resized(_)
             | Event::CloseRequested
+            | Event::WindowResized(..)
+            | Event::WindowCloseRequested(_)
             | Event::FileDropped(_)
             | Event::MouseMoved(_)
             | Event::MouseWarped(_)
@@ -260,20 +276,20 @@ impl Feed {
         let max_distance =
             CLICK_DISTANCE * self.state.viewport.map_or(1.0, |viewport| viewport.scale);
         let continues = |last: &Click| {
-            last.button == button
+            (last.button, last.window) == (button, self.state.window)
                 && at - last.at <= CLICK_TIME
                 && (position - last.position).length() <= max_distance
         };
         let count = self.click.filter(continues).map_or(1, |last| last.count.saturating_add(1));
-        self.click = Some(Click { button, at, position, count });
+        self.click = Some(Click { button, window: self.state.window, at, position, count });
         count
     }
 
     fn is_outside(&self, pointer: Position) -> bool {
         let Vec2 { x, y } = pointer.window;
         let is_within = |at: f32, side: u32| (0.0..side as f32).contains(&at);
-        self.state
-            .viewport
+        self.viewports
+            .get(&self.state.pointer_window)
             .is_some_and(|size| !is_within(x, size.width) || !is_within(y, size.height))
     }
 }

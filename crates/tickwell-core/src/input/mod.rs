@@ -19,7 +19,7 @@ pub(crate) use actions::us_place;
 pub use actions::{Actions, Binding, Bindings, Capture, Conflict, Control, Direction};
 pub use backlog::Backlog;
 pub use button::{Button, MouseButton};
-pub use event::{Event, Position, Preedit, Scroll, Touch, TouchPhase, Viewport};
+pub use event::{Event, Position, Preedit, Scroll, Touch, TouchPhase, Viewport, WindowId};
 pub(crate) use feed::Feed;
 pub use key::Key;
 pub use keyboard::{Label, Modifiers};

@@ -216,6 +216,14 @@ impl TickQueue {
                 continue;
             }
             self.compacted.push(event);
+            // A change of window with no event after it is not needed.
+            self.compacted.dedup_by(|later, earlier| match (later, earlier) {
+                (Event::FromWindow(later), Event::FromWindow(earlier)) => {
+                    *earlier = *later;
+                    true
+                }
+                _ => false,
+            });
         }
     }
 }

@@ -5,12 +5,19 @@ use alloc::vec::Vec;
 
 use super::notches::Notches;
 use super::pad::Axes;
-use super::{Button, Event, Key, Label, Pad, Position, Preedit, Touch, TouchPhase, Viewport};
+use super::{
+    Button, Event, Key, Label, Pad, Position, Preedit, Touch, TouchPhase, Vec2, Viewport, WindowId,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct State {
     pub held: Vec<Button>,
     pub pointer: Option<Position>,
+    /// The window that `pointer` is a place in.
+    pub pointer_window: WindowId,
+    /// The window that events now come from.
+    pub window: WindowId,
+    pub canvas_scale: Option<Vec2>,
     pub touches: Vec<Touch>,
     pub pads: Vec<Pad>,
     pub axes: Axes,
@@ -32,6 +39,7 @@ impl State {
             Event::Released(button) => self.held.contains(&button),
             Event::MultiClick(button, _) => self.held.contains(&button.into()),
             Event::Touch(phase, touch) => has_touch(touch.id) != (phase == TouchPhase::Started),
+            Event::MouseExited => self.pointer.is_none() || self.pointer_window == self.window,
             _ => true,
         }
     }
@@ -42,8 +50,11 @@ impl State {
             Event::Pressed(button) | Event::Held(button) => self.held.push(button),
             Event::Released(button) => self.held.retain(|held| *held != button),
             Event::MouseMoved(position) | Event::MouseWarped(position) => {
-                self.pointer = Some(position)
+                self.pointer = Some(position);
+                self.pointer_window = self.window;
             }
+            Event::FromWindow(window) => self.window = window,
+            Event::CanvasScale(scale) => self.canvas_scale = Some(scale),
             Event::MouseExited => self.pointer = None,
             Event::Touch(TouchPhase::Started, touch) => self.touches.push(touch),
             Event::Touch(TouchPhase::Moved, touch) => {
@@ -84,9 +95,16 @@ impl State {
         let keys = self.labels.keys().chain(other.labels.keys());
         let relabelled = keys.filter(|key| self.label(**key) != other.label(**key));
         events.extend(relabelled.map(|key| Event::Label(*key, other.label(*key))));
-        if self.pointer != other.pointer {
+        let mut window = self.window;
+        let mut go_to =
+            |to| (core::mem::replace(&mut window, to) != to).then_some(Event::FromWindow(to));
+        if self.pointer != other.pointer_in(self.pointer_window) || self.pointer != other.pointer {
+            events.extend(go_to(other.pointer.map_or(self, |_| other).pointer_window));
             events.push(other.pointer.map_or(Event::MouseExited, Event::MouseWarped));
         }
+        events.extend(go_to(other.window));
+        let rescaled = other.canvas_scale.filter(|it| self.canvas_scale != Some(*it));
+        events.extend(rescaled.map(Event::CanvasScale));
         events.extend(other.viewport.filter(|it| self.viewport != Some(*it)).map(Event::Resized));
         if self.text_entry != other.text_entry {
             events.push(Event::TextEntry(other.text_entry));
@@ -103,6 +121,9 @@ impl State {
         let Self {
             held,
             pointer,
+            pointer_window,
+            window,
+            canvas_scale,
             touches,
             pads,
             axes,
@@ -123,10 +144,17 @@ impl State {
             self.labels.clone_from(labels);
         }
         self.pointer = *pointer;
+        self.pointer_window = *pointer_window;
+        self.window = *window;
+        self.canvas_scale = *canvas_scale;
         self.notches = *notches;
         self.viewport = *viewport;
         self.unfocused = *unfocused;
         self.text_entry = *text_entry;
+    }
+
+    pub fn pointer_in(&self, window: WindowId) -> Option<Position> {
+        self.pointer.filter(|_| self.pointer_window == window)
     }
 
     pub fn label(&self, key: Key) -> Label {

@@ -72,6 +72,10 @@ pub struct Report {
     pub below_minimum: bool,
     /// Whether [look-ahead](crate::Context::set_look_ahead) is off for now, because it made frames late.
     pub look_ahead_too_costly: bool,
+    /// How often the sound card has found the [audio queue](crate::host::Loop::audio) empty in play.
+    pub audio_underruns: u64,
+    /// Whether that card has taken nothing for a second or more. The game goes on without it.
+    pub audio_stopped: bool,
     pub(crate) accounts: Accounts,
     recent: VecDeque<FrameReport>,
 }
@@ -135,6 +139,12 @@ impl fmt::Display for Report {
         }
         if self.look_ahead_too_costly {
             write!(f, "\nLook-ahead is off: copying the game and ticking it made frames late")?;
+        }
+        if self.audio_underruns > 0 {
+            write!(f, "\nTimes that the sound ran out: {}", self.audio_underruns)?;
+        }
+        if self.audio_stopped {
+            write!(f, "\nThe sound device has stopped taking samples")?;
         }
         let blamed = self.accounts().iter().filter(|account| account.overruns > 0);
         if let Some(worst) = blamed.max_by_key(|account| account.overruns) {

@@ -140,7 +140,7 @@ impl<G: Game> World<G> {
         state.enter(Phase::Claim { at: game_time }, now);
         let was_typing = state.wishes.text_entry;
         let messages = state.messages.len();
-        let claimed = self.game.claim(event, &mut self.cx);
+        let claimed = self.game.claim_with_input(event, &self.input.frame, &mut self.cx);
         if let Some(shift) = self.follow_jump() {
             game_time_in_play = game_time_in_play.map(|at| shift.apply(at));
         }
@@ -154,7 +154,8 @@ impl<G: Game> World<G> {
             self.input.posting_presses.extend(first_press([event]).zip(game_time_in_play));
         }
         match event {
-            Event::CloseRequested if claimed => {}
+            Event::CloseRequested | Event::WindowCloseRequested(_) if claimed => {}
+            Event::WindowCloseRequested(window) => self.cx.set_window_open(*window, false),
             Event::CloseRequested => state.end(Lifecycle::Closing),
             _ => self.input.route(event, claimed, at, game_time_in_play, state.rules),
         }

@@ -29,6 +29,13 @@ pub trait Game: Sized + 'static {
         false
     }
 
+    /// Implement this in place of [`claim`](Self::claim) to ask about the input as it is just after
+    /// the event: where the [pointer](Input::pointer) is, which [window](Input::window) the event
+    /// is from, or which [chord](crate::Bindings::chord_pressed_by) it completes.
+    fn claim_with_input(&mut self, event: &Event, input: &Input, cx: &mut Context<Self>) -> bool {
+        self.claim(event, cx)
+    }
+
     /// Runs before each tick and its timers, while the game is between two states: the place to
     /// [save](Context::make_save), load, take [snapshots](Context::snapshot) and
     /// [rewind](crate::History). `input` is the coming tick's.

@@ -46,6 +46,7 @@ impl<G: Game> World<G> {
         let is_held_up = state.stands_still() || state.wishes.text_entry || state.has_ended();
         let is_quiet = !is_amid_ticks
             && !is_held_up
+            && state.wishes.windows.is_empty()
             && state.messages.len() == state.messages.to_saved().len()
             && cx.scheduler.is_settled()
             && input.is_settled();
@@ -106,6 +107,7 @@ impl<G: Game> World<G> {
         state.load = it.load;
         state.lock_ratio = it.lock_ratio;
         state.wishes.text_entry = false;
+        state.wishes.windows.clear();
         state.wishes.follow_fullscreen(it.is_fullscreen);
         self.input = InputViews::new(self.input.delivery);
         [self.input.frame, self.input.unclaimed, self.input.tick] = it.views.map(Input::from_saved);

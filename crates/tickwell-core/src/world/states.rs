@@ -146,7 +146,7 @@ impl<S> States<S> {
     /// Offers an event to each state from the top down, and returns whether it was taken.
     ///
     /// `offer` may change the stack. The event then counts as taken, so no state sees the very press
-    /// that opened or uncovered it. A request to close the window is not offered, so that a menu
+    /// that opened or uncovered it. A request to close a window is not offered, so that a menu
     /// which takes everything does not refuse it.
     pub fn route<G>(
         game: &mut G,
@@ -159,7 +159,8 @@ impl<S> States<S> {
     {
         let top = states(game).group();
         let depth = states(game).layers.len();
-        for place in (0..depth).rev().filter(|_| *event != Event::CloseRequested) {
+        let closes = matches!(event, Event::CloseRequested | Event::WindowCloseRequested(_));
+        for place in (0..depth).rev().filter(|_| !closes) {
             match offer(game, states(game).layers[place].state.clone()) {
                 _ if states(game).group() != top => return true,
                 Flow::Take => return true,

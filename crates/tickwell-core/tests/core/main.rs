@@ -2,9 +2,12 @@
 
 mod actions;
 mod allocation;
+mod audio;
+mod blending;
 mod budget;
 mod busy_game;
 mod check;
+mod claiming;
 mod clipboard;
 mod conveniences;
 mod display;
@@ -54,3 +57,4 @@ mod tick_sync;
 mod time;
 mod timers;
 mod timestamps;
+mod windows;

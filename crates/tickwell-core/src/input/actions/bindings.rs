@@ -1,9 +1,10 @@
 //! Which controls trigger which of a game's actions.
 
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
-use super::Binding;
-use crate::input::Event;
+use super::{Binding, Control};
+use crate::input::{Button, Event, Input};
 
 /// The bindings of each action, where `A` is usually the game's own enum.
 ///
@@ -84,6 +85,27 @@ impl<A: Clone + PartialEq> Bindings<A> {
         self.iter()
             .find(|(_, list)| list.iter().any(|it| it.on_us_keyboard() == button.into()))
             .map(|(action, _)| action.clone())
+    }
+
+    /// As [`pressed_by`](Self::pressed_by), with chords, and with letters in the player's layout.
+    /// The binding that needs the most held wins, so Ctrl+S is not also S.
+    ///
+    /// `input` is that of [`claim_with_input`](crate::Game::claim_with_input).
+    pub fn chord_pressed_by(&self, event: &Event, input: &Input) -> Option<A> {
+        let Event::Pressed(button) = *event else { return None };
+        let earlier = input.all_held().strip_suffix(&[button]).unwrap_or(input.all_held());
+        let modifiers = input.state().modifiers(earlier);
+        let is_of_other_pad = |held: Button| matches!((held, button), (Button::Pad(one, _), Button::Pad(other, _)) if one != other);
+        let is_held = |with: Control| {
+            earlier.iter().any(|&it| with.is_pressed_by(it.into(), input) && !is_of_other_pad(it))
+        };
+        let all = self.iter().flat_map(|(action, list)| list.iter().map(move |it| (action, it)));
+        let met = all.filter(|(_, it)| {
+            it.control.is_pressed_by(button.into(), input)
+                && modifiers.contain(it.modifiers)
+                && it.holding.is_none_or(is_held)
+        });
+        met.min_by_key(|(_, it)| Reverse(it.required_holds())).map(|(action, _)| action.clone())
     }
 
     /// Each pair of actions that share a binding. They are allowed, and both actions then fire.

@@ -39,6 +39,7 @@ impl Input {
         self.unlisted_moves.clear();
         self.text.clear();
         self.motion = Vec2::ZERO;
+        self.canvas_motion = Vec2::ZERO;
         self.wheel = Vec2::ZERO;
         self.wheel_pixels = Vec2::ZERO;
         self.notches = [0; 2];
@@ -52,10 +53,15 @@ impl Input {
         }
         match event {
             Event::MouseMoved(to) => {
-                self.motion +=
-                    self.state.pointer.map_or(Vec2::ZERO, |from| to.window - from.window);
+                let from = self.state.pointer_in(self.state.window).unwrap_or(to);
+                self.motion += to.window - from.window;
+                self.canvas_motion += to.canvas - from.canvas;
             }
-            Event::MouseMotion(by) => self.motion += by,
+            Event::MouseMotion(by) => {
+                let scale = self.state.canvas_scale.unwrap_or(Vec2::new(1.0, 1.0));
+                self.motion += by;
+                self.canvas_motion += Vec2::new(by.x * scale.x, by.y * scale.y);
+            }
             Event::Wheel(Scroll::Notches(turn)) => {
                 self.wheel += turn;
                 let whole = self.state.notches.add(turn);
@@ -63,7 +69,9 @@ impl Input {
             }
             Event::Wheel(Scroll::Pixels(distance)) => self.wheel_pixels += distance,
             Event::Text(character) => self.text.push(character),
-            Event::Label(..) => return self.state.apply(&event),
+            Event::Label(..) | Event::FromWindow(_) | Event::CanvasScale(_) => {
+                return self.state.apply(&event);
+            }
             // Text entry that was switched and switched back during a pause is not listed, but it
             // still clears the preedit text.
             Event::TextEntry(on) if on == self.state.text_entry => return self.state.apply(&event),
@@ -71,8 +79,9 @@ impl Input {
         }
         self.state.apply(&event);
         let earliest = self.events.last().map_or(Duration::ZERO, |last| last.at);
-        let timed =
-            Timed { event, at: at.min(self.span).max(earliest), pointer: self.state.pointer };
+        let window = self.state.window;
+        let pointer = self.state.pointer_in(window);
+        let timed = Timed { event, at: at.min(self.span).max(earliest), pointer, window };
         if !self.merge(&timed) {
             self.events.push(timed);
         }
@@ -134,6 +143,7 @@ impl Input {
         self.state.copy_from(&later.state);
         self.span += later.span;
         self.motion += later.motion;
+        self.canvas_motion += later.canvas_motion;
         self.wheel += later.wheel;
         self.wheel_pixels += later.wheel_pixels;
         self.add_notches(later.notches);
@@ -142,7 +152,7 @@ impl Input {
 
     fn merge(&mut self, timed: &Timed) -> bool {
         let Some(last) = self.events.last_mut() else { return false };
-        let merged = last.event.merge(&timed.event);
+        let merged = last.window == timed.window && last.event.merge(&timed.event);
         if merged {
             last.at = timed.at;
             last.pointer = timed.pointer;

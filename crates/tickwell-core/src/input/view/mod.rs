@@ -10,7 +10,7 @@ pub(crate) use self::filling::SavedInput;
 use super::state::State;
 use super::{
     Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, Position, Preedit,
-    Stick, Touch, Vec2, Viewport,
+    Stick, Touch, Vec2, Viewport, WindowId,
 };
 
 /// An event, with its moment and where the pointer was.
@@ -23,6 +23,9 @@ pub struct Timed {
     pub at: Duration,
     /// Where the pointer was just then: for a click, the place that was clicked.
     pub pointer: Option<Position>,
+    /// The window that it came from, and that `pointer` is a place in. For a gamepad's event, that of
+    /// the event before.
+    pub window: WindowId,
 }
 
 /// A move of an axis that is not listed, because it was claimed or made during a pause.
@@ -58,6 +61,7 @@ pub struct Input {
     unlisted_moves: Vec<UnlistedAxisMove>,
     text: String,
     motion: Vec2,
+    canvas_motion: Vec2,
     wheel: Vec2,
     wheel_pixels: Vec2,
     notches: [i32; 2],
@@ -186,14 +190,30 @@ impl Input {
         &self.events
     }
 
-    /// Where the pointer is, unless it is outside the window.
+    /// Where the pointer is, unless it is outside the main window.
     pub fn pointer(&self) -> Option<Position> {
-        self.state.pointer
+        self.pointer_in(WindowId::MAIN)
+    }
+
+    /// Where the pointer is, if it is in this one of the game's windows.
+    pub fn pointer_in(&self, window: WindowId) -> Option<Position> {
+        self.state.pointer_in(window)
+    }
+
+    /// The window that the latest event came from.
+    pub fn window(&self) -> WindowId {
+        self.state.window
     }
 
     /// How far the mouse moved: in physical pixels, or in its own counts in the raw mode.
     pub fn motion(&self) -> Vec2 {
         self.motion
+    }
+
+    /// How far the mouse moved, in the units that the game draws in. In the raw mode a count is
+    /// taken for a physical pixel.
+    pub fn canvas_motion(&self) -> Vec2 {
+        self.canvas_motion
     }
 
     /// How far the wheel turned, in notches and exact fractions of them.

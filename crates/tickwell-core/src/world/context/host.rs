@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::{Context, MouseMode, Rumble};
-use crate::input::{Pad, Vec2};
+use crate::input::{Pad, Vec2, WindowId};
 
 /// Requests to the host.
 impl<G> Context<G> {
@@ -58,6 +58,22 @@ impl<G> Context<G> {
     /// Whether the window really fills the screen. The player can change that too.
     pub fn is_fullscreen(&self) -> bool {
         self.state.wishes.got_fullscreen
+    }
+
+    /// Opens or closes one of the windows that the host has besides the main one, after this frame.
+    /// The player can [close](crate::Event::WindowCloseRequested) it too.
+    ///
+    /// Moving between the game's windows is no loss of focus, and keys count in all of them.
+    pub fn set_window_open(&mut self, window: WindowId, open: bool) {
+        if open != self.is_window_open(window) && window != WindowId::MAIN {
+            let windows = &mut self.state.wishes.windows;
+            if open { windows.push(window) } else { windows.retain(|it| *it != window) }
+        }
+    }
+
+    /// Whether the game has a window open. The main one always is.
+    pub fn is_window_open(&self, window: WindowId) -> bool {
+        window == WindowId::MAIN || self.state.wishes.windows.contains(&window)
     }
 
     /// Makes a gamepad vibrate, in place of what it was doing. One that cannot does nothing.

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use crate::input::{Pad, Vec2};
+use crate::input::{Pad, Vec2, WindowId};
 
 /// The game's requests to its host: text entry, the clipboard, the mouse, the screen and rumble.
 ///
@@ -31,6 +31,8 @@ pub struct Wishes {
     pub copied_text: Option<String>,
     /// Whether the screen saver may come on in play too.
     pub allows_screen_saver: bool,
+    /// The windows that are open besides the main one. A replay opens them too.
+    pub(crate) windows: Vec<WindowId>,
     /// The host's latest answer.
     pub(super) got_fullscreen: bool,
 }
@@ -46,6 +48,7 @@ impl Wishes {
         hides_cursor: false,
         copied_text: None,
         allows_screen_saver: false,
+        windows: Vec::new(),
         got_fullscreen: false,
     };
 

@@ -1,0 +1,109 @@
+//! Holds an audio queue at its level.
+//!
+//! A small error is steered away, by a controller with a proportional and an integral part. A large
+//! one, as after a stall, is put right at once: the card waits, or the oldest samples are skipped.
+
+use core::time::Duration;
+
+use super::queue::LONGEST_DELAY;
+use super::{AudioQueue, AudioSync};
+use crate::stats::Report;
+
+/// In seconds. The card takes whole buffers, so single readings of the level are coarse.
+const SMOOTHING: f64 = 0.2;
+/// The share of the error that is made up in a second.
+const PROPORTIONAL_GAIN: f64 = 1.0;
+/// A quarter of the square of the gain above is the most that does not overshoot.
+const INTEGRAL_GAIN: f64 = 0.25;
+/// How far a card's clock may be off.
+const MAX_DRIFT: f64 = 0.01;
+/// A third of a semitone.
+const MAX_CORRECTION: f64 = 0.02;
+/// A card that has asked for nothing during this much of running frames has stopped.
+const STOPPED_AFTER: Duration = Duration::from_secs(1);
+
+/// How the game has been making sound in a frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Production {
+    /// Game time for each second of real time.
+    pub speed: f64,
+    /// The real time that has passed since the last tick, whose sound is still to come.
+    pub owed: Duration,
+    /// The longest that the card may have to wait for more: a frame and a tick.
+    pub longest_gap: Duration,
+    /// Whether game time can be steered.
+    pub may_nudge: bool,
+}
+
+pub(crate) struct LevelKeeper {
+    queue: AudioQueue,
+    sync: AudioSync,
+    /// How many seconds the level has lately been too low.
+    error: f64,
+    /// How much faster the card runs than the loop's clock, as learnt so far.
+    drift: f64,
+    fills: u32,
+    since_fill: Duration,
+}
+
+impl LevelKeeper {
+    pub fn new(queue: AudioQueue, sync: AudioSync) -> Self {
+        Self {
+            fills: queue.fills(),
+            queue,
+            sync,
+            error: 0.0,
+            drift: 0.0,
+            since_fill: Duration::ZERO,
+        }
+    }
+
+    /// After a frame that stood for `span` of real time. There is no `production` while the game stands
+    /// still. Returns the nanoseconds that game time should gain in the next frame, if it is steered.
+    pub fn update(
+        &mut self,
+        production: Option<Production>,
+        span: Duration,
+        report: &mut Report,
+    ) -> Option<i64> {
+        self.watch_card(span, report);
+        let Some(production) = production else {
+            self.queue.set_playing(false);
+            return None;
+        };
+        let correction = self.correction(production, span.as_secs_f64());
+        let nudges = self.sync == AudioSync::FollowCard && production.may_nudge;
+        self.queue.set_ratio(if nudges { 1.0 } else { 1.0 + correction } / production.speed);
+        nudges.then_some((correction * span.as_secs_f64() * 1e9) as i64)
+    }
+
+    fn watch_card(&mut self, span: Duration, report: &mut Report) {
+        let fills = self.queue.fills();
+        let has_asked = core::mem::replace(&mut self.fills, fills) != fills;
+        self.since_fill = if has_asked { Duration::ZERO } else { self.since_fill + span };
+        report.audio_stopped = self.since_fill >= STOPPED_AFTER;
+        report.audio_underruns = self.queue.underruns().into();
+    }
+
+    /// The share by which more sound is needed than the game's own time gives.
+    fn correction(&mut self, production: Production, seconds: f64) -> f64 {
+        let buffer = self.queue.card_buffer();
+        let delay = self.queue.delay().max(production.longest_gap + buffer * 2).min(LONGEST_DELAY);
+        let wanted = delay.saturating_sub(production.owed);
+        let level = self.queue.level();
+        let is_playing = self.queue.is_playing();
+        if !is_playing || level > wanted + buffer + production.longest_gap / 2 {
+            if level >= wanted {
+                self.queue.skip_to(wanted);
+                self.queue.set_playing(true);
+            }
+            self.error = 0.0;
+        } else if self.since_fill <= buffer * 2 {
+            let error = wanted.as_secs_f64() - level.as_secs_f64();
+            self.error += (error - self.error) * (seconds / SMOOTHING).min(1.0);
+            self.drift += self.error * INTEGRAL_GAIN * seconds;
+            self.drift = self.drift.clamp(-MAX_DRIFT, MAX_DRIFT);
+        }
+        (self.drift + self.error * PROPORTIONAL_GAIN).clamp(-MAX_CORRECTION, MAX_CORRECTION)
+    }
+}

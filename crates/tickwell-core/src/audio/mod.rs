@@ -1,0 +1,19 @@
+//! Sound on its way from a game's ticks to a sound card, whose clock is never quite the game's.
+
+mod keeper;
+mod queue;
+
+pub(crate) use keeper::{LevelKeeper, Production};
+pub use queue::AudioQueue;
+
+/// Which gives way, the game or its sound, where their clocks differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AudioSync {
+    /// Ticks follow the sound card, so the sound is never resampled at normal speed. Now and then a
+    /// picture is shown twice, or not at all.
+    FollowCard,
+    /// Ticks are [locked](crate::TickSync::Locked) to a display that is within 0.5% of their rate, and
+    /// the game stretches its sound by [`AudioQueue::ratio`].
+    Resample,
+}
