@@ -15,6 +15,7 @@ mod rewind;
 mod scripts;
 mod search;
 mod soak;
+mod sprites;
 mod timers;
 mod window;
 
@@ -53,6 +54,8 @@ enum Bench {
     Frame,
     /// What a snapshot costs, and what a hundred thousand scripts add to a tick
     Scripts,
+    /// What a thousand turned sprites cost on the canvas, and in tiny-skia
+    Sprites,
     /// How the scheduler's time grows from a thousand tasks to ten thousand
     Growth,
     /// How well an overloaded frame sheds work, and how well spare time is used
@@ -85,6 +88,7 @@ fn main() -> ExitCode {
         Bench::Timers => timers::run(),
         Bench::Frame => frame::run(),
         Bench::Scripts => scripts::run(),
+        Bench::Sprites => sprites::run(),
         Bench::Growth => growth::run(),
         Bench::Budget => budget::run(),
         Bench::Priorities => priorities::run(),

@@ -20,7 +20,7 @@ const DUNGEON_KEYS: [Key; 6] =
 pub fn run() -> Result<Vec<Row>, Failure> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
-    let mut rows = Vec::new();
+    let mut rows = vec![shrink_long_crash(folder)?];
     {
         use dungeon::Planted::*;
         for (case, planted) in [
@@ -55,7 +55,6 @@ pub fn run() -> Result<Vec<Row>, Failure> {
             rows.extend(compare(case, search, Bakery::progress, plain));
         }
     }
-    rows.push(shrink_long_crash(folder)?);
     Ok(rows)
 }
 
@@ -102,7 +101,8 @@ fn row(case: &str, subject: &'static str, found: Option<Found>) -> Row {
 
 /// A player wanders for ten minutes without shooting, and then shoots as well until the game crashes.
 fn shrink_long_crash(folder: &Path) -> Result<Row, Failure> {
-    let mut play = Harness::new(Dungeon::new(dungeon::Planted::StaleTimer));
+    // This bug needs a loss of focus, so here the recording is made to its end.
+    let mut play = Harness::new(Dungeon::new(dungeon::Planted::FocusWhileCharging));
     let mut random = Random::new(1);
     for (keys, ticks) in [(&DUNGEON_KEYS[..4], 36_000), (&DUNGEON_KEYS[..], 43_200)] {
         while play.ticks() < ticks {

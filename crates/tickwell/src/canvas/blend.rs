@@ -45,6 +45,32 @@ pub(super) fn mix_rows(out: &mut [u32], a: &[u32], weight_a: u32, b: &[u32], wei
     }
 }
 
+/// A weight for each byte of a paint. None is above that of the alpha, so paints stay premultiplied.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Tint([u16; 4]);
+
+impl Tint {
+    pub const NONE: Self = Self([FULL as u16; 4]);
+    pub const INVISIBLE: Self = Self([0; 4]);
+
+    pub fn new(color: super::Color, opacity: f32) -> Self {
+        let opacity = f64::from(opacity.clamp(0.0, 1.0));
+        let bytes = color.premultiplied().to_ne_bytes();
+        Self(bytes.map(|byte| weight(f64::from(byte) / 255.0 * opacity) as u16))
+    }
+
+    #[inline]
+    pub fn apply(self, paints: &mut [u32]) {
+        if self != Self::NONE {
+            for paint in paints {
+                let bytes = paint.to_ne_bytes();
+                let weigh = |i: usize| ((u16::from(bytes[i]) * self.0[i]) >> 8) as u8;
+                *paint = u32::from_ne_bytes(std::array::from_fn(weigh));
+            }
+        }
+    }
+}
+
 /// Blends `paint` over `pixel`. No channel can overflow into the next: a premultiplied channel is at
 /// most its alpha, and at most 255 - alpha of the pixel is kept.
 #[inline(always)]

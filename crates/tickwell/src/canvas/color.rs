@@ -61,6 +61,12 @@ impl Color {
     }
 }
 
+impl tickwell_core::Blend for Color {
+    fn blend(self, to: Self, amount: f32) -> Self {
+        self.mix(to, amount)
+    }
+}
+
 const fn between(from: u8, to: u8, amount: f32) -> u8 {
     let amount = if amount.is_nan() { 0.0 } else { amount.clamp(0.0, 1.0) };
     (from as f32 + (to as f32 - from as f32) * amount + 0.5) as u8

@@ -68,7 +68,11 @@ mod tests {
             (ColorType::Rgba, BitDepth::Eight, &[0, 255, 0, 0x80], 0x8000_8000),
         ] {
             assert_eq!(
-                Sprite::from_png(&encode(1, color, depth, samples)).unwrap().row(0),
+                Sprite::from_png(&encode(1, color, depth, samples))
+                    .unwrap()
+                    .part([0, 0, u32::MAX, 1])
+                    .unwrap()
+                    .row(0),
                 [texel],
                 "{color:?}"
             );

@@ -1,15 +1,19 @@
 //! The built-in 2-D target: a software canvas that is enough for small games.
 
 mod blend;
+mod camera;
 mod color;
 #[cfg(feature = "png")]
 mod decode;
 mod font;
+mod frame_buffer;
 mod glyphs;
 mod overlay;
+mod rotation;
 mod sampler;
 mod shapes;
 mod sprite;
+mod sprite_style;
 mod surface;
 mod target;
 #[cfg(test)]
@@ -17,10 +21,12 @@ mod tests;
 mod text;
 mod view;
 
+pub use camera::Camera;
 pub use color::Color;
 pub use font::{Font, FontError};
 pub(crate) use overlay::Overlay;
-pub use sprite::{Sprite, SpriteError, SpriteStyle};
+pub use sprite::{Sprite, SpriteError};
+pub use sprite_style::SpriteStyle;
 pub use target::Canvas;
 pub use text::{Align, TextStyle};
 pub use view::Placement;

@@ -1,12 +1,13 @@
-//! Draws sprites at any scale. Each pixel takes the average of the texels under it, by area, so enlarged
+//! Draws upright sprites at any scale. Each pixel takes the average of the texels under it, by area, so enlarged
 //! pixel art is blended only where a texel's edge crosses a pixel, and a reduced picture does not sparkle.
 
 use std::ops::Range;
 
-use super::blend::{self, FULL};
+use super::SpriteStyle;
+use super::blend::{self, FULL, Tint};
+use super::sprite::Texels;
 use super::surface::Surface;
 use super::view::Rect;
-use super::{Sprite, SpriteStyle};
 
 /// A texel's share in a pixel, along one axis.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,17 +59,27 @@ pub(super) struct Sampler {
 }
 
 impl Sampler {
-    pub fn draw(&mut self, surface: &mut Surface, sprite: &Sprite, rect: Rect, style: SpriteStyle) {
-        let opacity = blend::weight(style.opacity.into());
-        let Some((columns, rows)) = surface.touched(rect).filter(|_| opacity > 0) else { return };
-        let (width, height) = (sprite.width() as usize, sprite.height() as usize);
+    pub fn draw(
+        &mut self,
+        surface: &mut Surface,
+        sprite: Texels<'_>,
+        rect: Rect,
+        style: SpriteStyle,
+    ) {
+        let tint = Tint::new(style.tint, style.opacity);
+        let Some((columns, rows)) = surface.touched(rect).filter(|_| tint != Tint::INVISIBLE)
+        else {
+            return;
+        };
+        let (width, height) = (sprite.width, sprite.height);
 
         let one_to_one = rect.width == width as f64 && rect.height == height as f64;
         if one_to_one
             && rect.x.fract() == 0.0
             && rect.y.fract() == 0.0
-            && opacity == FULL
+            && tint == Tint::NONE
             && !style.flip_x
+            && !style.flip_y
         {
             let left = (columns.start as f64 - rect.x) as usize;
             for y in rows {
@@ -80,6 +91,9 @@ impl Sampler {
 
         self.horizontal.measure(columns.clone(), rect.x, rect.width, width);
         self.vertical.measure(rows.clone(), rect.y, rect.height, height);
+        if style.flip_y {
+            self.vertical.taps.iter_mut().for_each(|tap| tap.texel = height - 1 - tap.texel);
+        }
         // Only the texels that show are mixed, so a long scrolling backdrop costs no more than its visible part.
         let mut visible = self.horizontal.taps[0].texel
             ..self.horizontal.taps[self.horizontal.taps.len() - 1].texel + 1;
@@ -103,11 +117,7 @@ impl Sampler {
                 } else {
                     stretch(&mut self.stretched, texels, &self.horizontal);
                 }
-                if opacity < FULL {
-                    self.stretched
-                        .iter_mut()
-                        .for_each(|paint| *paint = blend::weigh(*paint, opacity));
-                }
+                tint.apply(&mut self.stretched);
                 previous = taps;
             }
             blend::overlay(&mut surface.row(y)[columns.clone()], &self.stretched);
@@ -117,7 +127,7 @@ impl Sampler {
 
 fn mix_rows<'a>(
     mixed: &'a mut [u32],
-    sprite: &'a Sprite,
+    sprite: Texels<'a>,
     visible: Range<usize>,
     taps: &[Tap],
 ) -> &'a [u32] {

@@ -29,7 +29,7 @@ impl Shapes {
         width: f32,
         paint: u32,
     ) {
-        let [x0, y0, x1, y1] = ends.map(|units| view.pixels(units));
+        let ([x0, y0], [x1, y1]) = (view.point(ends[0], ends[1]), view.point(ends[2], ends[3]));
         let width = view.snap_size(view.pixels(width));
         let half = width / 2.0;
         let (dx, dy) = (x1 - x0, y1 - y0);
@@ -85,7 +85,7 @@ impl Shapes {
         let diameter = view.snap_size(view.pixels(radius) * 2.0);
         let radius = diameter / 2.0;
         let hole = border.map_or(0.0, |border| radius - view.snap_size(view.pixels(border)));
-        let [x, y] = [x, y].map(|units| view.snap_position(view.pixels(units) - radius));
+        let [x, y] = view.point(x, y).map(|pixels| view.snap_position(pixels - radius));
         if radius <= 0.0 || hole >= radius {
             return;
         }
@@ -137,7 +137,7 @@ impl Shapes {
     }
 
     pub fn polygon(&mut self, surface: &mut Surface, view: &View, corners: &[Vec2], paint: u32) {
-        let place = |at: &Vec2| [at.x, at.y].map(|units| view.snap_position(view.pixels(units)));
+        let place = |at: &Vec2| view.point(at.x, at.y).map(|pixels| view.snap_position(pixels));
         self.trace_outline(surface, corners.iter().map(place));
         self.fill_path(surface, FillRule::Winding, paint);
     }
@@ -194,13 +194,20 @@ impl Shapes {
         let [x, y, width, height] =
             [bounds.x() - 1.0, bounds.y() - 1.0, bounds.width() + 2.0, bounds.height() + 2.0]
                 .map(f64::from);
-        if let (Some(mask), Some((columns, rows))) =
-            (&mut self.mask, surface.touched(Rect { x, y, width, height }))
+        let bounds = Rect { x, y, width, height };
+        let whole = bounds.touches([0..surface.width, 0..surface.height]);
+        if let (Some(mask), Some(clipped), Some(whole)) =
+            (&mut self.mask, surface.touched(bounds), whole)
         {
             mask.fill_path(&path, rule, true, Transform::identity());
+            let (columns, rows) = clipped.clone();
             for y in rows {
                 let coverage = &mut mask.data_mut()[y * surface.width..][columns.clone()];
                 paint_and_clear(&mut surface.row(y)[columns.clone()], coverage, paint);
+            }
+            if clipped != whole {
+                let (columns, rows) = whole;
+                rows.for_each(|y| mask.data_mut()[y * surface.width..][columns.clone()].fill(0));
             }
         }
         self.path = path.clear();

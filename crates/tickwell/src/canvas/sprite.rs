@@ -80,9 +80,34 @@ impl Sprite {
         self.height
     }
 
+    /// The part of `[x, y, width, height]` that is inside the sprite, if any.
+    pub(super) fn part(&self, [x, y, width, height]: [u32; 4]) -> Option<Texels<'_>> {
+        let width = width.min(self.width.saturating_sub(x)) as usize;
+        let height = height.min(self.height.saturating_sub(y)) as usize;
+        let stride = self.width as usize;
+        (width > 0 && height > 0).then(|| Texels {
+            all: &self.texels[y as usize * stride + x as usize..],
+            stride,
+            width,
+            height,
+        })
+    }
+}
+
+/// A rectangle of a sprite's texels, which is not empty.
+#[derive(Clone, Copy)]
+pub(super) struct Texels<'a> {
+    /// From the top left one on.
+    pub all: &'a [u32],
+    pub stride: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl<'a> Texels<'a> {
     #[inline]
-    pub(super) fn row(&self, y: usize) -> &[u32] {
-        &self.texels[y * self.width as usize..][..self.width as usize]
+    pub fn row(&self, y: usize) -> &'a [u32] {
+        &self.all[y * self.stride..][..self.width]
     }
 }
 
@@ -96,42 +121,5 @@ impl fmt::Debug for Sprite {
             .field("width", &self.width)
             .field("height", &self.height)
             .finish_non_exhaustive()
-    }
-}
-
-/// How [`Canvas::sprite_with`](super::Canvas::sprite_with) draws.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct SpriteStyle {
-    pub(super) scale: f32,
-    pub(super) flip_x: bool,
-    pub(super) opacity: f32,
-}
-
-impl SpriteStyle {
-    /// The sprite as it is: one unit for each texel, unflipped and unfaded.
-    pub const fn new() -> Self {
-        Self { scale: 1.0, flip_x: false, opacity: 1.0 }
-    }
-
-    /// Canvas units for each texel. The top left corner stays put. Zero or less draws nothing.
-    pub const fn scale(self, scale: f32) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Whether to swap left and right. The sprite covers the same place either way.
-    pub const fn flip_x(self, flip_x: bool) -> Self {
-        Self { flip_x, ..self }
-    }
-
-    /// From 0, invisible, to 1, unfaded. Clamped, and NaN counts as 0.
-    pub const fn opacity(self, opacity: f32) -> Self {
-        Self { opacity, ..self }
-    }
-}
-
-impl Default for SpriteStyle {
-    fn default() -> Self {
-        Self::new()
     }
 }

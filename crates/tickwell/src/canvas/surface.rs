@@ -16,6 +16,8 @@ pub(super) struct Surface {
     pub width: usize,
     /// The height of the drawn area, in pixels.
     pub height: usize,
+    /// The columns and rows to which drawing is confined, if not the whole drawn area.
+    pub narrowed: Option<[Range<usize>; 2]>,
 }
 
 impl Surface {
@@ -37,21 +39,43 @@ impl Surface {
         &mut self.pixels[self.start + y * self.stride..][..self.width]
     }
 
-    pub fn clear(&mut self, paint: u32) {
-        for y in 0..self.height {
-            self.row(y).fill(paint & blend::RGB);
+    /// Copies part of a row to the `times` rows below it.
+    pub fn repeat_row(&mut self, y: usize, columns: Range<usize>, times: usize) {
+        let from = self.start + y * self.stride + columns.start;
+        for below in 1..=times {
+            self.pixels.copy_within(from..from + columns.len(), from + below * self.stride);
         }
     }
 
-    /// The columns and rows that `rect` touches, if any.
+    /// The columns and rows that may be drawn on.
+    #[inline]
+    pub fn clip(&self) -> [Range<usize>; 2] {
+        let within = |range: &Range<usize>, side: usize| range.start.min(side)..range.end.min(side);
+        match &self.narrowed {
+            Some([columns, rows]) => [within(columns, self.width), within(rows, self.height)],
+            None => [0..self.width, 0..self.height],
+        }
+    }
+
+    /// The part of the clip whose pixels have their middles in `rect`.
+    pub fn clip_within(&self, rect: Rect) -> [Range<usize>; 2] {
+        let [columns, rows] = self.clip();
+        [(columns, rect.x, rect.width), (rows, rect.y, rect.height)].map(|(clip, start, size)| {
+            let edge = |at: f64| ((at + 0.5) as usize).clamp(clip.start, clip.end);
+            edge(start)..edge(start + size)
+        })
+    }
+
+    pub fn clear(&mut self, paint: u32) {
+        let [columns, rows] = self.clip();
+        for y in rows {
+            self.row(y)[columns.clone()].fill(paint & blend::RGB);
+        }
+    }
+
+    /// The columns and rows of the clip that `rect` touches, if any.
     pub fn touched(&self, rect: Rect) -> Option<(Range<usize>, Range<usize>)> {
-        // The casts saturate, which clips at zero.
-        let span = |start: f64, size: f64, limit: usize| {
-            start as usize..((start + size).ceil() as usize).min(limit)
-        };
-        let columns = span(rect.x, rect.width, self.width);
-        let rows = span(rect.y, rect.height, self.height);
-        (!columns.is_empty() && !rows.is_empty()).then_some((columns, rows))
+        rect.touches(self.clip())
     }
 
     pub fn fill_rect(&mut self, rect: Rect, paint: u32) {

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use tickwell_core::{Vec2, Viewport};
+use tickwell_core::{Angle, Vec2, Viewport};
 
 use super::glyphs::Glyphs;
+use super::rotation::Rotator;
 use super::sampler::Sampler;
 use super::shapes::Shapes;
 use super::surface::Surface;
 use super::text::Layout;
 use super::view::{View, all_finite};
-use super::{Color, Font, Placement, Sprite, SpriteStyle, TextStyle};
+use super::{Camera, Color, Font, Placement, Sprite, SpriteStyle, TextStyle, frame_buffer};
 
 /// In device pixels. Enough for an 8K screen.
 const MAX_SIDE: u32 = 8192;
@@ -36,6 +37,7 @@ pub struct Canvas {
     surface: Surface,
     shapes: Shapes,
     sampler: Sampler,
+    rotator: Rotator,
     glyphs: Glyphs,
     built_in: Font,
 }
@@ -51,6 +53,7 @@ impl Canvas {
             surface: Surface::default(),
             shapes: Shapes::default(),
             sampler: Sampler::default(),
+            rotator: Rotator::default(),
             glyphs: Glyphs::default(),
             built_in: Font::built_in(),
         };
@@ -110,7 +113,8 @@ impl Canvas {
         if (viewport, logical) != (self.viewport, self.logical) {
             self.viewport = viewport;
             self.logical = logical;
-            self.view = View::new(viewport, logical, self.view.placement);
+            let View { placement, transform, .. } = self.view;
+            self.view = View { transform, ..View::new(viewport, logical, placement) };
             self.surface.reset(self.pixel_size(), &self.view);
         }
     }
@@ -125,7 +129,37 @@ impl Canvas {
         self.view.placement = placement;
     }
 
-    /// Replaces everything between the bars. A translucent colour appears as it would over black.
+    /// Draws in the units of the camera's world, for the length of `draw`. Widths and text are zoomed too.
+    ///
+    /// A camera inside another applies first. If one is not finite, `draw` is not called.
+    pub fn with_camera(&mut self, camera: Camera, draw: impl FnOnce(&mut Self)) {
+        if let Some(inner) = self.view.transform.through(camera) {
+            let outer = std::mem::replace(&mut self.view.transform, inner);
+            draw(self);
+            self.view.transform = outer;
+        }
+    }
+
+    /// Confines drawing to a rectangle, for the length of `draw`. Its edges are at the nearest device pixels.
+    ///
+    /// A clip inside another leaves what they share. If the rectangle is empty, `draw` is not called.
+    pub fn with_clip(
+        &mut self,
+        x: f32,
+        y: f32,
+        width: f32,
+        height: f32,
+        draw: impl FnOnce(&mut Self),
+    ) {
+        if let Some(rect) = self.view.place(x, y, width, height) {
+            let inner = self.surface.clip_within(rect);
+            let outer = self.surface.narrowed.replace(inner);
+            draw(self);
+            self.surface.narrowed = outer;
+        }
+    }
+
+    /// Replaces everything between the bars, or in the [clip](Self::with_clip). A translucent colour appears as it would over black.
     pub fn clear(&mut self, color: Color) {
         self.surface.clear(color.premultiplied());
     }
@@ -195,13 +229,33 @@ impl Canvas {
         self.sprite_with(sprite, x, y, SpriteStyle::new());
     }
 
-    /// Draws a sprite scaled, flipped or faded. Pixel art stays sharp at any scale.
+    /// Draws a sprite in a style, with its [pivot](SpriteStyle::pivot) at `x`, `y`. Pixel art stays
+    /// sharp at any scale.
     pub fn sprite_with(&mut self, sprite: &Sprite, x: f32, y: f32, style: SpriteStyle) {
-        let [width, height] =
-            [sprite.width(), sprite.height()].map(|texels| texels as f32 * style.scale);
-        if let Some(rect) = self.view.place(x, y, width, height) {
-            self.sampler.draw(&mut self.surface, sprite, rect, style);
+        let Some(texels) = sprite.part(style.source) else { return };
+        let width = texels.width as f32 * style.scale[0];
+        let height = texels.height as f32 * style.scale[1];
+        let [across, down] = style.pivot;
+        if style.rotation == Angle::ZERO {
+            if let Some(rect) =
+                self.view.place(x - across * width, y - down * height, width, height)
+            {
+                self.sampler.draw(&mut self.surface, texels, rect, style);
+            }
+        } else if let Some(rect) = self.view.place(x, y, width, height)
+            && all_finite([across, down, style.rotation.radians()])
+        {
+            self.rotator.draw(&mut self.surface, texels, rect, style);
         }
+    }
+
+    /// Shows pixels that the game keeps itself, as an emulator does: rows of `width` values of
+    /// `0x00RRGGBB`, top row first. Nothing is allocated.
+    ///
+    /// Each becomes the largest square of whole device pixels with which all fit in the canvas, or in
+    /// the [clip](Self::with_clip). The picture is centred there, and cropped if even 1 is too large.
+    pub fn frame_buffer(&mut self, pixels: &[u32], width: usize) {
+        frame_buffer::draw(&mut self.surface, pixels, width);
     }
 
     /// Draws text with its top at `y`.

@@ -1,6 +1,8 @@
 //! The canvas's promises, checked in pixels through its public methods.
 
+mod framing;
 mod outlines;
+mod sprite_styles;
 
 use tickwell_core::{Vec2, Viewport};
 

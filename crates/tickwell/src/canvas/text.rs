@@ -99,9 +99,10 @@ impl<'a> Layout<'a> {
         if paint == 0 {
             return;
         }
+        let [x, y] = view.point(x, y);
         let face = self.font.face.as_scaled(self.size);
         // Each baseline is a whole number of pixels from the top, so that pixel-aligned text is sharp.
-        let first_baseline = view.snap_position(view.pixels(y)) + f64::from(face.ascent().round());
+        let first_baseline = view.snap_position(y) + f64::from(face.ascent().round());
         let line_height = f64::from(face.height() + face.line_gap());
         // A glyph extends beyond its pen position, so only those well outside the surface are culled.
         let margin = f64::from(self.size) * 2.0;
@@ -118,7 +119,7 @@ impl<'a> Layout<'a> {
                 Align::Center => self.width(line) / 2.0,
                 Align::Right => self.width(line),
             };
-            let left = view.snap_position(view.pixels(x) - shift);
+            let left = view.snap_position(x - shift);
             self.for_each_glyph(line, |glyph, offset| {
                 if near_x.contains(&(left + offset)) {
                     let pen = [left + view.snap_position(offset), baseline];

@@ -1,6 +1,10 @@
 //! Where canvas units land in device pixels: scale, black bars and snapping.
 
+use std::ops::Range;
+
 use tickwell_core::{Vec2, Viewport};
+
+use super::Camera;
 
 /// What happens to a position that falls between device pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,6 +35,45 @@ pub(super) struct Rect {
     pub height: f64,
 }
 
+impl Rect {
+    /// Those of these columns and rows that it touches, if any.
+    #[inline]
+    pub fn touches(
+        self,
+        [columns, rows]: [Range<usize>; 2],
+    ) -> Option<(Range<usize>, Range<usize>)> {
+        // The casts saturate, which clips at zero.
+        let span = |start: f64, size: f64, limit: Range<usize>| {
+            (start as usize).max(limit.start)..((start + size).ceil() as usize).min(limit.end)
+        };
+        let columns = span(self.x, self.width, columns);
+        let rows = span(self.y, self.height, rows);
+        (!columns.is_empty() && !rows.is_empty()).then_some((columns, rows))
+    }
+}
+
+/// From the units that are being drawn in to the canvas's own: a zoom, and then a shift.
+#[derive(Clone, Copy)]
+pub(super) struct Transform {
+    zoom: f64,
+    shift: [f64; 2],
+}
+
+impl Transform {
+    const NONE: Self = Self { zoom: 1.0, shift: [0.0; 2] };
+
+    /// With a camera inside this, or `None` if nothing can be seen through that.
+    pub fn through(self, Camera { target, anchor, zoom }: Camera) -> Option<Self> {
+        let zoom = self.zoom * f64::from(zoom);
+        let shift =
+            [(0, anchor.x, target.x), (1, anchor.y, target.y)].map(|(axis, anchor, target)| {
+                self.shift[axis] + f64::from(anchor) * self.zoom - f64::from(target) * zoom
+            });
+        (zoom > 0.0 && all_finite([zoom as f32, shift[0] as f32, shift[1] as f32]))
+            .then_some(Self { zoom, shift })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct View {
     /// In canvas units.
@@ -42,11 +85,13 @@ pub(super) struct View {
     /// The size of the drawn area, in device pixels.
     pub area: [usize; 2],
     pub placement: Placement,
+    pub transform: Transform,
 }
 
 impl View {
     pub fn new(viewport: Viewport, logical: Option<[f32; 2]>, placement: Placement) -> Self {
         let pixels = [viewport.width as usize, viewport.height as usize];
+        let transform = Transform::NONE;
         let Some(size) = logical else {
             let size = pixels.map(|side| side as f32 / viewport.scale);
             return Self {
@@ -55,6 +100,7 @@ impl View {
                 corner: [0, 0],
                 area: pixels,
                 placement,
+                transform,
             };
         };
         let fit =
@@ -63,7 +109,7 @@ impl View {
         let area = size.map(|side| (f64::from(side) * fit + TOLERANCE) as usize);
         let corner = [0, 1].map(|axis| (pixels[axis] - area[axis]) / 2);
         // A minimised window has no pixels, but pointers are still located and text measured.
-        Self { size, scale: if fit > 0.0 { fit } else { 1.0 }, corner, area, placement }
+        Self { size, scale: if fit > 0.0 { fit } else { 1.0 }, corner, area, placement, transform }
     }
 
     pub fn locate(&self, window: Vec2) -> Vec2 {
@@ -72,8 +118,16 @@ impl View {
         Vec2::new(units(window.x, self.corner[0]), units(window.y, self.corner[1]))
     }
 
+    /// A length, in device pixels.
     pub fn pixels(&self, units: f32) -> f64 {
-        f64::from(units) * self.scale
+        f64::from(units) * self.transform.zoom * self.scale
+    }
+
+    /// A place, in device pixels. The camera's shift is snapped on its own, so that things which
+    /// stand still in the world all move in the same frame.
+    pub fn point(&self, x: f32, y: f32) -> [f64; 2] {
+        let [right, down] = self.transform.shift.map(|it| self.snap_position(it * self.scale));
+        [self.pixels(x) + right, self.pixels(y) + down]
     }
 
     pub fn snap_position(&self, pixels: f64) -> f64 {
@@ -93,9 +147,10 @@ impl View {
 
     /// Places a rectangle given in units, or returns `None` if it is empty or not finite.
     pub fn place(&self, x: f32, y: f32, width: f32, height: f32) -> Option<Rect> {
+        let [left, top] = self.point(x, y);
         let rect = Rect {
-            x: self.snap_position(self.pixels(x)),
-            y: self.snap_position(self.pixels(y)),
+            x: self.snap_position(left),
+            y: self.snap_position(top),
             width: self.snap_size(self.pixels(width)),
             height: self.snap_size(self.pixels(height)),
         };
