@@ -84,3 +84,40 @@ impl fmt::Debug for Error {
         fmt::Display::fmt(self, f)
     }
 }
+
+/// An [`Error`], with the game as it was then, to be saved or to be run on another host.
+///
+/// `?` turns it into its error.
+#[non_exhaustive]
+pub struct Stopped<G> {
+    /// Why the game did not run to its end.
+    pub error: Error,
+    /// If its start hook has succeeded, its exit hook has run too.
+    pub game: G,
+}
+
+impl Error {
+    pub(crate) fn with<G>(self, game: G) -> Stopped<G> {
+        Stopped { error: self, game }
+    }
+}
+
+impl<G> From<Stopped<G>> for Error {
+    fn from(stopped: Stopped<G>) -> Self {
+        stopped.error
+    }
+}
+
+impl<G> fmt::Display for Stopped<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.error, f)
+    }
+}
+
+impl<G> fmt::Debug for Stopped<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl<G> std::error::Error for Stopped<G> {}

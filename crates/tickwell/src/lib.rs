@@ -16,6 +16,7 @@
 //! | `files` | `SaveFile`, `BindingsFile`, and reading and writing other files that people edit |
 //! | `gamepad` | gamepads in a window; on Linux it needs `libudev-dev` to build |
 //! | `xinput` | on Windows, gamepads through XInput instead, which needs no window |
+//! | `glam`, `mint` | those crates' vectors and quaternions blend, and convert to and from [`Vec2`] |
 //! | `clap` | `LoopOptions`: `--fps`, `--seconds`, `--report` and the rest |
 //! | `tracing` | frames, ticks and tasks as `tracing` spans, for Tracy and its like |
 
@@ -39,7 +40,7 @@ pub mod winit_0_30;
 
 #[cfg(feature = "canvas")]
 pub use canvas::*;
-pub use error::{Error, Result};
+pub use error::{Error, Result, Stopped};
 pub use figures::{Figures, Percentiles, TaskFigures};
 #[cfg(feature = "files")]
 pub use files::*;

@@ -4,7 +4,7 @@ use tickwell_core::{Game, Report};
 
 use super::{Next, Runner, Setup};
 use crate::os::Parker;
-use crate::{Error, Host, Result};
+use crate::{Error, Host, Result, Stopped};
 
 /// Runs a game in real time with no window, for servers, bots and tests.
 ///
@@ -49,10 +49,17 @@ impl Headless {
     }
 
     /// Runs the game on this thread until it ends, and returns it with the timing of the run.
-    pub fn run<G: Game>(mut self, game: G) -> Result<(G, Report)> {
+    pub fn run<G: Game>(self, game: G) -> Result<(G, Report)> {
+        Ok(self.run_or_return(game)?)
+    }
+
+    pub(super) fn run_or_return<G: Game>(mut self, game: G) -> Result<(G, Report), Stopped<G>> {
         self.setup.plan.is_headless = true;
-        let parker = Parker::new().map_err(Error::System)?;
-        let mut runner = Runner::start(game, self.setup, parker.waker())?;
+        let parker = match Parker::new() {
+            Ok(parker) => parker,
+            Err(error) => return Err(Error::System(error).with(game)),
+        };
+        let mut runner = Runner::start_or_return(game, self.setup, parker.waker())?;
         loop {
             match runner.poll() {
                 Next::Frame(deadline) => {
@@ -62,7 +69,7 @@ impl Headless {
                 Next::WaitUntil(moment) => parker.park_timeout(moment - runner.now()),
                 Next::Poll => {}
                 Next::Wait => parker.park(),
-                Next::Exit => return runner.finish(),
+                Next::Exit => return runner.finish_or_return(),
             }
         }
     }

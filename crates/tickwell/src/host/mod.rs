@@ -1,5 +1,7 @@
 //! Hosts feed the core and wait for it. Start at [`Runner`] to write one of your own.
 
+#[cfg(feature = "window")]
+mod canvas_scale;
 pub(crate) mod crash_recording;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;

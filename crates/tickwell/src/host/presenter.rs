@@ -1,7 +1,7 @@
 //! Puts a game's picture and its overlay on a renderer, and presents it.
 
 use tickwell_core::host::Loop;
-use tickwell_core::{Draw, Failure, Frame, FrameReport, Game};
+use tickwell_core::{Draw, Failure, Frame, FrameReport, Game, WindowId};
 
 use super::renderer::Renderer;
 
@@ -85,7 +85,7 @@ impl<R: Renderer> Presenter<R> {
     /// Shows the latest frame again, for a window that was uncovered or resized, or for a second
     /// window. No time passes.
     pub fn redraw<G: Game + Draw<R::Target>>(&mut self, game: &mut Loop<G>) -> Result<(), Failure> {
-        self.redraw_with(game, &mut || {}).map(drop)
+        self.redraw_with(game, WindowId::MAIN, &mut || {}).map(drop)
     }
 
     /// For a browser and for Wayland, which say when they want the next picture.
@@ -126,10 +126,11 @@ impl<R: Renderer> Presenter<R> {
     pub(super) fn redraw_with<G: Game + Draw<R::Target>>(
         &mut self,
         game: &mut Loop<G>,
+        window: WindowId,
         before_present: &mut dyn FnMut(),
     ) -> Result<bool, Failure> {
         let mut painted = Ok(false);
-        game.redraw(|game, frame| painted = self.paint(game, frame));
+        game.redraw_window(window, |game, frame| painted = self.paint(game, frame));
         self.present(painted?, before_present)
     }
 
@@ -139,7 +140,7 @@ impl<R: Renderer> Presenter<R> {
             drawn = true;
             game.draw(target, frame);
         })?;
-        if drawn {
+        if drawn && frame.window() == WindowId::MAIN {
             self.renderer.overlay(frame)?;
         }
         Ok(drawn)

@@ -3,15 +3,15 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use tickwell_core::host::{Finished, Loop, OnDivergence, Wake};
+use tickwell_core::host::{Door, Finished, Loop, OnDivergence, RollingJournal, Wake};
 use tickwell_core::{Clock, Command, Game, Report, Settings, Speed, TickSync};
 
 use super::crash_recording::{CrashRecording, CrashWriter};
-use super::files::{OpenFiles, RunFiles, WhenBehind};
+use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind};
 use super::mailbox::Sender;
 use super::warn;
 use super::watched::{WatchPlan, Watched};
-use crate::{Error, Result, SystemClock};
+use crate::{Error, Result, Stopped, SystemClock};
 
 /// What a run is to be.
 #[derive(Default)]
@@ -29,6 +29,15 @@ pub(super) struct RunPlan {
     pub crash_recording: Option<CrashRecording>,
 }
 
+/// What a run has opened before its game starts.
+struct Opened {
+    door: Door,
+    trace: Option<TraceFile>,
+    files: OpenFiles,
+    crash: Option<(RollingJournal, CrashRecording)>,
+    watch: Option<WatchPlan>,
+}
+
 impl RunPlan {
     /// Opens the files, and runs the game's start hook. `before_start` comes between the two.
     pub fn start<G: Game, T>(
@@ -36,34 +45,20 @@ impl RunPlan {
         game: G,
         sender: Sender,
         before_start: impl FnOnce() -> Result<T>,
-    ) -> Result<(Loop<G>, Run, T)> {
-        let watch = WatchPlan::take_over(&mut self)?;
-        let on_divergence = self.on_divergence();
-        let Self { settings, files, shows_overlay, is_headless, speed, run_to, .. } = self;
-        if is_headless && files.replay.is_some() && speed == Some(Speed::ZERO) && run_to.is_none() {
-            return Err(Error::Game(
-                "a headless replay at speed 0 never ends: give another".into(),
-            ));
-        }
-        let has_no_player = is_headless && files.replay.is_some() && watch.is_none();
-        let when_behind = if has_no_player { WhenBehind::Wait } else { WhenBehind::GiveUp };
-        let is_seekable = !is_headless && files.is_replay_seekable();
-        let crash = self.crash_recording.filter(|_| files.replay.is_none());
-        let crash = crash.map(|plan| (plan.new_journal(), plan));
-        let (mut door, trace, files) = files.open(game.name(), game.version(), when_behind)?;
-        door = door.on_divergence(on_divergence);
-        if is_seekable {
-            door = door.seekable();
-        }
-        if let Some((journal, _)) = &crash {
-            door = door.record_rolling(journal.clone());
-        }
-        let prepared = before_start()?;
+    ) -> Result<(Loop<G>, Run, T), Stopped<G>> {
+        let opened = self.open(game.name(), game.version());
+        let (opened, prepared) = match opened.and_then(|it| Ok((it, before_start()?))) {
+            Ok(both) => both,
+            Err(error) => return Err(error.with(game)),
+        };
+        let Opened { door, trace, files, crash, watch } = opened;
+        let Self { settings, shows_overlay, is_headless, speed, run_to, .. } = self;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
         let settings = settings.or_tick_sync(TickSync::InPhase);
         let settings = if shows_overlay { settings.overlay(true) } else { settings };
-        let mut game = Loop::start_with(game, clock, settings, door).map_err(Error::Game)?;
+        let mut game = Loop::start_or_return(game, clock, settings, door)
+            .map_err(|(failure, game)| Error::Game(failure).with(game))?;
         trace.into_iter().for_each(|trace| game.trace(trace));
         #[cfg(feature = "tracing")]
         game.trace(super::Spans::default());
@@ -75,14 +70,38 @@ impl RunPlan {
         {
             game.command(command);
         }
-        let run = Run {
-            files,
-            run_to,
-            ends_at_pause: is_headless && run_to.is_some(),
-            crash: crash.map(|(journal, plan)| CrashWriter::new(plan, journal, &mut game)),
-            watched: watch.map(|watch| watch.start(&mut game, sender)).transpose()?,
+        let crash = crash.map(|(journal, plan)| CrashWriter::new(plan, journal, &mut game));
+        let watched = match watch.map(|watch| watch.start(&mut game, sender)).transpose() {
+            Ok(watched) => watched,
+            Err(error) => return Err(error.with(game.finish().game)),
         };
-        Ok((game, run, prepared))
+        let ends_at_pause = is_headless && run_to.is_some();
+        Ok((game, Run { files, run_to, ends_at_pause, crash, watched }, prepared))
+    }
+
+    fn open(&mut self, name: &str, version: Option<&str>) -> Result<Opened> {
+        let watch = WatchPlan::take_over(self)?;
+        let files = std::mem::take(&mut self.files);
+        let is_headless_replay = self.is_headless && files.replay.is_some();
+        if is_headless_replay && self.speed == Some(Speed::ZERO) && self.run_to.is_none() {
+            return Err(Error::Game(
+                "a headless replay at speed 0 never ends: give another".into(),
+            ));
+        }
+        let has_no_player = is_headless_replay && watch.is_none();
+        let when_behind = if has_no_player { WhenBehind::Wait } else { WhenBehind::GiveUp };
+        let is_seekable = !self.is_headless && files.is_replay_seekable();
+        let crash = self.crash_recording.take().filter(|_| files.replay.is_none());
+        let crash = crash.map(|plan| (plan.new_journal(), plan));
+        let (mut door, trace, files) = files.open(name, version, when_behind)?;
+        door = door.on_divergence(self.on_divergence());
+        if is_seekable {
+            door = door.seekable();
+        }
+        if let Some((journal, _)) = &crash {
+            door = door.record_rolling(journal.clone());
+        }
+        Ok(Opened { door, trace, files, crash, watch })
     }
 
     fn on_divergence(&self) -> OnDivergence {
@@ -126,7 +145,7 @@ impl Run {
     }
 
     /// Ends the loop. Writes the report, also if the game has failed, and warns of a replay that fell short.
-    pub fn finish<G: Game>(self, game: Loop<G>) -> Result<(G, Report)> {
+    pub fn finish<G: Game>(self, game: Loop<G>) -> Result<(G, Report), Stopped<G>> {
         let dumped = self.files.write_state(&game);
         let watched = self.watched.map(|watched| watched.finish(&game));
         let Finished { game, report, replayed, failure, .. } = game.finish();
@@ -138,8 +157,9 @@ impl Run {
         }
         let failure = failure.map(|failure| self.files.explain(failure));
         let written = self.files.write_report(&report, || game.checksum());
-        failure
-            .map_or(written.and(dumped).and(watched.unwrap_or(Ok(()))), Err)
-            .map(|()| (game, report))
+        match failure.map_or(written.and(dumped).and(watched.unwrap_or(Ok(()))), Err) {
+            Ok(()) => Ok((game, report)),
+            Err(error) => Err(error.with(game)),
+        }
     }
 }

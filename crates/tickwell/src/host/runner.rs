@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::run::Run;
 use super::{Gamepads, Setup, warn};
 use crate::os::{Interrupts, TimerResolution};
-use crate::{Error, Result, SystemClock};
+use crate::{Error, Result, Stopped, SystemClock};
 
 /// How long slices run before events are taken again, which bounds the error of their timestamps.
 const BETWEEN_POLLS: Duration = Duration::from_micros(250);
@@ -70,13 +70,23 @@ pub struct Runner<G> {
     frames_served: u64,
     /// Whether the user has been told that look-ahead does not fit.
     has_warned: bool,
+    /// Whether the user has been told that the sound device has stopped.
+    has_warned_of_sound: bool,
     run: Run,
     _interrupts: Option<Interrupts>,
 }
 
 impl<G: Game> Runner<G> {
     /// Starts the game. `wake` must cut short the host's wait, from any thread.
-    pub fn start(game: G, mut setup: Setup, wake: impl Fn() + Send + 'static) -> Result<Self> {
+    pub fn start(game: G, setup: Setup, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        Ok(Self::start_or_return(game, setup, wake)?)
+    }
+
+    pub(super) fn start_or_return(
+        game: G,
+        mut setup: Setup,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self, Stopped<G>> {
         let plan = setup.take_plan();
         let mailbox = setup.mailbox;
         mailbox.wake_with(wake);
@@ -87,12 +97,17 @@ impl<G: Game> Runner<G> {
         })?;
         // This comes after the start hook, which may set a handler of its own.
         #[cfg(unix)]
-        interrupts.iter().try_for_each(Interrupts::catch_hang_up).map_err(Error::System)?;
+        if let Err(error) = interrupts.iter().try_for_each(Interrupts::catch_hang_up) {
+            return Err(Error::System(error).with(game.finish().game));
+        }
         let clock = SystemClock::new();
         let waker = mailbox.sender();
         game.lend_threads(Pool::new(move || waker.wake()));
         if let Some(outside) = setup.outside_clock {
             game.follow(outside);
+        }
+        if let Some((queue, sync)) = setup.audio {
+            game.audio(queue, sync);
         }
         let resolution = TimerResolution::new();
         let waiter = Waiter::new(clock).precision(setup.precision);
@@ -106,6 +121,7 @@ impl<G: Game> Runner<G> {
             gamepads: None,
             frames_served: 0,
             has_warned: false,
+            has_warned_of_sound: false,
             run,
             _interrupts: interrupts,
         };
@@ -148,6 +164,11 @@ impl<G: Game> Runner<G> {
                 "look-ahead makes frames late, so it is off until there is room for it"
             ));
         }
+        if self.game.report().audio_stopped
+            && !std::mem::replace(&mut self.has_warned_of_sound, true)
+        {
+            warn("the sound device has stopped taking samples, so the game goes on without it");
+        }
         self.mailbox.deliver(&mut self.game);
         if self.game.run_slice() {
             self.waiting_until = None;
@@ -187,6 +208,10 @@ impl<G: Game> Runner<G> {
 
     /// Runs the exit hook and writes the report, also if the game has failed.
     pub fn finish(self) -> Result<(G, Report)> {
+        Ok(self.finish_or_return()?)
+    }
+
+    pub(super) fn finish_or_return(self) -> Result<(G, Report), Stopped<G>> {
         self.run.finish(self.game)
     }
 }

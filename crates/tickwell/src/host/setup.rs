@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tickwell_core::{Clock, Precision, Settings};
+use tickwell_core::{AudioQueue, AudioSync, Clock, Precision, Settings};
 
 use super::crash_recording::CrashRecording;
 use super::mailbox::{Mailbox, Sender};
@@ -18,6 +18,7 @@ pub struct Setup {
     pub(super) precision: Precision,
     pub(super) max_spin: Option<Duration>,
     pub(super) outside_clock: Option<Box<dyn Clock>>,
+    pub(super) audio: Option<(AudioQueue, AudioSync)>,
     pub(super) leave_signals: bool,
     pub(super) gamepads: bool,
     pub(super) mailbox: Mailbox,
@@ -149,6 +150,14 @@ pub trait Host: Sized {
     #[must_use]
     fn follow(mut self, clock: impl Clock + 'static) -> Self {
         self.setup_mut().outside_clock = Some(Box::new(clock));
+        self
+    }
+
+    /// Holds the level of the queue that the game pushes its sound to; see
+    /// [`Loop::audio`](crate::host::Loop::audio).
+    #[must_use]
+    fn audio(mut self, queue: AudioQueue, sync: AudioSync) -> Self {
+        self.setup_mut().audio = Some((queue, sync));
         self
     }
 

@@ -1,17 +1,20 @@
 //! The builder of a window, which is the same on a desktop and in a browser.
 
-use tickwell_core::{Draw, Failure, Game};
+#[cfg(not(target_family = "wasm"))]
+mod returning;
 
+use tickwell_core::{Draw, Failure, Game, WindowId};
+
+use super::Setup;
 use super::window_attributes::{Icon, WindowAttributes};
-use super::{Setup, window_system};
-use crate::{Headless, Host, Renderer, Result, Surface};
+use crate::{Host, Renderer, Result, Surface};
 
 /// Runs a game in a window.
 ///
 /// With no settings it is paced to the display, idle when hidden and safe across stalls. Presses
 /// have the system's own timestamps, however long a frame takes.
 ///
-/// A process can run one window in its life, and should do so on its main thread.
+/// A process can run a game in a window once in its life, and should do so on its main thread.
 ///
 /// In a browser it is a canvas in the page. There `run` returns at once, the game goes on without
 /// it, and a later error is shown in the page and in the console.
@@ -21,6 +24,7 @@ pub struct Window {
     #[cfg(feature = "canvas")]
     canvas_size: Option<[f32; 2]>,
     setup: Setup,
+    others: Vec<(WindowId, Window)>,
 }
 
 impl Window {
@@ -37,6 +41,7 @@ impl Window {
             #[cfg(feature = "canvas")]
             canvas_size: None,
             setup: Setup::default(),
+            others: Vec::new(),
         }
     }
 
@@ -80,14 +85,60 @@ impl Window {
         if self.attributes.size.is_none() { self.size(width, height) } else { self }
     }
 
+    /// Adds a window that the game can [open and close](crate::Context::set_window_open) while it
+    /// runs. Only the title, the sizes and the like are taken from `window`. A browser shows none.
+    ///
+    /// The game draws each window in turn, and [`Frame::window`](crate::Frame::window) says which. The
+    /// main one sets the pace, and has the overlay, fullscreen and the mouse mode. Running fails if
+    /// two have the same id.
+    ///
+    /// ```no_run
+    /// use tickwell::WindowId;
+    /// use tickwell::prelude::*;
+    ///
+    /// const MAP: WindowId = WindowId(1);
+    ///
+    /// struct Voyage;
+    ///
+    /// impl Game for Voyage {
+    ///     fn tick(&mut self, tick: &mut Tick<Self>) {
+    ///         if tick.input().pressed(Key::KeyM) {
+    ///             tick.set_window_open(MAP, true);
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// # #[cfg(feature = "canvas")]
+    /// impl Draw<Canvas> for Voyage {
+    ///     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
+    ///         canvas.clear(if frame.window() == MAP { Color::WHITE } else { Color::BLACK });
+    ///     }
+    /// }
+    ///
+    /// # #[cfg(feature = "canvas")]
+    /// Window::new("Voyage").also(MAP, Window::new("Map")).run(Voyage)?;
+    /// # Ok::<(), tickwell::Error>(())
+    /// ```
+    pub fn also(mut self, id: WindowId, window: Window) -> Self {
+        self.others.push((id, window));
+        self
+    }
+
     /// Runs the game until it ends, drawing it on the built-in canvas.
     #[cfg(feature = "canvas")]
     pub fn run<G: Game + Draw<crate::Canvas>>(self, game: G) -> Result<()> {
-        let size = self.canvas_size;
-        self.run_with(game, async move |surface| window_system::CanvasRenderer::new(surface, size))
+        #[cfg(not(target_family = "wasm"))]
+        return self.run_returning(game).map(drop).map_err(Into::into);
+        #[cfg(target_family = "wasm")]
+        {
+            let size = self.canvas_size;
+            self.run_with(game, async move |it| super::window_system::CanvasRenderer::new(it, size))
+        }
     }
 
     /// Runs the game until it ends, drawing it with the renderer that `make` builds for the window.
+    ///
+    /// For [more windows](Self::also) than one, use `run_returning_with`.
     pub fn run_with<G, R, Making>(
         self,
         game: G,
@@ -98,11 +149,16 @@ impl Window {
         R: Renderer,
         Making: Future<Output = Result<R, Failure>> + 'static,
     {
-        self.attributes.icon.iter().try_for_each(Icon::check)?;
-        if self.setup.is_headless() {
-            return Headless::from(self.setup).run(game).map(drop);
+        #[cfg(not(target_family = "wasm"))]
+        return self.run_with_one_renderer(game, make);
+        #[cfg(target_family = "wasm")]
+        {
+            self.attributes.icon.iter().try_for_each(Icon::check)?;
+            if self.setup.is_headless() {
+                return crate::Headless::from(self.setup).run(game).map(drop);
+            }
+            super::window_system::run(self.attributes, self.setup, game, make)
         }
-        window_system::run(self.attributes, self.setup, game, make)
     }
 }
 

@@ -92,7 +92,7 @@ fn a_panic_that_aborts_leaves_one_too() {
     let mut doomed = Command::new(std::env::current_exe().unwrap());
     doomed.args(crate::only_this_test()).env("DOOMED_FOLDER", folder.path());
     assert_eq!(doomed.output().unwrap().status.code(), Some(134));
-    let summary = open_replay(&folder.path().join("crash-1.replay")).unwrap().summarize().unwrap();
+    let summary = open_replay(folder.path().join("crash-1.replay")).unwrap().summarize().unwrap();
     assert!(summary.frames > 0);
 }
 

@@ -7,6 +7,7 @@ use desktop::{Desktop, Program, Sway, wait_for};
 use crate::programs::built;
 use crate::reporter::Reporter;
 use crate::sluggard::{Sluggard, assert_holds_are_timed};
+use crate::window::second;
 use crate::witness::{Watched, Witness, error_without, in_own_process, wait_for_area};
 
 fn open(witness: Witness) -> (Sway, Watched) {
@@ -209,4 +210,26 @@ fn keys_and_buttons_have_their_own_times_however_slow_the_frames_are() {
     assert_holds_are_timed(&game.program, |is_down| {
         desktop.xdotool(if is_down { "mousedown 1" } else { "mouseup 1" });
     });
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn a_second_window_is_drawn_takes_keys_and_closes() {
+    let start = second::prepare();
+    let sway = Sway::start();
+    let mut game = start(&|program| sway.command(program));
+    let type_until = |game: &Watched, key, heard| {
+        wait_for(heard, || {
+            sway.type_text(key);
+            game.program.output().contains(heard).then_some(())
+        });
+    };
+    type_until(&game, ".", "Text('.') in 0");
+    sway.type_text("m");
+    second::wait_for_a_moving_map(|| sway.screen());
+    type_until(&game, ",", "Text(',') in 1");
+    sway.order("kill");
+    game.until("WindowCloseRequested(WindowId(1))");
+    wait_for("the map to close", || (!sway.screen().pixels.contains(&second::SEA)).then_some(()));
+    type_until(&game, ";", "Text(';') in 0");
 }

@@ -104,8 +104,8 @@ impl Adapter {
         self.update_display(game);
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         devices.flush(|place| place, &mut |event| game.event(event));
-        devices.grant(game, |place| place);
-        devices.keep_screen_on(game, policy.is_visible());
+        devices.grant(game, |place| place, Loop::event);
+        devices.keep_screen_on(game, policy.is_visible() && devices.has_focus());
         policy.check_minimised(game.now(), system, |event| game.event(event));
     }
 }

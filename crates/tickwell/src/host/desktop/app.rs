@@ -2,44 +2,54 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use tickwell_core::{Draw, Game};
+use tickwell_core::{Draw, Game, Report};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
-use super::game_window::{GameWindow, Unopened};
-use crate::{Error, Renderer, Result};
+use super::game_windows::{GameWindows, Unopened};
+use crate::{Error, Renderer, Result, Stopped};
 
 pub(super) struct App<G, R> {
+    /// The game is in one of these three.
     unopened: Option<Unopened<G, R>>,
-    open: Option<GameWindow<G, R>>,
+    open: Option<GameWindows<G, R>>,
+    ended: Option<Result<(G, Report), Stopped<G>>>,
     error: Option<Error>,
 }
 
 impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
     pub fn new(unopened: Unopened<G, R>) -> Self {
-        Self { unopened: Some(unopened), open: None, error: None }
+        Self { unopened: Some(unopened), open: None, ended: None, error: None }
     }
 
-    pub fn outcome(self) -> Result<()> {
-        self.error.map_or(Ok(()), Err)
+    /// `ran` is what came of the event loop. Of several errors, the first is given.
+    pub fn outcome(self, ran: Result<()>) -> Result<(G, Report), Stopped<G>> {
+        let never_opened =
+            |it: Unopened<G, R>| Err(Error::Window("it never opened".into()).with(it.game));
+        let ended = self.ended.or(self.open.map(GameWindows::finish));
+        let error = self.error.or(ran.err());
+        match (ended.or(self.unopened.map(never_opened)).expect("the game is somewhere"), error) {
+            (Ok((game, _)) | Err(Stopped { game, .. }), Some(error)) => Err(error.with(game)),
+            (ended, None) => ended,
+        }
     }
 
     /// Acts on the open window, and ends the loop, and any modal one, if that fails or panics.
     fn with_window(
         &mut self,
         event_loop: &ActiveEventLoop,
-        act: impl FnOnce(&mut GameWindow<G, R>) -> Result<()>,
+        act: impl FnOnce(&mut GameWindows<G, R>) -> Result<()>,
     ) {
         if let (None, Some(open)) = (&self.error, &mut self.open) {
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| act(open)));
             if !matches!(outcome, Ok(Ok(()))) {
-                open.modal.cancel();
+                open.cancel_modal_loops();
             }
             self.error = outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)).err();
         }
-        if self.error.is_some() {
+        if self.error.is_some() || self.ended.is_some() {
             // On Windows, winit waits once more before it looks whether to exit.
             event_loop.set_control_flow(ControlFlow::Poll);
             event_loop.exit();
@@ -49,9 +59,9 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
 
 impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.unopened.take().map(|unopened| GameWindow::open(unopened, event_loop)) {
+        match self.unopened.take().map(|unopened| GameWindows::open(unopened, event_loop)) {
             Some(Ok(open)) => self.open = Some(open),
-            Some(Err(error)) => self.error = Some(error),
+            Some(Err(stopped)) => self.ended = Some(Err(stopped)),
             None => {}
         }
         self.with_window(event_loop, |open| open.set_suspended(false));
@@ -61,8 +71,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
         self.with_window(event_loop, |open| open.set_suspended(true));
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.with_window(event_loop, |open| open.window_event(&event));
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        self.with_window(event_loop, |open| open.window_event(id, &event));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
@@ -81,7 +91,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
 
     /// On macOS, quitting from the menu never returns from the event loop, so the game ends here.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let finished = self.open.take().map(GameWindow::finish);
-        self.error = self.error.take().or(finished.and_then(Result::err));
+        if let Some(open) = self.open.take() {
+            self.ended = Some(open.finish());
+        }
     }
 }

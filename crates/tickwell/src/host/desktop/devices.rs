@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tickwell_core::host::Loop;
+use tickwell_core::host::{Loop, Wishes};
 use tickwell_core::{
     Button, Event, Game, Key, MouseMode, Position, Preedit, RealInstant, Scroll, Touch, TouchPhase,
     Vec2,
@@ -22,6 +22,7 @@ use super::labels::Labels;
 use super::mouse::{DoubledMotion, LostCapture, WheelButtons};
 use super::relative::RelativeMouse;
 use super::{keys, paste};
+use crate::host::canvas_scale::CanvasScale;
 use crate::host::remapping::Remapping;
 use crate::host::screen_saver::ScreenSaver;
 use crate::os::desktop::{self, Quirks, Services};
@@ -59,6 +60,7 @@ pub(super) struct Devices {
     doubled_motion: DoubledMotion,
     absolute_motion: AbsoluteMotion,
     relative: RelativeMouse,
+    canvas_scale: CanvasScale,
     fast_mouse: FastMouse,
 }
 
@@ -90,6 +92,7 @@ impl Devices {
             doubled_motion: DoubledMotion::default(),
             absolute_motion: AbsoluteMotion::default(),
             relative: RelativeMouse::new(quirks),
+            canvas_scale: CanvasScale::default(),
             fast_mouse: FastMouse::default(),
         }
     }
@@ -233,6 +236,11 @@ impl Devices {
         self.fast_mouse.batching_delay(now, left, longest, self.quirks.has_exact_stamps)
     }
 
+    #[cfg(feature = "winit-0-30")]
+    pub fn has_focus(&self) -> bool {
+        self.focused
+    }
+
     pub fn wants_raw_motion(&self) -> bool {
         self.relative.wants_device_motion()
     }
@@ -271,17 +279,23 @@ impl Devices {
         self.relative.recentre(&*self.window, self.size);
     }
 
-    /// Does what the game has asked for. `locate` turns window units into the game's.
-    pub fn grant<G: Game>(&mut self, game: &mut Loop<G>, locate: impl Fn(Vec2) -> Vec2) {
+    /// Does what the game has asked for. `locate` turns window units into the game's, and `emit`
+    /// passes an event on.
+    pub fn grant<G: Game>(
+        &mut self,
+        game: &mut Loop<G>,
+        locate: impl Fn(Vec2) -> Vec2,
+        mut emit: impl FnMut(&mut Loop<G>, Event),
+    ) {
         let wanted = game.wishes().mouse;
         let mouse = if self.focused { wanted } else { MouseMode::Pointer };
-        self.set_mouse(mouse, game.wishes().hides_cursor, &mut |event| game.event(event));
+        self.set_mouse(mouse, game.wishes().hides_cursor, &mut |event| emit(game, event));
         self.buttons.set_grab(wanted != MouseMode::Pointer, self.relative.is_grabbed());
+        self.canvas_scale.update(wanted, self.size, &locate, |event| emit(game, event));
         if !self.focused && game.now() - self.layout_checked_at >= LAYOUT_CHECKS {
             self.layout_checked_at = game.now();
-            self.check_layout(&mut |event| game.event(event));
+            self.check_layout(&mut |event| emit(game, event));
         }
-        let window = &self.window;
         let wishes = game.wishes();
         let frames = game.report().frames;
         if let Some(text) = &wishes.copied_text
@@ -289,6 +303,12 @@ impl Devices {
         {
             self.clipboard.write(text.clone());
         }
+        self.grant_text_entry(wishes, locate);
+    }
+
+    /// The one wish that applies to all of a game's windows.
+    pub fn grant_text_entry(&mut self, wishes: &Wishes, locate: impl Fn(Vec2) -> Vec2) {
+        let window = &self.window;
         let cursor = wishes.text_entry.then(|| {
             // The mapping is a scale and a shift, so two points are enough to undo it.
             let origin = locate(Vec2::ZERO);
@@ -319,8 +339,8 @@ impl Devices {
     }
 
     /// Keeps the screen on while the game is being played, and no longer.
-    pub fn keep_screen_on<G: Game>(&mut self, game: &Loop<G>, is_visible: bool) {
-        if let Some(on) = self.screen_saver.update(game, self.focused && is_visible) {
+    pub fn keep_screen_on<G: Game>(&mut self, game: &Loop<G>, is_in_front: bool) {
+        if let Some(on) = self.screen_saver.update(game, is_in_front) {
             self.services.keep_screen_on(on);
         }
     }

@@ -1,132 +1,112 @@
-//! An open window with a game in it: passes its events on, runs its frames, and plans its waits.
+//! A game in its windows: passes their events on, runs its frames, and plans its waits.
 
 use std::time::{Duration, Instant};
 
-use tickwell_core::{Command, Draw, Failure, Game, Viewport};
+use tickwell_core::{Command, Draw, Event, Game, Report};
 use winit::event::{DeviceEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
-use winit::window::WindowAttributes;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 
-use super::devices::can_be_taken;
 use super::monitor::Monitor;
-use super::surface::Surface;
-use super::winit_window::{WinitWindow, pass_on};
-use crate::host::{Next, Presenter, Runner, Setup, WindowPolicy};
-use crate::os::desktop::{self, RawMotion};
-use crate::os::modal::ModalLoops;
-use crate::{Error, Renderer, Result};
+use super::open_window::{OpenWindow, Opener, outlet};
+use super::winit_window::WinitWindow;
+use crate::host::window_policy::WindowGroup;
+use crate::host::{Next, Runner, Setup};
+use crate::{Error, Renderer, Result, Stopped};
 
-/// All that is needed to open a window, which winit allows only once its loop is running.
+/// The place of the main window, among the plans and among the open windows.
+const MAIN: usize = 0;
+
 pub(super) struct Unopened<G, R> {
-    pub attributes: WindowAttributes,
+    pub opener: Opener<R>,
     pub setup: Setup,
     pub game: G,
-    pub make: Box<dyn FnOnce(Surface) -> Result<R, Failure>>,
-    pub proxy: EventLoopProxy<()>,
 }
 
-pub(super) struct GameWindow<G, R> {
+pub(super) struct GameWindows<G, R> {
     runner: Runner<G>,
-    presenter: Presenter<R>,
+    /// That of the main window, which sets the pace.
     monitor: Monitor,
-    surface: Surface,
-    window: WinitWindow,
-    raw_motion: RawMotion,
+    windows: Vec<OpenWindow<R>>,
+    group: WindowGroup,
+    opener: Opener<R>,
     is_frame_held: bool,
-    pub modal: ModalLoops,
 }
 
-impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
-    pub fn open(unopened: Unopened<G, R>, event_loop: &ActiveEventLoop) -> Result<Self> {
-        let Unopened { attributes, setup, game, make, proxy } = unopened;
-        let window = event_loop.create_window(attributes).map_err(|e| Error::Window(e.into()))?;
-        let wake = move || proxy.send_event(()).unwrap_or(());
-        let surface = Surface::new(window, wake.clone());
-        let renderer = make(surface.clone()).map_err(Error::Renderer)?;
-        let modal = ModalLoops::watch(&surface.window, wake.clone()).map_err(Error::System)?;
-        let mut runner = Runner::start(game, setup, wake)?;
+impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
+    pub fn open(
+        unopened: Unopened<G, R>,
+        event_loop: &ActiveEventLoop,
+    ) -> Result<Self, Stopped<G>> {
+        let Unopened { mut opener, setup, game } = unopened;
+        let mut main = match opener.open(MAIN, event_loop) {
+            Ok(main) => main,
+            Err(error) => return Err(error.with(game)),
+        };
+        let mut runner = Runner::start_or_return(game, setup, opener.waker())?;
         runner.use_gamepads();
-        let quirks = desktop::quirks(event_loop);
-        let policy = WindowPolicy::for_desktop(surface.redraws.clone(), quirks.has_frame_callbacks);
-        let mut window = WinitWindow::new(surface.window.clone(), quirks, policy);
-        window.devices.read_layout(&mut |event| runner.game.event(event));
+        main.window.devices.read_layout(&mut |event| runner.game.event(event));
         Ok(Self {
             runner,
-            presenter: Presenter::new(renderer).told_when_to_draw(quirks.has_frame_callbacks),
-            monitor: Monitor::new(surface.window.clone()),
-            raw_motion: RawMotion::new(&surface.window),
+            monitor: Monitor::new(main.surface.window.clone()),
+            windows: vec![main],
+            group: WindowGroup::new(),
+            opener,
             is_frame_held: false,
-            surface,
-            window,
-            modal,
         })
     }
 
     pub fn set_suspended(&mut self, suspended: bool) -> Result<()> {
-        let mut emit = |event| self.runner.game.event(event);
-        let is_change = self.window.policy.set_suspended(suspended, &mut emit);
-        match (is_change, suspended) {
-            (true, true) => self.presenter.renderer_mut().suspend(),
-            (true, false) => self.presenter.renderer_mut().resume().map_err(Error::Renderer)?,
-            (false, _) => {}
+        let game = &mut self.runner.game;
+        for open in &mut self.windows {
+            if open.set_suspended(suspended, outlet(open.id(), game, &mut self.group))? {
+                self.monitor.find(game);
+            }
         }
-        let resized = if suspended { None } else { self.window.measure(&mut emit) };
-        resized.map_or(Ok(()), |viewport| self.resize(viewport))
+        Ok(())
     }
 
-    pub fn window_event(&mut self, event: &WindowEvent) -> Result<()> {
-        let now = self.runner.now();
-        let made_at = self.window.devices.made_at(event, now);
-        #[cfg(feature = "winit-0-30")]
-        let is_taken = self.presenter.renderer_mut().winit_0_30_event(event);
-        #[cfg(not(feature = "winit-0-30"))]
-        let is_taken = false;
-        // The devices hear of what is taken too, or they would lose track of what is down.
-        let locate = |place| self.presenter.renderer().locate(place);
-        let mut taken = None;
-        let resized = self.window.event(event, now, &locate, &mut |event| {
-            if is_taken && can_be_taken(&event) {
-                taken = Some(event);
-            } else {
-                pass_on(&mut self.runner.game, made_at, event);
+    pub fn window_event(&mut self, id: winit::window::WindowId, event: &WindowEvent) -> Result<()> {
+        // Events still come for a window that has been closed.
+        let Some(index) = self.windows.iter().position(|it| it.surface.window.id() == id) else {
+            return Ok(());
+        };
+        let game = &mut self.runner.game;
+        let is_resized = self.windows[index].event(event, game, &mut self.group)?;
+        if index == MAIN && (is_resized || matches!(event, WindowEvent::Moved(_))) {
+            self.monitor.find(game);
+        }
+        match event {
+            WindowEvent::RedrawRequested => self.redraw_requested(index)?,
+            WindowEvent::Destroyed if index == MAIN => game.command(Command::Exit),
+            WindowEvent::Destroyed => {
+                game.event(Event::WindowCloseRequested(self.windows[index].id()))
             }
-        });
-        taken.iter().for_each(|event| self.window.devices.note_taken(event));
-        match *event {
-            // X11 tells of a new DPI again at the window's next move, and would grow it twice.
-            WindowEvent::ScaleFactorChanged { scale_factor, ref inner_size_writer }
-                if !self.surface.set_scale(scale_factor as f32) =>
-            {
-                let size = self.surface.window.inner_size();
-                inner_size_writer.clone().request_inner_size(size).unwrap_or(());
-            }
-            WindowEvent::Focused(focused) => self.raw_motion.set_focused(focused),
-            WindowEvent::Moved(_) => self.monitor.find(&mut self.runner.game),
-            WindowEvent::RedrawRequested => self.redraw_requested()?,
-            WindowEvent::Destroyed => self.runner.game.command(Command::Exit),
             _ => {}
         }
         // No wait follows an event inside a modal loop, and a resting game must still hear of it.
-        self.modal.wake_within(Duration::ZERO);
-        resized.map_or(Ok(()), |viewport| self.resize(viewport))
+        self.wake_modal_within(Duration::ZERO);
+        Ok(())
     }
 
     pub fn device_event(&mut self, event: &DeviceEvent) {
-        self.window.devices.device_event(event, &mut |event| self.runner.game.event(event));
+        for open in &mut self.windows {
+            let mut emit = outlet(open.id(), &mut self.runner.game, &mut self.group);
+            open.window.devices.device_event(event, &mut emit);
+        }
     }
 
     /// Runs a frame if one is about due, and tells winit how long to wait.
     pub fn run_and_wait(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        self.modal.note_all_ended();
-        match self.run()? {
+        self.windows.iter().for_each(|open| open.modal.note_all_ended());
+        match self.run(event_loop)? {
             Next::Frame(_) | Next::Poll => event_loop.set_control_flow(ControlFlow::Poll),
             Next::WaitUntil(moment) => {
                 let now = self.runner.now();
                 let longest = self.monitor.period().min(self.runner.game.tick_rate().period());
+                let devices = &mut self.windows[MAIN].window.devices;
                 // A frame that waits for the compositor must hear from that at once.
                 if !self.is_frame_held
-                    && let Some(delay) =
-                        self.window.devices.batching_delay(now, moment - now, longest)
+                    && let Some(delay) = devices.batching_delay(now, moment - now, longest)
                 {
                     std::thread::sleep(delay);
                 }
@@ -144,10 +124,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
 
     /// Does the same inside a loop of the system's, where winit does not get to wait.
     pub fn run_if_modal(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        if self.modal.is_inside() {
-            match self.run()? {
-                Next::Frame(_) | Next::Poll => self.modal.wake_within(Duration::ZERO),
-                Next::WaitUntil(moment) => self.modal.wake_within(moment - self.runner.now()),
+        if self.windows.iter().any(|open| open.modal.is_inside()) {
+            match self.run(event_loop)? {
+                Next::Frame(_) | Next::Poll => self.wake_modal_within(Duration::ZERO),
+                Next::WaitUntil(moment) => self.wake_modal_within(moment - self.runner.now()),
                 Next::Wait => {}
                 Next::Exit => self.exit(event_loop),
             }
@@ -155,38 +135,51 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.runner.finish().map(drop)
+    pub fn finish(self) -> Result<(G, Report), Stopped<G>> {
+        self.runner.finish_or_return()
+    }
+
+    pub fn cancel_modal_loops(&self) {
+        self.windows.iter().for_each(|open| open.modal.cancel());
+    }
+
+    fn wake_modal_within(&self, span: Duration) {
+        self.windows.iter().for_each(|open| open.modal.wake_within(span));
     }
 
     fn exit(&self, event_loop: &ActiveEventLoop) {
-        self.modal.cancel();
+        self.cancel_modal_loops();
         event_loop.exit();
     }
 
-    fn run(&mut self) -> Result<Next> {
-        let WinitWindow { policy, system, devices, .. } = &mut self.window;
+    fn run(&mut self, event_loop: &ActiveEventLoop) -> Result<Next> {
         let game = &mut self.runner.game;
         let refresh = self.monitor.period();
-        devices
-            .flush(|place| self.presenter.renderer().locate(place), &mut |event| game.event(event));
-        policy
-            .handle_deadlines(game.next_frame(), refresh, game.now(), system, |it| game.event(it));
+        self.windows.iter_mut().for_each(|open| open.flush(refresh, game, &mut self.group));
+        self.group.settle(game.now(), &mut |event| game.event(event));
         let mut next = self.runner.poll();
         self.is_frame_held = false;
         if let Next::Frame(deadline) = next {
             self.runner.approach(deadline);
+            let policy = &mut self.windows[MAIN].window.policy;
             if let Some(until) = policy.hold_frame(deadline, refresh, self.runner.now()) {
                 self.is_frame_held = true;
                 return Ok(Next::WaitUntil(until));
             }
             self.frame()?;
-            self.grant_wishes();
+            self.follow_frame(event_loop)?;
             next = self.runner.poll();
         }
         let game = &self.runner.game;
-        self.window.devices.keep_screen_on(game, self.window.policy.is_visible());
-        Ok(match (next, self.window.policy.next_deadline(game.next_frame(), refresh, game.now())) {
+        let is_visible = self.windows.iter().any(|open| open.window.policy.is_visible());
+        self.windows[MAIN]
+            .window
+            .devices
+            .keep_screen_on(game, is_visible && self.group.has_focus());
+        let (next_frame, now) = (game.next_frame(), game.now());
+        let deadlines =
+            self.windows.iter().map(|it| it.window.policy.next_deadline(next_frame, refresh, now));
+        Ok(match (next, deadlines.chain([self.group.next_deadline()]).flatten().min()) {
             (Next::Wait, Some(moment)) => Next::WaitUntil(moment),
             (Next::WaitUntil(wake), Some(moment)) => Next::WaitUntil(wake.min(moment)),
             _ => next,
@@ -194,7 +187,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let WinitWindow { policy, system, .. } = &mut self.window;
+        let OpenWindow { presenter, window, .. } = &mut self.windows[MAIN];
+        let WinitWindow { policy, system, .. } = window;
         let game = &mut self.runner.game;
         if !policy.may_draw() {
             game.frame(|_, _| {});
@@ -205,7 +199,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
             return Ok(());
         }
         policy.begin_picture(game.now());
-        let drawn = self.presenter.frame_with(game, &mut || self.monitor.before_present()).1;
+        let drawn = presenter.frame_with(game, &mut || self.monitor.before_present()).1;
         self.monitor.pass_on_vblank(game);
         if drawn.map_err(Error::Renderer)? {
             policy.presented(game.now(), system);
@@ -213,35 +207,63 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindow<G, R> {
         Ok(())
     }
 
-    fn redraw_requested(&mut self) -> Result<()> {
-        let WinitWindow { policy, system, .. } = &mut self.window;
+    /// Brings the windows up to date with the frame that has just run.
+    fn follow_frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        self.close_windows();
+        for index in MAIN + 1..self.windows.len() {
+            match &mut self.windows[index].window.policy {
+                policy if policy.may_draw() => self.redraw(index)?,
+                policy => policy.invalidate_picture(),
+            }
+        }
+        self.open_windows(event_loop)?;
         let game = &mut self.runner.game;
-        let now = game.now();
-        if policy
-            .redraw_requested(game.next_frame(), self.monitor.period(), now, |it| game.event(it))
+        self.windows.iter_mut().for_each(|open| open.grant_wishes(game, &mut self.group));
+        Ok(())
+    }
+
+    /// A window that is being dragged stays until that is over.
+    fn close_windows(&mut self) {
+        let game = &mut self.runner.game;
+        while let Some(index) = self
+            .windows
+            .iter()
+            .position(|it| !game.is_window_open(it.id()) && !it.modal.is_inside())
         {
-            policy.begin_picture(now);
-            let drawn = self.presenter.redraw_with(game, &mut || self.monitor.before_present());
-            if drawn.map_err(Error::Renderer)? {
-                policy.presented(game.now(), system);
+            let closed = self.windows.remove(index);
+            self.group.close(closed.id(), game.now(), &mut |event| game.event(event));
+        }
+    }
+
+    fn open_windows(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let game = &mut self.runner.game;
+        for plan in MAIN + 1..self.opener.plans.len() {
+            let id = self.opener.plans[plan].0;
+            if game.is_window_open(id) && self.windows.iter().all(|open| open.id() != id) {
+                let mut open = self.opener.open(plan, event_loop)?;
+                self.group.open(id, &mut |event| game.event(event));
+                open.set_suspended(false, outlet(id, game, &mut self.group))?;
+                self.windows.push(open);
             }
         }
         Ok(())
     }
 
-    fn grant_wishes(&mut self) {
-        let WinitWindow { policy, system, devices, .. } = &mut self.window;
-        let game = &mut self.runner.game;
-        devices.grant(game, |place| self.presenter.renderer().locate(place));
-        self.raw_motion.want(devices.wants_raw_motion());
-        policy.wish_fullscreen(game.wishes().fullscreen, game.now(), system);
-        policy.check_minimised(game.now(), system, |event| game.event(event));
+    fn redraw_requested(&mut self, index: usize) -> Result<()> {
+        let (open, game) = (&mut self.windows[index], &mut self.runner.game);
+        let (next_frame, now) = (game.next_frame(), game.now());
+        let emit = outlet(open.id(), game, &mut self.group);
+        let is_wanted =
+            open.window.policy.redraw_requested(next_frame, self.monitor.period(), now, emit);
+        if is_wanted { self.redraw(index) } else { Ok(()) }
     }
 
-    fn resize(&mut self, viewport: Viewport) -> Result<()> {
-        self.presenter.renderer_mut().resize(viewport).map_err(Error::Renderer)?;
-        self.surface.window.request_redraw();
-        self.monitor.find(&mut self.runner.game);
-        Ok(())
+    fn redraw(&mut self, index: usize) -> Result<()> {
+        let open = &mut self.windows[index];
+        let window = open.surface.window.clone();
+        open.redraw(&mut self.runner.game, &mut || match index {
+            MAIN => self.monitor.before_present(),
+            _ => window.pre_present_notify(),
+        })
     }
 }

@@ -12,18 +12,19 @@ mod cursor;
 mod devices;
 mod display_rate;
 mod fast_mouse;
-mod game_window;
+mod game_windows;
 mod keyboard;
 mod keys;
 mod labels;
 mod monitor;
 mod mouse;
+mod open_window;
 mod paste;
 mod relative;
 mod surface;
 mod winit_window;
 
-use tickwell_core::{Draw, Failure, Game};
+use tickwell_core::{Draw, Failure, Game, Report, WindowId};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
@@ -35,20 +36,28 @@ pub use self::surface::Surface;
 use super::Setup;
 use super::window_attributes::WindowAttributes;
 use crate::os::desktop;
-use crate::{Error, Renderer, Result};
+use crate::{Error, Renderer, Result, Stopped};
 
-/// Runs the game until it ends.
-pub(super) fn run<G, R, Making>(
-    wanted: WindowAttributes,
+/// Runs the game until it ends. The main window comes first.
+pub(super) fn run<G: Game + Draw<R::Target>, R: Renderer>(
+    windows: Vec<(WindowId, WindowAttributes)>,
     setup: Setup,
     game: G,
-    make: impl FnOnce(Surface) -> Making + 'static,
-) -> Result<()>
-where
-    G: Game + Draw<R::Target>,
-    R: Renderer,
-    Making: Future<Output = Result<R, Failure>> + 'static,
-{
+    make: Box<dyn FnMut(Surface) -> Result<R, Failure>>,
+) -> Result<(G, Report), Stopped<G>> {
+    let plans = windows.into_iter().map(|(id, wanted)| Ok((id, for_winit(wanted)?)));
+    let plans: Result<Vec<_>> = plans.collect();
+    let (plans, event_loop) = match plans.and_then(|plans| Ok((plans, new_event_loop()?))) {
+        Ok(both) => both,
+        Err(error) => return Err(error.with(game)),
+    };
+    let opener = open_window::Opener { plans, make, proxy: event_loop.create_proxy() };
+    let mut app = app::App::new(game_windows::Unopened { opener, setup, game });
+    let ran = run_event_loop(event_loop, &mut app);
+    app.outcome(ran)
+}
+
+fn for_winit(wanted: WindowAttributes) -> Result<winit::window::WindowAttributes> {
     let [width, height] = wanted.size();
     let mut attributes = winit::window::Window::default_attributes()
         .with_title(wanted.title)
@@ -61,12 +70,7 @@ where
         let icon = winit::window::Icon::from_rgba(icon.rgba, icon.width, icon.height);
         attributes = desktop::with_icon(attributes, icon.map_err(|e| Error::Window(e.into()))?);
     }
-    let event_loop = new_event_loop()?;
-    let make = Box::new(|surface| pollster::block_on(make(surface)));
-    let proxy = event_loop.create_proxy();
-    let mut app = app::App::new(game_window::Unopened { attributes, setup, game, make, proxy });
-    let ran = run_event_loop(event_loop, &mut app);
-    app.outcome().and(ran)
+    Ok(attributes)
 }
 
 /// These two are not generic, so that winit's loop is compiled once here, and not with each game.

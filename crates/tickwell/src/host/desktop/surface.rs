@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,
 };
-use tickwell_core::Viewport;
+use tickwell_core::{Clock, Viewport, WindowId};
 use winit::window::Window;
 
 use crate::host::window_policy::Redraws;
@@ -15,6 +15,7 @@ use crate::host::window_policy::Redraws;
 /// through `raw-window-handle` 0.6. The window stays open while a clone of this lives.
 #[derive(Clone, Debug)]
 pub struct Surface {
+    id: WindowId,
     pub(super) window: Arc<Window>,
     pub(super) redraws: Arc<Redraws>,
     /// The bits of the latest event's scale. On X11, winit's own figure lags behind a new DPI.
@@ -22,9 +23,15 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub(super) fn new(window: Window, wake: impl Fn() + Send + 'static) -> Self {
+    pub(super) fn new(id: WindowId, window: Window, wake: impl Fn() + Send + 'static) -> Self {
         let scale = Arc::new(AtomicU32::new((window.scale_factor() as f32).to_bits()));
-        Self { window: Arc::new(window), redraws: Arc::new(Redraws::new(wake)), scale }
+        Self { id, window: Arc::new(window), redraws: Arc::new(Redraws::new(wake)), scale }
+    }
+
+    /// Which of the game's [windows](crate::Window::also) this is. Let only the main one wait for the
+    /// display, or each frame waits several times.
+    pub fn window_id(&self) -> WindowId {
+        self.id
     }
 
     /// The window's size now.
@@ -45,9 +52,7 @@ impl Surface {
     /// A frame that is due at most 50 ms later serves. Otherwise the last frame is drawn again, at
     /// most once a refresh, and the game notices nothing. Each picture answers all that was asked
     /// before it began, so an animation asks anew in each.
-    #[cfg(feature = "winit-0-30")]
     pub fn redraw_within(&self, delay: std::time::Duration) {
-        use tickwell_core::Clock;
         // egui says "never" with `Duration::MAX`, which no system's wait can take.
         let delay = delay.min(std::time::Duration::from_secs(24 * 60 * 60));
         self.redraws.request(crate::SystemClock::new().now() + delay);

@@ -19,7 +19,7 @@ pub(super) use self::background_writer::WhenBehind;
 #[cfg(feature = "clap")]
 pub use self::output::write_output;
 pub use self::recording::{RecordFile, open_replay};
-use self::trace::TraceFile;
+pub(super) use self::trace::TraceFile;
 use super::warn;
 use crate::links::follow_links;
 use crate::{Error, Result};

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use tickwell_core::host::Wake;
-use tickwell_core::{Draw, Failure, Game, Viewport};
+use tickwell_core::{Draw, Failure, Game, Vec2, Viewport};
 
 use super::alarms::Alarms;
 use super::devices::Devices;
@@ -15,6 +15,7 @@ use super::listeners::Listeners;
 use super::page::Page;
 use super::signals::{Signal, Signals};
 use super::wake_lock::WakeLock;
+use crate::host::canvas_scale::CanvasScale;
 use crate::host::screen_saver::ScreenSaver;
 use crate::host::{Next, Presenter, Runner, Setup, WindowPolicy};
 use crate::{Error, Renderer, Result, os};
@@ -34,6 +35,7 @@ pub(super) struct GamePage<G, R> {
     devices: Devices,
     policy: WindowPolicy,
     has_focus: bool,
+    canvas_scale: CanvasScale,
     screen_saver: ScreenSaver,
     wake_lock: Option<WakeLock>,
     /// Whether a picture has been drawn since the last animation frame began.
@@ -55,6 +57,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             devices: Devices::default(),
             policy: WindowPolicy::new(),
             has_focus: false,
+            canvas_scale: CanvasScale::default(),
             screen_saver: ScreenSaver::default(),
             wake_lock: None,
             is_presenting: false,
@@ -159,9 +162,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             js::order(&clipboard, "writeText", &[text.as_str().into()]);
         }
         if let Some(viewport) = self.policy.viewport() {
-            self.devices.typing.grant(wishes, &self.page, viewport, |place| {
-                self.presenter.renderer().locate(place)
-            });
+            let locate = |place| self.presenter.renderer().locate(place);
+            self.devices.typing.grant(wishes, &self.page, viewport, locate);
+            let size = Vec2::new(viewport.width as f32, viewport.height as f32);
+            self.canvas_scale.update(wishes.mouse, size, locate, |it| self.runner.game.event(it));
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 
 mod frame_callbacks;
 mod fullscreen;
+mod group;
 mod redraws;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,8 @@ use tickwell_core::{Event, RealInstant, Viewport};
 
 use self::frame_callbacks::FrameCallbacks;
 use self::fullscreen::Fullscreen;
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+pub(super) use self::group::WindowGroup;
 pub(super) use self::redraws::Redraws;
 
 /// What the policy asks of a desktop's window, where no event tells it.

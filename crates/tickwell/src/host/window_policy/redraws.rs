@@ -25,7 +25,6 @@ impl Redraws {
         Self(Mutex::new(State { wanted_at: None, last_picture: RealInstant::ZERO, wake }))
     }
 
-    #[cfg_attr(not(any(test, feature = "winit-0-30")), allow(dead_code))]
     pub fn request(&self, at: RealInstant) {
         let mut state = self.lock();
         if state.wanted_at.is_none_or(|earlier| at < earlier) {

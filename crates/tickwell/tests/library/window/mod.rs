@@ -3,6 +3,7 @@
 mod examples;
 mod input;
 mod overlay;
+pub mod second;
 mod timeline;
 
 use desktop::{Desktop, Program, WindowId, wait_for};
