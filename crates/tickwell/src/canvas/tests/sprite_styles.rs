@@ -89,3 +89,22 @@ fn no_number_breaks_a_turned_sprite() {
     }
     assert!(canvas.pixels().iter().all(|pixel| *pixel <= 6));
 }
+
+#[test]
+fn a_turned_sprite_looks_the_same_through_any_clip() {
+    let sprite = Sprite::from_fn(40, 30, |x, y| Color::rgb(x as u8 * 6, y as u8 * 8, 200));
+    let mut random = tickwell_core::Random::new(3);
+    for degrees in (0..=360).step_by(15) {
+        let style =
+            turned(degrees as f32).scale(random.between(0.5, 3.0)).flip_x(random.chance(0.5));
+        let draw = |canvas: &mut Canvas| canvas.sprite_with(&sprite, 32.2, 31.6, style);
+        let tiled = drawn(64, 64, |canvas| {
+            for [x, y] in (0..64).map(|tile| [tile % 8, tile / 8].map(|it| it as f32 * 8.0)) {
+                canvas.with_clip(x, y, 8.0, 8.0, draw);
+            }
+        });
+        let channels = |pixels: Vec<u32>| pixels.into_iter().flat_map(u32::to_le_bytes);
+        let mut pairs = channels(tiled).zip(channels(drawn(64, 64, draw)));
+        assert!(pairs.all(|(one, other)| one.abs_diff(other) <= 1), "{degrees} degrees");
+    }
+}
