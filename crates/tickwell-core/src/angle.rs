@@ -1,7 +1,7 @@
 //! A direction in the plane.
 
 use core::f32::consts::TAU;
-use core::ops::{Add, AddAssign, Neg, Sub};
+use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use crate::draw::Blend;
 use crate::input::Vec2;
@@ -16,8 +16,13 @@ use crate::input::Vec2;
 ///
 /// let halfway = Angle::from_degrees(350.0).blend(Angle::from_degrees(30.0), 0.5);
 /// assert_eq!(halfway.degrees().round(), 10.0);
+///
+/// let mut wheel = Angle::from_degrees(360.0);
+/// assert_eq!(wheel, Angle::ZERO);
+/// wheel -= Angle::from_degrees(720.0) * 0.125;
+/// assert_eq!(wheel.degrees().round(), -90.0);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Angle(f32);
 
 impl Angle {
@@ -57,6 +62,13 @@ impl Angle {
     }
 }
 
+/// Whole turns make no difference.
+impl PartialEq for Angle {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.radians() == other.radians()
+    }
+}
+
 impl Blend for Angle {
     fn blend(self, to: Self, amount: f32) -> Self {
         self + Self((to - self).0 * amount)
@@ -89,5 +101,19 @@ impl Sub for Angle {
     /// The shortest turn from `other` to this.
     fn sub(self, other: Self) -> Self {
         self + -other
+    }
+}
+
+impl SubAssign for Angle {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl Mul<f32> for Angle {
+    type Output = Self;
+    /// Whole turns count here, so that a spin of 720 degrees a second can be scaled to a tick.
+    fn mul(self, factor: f32) -> Self {
+        Self(self.0 * factor)
     }
 }

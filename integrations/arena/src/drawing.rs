@@ -39,7 +39,7 @@ impl Draw<Canvas> for Arena {
         let Level { lives, score, .. } = self.level;
         let status = format!("lives {lives}    score {score}\n{}", self.notice);
         canvas.text(&status, SCREEN.x / 2.0, 12.0, LABEL);
-        let help = "WASD: move    mouse: aim and fire    F5: save    F9: load";
+        let help = "WASD: move    mouse: aim and fire    F2: save    F4: load";
         canvas.text(help, SCREEN.x / 2.0, SCREEN.y - 32.0, LABEL);
         // The frame's input is newer than the last tick's.
         if let Some(at) = frame.input().pointer().map(|pointer| pointer.canvas) {

@@ -53,9 +53,9 @@ impl Game for Arena {
     }
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        let outcome = if input.pressed(Key::F5) && self.died_at.is_none() {
+        let outcome = if input.pressed(Key::F2) && self.died_at.is_none() {
             Some(self.file.save(cx, &self.level).map(|()| "saved"))
-        } else if input.pressed(Key::F9) {
+        } else if input.pressed(Key::F4) {
             Some(self.file.load(cx).map(|level| self.play(level)).map(|()| "loaded"))
         } else {
             None
@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn a_load_goes_on_just_as_the_saved_game_did() {
         let folder = tempfile::tempdir().unwrap();
-        let [saved, loaded] = [(Key::F5, 100), (Key::F9, 7)].map(|(key, ticks_before)| {
+        let [saved, loaded] = [(Key::F2, 100), (Key::F4, 7)].map(|(key, ticks_before)| {
             let mut play = play(&folder);
             play.advance_ticks(ticks_before);
             play.tap(key);

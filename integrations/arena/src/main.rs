@@ -1,4 +1,4 @@
-//! A twin-stick shooter on glam and hecs. WASD moves, the mouse aims and fires, F5 saves and F9 loads.
+//! A twin-stick shooter on glam and hecs. WASD moves, the mouse aims and fires, F2 saves and F4 loads.
 
 mod drawing;
 mod entities;

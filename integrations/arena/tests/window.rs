@@ -27,10 +27,10 @@ fn a_game_with_a_save_a_death_and_a_load_is_played_and_replays() {
         let picture = desktop.screenshot(window);
         (450..680).any(|x| picture.at(x, 250) == 0xff_ff_ff).then_some(())
     });
-    desktop.xdotool("key F5 keydown d sleep 1 keyup d");
+    desktop.xdotool("key F2 keydown d sleep 1 keyup d");
     wait_for("the save", || folder.path().join("arena.save").exists().then_some(()));
     wait_for_pixel("the kill-cam", 5, 5, 0x60_10_10, true);
-    desktop.xdotool("key F9");
+    desktop.xdotool("key F4");
     wait_for_pixel("the load", 5, 5, 0x60_10_10, false);
     desktop.xdotool("sleep 0.5 mouseup 1 key Escape");
     let played = game.report();

@@ -7,7 +7,7 @@ use crate::emulator::{DEBUGGER, Emulator};
 
 const TEXT: TextStyle = TextStyle::new(16.0, Color::hex(0x9a_a5_b8));
 const HELP: &str = "Q, E: move    Tab: fast-forward    Backspace: rewind
-P: pause    N: next frame    F5, F9: save, load    F12: debugger";
+P: pause    N: next frame    F2, F4: save, load    F12: debugger";
 
 impl Draw<Canvas> for Emulator {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {

@@ -73,11 +73,11 @@ impl Game for Emulator {
                 cx.pause();
                 cx.step_ticks(1);
             }
-            Key::F5 => match cx.snapshot(&self.machine) {
+            Key::F2 => match cx.snapshot(&self.machine) {
                 Ok(state) => self.save_state = Some(state),
                 Err(error) => cx.fail(error),
             },
-            Key::F9 => match self.save_state.as_ref().map(|state| cx.restore(state)) {
+            Key::F4 => match self.save_state.as_ref().map(|state| cx.restore(state)) {
                 Some(Ok(machine)) => self.machine = machine,
                 Some(Err(error)) => cx.fail(error),
                 None => {}

@@ -25,9 +25,9 @@ fn it_is_played_from_both_windows_and_replays() {
         |what, at_start| wait_for(what, || (is_at_start() == at_start).then_some(()));
 
     wait_for_bat("the bat", true);
-    desktop.xdotool("key F5 keydown q sleep 0.3 keyup q");
+    desktop.xdotool("key F2 keydown q sleep 0.3 keyup q");
     wait_for_bat("the bat to move", false);
-    desktop.xdotool("key F9");
+    desktop.xdotool("key F4");
     wait_for_bat("the save state", true);
     desktop.xdotool("keydown Tab keydown e sleep 0.1 keyup e keyup Tab keydown BackSpace");
     wait_for_bat("the rewind", true);

@@ -29,10 +29,26 @@ pub(crate) struct Production {
     pub speed: f64,
     /// The real time that has passed since the last tick, whose sound is still to come.
     pub owed: Duration,
-    /// The longest that the card may have to wait for more: a frame and a tick.
-    pub longest_gap: Duration,
+    /// The real time that a tick stands for.
+    pub tick: Duration,
     /// Whether game time can be steered.
     pub may_nudge: bool,
+}
+
+/// The median of the last five spans, which a single stall does not move.
+#[derive(Default)]
+struct Usual([Duration; 5]);
+
+impl Usual {
+    fn add(&mut self, span: Duration) {
+        self.0.rotate_right(1);
+        self.0[0] = span;
+    }
+
+    fn get(&self) -> Duration {
+        let mut spans = self.0;
+        *spans.select_nth_unstable(2).1
+    }
 }
 
 pub(crate) struct LevelKeeper {
@@ -44,6 +60,9 @@ pub(crate) struct LevelKeeper {
     drift: f64,
     fills: u32,
     since_fill: Duration,
+    frame: Usual,
+    /// How much the card takes after a frame in which it took nothing. It may be many buffers.
+    burst: Usual,
 }
 
 impl LevelKeeper {
@@ -55,23 +74,32 @@ impl LevelKeeper {
             error: 0.0,
             drift: 0.0,
             since_fill: Duration::ZERO,
+            frame: Usual::default(),
+            burst: Usual::default(),
         }
     }
 
-    /// After a frame that stood for `span` of real time. There is no `production` while the game stands
+    /// After a frame that took `span` of real time, where `period` was planned. There is no `production` while the game stands
     /// still. Returns the nanoseconds that game time should gain in the next frame, if it is steered.
     pub fn update(
         &mut self,
         production: Option<Production>,
         span: Duration,
+        period: Duration,
         report: &mut Report,
     ) -> Option<i64> {
+        let frame = period.max(self.frame.get());
+        if production.is_some() {
+            self.frame.add(span);
+        }
+        // A stall may have held the card's thread up too.
+        let span = span.min(frame * 2);
         self.watch_card(span, report);
         let Some(production) = production else {
             self.queue.set_playing(false);
             return None;
         };
-        let correction = self.correction(production, span.as_secs_f64());
+        let correction = self.correction(production, frame, span.as_secs_f64());
         let nudges = self.sync == AudioSync::FollowCard && production.may_nudge;
         self.queue.set_ratio(if nudges { 1.0 } else { 1.0 + correction } / production.speed);
         nudges.then_some((correction * span.as_secs_f64() * 1e9) as i64)
@@ -79,20 +107,27 @@ impl LevelKeeper {
 
     fn watch_card(&mut self, span: Duration, report: &mut Report) {
         let fills = self.queue.fills();
-        let has_asked = core::mem::replace(&mut self.fills, fills) != fills;
-        self.since_fill = if has_asked { Duration::ZERO } else { self.since_fill + span };
+        match fills.wrapping_sub(core::mem::replace(&mut self.fills, fills)) {
+            0 => self.since_fill += span,
+            _ if self.since_fill.is_zero() => self.burst.add(Duration::ZERO),
+            new => {
+                self.burst.add(self.queue.card_buffer().saturating_mul(new).min(LONGEST_DELAY));
+                self.since_fill = Duration::ZERO;
+            }
+        }
         report.audio_stopped = self.since_fill >= STOPPED_AFTER;
         report.audio_underruns = self.queue.underruns().into();
     }
 
     /// The share by which more sound is needed than the game's own time gives.
-    fn correction(&mut self, production: Production, seconds: f64) -> f64 {
-        let buffer = self.queue.card_buffer();
-        let delay = self.queue.delay().max(production.longest_gap + buffer * 2).min(LONGEST_DELAY);
+    fn correction(&mut self, production: Production, frame: Duration, seconds: f64) -> f64 {
+        let buffer = self.queue.card_buffer().max(self.burst.get());
+        let longest_gap = frame + production.tick;
+        let delay = self.queue.delay().max(longest_gap + buffer * 2).min(LONGEST_DELAY);
         let wanted = delay.saturating_sub(production.owed);
         let level = self.queue.level();
         let is_playing = self.queue.is_playing();
-        if !is_playing || level > wanted + buffer + production.longest_gap / 2 {
+        if !is_playing || level > wanted + buffer + longest_gap / 2 {
             if level >= wanted {
                 self.queue.skip_to(wanted);
                 self.queue.set_playing(true);

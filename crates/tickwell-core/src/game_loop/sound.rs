@@ -27,16 +27,12 @@ impl<G: Game> Loop<G> {
     #[inline]
     pub(super) fn keep_audio_level(&mut self) {
         let Some(mut keeper) = self.audio.take() else { return };
-        // A stall may have held the card's thread up too.
-        let span = self.world.cx.state.frame.raw_delta.min(self.frame_period() * 2);
-        if let Some(nanos) = keeper.update(self.production(), span, &mut self.meter.report) {
+        let (span, period) = (self.world.cx.state.frame.raw_delta, self.planner.pacer.period());
+        if let Some(nanos) = keeper.update(self.production(), span, period, &mut self.meter.report)
+        {
             self.source.push(self.meter.mark, Arrival::Nudge(nanos));
         }
         self.audio = Some(keeper);
-    }
-
-    fn frame_period(&self) -> Duration {
-        self.planner.pacer.period()
     }
 
     fn production(&self) -> Option<Production> {
@@ -58,7 +54,7 @@ impl<G: Game> Loop<G> {
         (is_moving && !self.planner.is_resting()).then(|| Production {
             speed,
             owed: in_real_time(into_tick.min(tick)),
-            longest_gap: self.frame_period() + in_real_time(tick),
+            tick: in_real_time(tick),
             may_nudge: self.playback().is_none() && asked == 1.0,
         })
     }

@@ -140,7 +140,9 @@ impl<G: Game> World<G> {
         state.enter(Phase::Claim { at: game_time }, now);
         let was_typing = state.wishes.text_entry;
         let messages = state.messages.len();
-        let claimed = self.game.claim_with_input(event, &self.input.frame, &mut self.cx);
+        let is_listed = !matches!(event, Event::FromWindow(_) | Event::CanvasScale(_));
+        let claimed =
+            is_listed && self.game.claim_with_input(event, &self.input.frame, &mut self.cx);
         if let Some(shift) = self.follow_jump() {
             game_time_in_play = game_time_in_play.map(|at| shift.apply(at));
         }

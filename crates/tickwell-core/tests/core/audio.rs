@@ -194,3 +194,46 @@ fn a_queue_that_nobody_empties_stays_within_its_size() {
     assert_eq!(queue.samples_for(Duration::MAX), 1000);
     assert_eq!(AudioQueue::new(0, 0, Duration::MAX).level(), Duration::ZERO);
 }
+
+/// The skips, the underruns and the last ratio in a minute of frames that come at a pace of their own,
+/// with a card that is 0.3% fast and takes `burst` buffers at a time.
+fn minute(rate: FrameRate, frame: Duration, burst: usize) -> (usize, u64, f64) {
+    let (queue, clock) = (AudioQueue::new(3000, 1, DELAY), ManualClock::new());
+    let settings = Settings::new().frame_rate(rate);
+    let mut game = host::Loop::start(Counter::on(queue.clone()), clock.clone(), settings).unwrap();
+    game.audio(queue.clone(), AudioSync::Resample);
+    let (mut due, mut heard, mut settled) = (0.0, Vec::new(), (0, 0));
+    while game.report().elapsed < secs(65) {
+        clock.advance(frame);
+        due += frame.as_secs_f64() * 3009.0;
+        while due >= 16.0 * burst as f64 {
+            due -= 16.0 * burst as f64;
+            let start = heard.len();
+            heard.resize(start + 16 * burst, 0.0);
+            heard[start..].chunks_mut(16).for_each(|buffer| queue.fill(buffer));
+        }
+        game.frame(|_, _| {});
+        if game.report().elapsed < secs(5) {
+            settled = (heard.len(), game.report().audio_underruns);
+        }
+    }
+    let skips = heard[settled.0..].windows(2).filter(|it| it[1] != it[0] + 1.0).count();
+    (skips, game.report().audio_underruns - settled.1, queue.ratio())
+}
+
+#[test]
+fn the_level_follows_the_frames_and_the_card_as_they_really_come() {
+    let (planned, usual) = (FrameRate::from(Rate::hz(60)), Rate::hz(60).period());
+    for (rate, frame, burst) in [
+        (FrameRate::Uncapped, ms(2), 2),
+        (FrameRate::Uncapped, usual, 2),
+        (planned.clone(), ms(70), 2),
+        (planned.clone(), usual, 4),
+        (planned.clone(), usual, 8),
+        (planned, usual, 16),
+    ] {
+        let (skips, underruns, ratio) = minute(rate, frame, burst);
+        assert_eq!((skips, underruns), (0, 0), "{frame:?}, {burst}");
+        assert!((ratio - 1.003).abs() < 0.01, "{ratio}, {frame:?}, {burst}");
+    }
+}

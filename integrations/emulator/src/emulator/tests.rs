@@ -40,9 +40,9 @@ fn frame_advance_rewind_and_a_save_state_reach_the_same_machine() {
         }
         (play.game().machine.v[0], play.game().checksum())
     };
-    let saved = after(&[Key::KeyP, Key::KeyN, Key::F5]);
+    let saved = after(&[Key::KeyP, Key::KeyN, Key::F2]);
     assert_eq!(after(&[Key::KeyN, Key::KeyN]).0, saved.0 + 2);
-    assert_eq!(after(&[Key::F9]), saved);
+    assert_eq!(after(&[Key::F4]), saved);
     after(&[Key::KeyN]);
     play.press(Key::Backspace);
     play.tap(Key::KeyN);

@@ -61,7 +61,8 @@ impl<G> Context<G> {
     }
 
     /// Opens or closes one of the windows that the host has besides the main one, after this frame.
-    /// The player can [close](crate::Event::WindowCloseRequested) it too.
+    /// The player can [close](crate::Event::WindowCloseRequested) it too. If the host has no window
+    /// of this id, as when it is headless, none is shown.
     ///
     /// Moving between the game's windows is no loss of focus, and keys count in all of them.
     pub fn set_window_open(&mut self, window: WindowId, open: bool) {

@@ -57,6 +57,9 @@ impl WindowGroup {
         emit: &mut dyn FnMut(Event),
     ) {
         let is_main = window == WindowId::MAIN;
+        if !matches!(event, Event::Focused(false) | Event::Visible(_) | Event::Label(..)) {
+            self.hear_from(window, emit);
+        }
         match event {
             Event::Focused(true) => {
                 (self.focused, self.lost_at) = (Some(window), None);
@@ -77,11 +80,7 @@ impl WindowGroup {
             Event::Resized(viewport) if !is_main => emit(Event::WindowResized(window, viewport)),
             Event::CloseRequested if !is_main => emit(Event::WindowCloseRequested(window)),
             Event::Fullscreen(_) if !is_main => {}
-            Event::Resized(_) | Event::CloseRequested | Event::Fullscreen(_) | Event::Label(..) => {
-                emit(event);
-            }
             _ => {
-                self.hear_from(window, emit);
                 self.follow_buttons(window, &event, emit);
                 emit(event);
             }
@@ -181,7 +180,7 @@ mod tests {
     fn a_move_between_windows_keeps_focus_and_the_keys_that_are_still_down() {
         let still_down = Held(Key::KeyA.into());
         let expected =
-            [Focused(true), FromWindow(MAP), still_down.clone(), Event::release(Key::KeyB)];
+            [FromWindow(MAP), Focused(true), still_down.clone(), Event::release(Key::KeyB)];
         let mut group = two_windows();
         assert_eq!(batch(&mut group, 10, [(MAIN, Focused(false))]), []);
         assert_eq!(
@@ -209,6 +208,14 @@ mod tests {
         assert_eq!(group.next_deadline(), Some(ms(210)));
         assert_eq!(batch(&mut group, 210, []), [Focused(false)]);
         assert_eq!(batch(&mut WindowGroup::new(), 0, [(MAIN, Focused(false))]), [Focused(false)]);
+    }
+
+    #[test]
+    fn an_event_of_a_window_itself_is_from_that_window() {
+        let events = [(MAP, CloseRequested), (MAIN, CloseRequested)];
+        let expected =
+            [FromWindow(MAP), WindowCloseRequested(MAP), FromWindow(MAIN), CloseRequested];
+        assert_eq!(batch(&mut two_windows(), 0, events), expected);
     }
 
     #[test]
