@@ -93,5 +93,5 @@ pub mod host {
     };
     pub use crate::stats::Tracer;
     pub use crate::tasks::{Output, Threads, Work, Worker};
-    pub use crate::world::Wishes;
+    pub use crate::world::{Phases, Wishes};
 }

@@ -40,10 +40,4 @@ impl<G: Game> Loop<G> {
     pub(crate) fn take_check_log(&mut self) -> CheckLog {
         self.door.check_log.take().unwrap_or_default()
     }
-
-    pub(crate) fn game_mut(&mut self) -> &mut G {
-        self.look_ahead.outdate();
-        self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = true);
-        &mut self.world.game
-    }
 }

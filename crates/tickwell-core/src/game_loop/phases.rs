@@ -1,11 +1,14 @@
 //! The public ways to run a frame: all at once, or a phase at a time.
 
+use core::time::Duration;
+
 use super::Loop;
 use super::open_frame::{FrameProgress, OpenFrame, Stage};
 use super::source::Source;
 use crate::draw::Frame;
 use crate::stats::{AccountId, FrameReport};
-use crate::world::{Game, TickOutcome};
+use crate::time::GameInstant;
+use crate::world::{Game, Phases, Sealed, TickOutcome};
 
 impl<G: Game> Loop<G> {
     /// Runs one frame: time, ticks, the frame hook, tasks, and then `draw`. If some of its phases
@@ -13,6 +16,9 @@ impl<G: Game> Loop<G> {
     ///
     /// A replay runs as many recorded frames as are due, draws once, and reports on the last.
     pub fn frame(&mut self, draw: impl FnOnce(&G, &Frame)) -> FrameReport {
+        if matches!(self.progress, FrameProgress::BetweenFrames) {
+            G::run_phases(self);
+        }
         let mut open = None;
         self.run_up_to_drawing(&mut open);
         if open.is_some() {
@@ -139,5 +145,35 @@ impl<G: Game> Loop<G> {
         if let Some(open @ OpenFrame { next: Stage::Tasks, .. }) = slot {
             self.run_frame_tasks(open);
         }
+    }
+}
+
+impl<G> Sealed for Loop<G> {}
+
+impl<G: Game> Phases<G> for Loop<G> {
+    fn begin_frame(&mut self) -> bool {
+        self.begin_frame()
+    }
+
+    fn run_tick(&mut self) -> bool {
+        self.run_tick()
+    }
+
+    fn game_mut(&mut self) -> &mut G {
+        self.look_ahead.outdate();
+        self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = true);
+        &mut self.world.game
+    }
+
+    fn frame_number(&self) -> u64 {
+        self.world.cx.state.frame.number
+    }
+
+    fn smoothed_delta(&self) -> Duration {
+        self.world.cx.state.frame.smoothed_delta
+    }
+
+    fn game_time(&self) -> GameInstant {
+        self.world.cx.state.clock.now()
     }
 }

@@ -97,7 +97,7 @@ impl<G: Game> Harness<G> {
 
     /// The game, to arrange a test. No recording holds such a change, and a seek back undoes it.
     pub fn game_mut(&mut self) -> &mut G {
-        self.running.game_mut()
+        crate::world::Phases::game_mut(&mut self.running)
     }
 
     /// The timing so far: frames, ticks, dropped time, and each task's runs and skips.

@@ -1,12 +1,14 @@
 //! What a game implements.
 
 use alloc::vec::Vec;
+use core::time::Duration;
 
 use super::{Context, FrameContext, Tick};
 use crate::failure::Failure;
 use crate::input::{Event, Input};
 use crate::replay::{Fields, Seeking};
 use crate::stats::Report;
+use crate::time::GameInstant;
 
 /// A game's state and rules. Every hook is optional.
 ///
@@ -51,6 +53,10 @@ pub trait Game: Sized + 'static {
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         frame.state.has_frame_hook = false;
     }
+
+    /// For an engine whose own schedule has the ticks in the middle of it. Every host calls this first
+    /// in a frame, and so do the harness and check mode. They then run the phases that it has left.
+    fn run_phases(phases: &mut dyn Phases<Self>) {}
 
     /// Runs once when the loop ends, also after a failure, provided that `start` succeeded.
     fn exit(&mut self, cx: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
@@ -99,3 +105,29 @@ pub trait Game: Sized + 'static {
         None
     }
 }
+
+/// A frame of the [`Loop`](crate::host::Loop), as [`Game::run_phases`] runs it.
+///
+/// What it tells is recorded, so a game may depend on it.
+pub trait Phases<G>: Sealed {
+    /// See [`Loop::begin_frame`](crate::host::Loop::begin_frame).
+    fn begin_frame(&mut self) -> bool;
+
+    /// See [`Loop::run_tick`](crate::host::Loop::run_tick).
+    fn run_tick(&mut self) -> bool;
+
+    /// The game. A replay is exact only if it changes the game in the same way.
+    fn game_mut(&mut self) -> &mut G;
+
+    /// The number of the frame that has begun. It comes again if a replay stops between two ticks.
+    fn frame_number(&self) -> u64;
+
+    /// That frame's [`smoothed_delta`](FrameContext::smoothed_delta).
+    fn smoothed_delta(&self) -> Duration;
+
+    /// How far game time has come, with what the frame's ticks have yet to run. With
+    /// [`Delivery::NextTick`](crate::Delivery::NextTick) it is at the frame's end from the beginning.
+    fn game_time(&self) -> GameInstant;
+}
+
+pub trait Sealed {}

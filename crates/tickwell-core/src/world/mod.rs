@@ -22,7 +22,8 @@ pub use self::context::{
     Context, Due, FrameContext, FrameTask, MouseMode, Rumble, SnapshotError, TaskId, Tick,
     Unrecorded, Wishes,
 };
-pub use self::game::Game;
+pub(crate) use self::game::Sealed;
+pub use self::game::{Game, Phases};
 pub(crate) use self::guess::Guess;
 pub(crate) use self::input::InputViews;
 pub use self::states::{Flow, States};
