@@ -1,0 +1,108 @@
+//! The plugin, and what it changes in an app.
+
+use std::time::Duration;
+
+use bevy_app::{
+    App, First, Plugin, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems, ScheduleRunnerPlugin,
+};
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{ScheduleCleanupPolicy, ScheduleLabel, SingleThreadedExecutor};
+use bevy_input::InputSystems;
+use bevy_input::gamepad::gamepad_connection_system;
+use bevy_time::{TimeSystems, run_fixed_main_schedule, time_system};
+use clap::Parser;
+use tickwell::{Delivery, LoopOptions, Precision, Settings};
+
+use crate::{LoopStatus, StepInput, game, host, playback, time};
+
+/// Puts Tickwell's loop under an app. Add it after Bevy's own plugins.
+#[derive(Clone, Debug, Resource)]
+#[must_use]
+pub struct TickwellPlugin {
+    pub(crate) settings: Settings,
+    pub(crate) options: LoopOptions,
+    pub(crate) precision: Precision,
+    pub(crate) has_signal_handler: bool,
+}
+
+impl Default for TickwellPlugin {
+    fn default() -> Self {
+        let (options, precision) = Default::default();
+        Self { settings: Settings::new(), options, precision, has_signal_handler: false }
+    }
+}
+
+impl TickwellPlugin {
+    /// Takes `--record`, `--replay`, `--headless`, `--fps` and the other loop options from the command
+    /// line. Anything else there ends the process with a usage message.
+    pub fn from_args() -> Self {
+        #[derive(Parser)]
+        struct Arguments {
+            #[command(flatten)]
+            options: LoopOptions,
+        }
+        Self::default().options(&Arguments::parse().options)
+    }
+
+    /// Takes the loop options, for a game that has a command line of its own.
+    pub fn options(self, options: &LoopOptions) -> Self {
+        Self { options: options.clone(), ..self }
+    }
+
+    /// Sets the frame rate, the policies and the limits. The tick rate is that of `Time<Fixed>`, the
+    /// stall limit is `Time<Virtual>::max_delta`, and a press always goes to the next step.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Sets how much processor time to spend on starting frames exactly.
+    pub fn precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
+    }
+
+    /// Bevy hands input over with no timestamps, so placing it by time would only delay it.
+    pub(crate) fn settings_for(&self, world: &World) -> Settings {
+        self.settings.clone().delivery(Delivery::NextTick).stall_limit(time::max_delta(world))
+    }
+}
+
+/// Runs in place of `Main`, and runs that inside a frame of the loop.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct PacedMain;
+
+impl Plugin for TickwellPlugin {
+    fn build(&self, app: &mut App) {
+        let mut paced = Schedule::new(PacedMain);
+        paced.set_executor(SingleThreadedExecutor::new()).add_systems(host::update);
+        app.add_schedule(paced).main_mut().update_schedule = Some(PacedMain.intern());
+        app.insert_resource(self.clone())
+            .init_resource::<LoopStatus>()
+            .init_resource::<StepInput>()
+            .init_resource::<time::GameDelta>()
+            .init_resource::<playback::PadMessages>()
+            .add_systems(First, time::advance_virtual.in_set(TimeSystems).after(time_system))
+            .add_systems(
+                PreUpdate,
+                playback::replace_pad_messages
+                    .in_set(InputSystems)
+                    .before(gamepad_connection_system),
+            )
+            .add_systems(
+                RunFixedMainLoop,
+                game::run_steps.in_set(RunFixedMainLoopSystems::FixedMainLoop),
+            );
+        if self.options.headless {
+            ScheduleRunnerPlugin::run_loop(Duration::ZERO).build(app);
+        }
+    }
+
+    fn finish(&self, app: &mut App) {
+        #[cfg(any(unix, windows))]
+        if app.is_plugin_added::<bevy_app::TerminalCtrlCHandlerPlugin>() {
+            app.world_mut().resource_mut::<Self>().has_signal_handler = true;
+        }
+        let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
+        // Without `TimePlugin` there is nothing to remove, and the first frame says that it is missing.
+        let _ = app.remove_systems_in_set(RunFixedMainLoop, run_fixed_main_schedule, policy);
+    }
+}

@@ -1,0 +1,88 @@
+//! Waits for a frame. The long part is left to Bevy's winit loop, which comes after rendering and takes
+//! events meanwhile. The last moments are the loop's own waiter's.
+
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use tickwell::RealInstant;
+use tickwell::host::{Next, Runner};
+
+use crate::BevyGame;
+
+/// A frame that is further off than this is a rest, which any event ends. Throttled frames are nearer.
+const REST: Duration = Duration::from_millis(110);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Waiting {
+    /// There is no winit loop, so the whole wait is made here.
+    Here,
+    InWinit,
+    /// The app has asked winit for frames only on events, as a tool does, and that stands.
+    OnEvents,
+}
+
+impl Waiting {
+    pub fn of(world: &World, is_headless: bool) -> Self {
+        match world.get_resource::<WinitSettings>().filter(|_| !is_headless) {
+            None => Self::Here,
+            Some(settings) if settings.focused_mode == UpdateMode::Continuous => Self::InWinit,
+            Some(_) => Self::OnEvents,
+        }
+    }
+
+    /// What cuts a wait short, from any thread.
+    pub fn waker(world: &World) -> impl Fn() + Send + 'static {
+        let proxy = world.get_resource::<EventLoopProxyWrapper>().map(|it| (**it).clone());
+        let thread = std::thread::current();
+        move || {
+            thread.unpark();
+            proxy.iter().for_each(|proxy| _ = proxy.send_event(WinitUserEvent::WakeUp));
+        }
+    }
+
+    /// Waits out what is left, and says whether the game goes on. Once winit has called, Bevy renders
+    /// in any case, so a rest ends at once.
+    pub fn until_frame(self, runner: &mut Runner<BevyGame>) -> bool {
+        loop {
+            match runner.poll() {
+                Next::Frame(deadline) => {
+                    runner.approach(deadline);
+                    return true;
+                }
+                Next::WaitUntil(moment) if self == Self::Here || moment - runner.now() <= REST => {
+                    std::thread::park_timeout(moment - runner.now());
+                }
+                Next::Wait if self == Self::Here => std::thread::park(),
+                Next::WaitUntil(_) | Next::Wait => return true,
+                Next::Poll => {}
+                Next::Exit => return false,
+            }
+        }
+    }
+
+    /// Tells winit when to call again. It counts from the start of its last call, which was at `called`.
+    pub fn plan(self, next: Next, called: RealInstant, now: RealInstant, world: &mut World) {
+        let (Self::InWinit, Some(mut settings)) = (self, world.get_resource_mut::<WinitSettings>())
+        else {
+            return;
+        };
+        let (mut wait, rests) = match next {
+            Next::WaitUntil(moment) => (moment - called, moment - now > REST),
+            Next::Wait => (Duration::MAX, true),
+            Next::Frame(_) | Next::Poll | Next::Exit => (Duration::ZERO, false),
+        };
+        // Bevy counts a wait that has not changed from the end of the one before.
+        if matches!(settings.focused_mode, UpdateMode::Reactive { wait: last, .. } if last == wait)
+        {
+            wait = wait.saturating_add(Duration::from_nanos(1));
+        }
+        let mode = UpdateMode::Reactive {
+            wait,
+            react_to_device_events: false,
+            react_to_user_events: rests,
+            react_to_window_events: rests,
+        };
+        *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+    }
+}

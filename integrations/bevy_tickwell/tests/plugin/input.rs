@@ -1,0 +1,184 @@
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_input::gamepad::{
+    GamepadConnection, GamepadConnectionEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
+};
+use bevy_input::keyboard::{Key as LogicalKey, KeyboardInput};
+use bevy_input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
+use bevy_input::prelude::*;
+use bevy_tickwell::tickwell::{self, Event, Key, Pad, PadAxis, PadButton};
+use bevy_tickwell::{BevyGame, StepInput, TickwellPlugin};
+use bevy_time::prelude::*;
+use bevy_window::Window;
+
+use crate::{app_at, ms};
+
+/// What `FixedUpdate` has seen if `FIXED`, and otherwise `Update`.
+#[derive(Resource, Default, Debug, PartialEq, Clone)]
+struct Seen<const FIXED: bool> {
+    /// Of Space, its meaning, the left button and South.
+    presses: [u32; 4],
+    releases: u32,
+    is_held: bool,
+    counted: usize,
+    motion: f32,
+    notches: f32,
+    stick_y: f32,
+    cursor_x: Option<f32>,
+}
+
+#[derive(bevy_ecs::system::SystemParam)]
+struct Devices<'w, 's> {
+    keys: Res<'w, ButtonInput<KeyCode>>,
+    meanings: Res<'w, ButtonInput<LogicalKey>>,
+    mouse: Res<'w, ButtonInput<MouseButton>>,
+    motion: Res<'w, AccumulatedMouseMotion>,
+    scroll: Res<'w, AccumulatedMouseScroll>,
+    pads: Query<'w, 's, &'static Gamepad>,
+    window: Query<'w, 's, &'static Window>,
+}
+
+fn look<const FIXED: bool>(it: Devices, step: Res<StepInput>, mut seen: ResMut<Seen<FIXED>>) {
+    let presses = [
+        it.keys.just_pressed(KeyCode::Space),
+        it.meanings.just_pressed(LogicalKey::Space),
+        it.mouse.just_pressed(MouseButton::Left),
+        it.pads.iter().any(|pad| pad.just_pressed(GamepadButton::South)),
+    ];
+    seen.presses.iter_mut().zip(presses).for_each(|(count, it)| *count += u32::from(it));
+    seen.releases += u32::from(it.keys.just_released(KeyCode::Space));
+    seen.is_held = it.keys.pressed(KeyCode::Space);
+    seen.counted += step.presses(KeyCode::Space);
+    seen.motion += it.motion.delta.x;
+    seen.notches += it.scroll.delta.y;
+    seen.stick_y = it.pads.iter().map(|pad| pad.left_stick().y).sum();
+    seen.cursor_x = it.window.iter().find_map(|window| Some(window.cursor_position()?.x));
+}
+
+fn looking(mut app: App) -> App {
+    app.init_resource::<Seen<true>>().init_resource::<Seen<false>>();
+    app.add_systems(FixedUpdate, look::<true>).add_systems(Update, look::<false>);
+    app
+}
+
+fn seen<const FIXED: bool>(play: &tickwell::Harness<BevyGame>) -> Seen<FIXED> {
+    play.game().world().resource::<Seen<FIXED>>().clone()
+}
+
+#[test]
+fn steps_and_frames_each_see_all_input_once_at_any_frame_rate() {
+    for fps in [20, 60, 64, 240] {
+        let mut play = BevyGame::harness(looking(app_at(fps)));
+        play.event(Event::PadMoved(Pad(0), PadAxis::LeftY, -1.0));
+        for _ in 0..50 {
+            play.tap(Key::Space);
+            play.click(7.0, 9.0);
+            play.tap(Pad(0).button(PadButton::South));
+            play.event(Event::MouseMotion(tickwell::Vec2::new(2.0, 0.0)));
+            play.scroll(1.0);
+            play.advance(ms(103));
+        }
+        let (steps, frames) = (seen::<true>(&play), seen::<false>(&play));
+        let expected = Seen {
+            presses: [50; 4],
+            releases: 50,
+            is_held: false,
+            counted: 50,
+            motion: 100.0,
+            notches: 50.0,
+            stick_y: 1.0,
+            cursor_x: Some(7.0),
+        };
+        assert_eq!(steps, expected, "{fps}");
+        assert_eq!(
+            format!("{frames:?}"),
+            format!("{:?}", Seen { counted: 0, ..expected }),
+            "{fps}"
+        );
+    }
+}
+
+#[test]
+fn presses_in_one_step_are_counted() {
+    let mut play = BevyGame::harness(looking(app_at(60)));
+    (0..3).for_each(|_| play.tap(Key::Space));
+    play.advance(ms(100));
+    assert_eq!((seen::<true>(&play).presses[0], seen::<true>(&play).counted), (1, 3));
+}
+
+#[test]
+fn a_key_from_a_pause_is_held_with_no_press_and_does_not_stick() {
+    let mut play = BevyGame::harness(looking(app_at(60)));
+    for is_held in [true, false] {
+        play.game_mut().world_mut().resource_mut::<Time<Virtual>>().pause();
+        play.advance(ms(50));
+        play.click(1.0, 1.0);
+        if is_held {
+            play.press(Key::Space)
+        } else {
+            play.release(Key::Space)
+        }
+        play.advance(ms(50));
+        play.game_mut().world_mut().resource_mut::<Time<Virtual>>().unpause();
+        play.advance(ms(100));
+        assert_eq!((seen::<true>(&play).presses, seen::<true>(&play).is_held), ([0; 4], is_held));
+    }
+    assert_eq!(seen::<false>(&play).presses, [1, 1, 2, 0]);
+}
+
+#[test]
+fn typed_text_reaches_a_step_that_reads_messages() {
+    #[derive(Resource, Default)]
+    struct Typed(String);
+    let mut app = app_at(240);
+    app.init_resource::<Typed>().add_systems(
+        FixedUpdate,
+        |mut keys: MessageReader<KeyboardInput>, mut typed: ResMut<Typed>| {
+            typed.0.extend(keys.read().filter_map(|it| it.text.as_deref()));
+        },
+    );
+    let mut play = BevyGame::harness(app);
+    play.advance(ms(50));
+    play.type_text("añ");
+    play.advance(ms(50));
+    assert_eq!(play.game().world().resource::<Typed>().0, "añ");
+}
+
+/// This one runs live, since it is Bevy's own messages that a gamepad's backend writes.
+#[test]
+fn a_gamepad_of_bevys_reaches_one_step_and_replays() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = Some(folder.path().join("run"));
+    let app_with = |record, replay| {
+        let mut options = tickwell::LoopOptions::default();
+        (options.record, options.replay, options.fps) =
+            (record, replay, Some(tickwell::Rate::hz(240).into()));
+        let mut app = App::new();
+        app.add_plugins((bevy_time::TimePlugin, bevy_input::InputPlugin));
+        app.add_plugins(TickwellPlugin::default().options(&options)).finish();
+        looking(app)
+    };
+    for record in [None, file.clone()] {
+        let mut app = app_with(record, None);
+        let pad = app.world_mut().spawn_empty().id();
+        let connection =
+            GamepadConnection::Connected { name: "Pad".into(), vendor_id: None, product_id: None };
+        let connection = GamepadConnectionEvent::new(pad, connection);
+        app.world_mut().write_message(connection.clone());
+        app.world_mut().write_message(RawGamepadEvent::from(connection));
+        for value in [1.0, 0.0].repeat(3) {
+            let change = RawGamepadButtonChangedEvent::new(pad, GamepadButton::South, value);
+            app.world_mut().write_message(RawGamepadEvent::from(change));
+            (0..12).for_each(|_| app.update());
+        }
+        app.world_mut().write_message(AppExit::Success);
+        app.update();
+        assert_eq!(app.world().resource::<Seen<true>>().presses[3], 3);
+    }
+    let mut replay = app_with(None, file);
+    while replay.should_exit().is_none() {
+        replay.update();
+    }
+    assert_eq!(replay.should_exit(), Some(AppExit::Success));
+    assert_eq!(replay.world().resource::<Seen<true>>().presses[3], 3);
+}
