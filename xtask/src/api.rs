@@ -5,8 +5,8 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 use crate::shell::{
-    Outcome, PUBLISHED_LIBRARIES, SHARE_DEPENDENCIES, host_cargo, output, root, run, target_folder,
-    tool,
+    BEVY_PLUGIN, Outcome, PUBLISHED_LIBRARIES, SHARE_DEPENDENCIES, host_cargo, integrations_cargo,
+    output, root, run, target_folder, tool,
 };
 
 /// Names the real rustdoc while this program stands in for it.
@@ -14,10 +14,14 @@ const REAL_RUSTDOC: &str = "TICKWELL_REAL_RUSTDOC";
 
 /// With `update`, writes the listings. Otherwise any difference from them is a failure.
 pub fn check(update: bool) -> Outcome {
-    write_json()?;
+    let mut libraries = host_cargo("doc");
+    libraries.args(["--all-features", SHARE_DEPENDENCIES]);
+    write_json(libraries.args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}"))))?;
+    write_json(integrations_cargo("doc").args(["-p", BEVY_PLUGIN]))?;
     let mut differences = 0;
-    for name in PUBLISHED_LIBRARIES {
-        let json = target_folder().join(format!("doc/{}.json", name.replace('-', "_")));
+    let folders = PUBLISHED_LIBRARIES.map(|name| (name, "doc"));
+    for (name, folder) in folders.into_iter().chain([(BEVY_PLUGIN, "integrations/doc")]) {
+        let json = target_folder().join(format!("{folder}/{}.json", name.replace('-', "_")));
         let listing = output(tool("list-api").arg(json))?;
         let path = root().join(format!("api/{name}.txt"));
         let failed = |error| format!("{}: {error}", path.display());
@@ -47,12 +51,10 @@ pub fn stand_in_for_rustdoc() -> Option<ExitCode> {
     Some(done.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
-/// Writes each library's JSON into `target/doc`. It is unstable, and the lister reads that of Rust 1.95.
-fn write_json() -> Outcome {
+/// Has `cargo doc` write each library's JSON. It is unstable, and the lister reads that of Rust 1.95.
+fn write_json(cargo: &mut Command) -> Outcome {
     let this_program = env::current_exe().map_err(|error| error.to_string())?;
-    let mut cargo = host_cargo("doc");
-    cargo.args(["--no-deps", "--lib", "--all-features", SHARE_DEPENDENCIES]);
-    cargo.args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}")));
+    cargo.args(["--no-deps", "--lib"]);
     cargo.env(REAL_RUSTDOC, env::var_os("RUSTDOC").unwrap_or("rustdoc".into()));
     cargo.env("RUSTDOC", this_program);
     run(cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json"))

@@ -1,6 +1,6 @@
 //! Checks the programs in `integrations/`, a workspace apart because wgpu takes long to build.
 
-use crate::shell::{Outcome, host_cargo, require, root, run, target_folder};
+use crate::shell::{Outcome, integrations_cargo as cargo, require, run};
 
 /// Each program that the tests start, and the Debian package that holds it. They also need Mesa:
 /// `mesa-vulkan-drivers`, `libgl1` and `libgl1-mesa-dri`.
@@ -20,12 +20,6 @@ pub struct Options {
 }
 
 pub fn run_task(options: Options) -> Outcome {
-    let cargo = |verb| {
-        let mut cargo = host_cargo(verb);
-        cargo.current_dir(root().join("integrations"));
-        cargo.env("CARGO_TARGET_DIR", target_folder().join("integrations"));
-        cargo
-    };
     run(cargo("fmt").arg("--check"))?;
     if options.check {
         return run(cargo("clippy").args(["--workspace", "--all-targets", "--", "-D", "warnings"]));

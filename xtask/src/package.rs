@@ -1,11 +1,12 @@
 //! Packages the published crates, and uses them as a stranger would: from the packages, and from git.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::shell::{
-    Outcome, PUBLISHED_LIBRARIES, PUBLISHED_PROGRAMS, host_cargo, require, root, run, target_folder,
+    BEVY_PLUGIN, Outcome, PUBLISHED_LIBRARIES, PUBLISHED_PROGRAMS, host_cargo, require, root, run,
+    target_folder,
 };
 use crate::{X11_TOOLS, suite};
 
@@ -26,23 +27,27 @@ pub fn check() -> Outcome {
     let published = || PUBLISHED_LIBRARIES.into_iter().chain(PUBLISHED_PROGRAMS);
     let mut package = cargo("package", root());
     run(package.args(["--locked", "--allow-dirty"]).args(published().map(|it| format!("-p{it}"))))?;
-    for name in published() {
+    // It depends on a `tickwell` that no registry has yet, so it is checked below, from its package.
+    let mut package = cargo("package", &root().join("integrations"));
+    run(package.args(["--allow-dirty", "--no-verify", "--exclude-lockfile", "-p", BEVY_PLUGIN]))?;
+    for name in published().chain([BEVY_PLUGIN]) {
         let archive = target_folder().join(format!("outside/package/{name}-{VERSION}.crate"));
         run(Command::new("tar").arg("-xzf").arg(archive).current_dir(outside))?;
     }
+    run(cargo("check", &unpacked(outside, BEVY_PLUGIN)).args(patches(outside)))?;
     [Source::Packages, Source::Git].into_iter().try_for_each(|source| use_from(source, outside))
 }
 
 /// Installs the programs, builds the README's example in a new project, and runs all three.
 fn use_from(source: Source, outside: &Path) -> Outcome {
     let (home, git) = (outside.join(format!("{source:?}")), format!("file://{}", root().display()));
-    let unpacked = |name: &str| outside.join(format!("{name}-{VERSION}"));
-    let patches = PUBLISHED_LIBRARIES
-        .map(|name| format!("--config=patch.crates-io.{name}.path={:?}", unpacked(name)));
+    let patches = patches(outside);
     for program in PUBLISHED_PROGRAMS {
         let mut install = cargo("install", outside);
         match source {
-            Source::Packages => install.args(&patches).arg("--path").arg(unpacked(program)),
+            Source::Packages => {
+                install.args(&patches).arg("--path").arg(unpacked(outside, program))
+            }
             Source::Git => install.args(["--locked", "--git", &git, program]),
         };
         run(install.args(["--debug", "--root"]).arg(&home))?;
@@ -52,7 +57,9 @@ fn use_from(source: Source, outside: &Path) -> Outcome {
     run(cargo("new", &home).args(["--vcs=none", "square"]))?;
     let mut add = cargo("add", &project);
     run(match source {
-        Source::Packages => add.args(&patches[..1]).arg("--path").arg(unpacked("tickwell")),
+        Source::Packages => {
+            add.args(&patches[..1]).arg("--path").arg(unpacked(outside, "tickwell"))
+        }
         Source::Git => add.args(["--git", &git, "tickwell"]),
     })?;
     fs::write(project.join("src/main.rs"), readme_example()?).map_err(|it| it.to_string())?;
@@ -64,6 +71,16 @@ fn use_from(source: Source, outside: &Path) -> Outcome {
 
     let mut test = suite::command(suite::WORKSPACE, "installed", None)?;
     run(test.env("TICKWELL_INSTALLED", home.join("bin")))
+}
+
+fn unpacked(outside: &Path, name: &str) -> PathBuf {
+    outside.join(format!("{name}-{VERSION}"))
+}
+
+/// Options that put the unpacked libraries in place of the registry's. The core's is the first.
+fn patches(outside: &Path) -> [String; 3] {
+    PUBLISHED_LIBRARIES
+        .map(|name| format!("--config=patch.crates-io.{name}.path={:?}", unpacked(outside, name)))
 }
 
 fn readme_example() -> Outcome<String> {

@@ -77,3 +77,14 @@ fn check_status(command: &Command, status: std::io::Result<ExitStatus>) -> Outco
         Err(error) => Err(format!("cannot start {name}: {error}")),
     }
 }
+
+/// The one published crate of the workspace in `integrations/`.
+pub const BEVY_PLUGIN: &str = "bevy_tickwell";
+
+/// `cargo VERB` in the workspace in `integrations/`, which has a target folder of its own.
+pub fn integrations_cargo(verb: &str) -> Command {
+    let mut cargo = host_cargo(verb);
+    cargo.current_dir(root().join("integrations"));
+    cargo.env("CARGO_TARGET_DIR", target_folder().join("integrations"));
+    cargo
+}

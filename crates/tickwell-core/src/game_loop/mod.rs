@@ -135,11 +135,11 @@ impl<G: Game> Loop<G> {
         settings: Settings,
         door: Door,
     ) -> Result<Self, Failure> {
-        Self::start_or_return(game, clock, settings, door).map_err(|(failure, _)| failure)
+        Self::start_returning(game, clock, settings, door).map_err(|(failure, _)| failure)
     }
 
     /// As [`start_with`](Self::start_with), but a failure gives the game back.
-    pub fn start_or_return(
+    pub fn start_returning(
         game: G,
         clock: impl Clock + 'static,
         settings: Settings,

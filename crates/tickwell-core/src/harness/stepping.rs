@@ -58,7 +58,7 @@ impl<G: Game> Harness<G> {
     ///
     /// If this is no replay.
     #[track_caller]
-    pub fn step(&mut self) -> bool {
+    pub fn step_tick(&mut self) -> bool {
         let before = self.ticks();
         self.steer_replay(Command::StepTicks(1));
         self.ticks() > before
@@ -74,7 +74,7 @@ impl<G: Game> Harness<G> {
     pub fn step_until(&mut self, mut condition: impl FnMut(&G) -> bool) -> u64 {
         while !condition(self.game()) {
             let ticks = self.ticks();
-            assert!(self.step(), "the condition did not hold up to the last tick, {ticks}");
+            assert!(self.step_tick(), "the condition did not hold up to the last tick, {ticks}");
         }
         self.ticks()
     }

@@ -60,5 +60,5 @@ fn with_checksums_ignored_a_changed_game_gets_all_the_old_input() {
 fn on_the_harness_the_step_that_diverges_fails_the_test() {
     let mut replay = Harness::open_replay(|| Ledger::straying_at(101), &quiet_recording()).unwrap();
     replay.seek(100);
-    replay.step();
+    replay.step_tick();
 }

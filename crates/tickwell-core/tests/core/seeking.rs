@@ -34,7 +34,7 @@ proptest! {
         let recording = ledger_recording(frames, |table| table.play_at_random(&mut dice, 150));
         let mut straight = Harness::open_replay(Ledger::default, &recording).unwrap();
         let mut hashes = vec![straight.game().hash];
-        while straight.step() {
+        while straight.step_tick() {
             hashes.push(straight.game().hash);
         }
         let mut replay = Harness::open_replay(Ledger::default, &recording).unwrap();

@@ -111,7 +111,7 @@ fn a_game_that_fails_to_start_is_given_back() {
         }
     }
     let door = host::Door::new();
-    let started = host::Loop::start_or_return(Broken(7), ManualClock::new(), Settings::new(), door);
+    let started = host::Loop::start_returning(Broken(7), ManualClock::new(), Settings::new(), door);
     let (failure, game) = started.err().unwrap();
     assert_eq!((failure.to_string(), game.0), ("no level".into(), 7));
 }

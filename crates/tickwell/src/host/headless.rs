@@ -50,16 +50,16 @@ impl Headless {
 
     /// Runs the game on this thread until it ends, and returns it with the timing of the run.
     pub fn run<G: Game>(self, game: G) -> Result<(G, Report)> {
-        Ok(self.run_or_return(game)?)
+        Ok(self.run_returning(game)?)
     }
 
-    pub(super) fn run_or_return<G: Game>(mut self, game: G) -> Result<(G, Report), Stopped<G>> {
+    pub(super) fn run_returning<G: Game>(mut self, game: G) -> Result<(G, Report), Stopped<G>> {
         self.setup.plan.is_headless = true;
         let parker = match Parker::new() {
             Ok(parker) => parker,
             Err(error) => return Err(Error::System(error).with(game)),
         };
-        let mut runner = Runner::start_or_return(game, self.setup, parker.waker())?;
+        let mut runner = Runner::start_returning(game, self.setup, parker.waker())?;
         loop {
             match runner.poll() {
                 Next::Frame(deadline) => {
@@ -69,7 +69,7 @@ impl Headless {
                 Next::WaitUntil(moment) => parker.park_timeout(moment - runner.now()),
                 Next::Poll => {}
                 Next::Wait => parker.park(),
-                Next::Exit => return runner.finish_or_return(),
+                Next::Exit => return runner.finish_returning(),
             }
         }
     }

@@ -57,7 +57,7 @@ impl RunPlan {
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
         let settings = settings.or_tick_sync(TickSync::InPhase);
         let settings = if shows_overlay { settings.overlay(true) } else { settings };
-        let mut game = Loop::start_or_return(game, clock, settings, door)
+        let mut game = Loop::start_returning(game, clock, settings, door)
             .map_err(|(failure, game)| Error::Game(failure).with(game))?;
         trace.into_iter().for_each(|trace| game.trace(trace));
         #[cfg(feature = "tracing")]

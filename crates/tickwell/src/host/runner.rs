@@ -79,10 +79,10 @@ pub struct Runner<G> {
 impl<G: Game> Runner<G> {
     /// Starts the game. `wake` must cut short the host's wait, from any thread.
     pub fn start(game: G, setup: Setup, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        Ok(Self::start_or_return(game, setup, wake)?)
+        Ok(Self::start_returning(game, setup, wake)?)
     }
 
-    pub(super) fn start_or_return(
+    pub(super) fn start_returning(
         game: G,
         mut setup: Setup,
         wake: impl Fn() + Send + 'static,
@@ -208,10 +208,10 @@ impl<G: Game> Runner<G> {
 
     /// Runs the exit hook and writes the report, also if the game has failed.
     pub fn finish(self) -> Result<(G, Report)> {
-        Ok(self.finish_or_return()?)
+        Ok(self.finish_returning()?)
     }
 
-    pub(super) fn finish_or_return(self) -> Result<(G, Report), Stopped<G>> {
+    pub(super) fn finish_returning(self) -> Result<(G, Report), Stopped<G>> {
         self.run.finish(self.game)
     }
 }

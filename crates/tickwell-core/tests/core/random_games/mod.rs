@@ -86,7 +86,7 @@ impl Run {
     fn assert_can_be_sought(&self, seed: u64) {
         let mut replay = Harness::open_replay(RandomGame::default, &self.recording).unwrap();
         let mut hashes = vec![];
-        while replay.step() {
+        while replay.step_tick() {
             hashes.push(replay.game().hash);
         }
         assert_eq!(hashes.len() as u64, self.ticks);

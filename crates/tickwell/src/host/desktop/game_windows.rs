@@ -42,7 +42,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
             Ok(main) => main,
             Err(error) => return Err(error.with(game)),
         };
-        let mut runner = Runner::start_or_return(game, setup, opener.waker())?;
+        let mut runner = Runner::start_returning(game, setup, opener.waker())?;
         runner.use_gamepads();
         main.window.devices.read_layout(&mut |event| runner.game.event(event));
         Ok(Self {
@@ -136,7 +136,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
     }
 
     pub fn finish(self) -> Result<(G, Report), Stopped<G>> {
-        self.runner.finish_or_return()
+        self.runner.finish_returning()
     }
 
     pub fn cancel_modal_loops(&self) {

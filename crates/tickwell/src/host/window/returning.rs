@@ -82,7 +82,7 @@ impl Window {
             return Err(error.with(game));
         }
         if self.setup.is_headless() {
-            return Headless::from(self.setup).run_or_return(game);
+            return Headless::from(self.setup).run_returning(game);
         }
         let mut windows = vec![(WindowId::MAIN, self.attributes)];
         windows.extend(self.others.into_iter().map(|(id, window)| (id, window.attributes)));
