@@ -9,7 +9,7 @@ use crate::BevyGame;
 ///
 /// It first looks for two systems in `FixedUpdate` that have no order, although one writes what the
 /// other uses. Those may run in another order in another build, even where no run shows it today.
-/// It then does as [`tickwell::check_determinism`], and an error of that is a [`CheckError`].
+/// It then does as [`tickwell::check_determinism`]. The error says what to mend.
 pub fn check_determinism(
     mut new_app: impl FnMut() -> App,
     recording: &[u8],

@@ -21,6 +21,7 @@ use crate::TickwellPlugin;
 use crate::app_ext::{OptionalSystem, Registry};
 use crate::gamepads::{Gamepads, PadListener};
 use crate::playback::Playback;
+use crate::plugin::Config;
 use crate::step_view::StepView;
 use crate::time::{self, Controls};
 
@@ -107,7 +108,7 @@ impl BevyGame {
 
     /// A game that is to be lent `world` for each frame. A live one has a listener.
     pub(crate) fn beside(world: &mut World, pad_listener: Option<PadListener>) -> Self {
-        let plugin = world.resource::<TickwellPlugin>();
+        let plugin = &world.resource::<Config>().0;
         let fixed = world.get_resource::<Time<Fixed>>().map(Time::timestep);
         Self {
             settings: plugin.settings_for(world),

@@ -8,13 +8,14 @@ use bevy_ecs::prelude::*;
 use bevy_time::TimeReceiver;
 use bevy_window::WindowCloseRequested;
 use tickwell::Host as _;
-use tickwell::host::{Next, Phases, Runner, Setup};
+use tickwell::host::{Phases, Runner, Setup};
 
+use crate::BevyGame;
 use crate::gamepads::PadListener;
 use crate::listener::Listener;
 use crate::mute::Mute;
+use crate::plugin::Config;
 use crate::waiting::Waiting;
-use crate::{BevyGame, TickwellPlugin};
 
 struct Host {
     runner: Runner<BevyGame>,
@@ -42,7 +43,7 @@ pub fn update(world: &mut World, mut has_started: Local<bool>) {
 
 impl Host {
     fn start(world: &mut World) -> tickwell::Result<Self> {
-        let plugin = world.resource::<TickwellPlugin>().clone();
+        let plugin = world.resource::<Config>().0.clone();
         let options = &plugin.options;
         let waiting = Waiting::of(world, options.headless);
         let mut setup =
@@ -84,9 +85,7 @@ impl Host {
         if game.report().frames == frames && !self.stand_still(world) {
             return false;
         }
-        let next = self.runner.poll();
-        self.waiting.plan(next, called, self.runner.now(), world);
-        next != Next::Exit
+        !has_exited(world) && self.waiting.plan(&mut self.runner, called, world)
     }
 
     fn listen(&mut self, world: &World) {
@@ -109,6 +108,8 @@ impl Host {
                 "the game differs from the recording after step {tick}, and has stopped there"
             ));
         }
+        #[cfg(any(unix, windows))]
+        let _ = world.run_system_cached(bevy_app::TerminalCtrlCHandlerPlugin::exit_on_flag);
         // The renderer sends the time of each frame, and has room for two.
         world
             .get_resource::<TimeReceiver>()
@@ -121,7 +122,7 @@ impl Host {
         if let Source::Replay(mute) = &mut self.source {
             mute.begin_frame(world);
         }
-        let has_exited = !world.resource::<Messages<AppExit>>().is_empty();
+        let has_exited = has_exited(world);
         let game = self.runner.game.game_mut();
         game.keep_final_state(world);
         match self.runner.finish() {
@@ -134,6 +135,10 @@ impl Host {
             let _ = world.try_run_schedule(Last);
         }
     }
+}
+
+fn has_exited(world: &World) -> bool {
+    !world.resource::<Messages<AppExit>>().is_empty()
 }
 
 fn fail(world: &mut World, error: &tickwell::Error) {

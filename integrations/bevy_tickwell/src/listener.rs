@@ -3,7 +3,7 @@
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_input::keyboard::KeyboardInput;
-use bevy_input::mouse::MouseScrollUnit;
+use bevy_input::mouse::{MouseButtonInput, MouseScrollUnit};
 use bevy_window::{PrimaryWindow, Window, WindowEvent};
 use bevy_winit::WINIT_WINDOWS;
 use tickwell::host::WindowPolicy;
@@ -13,6 +13,9 @@ use crate::buttons;
 
 pub struct Listener {
     cursor: MessageCursor<WindowEvent>,
+    /// These two are read apart, since a game may write its own, as for controls on the screen.
+    keys: MessageCursor<KeyboardInput>,
+    clicks: MessageCursor<MouseButtonInput>,
     windows: QueryState<(Entity, &'static Window, Has<PrimaryWindow>)>,
     policy: WindowPolicy,
     is_focused: bool,
@@ -25,6 +28,8 @@ impl Listener {
     pub fn new(world: &mut World) -> Self {
         Self {
             cursor: MessageCursor::default(),
+            keys: MessageCursor::default(),
+            clicks: MessageCursor::default(),
             windows: world.query(),
             policy: WindowPolicy::new(),
             is_focused: true,
@@ -43,8 +48,7 @@ impl Listener {
         }
         let primary =
             self.windows.iter(world).find(|it| it.2).map(|it| (it.0, it.1.scale_factor()));
-        let messages = world.get_resource::<Messages<WindowEvent>>();
-        for event in messages.map(|it| self.cursor.read(it)).into_iter().flatten() {
+        for event in unread(&mut self.cursor, world) {
             match event {
                 WindowEvent::WindowOccluded(it) => {
                     self.occluded.retain(|window| *window != it.window);
@@ -55,6 +59,11 @@ impl Listener {
                 }
                 _ => translate(event, primary, &mut emit),
             }
+        }
+        unread(&mut self.keys, world).for_each(|input| translate_key(input, &mut emit));
+        for input in unread(&mut self.clicks, world) {
+            let change = if input.state.is_pressed() { Event::Pressed } else { Event::Released };
+            buttons::mouse_button(input.button).into_iter().for_each(|it| emit(change(it.into())));
         }
         if was_focused && !is_focused {
             self.policy.set_focused(false, &mut emit);
@@ -78,6 +87,13 @@ impl Listener {
     }
 }
 
+fn unread<'a, M: Message>(
+    cursor: &'a mut MessageCursor<M>,
+    world: &'a World,
+) -> impl Iterator<Item = &'a M> {
+    world.get_resource().map(|messages| cursor.read(messages)).into_iter().flatten()
+}
+
 /// On X11 no event tells of this.
 fn is_minimised(window: Entity) -> bool {
     WINIT_WINDOWS.with_borrow(|it| it.get_window(window)?.is_minimized()) == Some(true)
@@ -86,11 +102,6 @@ fn is_minimised(window: Entity) -> bool {
 fn translate(event: &WindowEvent, primary: Option<(Entity, f32)>, emit: &mut impl FnMut(Event)) {
     let scale_of = |window| primary.filter(|it| it.0 == window).map(|it| it.1);
     match event {
-        WindowEvent::KeyboardInput(input) => translate_key(input, emit),
-        WindowEvent::MouseButtonInput(input) => {
-            let change = if input.state.is_pressed() { Event::Pressed } else { Event::Released };
-            buttons::mouse_button(input.button).into_iter().for_each(|it| emit(change(it.into())));
-        }
         WindowEvent::CursorMoved(moved) => {
             if let Some(scale) = scale_of(moved.window) {
                 let canvas = Vec2::new(moved.position.x, moved.position.y);

@@ -10,7 +10,7 @@ use bevy_input::keyboard::{Key as LogicalKey, KeyCode, KeyboardInput, NativeKey,
 use bevy_input::mouse::{MouseButtonInput, MouseMotion, MouseWheel};
 use bevy_input::touch::TouchPhase;
 use bevy_math::Vec2;
-use bevy_window::{CursorLeft, CursorMoved, WindowEvent, WindowFocused};
+use bevy_window::{CursorLeft, CursorMoved, PrimaryWindow, Window, WindowEvent, WindowFocused};
 use tickwell::{Button, Event, Input, Key};
 
 use crate::buttons::{self, STICKS, TRIGGERS};
@@ -55,7 +55,8 @@ impl Playback {
             }
             write(world, message);
         }
-        replace_cursor(world, self.cursor);
+        let real = replace_cursor(world, self.cursor);
+        world.insert_resource(RealCursor(real));
         world.insert_resource(PadMessages(Some(pad_messages)));
     }
 
@@ -159,6 +160,18 @@ fn pad_message(
         },
         _ => return None,
     })
+}
+
+/// Where the real pointer is, in physical pixels, while the window has the recorded one.
+#[derive(Resource)]
+pub struct RealCursor(Option<Vec2>);
+
+/// In `Last`, Bevy would move the real pointer to wherever a window that has changed says it is.
+pub fn restore_cursor(
+    real: If<Res<RealCursor>>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    window.bypass_change_detection().set_physical_cursor_position(real.0.0.map(Into::into));
 }
 
 /// The frame's messages of gamepads, unless they come from real ones.

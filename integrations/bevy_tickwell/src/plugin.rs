@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bevy_app::{
-    App, First, Plugin, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems, ScheduleRunnerPlugin,
+    App, First, Last, MainScheduleOrder, Plugin, PreUpdate, RunFixedMainLoop,
+    RunFixedMainLoopSystems, ScheduleRunnerPlugin,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleCleanupPolicy, ScheduleLabel, SingleThreadedExecutor};
@@ -16,7 +17,7 @@ use tickwell::{Delivery, LoopOptions, Precision, Settings};
 use crate::{LoopStatus, StepInput, game, host, playback, time};
 
 /// Puts Tickwell's loop under an app. Add it after Bevy's own plugins.
-#[derive(Clone, Debug, Resource)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct TickwellPlugin {
     pub(crate) settings: Settings,
@@ -46,11 +47,15 @@ impl TickwellPlugin {
 
     /// Takes the loop options, for a game that has a command line of its own.
     pub fn options(self, options: &LoopOptions) -> Self {
-        Self { options: options.clone(), ..self }
+        let mut options = options.clone();
+        // Nothing would show it, and its keys would still pause the game.
+        options.overlay = false;
+        Self { options, ..self }
     }
 
-    /// Sets the frame rate, the policies and the limits. The tick rate is that of `Time<Fixed>`, the
-    /// stall limit is `Time<Virtual>::max_delta`, and a press always goes to the next step.
+    /// Sets the frame rate, the policies and the limits. The tick rate is that of `Time<Fixed>`. The
+    /// stall limit is the `max_delta` that `Time<Virtual>` has before `Startup`. A press always goes to
+    /// the next step.
     pub fn settings(self, settings: Settings) -> Self {
         Self { settings, ..self }
     }
@@ -62,9 +67,19 @@ impl TickwellPlugin {
 
     /// Bevy hands input over with no timestamps, so placing it by time would only delay it.
     pub(crate) fn settings_for(&self, world: &World) -> Settings {
-        self.settings.clone().delivery(Delivery::NextTick).stall_limit(time::max_delta(world))
+        self.settings
+            .clone()
+            .overlay(false)
+            .delivery(Delivery::NextTick)
+            .stall_limit(time::max_delta(world))
     }
 }
+
+#[derive(Resource)]
+pub struct Config(pub TickwellPlugin);
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct BeforeLast;
 
 /// Runs in place of `Main`, and runs that inside a frame of the loop.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +90,10 @@ impl Plugin for TickwellPlugin {
         let mut paced = Schedule::new(PacedMain);
         paced.set_executor(SingleThreadedExecutor::new()).add_systems(host::update);
         app.add_schedule(paced).main_mut().update_schedule = Some(PacedMain.intern());
-        app.insert_resource(self.clone())
+        app.world_mut().resource_mut::<MainScheduleOrder>().insert_before(Last, BeforeLast);
+        app.insert_resource(Config(self.clone()))
+            .add_systems(BeforeLast, playback::restore_cursor)
+            .add_systems(First, remove_bevys_steps.run_if(run_once).ambiguous_with_all())
             .init_resource::<LoopStatus>()
             .init_resource::<StepInput>()
             .init_resource::<time::GameDelta>()
@@ -99,10 +117,16 @@ impl Plugin for TickwellPlugin {
     fn finish(&self, app: &mut App) {
         #[cfg(any(unix, windows))]
         if app.is_plugin_added::<bevy_app::TerminalCtrlCHandlerPlugin>() {
-            app.world_mut().resource_mut::<Self>().has_signal_handler = true;
+            app.world_mut().resource_mut::<Config>().0.has_signal_handler = true;
         }
-        let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
-        // Without `TimePlugin` there is nothing to remove, and the first frame says that it is missing.
-        let _ = app.remove_systems_in_set(RunFixedMainLoop, run_fixed_main_schedule, policy);
     }
+}
+
+/// This initialises the schedule, which must not happen before `Startup`.
+fn remove_bevys_steps(world: &mut World) -> Result {
+    let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
+    world.schedule_scope(RunFixedMainLoop, |world, schedule| {
+        schedule.remove_systems_in_set(run_fixed_main_schedule, world, policy)
+    })?;
+    Ok(())
 }

@@ -6,18 +6,23 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bevy_winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use tickwell::RealInstant;
-use tickwell::host::{Next, Runner};
+use tickwell::host::{Next, Runner, Wake};
 
 use crate::BevyGame;
 
-/// A frame that is further off than this is a rest, which any event ends. Throttled frames are nearer.
-const REST: Duration = Duration::from_millis(110);
+/// A frame that is further off than this is a rest, which any event ends.
+const REST: Duration = Duration::from_millis(1100);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Waiting {
     /// There is no winit loop, so the whole wait is made here.
     Here,
     InWinit,
+    /// In winit, which is to call at `until`, for the frame at `wake`.
+    Resting {
+        wake: Wake,
+        until: RealInstant,
+    },
     /// The app has asked winit for frames only on events, as a tool does, and that stands.
     OnEvents,
 }
@@ -50,7 +55,7 @@ impl Waiting {
                     runner.approach(deadline);
                     return true;
                 }
-                Next::WaitUntil(moment) if self == Self::Here || moment - runner.now() <= REST => {
+                Next::WaitUntil(moment) if self == Self::Here || !is_rest(runner, moment) => {
                     std::thread::park_timeout(moment - runner.now());
                 }
                 Next::Wait if self == Self::Here => std::thread::park(),
@@ -61,17 +66,34 @@ impl Waiting {
         }
     }
 
-    /// Tells winit when to call again. It counts from the start of its last call, which was at `called`.
-    pub fn plan(self, next: Next, called: RealInstant, now: RealInstant, world: &mut World) {
-        let (Self::InWinit, Some(mut settings)) = (self, world.get_resource_mut::<WinitSettings>())
-        else {
-            return;
+    /// Tells winit when to call again, and says whether the game goes on. Bevy counts the wait from the
+    /// start of its last call, which was at `called`.
+    pub fn plan(
+        &mut self,
+        runner: &mut Runner<BevyGame>,
+        called: RealInstant,
+        world: &mut World,
+    ) -> bool {
+        let (until, rests) = match runner.poll() {
+            Next::WaitUntil(moment) => (moment, is_rest(runner, moment)),
+            Next::Wait => (RealInstant::MAX, true),
+            Next::Frame(_) | Next::Poll => (called, false),
+            Next::Exit => return false,
         };
-        let (mut wait, rests) = match next {
-            Next::WaitUntil(moment) => (moment - called, moment - now > REST),
-            Next::Wait => (Duration::MAX, true),
-            Next::Frame(_) | Next::Poll | Next::Exit => (Duration::ZERO, false),
+        let wake = runner.game.next_frame();
+        *self = match *self {
+            Self::Here | Self::OnEvents => return true,
+            // For new settings Bevy asks for a redraw, and that event would end the rest again and again.
+            Self::Resting { wake: planned, until }
+                if rests && planned == wake && runner.now() < until =>
+            {
+                return true;
+            }
+            _ if rests => Self::Resting { wake, until },
+            _ => Self::InWinit,
         };
+        let mut settings = world.resource_mut::<WinitSettings>();
+        let mut wait = if until == RealInstant::MAX { Duration::MAX } else { until - called };
         // Bevy counts a wait that has not changed from the end of the one before.
         if matches!(settings.focused_mode, UpdateMode::Reactive { wait: last, .. } if last == wait)
         {
@@ -84,5 +106,11 @@ impl Waiting {
             react_to_window_events: rests,
         };
         *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+        true
     }
+}
+
+/// A replay that plays has none: an update with no frame in it would make Bevy forget removed components.
+fn is_rest(runner: &Runner<BevyGame>, until: RealInstant) -> bool {
+    runner.game.playback().map_or(until - runner.now() > REST, |playback| playback.paused)
 }

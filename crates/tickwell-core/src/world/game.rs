@@ -56,6 +56,9 @@ pub trait Game: Sized + 'static {
 
     /// For an engine whose own schedule has the ticks in the middle of it. Every host calls this first
     /// in a frame, and so do the harness and check mode. They then run the phases that it has left.
+    ///
+    /// It is not called where the host has begun the frame itself. If it begins one, a replay plays one
+    /// recorded frame in each of the host's.
     fn run_phases(phases: &mut dyn Phases<Self>) {}
 
     /// Runs once when the loop ends, also after a failure, provided that `start` succeeded.

@@ -12,9 +12,10 @@ use bevy_window::Window;
 use crate::game::{Basket, Position, Score};
 
 fn main() -> AppExit {
+    let tickwell = TickwellPlugin::from_args();
     let has_display = std::env::args_os().all(|argument| argument != "--headless");
     common::app("Catch", has_display)
-        .add_plugins((TickwellPlugin::from_args(), game::plugin))
+        .add_plugins((tickwell, game::plugin))
         .add_systems(Update, show)
         .run()
 }

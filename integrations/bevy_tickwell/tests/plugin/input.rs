@@ -155,7 +155,7 @@ fn a_gamepad_of_bevys_reaches_one_step_and_replays() {
             (record, replay, Some(tickwell::Rate::hz(240).into()));
         let mut app = App::new();
         app.add_plugins((bevy_time::TimePlugin, bevy_input::InputPlugin));
-        app.add_plugins(TickwellPlugin::default().options(&options)).finish();
+        app.add_plugins(TickwellPlugin::default().options(&options));
         looking(app)
     };
     for record in [None, file.clone()] {
@@ -181,4 +181,25 @@ fn a_gamepad_of_bevys_reaches_one_step_and_replays() {
     }
     assert_eq!(replay.should_exit(), Some(AppExit::Success));
     assert_eq!(replay.world().resource::<Seen<true>>().presses[3], 3);
+}
+
+#[test]
+fn a_key_message_that_the_game_writes_reaches_one_step_of_an_app_that_is_updated_by_hand() {
+    let mut app = looking(app_at(30));
+    app.update();
+    app.world_mut().write_message(KeyboardInput {
+        key_code: KeyCode::Space,
+        logical_key: LogicalKey::Space,
+        state: bevy_input::ButtonState::Pressed,
+        text: None,
+        repeat: false,
+        window: Entity::PLACEHOLDER,
+    });
+    (0..3).for_each(|_| app.update());
+    let seen = app.world().resource::<Seen<true>>();
+    assert_eq!((seen.presses, seen.counted), ([1, 1, 0, 0], 1));
+    let world = app.world();
+    assert!(
+        world.resource::<Time<Fixed>>().elapsed() <= world.resource::<Time<Virtual>>().elapsed()
+    );
 }

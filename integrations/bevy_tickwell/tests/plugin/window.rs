@@ -81,3 +81,30 @@ fn a_missing_recording_is_an_error_that_names_it() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8(output.stderr).unwrap().contains("nowhere"));
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask integrations`"]
+fn a_long_wait_of_any_kind_is_slept_through() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    for (rate, most) in [("--fps=3", 12), ("--fps=0.5", 12), ("--fps=on-demand", 40)] {
+        let (mut game, _) = start_catch(&desktop, folder.path(), &[rate, "--seconds=3"]);
+        let frames = game.report()["frames"].as_u64().unwrap();
+        assert!(frames <= most, "{frames} frames with {rate}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask integrations`"]
+fn a_replay_leaves_the_real_pointer_where_it_is() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let (mut game, window) = start_catch(&desktop, folder.path(), &["--record=run"]);
+    desktop.xdotool(&format!("mousemove --window {window} 200 200 keydown Left sleep 0.5"));
+    desktop.xdotool("keyup Left key Escape");
+    game.report();
+    let parked = desktop.xdotool("mousemove 5 500 getmouselocation");
+    start_catch(&desktop, folder.path(), &["--replay=run"]).0.report();
+    assert_eq!(
+        desktop.xdotool("getmouselocation").split(" screen").next(),
+        parked.split(" screen").next()
+    );
+}
