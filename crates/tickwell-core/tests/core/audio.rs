@@ -227,9 +227,9 @@ fn the_level_follows_the_frames_and_the_card_as_they_really_come() {
     for (rate, frame, burst) in [
         (FrameRate::Uncapped, ms(2), 2),
         (FrameRate::Uncapped, usual, 2),
-        (planned.clone(), ms(70), 2),
-        (planned.clone(), usual, 4),
-        (planned.clone(), usual, 8),
+        (planned, ms(70), 2),
+        (planned, usual, 4),
+        (planned, usual, 8),
         (planned, usual, 16),
     ] {
         let (skips, underruns, ratio) = minute(rate, frame, burst);
