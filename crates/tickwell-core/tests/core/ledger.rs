@@ -131,7 +131,7 @@ impl<G: Game> Table<G> {
 
     /// A replay as a window has it, paused before its first tick.
     pub fn watching(game: G, recording: &[u8], door: Door) -> Self {
-        let door = door.replay(Replay::from_bytes(recording).unwrap()).seekable();
+        let door = door.replay(Replay::from_bytes(Vec::from(recording)).unwrap()).seekable();
         let mut table = Self::start(game, Settings::new(), door);
         table.game.event(Event::Resized(Viewport { width: 1001, height: 600, scale: 1.0 }));
         table.game.command(Command::SetSpeed(Speed::NORMAL));
