@@ -25,7 +25,7 @@ fn it_is_played_from_both_windows_and_replays() {
         |what, at_start| wait_for(what, || (is_at_start() == at_start).then_some(()));
 
     wait_for_bat("the bat", true);
-    desktop.xdotool("key F2 keydown q sleep 0.3 keyup q");
+    desktop.xdotool("key --repeat 3 --delay 100 F2 keydown q sleep 0.3 keyup q");
     wait_for_bat("the bat to move", false);
     desktop.xdotool("key F4");
     wait_for_bat("the save state", true);
@@ -34,8 +34,9 @@ fn it_is_played_from_both_windows_and_replays() {
     desktop.xdotool("keyup BackSpace");
 
     desktop.focus(debugger);
-    desktop.xdotool("key p");
+    // A key that is down when the game hears of the focus is no press, so these are sent again.
     let paused = wait_for("the pause", || {
+        desktop.xdotool("key n sleep 0.1");
         let before = desktop.screenshot(debugger);
         desktop.xdotool("sleep 0.3");
         (desktop.screenshot(debugger) == before).then_some(before)
@@ -44,7 +45,7 @@ fn it_is_played_from_both_windows_and_replays() {
     wait_for("the next frame", || (desktop.screenshot(debugger) != paused).then_some(()));
     desktop.xdotool("key alt+F4");
     desktop.focus(window);
-    desktop.xdotool("key Escape");
+    desktop.xdotool("key --repeat 10 --delay 100 Escape");
     let played = game.report();
 
     let mut replay = Command::new(EMULATOR);

@@ -21,7 +21,7 @@ fn every_tap_is_counted_in_fixed_update_at_any_frame_rate() {
     let desktop = Desktop::start();
     for fps in ["30", "60", "240"] {
         let (mut taps, _) = desktop.open(&example("taps"), &["--fps", fps], "Bevy taps");
-        desktop.xdotool("sleep 0.3 key --repeat 200 --delay 4 space sleep 0.3 key Escape");
+        desktop.xdotool("sleep 1 key --repeat 200 --delay 4 space sleep 0.3 key Escape");
         assert!(taps.wait().success());
         assert_eq!(taps.output().lines().last(), Some(r#"{"fixed_presses":200}"#), "{fps}");
     }

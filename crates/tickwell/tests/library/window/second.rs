@@ -49,6 +49,17 @@ pub fn wait_for_a_moving_map(picture: impl Fn() -> Picture) {
     wait_for("the map to move", || (sea() != first).then_some(()));
 }
 
+/// A key that is down when the game hears of the focus is no press, so this waits until one is.
+fn focus(desktop: &Desktop, game: &Watched, window: desktop::WindowId, id: WindowId) {
+    desktop.focus(window);
+    let count = || game.program.output().matches(&format!("Text('.') in {}", id.0)).count();
+    let before = count();
+    wait_for("the keyboard", || {
+        desktop.xdotool("key period");
+        (count() > before).then_some(())
+    });
+}
+
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_second_window_opens_takes_input_and_closes_with_no_loss_of_focus() {
@@ -56,7 +67,7 @@ fn a_second_window_opens_takes_input_and_closes_with_no_loss_of_focus() {
     let desktop = Desktop::start();
     let mut game = start(&|program| desktop.command(program));
     let main = desktop.find("Voyage");
-    game.until("TextEntry(true)");
+    focus(&desktop, &game, main, WindowId::MAIN);
     desktop.xdotool("keydown Right");
     game.until("Pressed(Key(ArrowRight)) in 0");
     let mut heard = String::new();
@@ -68,13 +79,13 @@ fn a_second_window_opens_takes_input_and_closes_with_no_loss_of_focus() {
         desktop.xdotool(&format!("mousemove --window {map} 50 20 click 1"));
         heard += &game.until("canvas: Vec2 { x: 25.0, y: 10.0 } }) in 1");
         heard += &game.until("Released(Mouse(Left)) in 1");
-        desktop.focus(main);
+        focus(&desktop, &game, main, WindowId::MAIN);
         desktop.xdotool("key a");
         heard += &game.until("Released(Key(KeyA)) in 0");
-        desktop.focus(map);
+        focus(&desktop, &game, map, MAP);
         desktop.xdotool(&format!("key {close}"));
         wait_for("the map to close", || (!desktop.screen().pixels.contains(&SEA)).then_some(()));
-        desktop.focus(main);
+        focus(&desktop, &game, main, WindowId::MAIN);
     }
     heard += &game.ticks(30);
     assert!(!heard.contains("Focused(false)") && !heard.contains("Released(Key(ArrowRight"));
@@ -89,11 +100,11 @@ fn with_two_windows_another_program_still_takes_the_focus_and_the_keys() {
     let desktop = Desktop::start();
     let mut game = start(&|program| desktop.command(program));
     let main = desktop.find("Voyage");
-    game.until("TextEntry(true)");
+    focus(&desktop, &game, main, WindowId::MAIN);
     desktop.xdotool("key m");
     let map = desktop.find("Map");
     desktop.xdotool(&format!("windowminimize {main}"));
-    desktop.focus(map);
+    focus(&desktop, &game, map, MAP);
     desktop.xdotool("keydown Right");
     game.until("Pressed(Key(ArrowRight)) in 1");
     assert!(!game.ticks(60).contains("Visible(false)"));
