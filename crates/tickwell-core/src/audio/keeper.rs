@@ -7,6 +7,7 @@ use core::time::Duration;
 
 use super::queue::LONGEST_DELAY;
 use super::{AudioQueue, AudioSync};
+use crate::pace::RecentSamples;
 use crate::stats::Report;
 
 /// In seconds. The card takes whole buffers, so single readings of the level are coarse.
@@ -21,6 +22,8 @@ const MAX_DRIFT: f64 = 0.01;
 const MAX_CORRECTION: f64 = 0.02;
 /// A card that has asked for nothing during this much of running frames has stopped.
 const STOPPED_AFTER: Duration = Duration::from_secs(1);
+/// In a thousand. A single stall does not move the median.
+const MEDIAN: usize = 500;
 
 /// How the game has been making sound in a frame.
 #[derive(Clone, Copy)]
@@ -35,22 +38,6 @@ pub(crate) struct Production {
     pub may_nudge: bool,
 }
 
-/// The median of the last five spans, which a single stall does not move.
-#[derive(Default)]
-struct Usual([Duration; 5]);
-
-impl Usual {
-    fn add(&mut self, span: Duration) {
-        self.0.rotate_right(1);
-        self.0[0] = span;
-    }
-
-    fn get(&self) -> Duration {
-        let mut spans = self.0;
-        *spans.select_nth_unstable(2).1
-    }
-}
-
 pub(crate) struct LevelKeeper {
     queue: AudioQueue,
     sync: AudioSync,
@@ -60,13 +47,16 @@ pub(crate) struct LevelKeeper {
     drift: f64,
     fills: u32,
     since_fill: Duration,
-    frame: Usual,
+    frame: RecentSamples<5>,
     /// How much the card takes after a frame in which it took nothing. It may be many buffers.
-    burst: Usual,
+    burst: RecentSamples<5>,
 }
 
 impl LevelKeeper {
     pub fn new(queue: AudioQueue, sync: AudioSync) -> Self {
+        // Full of zeros, so that the first few spans are no median by themselves.
+        let mut zeros = RecentSamples::default();
+        (0..5).for_each(|_| zeros.push(Duration::ZERO));
         Self {
             fills: queue.fills(),
             queue,
@@ -74,13 +64,14 @@ impl LevelKeeper {
             error: 0.0,
             drift: 0.0,
             since_fill: Duration::ZERO,
-            frame: Usual::default(),
-            burst: Usual::default(),
+            frame: zeros.clone(),
+            burst: zeros,
         }
     }
 
-    /// After a frame that took `span` of real time, where `period` was planned. There is no `production` while the game stands
-    /// still. Returns the nanoseconds that game time should gain in the next frame, if it is steered.
+    /// After a frame that took `span` of real time, where `period` was planned. There is no
+    /// `production` while the game stands still. Returns the nanoseconds that game time should gain in
+    /// the next frame, if it is steered.
     pub fn update(
         &mut self,
         production: Option<Production>,
@@ -88,9 +79,9 @@ impl LevelKeeper {
         period: Duration,
         report: &mut Report,
     ) -> Option<i64> {
-        let frame = period.max(self.frame.get());
+        let frame = period.max(self.frame.exceeded_by(MEDIAN));
         if production.is_some() {
-            self.frame.add(span);
+            self.frame.push(span);
         }
         // A stall may have held the card's thread up too.
         let span = span.min(frame * 2);
@@ -109,9 +100,9 @@ impl LevelKeeper {
         let fills = self.queue.fills();
         match fills.wrapping_sub(core::mem::replace(&mut self.fills, fills)) {
             0 => self.since_fill += span,
-            _ if self.since_fill.is_zero() => self.burst.add(Duration::ZERO),
+            _ if self.since_fill.is_zero() => self.burst.push(Duration::ZERO),
             new => {
-                self.burst.add(self.queue.card_buffer().saturating_mul(new).min(LONGEST_DELAY));
+                self.burst.push(self.queue.card_buffer().saturating_mul(new).min(LONGEST_DELAY));
                 self.since_fill = Duration::ZERO;
             }
         }
@@ -121,7 +112,7 @@ impl LevelKeeper {
 
     /// The share by which more sound is needed than the game's own time gives.
     fn correction(&mut self, production: Production, frame: Duration, seconds: f64) -> f64 {
-        let buffer = self.queue.card_buffer().max(self.burst.get());
+        let buffer = self.queue.card_buffer().max(self.burst.exceeded_by(MEDIAN));
         let longest_gap = frame + production.tick;
         let delay = self.queue.delay().max(longest_gap + buffer * 2).min(LONGEST_DELAY);
         let wanted = delay.saturating_sub(production.owed);

@@ -27,6 +27,8 @@ pub use frame_rate::{FrameRate, Inactive};
 pub use limiter::Limiter;
 pub(crate) use pacer::{PaceRequest, Pacer};
 pub use rate_range::RateRange;
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) use samples::RecentSamples;
 pub use tick_sync::TickSync;
 pub(crate) use tick_sync::{Fit, PhaseLock};
 pub use waiter::{Precision, Sleeper, Waiter};
