@@ -39,14 +39,14 @@ pub struct LoopStatus {
     pub is_replaying: bool,
 }
 
-/// An app as a [`Game`], for Tickwell's [`Harness`] and its search for bugs.
+/// An app as a [`Game`], for Tickwell's [`Harness`].
 pub struct BevyGame {
     pub(crate) world: World,
     /// What stands in for the world while that is lent.
     spare: Option<World>,
     /// Whether no `App` owns the world, and ends its frames.
     owns_world: bool,
-    settings: Settings,
+    pub(crate) settings: Settings,
     registry: Registry,
     /// What the report says of a world that has gone back to its `App`.
     final_state: Option<(Option<u64>, Option<Fields>)>,
@@ -159,6 +159,10 @@ impl BevyGame {
     }
 }
 
+pub fn has_exited(world: &World) -> bool {
+    world.get_resource::<Messages<AppExit>>().is_some_and(|it| !it.is_empty())
+}
+
 /// Takes the place of Bevy's `run_fixed_main_schedule`.
 pub fn run_steps(world: &mut World) {
     if !PHASES.is_set() {
@@ -169,14 +173,13 @@ pub fn run_steps(world: &mut World) {
         if let Some(listener) = &mut game.pad_listener {
             listener.listen(world, &mut game.gamepads, &mut game.view);
         }
-        let before = phases.game_time();
         swap(world, &mut phases.game_mut().world);
         while phases.run_tick() {}
         let now = phases.game_time();
         let game = phases.game_mut();
         swap(world, &mut game.world);
         // Game time goes back where steps are dropped.
-        game.frame_end = before.min(now);
+        game.frame_end = game.frame_end.min(now);
         time::end_steps(world, now - game.step_end);
     });
 }
@@ -237,7 +240,7 @@ impl Game for BevyGame {
             self.view.forget_changes();
         }
         self.controls.follow(&self.world, frame).unwrap_or_else(|error| frame.fail(error));
-        if self.world.get_resource::<Messages<AppExit>>().is_some_and(|it| !it.is_empty()) {
+        if has_exited(&self.world) {
             frame.exit();
         }
     }

@@ -11,6 +11,7 @@ use tickwell::Host as _;
 use tickwell::host::{Phases, Runner, Setup};
 
 use crate::BevyGame;
+use crate::game::has_exited;
 use crate::gamepads::PadListener;
 use crate::listener::Listener;
 use crate::mute::Mute;
@@ -46,16 +47,16 @@ impl Host {
         let plugin = world.resource::<Config>().0.clone();
         let options = &plugin.options;
         let waiting = Waiting::of(world, options.headless);
+        let is_live = options.replay.is_none();
+        let game =
+            BevyGame::beside(world, is_live.then(|| PadListener::new(options.record.is_some())));
         let mut setup =
-            Setup::default().settings(plugin.settings_for(world)).precision(plugin.precision);
+            Setup::default().settings(game.settings.clone()).precision(plugin.precision);
         setup = setup.options(options);
         // Bevy's `DefaultPlugins` turn Ctrl-C into an `AppExit` themselves.
         if plugin.has_signal_handler {
             setup = setup.leave_signals();
         }
-        let is_live = options.replay.is_none();
-        let game =
-            BevyGame::beside(world, is_live.then(|| PadListener::new(options.record.is_some())));
         let runner = Runner::start(game, setup, Waiting::waker(world))?;
         let source = match is_live {
             true => Source::Live(Box::new(Listener::new(world))),
@@ -135,10 +136,6 @@ impl Host {
             let _ = world.try_run_schedule(Last);
         }
     }
-}
-
-fn has_exited(world: &World) -> bool {
-    !world.resource::<Messages<AppExit>>().is_empty()
 }
 
 fn fail(world: &mut World, error: &tickwell::Error) {
