@@ -35,9 +35,12 @@ fn each_build_goes_on_where_the_last_was_and_a_failed_one_leaves_it_running() {
     };
     let log = || fs::read_to_string(folder.path("log")).unwrap();
     let nth_line = |start: &str, nth| {
-        let found =
-            || Some(log().lines().filter_map(|it| it.split_once(start)).nth(nth)?.1.to_owned());
-        wait_for(start, found)
+        wait_for(start, || {
+            // A line can be written in several pieces, so it counts only once it has ended.
+            let log = log();
+            let lines = log.split_inclusive('\n').filter_map(|it| it.strip_suffix('\n'));
+            Some(lines.filter_map(|it| it.split_once(start)).nth(nth)?.1.to_owned())
+        })
     };
     let tick = |nth| nth_line("Back at tick ", nth).trim_end_matches('.').parse::<u64>().unwrap();
     let build_that_says =
@@ -57,7 +60,7 @@ fn each_build_goes_on_where_the_last_was_and_a_failed_one_leaves_it_running() {
 
     save("no Rust at all");
     nth_line("the old game runs on", 0);
-    assert!(signal("-0", &first));
+    assert!(signal("-0", &first), "{}", log());
 
     save(&build_that_says("second"));
     assert!(tick(0) > 0 && !signal("-0", &first));
