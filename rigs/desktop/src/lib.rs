@@ -27,6 +27,8 @@ use x11rb::rust_connection::RustConnection;
 
 /// Long enough for a machine that is busy with something else.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// As an X11 key code.
+const RIGHT_SHIFT: u8 = 62;
 
 /// Asks `probe` again and again until it gives something.
 #[track_caller]
@@ -99,7 +101,11 @@ impl Desktop {
         let number = BufReader::new(number).lines().next().expect("Xvfb to name its display");
         let display = format!(":{}", number.expect("a display number"));
         let (connection, _) = x11rb::connect(Some(&display)).expect("to reach Xvfb");
-        Self { display, connection, _manager: None, _server: server }
+        let desktop = Self { display, connection, _manager: None, _server: server };
+        // At its first key, the server makes the tests' keyboard the main one, with a keymap of its
+        // own. That undoes a layout, and for a moment a window manager lets go of its shortcuts.
+        [true, false].into_iter().for_each(|is_down| desktop.set_key(RIGHT_SHIFT, is_down));
+        desktop
     }
 
     /// A command that will run on this desktop.
@@ -211,8 +217,6 @@ impl Desktop {
 
     /// Changes the keyboard layout, with arguments for setxkbmap.
     pub fn set_layout(&self, arguments: &str) {
-        // The server makes xdotool's own keyboard the main one at its first key, with its old layout.
-        self.xdotool("key Shift_R");
         let status = self.command("setxkbmap").args(arguments.split(' ')).status();
         assert!(status.expect("setxkbmap to be installed").success());
     }
