@@ -65,8 +65,13 @@ pub fn in_own_process(
     window: Window,
     game: impl Game + Draw<Canvas>,
 ) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Watched {
+    run_in_own_process(|| window.run(game).unwrap())
+}
+
+/// As [`in_own_process`], for a game that `play` starts in some other way.
+pub fn run_in_own_process(play: impl FnOnce()) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Watched {
     if std::env::var_os(ROLE).is_some() {
-        window.run(game).unwrap();
+        play();
         std::process::exit(0);
     }
     |command| {

@@ -1,10 +1,10 @@
 //! A game with two windows.
 
 use desktop::{Desktop, Picture, wait_for};
-use tickwell::WindowId;
 use tickwell::prelude::*;
+use tickwell::{Renderer, Surface, Viewport, WindowId};
 
-use crate::witness::{Watched, in_own_process};
+use crate::witness::{Watched, in_own_process, run_in_own_process};
 
 const MAP: WindowId = WindowId(1);
 pub const SEA: u32 = 0x10_40_80;
@@ -113,4 +113,66 @@ fn with_two_windows_another_program_still_takes_the_focus_and_the_keys() {
     game.until("Focused(false)");
     game.until("tick with 0 held");
     desktop.xdotool("keyup Right");
+}
+
+/// A renderer that prints what is asked of it. The game draws by naming the window.
+struct Printer(Surface);
+
+impl Renderer for Printer {
+    type Target = WindowId;
+
+    fn resize(&mut self, viewport: Viewport) -> Result<(), Failure> {
+        println!("{} is {} wide", self.0.window_id().0, viewport.width);
+        Ok(())
+    }
+
+    fn render(&mut self, draw: impl FnOnce(&mut WindowId)) -> Result<(), Failure> {
+        let mut drawn = WindowId(9);
+        draw(&mut drawn);
+        println!("draws {} on {}", drawn.0, self.0.window_id().0);
+        Ok(())
+    }
+
+    fn present(&mut self) -> Result<(), Failure> {
+        Ok(())
+    }
+}
+
+impl Drop for Printer {
+    fn drop(&mut self) {
+        println!("{} is dropped", self.0.window_id().0);
+    }
+}
+
+impl Draw<WindowId> for Voyage {
+    fn draw(&self, target: &mut WindowId, frame: &Frame) {
+        *target = frame.window();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn each_window_gets_a_renderer_of_the_games_own_and_the_game_comes_back() {
+    let start = run_in_own_process(|| {
+        let window = Window::new("Voyage").also(MAP, Window::new("Map").size(200.0, 100.0));
+        let (_, report) = window.run_returning_with(Voyage, async |it| Ok(Printer(it))).unwrap();
+        println!("back, having ticked: {}", report.ticks > 0);
+    });
+    let desktop = Desktop::start();
+    let mut game = start(&|program| desktop.command(program));
+    let main = desktop.find("Voyage");
+    for _ in 0..2 {
+        focus(&desktop, &game, main, WindowId::MAIN);
+        desktop.xdotool("key m");
+        for text in ["1 is 200 wide", "draws 1 on 1", "draws 0 on 0"] {
+            game.until(text);
+        }
+        focus(&desktop, &game, desktop.find("Map"), MAP);
+        desktop.xdotool("key m");
+        game.until("1 is dropped");
+    }
+    game.program.signal("TERM");
+    game.until("back, having ticked: true");
+    let output = game.program.output();
+    assert!(!output.contains("draws 0 on 1") && !output.contains("draws 1 on 0"));
 }
