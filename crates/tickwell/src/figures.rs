@@ -36,7 +36,8 @@ pub struct Figures {
     dropped: Duration,
     gaps: Percentiles,
     costs: Percentiles,
-    press_to_present: Percentiles,
+    /// `None` until a press has been shown.
+    press_to_present: Option<Percentiles>,
     is_look_ahead_too_costly: bool,
     ticks_per_frame: f64,
     most_ticks: u64,
@@ -112,7 +113,7 @@ impl Figures {
 
     /// The time [from a press to its present](Report::press_to_present), over the whole run.
     pub fn press_to_present(&self) -> Percentiles {
-        self.press_to_present
+        self.press_to_present.unwrap_or_default()
     }
 
     /// The mean over the last 256 frames.
@@ -154,9 +155,9 @@ impl Figures {
     }
 
     fn refresh(&mut self, report: &Report) {
-        let [p50, p95, p99, max] =
-            [50.0, 95.0, 99.0, 100.0].map(|percent| report.press_to_present.percentile(percent));
-        self.press_to_present = Percentiles { p50, p95, p99, max };
+        let delays = &report.press_to_present;
+        let [p50, p95, p99, max] = [50.0, 95.0, 99.0, 100.0].map(|it| delays.percentile(it));
+        self.press_to_present = (delays.count() > 0).then_some(Percentiles { p50, p95, p99, max });
         self.gaps = Percentiles::of(self.frames().map(|it| it.gap).filter(|gap| !gap.is_zero()));
         self.costs = Percentiles::of(self.frames().map(|it| it.cost));
         let ticks = || self.frames.iter().map(|it| it.ticks);

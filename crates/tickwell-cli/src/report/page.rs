@@ -83,10 +83,15 @@ impl Page<'_> {
     }
 
     fn percentiles(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Run { times, costs, lateness, .. } = self.0;
+        let Run { times, costs, lateness, press_delays, .. } = self.0;
         f.write_str("<h2>Percentiles</h2><section><table>")?;
         f.write_str("<tr><th><th>50%<th>90%<th>99%<th>99.9%<th>worst")?;
-        let rows = [("frame time", times), ("work", costs), ("start, off plan by", lateness)];
+        let rows = [
+            ("frame time", times),
+            ("work", costs),
+            ("start, off plan by", lateness),
+            ("press to present", press_delays),
+        ];
         for (name, times) in rows.into_iter().filter(|(_, times)| times.count() > 0) {
             write!(f, "<tr><td>{name}")?;
             for share in [50.0, 90.0, 99.0, 99.9, 100.0] {

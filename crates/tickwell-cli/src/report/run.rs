@@ -34,6 +34,7 @@ pub struct Run {
     pub times: Percentiles,
     pub costs: Percentiles,
     pub lateness: Percentiles,
+    pub press_delays: Percentiles,
     pub ticks: u64,
     pub events: u64,
     pub dropped: Duration,
@@ -71,6 +72,7 @@ impl Run {
                     run.tasks[task].skips += 1;
                 }
                 Category::Input => run.events += 1,
+                Category::Shown => run.press_delays.record(event.args.delay),
                 Category::Other => {}
             }
         }

@@ -22,6 +22,7 @@ pub enum Category {
     Slice,
     Skip,
     Input,
+    Shown,
     #[default]
     #[serde(other)]
     Other,
@@ -55,6 +56,9 @@ pub struct Args {
     pub lateness: Option<Duration>,
     #[serde(rename = "dropped_us", deserialize_with = "micros")]
     pub dropped: Duration,
+    /// From a press to its present.
+    #[serde(rename = "delay_us", deserialize_with = "micros")]
+    pub delay: Duration,
     /// Present if the work went past the frame's deadline.
     pub overrun: Option<de::IgnoredAny>,
     pub woke_late: bool,

@@ -84,6 +84,16 @@ fn a_steady_run_has_no_late_frame_and_a_rest_is_none() {
 }
 
 #[test]
+fn the_time_from_a_press_to_its_present_has_a_row_if_there_was_a_press() {
+    let mut trace = Trace::new();
+    assert!(!trace.steady(5).page().contains("press to present"));
+    for delay in [8_000, 8_000, 31_000] {
+        trace.steady(1).slice("shown", "press shown", 0.0, json!({"delay_us": delay}));
+    }
+    assert_says_in_order(&trace.page(), &["press to present<td>8.0", "<td>31.0 ms</table>"]);
+}
+
+#[test]
 fn each_late_frame_is_given_its_cause_and_the_worst_comes_first() {
     let mut trace = Trace::new();
     trace.steady(5).frame(&[("tick", 2.0), ("save", 88.0)], json!({}));

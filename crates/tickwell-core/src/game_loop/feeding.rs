@@ -119,7 +119,7 @@ impl<G: Game> Loop<G> {
     /// [`vblank`](Self::vblank) too if you can.
     pub fn presented(&mut self, at: RealInstant) {
         self.planner.pacer.presented(at);
-        self.press_delays.note_present(at, &mut self.meter.report.press_to_present);
+        self.press_delays.note_present(at, &mut self.meter);
         self.choose_rate(at);
         self.planner.pacer.plan(at);
         self.note_vblank();

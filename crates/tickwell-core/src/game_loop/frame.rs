@@ -167,8 +167,7 @@ impl<G: Game> Loop<G> {
             self.meter.report.look_ahead_too_costly = !self.look_ahead.fits();
         }
         if !self.press_delays.is_empty() && !self.planner.pacer.awaits_present() {
-            self.press_delays
-                .note_present(self.meter.mark, &mut self.meter.report.press_to_present);
+            self.press_delays.note_present(self.meter.mark, &mut self.meter);
         }
         let report = FrameReport {
             gap,

@@ -2,7 +2,7 @@
 
 use alloc::collections::VecDeque;
 
-use crate::stats::Histogram;
+use crate::stats::Meter;
 use crate::time::RealInstant;
 
 /// Further presses that wait are not measured.
@@ -40,8 +40,10 @@ impl PressDelays {
     }
 
     #[inline]
-    pub fn note_present(&mut self, at: RealInstant, delays: &mut Histogram) {
-        let drawn = self.presses.drain(..core::mem::take(&mut self.drawn));
-        drawn.for_each(|made| delays.record(at - made));
+    pub fn note_present(&mut self, at: RealInstant, meter: &mut Meter) {
+        for made in self.presses.drain(..core::mem::take(&mut self.drawn)) {
+            meter.report.press_to_present.record(at - made);
+            meter.tracers.iter_mut().for_each(|tracer| tracer.press_presented(made..at));
+        }
     }
 }

@@ -31,6 +31,9 @@ pub trait Tracer {
     /// The frame that is beginning brings a message with this name.
     fn message(&mut self, name: &str, at: RealInstant) {}
 
+    /// The first picture that shows a press has been presented. `time` runs from the press to then.
+    fn press_presented(&mut self, time: Range<RealInstant>) {}
+
     /// A frame has ended. `budget` is the planned time between frames, unless they are uncapped.
     fn frame_ended(&mut self, start: RealInstant, report: &FrameReport, budget: Option<Duration>) {}
 

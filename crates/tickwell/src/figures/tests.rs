@@ -99,6 +99,17 @@ fn before_any_frame_has_ended_all_is_zero() {
 }
 
 #[test]
+fn no_delay_is_given_until_a_press_has_been_shown() {
+    let mut rig = Rig::new();
+    rig.run(30);
+    assert!(rig.figures.to_string().contains("press none yet\n"), "{}", rig.figures);
+    rig.press(Key::KeyA);
+    rig.run(30);
+    assert!(rig.figures.press_to_present().max > Duration::ZERO);
+    assert!(!rig.figures.to_string().contains("none yet"));
+}
+
+#[test]
 fn a_stall_shows_in_the_maximum_for_a_while_and_in_the_dropped_time_for_good() {
     let mut rig = Rig::new();
     rig.run(200);

@@ -12,12 +12,15 @@ impl Figures {
 
     /// Writes a line each for the gaps, the costs, the delay of presses, and the ticks.
     pub(crate) fn write_summary(&self, out: &mut impl fmt::Write) -> fmt::Result {
-        for (name, Percentiles { p50, p95, p99, max }) in
-            [("gap", self.gaps), ("work", self.costs), ("press", self.press_to_present)]
+        for (name, times) in
+            [("gap", Some(self.gaps)), ("work", Some(self.costs)), ("press", self.press_to_present)]
         {
             write!(out, "{name:5}")?;
-            for time in [p50, p95, p99, max] {
-                write!(out, "{:9.1}", time.as_secs_f64() * 1e3)?;
+            match times {
+                Some(Percentiles { p50, p95, p99, max }) => [p50, p95, p99, max]
+                    .iter()
+                    .try_for_each(|time| write!(out, "{:9.1}", time.as_secs_f64() * 1e3))?,
+                None => write!(out, "{:>9}", "none yet")?,
             }
             writeln!(out)?;
         }

@@ -103,6 +103,10 @@ fn count(events: &[Value], category: &str, name: &str) -> u64 {
 fn assert_agrees(events: &[Value], report: &Report) {
     assert_eq!(count(events, "frame", "Frame"), report.frames);
     assert_eq!(count(events, "tick", "tick"), report.ticks);
+    let delays: Vec<_> = events.iter().filter_map(|it| it["args"]["delay_us"].as_f64()).collect();
+    assert_eq!(delays.len() as u64, report.press_to_present.count());
+    let total_us = report.press_to_present.total().as_secs_f64() * 1e6;
+    assert!((delays.iter().sum::<f64>() - total_us).abs() < 1.0);
     for account in report.accounts() {
         let named = events.iter().filter(|event| event["name"] == account.name);
         let (runs, skips): (Vec<_>, Vec<_>) = named.partition(|event| event["ph"] == "X");
@@ -144,6 +148,7 @@ fn a_trace_holds_every_frame_tick_task_wait_and_arrival_and_so_does_a_replay_s()
         for (category, name) in [("slice", "sums"), ("input", "Pressed"), ("message", "hail")] {
             assert_eq!(count(&events, category, name), 1, "{name}");
         }
+        assert_eq!(count(&events, "shown", "press shown"), u64::from(waits == "wait"));
         assert!(report.ticks > 0 && count(&events, "wait", waits) > 0);
         assert_eq!(events.last().unwrap()["name"], "end");
     }

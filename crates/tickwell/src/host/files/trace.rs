@@ -78,6 +78,10 @@ impl Tracer for TraceFile {
         });
     }
 
+    fn press_presented(&mut self, time: Range<RealInstant>) {
+        self.push(Entry::Shown(time));
+    }
+
     fn frame_ended(&mut self, start: RealInstant, report: &FrameReport, budget: Option<Duration>) {
         self.push(Entry::Frame(start, *report, budget));
     }

@@ -30,6 +30,8 @@ pub(super) enum Entry {
     Input(Event, RealInstant),
     /// The name is at this place in the batch's names.
     Message(Range<usize>, RealInstant),
+    /// From a press to its present.
+    Shown(Range<RealInstant>),
     /// The start, the report and the budget.
     Frame(RealInstant, FrameReport, Option<Duration>),
     Rest,
@@ -92,6 +94,7 @@ enum Category {
     Skip,
     Input,
     Message,
+    Shown,
     End,
 }
 
@@ -118,6 +121,9 @@ enum Args<'a> {
     },
     Input {
         event: &'a str,
+    },
+    Shown {
+        delay_us: f64,
     },
     Millis {
         gap: f64,
@@ -189,6 +195,10 @@ impl TraceJson {
             }
             Entry::Message(name, at) => {
                 self.write(&instant(Category::Message, &names[name], at, None))
+            }
+            Entry::Shown(time) => {
+                let args = Args::Shown { delay_us: micros(time.end - time.start) };
+                self.write(&instant(Category::Shown, "press shown", time.end, Some(args)))
             }
             Entry::Frame(start, report, budget) => self.frame(start, &report, budget),
             Entry::Rest => {
