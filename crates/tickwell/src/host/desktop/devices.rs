@@ -241,8 +241,8 @@ impl Devices {
         self.focused
     }
 
-    pub fn wants_raw_motion(&self) -> bool {
-        self.relative.wants_device_motion()
+    pub fn needs_raw_motion(&self, mode: MouseMode) -> bool {
+        self.relative.takes_device_motion_in(mode)
     }
 
     /// Hears that a renderer has kept an event from the game.

@@ -157,13 +157,14 @@ impl<R: Renderer> OpenWindow<R> {
         let id = self.id();
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         let locate = |place| self.presenter.renderer().locate(place);
+        // This goes before the grab, from which on each motion must come twice to count once.
+        self.raw_motion.want(id == WindowId::MAIN && devices.needs_raw_motion(game.wishes().mouse));
         if id == WindowId::MAIN {
             devices.grant(game, locate, |game, event| outlet(id, game, group)(event));
             policy.wish_fullscreen(game.wishes().fullscreen, game.now(), system);
         } else {
             devices.grant_text_entry(game.wishes(), locate);
         }
-        self.raw_motion.want(devices.wants_raw_motion());
         policy.check_minimised(game.now(), system, outlet(id, game, group));
     }
 

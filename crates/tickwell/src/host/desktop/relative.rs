@@ -38,11 +38,15 @@ impl RelativeMouse {
 
     /// Whether motion comes from the device, and not from the cursor.
     pub fn wants_device_motion(&self) -> bool {
-        self.is_on() && !self.follows_cursor()
+        self.takes_device_motion_in(self.mode)
+    }
+
+    pub fn takes_device_motion_in(&self, mode: MouseMode) -> bool {
+        mode != MouseMode::Pointer && !(mode == MouseMode::Accelerated && self.quirks.can_warp)
     }
 
     fn follows_cursor(&self) -> bool {
-        self.mode == MouseMode::Accelerated && self.quirks.can_warp
+        self.is_on() && !self.wants_device_motion()
     }
 
     /// Brings the window into `mode`. A grab that fails, as during a click on the title bar, is
