@@ -111,7 +111,8 @@ impl Figures {
         self.costs
     }
 
-    /// The time [from a press to its present](Report::press_to_present), over the whole run.
+    /// The time [from a press to its present](Report::press_to_present), over the whole run. It is
+    /// zero before the first.
     pub fn press_to_present(&self) -> Percentiles {
         self.press_to_present.unwrap_or_default()
     }

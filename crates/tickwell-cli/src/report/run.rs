@@ -72,7 +72,7 @@ impl Run {
                     run.tasks[task].skips += 1;
                 }
                 Category::Input => run.events += 1,
-                Category::Shown => run.press_delays.record(event.args.delay),
+                Category::Presented => run.press_delays.record(event.args.delay),
                 Category::Other => {}
             }
         }

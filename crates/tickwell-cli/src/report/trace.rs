@@ -22,7 +22,7 @@ pub enum Category {
     Slice,
     Skip,
     Input,
-    Shown,
+    Presented,
     #[default]
     #[serde(other)]
     Other,

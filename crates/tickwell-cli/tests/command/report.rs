@@ -88,7 +88,7 @@ fn the_time_from_a_press_to_its_present_has_a_row_if_there_was_a_press() {
     let mut trace = Trace::new();
     assert!(!trace.steady(5).page().contains("press to present"));
     for delay in [8_000, 8_000, 31_000] {
-        trace.steady(1).slice("shown", "press shown", 0.0, json!({"delay_us": delay}));
+        trace.steady(1).slice("presented", "press presented", 0.0, json!({"delay_us": delay}));
     }
     assert_says_in_order(&trace.page(), &["press to present<td>8.0", "<td>31.0 ms</table>"]);
 }

@@ -43,7 +43,7 @@ impl PressDelays {
     pub fn note_present(&mut self, at: RealInstant, meter: &mut Meter) {
         for made in self.presses.drain(..core::mem::take(&mut self.drawn)) {
             meter.report.press_to_present.record(at - made);
-            meter.tracers.iter_mut().for_each(|tracer| tracer.press_presented(made..at));
+            meter.tracers.iter_mut().for_each(|tracer| tracer.press_presented(made..at.max(made)));
         }
     }
 }

@@ -148,7 +148,7 @@ fn a_trace_holds_every_frame_tick_task_wait_and_arrival_and_so_does_a_replay_s()
         for (category, name) in [("slice", "sums"), ("input", "Pressed"), ("message", "hail")] {
             assert_eq!(count(&events, category, name), 1, "{name}");
         }
-        assert_eq!(count(&events, "shown", "press shown"), u64::from(waits == "wait"));
+        assert_eq!(count(&events, "presented", "press presented"), u64::from(waits == "wait"));
         assert!(report.ticks > 0 && count(&events, "wait", waits) > 0);
         assert_eq!(events.last().unwrap()["name"], "end");
     }

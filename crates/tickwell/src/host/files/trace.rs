@@ -79,7 +79,7 @@ impl Tracer for TraceFile {
     }
 
     fn press_presented(&mut self, time: Range<RealInstant>) {
-        self.push(Entry::Shown(time));
+        self.push(Entry::Presented(time));
     }
 
     fn frame_ended(&mut self, start: RealInstant, report: &FrameReport, budget: Option<Duration>) {

@@ -31,7 +31,7 @@ pub(super) enum Entry {
     /// The name is at this place in the batch's names.
     Message(Range<usize>, RealInstant),
     /// From a press to its present.
-    Shown(Range<RealInstant>),
+    Presented(Range<RealInstant>),
     /// The start, the report and the budget.
     Frame(RealInstant, FrameReport, Option<Duration>),
     Rest,
@@ -94,7 +94,7 @@ enum Category {
     Skip,
     Input,
     Message,
-    Shown,
+    Presented,
     End,
 }
 
@@ -122,7 +122,7 @@ enum Args<'a> {
     Input {
         event: &'a str,
     },
-    Shown {
+    Presented {
         delay_us: f64,
     },
     Millis {
@@ -196,9 +196,9 @@ impl TraceJson {
             Entry::Message(name, at) => {
                 self.write(&instant(Category::Message, &names[name], at, None))
             }
-            Entry::Shown(time) => {
-                let args = Args::Shown { delay_us: micros(time.end - time.start) };
-                self.write(&instant(Category::Shown, "press shown", time.end, Some(args)))
+            Entry::Presented(time) => {
+                let args = Args::Presented { delay_us: micros(time.end - time.start) };
+                self.write(&instant(Category::Presented, "press presented", time.end, Some(args)))
             }
             Entry::Frame(start, report, budget) => self.frame(start, &report, budget),
             Entry::Rest => {
