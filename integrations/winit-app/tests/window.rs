@@ -14,7 +14,8 @@ fn square(desktop: &Desktop, window: WindowId) -> Option<usize> {
 }
 
 fn quit(desktop: &Desktop, mut app: Program) -> String {
-    desktop.xdotool("key Escape");
+    // A key that is down when the game hears of the focus is no press, so this is sent again.
+    desktop.xdotool("key --repeat 5 --delay 100 Escape");
     assert!(app.wait().success());
     app.output()
 }

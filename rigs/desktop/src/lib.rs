@@ -159,7 +159,17 @@ impl Desktop {
         [pointer.win_x, pointer.win_y]
     }
 
-    /// Whether some program holds the pointer.
+    /// Waits until a game has taken the pointer for a relative mode, or has let it go.
+    pub fn wait_for_grab(&self, grabbed: bool) {
+        // A game that entered the mode during our own try would have no place to put the cursor back.
+        wait_for("the cursor to be hidden", || {
+            (!grabbed || !self.is_cursor_visible()).then_some(())
+        });
+        wait_for("the grab to change", || (self.is_pointer_grabbed() == grabbed).then_some(()));
+    }
+
+    /// Whether some program holds the pointer. It tries to take it, so a window sees the pointer leave
+    /// and come back.
     pub fn is_pointer_grabbed(&self) -> bool {
         let root = self.connection.setup().roots[0].root;
         let free = GrabMode::ASYNC;

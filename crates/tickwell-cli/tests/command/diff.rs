@@ -1,7 +1,7 @@
 //! `tickwell replay diff`, with scripts that stand for the two builds.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use tickwell::{Game, Harness};
 
@@ -28,8 +28,12 @@ fn builds() -> Folder {
         ("other", "exit 2"),
         ("failing", "later=3; trap 'echo broken >&2; exit 1' EXIT"),
     ] {
-        fs::write(folder.path(name), format!("#!/bin/sh\n{start}{BUILD}")).unwrap();
-        fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+        // A file that this process has had open for writing can be "busy", while another test forks.
+        let text = folder.path("script.txt");
+        fs::write(&text, format!("#!/bin/sh\n{start}{BUILD}")).unwrap();
+        assert!(
+            Command::new("install").arg(text).arg(folder.path(name)).status().unwrap().success()
+        );
     }
     folder
 }

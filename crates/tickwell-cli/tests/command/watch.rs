@@ -31,7 +31,8 @@ fn each_build_goes_on_where_the_last_was_and_a_failed_one_leaves_it_running() {
             format!("std::process::Command::new({TICKWELL:?}).args(std::env::args().skip(1))");
         let start = format!("std::os::unix::process::CommandExt::exec({start})");
         let source = format!("fn main() {{ {first_line}; let _ = {start}; }}");
-        fs::write(folder.path("main.rs"), source).unwrap();
+        fs::write(folder.path("draft"), source).unwrap();
+        fs::rename(folder.path("draft"), folder.path("main.rs")).unwrap();
     };
     let log = || fs::read_to_string(folder.path("log")).unwrap();
     let nth_line = |start: &str, nth| {

@@ -44,12 +44,6 @@ impl Session {
         self.wait_for(&format!("[{x}.0,{y}.0]"));
     }
 
-    fn wait_for_grab(&self, grabbed: bool) {
-        wait_for("the grab to change", || {
-            (self.desktop.is_pointer_grabbed() == grabbed).then_some(())
-        });
-    }
-
     fn wait_for(&self, text: &str) {
         wait_for(text, || self.program.output().contains(text).then_some(()));
     }
@@ -254,12 +248,12 @@ fn five_buttons_a_double_click_and_a_sideways_wheel_all_arrive() {
 fn relative_mode_gives_endless_motion_and_puts_the_cursor_back() {
     for mode in ["raw", "accelerated"] {
         let session = Session::start(&format!("--relative {mode}"));
-        session.wait_for_grab(true);
+        session.desktop.wait_for_grab(true);
         session.desktop.xdotool("key F8");
-        session.wait_for_grab(false);
+        session.desktop.wait_for_grab(false);
         session.point_at(120, 80);
         session.desktop.xdotool("key F8");
-        session.wait_for_grab(true);
+        session.desktop.wait_for_grab(true);
         session.desktop.xdotool(&"mousemove_relative 10 0 sleep 0.01 ".repeat(150));
         session.desktop.xdotool("key F8");
         wait_for("the cursor", || {
@@ -282,12 +276,12 @@ fn relative_mode_gives_endless_motion_and_puts_the_cursor_back() {
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn relative_mode_lets_go_without_focus_and_takes_hold_again() {
     let session = Session::start("--relative raw");
-    session.wait_for_grab(true);
+    session.desktop.wait_for_grab(true);
     let other = session.desktop.other_window();
-    session.wait_for_grab(false);
+    session.desktop.wait_for_grab(false);
     session.desktop.xdotool("mousemove_relative 7 7");
     session.desktop.focus(session.window);
-    session.wait_for_grab(true);
+    session.desktop.wait_for_grab(true);
     drop(other);
     assert_eq!(of_kind(&session.finish(), "motion").count(), 0);
 }

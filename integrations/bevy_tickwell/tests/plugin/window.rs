@@ -9,10 +9,14 @@ fn example(name: &str) -> String {
     tests.parent().unwrap().with_file_name("examples").join(name).to_str().unwrap().into()
 }
 
-fn start_catch(desktop: &Desktop, folder: &Path, arguments: &[&str]) -> (Program, WindowId) {
+/// It does not wait for the window, which a short run may have closed by then.
+fn run_catch(desktop: &Desktop, folder: &Path, arguments: &[&str]) -> Program {
     let mut command = desktop.command(&example("catch"));
-    let game = Program::start_with_report(command.current_dir(folder).args(arguments));
-    (game, desktop.find("Catch.*"))
+    Program::start_with_report(command.current_dir(folder).args(arguments))
+}
+
+fn start_catch(desktop: &Desktop, folder: &Path, arguments: &[&str]) -> (Program, WindowId) {
+    (run_catch(desktop, folder, arguments), desktop.find("Catch.*"))
 }
 
 #[test]
@@ -21,7 +25,7 @@ fn every_tap_is_counted_in_fixed_update_at_any_frame_rate() {
     let desktop = Desktop::start();
     for fps in ["30", "60", "240"] {
         let (mut taps, _) = desktop.open(&example("taps"), &["--fps", fps], "Bevy taps");
-        desktop.xdotool("sleep 1 key --repeat 200 --delay 4 space sleep 0.3 key Escape");
+        desktop.xdotool("sleep 1 key --repeat 200 --delay 4 space sleep 1 key Escape");
         assert!(taps.wait().success());
         assert_eq!(taps.output().lines().last(), Some(r#"{"fixed_presses":200}"#), "{fps}");
     }
@@ -87,7 +91,7 @@ fn a_missing_recording_is_an_error_that_names_it() {
 fn a_long_wait_of_any_kind_is_slept_through() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
     for (rate, most) in [("--fps=3", 12), ("--fps=0.5", 12), ("--fps=on-demand", 40)] {
-        let (mut game, _) = start_catch(&desktop, folder.path(), &[rate, "--seconds=3"]);
+        let mut game = run_catch(&desktop, folder.path(), &[rate, "--seconds=3"]);
         let frames = game.report()["frames"].as_u64().unwrap();
         assert!(frames <= most, "{frames} frames with {rate}");
     }
@@ -102,7 +106,7 @@ fn a_replay_leaves_the_real_pointer_where_it_is() {
     desktop.xdotool("keyup Left key Escape");
     game.report();
     let parked = desktop.xdotool("mousemove 5 500 getmouselocation");
-    start_catch(&desktop, folder.path(), &["--replay=run"]).0.report();
+    run_catch(&desktop, folder.path(), &["--replay=run"]).report();
     assert_eq!(
         desktop.xdotool("getmouselocation").split(" screen").next(),
         parked.split(" screen").next()

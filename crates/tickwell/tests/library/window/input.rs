@@ -38,10 +38,6 @@ fn settle(desktop: &Desktop, game: &mut Watched) -> String {
     game.until("Released(Key(Pause))") + &game.ticks(2)
 }
 
-fn wait_for_grab(desktop: &Desktop, grabbed: bool) {
-    wait_for("the grab to change", || (desktop.is_pointer_grabbed() == grabbed).then_some(()));
-}
-
 fn clipboard(desktop: &Desktop) -> String {
     let output = desktop.command("xclip").args(["-selection", "clipboard", "-o"]).output();
     String::from_utf8(output.expect("xclip to be installed").stdout).unwrap()
@@ -157,10 +153,10 @@ fn the_click_that_takes_the_mouse_back_is_no_press_and_the_next_one_is() {
     desktop.xdotool("key F1");
     game.until("Released(Key(F1))");
     game.ticks(30);
-    wait_for_grab(&desktop, true);
+    desktop.wait_for_grab(true);
     let _other = desktop.other_window();
     game.until("Focused(false)");
-    wait_for_grab(&desktop, false);
+    desktop.wait_for_grab(false);
     desktop.xdotool(&format!("mousemove --window {window} 50 50 click 1"));
     let mut heard = game.until("Focused(true)");
     heard += &settle(&desktop, &mut game);

@@ -34,7 +34,7 @@ fn the_left_arrow_and_a_drag_take_a_replay_back() {
     let desktop = Desktop::start();
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("idle.replay");
-    let live = start(&desktop, "--record", &file, "--headless --seconds 2 --tick-rate 60").report();
+    let live = start(&desktop, "--record", &file, "--headless --seconds 4 --tick-rate 60").report();
 
     let (program, window) = open(&desktop, &file, "--run-to 90");
     (0..3).for_each(|_| change(&desktop, window, "Left"));

@@ -162,8 +162,10 @@ fn f12_writes_the_last_moments_and_the_game_goes_on() {
     let player = Player::set_sail();
     player.desktop.xdotool("key F12");
     let file = player.config.path().join("moby-dick/crashes/moment-1.replay");
-    let moment = wait_for("the file", || std::fs::read(&file).ok().filter(|it| !it.is_empty()));
-    let game = tickwell::Harness::replay(moby_dick::MobyDick::for_player(), &moment).unwrap();
+    let game = wait_for("the whole file", || {
+        let moment = std::fs::read(&file).ok()?;
+        tickwell::Harness::replay(moby_dick::MobyDick::for_player(), &moment).ok()
+    });
     assert_eq!(game.voyage().map(|voyage| voyage.ship().cell), Some(Cell::new(3, 5)));
     player.quit();
 }
