@@ -77,6 +77,23 @@ fn a_panic_is_found_shrunk_and_left_in_a_file_that_a_test_can_keep() {
 }
 
 #[test]
+fn a_panic_that_another_thread_passes_on_keeps_its_message_and_its_place() {
+    /// Does as a pool of threads does, such as rayon's or Bevy's.
+    struct Parallel(fn());
+    impl Game for Parallel {
+        fn tick(&mut self, _: &mut Tick<Self>) {
+            std::thread::spawn(self.0).join().unwrap_or_else(|it| std::panic::resume_unwind(it));
+        }
+    }
+    let literal: fn() = || panic!("a leak");
+    for (work, message) in [(literal, "a leak"), (|| panic!("{} leaks", KEYS.len()), "4 leaks")] {
+        let search = Search::new(move || Parallel(work)).controls(KEYS).folder(folder());
+        let bug = search.run(secs(100)).unwrap_err().to_string();
+        assert!(bug.contains(message) && bug.contains(file!()), "{bug}");
+    }
+}
+
+#[test]
 fn the_same_seed_finds_the_same_run() {
     let [one, again, other] =
         [1, 1, 2].map(|seed| search(Lock::new(4)).seed(seed).run(secs(100)).unwrap_err());

@@ -3,11 +3,9 @@
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
 use core::fmt;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
+use super::panics::{self, Panic};
 use crate::draw::Frame;
 use crate::failure::Failure;
 use crate::harness::Harness;
@@ -19,7 +17,7 @@ use crate::world::{Game, Unrecorded};
 /// How a game has gone wrong.
 #[derive(Clone, Debug)]
 pub(super) enum Cause {
-    Panic { message: String, location: String },
+    Panic(Panic),
     Invariant(&'static str),
     Failure(String),
 }
@@ -44,7 +42,7 @@ impl Fault {
     pub fn is_like(&self, other: &Self) -> bool {
         let words = |text: &str| text.chars().filter(|it| it.is_alphabetic()).collect::<String>();
         match (&self.cause, &other.cause) {
-            (Cause::Panic { location, .. }, Cause::Panic { location: its, .. }) => location == its,
+            (Cause::Panic(panic), Cause::Panic(its)) => panic.location == its.location,
             (Cause::Invariant(name), Cause::Invariant(its)) => name == its,
             (Cause::Failure(text), Cause::Failure(its)) => words(text) == words(its),
             _ => false,
@@ -56,7 +54,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A message may hold what was typed, or what a recording says.
         match &self.cause {
-            Cause::Panic { message, location } => {
+            Cause::Panic(Panic { message, location }) => {
                 write!(f, "the game panicked at {location} with {message:?}")
             }
             Cause::Invariant(name) => write!(f, "the invariant {name:?} broke"),
@@ -130,31 +128,10 @@ impl<G: Game> Judge<G> {
     }
 }
 
-std::thread_local! {
-    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
-    static CAUGHT: RefCell<Option<Cause>> = const { RefCell::new(None) };
-}
-
-/// Runs a game. Its panics are not printed, since shrinking meets the same one thousands of times.
+/// Runs a game, and says what has gone wrong in it.
 pub(super) fn catch(run: impl FnOnce(&mut Reached) -> Result<(), Cause>) -> Option<Fault> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let earlier = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !IS_CATCHING.get() || cfg!(panic = "abort") {
-                return earlier(info);
-            }
-            let message = info.payload_as_str().unwrap_or_default().into();
-            let location = info.location().map(ToString::to_string).unwrap_or_default();
-            CAUGHT.set(Some(Cause::Panic { message, location }));
-        }));
-    });
     let mut reached = Reached::default();
-    let was_catching = IS_CATCHING.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| run(&mut reached)));
-    IS_CATCHING.set(was_catching);
-    let caught = CAUGHT.take();
-    let unknown = || Cause::Panic { message: String::new(), location: "an unknown place".into() };
-    let cause = outcome.map_or_else(|_| Some(caught.unwrap_or_else(unknown)), Result::err)?;
+    let outcome = panics::catch(|| run(&mut reached));
+    let cause = outcome.map_or_else(|panic| Some(Cause::Panic(panic)), Result::err)?;
     Some(Fault { cause, reached })
 }

@@ -4,6 +4,7 @@ mod archive;
 mod bug;
 mod explore;
 mod fault;
+mod panics;
 mod random_player;
 mod shrink;
 mod take;

@@ -56,7 +56,7 @@ impl<G: Game> Search<G> {
 impl<G: Game> Shrinker<'_, G> {
     /// Keeps a shorter recording if it still has the fault, and says whether it did.
     fn tries(&mut self, mut take: Take) -> bool {
-        let note = |_| format!("Shrinking: {} events are left", self.best.events());
+        let note = |_| format!("Shrinking: the events are down to {}", self.best.events());
         self.has_time = self.has_time && self.watch.has_time(note);
         let fault = self.has_time.then(|| self.search.fault_in(&take)).flatten();
         let Some(fault) = fault.filter(|fault| fault.is_like(&self.fault)) else { return false };
