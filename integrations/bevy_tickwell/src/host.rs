@@ -97,7 +97,7 @@ impl Host {
         }
         let pads = game.game_mut().pad_listener.as_mut().and_then(|it| it.for_the_loop.as_mut());
         pads.map(std::mem::take).into_iter().flatten().for_each(|event| game.event(event));
-        listener.listen(world, |event| game.event(event));
+        listener.listen(world, game.now(), |event| game.event(event));
     }
 
     /// Does what cannot be left while a replay is paused, and no schedule runs. Says whether to go on.

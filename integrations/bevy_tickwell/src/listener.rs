@@ -1,5 +1,7 @@
 //! Turns what Bevy has heard from its windows into the loop's events. Bevy's own messages stay as they are.
 
+use std::time::Duration;
+
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_input::keyboard::KeyboardInput;
@@ -7,9 +9,12 @@ use bevy_input::mouse::{MouseButtonInput, MouseScrollUnit};
 use bevy_window::{PrimaryWindow, Window, WindowEvent};
 use bevy_winit::WINIT_WINDOWS;
 use tickwell::host::WindowPolicy;
-use tickwell::{Event, Position, Rate, Scroll, Vec2};
+use tickwell::{Event, Position, Rate, RealInstant, Scroll, Vec2};
 
 use crate::buttons;
+
+/// Asking whether a window is minimised is a round trip to the X server.
+const MINIMISED_CHECK_PERIOD: Duration = Duration::from_millis(250);
 
 pub struct Listener {
     cursor: MessageCursor<WindowEvent>,
@@ -20,6 +25,8 @@ pub struct Listener {
     policy: WindowPolicy,
     is_focused: bool,
     occluded: Vec<Entity>,
+    is_hidden: bool,
+    minimised_check_at: RealInstant,
     /// Whether the primary window may be on another display than when that was last asked.
     has_moved: bool,
 }
@@ -34,12 +41,14 @@ impl Listener {
             policy: WindowPolicy::new(),
             is_focused: true,
             occluded: Vec::new(),
+            is_hidden: false,
+            minimised_check_at: RealInstant::ZERO,
             has_moved: true,
         }
     }
 
     /// Passes on all that is new.
-    pub fn listen(&mut self, world: &World, mut emit: impl FnMut(Event)) {
+    pub fn listen(&mut self, world: &World, now: RealInstant, mut emit: impl FnMut(Event)) {
         let has_windows = self.windows.iter(world).next().is_some();
         let is_focused = !has_windows || self.windows.iter(world).any(|it| it.1.focused);
         let was_focused = std::mem::replace(&mut self.is_focused, is_focused);
@@ -68,12 +77,19 @@ impl Listener {
         if was_focused && !is_focused {
             self.policy.set_focused(false, &mut emit);
         }
+        // While hidden, ask every time: the game rests, so no later call may follow the event that
+        // restores it.
+        let asks = !is_focused && (was_focused || self.is_hidden || now >= self.minimised_check_at);
+        if asks {
+            self.minimised_check_at = now + MINIMISED_CHECK_PERIOD;
+        }
         let is_hidden = |(entity, window, _): (Entity, &Window, bool)| {
             self.occluded.contains(&entity)
                 || window.physical_size().min_element() == 0
-                || (!is_focused && is_minimised(entity))
+                || (asks && is_minimised(entity))
         };
-        self.policy.set_occluded(has_windows && self.windows.iter(world).all(is_hidden), emit);
+        self.is_hidden = has_windows && self.windows.iter(world).all(is_hidden);
+        self.policy.set_occluded(self.is_hidden, emit);
     }
 
     /// The rate that the primary window's display claims, if that may have changed.

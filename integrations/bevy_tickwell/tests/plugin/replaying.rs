@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bevy_tickwell::tickwell::{Harness, Key};
+use bevy_tickwell::tickwell::{Harness, Key, Search};
 use bevy_tickwell::{BevyGame, check_determinism};
 
 use crate::catch::{self, Score};
@@ -64,6 +64,27 @@ fn check_mode_names_the_field_that_chance_or_the_frame_rate_changes() {
     assert!(by_chance.contains("two runs") && by_chance.contains("Score"), "{by_chance}");
     let by_rate = error_with(|app| _ = app.add_systems(Update, |mut it: ResMut<Score>| it.0 += 1));
     assert!(by_rate.contains("frames a second") && by_rate.contains("Score"), "{by_rate}");
+}
+
+#[test]
+fn a_search_finds_a_panic_in_a_system_and_its_recording_meets_it_again() {
+    fn fall_off(basket: Single<&catch::Position, With<catch::Basket>>) {
+        assert!(basket.0[0] < 400.0, "the basket fell off");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let search = |is_mended: bool| {
+        let game = move || {
+            let mut app = catch();
+            app.add_systems(FixedLast, fall_off.run_if(move || !is_mended));
+            BevyGame::new(app)
+        };
+        let keys = [Key::ArrowLeft, Key::ArrowRight, Key::Space];
+        Search::new(game).controls(keys).folder(folder.path())
+    };
+    let bug = search(false).run(ms(100_000)).unwrap_err();
+    assert!(bug.to_string().contains("the basket fell off") && bug.events() <= 10, "{bug}");
+    assert!(search(false).check(bug.recording()).is_err());
+    search(true).check(bug.recording()).unwrap();
 }
 
 #[test]
