@@ -82,6 +82,7 @@ fn a_panic_that_another_thread_passes_on_keeps_its_message_and_its_place() {
     struct Parallel(fn());
     impl Game for Parallel {
         fn tick(&mut self, _: &mut Tick<Self>) {
+            std::panic::catch_unwind(|| panic!("one that is survived")).unwrap_err();
             std::thread::spawn(self.0).join().unwrap_or_else(|it| std::panic::resume_unwind(it));
         }
     }

@@ -34,7 +34,11 @@ pub(super) fn catch<T>(run: impl FnOnce() -> T) -> Result<T, Panic> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
     IS_CATCHING.set(was_catching);
     let caught = CAUGHT.take();
-    outcome.map_err(|payload| caught.unwrap_or_else(|| passed_on(&*payload)))
+    outcome.map_err(|payload| {
+        // The game may have caught an earlier panic itself.
+        let message = message_of(&*payload);
+        caught.filter(|it| it.message == message).unwrap_or_else(|| passed_on(message))
+    })
 }
 
 fn set_hook() {
@@ -54,8 +58,7 @@ fn set_hook() {
     }));
 }
 
-fn passed_on(payload: &(dyn Any + Send)) -> Panic {
-    let message = message_of(payload);
+fn passed_on(message: String) -> Panic {
     let elsewhere = ELSEWHERE.lock().unwrap_or_else(PoisonError::into_inner);
     let known = elsewhere.iter().find(|it| it.message == message).cloned();
     known.unwrap_or(Panic { message, location: "an unknown place".into() })
