@@ -102,11 +102,11 @@ fn before_any_frame_has_ended_all_is_zero() {
 fn no_delay_is_given_until_a_press_has_been_shown() {
     let mut rig = Rig::new();
     rig.run(30);
-    assert!(rig.figures.to_string().contains("press none yet\n"), "{}", rig.figures);
+    assert!(rig.figures.to_string().contains("press        -"), "{}", rig.figures);
     rig.press(Key::KeyA);
     rig.run(30);
     assert!(rig.figures.press_to_present().max > Duration::ZERO);
-    assert!(!rig.figures.to_string().contains("none yet"));
+    assert!(!rig.figures.to_string().contains("  -"));
 }
 
 #[test]

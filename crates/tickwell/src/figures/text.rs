@@ -20,7 +20,7 @@ impl Figures {
                 Some(Percentiles { p50, p95, p99, max }) => [p50, p95, p99, max]
                     .iter()
                     .try_for_each(|time| write!(out, "{:9.1}", time.as_secs_f64() * 1e3))?,
-                None => write!(out, "{:>9}", "none yet")?,
+                None => write!(out, "{0:>9}{0:>9}{0:>9}{0:>9}", "-")?,
             }
             writeln!(out)?;
         }
