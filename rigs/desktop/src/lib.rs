@@ -19,8 +19,8 @@ pub use program::Program;
 pub use sway::Sway;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, KEY_PRESS_EVENT,
-    KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt, EventMask, GrabMode, GrabStatus,
+    ImageFormat, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
@@ -210,6 +210,14 @@ impl Desktop {
             }
         }
         sent
+    }
+
+    /// Clicks the button with this X11 number at once.
+    pub fn click(&self, button: u8) {
+        for kind in [BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT] {
+            let faked = self.connection.xtest_fake_input(kind, button, 0, 0, 0, 0, 0);
+            faked.expect("a server").check().expect("a button");
+        }
     }
 
     /// Presses or releases the key with this X11 code at once, and waits until the server has done so.

@@ -63,11 +63,20 @@ impl Program {
 
     /// How often its threads have given up the processor. It stands still while they all block.
     pub fn wake_ups(&self) -> u64 {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).expect("its threads");
-        let status = threads
-            .filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("status")).ok());
+        let status = self.of_each_thread("status");
         let switches = |line: &str| line.split_once("ctxt_switches:")?.1.trim().parse::<u64>().ok();
         status.map(|status| status.lines().filter_map(switches).sum::<u64>()).sum()
+    }
+
+    /// How long its threads have run, of those that are still there.
+    pub fn processor_time(&self) -> Duration {
+        let nanos = |figures: String| figures.split(' ').next()?.parse().ok();
+        self.of_each_thread("schedstat").filter_map(nanos).map(Duration::from_nanos).sum()
+    }
+
+    fn of_each_thread(&self, file: &'static str) -> impl Iterator<Item = String> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).expect("its threads");
+        threads.filter_map(move |thread| fs::read_to_string(thread.ok()?.path().join(file)).ok())
     }
 
     /// The memory that it has in use, without mapped files, which the system drops and reloads at will.

@@ -2,6 +2,8 @@
 
 mod trial;
 
+use std::time::Duration;
+
 use desktop::{Desktop, Program, WindowId, wait_for};
 use serde_json::{Value, json};
 
@@ -125,6 +127,31 @@ fn a_click_has_its_place_and_one_wheel_click_is_one_notch() {
     let click = lines.iter().find(|line| line["button"] == "MouseLeft").unwrap();
     assert_eq!(click["window"], json!([120.0, 80.0]));
     assert_eq!(lines.last().unwrap()["wheel_notches"], -7);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn amid_a_fast_mouses_reports_no_click_or_notch_is_lost_or_misplaced() {
+    let session = Session::start("");
+    let Session { desktop, window, .. } = &session;
+    session.point_at(100, 80);
+    let mut places = Vec::new();
+    for round in 1..=20 {
+        desktop.shake_pointer(8000, Duration::from_millis(40 + round));
+        let [x, y] = desktop.pointer(*window);
+        places.push(json!([f64::from(x), f64::from(y)]));
+        desktop.click(1);
+        desktop.shake_pointer(8000, Duration::from_millis(2));
+        desktop.click(4);
+        desktop.shake_pointer(8000, Duration::from_millis(2));
+        // The shakes would carry it out of the window in the end.
+        desktop.xdotool(&format!("mousemove --window {window} 100 {}", 80 + round));
+    }
+    let lines = session.finish();
+    let clicks = of_kind(&lines, "press").map(|line| line["window"].clone());
+    assert_eq!(clicks.collect::<Vec<_>>(), places);
+    assert_eq!(of_kind(&lines, "move").last().unwrap()["window"], json!([100.0, 100.0]));
+    assert_eq!(lines.last().unwrap()["wheel_notches"], 20);
 }
 
 #[test]

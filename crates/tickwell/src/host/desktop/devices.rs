@@ -226,14 +226,16 @@ impl Devices {
         made_at
     }
 
-    /// How long to let events pile up, of a wait that has `left` to go. It is `longest` at most.
-    pub fn batching_delay(
-        &mut self,
-        now: RealInstant,
-        left: Duration,
-        longest: Duration,
-    ) -> Option<Duration> {
-        self.fast_mouse.batching_delay(now, left, longest, self.quirks.has_exact_stamps)
+    /// Lets a fast mouse's events pile up, for some of a wait that has `left` to go, and `longest` at most.
+    pub fn await_batch(&mut self, now: RealInstant, left: Duration, longest: Duration) {
+        let has_stamps = self.quirks.has_exact_stamps;
+        let Some(delay) = self.fast_mouse.batching_delay(now, left, longest, has_stamps) else {
+            return;
+        };
+        std::thread::sleep(delay);
+        if !self.relative.needs_each_move() {
+            self.fast_mouse.cursor_moves += self.services.drop_superseded_moves();
+        }
     }
 
     #[cfg(feature = "winit-0-30")]
@@ -274,6 +276,7 @@ impl Devices {
         }
         self.follow_pointer(&locate, emit);
         self.buttons.flush();
+        self.doubled_motion.flush();
         self.keyboard.flush(emit);
         self.capture.flush(|button| self.buttons.release(button, emit));
         self.relative.recentre(&*self.window, self.size);
@@ -371,7 +374,12 @@ impl Devices {
             self.has_hidden_cursor = false;
             self.window.set_cursor_visible(true);
         }
+        let is_raw_grab = |it: &RelativeMouse| it.is_grabbed() && it.wants_device_motion();
+        let was_raw_grab = is_raw_grab(&self.relative);
         self.relative.set(mode, &*self.window, emit);
+        if is_raw_grab(&self.relative) && !was_raw_grab {
+            self.doubled_motion = DoubledMotion::for_new_grab();
+        }
         if hides_cursor && !self.has_hidden_cursor && !self.relative.is_on() {
             self.has_hidden_cursor = true;
             self.window.set_cursor_visible(false);

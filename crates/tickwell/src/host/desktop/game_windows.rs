@@ -105,10 +105,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
                 let longest = self.monitor.period().min(self.runner.game.tick_rate().period());
                 let devices = &mut self.windows[MAIN].window.devices;
                 // A frame that waits for the compositor must hear from that at once.
-                if !self.is_frame_held
-                    && let Some(delay) = devices.batching_delay(now, moment - now, longest)
-                {
-                    std::thread::sleep(delay);
+                if !self.is_frame_held {
+                    devices.await_batch(now, moment - now, longest);
                 }
                 let left = moment - self.runner.now();
                 event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + left));

@@ -33,9 +33,20 @@ pub(super) struct DoubledMotion {
     first: Option<Vec2>,
     /// Motions in a row that had no copy. A few show that this server sends none.
     singles: u8,
+    /// The first batch of a grab also has motions from before it, which prove nothing.
+    is_first_batch: bool,
 }
 
 impl DoubledMotion {
+    pub fn for_new_grab() -> Self {
+        Self { is_first_batch: true, ..Self::default() }
+    }
+
+    /// Ends a batch of events.
+    pub fn flush(&mut self) {
+        self.is_first_batch = false;
+    }
+
     pub fn is_duplicate(&mut self, motion: Vec2) -> bool {
         if self.singles >= 3 {
             return false;
@@ -46,7 +57,7 @@ impl DoubledMotion {
             return true;
         }
         self.first = Some(motion);
-        self.singles += u8::from(first.is_some());
+        self.singles += u8::from(first.is_some() && !self.is_first_batch);
         false
     }
 }

@@ -36,6 +36,11 @@ impl RelativeMouse {
         self.grabbed
     }
 
+    /// Whether each move of the cursor is needed, since a warp is told from a move by its length.
+    pub fn needs_each_move(&self) -> bool {
+        self.is_on() || self.warp.is_some()
+    }
+
     /// Whether motion comes from the device, and not from the cursor.
     pub fn wants_device_motion(&self) -> bool {
         self.takes_device_motion_in(self.mode)

@@ -286,3 +286,39 @@ fn keys_and_buttons_have_their_own_times_however_slow_the_frames_are() {
         desktop.xdotool(if is_down { "mousedown 1" } else { "mouseup 1" });
     });
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn raw_motion_counts_once_whatever_the_mouse_did_before_the_mode_began() {
+    let uneven: String = (1..=8).map(|x| format!("mousemove_relative {x} 0 ")).collect();
+    let sums = [true, false].map(|is_from_accelerated| {
+        let mut reporter = Reporter::new();
+        reporter.frame_cost = Duration::from_millis(50);
+        let (desktop, window, mut game) = open_with(Reporter::window(), reporter);
+        if is_from_accelerated {
+            desktop.xdotool("key F3");
+            desktop.wait_for_grab(true);
+            desktop.xdotool(&uneven);
+            settle(&desktop, &mut game);
+        }
+        desktop.xdotool("key F1");
+        settle(&desktop, &mut game);
+        if !is_from_accelerated {
+            // Raw motion comes with the focus, and the grab only after a frame.
+            let _other = desktop.other_window();
+            desktop.wait_for_grab(false);
+            let shake = "mousemove_relative 1 0 sleep 0.002 mousemove_relative 0 1 ".repeat(80);
+            desktop.xdotool(&format!("windowactivate {window} {shake}"));
+        }
+        desktop.wait_for_grab(true);
+        game.ticks(10);
+        settle(&desktop, &mut game);
+        desktop.xdotool(&uneven);
+        let heard = settle(&desktop, &mut game);
+        let x = |line: &str| {
+            line.strip_prefix("MouseMotion(Vec2 { x: ")?.split_once(',')?.0.parse::<f32>().ok()
+        };
+        heard.lines().filter_map(x).sum::<f32>()
+    });
+    assert_eq!(sums, [36.0; 2]);
+}

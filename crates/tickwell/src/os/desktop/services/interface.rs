@@ -23,6 +23,12 @@ pub trait Services: Send + Sync {
     /// Takes the news that has come for us. Call it once for each batch of winit's events.
     fn dispatch(&mut self) {}
 
+    /// Drops waiting moves of the cursor that a later one replaces, and says how many. Call it between
+    /// two batches.
+    fn drop_superseded_moves(&mut self) -> u32 {
+        0
+    }
+
     /// When an event that winit delivers `now` was made, if the system says. Call it for each event,
     /// from winit's handler.
     fn made_at(&mut self, _event: &WindowEvent, _now: RealInstant) -> Option<RealInstant> {

@@ -18,6 +18,8 @@ mod windows;
 mod windows_messages;
 #[cfg(target_os = "linux")]
 mod x11;
+#[cfg(target_os = "linux")]
+mod x11_moves;
 
 use std::sync::Arc;
 

@@ -19,6 +19,7 @@ use x11rb::rust_connection::RustConnection;
 use super::interface::Services;
 use super::keysyms::labelled;
 use super::stamps::{Change, Stamps};
+use super::x11_moves::MoveQueue;
 
 /// X11's key codes are the kernel's, plus this.
 const FIRST_KEY_CODE: u32 = 8;
@@ -31,6 +32,8 @@ struct X11 {
     group: Option<u8>,
     has_new_keymap: bool,
     stamps: Stamps,
+    /// This is on winit's connection.
+    moves: Option<MoveQueue>,
 }
 
 pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
@@ -47,6 +50,8 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
         details: Default::default(),
     };
     connection.send_trait_request_without_reply(changes).ok()?;
+    let xinput = connection.extension_information(xinput::X11_EXTENSION_NAME).ok()?;
+    let moves = xinput.and_then(|it| MoveQueue::new(window, it.major_opcode));
     let window = handle.window as u32;
     let x11 = X11 {
         connection,
@@ -55,6 +60,7 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
         group: None,
         has_new_keymap: false,
         stamps: Stamps::default(),
+        moves,
     };
     x11.listen_to_keys();
     Some(Box::new(x11))
@@ -150,6 +156,10 @@ impl Services for X11 {
     fn dispatch(&mut self) {
         self.take_events();
         self.stamps.end_batch();
+    }
+
+    fn drop_superseded_moves(&mut self) -> u32 {
+        self.moves.as_ref().and_then(MoveQueue::drop_superseded).unwrap_or(0)
     }
 
     fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
