@@ -214,17 +214,18 @@ impl Desktop {
 
     /// Clicks the button with this X11 number at once.
     pub fn click(&self, button: u8) {
-        for kind in [BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT] {
-            let faked = self.connection.xtest_fake_input(kind, button, 0, 0, 0, 0, 0);
-            faked.expect("a server").check().expect("a button");
-        }
+        self.fake(BUTTON_PRESS_EVENT, button);
+        self.fake(BUTTON_RELEASE_EVENT, button);
     }
 
     /// Presses or releases the key with this X11 code at once, and waits until the server has done so.
     pub fn set_key(&self, code: u8, is_down: bool) {
-        let kind = if is_down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT };
+        self.fake(if is_down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT }, code);
+    }
+
+    fn fake(&self, kind: u8, code: u8) {
         let faked = self.connection.xtest_fake_input(kind, code, 0, 0, 0, 0, 0);
-        faked.expect("a server").check().expect("a key");
+        faked.expect("a server").check().expect("a key or a button");
     }
 
     /// The blue of the first `width` pixels in one row of a window.

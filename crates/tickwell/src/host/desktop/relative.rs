@@ -47,11 +47,15 @@ impl RelativeMouse {
     }
 
     pub fn takes_device_motion_in(&self, mode: MouseMode) -> bool {
-        mode != MouseMode::Pointer && !(mode == MouseMode::Accelerated && self.quirks.can_warp)
+        mode != MouseMode::Pointer && !self.follows_cursor_in(mode)
     }
 
     fn follows_cursor(&self) -> bool {
-        self.is_on() && !self.wants_device_motion()
+        self.follows_cursor_in(self.mode)
+    }
+
+    fn follows_cursor_in(&self, mode: MouseMode) -> bool {
+        mode == MouseMode::Accelerated && self.quirks.can_warp
     }
 
     /// Brings the window into `mode`. A grab that fails, as during a click on the title bar, is

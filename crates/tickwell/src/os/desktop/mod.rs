@@ -18,6 +18,8 @@ mod raw_motion_x11;
 mod services;
 #[cfg(windows)]
 mod windows;
+#[cfg(target_os = "linux")]
+mod xlib;
 
 #[cfg(target_os = "linux")]
 use linux as system;

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
-use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;
 use x11_dl::xinput2::{self, XIEventMask, XInput2};
 use x11_dl::xlib::Xlib;
+
+use super::xlib::display_of;
 
 pub struct RawMotion {
     /// It keeps the display open.
@@ -20,7 +21,7 @@ pub struct RawMotion {
 
 impl RawMotion {
     pub fn new(window: &Arc<Window>) -> Self {
-        let is_x11 = matches!(display_of(window), Some(RawDisplayHandle::Xlib(_)));
+        let is_x11 = display_of(window).is_some();
         let libraries = is_x11.then(|| Xlib::open().ok().zip(XInput2::open().ok())).flatten();
         Self { window: Arc::clone(window), libraries, is_on: None }
     }
@@ -38,8 +39,7 @@ impl RawMotion {
 
     fn select(&self, motion: bool) -> Option<()> {
         let (xlib, xinput) = self.libraries.as_ref()?;
-        let RawDisplayHandle::Xlib(handle) = display_of(&self.window)? else { return None };
-        let display = handle.display?.as_ptr().cast();
+        let display = display_of(&self.window)?;
         let bits = xinput2::XI_RawButtonPressMask
             | xinput2::XI_RawButtonReleaseMask
             | xinput2::XI_RawKeyPressMask
@@ -59,8 +59,4 @@ impl RawMotion {
         }
         Some(())
     }
-}
-
-fn display_of(window: &Window) -> Option<RawDisplayHandle> {
-    Some(window.display_handle().ok()?.as_raw())
 }

@@ -6,10 +6,11 @@ use std::ffi::{c_char, c_int};
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;
 use x11_dl::xinput2::{XI_Motion, XIDeviceEvent};
 use x11_dl::xlib::{self, Display, XEvent, Xlib};
+
+use crate::os::desktop::xlib::display_of;
 
 /// The mode of `XEventsQueued` that first reads what the server has sent.
 const QUEUED_AFTER_READING: c_int = 1;
@@ -36,10 +37,7 @@ impl MoveQueue {
 
     /// Leaves only the last of the moves that the queue begins with, and says how many have gone.
     pub fn drop_superseded(&self) -> Option<u32> {
-        let RawDisplayHandle::Xlib(handle) = self.window.display_handle().ok()?.as_raw() else {
-            return None;
-        };
-        let display = handle.display?.as_ptr().cast();
+        let display = display_of(&self.window)?;
         // SAFETY: the display is winit's, and open for as long as the window is.
         let queued = unsafe { (self.xlib.XEventsQueued)(display, QUEUED_AFTER_READING) };
         let mut moves = (0..queued).map_while(|_| self.take_move(display));
