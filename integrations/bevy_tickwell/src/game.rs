@@ -39,7 +39,7 @@ pub struct LoopStatus {
     pub is_replaying: bool,
 }
 
-/// An app as a [`Game`], for Tickwell's [`Harness`].
+/// An app as a [`Game`], for Tickwell's [`Harness`] and its [search for bugs](tickwell::Search).
 pub struct BevyGame {
     pub(crate) world: World,
     /// What stands in for the world while that is lent.

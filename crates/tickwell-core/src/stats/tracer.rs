@@ -33,8 +33,8 @@ pub trait Tracer {
 
     /// The first picture that shows a press has been presented. `time` runs from the press to then.
     ///
-    /// It is called for each press that [`Report::press_to_present`](super::Report) counts: within the
-    /// frame, or after it if the host says when its present returned.
+    /// It is called for each press that the [report](super::Report::press_to_present) counts: within
+    /// the frame, or after it if the host says when its present returned.
     fn press_presented(&mut self, time: Range<RealInstant>) {}
 
     /// A frame has ended. `budget` is the planned time between frames, unless they are uncapped.
