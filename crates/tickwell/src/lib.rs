@@ -33,7 +33,6 @@ pub mod miniquad_0_4;
 mod os;
 mod periodic;
 mod priority;
-#[cfg(any(feature = "clap", all(feature = "files", not(target_family = "wasm"))))]
 mod replace;
 #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]
 pub mod winit_0_30;

@@ -13,6 +13,7 @@ use tickwell_core::{Game, Key};
 
 use super::key_watch::KeyWatch;
 use super::{tell, warn};
+use crate::replace::replace_file;
 
 /// A folder is given no more files of one kind than this.
 const MAX_FILES: u32 = 100;
@@ -122,9 +123,7 @@ impl CrashFiles {
         match (self.crash.get(), self.journal.to_bytes()) {
             (Some(Some(path)), Some(bytes)) => {
                 // If this fails, the file is still as the panic hook wrote it.
-                let draft = path.with_extension("part");
-                let written = write_fresh(&draft, &bytes).and_then(|()| fs::rename(&draft, path));
-                written.unwrap_or(());
+                let _ = replace_file(path, &bytes);
             }
             _ => _ = self.crash.get_or_init(|| self.write_new("crash")),
         }
@@ -159,10 +158,7 @@ impl CrashFiles {
 
 /// Writes a file that does not exist yet, and leaves none if that fails.
 fn write_fresh(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    use io::Write;
-    if crate::os::exceeds_file_size_limit(bytes.len()) {
-        return Err(ErrorKind::FileTooLarge.into());
-    }
-    let written = fs::File::create_new(path)?.write_all(bytes);
-    written.inspect_err(|_| _ = fs::remove_file(path))
+    // The empty file reserves the name, so that two games that crash at once get one each.
+    fs::File::create_new(path)?;
+    replace_file(path, bytes).inspect_err(|_| _ = fs::remove_file(path))
 }

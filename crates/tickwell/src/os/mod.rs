@@ -8,6 +8,7 @@ mod clock;
 mod counter;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
+mod disk;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
@@ -39,6 +40,7 @@ use web as system;
 use windows as system;
 
 pub use clock::SystemClock;
+pub(crate) use disk::{rename_over, sync_file};
 pub(crate) use system::exceeds_file_size_limit;
 #[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::processor_time;

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::links::{follow_links, names_open_file};
-use crate::replace::replace;
+use crate::links::follow_links;
+use crate::replace::replace_file;
 
 pub const READ_REMEDY: &str = "check the path and its permissions";
 pub const WRITE_REMEDY: &str = "check the path, its permissions and the free space";
@@ -27,10 +27,8 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
 }
 
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut path = follow_links(path)?;
-    if names_open_file(&path) && path.is_file() {
-        path = path.canonicalize()?;
+    if let Some(folder) = follow_links(path)?.parent() {
+        fs::create_dir_all(folder)?;
     }
-    fs::create_dir_all(path.parent().unwrap_or(&path))?;
-    replace(&path, bytes)
+    replace_file(path, bytes)
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{self, Path};
 
-use crate::links::{follow_links, names_open_file};
-use crate::replace::replace;
+use crate::links::link_chain;
+use crate::replace::replace_file;
 use crate::{Error, Result};
 
 /// Writes a file that was named on a command line, as `--report` does. If that fails, a file that
@@ -20,11 +20,10 @@ pub fn write_output(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result
 
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
-    let target = follow_links(path)?;
-    if names_open_file(&target) || is_special(&target) {
+    if is_special(path) || link_chain(path).any(|it| names_descriptor(&it)) {
         return fs::write(path, bytes);
     }
-    match replace(&target, bytes) {
+    match replace_file(path, bytes) {
         // A file that is mounted into a container is busy, and one that is open on Windows is denied.
         Err(error)
             if matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | ResourceBusy) =>
@@ -37,6 +36,15 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn is_special(path: &Path) -> bool {
     // Windows makes `NUL`, `CON` and pipes into such paths, and gives no metadata for some of them.
-    path.as_os_str().as_encoded_bytes().starts_with(br"\\.\")
+    path::absolute(path).is_ok_and(|it| it.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
         || fs::metadata(path).is_ok_and(|it| !it.is_file())
+}
+
+/// Whether the path is one of Unix's names for a file descriptor, such as `/dev/fd/1`. If the file
+/// behind it were replaced, whoever has it open would never see the output.
+fn names_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.is_some_and(|it| {
+        it.ends_with("fd") && (it.starts_with("/proc") || it == Path::new("/dev/fd"))
+    })
 }
