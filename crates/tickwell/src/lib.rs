@@ -6,6 +6,9 @@
 //! A **tick** is a fixed step of the game. A **frame** is one pass of the loop. A **host** feeds the
 //! loop and waits. **Game time** can be paused and scaled, and **real time** cannot.
 //!
+//! The rest is grouped by topic. A topic's names also work at the root, so [`time::Rate`] is
+//! `tickwell::Rate` too, and [`prelude`] has those that nearly every game uses.
+//!
 //! | feature | what it adds |
 //! |---|---|
 //! | `canvas` (default) | `window`, and `Canvas` to draw on |
@@ -21,48 +24,118 @@
 //! | `tracing` | frames, ticks and tasks as `tracing` spans, for Tracy and its like |
 
 #[cfg(feature = "canvas")]
-mod canvas;
+pub mod canvas;
 mod error;
 mod figures;
 #[cfg(feature = "files")]
-mod files;
+pub mod files;
 pub mod host;
 mod links;
 #[cfg(feature = "miniquad-0-4")]
 pub mod miniquad_0_4;
 mod os;
 mod periodic;
-mod priority;
+pub mod priority;
 mod replace;
 #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]
 pub mod winit_0_30;
 
-#[cfg(feature = "canvas")]
-pub use canvas::*;
 pub use error::{Error, Result, Stopped};
-pub use figures::{Figures, Percentiles, TaskFigures};
-#[cfg(feature = "files")]
-pub use files::*;
-pub use host::crash_recording::CrashRecording;
 #[cfg(feature = "clap")]
 pub use host::options::LoopOptions;
 pub use host::{headless::Headless, mailbox::Sender, renderer::Renderer, setup::Host};
 #[cfg(feature = "window")]
 pub use host::{window::Window, window_system::Surface};
-pub use os::SystemClock;
-pub use periodic::{Beat, Beats, Periodic};
-pub use priority::{Boost, PriorityError, ProcessClass, Starvation, ThreadPriority};
+#[doc(no_inline)]
 pub use tickwell_core::*;
+#[doc(inline)]
+pub use tickwell_core::{
+    Context, Failure, Flow, FrameContext, Game, Message, SendError, Settings, Simulation, States,
+    Tick, audio, draw, math, testing,
+};
 
-/// A frame limiter for a loop of your own, as exact as the hosts' pacing.
+// Each topic's names are at the root too.
+#[cfg(feature = "canvas")]
+#[doc(no_inline)]
+pub use self::canvas::*;
+#[cfg(feature = "files")]
+#[doc(no_inline)]
+pub use self::files::*;
+// The core has a `Limiter` too, which this one must hide.
+#[doc(no_inline)]
+pub use self::pace::Limiter;
+#[doc(no_inline)]
+pub use self::{priority::*, replay::*, stats::*, time::*};
+
+/// The keyboard, the mouse, touches and gamepads.
 ///
-/// ```
-/// let mut limiter = tickwell::Limiter::new(tickwell::Rate::hz(240));
-/// for _frame in 0..3 {
-///     limiter.wait();
-/// }
-/// ```
-pub type Limiter = tickwell_core::Limiter<SystemClock>;
+/// A tick or a frame reads what the player did from its [`Input`], which is built from an ordered
+/// list of [`Event`]s. To let players choose their own keys, map [`Bindings`] to [`Actions`].
+pub mod input {
+    pub use tickwell_core::input::*;
+    pub use tickwell_core::{MouseMode, Rumble};
+}
+
+/// How often frames run, and how they line up with the display and with ticks.
+///
+/// Choose a [`FrameRate`] in the game's [`Settings`], and say with [`Inactive`] what the loop does
+/// while the window is hidden or has no focus. A loop of your own can wait with a [`Limiter`].
+pub mod pace {
+    pub use tickwell_core::pace::*;
+
+    /// A frame limiter for a loop of your own, as exact as the hosts' pacing.
+    ///
+    /// ```
+    /// let mut limiter = tickwell::Limiter::new(tickwell::Rate::hz(240));
+    /// for _frame in 0..3 {
+    ///     limiter.wait();
+    /// }
+    /// ```
+    pub type Limiter = tickwell_core::Limiter<crate::SystemClock>;
+}
+
+/// Recording a run, and playing it back exactly.
+///
+/// [`Host::record`] writes a recording and [`Host::replay`] plays one. A [`CrashRecording`] keeps the
+/// last part of a run in memory, and writes it if the game panics.
+pub mod replay {
+    pub use tickwell_core::Unrecorded;
+    pub use tickwell_core::replay::*;
+
+    pub use crate::host::crash_recording::CrashRecording;
+}
+
+/// What the loop measures about itself.
+///
+/// A [`Report`] covers the whole run, and a [`FrameReport`] covers one frame. [`Figures`] has the
+/// numbers that the overlay shows, for an overlay of your own.
+pub mod stats {
+    pub use tickwell_core::stats::*;
+
+    pub use crate::figures::{Figures, Percentiles, TaskFigures};
+}
+
+/// Timers, scripts, tasks that run in each frame, and background jobs.
+///
+/// Start each of them through the [`Context`]. A [`Schedule`] says when a timer fires, a [`Script`] is
+/// a sequence of steps in game time, a [`FrameTask`] can yield when frames are busy, and a [`Job`] is
+/// work that takes many frames.
+pub mod tasks {
+    pub use tickwell_core::tasks::*;
+    pub use tickwell_core::{Due, FrameTask, Script, TaskId};
+}
+
+/// Instants, rates and speeds, all kept as integers so that time never drifts.
+///
+/// A [`RealInstant`] is read from a [`Clock`], such as the [`SystemClock`]. A [`GameInstant`] follows
+/// the game's pauses and its [`Speed`]. A [`Rate`] says exactly how often something happens, and
+/// [`Periodic`] calls a function at such a rate on a thread of its own.
+pub mod time {
+    pub use tickwell_core::time::*;
+
+    pub use crate::os::SystemClock;
+    pub use crate::periodic::{Beat, Beats, Periodic};
+}
 
 /// The names that nearly every game uses.
 pub mod prelude {

@@ -1,4 +1,6 @@
-//! Sets the scheduling priority of the process and its threads, and remembers what has been set.
+//! Raises or lowers the scheduling priority of the process and of its threads.
+//!
+//! Set a [`ProcessClass`] or a [`ThreadPriority`]. A [`Boost`] raises a thread for as long as it is held.
 
 use std::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};

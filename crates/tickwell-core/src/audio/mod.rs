@@ -1,4 +1,6 @@
-//! Sound on its way from a game's ticks to a sound card, whose clock is never quite the game's.
+//! Keeps a game's sound in step with the sound card, whose clock runs at a slightly different rate.
+//!
+//! Ticks push samples into an [`AudioQueue`], and the sound card's callback takes them out.
 
 mod keeper;
 mod queue;

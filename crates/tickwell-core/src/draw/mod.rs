@@ -1,4 +1,7 @@
-//! What drawing sees of the loop, and values that are drawn between two ticks.
+//! Drawing a game between two ticks.
+//!
+//! Implement [`Draw`] for your target. Keep what moves in an [`Interpolated`], and the [`Frame`] says
+//! how far to blend it from the last tick to the next.
 
 mod frame;
 mod interpolated;

@@ -1,4 +1,7 @@
-//! Input as plain, ordered data: events, and the views of them that ticks and frames get.
+//! The keyboard, the mouse, touches and gamepads.
+//!
+//! A tick or a frame reads what the player did from its [`Input`], which is built from an ordered
+//! list of [`Event`]s. To let players choose their own keys, map [`Bindings`] to [`Actions`].
 
 mod actions;
 mod backlog;

@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::fixed_rate::FixedRate;
-use super::{Sleeper, Waiter};
+use super::waiter::{Sleeper, Waiter};
 use crate::time::{Rate, RealInstant};
 
 /// Holds any loop to a rate. Its deadlines are absolute, so it does not drift, and after a stall it

@@ -1,4 +1,7 @@
-//! When the next frame should start, and how to wait for it. Policy only: nothing here sleeps.
+//! How often frames run, and how they line up with the display and with ticks.
+//!
+//! Choose a [`FrameRate`] in the game's [`Settings`](crate::Settings), and say with [`Inactive`] what
+//! the loop does while the window is hidden or has no focus. Nothing here sleeps: a host does that.
 
 mod calibration;
 mod claim;
@@ -18,7 +21,7 @@ mod samples;
 mod smoother;
 mod synced;
 mod tick_sync;
-mod waiter;
+pub(crate) mod waiter;
 
 pub use calibration::Calibration;
 pub(crate) use fixed_rate::Start;
@@ -31,4 +34,4 @@ pub use rate_range::RateRange;
 pub(crate) use samples::RecentSamples;
 pub use tick_sync::TickSync;
 pub(crate) use tick_sync::{Fit, PhaseLock};
-pub use waiter::{Precision, Sleeper, Waiter};
+pub use waiter::Precision;

@@ -1,11 +1,13 @@
 //! What the loop measures about itself, in bounded memory.
+//!
+//! A [`Report`] covers the whole run, and a [`FrameReport`] covers one frame.
 
 mod accounts;
 mod estimate;
 mod histogram;
 mod meter;
 mod report;
-mod tracer;
+pub(crate) mod tracer;
 
 pub use accounts::Account;
 pub(crate) use accounts::{AccountId, Accounts};
@@ -13,4 +15,4 @@ pub(crate) use estimate::Estimate;
 pub use histogram::Histogram;
 pub(crate) use meter::Meter;
 pub use report::{FrameReport, Report};
-pub use tracer::Tracer;
+pub(crate) use tracer::Tracer;

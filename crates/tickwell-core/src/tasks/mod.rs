@@ -1,11 +1,14 @@
-//! Timers, jobs and the frame budget, as plain data. The `world` module calls the game's code for them.
+//! Timers, background jobs, and the signal that says how busy frames are.
+//!
+//! A [`Schedule`] says when a timer fires, and a [`Job`] describes work that takes many frames. Start
+//! either through the [`Context`](crate::Context). [`Timers`] also works alone, with no loop.
 
 mod buckets;
 mod budget;
 mod cancel;
 mod cursor;
 mod group_index;
-mod job;
+pub(crate) mod job;
 mod load;
 mod schedule;
 mod slot;
@@ -16,8 +19,8 @@ pub(crate) use budget::{Candidate, choose};
 pub(crate) use cancel::CancelOnDrop;
 pub(crate) use cursor::{Cursor, Node, StepKind};
 pub(crate) use group_index::GroupIndex;
-pub use job::{Job, Output, Progress, Threads, Work, Worker, WorkerError};
-pub(crate) use job::{run_slice_here, run_to_end};
+pub use job::{Job, Progress, WorkerError};
+pub(crate) use job::{Output, Threads, Work, Worker, run_slice_here, run_to_end};
 pub use load::Load;
 pub(crate) use load::LoadGauge;
 pub(crate) use schedule::Status;

@@ -1,4 +1,7 @@
-//! Time as integers: instants, exact rates, the game clock and its fixed steps.
+//! Instants, rates and speeds, all kept as integers so that time never drifts.
+//!
+//! A [`RealInstant`] is read from a [`Clock`]. A [`GameInstant`] follows the game's pauses and its
+//! [`Speed`]. A [`Rate`] says exactly how often ticks or frames happen.
 
 mod clock;
 mod game_clock;

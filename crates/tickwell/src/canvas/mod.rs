@@ -1,4 +1,6 @@
-//! The built-in 2-D target: a software canvas that is enough for small games.
+//! A 2-D target that is drawn in software, which is enough for small games.
+//!
+//! Implement `Draw<Canvas>` for your game, and draw shapes, text and [`Sprite`]s on the [`Canvas`].
 
 mod blend;
 mod camera;
