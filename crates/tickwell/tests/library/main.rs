@@ -16,6 +16,8 @@ mod periodic;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod programs;
 mod recording;
+#[cfg(feature = "files")]
+mod release_files;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod reporter;
 #[cfg(feature = "files")]

@@ -8,6 +8,7 @@ mod hunt;
 mod names;
 mod picture;
 mod program;
+mod release_files;
 mod replays;
 mod saving;
 mod screens;
