@@ -7,7 +7,6 @@ use toml::de::{DeTable, DeValue};
 use super::chord;
 use super::error::{Fault, quoted};
 use super::spelling::{nearest, normalise};
-use super::syntax::syntax_fault;
 
 /// The newest version of the format that can be read.
 const VERSION: i64 = 2;
@@ -72,6 +71,16 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>, Fault> {
         return Err(fault.at(text, key.span().start));
     }
     Ok(entries.unwrap_or_default())
+}
+
+/// Quotes the line at fault, with the parser's own words for what is wrong there.
+fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
+    let offset = error.span().map_or(0, |span| span.start);
+    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line = quoted(text[start..].lines().next().unwrap_or_default().trim());
+    let remedy = "give each action once, with its keys in straight quotes, as in \
+                  jump = [\"Space\", \"Backslash\"], and start comments with #";
+    Fault::new(format!("{line} is not valid TOML ({})", error.message()), remedy).at(text, offset)
 }
 
 /// Undoes what pasting from a web page or a chat adds: code fences and no-break spaces. Every byte

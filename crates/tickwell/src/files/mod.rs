@@ -10,7 +10,6 @@ mod read;
 mod save_file;
 mod spelling;
 mod store;
-mod syntax;
 mod write;
 
 pub use bindings::{BindingsFile, read_bindings};

@@ -1,9 +1,9 @@
-//! Reads a small text file, however an editor has encoded it.
+//! Reads a small text file that people edit.
 
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use super::error::{Fault, FileError};
 use super::store;
@@ -13,7 +13,7 @@ const MAX_BYTES: u64 = 1 << 20;
 
 /// The text of a file that people edit, or `None` if there is no such file.
 ///
-/// It may be UTF-8 or UTF-16, with or without a byte order mark. Every line ending becomes `\n`.
+/// It may be UTF-8, or UTF-16 that begins with a byte order mark. Every line ending becomes `\n`.
 /// A file over 1 MiB is refused, and no more than that is read of it.
 pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
     let mut bytes = Vec::new();
@@ -31,24 +31,14 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
 }
 
 fn decode(bytes: &[u8]) -> Result<String, Fault> {
-    // A byte order mark overrides the guess, and each malformed sequence becomes U+FFFD.
-    let (text, _, is_malformed) = guess_encoding(bytes).decode(bytes);
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    // A byte order mark overrides UTF-8, and each malformed sequence becomes U+FFFD.
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.find(|it| it == '\0' || (is_malformed && it == char::REPLACEMENT_CHARACTER)) {
         Some(offset) => {
-            let cause = "this is not UTF-8 or UTF-16 text";
+            let cause = "this is not UTF-8 text, nor UTF-16 that begins with a byte order mark";
             Err(Fault::new(cause, "save the file as plain text in UTF-8").at(&text, offset))
         }
         None => Ok(text),
-    }
-}
-
-/// Recognises UTF-16 that has no byte order mark by the zero byte in each ASCII character.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |from: usize| bytes.iter().skip(from).step_by(2).filter(|it| **it == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > even + bytes.len() / 16 => UTF_16LE,
-        (even, odd) if even > odd + bytes.len() / 16 => UTF_16BE,
-        _ => UTF_8,
     }
 }

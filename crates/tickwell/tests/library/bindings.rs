@@ -131,16 +131,16 @@ fn each_mistake_gets_its_line_and_a_remedy_and_changes_nothing() {
         ("[actions]\nrun = 'W'\njmup = 'W'", 3, "did you mean \"jump\"?"),
         ("[actions]\nfly = 'W'", 2, "jump, quick_save, run, pause"),
         ("[actions]\njump = 'W'\nJump = 'S'", 3, "twice"),
-        ("[actions]\njump = 'W'\njump = 'S'", 3, "each name once"),
+        ("[actions]\njump = 'W'\njump = 'S'", 3, "(duplicate key); give each action once"),
         ("[actions]\njump = 'Ctrl-S'", 2, "join a chord with +"),
         ("[actions]\njump = 'Ctrl+'", 2, "ends before its key"),
         ("[actions]\njump = 'A+B+C'", 2, "at most two"),
         ("[actions]\njump = ''", 2, "[] for none"),
         ("[actions]\njump = 1", 2, "in quotes"),
-        ("[actions]\njump = Space", 2, "quotes are missing"),
-        ("[actions]\njump = insert", 2, "quotes are missing"),
-        ("[actions]\njump = [\n'W', f5]", 3, "quotes are missing"),
-        ("[actions]\njump = 'W", 2, "a quote is not closed"),
+        ("[actions]\njump = Space", 2, "\"jump = Space\" is not valid TOML (string values must be"),
+        ("[actions]\njump = insert", 2, "in straight quotes"),
+        ("[actions]\njump = [\n'W', f5]", 3, "in straight quotes"),
+        ("[actions]\njump = 'W", 2, "expected `'`"),
         ("[actions]\njump: 'W'", 2, "not valid TOML"),
         ("[actions]\njump = 'Ctrl-L'", 2, "join a chord with +"),
         ("[actions]\njump = 'Letter1'", 2, "one letter"),
@@ -212,12 +212,26 @@ map = ["LetterG+Letterö"]
     assert!(bindings_to_toml(&bindings).starts_with("[actions]"));
 }
 
+/// In both byte orders.
+fn utf_16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| text.encode_utf16().flat_map(bytes).collect())
+}
+
+#[test]
+fn utf_16_without_a_byte_order_mark_is_refused_with_a_remedy() {
+    for bytes in utf_16("[actions]\njump = 'W'") {
+        let error = load(bytes).unwrap_err();
+        assert!(error.contains("byte order mark; save the file as plain text in UTF-8"), "{error}");
+    }
+}
+
 #[test]
 fn every_encoding_and_line_ending_gives_the_same_text() {
-    for (mark, ending) in [("", "\n"), ("", "\r\n"), ("\u{feff}", "\r\n"), ("\u{feff}", "\r")] {
-        let text = format!("{mark}# 鯨 🐋{ending}[actions]{ending}");
-        let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        for bytes in [text.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+    for ending in ["\n", "\r\n", "\r"] {
+        let plain = format!("# 鯨 🐋{ending}[actions]{ending}");
+        let marked = format!("\u{feff}{plain}");
+        let [little, big] = utf_16(&marked);
+        for bytes in [plain.into_bytes(), marked.into_bytes(), little, big] {
             let (_folder, path) = file(bytes);
             assert_eq!(read_text(&path).unwrap().unwrap(), "# 鯨 🐋\n[actions]\n");
         }
