@@ -7,21 +7,20 @@
 use std::mem::swap;
 use std::time::Duration;
 
-use bevy_app::{App, AppExit, FixedMain, Main, PluginsState};
+use bevy_app::{AppExit, FixedMain, Main};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
 use scoped_tls_hkt::scoped_thread_local;
 use tickwell::host::Phases;
 use tickwell::{
-    Context, Event, Failure, Fields, FrameContext, FrameTask, Game, GameInstant, Harness, Settings,
-    Tick,
+    Context, Event, Failure, Fields, FrameContext, FrameTask, Game, GameInstant, Settings, Tick,
 };
 
-use crate::TickwellPlugin;
 use crate::app_ext::{OptionalSystem, Registry};
-use crate::gamepads::{Gamepads, PadListener};
+use crate::config::Config;
+use crate::gamepads::Gamepads;
+use crate::pad_listener::PadListener;
 use crate::playback::Playback;
-use crate::plugin::Config;
 use crate::step_view::StepView;
 use crate::time::{self, Controls};
 
@@ -39,7 +38,8 @@ pub struct LoopStatus {
     pub is_replaying: bool,
 }
 
-/// An app as a [`Game`], for Tickwell's [`Harness`] and its [search for bugs](tickwell::Search).
+/// An app as a [`Game`], for Tickwell's [`Harness`](tickwell::Harness) and its
+/// [search for bugs](tickwell::Search).
 pub struct BevyGame {
     pub(crate) world: World,
     /// What stands in for the world while that is lent.
@@ -66,36 +66,6 @@ pub struct BevyGame {
 }
 
 impl BevyGame {
-    /// Takes an app that has not run, and leaves out its renderer and its runner. It gets a
-    /// [`TickwellPlugin`] if it has none.
-    pub fn new(mut app: App) -> Self {
-        if !app.is_plugin_added::<TickwellPlugin>() {
-            app.add_plugins(TickwellPlugin::default());
-        }
-        while app.plugins_state() == PluginsState::Adding {
-            bevy_tasks::tick_global_task_pools_on_main_thread();
-        }
-        if app.plugins_state() == PluginsState::Ready {
-            app.finish();
-            app.cleanup();
-        }
-        let mut game = Self::beside(app.world_mut(), None);
-        swap(&mut game.world, app.world_mut());
-        Self { owns_world: true, ..game }
-    }
-
-    /// Puts an app on a harness, with the settings of its [`TickwellPlugin`].
-    ///
-    /// # Panics
-    ///
-    /// If the app has no `TimePlugin`.
-    #[track_caller]
-    pub fn harness(app: App) -> Harness<Self> {
-        let game = Self::new(app);
-        let settings = game.settings.clone();
-        Harness::with_settings(game, settings)
-    }
-
     /// The app's world.
     pub fn world(&self) -> &World {
         &self.world
@@ -106,14 +76,21 @@ impl BevyGame {
         &mut self.world
     }
 
+    /// A game that takes `world` for good, and leaves an empty one.
+    pub(crate) fn owning(world: &mut World) -> Self {
+        let mut game = Self::beside(world, None);
+        swap(&mut game.world, world);
+        Self { owns_world: true, ..game }
+    }
+
     /// A game that is to be lent `world` for each frame. A live one has a listener.
     pub(crate) fn beside(world: &mut World, pad_listener: Option<PadListener>) -> Self {
-        let plugin = &world.resource::<Config>().0;
+        let config = world.resource::<Config>();
         let fixed = world.get_resource::<Time<Fixed>>().map(Time::timestep);
         Self {
-            settings: plugin.settings_for(world),
+            settings: config.settings_for(world),
             has_clocks: fixed.is_some() && world.contains_resource::<Time<Virtual>>(),
-            timestep: plugin.options.tick_rate.map(|it| it.period()).or(fixed).unwrap_or_default(),
+            timestep: config.options.tick_rate.map(|it| it.period()).or(fixed).unwrap_or_default(),
             registry: world.remove_resource().unwrap_or_default(),
             world: World::new(),
             spare: None,

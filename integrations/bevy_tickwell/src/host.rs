@@ -11,11 +11,11 @@ use tickwell::Host as _;
 use tickwell::host::{Phases, Runner, Setup};
 
 use crate::BevyGame;
+use crate::config::Config;
 use crate::game::has_exited;
-use crate::gamepads::PadListener;
 use crate::listener::Listener;
 use crate::mute::Mute;
-use crate::plugin::Config;
+use crate::pad_listener::PadListener;
 use crate::waiting::Waiting;
 
 struct Host {
@@ -44,17 +44,17 @@ pub fn update(world: &mut World, mut has_started: Local<bool>) {
 
 impl Host {
     fn start(world: &mut World) -> tickwell::Result<Self> {
-        let plugin = world.resource::<Config>().0.clone();
-        let options = &plugin.options;
+        let config = world.resource::<Config>().clone();
+        let options = &config.options;
         let waiting = Waiting::of(world, options.headless);
         let is_live = options.replay.is_none();
         let game =
             BevyGame::beside(world, is_live.then(|| PadListener::new(options.record.is_some())));
         let mut setup =
-            Setup::default().settings(game.settings.clone()).precision(plugin.precision);
+            Setup::default().settings(game.settings.clone()).precision(config.precision);
         setup = setup.options(options);
         // Bevy's `DefaultPlugins` turn Ctrl-C into an `AppExit` themselves.
-        if plugin.has_signal_handler {
+        if config.has_signal_handler {
             setup = setup.leave_signals();
         }
         let runner = Runner::start(game, setup, Waiting::waker(world))?;

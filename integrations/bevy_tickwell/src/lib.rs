@@ -3,11 +3,14 @@
 mod app_ext;
 mod buttons;
 mod check;
+mod config;
 mod game;
 mod gamepads;
+mod harness;
 mod host;
 mod listener;
 mod mute;
+mod pad_listener;
 mod playback;
 mod plugin;
 mod step_input;

@@ -12,25 +12,16 @@ use bevy_input::InputSystems;
 use bevy_input::gamepad::gamepad_connection_system;
 use bevy_time::{TimeSystems, run_fixed_main_schedule, time_system};
 use clap::Parser;
-use tickwell::{Delivery, LoopOptions, Precision, Settings};
+use tickwell::{LoopOptions, Precision, Settings};
 
+use crate::config::Config;
 use crate::{LoopStatus, StepInput, game, host, playback, time};
 
 /// Puts Tickwell's loop under an app. Add it after Bevy's own plugins.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct TickwellPlugin {
-    pub(crate) settings: Settings,
-    pub(crate) options: LoopOptions,
-    pub(crate) precision: Precision,
-    pub(crate) has_signal_handler: bool,
-}
-
-impl Default for TickwellPlugin {
-    fn default() -> Self {
-        let (options, precision) = Default::default();
-        Self { settings: Settings::new(), options, precision, has_signal_handler: false }
-    }
+    config: Config,
 }
 
 impl TickwellPlugin {
@@ -50,33 +41,21 @@ impl TickwellPlugin {
         let mut options = options.clone();
         // Nothing would show it, and its keys would still pause the game.
         options.overlay = false;
-        Self { options, ..self }
+        Self { config: Config { options, ..self.config } }
     }
 
     /// Sets the frame rate, the policies and the limits. The tick rate is that of `Time<Fixed>`. The
     /// stall limit is the `max_delta` that `Time<Virtual>` has before `Startup`. A press always goes to
     /// the next step.
     pub fn settings(self, settings: Settings) -> Self {
-        Self { settings, ..self }
+        Self { config: Config { settings, ..self.config } }
     }
 
     /// Sets how much processor time to spend on starting frames exactly.
     pub fn precision(self, precision: Precision) -> Self {
-        Self { precision, ..self }
-    }
-
-    /// Bevy hands input over with no timestamps, so placing it by time would only delay it.
-    pub(crate) fn settings_for(&self, world: &World) -> Settings {
-        self.settings
-            .clone()
-            .overlay(false)
-            .delivery(Delivery::NextTick)
-            .stall_limit(time::max_delta(world))
+        Self { config: Config { precision, ..self.config } }
     }
 }
-
-#[derive(Resource)]
-pub struct Config(pub TickwellPlugin);
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct BeforeLast;
@@ -91,7 +70,7 @@ impl Plugin for TickwellPlugin {
         paced.set_executor(SingleThreadedExecutor::new()).add_systems(host::update);
         app.add_schedule(paced).main_mut().update_schedule = Some(PacedMain.intern());
         app.world_mut().resource_mut::<MainScheduleOrder>().insert_before(Last, BeforeLast);
-        app.insert_resource(Config(self.clone()))
+        app.insert_resource(self.config.clone())
             .add_systems(BeforeLast, playback::restore_cursor)
             .add_systems(First, remove_bevys_steps.run_if(run_once).ambiguous_with_all())
             .init_resource::<LoopStatus>()
@@ -109,7 +88,7 @@ impl Plugin for TickwellPlugin {
                 RunFixedMainLoop,
                 game::run_steps.in_set(RunFixedMainLoopSystems::FixedMainLoop),
             );
-        if self.options.headless {
+        if self.config.options.headless {
             ScheduleRunnerPlugin::run_loop(Duration::ZERO).build(app);
         }
     }
@@ -117,7 +96,7 @@ impl Plugin for TickwellPlugin {
     fn finish(&self, app: &mut App) {
         #[cfg(any(unix, windows))]
         if app.is_plugin_added::<bevy_app::TerminalCtrlCHandlerPlugin>() {
-            app.world_mut().resource_mut::<Config>().0.has_signal_handler = true;
+            app.world_mut().resource_mut::<Config>().has_signal_handler = true;
         }
     }
 }

@@ -17,6 +17,10 @@ pub use self::subjects::Subject;
 /// X11's codes for the two arrow keys.
 const LEFT: u8 = 113;
 const RIGHT: u8 = 114;
+/// The title of every subject's window.
+const TITLE: &str = "Subject";
+/// How fast the square moves, in pixels a second.
+const SPEED: f32 = 200.0;
 
 fn start_desktop() -> Result<Desktop, Failure> {
     for tool in ["Xvfb", "openbox", "xdotool"] {

@@ -13,7 +13,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
-use super::subjects::{SPEED, TITLE};
+use super::{SPEED, TITLE};
 
 const WIDTH: NonZeroU32 = NonZeroU32::new(800).unwrap();
 const HEIGHT: NonZeroU32 = NonZeroU32::new(600).unwrap();

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use desktop::{Desktop, WindowId};
 use tickwell::{Failure, Random};
 
-use super::subjects::{SPEED, Subject};
-use super::{LEFT, RIGHT, start_desktop};
+use super::subjects::Subject;
+use super::{LEFT, RIGHT, SPEED, start_desktop};
 use crate::figures::{Row, mean, percentile};
 
 const TURNS: usize = 3;

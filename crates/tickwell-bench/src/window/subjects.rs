@@ -7,11 +7,8 @@ use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 use tickwell::{Clock, SystemClock};
 
-use super::plain;
+use super::{SPEED, TITLE, plain};
 
-pub const TITLE: &str = "Subject";
-/// The square's, in pixels a second.
-pub const SPEED: f32 = 200.0;
 /// Holds a [`Subject`], in the process that is to be it.
 const VARIABLE: &str = "TICKWELL_BENCH_SUBJECT";
 

@@ -6,7 +6,7 @@ use tickwell::{Bug, Canvas, Effort, Key, PadButton, Search};
 
 use super::MobyDick;
 use crate::Steer;
-use crate::draw::{HEIGHT, WIDTH};
+use crate::layout::{HEIGHT, WIDTH};
 use crate::rules::Voyage;
 use crate::screens::Screen;
 
