@@ -1,4 +1,6 @@
 //! Compares the public API of the published crates with the listings that are kept in `api/`.
+//!
+//! The listings make a change visible in a commit. They do not forbid one.
 
 use std::collections::BTreeSet;
 use std::process::{Command, ExitCode};
@@ -12,13 +14,17 @@ use crate::shell::{
 /// Names the real rustdoc while this program stands in for it.
 const REAL_RUSTDOC: &str = "TICKWELL_REAL_RUSTDOC";
 
-/// With `update`, writes the listings. Otherwise any difference from them is a failure.
+const CHANGELOG_REMINDER: &str = "If a name that the README or the manual documents has gone or \
+    changed, CHANGELOG.md needs its step, with the code before and after.";
+
+/// Prints the lines that came and went. With `update` it then writes the listings, and otherwise it
+/// fails if they are out of date.
 pub fn check(update: bool) -> Outcome {
     let mut libraries = host_cargo("doc");
     libraries.args(["--all-features", SHARE_DEPENDENCIES]);
     write_json(libraries.args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}"))))?;
     write_json(integrations_cargo("doc").args(["-p", BEVY_PLUGIN]))?;
-    let mut differences = 0;
+    let (mut is_out_of_date, mut has_lost_lines) = (false, false);
     let folders = PUBLISHED_LIBRARIES.map(|name| (name, "doc"));
     for (name, folder) in folders.into_iter().chain([(BEVY_PLUGIN, "integrations/doc")]) {
         let json = target_folder().join(format!("{folder}/{}.json", name.replace('-', "_")));
@@ -26,18 +32,26 @@ pub fn check(update: bool) -> Outcome {
         let path = root().join(format!("api/{name}.txt"));
         let failed = |error| format!("{}: {error}", path.display());
         let kept = fs::read_to_string(&path).map_err(failed)?;
+        let (went, came) = (lines_only_in(&kept, &listing), lines_only_in(&listing, &kept));
+        if went.is_empty() && came.is_empty() {
+            continue;
+        }
+        println!("api/{name}.txt: {} went (-) and {} came (+)", went.len(), came.len());
+        went.iter().for_each(|line| println!("- {line}"));
+        came.iter().for_each(|line| println!("+ {line}"));
+        is_out_of_date = true;
+        has_lost_lines |= !went.is_empty();
         if update {
             fs::write(&path, merge(&kept, &listing)).map_err(failed)?;
-        } else {
-            differences += compare(&kept, &listing);
         }
     }
-    match differences {
-        0 => Ok(()),
-        _ => Err("the public API has changed. A line that is gone (-) breaks users' programs; \
-                  if lines were only added (+), run `cargo xtask api --update`"
-            .into()),
+    if has_lost_lines {
+        println!("{CHANGELOG_REMINDER}");
     }
+    if is_out_of_date && !update {
+        return Err("the listings in api/ are out of date: run `cargo xtask api --update`".into());
+    }
+    Ok(())
 }
 
 /// Runs rustdoc with unstable options allowed, if Cargo has started this program in its place.
@@ -60,11 +74,9 @@ fn write_json(cargo: &mut Command) -> Outcome {
     run(cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json"))
 }
 
-fn compare(kept: &str, now: &str) -> usize {
-    let [kept, now] = [kept, now].map(|text| text.lines().collect::<BTreeSet<_>>());
-    kept.difference(&now).for_each(|line| println!("- {line}"));
-    now.difference(&kept).for_each(|line| println!("+ {line}"));
-    kept.symmetric_difference(&now).count()
+fn lines_only_in<'a>(text: &'a str, other: &str) -> Vec<&'a str> {
+    let other: BTreeSet<&str> = other.lines().collect();
+    text.lines().filter(|line| !other.contains(line)).collect()
 }
 
 /// Today's lines in the order of the kept listing, so that its diff shows only what has changed. A
