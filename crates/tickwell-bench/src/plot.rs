@@ -54,7 +54,7 @@ fn heading(x: usize, y: usize, words: &str) -> String {
 }
 
 fn text(x: usize, y: usize, words: &str) -> String {
-    format!("<text x='{x}' y='{y}'>{}</text>\n", words.replace('&', "&amp;").replace('<', "&lt;"))
+    format!("<text x='{x}' y='{y}'>{}</text>\n", html_escape::encode_text(words))
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod waste;
 mod watch;
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -34,7 +35,10 @@ enum Command {
     /// Load the processor and the memory, to see how a game keeps time on a busy machine
     Waste(waste::Arguments),
     /// Run a game, rebuild it when its source changes, and bring it back to the tick where it was
-    Watch(watch::Arguments),
+    Watch(Box<watch::Arguments>),
+    /// What `watch` has Cargo run in place of the game
+    #[command(name = watch::launch::SUBCOMMAND, hide = true)]
+    DescribeLaunch { program: PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -45,7 +49,8 @@ fn main() -> ExitCode {
         Command::Replay(command) => replay::run(&command),
         Command::Report(arguments) => report::run(&arguments),
         Command::Waste(arguments) => waste::run(&arguments),
-        Command::Watch(arguments) => watch::run(arguments),
+        Command::Watch(arguments) => watch::run(*arguments),
+        Command::DescribeLaunch { program } => watch::launch::describe(program),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,19 +1,20 @@
 //! A hash of game state that is the same on every platform and in every release.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 use tickwell::GameInstant;
 
 /// FNV-1a over little-endian words. `std`'s hashers promise neither a byte order nor an algorithm.
-pub(crate) struct Checksum(u64);
+pub(crate) struct Checksum(FnvHasher);
 
 impl Checksum {
     pub fn new() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
+        Self(FnvHasher::default())
     }
 
     pub fn add(&mut self, word: u64) {
-        for byte in word.to_le_bytes() {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
+        self.0.write(&word.to_le_bytes());
     }
 
     pub fn add_pair(&mut self, first: i32, second: i32) {
@@ -25,6 +26,6 @@ impl Checksum {
     }
 
     pub fn finish(self) -> u64 {
-        self.0
+        self.0.finish()
     }
 }

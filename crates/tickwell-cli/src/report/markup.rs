@@ -8,8 +8,8 @@ pub struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|it| match it {
-            '<' | '>' | '&' | '"' | '\'' => write!(f, "&#{};", u32::from(it)),
+        // Control characters are spelled out, because a browser would not show them.
+        html_escape::encode_quoted_attribute(self.0).chars().try_for_each(|it| match it {
             _ if it.is_control() => write!(f, "{}", it.escape_default()),
             _ => f.write_char(it),
         })

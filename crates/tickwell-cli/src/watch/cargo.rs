@@ -1,69 +1,41 @@
 //! Asks Cargo where the source is, and has it build the game.
 
-use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
-use std::time::SystemTime;
 
-use serde::Deserialize;
+use cargo_metadata::{Message, MetadataCommand, Package};
 use tickwell::Failure;
 
+use super::launch::{self, Launch};
+
 pub struct Cargo {
-    options: Vec<OsString>,
+    options: cargo_options::Run,
+    runner: Runner,
     packages: Vec<Package>,
 }
 
-/// These three are the parts of Cargo's JSON that are of use here.
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    manifest_path: PathBuf,
-    default_run: Option<String>,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    src_path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Artifact {
-    executable: PathBuf,
-    manifest_path: PathBuf,
-    target: Target,
-}
-
-/// A program as one build has left it.
-#[derive(PartialEq)]
-pub struct Built {
-    pub program: PathBuf,
-    pub package_folder: PathBuf,
-    modified: SystemTime,
+/// What came of asking Cargo for a build.
+pub enum Build {
+    Succeeded(Launch),
+    Failed,
+    /// Cargo stopped before it compiled anything, as for a broken manifest or an unknown package.
+    Refused,
 }
 
 impl Cargo {
-    /// `options` are those of `cargo build`.
-    pub fn new(options: Vec<OsString>) -> Result<Self, Failure> {
-        let is_manifest = |word: &OsString| word.as_encoded_bytes().starts_with(b"--manifest-path");
-        let manifest = options.iter().position(is_manifest).map(|place| {
-            let words = if options[place] == "--manifest-path" { 2 } else { 1 };
-            options[place..].iter().take(words)
-        });
-        let mut command = Command::new("cargo");
-        command.args(["metadata", "--no-deps", "--format-version=1"]);
-        let output = output_of(command.args(manifest.into_iter().flatten()))?;
-        if !output.status.success() {
-            return Err("Cargo cannot read a project here: run this in the game's folder".into());
+    pub fn new(mut options: cargo_options::Run) -> Result<Self, Failure> {
+        let mut metadata = MetadataCommand::new();
+        if let Some(path) = &options.manifest_path {
+            metadata.manifest_path(path);
         }
-        let Metadata { packages } = serde_json::from_slice(&output.stdout)?;
-        Ok(Self { options, packages })
+        let metadata = metadata.no_deps().verbose(true).exec().map_err(|error| match error {
+            cargo_metadata::Error::Io(cause) => not_on_path("cargo", cause),
+            _ => "Cargo cannot read a project here: run this in the game's folder".into(),
+        })?;
+        options.message_format = vec!["json-render-diagnostics".into()];
+        let runner = Runner::new()?;
+        options.config.extend(runner.settings.iter().cloned());
+        Ok(Self { options, runner, packages: metadata.packages })
     }
 
     /// The workspace's folders of source, each with whether the folders within it count too. Those
@@ -72,54 +44,62 @@ impl Cargo {
         self.packages.iter().flat_map(|package| {
             let root = package.manifest_path.parent();
             let sources = package.targets.iter().filter_map(|target| target.src_path.parent());
-            sources.chain(root).map(move |folder| (folder, Some(folder) != root))
+            sources.chain(root).map(move |folder| (folder.as_std_path(), Some(folder) != root))
         })
     }
 
-    /// Builds, with Cargo's own output on the terminal. It is `None` if the build fails.
-    pub fn build(&self) -> Result<Option<Built>, Failure> {
-        let mut command = Command::new("cargo");
-        command.args(["build", "--message-format=json-render-diagnostics"]).args(&self.options);
-        let Output { status, stdout, .. } = output_of(&mut command)?;
-        if !status.success() {
-            // Cargo's status for a wrong option, which no change of the source would mend.
-            let is_misused = status.code() == Some(1);
-            return if is_misused { Err("Cargo refused its options".into()) } else { Ok(None) };
+    /// Builds, with Cargo's own output on the terminal.
+    pub fn build(&self) -> Result<Build, Failure> {
+        let output = output_of(self.options.command().envs(self.runner.variable.clone()));
+        let output = output.map_err(|cause| not_on_path("cargo", cause))?;
+        let mut build = Build::Refused;
+        for message in Message::parse_stream(&output.stdout[..]) {
+            match message? {
+                Message::BuildFinished(it) if !it.success => build = Build::Failed,
+                Message::TextLine(line) => {
+                    build = serde_json::from_str(&line).map_or(build, Build::Succeeded);
+                }
+                _ => {}
+            }
         }
-        let lines = stdout.split(|byte| *byte == b'\n');
-        let mut programs: Vec<Artifact> =
-            lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
-        if programs.iter().any(|it| self.is_run_by_default(it)) {
-            programs.retain(|it| self.is_run_by_default(it));
-        }
-        let [Artifact { executable, manifest_path, .. }] = &programs[..] else {
-            let names: Vec<&str> = programs.iter().map(|it| it.target.name.as_str()).collect();
-            let advice = "choose one with `-p`, `--bin` or `--example`";
-            return Err(format!("the build makes the programs {names:?}: {advice}").into());
-        };
-        Ok(Some(Built {
-            program: executable.clone(),
-            package_folder: manifest_path.with_file_name(""),
-            modified: fs::metadata(executable)?.modified()?,
-        }))
-    }
-
-    fn is_run_by_default(&self, program: &Artifact) -> bool {
-        let package = self.packages.iter().find(|it| it.manifest_path == program.manifest_path);
-        package.is_some_and(|it| it.default_run.as_ref() == Some(&program.target.name))
+        Ok(build)
     }
 }
 
-impl Built {
-    /// Every local file that went into it, as Cargo lists them beside it for `make`.
-    pub fn source_files(&self) -> Vec<PathBuf> {
-        let rule = fs::read_to_string(self.program.with_extension("d")).unwrap_or_default();
-        let files = rule.split_once(": ").map_or("", |(_, files)| files).replace("\\ ", "\0");
-        files.split_whitespace().map(|file| file.replace('\0', " ").into()).collect()
+/// What makes `cargo run` start [`launch::describe`] in place of the game.
+struct Runner {
+    /// Values for `--config`.
+    settings: Vec<String>,
+    variable: Option<(String, String)>,
+}
+
+impl Runner {
+    fn new() -> Result<Self, Failure> {
+        let program = std::env::current_exe()?.to_string_lossy().into_owned();
+        // A list of strings in JSON is also one in TOML.
+        let list = serde_json::to_string(&[&program, launch::SUBCOMMAND])?;
+        let setting = |target: &str| format!("target.'{target}'.runner={list}");
+        let any_target = setting("cfg(not(any()))");
+
+        // Only a runner for the host by name outranks one that the project has set.
+        let host = output_of(Command::new("rustc").args(["--print", "host-tuple"]));
+        let host = String::from_utf8(host.map_err(|cause| not_on_path("rustc", cause))?.stdout)?;
+        let host = host.trim();
+        // A variable is best, because Cargo refuses to lay a list over a project's string. But it
+        // splits a variable at every space.
+        if program.contains(char::is_whitespace) {
+            return Ok(Self { settings: vec![any_target, setting(host)], variable: None });
+        }
+        let name = format!("CARGO_TARGET_{}_RUNNER", host.to_uppercase().replace(['-', '.'], "_"));
+        let variable = Some((name, format!("{program} {}", launch::SUBCOMMAND)));
+        Ok(Self { settings: vec![any_target], variable })
     }
 }
 
-fn output_of(cargo: &mut Command) -> Result<Output, Failure> {
-    let output = cargo.stdin(Stdio::null()).stderr(Stdio::inherit()).output();
-    Ok(output.map_err(|cause| format!("cannot run `cargo` ({cause}): put it on the PATH"))?)
+fn output_of(command: &mut Command) -> std::io::Result<Output> {
+    command.stdin(Stdio::null()).stderr(Stdio::inherit()).output()
+}
+
+fn not_on_path(program: &str, cause: std::io::Error) -> String {
+    format!("cannot run `{program}` ({cause}): put it on the PATH")
 }

@@ -1,53 +1,54 @@
 //! `tickwell watch`: rebuilds a game as its source changes, and starts each build where the last one was.
 
 mod cargo;
+pub mod launch;
 mod running;
 mod sources;
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
 use tickwell::prelude::*;
 
-use self::cargo::{Built, Cargo};
+use self::cargo::{Build, Cargo};
+use self::launch::Launch;
 use self::running::{Ended, Running};
 use self::sources::Sources;
 
-/// How often it looks for changes, and at the game.
+/// How often it asks whether the game has ended, and whether a change has been reported.
 const RATE: Rate = Rate::hz(20);
 
 #[derive(clap::Args)]
 #[command(
+    // Cargo's options would move this command up among the others.
+    display_order = 100,
     override_usage = "tickwell watch [CARGO OPTIONS] [-- GAME OPTIONS]",
     after_help = "In the game, F10 turns the run into a replay of itself. There I and O mark a stretch \
                   to repeat, also across rebuilds, and Enter plays on."
 )]
 pub struct Arguments {
-    /// Options for `cargo build`, such as `--release` or `-p NAME`; then `--`, and the game's own
-    #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_name = "OPTIONS")]
-    _words: Vec<OsString>,
+    #[command(flatten)]
+    options: cargo_options::Run,
 }
 
 struct Watcher {
     cargo: Cargo,
     sources: Sources,
-    game_arguments: Vec<OsString>,
+    game_arguments: Vec<String>,
     /// The latest build that has succeeded.
-    built: Option<Built>,
+    built: Option<Launch>,
     game: Option<Running>,
     /// The game keeps its recording here. It is dropped after the game.
     folder: TempDir,
 }
 
-pub fn run(_: Arguments) -> Result<(), Failure> {
-    // clap drops a `--` that comes first, and this command needs to see it.
-    let mut words = std::env::args_os().skip_while(|word| word != "watch").skip(1);
-    let cargo = Cargo::new(words.by_ref().take_while(|word| word != "--").collect())?;
+pub fn run(Arguments { mut options }: Arguments) -> Result<(), Failure> {
+    let game_arguments = std::mem::take(&mut options.args);
+    let cargo = Cargo::new(options)?;
     let watcher = Watcher {
         sources: Sources::watch(cargo.source_folders())?,
         cargo,
-        game_arguments: words.collect(),
+        game_arguments,
         built: None,
         game: None,
         folder: tempfile::Builder::new().prefix("tickwell-watch-").tempdir()?,
@@ -57,8 +58,8 @@ pub fn run(_: Arguments) -> Result<(), Failure> {
 }
 
 impl Watcher {
-    fn rebuild(&mut self) -> Result<(), Failure> {
-        let Some(built) = self.cargo.build()? else {
+    fn adopt(&mut self, build: Build) -> Result<(), Failure> {
+        let Build::Succeeded(built) = build else {
             let so =
                 if self.game.is_some() { "so the old game runs on" } else { "so no game runs" };
             eprintln!("tickwell: the build failed, {so}. Save a change to try again.");
@@ -95,7 +96,7 @@ impl Watcher {
             None => {}
         }
         if self.sources.have_changed() {
-            self.rebuild()?;
+            self.adopt(self.cargo.build()?)?;
         }
         Ok(true)
     }
@@ -103,7 +104,10 @@ impl Watcher {
 
 impl Game for Watcher {
     fn start(&mut self, _: &mut Context<Self>) -> Result<(), Failure> {
-        self.rebuild()
+        match self.cargo.build()? {
+            Build::Refused => Err("Cargo cannot run the game, for the reason above".into()),
+            build => self.adopt(build),
+        }
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {

@@ -1,14 +1,13 @@
 //! A game that has been started under watch. The library's hosts do their side of this.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use tickwell::Failure;
 
-use super::cargo::Built;
+use super::launch::Launch;
 
 /// A game that hangs is killed after this long. Its recording then lacks at most its last second.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
@@ -29,19 +28,13 @@ pub enum Ended {
 }
 
 impl Running {
-    pub fn start(built: &Built, arguments: &[OsString], folder: PathBuf) -> Result<Self, Failure> {
+    pub fn start(built: &Launch, arguments: &[String], folder: PathBuf) -> Result<Self, Failure> {
         for name in [STOP, AGAIN] {
             fs::remove_file(folder.join(name)).unwrap_or(());
         }
-        let mut program = built.program.clone();
-        // Windows lets no build replace a program that is running.
-        if cfg!(windows) {
-            program.set_extension("watched.exe");
-            fs::copy(&built.program, &program)?;
-        }
-        let mut command = Command::new(&program);
-        command.args(arguments).env("TICKWELL_WATCH", &folder);
-        let child = command.env("CARGO_MANIFEST_DIR", &built.package_folder).spawn();
+        let mut command = built.command()?;
+        let child = command.args(arguments).env("TICKWELL_WATCH", &folder).spawn();
+        let program = command.get_program();
         Ok(Self { child: child.map_err(|it| format!("cannot start {program:?}: {it}"))?, folder })
     }
 

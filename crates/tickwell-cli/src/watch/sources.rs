@@ -3,30 +3,32 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify_debouncer_full::notify::{self, Event, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 use tickwell::Failure;
 
+/// One save can be several writes. This is long enough for an editor to finish them.
+const SETTLING_TIME: Duration = Duration::from_millis(50);
+
 pub struct Sources {
-    watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
+    watcher: Debouncer<RecommendedWatcher, RecommendedCache>,
+    events: Receiver<DebounceEventResult>,
     /// Each with whether the folders within it are watched too.
     folders: BTreeMap<PathBuf, bool>,
     /// What the last build has read, which need not be Rust.
     files: BTreeSet<PathBuf>,
-    /// Whether a change has been seen and not yet told.
-    is_settling: bool,
 }
 
 impl Sources {
     pub fn watch<'a>(folders: impl Iterator<Item = (&'a Path, bool)>) -> Result<Self, Failure> {
         let (sender, events) = mpsc::channel();
         let mut this = Self {
-            watcher: notify::recommended_watcher(sender)?,
+            watcher: new_debouncer(SETTLING_TIME, None, sender)?,
             events,
             folders: BTreeMap::new(),
             files: BTreeSet::new(),
-            is_settling: false,
         };
         for (folder, is_deep) in folders.filter(|(folder, _)| folder.is_dir()) {
             let added = this.add_folder(folder, is_deep);
@@ -46,16 +48,19 @@ impl Sources {
         }
     }
 
-    /// Whether there has been a change, and then a call with none. One save can be several writes.
-    pub fn have_changed(&mut self) -> bool {
-        let changes = self.events.try_iter().filter(|event| match event {
-            Ok(event) if !event.need_rescan() => {
-                !event.kind.is_access() && event.paths.iter().any(|path| self.is_source(path))
-            }
-            _ => true,
-        });
-        let is_changing = changes.count() > 0;
-        std::mem::replace(&mut self.is_settling, is_changing) && !is_changing
+    /// Whether there has been a change since the last call. An error may hide one, so it counts.
+    pub fn have_changed(&self) -> bool {
+        let batches: Vec<_> = self.events.try_iter().collect();
+        let has_change = |batch: &DebounceEventResult| match batch {
+            Ok(events) => events.iter().any(|event| self.is_change(event)),
+            Err(_) => true,
+        };
+        batches.iter().any(has_change)
+    }
+
+    fn is_change(&self, event: &Event) -> bool {
+        event.need_rescan()
+            || (!event.kind.is_access() && event.paths.iter().any(|path| self.is_source(path)))
     }
 
     fn is_source(&self, path: &Path) -> bool {

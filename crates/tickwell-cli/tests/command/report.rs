@@ -141,7 +141,7 @@ fn names_stay_text() {
     let mut trace = Trace::new();
     let page = trace.frame(&[("'><img src=x>\"&\x1b", 50.0)], json!({})).steady(1).page();
     assert!(!page.contains("<img") && !page.contains('\x1b'));
-    assert!(page.contains(r"title='&#39;&#62;&#60;img src=x&#62;&#34;&#38;\u{1b}: 50.0 ms'"));
+    assert!(page.contains(r"title='&#x27;&gt;&lt;img src=x&gt;&quot;&amp;\u{1b}: 50.0 ms'"));
 }
 
 #[test]
