@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::shell::{Outcome, require, run};
+use crate::shell::{Outcome, require, root, run, tool, tool_cargo};
 use crate::suite::{ALL_FEATURES, WORKSPACE};
 use crate::toolchain::{Target, Toolchain};
 
@@ -50,12 +50,14 @@ enum Task {
     },
     /// Build the games for the web, and serve them
     Web(web::Options),
-    /// Compare the public API with the listings in api/
+    /// Show how the public API differs from the listings in api/, and fail if they are out of date
     Api {
         /// Write the listings instead
         #[arg(long)]
         update: bool,
     },
+    /// Check that no modules import each other in a circle, in any crate, game or integration
+    Cycles,
     /// Lint each feature of the published crates alone
     Features,
     /// Package the published crates, and install and use them outside the checkout (Linux)
@@ -112,6 +114,7 @@ fn main() -> ExitCode {
         Task::Wine { filter, .. } => wine::test(filter),
         Task::Web(options) => web::run(options),
         Task::Api { update } => api::check(update),
+        Task::Cycles => check_cycles(),
         Task::Features => features::check(),
         Task::Package => package::check(),
         Task::Integrations(options) => integrations::run_task(options),
@@ -135,6 +138,13 @@ fn run_suite(
 ) -> Outcome {
     require(tools)?;
     run(&mut suite::command(selection, module, filter.as_deref())?)
+}
+
+/// The tool's own tests come first, because a check that has gone blind would pass.
+fn check_cycles() -> Outcome {
+    run(&mut tool_cargo("test", "cycles"))?;
+    let workspaces = ["", "integrations", "crates/tickwell-core/fuzz"];
+    run(tool("cycles").args(workspaces.map(|it| root().join(it).join("Cargo.toml"))))
 }
 
 fn check_macos() -> Outcome {

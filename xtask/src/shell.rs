@@ -26,10 +26,17 @@ pub fn host_cargo(verb: &str) -> Command {
 
 /// Builds and runs a program of `xtask/tools`, each of which is behind a feature of the same name.
 pub fn tool(name: &str) -> Command {
-    let mut cargo = host_cargo("run");
+    let mut cargo = tool_cargo("run", name);
+    cargo.arg("--");
+    cargo
+}
+
+/// `cargo VERB` for a program of `xtask/tools`.
+pub fn tool_cargo(verb: &str, name: &str) -> Command {
+    let mut cargo = host_cargo(verb);
     cargo.args(["--quiet", "--locked", "--package=xtask-tools", "--bin", name, "--features", name]);
     // In a folder of their own, the tools can be built while other builds go on.
-    cargo.arg("--target-dir").arg(target_folder().join("tools")).arg("--");
+    cargo.arg("--target-dir").arg(target_folder().join("tools"));
     cargo
 }
 
