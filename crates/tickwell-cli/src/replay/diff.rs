@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 /// What a build has written with `--dump-state`.
-struct State {
+struct StateDump {
     tick: u64,
     fields: Fields,
 }
@@ -84,7 +84,7 @@ impl Arguments {
         Ok(found)
     }
 
-    fn states(&self, tick: Option<u64>) -> Result<[State; 2], Failure> {
+    fn states(&self, tick: Option<u64>) -> Result<[StateDump; 2], Failure> {
         let [old, new] = [&self.old, &self.new].map(|program| {
             self.state(program, tick)
                 .map_err(|cause| format!("cannot compare {program:?}: {cause}"))
@@ -92,7 +92,7 @@ impl Arguments {
         Ok([old?, new?])
     }
 
-    fn state(&self, program: &Path, tick: Option<u64>) -> Result<State, Failure> {
+    fn state(&self, program: &Path, tick: Option<u64>) -> Result<StateDump, Failure> {
         let folder = tempfile::tempdir()?;
         let dump = folder.path().join("state.txt");
         // A bare name means the file here, if there is one.
@@ -107,11 +107,11 @@ impl Arguments {
             let advice = "if that is in the middle of the run, give an earlier `--tick`";
             return Err(format!("it failed or wrote no state ({advice}), and said:\n{said}").into());
         };
-        State::parse(&text).ok_or_else(|| "what it wrote is not a state".into())
+        StateDump::parse(&text).ok_or_else(|| "what it wrote is not a state".into())
     }
 }
 
-impl State {
+impl StateDump {
     fn parse(text: &str) -> Option<Self> {
         let (tick, fields) = text.strip_prefix("# tick ")?.split_once('\n')?;
         Some(Self { tick: tick.parse().ok()?, fields: Fields::parse(fields)? })

@@ -73,9 +73,8 @@ pub enum Event {
     /// The player asked to close a window other than the main one. Unless the game claims this, it
     /// closes.
     WindowCloseRequested(WindowId),
-    /// A physical pixel is this many of the game's units. This only changes
-    /// [`Input::canvas_motion`](super::Input::canvas_motion) in a relative mouse mode, and is not
-    /// listed among the events.
+    /// It has no effect, and no host sends it. Older recordings contain it.
+    #[doc(hidden)]
     CanvasScale(Vec2),
 }
 

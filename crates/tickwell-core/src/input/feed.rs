@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::pad::{Axes, is_pushed};
-use super::state::State;
+use super::state::DeviceState;
 use super::{
     Button, Event, Input, MouseButton, Pad, PadAxis, PadButton, Position, Preedit, TouchPhase,
     Vec2, Viewport, WindowId,
@@ -33,7 +33,7 @@ struct Click {
 #[derive(Debug, Default)]
 pub(crate) struct Feed {
     /// The state after the events that have been emitted.
-    state: State,
+    state: DeviceState,
     /// Where the axes really are. Gamepads keep sending events while the window has no focus.
     axes: Axes,
     /// The gamepad buttons that are really down, for the same reason.
@@ -202,7 +202,7 @@ impl Feed {
             Event::Focused(focused) => *focused != self.is_focused(),
             Event::Visible(visible) => *visible != self.is_visible(),
             Event::FromWindow(window) => *window != state.window,
-            Event::CanvasScale(scale) => state.canvas_scale != Some(*scale),
+            Event::CanvasScale(_) => false,
             // Clicks are counted here, so that all hosts agree.
             Event::MultiClick(..) => false,
             // An unchanged state is still passed on: it tells the game that its request was refused.

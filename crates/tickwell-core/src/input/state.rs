@@ -6,18 +6,17 @@ use alloc::vec::Vec;
 use super::notches::Notches;
 use super::pad::Axes;
 use super::{
-    Button, Event, Key, Label, Pad, Position, Preedit, Touch, TouchPhase, Vec2, Viewport, WindowId,
+    Button, Event, Key, Label, Pad, Position, Preedit, Touch, TouchPhase, Viewport, WindowId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct State {
+pub(super) struct DeviceState {
     pub held: Vec<Button>,
     pub pointer: Option<Position>,
     /// The window that `pointer` is a place in.
     pub pointer_window: WindowId,
     /// The window that events now come from.
     pub window: WindowId,
-    pub canvas_scale: Option<Vec2>,
     pub touches: Vec<Touch>,
     pub pads: Vec<Pad>,
     pub axes: Axes,
@@ -29,7 +28,7 @@ pub(super) struct State {
     pub text_entry: bool,
 }
 
-impl State {
+impl DeviceState {
     /// Whether an event is consistent with this state. For example, a release is not if its press
     /// was withheld.
     pub fn follows(&self, event: &Event) -> bool {
@@ -54,7 +53,6 @@ impl State {
                 self.pointer_window = self.window;
             }
             Event::FromWindow(window) => self.window = window,
-            Event::CanvasScale(scale) => self.canvas_scale = Some(scale),
             Event::MouseExited => self.pointer = None,
             Event::Touch(TouchPhase::Started, touch) => self.touches.push(touch),
             Event::Touch(TouchPhase::Moved, touch) => {
@@ -103,8 +101,6 @@ impl State {
             events.push(other.pointer.map_or(Event::MouseExited, Event::MouseWarped));
         }
         events.extend(go_to(other.window));
-        let rescaled = other.canvas_scale.filter(|it| self.canvas_scale != Some(*it));
-        events.extend(rescaled.map(Event::CanvasScale));
         events.extend(other.viewport.filter(|it| self.viewport != Some(*it)).map(Event::Resized));
         if self.text_entry != other.text_entry {
             events.push(Event::TextEntry(other.text_entry));
@@ -123,7 +119,6 @@ impl State {
             pointer,
             pointer_window,
             window,
-            canvas_scale,
             touches,
             pads,
             axes,
@@ -146,7 +141,6 @@ impl State {
         self.pointer = *pointer;
         self.pointer_window = *pointer_window;
         self.window = *window;
-        self.canvas_scale = *canvas_scale;
         self.notches = *notches;
         self.viewport = *viewport;
         self.unfocused = *unfocused;

@@ -28,16 +28,6 @@ impl Vec2 {
         square_root(x * x + y * y) as f32
     }
 
-    /// The same direction with a length of 1, or zero if it has no direction.
-    pub fn normalized(self) -> Self {
-        Some(self / self.length()).filter(|it| it.is_finite()).unwrap_or_default()
-    }
-
-    /// The dot product.
-    pub fn dot(self, other: Self) -> f32 {
-        self.x * other.x + self.y * other.y
-    }
-
     pub(crate) fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }

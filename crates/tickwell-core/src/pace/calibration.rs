@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::RateRange;
-use crate::time::{Clock, Rate, nanos};
+use crate::time::{Clock, Rate};
 
 /// Enough runs to see past a hiccup, in a time that a player does not notice.
 const RUNS: usize = 16;
@@ -19,7 +19,7 @@ const TIME_LIMIT: Duration = Duration::from_millis(500);
 /// let clock = ManualClock::new();
 /// let worst_scene = || clock.advance(Duration::from_millis(25));
 /// let calibration = Calibration::measure(&clock, worst_scene);
-/// assert_eq!(calibration.highest_rate(), Rate::hz(40));
+/// assert_eq!(calibration.worst(), Duration::from_millis(25));
 ///
 /// let range = RateRange::new(Rate::hz(25), Rate::hz(60));
 /// assert_eq!(calibration.choose(range, Rate::hz(90)), Some(Rate::hz(30)));
@@ -54,11 +54,6 @@ impl Calibration {
     /// The cost of the scene.
     pub fn worst(self) -> Duration {
         self.worst
-    }
-
-    /// The rate at which the scene would take the whole frame.
-    pub fn highest_rate(self) -> Rate {
-        Rate::of_period(nanos(self.worst) as f64)
     }
 
     /// The rate that [`FrameRate::Calibrated`](super::FrameRate::Calibrated) picks on `display`,

@@ -29,13 +29,6 @@ impl<S: Sleeper> Limiter<S> {
         Self { waiter, fixed: FixedRate::new(last, rate), last }
     }
 
-    /// Changes the rate, counting from the last frame.
-    pub fn set_rate(&mut self, rate: Rate) {
-        if rate != self.fixed.rate() {
-            self.fixed = FixedRate::new(self.last, rate);
-        }
-    }
-
     /// Waits for the next frame, and returns the time since the last one.
     pub fn wait(&mut self) -> Duration {
         let deadline = self.fixed.deadline();

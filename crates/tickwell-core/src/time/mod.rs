@@ -11,7 +11,6 @@ mod per_second;
 mod rate;
 mod speed;
 mod steps;
-mod stopwatch;
 
 pub use clock::{Clock, ManualClock, WrappingClock};
 pub(crate) use game_clock::{GameClock, SavedClock, SpeedLayer};
@@ -23,4 +22,3 @@ pub(crate) use rate::gcd;
 pub use rate::{InvalidRate, Rate};
 pub use speed::{InvalidSpeed, Speed};
 pub(crate) use steps::{Shift, Span, Steps};
-pub use stopwatch::Stopwatch;

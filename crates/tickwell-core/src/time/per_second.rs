@@ -15,8 +15,7 @@ use super::Rate;
 /// assert_eq!(PerSecond(200.0).over(Duration::from_millis(15)), 3.0);
 ///
 /// let bullet = PerSecond::per_frame(40.0, Rate::hz(100));
-/// assert_eq!(bullet.per_frame_at(Rate::hz(50)), 80.0);
-/// assert!((bullet.per_frame_at(Rate::hz(60)) - 66.667).abs() < 0.001);
+/// assert_eq!(bullet.over(Rate::hz(50).period()), 80.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct PerSecond(pub f32);
@@ -30,10 +29,5 @@ impl PerSecond {
     /// The amount in `span`, which is usually a tick's or a frame's delta.
     pub const fn over(self, span: Duration) -> f32 {
         (self.0 as f64 * span.as_secs_f64()) as f32
-    }
-
-    /// The amount in one period of `rate`.
-    pub const fn per_frame_at(self, rate: Rate) -> f32 {
-        (self.0 as f64 / rate.as_hz()) as f32
     }
 }

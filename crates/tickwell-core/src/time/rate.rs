@@ -77,7 +77,7 @@ impl Rate {
     }
 
     /// The rate of every `divisor`th event: 90 Hz divided by 2 is 45 Hz.
-    pub fn divided_by(self, divisor: NonZeroU32) -> Self {
+    pub(crate) fn divided_by(self, divisor: NonZeroU32) -> Self {
         if divisor == NonZeroU32::MIN {
             return self;
         }

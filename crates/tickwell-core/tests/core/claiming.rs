@@ -52,15 +52,14 @@ fn a_chord_wins_over_its_key_and_follows_the_layout() {
 }
 
 #[test]
-fn motion_comes_in_canvas_units_from_the_pointer_and_in_a_relative_mode() {
+fn motion_adds_up_in_window_units_from_the_pointer_and_in_a_relative_mode() {
     let mut play = Harness::new(Probe::default());
     for x in [10.0, 30.0] {
         let window = Vec2::new(x, 0.0);
         play.event(Event::MouseMoved(Position { window, canvas: window / 4.0 }));
     }
-    play.event(Event::CanvasScale(Vec2::new(0.25, 0.5)));
     play.event(Event::MouseMotion(Vec2::new(4.0, 4.0)));
     play.advance(ms(20));
     let tick = &play.game().ticks[0];
-    assert_eq!((tick.motion(), tick.canvas_motion()), (Vec2::new(24.0, 4.0), Vec2::new(6.0, 2.0)));
+    assert_eq!(tick.motion(), Vec2::new(24.0, 4.0));
 }

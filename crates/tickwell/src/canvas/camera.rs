@@ -10,7 +10,8 @@ use tickwell_core::{Blend, Vec2};
 /// ```
 /// use tickwell::{Camera, Vec2};
 ///
-/// let camera = Camera::centered(640.0, 400.0).looking_at(Vec2::new(1000.0, 0.0)).zoomed(2.0);
+/// let mut camera = Camera::centered(640.0, 400.0).looking_at(Vec2::new(1000.0, 0.0));
+/// camera.zoom = 2.0;
 /// assert_eq!(camera.to_world(Vec2::new(340.0, 200.0)), Vec2::new(1010.0, 0.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -26,7 +27,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// Has the world's origin in the middle of a canvas of this size.
+    /// A camera that puts the world's origin in the middle of a canvas of this size.
     pub const fn centered(width: f32, height: f32) -> Self {
         Self { target: Vec2::ZERO, anchor: Vec2::new(width / 2.0, height / 2.0), zoom: 1.0 }
     }
@@ -36,20 +37,10 @@ impl Camera {
         Self { target: target.into(), ..self }
     }
 
-    /// The same, with another zoom.
-    pub const fn zoomed(self, zoom: f32) -> Self {
-        Self { zoom, ..self }
-    }
-
     /// The point of the world at a place on the canvas, such as the pointer's.
     pub fn to_world(&self, canvas: impl Into<Vec2>) -> Vec2 {
         let Vec2 { x, y } = canvas.into() - self.anchor;
         self.target + Vec2::new(x / self.zoom, y / self.zoom)
-    }
-
-    /// Where on the canvas a point of the world is.
-    pub fn to_canvas(&self, world: impl Into<Vec2>) -> Vec2 {
-        self.anchor + (world.into() - self.target) * self.zoom
     }
 }
 

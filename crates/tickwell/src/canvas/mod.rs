@@ -31,4 +31,4 @@ pub use sprite::{Sprite, SpriteError};
 pub use sprite_style::SpriteStyle;
 pub use target::Canvas;
 pub use text::{Align, TextStyle};
-pub use view::Placement;
+use view::Placement;

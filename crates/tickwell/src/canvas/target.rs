@@ -125,7 +125,7 @@ impl Canvas {
     }
 
     /// Chooses between gliding and crisp edges for what is drawn from now on. It may change within a frame.
-    pub fn set_placement(&mut self, placement: Placement) {
+    pub(super) fn set_placement(&mut self, placement: Placement) {
         self.view.placement = placement;
     }
 

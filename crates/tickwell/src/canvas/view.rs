@@ -7,9 +7,8 @@ use tickwell_core::{Vec2, Viewport};
 use super::Camera;
 
 /// What happens to a position that falls between device pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Placement {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Placement {
     /// Edges cover pixels in part, so slow movement glides. The default, since interpolation is wasted without it.
     ///
     /// Two shapes that meet inside a pixel let a faint seam of the background through.

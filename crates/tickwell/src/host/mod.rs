@@ -1,7 +1,5 @@
 //! Hosts feed the core and wait for it. Start at [`Runner`] to write one of your own.
 
-#[cfg(feature = "window")]
-mod canvas_scale;
 pub(crate) mod crash_recording;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
@@ -48,7 +46,7 @@ pub use presenter::Presenter;
 pub use runner::{Next, Runner};
 pub use setup::Setup;
 #[cfg(feature = "tracing")]
-pub use spans::Spans;
+use spans::Spans;
 pub use tickwell_core::host::*;
 pub use window_policy::WindowPolicy;
 

@@ -84,16 +84,7 @@ impl<R: Renderer> Presenter<R> {
 
     /// Shows the latest frame again, for a window that was uncovered or resized. No time passes.
     pub fn redraw<G: Game + Draw<R::Target>>(&mut self, game: &mut Loop<G>) -> Result<(), Failure> {
-        self.redraw_window(game, WindowId::MAIN)
-    }
-
-    /// The same for one of the game's other windows, which gets no overlay.
-    pub fn redraw_window<G: Game + Draw<R::Target>>(
-        &mut self,
-        game: &mut Loop<G>,
-        window: WindowId,
-    ) -> Result<(), Failure> {
-        self.redraw_with(game, window, &mut || {}).map(drop)
+        self.redraw_with(game, WindowId::MAIN, &mut || {}).map(drop)
     }
 
     /// For a browser and for Wayland, which say when they want the next picture.

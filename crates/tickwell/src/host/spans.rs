@@ -14,9 +14,9 @@ use tracing::{debug, info_span};
 /// field, and is followed by an event that has the field `tracy.frame_mark`. All have the target
 /// `tickwell`. Spans have the level `INFO`, and events `DEBUG` so that they do not flood a log.
 ///
-/// Every host attaches one. Give one to [`Loop::trace`](super::Loop::trace) if you drive a bare loop.
+/// Every host attaches one.
 #[derive(Debug, Default)]
-pub struct Spans {
+pub(super) struct Spans {
     // In this order, so that after a panic the inner one is left first.
     work: Option<EnteredSpan>,
     frame: Option<EnteredSpan>,

@@ -81,10 +81,7 @@ impl<A: Clone + PartialEq> Bindings<A> {
     /// which act on events as they come. An event has no layout, so a
     /// [letter](Binding::letter) counts as its place on a US keyboard.
     pub fn pressed_by(&self, event: &Event) -> Option<A> {
-        let Event::Pressed(button) = *event else { return None };
-        self.iter()
-            .find(|(_, list)| list.iter().any(|it| it.on_us_keyboard() == button.into()))
-            .map(|(action, _)| action.clone())
+        self.chord_pressed_by(event, &Input::default())
     }
 
     /// As [`pressed_by`](Self::pressed_by), with chords, and with letters in the player's layout.

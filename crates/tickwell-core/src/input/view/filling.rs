@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use super::{Input, Timed, UnlistedAxisMove};
 use crate::input::notches::Notches;
-use crate::input::state::State;
+use crate::input::state::DeviceState;
 use crate::input::{Event, Scroll, Vec2};
 
 /// What outlasts a tick or a frame, in a keyframe. This is stored data: its fields keep their order.
@@ -19,7 +19,7 @@ pub(crate) struct SavedInput {
 impl Input {
     /// It is `None` during a touch or text entry.
     pub(crate) fn to_saved(&self) -> Option<SavedInput> {
-        let events = State::default().changes_to(&self.state);
+        let events = DeviceState::default().changes_to(&self.state);
         let can_save = self.state.touches.is_empty() && !self.state.text_entry;
         can_save.then_some(SavedInput { events, notches: self.state.notches })
     }
@@ -39,7 +39,6 @@ impl Input {
         self.unlisted_moves.clear();
         self.text.clear();
         self.motion = Vec2::ZERO;
-        self.canvas_motion = Vec2::ZERO;
         self.wheel = Vec2::ZERO;
         self.wheel_pixels = Vec2::ZERO;
         self.notches = [0; 2];
@@ -55,13 +54,8 @@ impl Input {
             Event::MouseMoved(to) => {
                 let from = self.state.pointer_in(self.state.window).unwrap_or(to);
                 self.motion += to.window - from.window;
-                self.canvas_motion += to.canvas - from.canvas;
             }
-            Event::MouseMotion(by) => {
-                let scale = self.state.canvas_scale.unwrap_or(Vec2::new(1.0, 1.0));
-                self.motion += by;
-                self.canvas_motion += Vec2::new(by.x * scale.x, by.y * scale.y);
-            }
+            Event::MouseMotion(by) => self.motion += by,
             Event::Wheel(Scroll::Notches(turn)) => {
                 self.wheel += turn;
                 let whole = self.state.notches.add(turn);
@@ -143,7 +137,6 @@ impl Input {
         self.state.copy_from(&later.state);
         self.span += later.span;
         self.motion += later.motion;
-        self.canvas_motion += later.canvas_motion;
         self.wheel += later.wheel;
         self.wheel_pixels += later.wheel_pixels;
         self.add_notches(later.notches);

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 pub(crate) use self::filling::SavedInput;
-use super::state::State;
+use super::state::DeviceState;
 use super::{
     Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, Position, Preedit,
     Stick, Touch, Vec2, Viewport, WindowId,
@@ -55,13 +55,12 @@ pub(super) struct UnlistedAxisMove {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
-    state: State,
+    state: DeviceState,
     span: Duration,
     events: Vec<Timed>,
     unlisted_moves: Vec<UnlistedAxisMove>,
     text: String,
     motion: Vec2,
-    canvas_motion: Vec2,
     wheel: Vec2,
     wheel_pixels: Vec2,
     notches: [i32; 2],
@@ -210,12 +209,6 @@ impl Input {
         self.motion
     }
 
-    /// How far the mouse moved, in the units that the game draws in. In the raw mode a count is
-    /// taken for a physical pixel.
-    pub fn canvas_motion(&self) -> Vec2 {
-        self.canvas_motion
-    }
-
     /// How far the wheel turned, in notches and exact fractions of them.
     pub fn wheel(&self) -> Vec2 {
         self.wheel
@@ -278,7 +271,7 @@ impl Input {
         &self.unlisted_moves
     }
 
-    pub(super) fn state(&self) -> &State {
+    pub(super) fn state(&self) -> &DeviceState {
         &self.state
     }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use tickwell_core::Viewport;
 
-use crate::{Canvas, Color, Placement, TextStyle};
+use crate::canvas::{Canvas, Color, Placement, TextStyle};
 
 pub const BACKGROUND: Color = Color::hex(0x0b_0e_14);
 pub const BORDER: Color = Color::hex(0x59_65_7a);

@@ -18,13 +18,15 @@ fn scene(canvas: &mut Canvas, at: impl Fn(f32, f32) -> Vec2, size: f32) {
 
 #[test]
 fn everything_is_drawn_where_the_camera_says() {
-    let camera = Camera::centered(64.0, 64.0).looking_at(Vec2::new(14.0, 15.5)).zoomed(2.0);
-    let by_hand = drawn(64, 64, |it| scene(it, |x, y| camera.to_canvas(Vec2::new(x, y)), 2.0));
+    let camera =
+        Camera { zoom: 2.0, ..Camera::centered(64.0, 64.0).looking_at(Vec2::new(14.0, 15.5)) };
+    let by_hand =
+        drawn(64, 64, |it| scene(it, |x, y| Vec2::new(2.0 * x + 4.0, 2.0 * y + 1.0), 2.0));
     assert_eq!(drawn(64, 64, |it| it.with_camera(camera, |it| scene(it, Vec2::new, 1.0))), by_hand);
 
-    let inner = Camera::default().looking_at(Vec2::new(14.0, 15.5)).zoomed(0.5);
+    let inner = Camera { zoom: 0.5, ..Camera::default().looking_at(Vec2::new(14.0, 15.5)) };
     let nested = drawn(64, 64, |canvas| {
-        canvas.with_camera(Camera::centered(64.0, 64.0).zoomed(4.0), |canvas| {
+        canvas.with_camera(Camera { zoom: 4.0, ..Camera::centered(64.0, 64.0) }, |canvas| {
             canvas.with_camera(inner, |canvas| scene(canvas, Vec2::new, 1.0));
         });
     });
@@ -37,7 +39,7 @@ fn a_camera_ends_with_its_closure_and_a_broken_one_shows_nothing() {
         canvas.with_camera(Camera::centered(2.0, 0.0), |_| {});
         canvas.fill_rect(0.0, 0.0, 1.0, 1.0, BLUE);
         for zoom in [0.0, -1.0, f32::NAN, f32::INFINITY] {
-            canvas.with_camera(Camera::default().zoomed(zoom), |canvas| canvas.clear(RED));
+            canvas.with_camera(Camera { zoom, ..Camera::default() }, |canvas| canvas.clear(RED));
         }
     });
     assert_eq!(pixels, [0xff, 0]);

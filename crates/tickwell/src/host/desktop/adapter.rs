@@ -98,9 +98,8 @@ impl Adapter {
         }
     }
 
-    /// Ends a batch of events, and does what the game has asked of the mouse and of text entry. Call
-    /// this in place of [`about_to_wait`](Self::about_to_wait) if you pace the frames yourself.
-    pub fn flush<G: Game>(&mut self, game: &mut Loop<G>) {
+    /// Ends a batch of events, and does what the game has asked of the mouse and of text entry.
+    fn flush<G: Game>(&mut self, game: &mut Loop<G>) {
         self.update_display(game);
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         devices.flush(|place| place, &mut |event| game.event(event));

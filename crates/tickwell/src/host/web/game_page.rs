@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use tickwell_core::host::Wake;
-use tickwell_core::{Draw, Failure, Game, Vec2, Viewport};
+use tickwell_core::{Draw, Failure, Game, Viewport};
 
 use super::alarms::Alarms;
 use super::devices::Devices;
@@ -15,7 +15,6 @@ use super::listeners::Listeners;
 use super::page::Page;
 use super::signals::{Signal, Signals};
 use super::wake_lock::WakeLock;
-use crate::host::canvas_scale::CanvasScale;
 use crate::host::screen_saver::ScreenSaver;
 use crate::host::{Next, Presenter, Runner, Setup, WindowPolicy};
 use crate::{Error, Renderer, Result, os};
@@ -35,7 +34,6 @@ pub(super) struct GamePage<G, R> {
     devices: Devices,
     policy: WindowPolicy,
     has_focus: bool,
-    canvas_scale: CanvasScale,
     screen_saver: ScreenSaver,
     wake_lock: Option<WakeLock>,
     /// Whether a picture has been drawn since the last animation frame began.
@@ -57,7 +55,6 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             devices: Devices::default(),
             policy: WindowPolicy::new(),
             has_focus: false,
-            canvas_scale: CanvasScale::default(),
             screen_saver: ScreenSaver::default(),
             wake_lock: None,
             is_presenting: false,
@@ -164,8 +161,6 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         if let Some(viewport) = self.policy.viewport() {
             let locate = |place| self.presenter.renderer().locate(place);
             self.devices.typing.grant(wishes, &self.page, viewport, locate);
-            let size = Vec2::new(viewport.width as f32, viewport.height as f32);
-            self.canvas_scale.update(wishes.mouse, size, locate, |it| self.runner.game.event(it));
         }
         Ok(())
     }

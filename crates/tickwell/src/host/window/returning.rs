@@ -7,7 +7,7 @@ use crate::host::window_attributes::Icon;
 use crate::host::window_system;
 use crate::{Error, Headless, Renderer, Result, Stopped, Surface};
 
-/// Not in a browser, where a game outlives the call that starts it.
+/// These do not exist in a browser, where a game outlives the call that starts it.
 impl Window {
     /// As [`run`](Self::run), but gives the game back: with the timing of the run, or with the error.
     ///
@@ -32,9 +32,9 @@ impl Window {
         game: G,
     ) -> Result<(G, Report), Stopped<G>> {
         let sizes: Vec<_> = self.all().map(|(id, window)| (id, window.canvas_size)).collect();
-        self.run_on_desktop(game, move |surface| {
+        self.run_returning_with(game, move |surface| {
             let size = sizes.iter().find(|it| it.0 == surface.window_id()).and_then(|it| it.1);
-            window_system::CanvasRenderer::new(surface, size)
+            std::future::ready(window_system::CanvasRenderer::new(surface, size))
         })
     }
 
@@ -50,9 +50,19 @@ impl Window {
         R: Renderer,
         Making: Future<Output = Result<R, Failure>>,
     {
-        self.run_on_desktop(game, move |surface| pollster::block_on(make(surface)))
+        if let Err(error) = self.check() {
+            return Err(error.with(game));
+        }
+        if self.setup.is_headless() {
+            return Headless::from(self.setup).run_returning(game);
+        }
+        let mut windows = vec![(WindowId::MAIN, self.attributes)];
+        windows.extend(self.others.into_iter().map(|(id, window)| (id, window.attributes)));
+        let make = move |surface| pollster::block_on(make(surface));
+        window_system::run(windows, self.setup, game, Box::new(make))
     }
 
+    /// [`run_with`](Self::run_with) on a desktop. Its `make` can be called only once.
     pub(super) fn run_with_one_renderer<G, R, Making>(
         self,
         game: G,
@@ -69,24 +79,11 @@ impl Window {
             return Err(Error::Window(ONLY_ONE.into()));
         }
         let mut make = Some(make);
-        self.run_on_desktop(game, move |it| pollster::block_on(make.take().ok_or(ONLY_ONE)?(it)))?;
+        self.run_returning_with(game, move |surface| {
+            let making = make.take().map(|make| make(surface));
+            async { making.ok_or(ONLY_ONE)?.await }
+        })?;
         Ok(())
-    }
-
-    fn run_on_desktop<G: Game + Draw<R::Target>, R: Renderer>(
-        self,
-        game: G,
-        make: impl FnMut(Surface) -> Result<R, Failure> + 'static,
-    ) -> Result<(G, Report), Stopped<G>> {
-        if let Err(error) = self.check() {
-            return Err(error.with(game));
-        }
-        if self.setup.is_headless() {
-            return Headless::from(self.setup).run_returning(game);
-        }
-        let mut windows = vec![(WindowId::MAIN, self.attributes)];
-        windows.extend(self.others.into_iter().map(|(id, window)| (id, window.attributes)));
-        window_system::run(windows, self.setup, game, Box::new(make))
     }
 
     fn all(&self) -> impl Iterator<Item = (WindowId, &Self)> {

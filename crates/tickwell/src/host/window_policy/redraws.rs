@@ -11,9 +11,9 @@ use tickwell_core::host::Wake;
 const FRAME_SERVES: Duration = Duration::from_millis(50);
 
 /// Shared between the window and the clones of its `Surface`, on any thread.
-pub(in crate::host) struct Redraws(Mutex<State>);
+pub(in crate::host) struct Redraws(Mutex<Requests>);
 
-struct State {
+struct Requests {
     wanted_at: Option<RealInstant>,
     last_picture: RealInstant,
     wake: Box<dyn Fn() + Send>,
@@ -22,33 +22,33 @@ struct State {
 impl Redraws {
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
         let wake = Box::new(wake);
-        Self(Mutex::new(State { wanted_at: None, last_picture: RealInstant::ZERO, wake }))
+        Self(Mutex::new(Requests { wanted_at: None, last_picture: RealInstant::ZERO, wake }))
     }
 
     pub fn request(&self, at: RealInstant) {
-        let mut state = self.lock();
-        if state.wanted_at.is_none_or(|earlier| at < earlier) {
-            state.wanted_at = Some(at);
-            (state.wake)();
+        let mut requests = self.lock();
+        if requests.wanted_at.is_none_or(|earlier| at < earlier) {
+            requests.wanted_at = Some(at);
+            (requests.wake)();
         }
     }
 
     /// A picture serves all the requests that were made before it began.
     pub fn begin_picture(&self, now: RealInstant) {
-        let mut state = self.lock();
-        state.wanted_at = None;
-        state.last_picture = now;
+        let mut requests = self.lock();
+        requests.wanted_at = None;
+        requests.last_picture = now;
     }
 
     /// When a picture must be made outside the frames. They come once a refresh at most.
     pub fn due(&self, frame: Wake, refresh: Duration, now: RealInstant) -> Option<RealInstant> {
-        let state = self.lock();
-        let due = state.wanted_at?.max(state.last_picture + refresh);
+        let requests = self.lock();
+        let due = requests.wanted_at?.max(requests.last_picture + refresh);
         let is_served = matches!(frame, Wake::At(frame) if frame <= due.max(now) + FRAME_SERVES);
         (!is_served).then_some(due)
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, Requests> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -206,7 +206,6 @@ impl Devices {
         let mode = if self.has_focus() { wanted } else { MouseMode::Pointer };
         self.pointer.set_mode(mode, hides_cursor, &mut |event| emit(game, event));
         self.buttons.set_grab(wanted != MouseMode::Pointer, self.pointer.is_grabbed());
-        self.pointer.report_scale(wanted, &locate, |event| emit(game, event));
         if !self.has_focus() {
             let now = game.now();
             self.keys.layout.poll(now, &mut *self.services, &mut |event| emit(game, event));

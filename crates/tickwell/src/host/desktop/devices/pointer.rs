@@ -7,7 +7,6 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::raw_motion::RawMotion;
-use crate::host::canvas_scale::CanvasScale;
 use crate::host::desktop::relative::RelativeMouse;
 use crate::os::desktop::{Quirks, Services};
 
@@ -20,7 +19,6 @@ pub(super) struct Pointer {
     has_hidden_cursor: bool,
     relative: RelativeMouse,
     raw: RawMotion,
-    canvas_scale: CanvasScale,
     lets_go_on_drop: bool,
 }
 
@@ -33,7 +31,6 @@ impl Pointer {
             has_hidden_cursor: false,
             relative: RelativeMouse::new(quirks),
             raw: RawMotion::new(quirks),
-            canvas_scale: CanvasScale::default(),
             lets_go_on_drop: quirks.locks_cursor_in_place,
         }
     }
@@ -125,16 +122,6 @@ impl Pointer {
     /// Ends a relative mode, as when focus goes.
     pub fn let_go(&mut self, emit: &mut impl FnMut(Event)) {
         self.set_mode(MouseMode::Pointer, self.has_hidden_cursor, emit);
-    }
-
-    /// Tells a game that wants a relative mode how the mouse's motion scales to its canvas.
-    pub fn report_scale(
-        &mut self,
-        wanted: MouseMode,
-        locate: &impl Fn(Vec2) -> Vec2,
-        emit: impl FnMut(Event),
-    ) {
-        self.canvas_scale.update(wanted, self.window_size(), locate, emit);
     }
 
     /// Ends a batch of events.

@@ -56,12 +56,12 @@ impl Handle {
 
 /// Watches one window for modal loops, while this lives.
 pub struct ModalLoops {
-    state: Rc<State>,
+    state: Rc<Watcher>,
     _window: Arc<Window>,
 }
 
 /// The window procedure is re-entrant, so it only ever has a shared reference to this state.
-struct State {
+struct Watcher {
     window: Handle,
     /// How many loops are running, one inside another.
     depth: Cell<u32>,
@@ -79,7 +79,7 @@ impl ModalLoops {
             Ok(RawWindowHandle::Win32(handle)) => Handle(handle.hwnd.get()),
             _ => return Err(io::Error::other("the window has no Win32 handle")),
         };
-        let state = Rc::new(State::new(handle, wake)?);
+        let state = Rc::new(Watcher::new(handle, wake)?);
         let data = Rc::as_ptr(&state) as usize;
         // SAFETY: winit gives a handle only on the window's own thread. `drop` takes the procedure
         // away before `state` goes.
@@ -121,7 +121,7 @@ impl Drop for ModalLoops {
     }
 }
 
-impl State {
+impl Watcher {
     fn new(window: Handle, wake: impl Fn() + 'static) -> io::Result<Self> {
         Ok(Self {
             window,
@@ -173,8 +173,8 @@ unsafe extern "system" fn subclass_proc(
     // SAFETY: `data` is from an `Rc` on this thread that outlives the subclass. The count taken
     // here keeps the state alive even if its owner is dropped during this call.
     let state = unsafe {
-        Rc::increment_strong_count(data as *const State);
-        Rc::from_raw(data as *const State)
+        Rc::increment_strong_count(data as *const Watcher);
+        Rc::from_raw(data as *const Watcher)
     };
     if state.handle(message, wparam, lparam) {
         return 0;
@@ -189,7 +189,7 @@ mod tests {
 
     #[test]
     fn the_end_of_an_inner_loop_leaves_the_outer_one_running_and_a_stray_end_is_ignored() {
-        let state = State::new(Handle(0), || {}).unwrap();
+        let state = Watcher::new(Handle(0), || {}).unwrap();
         let depths = [
             win::WM_EXITMENULOOP,
             win::WM_ENTERSIZEMOVE,
