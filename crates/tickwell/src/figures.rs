@@ -59,7 +59,7 @@ pub struct Percentiles {
 }
 
 impl Figures {
-    /// Figures of no frames yet. Use one for each run.
+    /// Empty figures. Use a new value for each run.
     pub fn new() -> Self {
         Self::default()
     }

@@ -106,12 +106,12 @@ impl Periodic {
         self.ask(|reply| Request::Priority(level, starvation, reply)).unwrap_or(Ok(()))
     }
 
-    /// How it has kept time so far, or `None` if it has panicked.
+    /// Its timing statistics so far, or `None` if it has panicked.
     pub fn beats(&self) -> Option<Beats> {
         self.ask(Request::Count)
     }
 
-    /// Ends the thread, and returns how it kept time, or its panic.
+    /// Ends the thread, and returns its timing statistics or its panic.
     pub fn stop(mut self) -> Result<Beats, WorkerError> {
         self.join()
     }

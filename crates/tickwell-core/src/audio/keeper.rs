@@ -10,7 +10,8 @@ use super::{AudioQueue, AudioSync};
 use crate::pace::RecentSamples;
 use crate::stats::Report;
 
-/// In seconds. The card takes whole buffers, so single readings of the level are coarse.
+/// The level is averaged over this many seconds. The card takes whole buffers, so single readings are
+/// coarse.
 const SMOOTHING: f64 = 0.2;
 /// The share of the error that is made up in a second.
 const PROPORTIONAL_GAIN: f64 = 1.0;
@@ -18,11 +19,11 @@ const PROPORTIONAL_GAIN: f64 = 1.0;
 const INTEGRAL_GAIN: f64 = 0.25;
 /// How far a card's clock may be off.
 const MAX_DRIFT: f64 = 0.01;
-/// A third of a semitone.
+/// The most by which the sound's rate is changed. It shifts the pitch by a third of a semitone.
 const MAX_CORRECTION: f64 = 0.02;
-/// A card that has asked for nothing during this much of running frames has stopped.
+/// A card that asks for no samples while the game runs for this long has stopped.
 const STOPPED_AFTER: Duration = Duration::from_secs(1);
-/// In a thousand. A single stall does not move the median.
+/// The median as a rank in a thousand. It is used because a single stall does not move it.
 const MEDIAN: usize = 500;
 
 /// How the game has been making sound in a frame.
@@ -54,7 +55,8 @@ pub(crate) struct LevelKeeper {
 
 impl LevelKeeper {
     pub fn new(queue: AudioQueue, sync: AudioSync) -> Self {
-        // Full of zeros, so that the first few spans are no median by themselves.
+        // The rings start full of zeros, so that the first one or two samples cannot become the
+        // median.
         let mut zeros = RecentSamples::default();
         (0..5).for_each(|_| zeros.push(Duration::ZERO));
         Self {
@@ -110,7 +112,7 @@ impl LevelKeeper {
         report.audio_underruns = self.queue.underruns().into();
     }
 
-    /// The share by which more sound is needed than the game's own time gives.
+    /// The share of extra sound that is needed to bring the queue to its level. It may be negative.
     fn correction(&mut self, production: Production, frame: Duration, seconds: f64) -> f64 {
         let buffer = self.queue.card_buffer().max(self.burst.exceeded_by(MEDIAN));
         let longest_gap = frame + production.tick;

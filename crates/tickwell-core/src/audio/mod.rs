@@ -8,7 +8,7 @@ mod queue;
 pub(crate) use keeper::{LevelKeeper, Production};
 pub use queue::AudioQueue;
 
-/// Which gives way, the game or its sound, where their clocks differ.
+/// Whether the game's speed or its sound is adjusted when the two clocks drift apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AudioSync {

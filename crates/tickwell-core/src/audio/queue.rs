@@ -48,13 +48,13 @@ struct Shared {
     ring: Box<[AtomicU32]>,
     written: AtomicUsize,
     read: AtomicUsize,
-    /// If not, the card gets silence and the samples wait.
+    /// While this is false, the card gets silence and the samples stay in the ring.
     is_playing: AtomicBool,
     fills: AtomicU32,
     /// How many values the card last asked for.
     last_fill: AtomicUsize,
     underruns: AtomicU32,
-    /// The bits of an `f32`, as is `carry`.
+    /// An `f32`, stored as its bits. So is `carry`.
     ratio: AtomicU32,
     /// The fraction of a sample that `samples_for` has rounded off.
     carry: AtomicU32,
@@ -143,7 +143,7 @@ impl AudioQueue {
             let place = start.wrapping_add(offset) & (shared.ring.len() - 1);
             *sample = f32::from_bits(shared.ring[place].load(Relaxed));
         }
-        // If this fails the loop has skipped ahead meanwhile, and that stands.
+        // If this fails, the loop has skipped ahead in the meantime, and its position is kept.
         _ = shared.read.compare_exchange(start, start.wrapping_add(played.len()), AcqRel, Relaxed);
         missing.fill(0.0);
         if !missing.is_empty() && shared.is_playing.swap(false, AcqRel) {

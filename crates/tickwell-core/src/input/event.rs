@@ -110,7 +110,7 @@ impl Event {
         }
     }
 
-    /// Whether it ends or changes a state, so that a view which missed it would stay wrong.
+    /// Whether it ends or changes a state. A view that missed such an event would stay wrong.
     pub(crate) fn must_arrive(&self) -> bool {
         match self {
             Self::Released(_)

@@ -46,9 +46,10 @@ pub(crate) struct TickQueue {
     compacted: Vec<Event>,
     /// Buttons whose latest press was refused because the queue was full.
     refused: Vec<Button>,
-    /// Whether a tick may have been drawn before it runs. A release must not take that back, and waits.
+    /// Whether look-ahead may have drawn a tick before it runs. Releases are then delayed, so that
+    /// the picture does not jump back.
     pub has_late_releases: bool,
-    /// The releases that wait, each with the number of ticks that must begin first.
+    /// The delayed releases, each with the number of ticks that must begin before it is delivered.
     late_releases: Vec<(Button, u8)>,
 }
 
@@ -102,8 +103,9 @@ impl TickQueue {
         true
     }
 
-    /// Keeps an event that was made while paused, until it is known whether a step takes it. A full
-    /// queue gives up only its oldest event if it `keeps_last`, and otherwise all.
+    /// Keeps an event that was made while paused, in case a single step should get it. If the queue
+    /// is full, its events are reduced to their effect on the state: only the oldest one if
+    /// `keeps_last`, and otherwise all.
     pub fn set_aside(&mut self, event: Event, quiet: bool, keeps_last: bool) {
         if self.during_pause.back_mut().is_some_and(|last| last.1 == quiet && last.0.merge(&event))
         {
@@ -228,7 +230,8 @@ impl TickQueue {
     }
 }
 
-/// A modifier that stayed down would make a chord, and a mouse button would end its drag elsewhere.
+/// Whether a button's release may be delayed. A modifier that stayed down would make a false chord,
+/// and a mouse button would end its drag in the wrong place.
 fn may_be_late(button: Button) -> bool {
     match button {
         Button::Key(key) => !key.is_modifier(),

@@ -2,15 +2,18 @@
 
 use core::time::Duration;
 
-/// A picture that was in time by less than this may only have been timed badly.
+/// An error of measurement that is allowed for. A picture that seems late by less than this counts as
+/// in time.
 pub(super) const TIMING_ERROR: Duration = Duration::from_micros(150);
-/// The lead grows after this many misses, unless `PICTURES_TO_FORGET` in time lie between two.
+/// The lead grows after this many misses. `PICTURES_TO_FORGET` pictures in time in a row reset the
+/// count.
 const MISSES_TO_RAISE: u8 = 3;
 const PICTURES_TO_FORGET: u32 = 32;
 /// The lead grows by no more than this at once, because a compositor can also just stall.
 const MAX_RAISE: Duration = Duration::from_millis(2);
 const STEP: Duration = Duration::from_micros(250);
-/// After this many pictures in time, a shorter lead is tried. It doubles with each try that fails.
+/// After this many pictures in time, a shorter lead is tried. The number doubles with each try that
+/// fails.
 const PICTURES_TO_TRY: u32 = 600;
 const MAX_DOUBLINGS: u32 = 6;
 /// A try goes one step further after this many pictures in time.

@@ -49,7 +49,7 @@ pub(super) struct FixedRate {
 }
 
 impl FixedRate {
-    /// As if a frame had started at `origin`.
+    /// Starts the grid as if a frame had begun at `origin`.
     pub fn new(origin: RealInstant, rate: Rate) -> Self {
         Self { grid: Grid::new(origin, rate), period: rate.period() }
     }

@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 
 use crate::time::{Clock, GameInstant};
 
-/// In nanoseconds. Beyond this, one of the two clocks has stalled, and chasing it would not help.
+/// The largest difference that is made up, in nanoseconds. A larger one means that one of the two
+/// clocks has stalled.
 const MAX_DRIFT: i64 = 250_000_000;
 
 pub(crate) struct ClockFollower {

@@ -6,7 +6,7 @@ use super::rate_range::{Pace, RateLevels};
 
 /// The rate is reconsidered after each window of frames, which lasts this long.
 const WINDOW: Duration = Duration::from_secs(1);
-/// Good windows in a row before speeding up, at first and at most.
+/// How many good windows in a row are needed before speeding up: at first, and at most.
 const MIN_GOOD_WINDOWS: u32 = 2;
 const MAX_GOOD_WINDOWS: u32 = 64;
 

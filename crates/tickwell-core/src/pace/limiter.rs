@@ -1,4 +1,4 @@
-//! A frame limiter for a loop that is not ours.
+//! A frame limiter for a loop of your own.
 
 use core::time::Duration;
 

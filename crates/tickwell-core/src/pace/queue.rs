@@ -28,7 +28,8 @@ impl Queue {
         self.is_suspected
     }
 
-    /// Notes a present that did not wait. `is_telling` is false if it had no reason to.
+    /// Notes a present that did not wait. That suggests a queue only if `is_telling`, which means
+    /// that the frame was early enough to have waited.
     pub fn note_no_wait(&mut self, is_telling: bool) {
         self.is_suspected |= is_telling;
         let frames = self.frames_since_emptied.map(|frames| frames + 1);

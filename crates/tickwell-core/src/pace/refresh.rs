@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::samples::RecentSamples;
 use crate::time::{Rate, RealInstant, nanos};
 
-/// For a display that gives no rate, as virtual and remote ones do.
+/// The rate assumed for a display that reports none, as virtual and remote ones do.
 const DEFAULT_RATE: Rate = Rate::hz(60);
 /// Vblanks in a row that must fit before frames are timed by them. It doubles with each early loss,
 /// because a variable-refresh display looks steady for just as long as our own frames are.
@@ -170,7 +170,8 @@ impl RefreshEstimator {
             match nanos(at - before).checked_div(refreshes) {
                 Some(interval) if at != before => {
                     self.intervals.push(Duration::from_nanos(interval));
-                    // Every other vblank at 120 Hz lies on a grid of 60 Hz. Only the count tells.
+                    // At 120 Hz, every other vblank also fits a grid of 60 Hz. Only the system's
+                    // count of vblanks tells the two apart.
                     miscounted = count.and(counted).is_some()
                         && (interval as f64 / self.assumed_nanos - 1.0).abs() > 0.4;
                 }
@@ -203,7 +204,7 @@ impl RefreshEstimator {
         }
     }
 
-    /// Takes in a frame that kept to no vblank: the display did not hold it back, though it was slow.
+    /// Notes a frame that was shown off the vblank grid, which suggests a variable-refresh display.
     pub fn add_miss(&mut self, at: RealInstant) {
         self.vblanks_seen = self.vblanks_seen.saturating_add(1);
         self.outlier_share += (1.0 - self.outlier_share) / 16.0;
@@ -255,7 +256,8 @@ impl RefreshEstimator {
                 // Our frames cannot have caused these faster refreshes, so the display has changed.
                 self.vblanks_to_lock = VBLANKS_TO_LOCK;
             } else if self.claimed.is_some_and(|claimed| self.assumed < claimed) {
-                // Below its claim, a display is likelier to be variable than to have been mistaken.
+                // A display that runs below its claimed rate more likely has a variable rate than a
+                // wrong claim.
                 self.vblanks_to_lock = self.vblanks_to_lock.max(4 * VBLANKS_TO_LOCK);
             }
         }

@@ -32,7 +32,7 @@ pub(super) struct Synced {
 }
 
 impl Synced {
-    /// As if a frame had started at `last`.
+    /// Starts as if a frame had begun at `last`.
     pub fn new(divisor: NonZeroU32, last: RealInstant, refresh: &RefreshEstimator) -> Self {
         let target = refresh.after(last + refresh.period() / 2);
         let smoother = Smoother::default();
@@ -59,7 +59,7 @@ impl Synced {
         self.timed
     }
 
-    /// Leaves the vblanks up to `vblank` to pictures that have been made already.
+    /// Keeps later frames from aiming at the vblanks up to `vblank`, which queued pictures will use.
     pub fn skip_to(&mut self, vblank: RealInstant) {
         self.reached = self.reached.max(vblank);
     }

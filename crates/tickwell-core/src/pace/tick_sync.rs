@@ -69,7 +69,8 @@ impl Fit {
 pub(crate) struct PhaseLock {
     /// How far the corrections have put game time ahead of real time, in nanoseconds.
     gained: i64,
-    /// Whether a slip waits for the picture to give up its lead.
+    /// Whether game time should slip back by a step, which it can do only once the picture is no
+    /// longer drawn early.
     pub wants_slip: bool,
 }
 

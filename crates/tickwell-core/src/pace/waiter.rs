@@ -18,7 +18,8 @@ use crate::time::{Clock, RealInstant};
 const MAX_SHORT_SLEEP: Duration = Duration::from_micros(300);
 /// A sleep that would save less than this costs as much as spinning, and is less sure.
 const MIN_SLEEP: Duration = Duration::from_micros(5);
-/// Where sleeps are stretched, one of this length or less ends late by no more than a margin covers.
+/// Where the system stretches sleeps, the last step is at most this long, so that the margin covers
+/// its lateness.
 const MAX_LAST_STEP: Duration = Duration::from_micros(400);
 /// The margins are recomputed once in this many waits.
 const WAITS_PER_UPDATE: u32 = 16;
@@ -44,7 +45,7 @@ pub trait Sleeper: Clock {
         false
     }
 
-    /// Passes a moment without giving up the processor.
+    /// Busy-waits for a moment, without giving up the processor.
     fn spin(&mut self) {
         core::hint::spin_loop();
     }

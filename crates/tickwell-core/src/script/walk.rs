@@ -21,22 +21,23 @@ pub(super) struct Block {
     order: Order,
     /// The place of the step that they lie in.
     parent: usize,
-    /// How many of them the walk has come to.
+    /// How many of its steps the walk has reached.
     met: u32,
-    /// The place at which the next one's node is, or belongs.
+    /// The index at which the next step's node is, or will be inserted.
     next_place: usize,
-    /// When one that has no node yet begins.
+    /// The time at which a step begins if it has no node yet.
     start: u64,
-    /// The time up to which they run.
+    /// The time up to which its steps run.
     now: u64,
-    /// When they ended, of those that have: the last, or in a race the first.
+    /// When the last of its finished steps ended, or in a race the first.
     end: Option<u64>,
     is_any_waiting: bool,
     /// Whether conditions were suspended before it began.
     was_suspended: bool,
 }
 
-/// What keeps a loop from seeing one press in round after round.
+/// Stops a condition that has just held from holding again in the same tick, so that a loop does not
+/// count one key press in every round.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Conditions {
     has_any_held: bool,

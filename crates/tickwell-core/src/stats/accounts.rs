@@ -38,7 +38,8 @@ impl AccountId {
     }
 }
 
-/// Names are `'static`, so a game that makes and ends tasks for ever still has few accounts.
+/// All the accounts. Names are `'static`, so a game that keeps starting and ending tasks still has
+/// only a few.
 #[derive(Clone, Debug)]
 pub(crate) struct Accounts {
     pub list: Vec<Account>,

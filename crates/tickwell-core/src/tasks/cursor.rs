@@ -6,7 +6,7 @@ use core::ops::Range;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// Stored by its place: add new kinds at the end.
+/// A kind is stored as its index, so add new kinds at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum StepKind {
     Sequence,
@@ -26,7 +26,7 @@ pub(crate) enum StepKind {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Node {
     pub kind: StepKind,
-    /// How many steps it lies within.
+    /// How deeply it is nested in other steps.
     pub depth: u32,
     /// When it began. For a repeat, when its present round did.
     pub began: u64,

@@ -129,7 +129,7 @@ pub enum Missed {
     Skip,
 }
 
-/// What a task of any kind can be set to.
+/// Whether a task of any kind is running, paused or ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Status {
     #[default]

@@ -48,7 +48,7 @@ pub(crate) struct SavedClock {
 }
 
 impl GameClock {
-    /// It is `None` while the clock is paused.
+    /// The clock's stored form, or `None` while it is paused.
     pub fn to_saved(&self) -> Option<SavedClock> {
         let Self { now, layers, carry, nudge, .. } = *self;
         let slew = self.slew.try_into().ok()?;

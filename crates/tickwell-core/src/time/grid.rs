@@ -23,7 +23,8 @@ impl<I: Instant> Grid<I> {
         Self { rate, point: origin, carry: 0, count, whole: span / count, remainder: span % count }
     }
 
-    /// Where another grid of this rate stood. `None` if no grid has such a `carry`.
+    /// Rebuilds a grid from its saved point and `carry`. Returns `None` if that `carry` is impossible
+    /// at this rate.
     pub fn resume(point: I, rate: Rate, carry: u64) -> Option<Self> {
         Some(Self { carry, ..Self::new(point, rate) }).filter(|grid| carry < grid.count)
     }

@@ -57,7 +57,8 @@ impl Speed {
         f64::from(self.game) / f64::from(self.real)
     }
 
-    /// Both speeds at once, up to the greatest. It is exact unless that needs more than 32 bits.
+    /// The product of two speeds, capped at the maximum. It is exact unless that needs more than 32
+    /// bits.
     pub(crate) fn times(self, other: Self) -> Self {
         let game = u64::from(self.game) * u64::from(other.game);
         let real = u64::from(self.real) * u64::from(other.real);

@@ -16,7 +16,7 @@ pub(crate) struct Span {
     pub rate: Rate,
 }
 
-/// A jump of game time. What lay some way after `from` now lies as far after `to`.
+/// A jump of game time. A moment at some distance after `from` moves to the same distance after `to`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shift {
     pub from: GameInstant,

@@ -20,7 +20,7 @@ const BATCH: usize = 512;
 /// Where pixels land along one of the sprite's axes. The sprite is given a transparent border, into
 /// which its edge fades. The middle of that is at 0, and the middle of the first texel at 1.
 struct Axis {
-    /// For the middle of the pixel at 0, 0.
+    /// The position along this axis, in texels, of the middle of pixel (0, 0).
     origin: f64,
     per_column: f64,
     per_row: f64,
@@ -53,7 +53,8 @@ impl Axis {
         }
     }
 
-    /// Needs only the texels under these pixels, so that a backdrop costs no more than what shows.
+    /// Limits the needed texels to those under these pixels, so that a large backdrop costs only its
+    /// visible part.
     fn crop(&mut self, columns: &Range<usize>, rows: &Range<usize>) {
         let [left, right] = [columns.start, columns.end].map(|it| it as f64 * self.per_column);
         let [top, bottom] = [rows.start, rows.end].map(|it| it as f64 * self.per_row);
@@ -88,7 +89,7 @@ impl Axis {
 struct Batch {
     /// Top left, top right, bottom left and bottom right.
     corners: [[u32; BATCH]; 4],
-    /// Those of the right and of the bottom.
+    /// The weights of the right texels and of the bottom texels.
     weights: [[u32; BATCH]; 2],
     count: usize,
     /// The row and the columns of each run of pixels.

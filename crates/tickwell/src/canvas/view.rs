@@ -35,7 +35,7 @@ pub(super) struct Rect {
 }
 
 impl Rect {
-    /// Those of these columns and rows that it touches, if any.
+    /// The columns and rows among those given that the rectangle touches, if any.
     #[inline]
     pub fn touches(
         self,
@@ -61,7 +61,8 @@ pub(super) struct Transform {
 impl Transform {
     const NONE: Self = Self { zoom: 1.0, shift: [0.0; 2] };
 
-    /// With a camera inside this, or `None` if nothing can be seen through that.
+    /// This transform with a camera applied first, or `None` if nothing can be seen through that
+    /// camera.
     pub fn through(self, Camera { target, anchor, zoom }: Camera) -> Option<Self> {
         let zoom = self.zoom * f64::from(zoom);
         let shift =

@@ -1,4 +1,4 @@
-//! Notices a key that is the host's to act on. The game sees that key too.
+//! Watches for a key that the host itself acts on. The game sees that key too.
 
 use std::cell::Cell;
 use std::rc::Rc;

@@ -23,7 +23,8 @@ struct Pending {
 }
 
 impl Pending {
-    /// Passes on those of the first `count` messages ever sent that still wait and have room.
+    /// Delivers the waiting messages that are among the first `count` ever sent, as far as the loop
+    /// has room.
     fn deliver_messages<G: Game>(&mut self, count: u64, game: &mut Loop<G>) {
         let later = self.messages_sent.saturating_sub(count) as usize;
         let count = self.messages.len().saturating_sub(later).min(game.room_for_messages());

@@ -6,7 +6,8 @@ use tickwell_core::{Event, RealInstant};
 pub struct PadQueue(Vec<(RealInstant, Event)>);
 
 impl PadQueue {
-    /// This many are kept just as they came: seconds of a moving stick, while the loop is stalled.
+    /// Up to this many events are kept unmerged. That is several seconds of a moving stick, while the
+    /// loop is stalled.
     pub const EXACT: usize = 4096;
 
     /// Past the bound, an event replaces an earlier one of its kind. So at most two more wait for

@@ -98,8 +98,8 @@ impl<R: Renderer> Presenter<R> {
         !self.is_told_when_to_draw && self.renderer.present_blocks()
     }
 
-    /// Also says whether the renderer made a picture. If so `before_present` is called, unless the
-    /// present blocks.
+    /// Runs one frame, and says whether the renderer made a picture. If it did, `before_present` is
+    /// called first, unless the present blocks.
     pub(super) fn frame_with<G: Game + Draw<R::Target>>(
         &mut self,
         game: &mut Loop<G>,

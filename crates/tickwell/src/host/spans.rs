@@ -17,7 +17,7 @@ use tracing::{debug, info_span};
 /// Every host attaches one.
 #[derive(Debug, Default)]
 pub(super) struct Spans {
-    // In this order, so that after a panic the inner one is left first.
+    // The fields are in this order so that, after a panic, the inner span is left first.
     work: Option<EnteredSpan>,
     frame: Option<EnteredSpan>,
 }

@@ -62,7 +62,7 @@ pub enum Control {
 }
 
 impl Control {
-    /// Whether pressing `pressed`, which a device has sent, presses this.
+    /// Whether a device's press of `pressed` counts as a press of this control.
     pub(super) fn is_pressed_by(self, pressed: Self, input: &Input) -> bool {
         match (self, pressed) {
             (Self::Letter(it), Self::Key(key)) => letter::stands_for(key, it, input),

@@ -45,7 +45,7 @@ impl<A: Clone + PartialEq> Bindings<A> {
         Self::default()
     }
 
-    /// These, and one more.
+    /// Adds a binding and returns the bindings, so that calls can be chained.
     #[must_use]
     pub fn with(mut self, action: A, binding: impl Into<Binding>) -> Self {
         self.bind(action, binding);

@@ -25,7 +25,7 @@ impl TimerId {
     }
 }
 
-/// How the loop's own timers are taken, where that differs from [`Timers::pop`].
+/// Options with which the loop pops its own timers. [`Timers::pop`] uses the defaults.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PopOptions {
     /// A timer that will not fire again is paused and kept, and the caller ends it.

@@ -9,7 +9,7 @@ const SIZE: [f32; 2] = [402.0, 3.0 * LINE_HEIGHT + PADDING + 2.0];
 const KEYS: &str = "Space pause  ←→ step  ↑↓ speed  Enter take over  Esc quit";
 const SEEK_KEYS: &str = "PgUp PgDn 5 s  Home End  I O repeat a stretch";
 
-/// It lies `above` so many pixels of the window.
+/// Draws the banner, with its lower edge `above` pixels over the bottom of the window.
 pub fn draw(layer: &mut Layer, window: Viewport, playback: Playback, above: u32) {
     let divergence = playback.diverged_at.filter(|first| playback.tick >= *first);
     let color = if divergence.is_some() { RED } else { AMBER };

@@ -28,7 +28,7 @@ pub const fn text_style(color: Color) -> TextStyle<'static> {
 
 pub enum Anchor {
     TopLeft,
-    /// `above` so many of the window's pixels.
+    /// Centred, and `above` pixels over the bottom of the window.
     BottomMiddle {
         above: u32,
     },
@@ -78,7 +78,7 @@ impl Layer {
         canvas.fill_rect(width - pixel, 0.0, pixel, height, border);
     }
 
-    /// Makes it the window's last `rows`, with a pixel for its unit.
+    /// Places the layer over the last `rows` of the window, with one unit for each pixel.
     pub fn begin_strip(&mut self, window: Viewport, rows: u32) {
         self.canvas.resize(Viewport { height: rows, scale: 1.0, ..window });
         self.corner = [0, (window.height - rows) as usize];

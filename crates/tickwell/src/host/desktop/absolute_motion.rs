@@ -6,13 +6,13 @@
 
 use tickwell_core::Vec2;
 
-/// A mouse does not move by this many counts in one report, unless it is flung.
+/// A report this large is either a position or a very fast flick of a mouse.
 const LARGE: f32 = 4096.0;
-/// Nor does it grow faster by this factor from one report to the next.
+/// A mouse does not speed up by this factor between two reports, so such a leap marks a position.
 const LEAP: f32 = 16.0;
-/// Nor is it flung for this many reports in a row.
+/// No flick of a mouse lasts for this many large reports in a row.
 const LONGEST_FLING: u8 = 16;
-/// The range of positions is taken for a screen of 2,048 pixels.
+/// Positions become pixels as if the screen were 2,048 pixels wide.
 const PIXELS_A_UNIT: f32 = 1.0 / 32.0;
 
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ impl AbsoluteMotion {
         let last = std::mem::replace(&mut self.last, report);
         let could_be_position = report.x >= 0.0 && report.y >= 0.0;
         let is_large = could_be_position && report.length() >= LARGE;
-        // A pen that is put down elsewhere has not moved there.
+        // A pen that is lifted and put down elsewhere must not count as motion.
         let has_jumped = (report - last).length() >= 2.0 * LARGE;
         self.large_in_a_row = if is_large { self.large_in_a_row.saturating_add(1) } else { 0 };
         if self.is_absolute && could_be_position && (is_large || !has_jumped) {

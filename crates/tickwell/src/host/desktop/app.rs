@@ -12,7 +12,7 @@ use super::game_windows::{GameWindows, Unopened};
 use crate::{Error, Renderer, Result, Stopped};
 
 pub(super) struct App<G, R> {
-    /// The game is in one of these three.
+    /// At any moment the game is in only one of the next three fields.
     unopened: Option<Unopened<G, R>>,
     open: Option<GameWindows<G, R>>,
     ended: Option<Result<(G, Report), Stopped<G>>>,
@@ -24,7 +24,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
         Self { unopened: Some(unopened), open: None, ended: None, error: None }
     }
 
-    /// `ran` is what came of the event loop. Of several errors, the first is given.
+    /// The result of the run, given what the event loop returned in `ran`. Of several errors, the
+    /// first is given.
     pub fn outcome(self, ran: Result<()>) -> Result<(G, Report), Stopped<G>> {
         let never_opened =
             |it: Unopened<G, R>| Err(Error::Window("it never opened".into()).with(it.game));

@@ -32,7 +32,7 @@ enum Retaking {
 
 #[derive(Debug, Default)]
 pub(super) struct Buttons {
-    /// Those that the game saw go down, and whose release the window cannot have missed.
+    /// The buttons that the game saw go down, and whose release the window cannot have missed.
     down: Vec<MouseButton>,
     retaking: Retaking,
     wants_grab: bool,

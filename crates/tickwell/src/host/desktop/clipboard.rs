@@ -10,7 +10,8 @@ use crate::os::desktop::SystemClipboard;
 
 /// A paste is awaited for this long, so that it comes before the next key. A slower one comes late.
 const PASTE_WAIT: Duration = Duration::from_millis(100);
-/// After this long the player has given a paste up, and may be typing somewhere else.
+/// A paste that takes longer than this is dropped, since the player may by then be typing somewhere
+/// else.
 const PASTE_EXPIRY: Duration = Duration::from_secs(3);
 /// At the end the thread gets this long, in which it hands copied text to a clipboard manager.
 const EXIT_WAIT: Duration = Duration::from_millis(500);
@@ -25,7 +26,7 @@ type Channels = (Sender<Request>, Mutex<Receiver<String>>);
 
 /// The mutexes are never contended. They keep the winit adapter, which holds this, `Sync`.
 pub(super) struct Clipboard {
-    /// This is here until the first use, which starts the thread.
+    /// The system's clipboard, until its first use moves it to a new thread.
     unused: Option<Mutex<SystemClipboard>>,
     window: Weak<Window>,
     thread: Option<Channels>,
@@ -99,7 +100,8 @@ fn start_thread(mut clipboard: SystemClipboard, window: Weak<Window>) -> Option<
                 }
             }
         }
-        // The end of the outbox tells that the clipboard has been closed, so it comes last.
+        // The sender of results is dropped last, because its end signals that the clipboard has been
+        // closed.
         drop(clipboard);
         drop(outbox);
     };

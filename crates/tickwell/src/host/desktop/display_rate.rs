@@ -15,7 +15,7 @@ pub(super) struct DisplayRate {
     claimed: Option<Rate>,
     /// What the source of vblanks says.
     exact: Option<Rate>,
-    /// Whether nothing since the last question suggests another display.
+    /// False if the window may have moved to another display since the system was last asked.
     is_current: bool,
     next_question: RealInstant,
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use tickwell_core::RealInstant;
 
-/// What is allowed for handling one report, and about what it costs to wake up once more.
+/// The time allowed for handling one report. `ONE_WAKE_UP` is about what it costs to wake up once
+/// more.
 const HANDLING: Duration = Duration::from_micros(5);
 const ONE_WAKE_UP: Duration = Duration::from_micros(100);
 

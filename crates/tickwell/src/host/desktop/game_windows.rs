@@ -24,7 +24,7 @@ pub(super) struct Unopened<G, R> {
 
 pub(super) struct GameWindows<G, R> {
     runner: Runner<G>,
-    /// That of the main window, which sets the pace.
+    /// The main window's monitor, which sets the pace.
     monitor: Monitor,
     windows: Vec<OpenWindow<R>>,
     group: WindowGroup,
@@ -83,7 +83,8 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
             }
             _ => {}
         }
-        // No wait follows an event inside a modal loop, and a resting game must still hear of it.
+        // A modal loop does not plan a wait after an event, so a resting game must be woken to get
+        // the event.
         self.wake_modal_within(Duration::ZERO);
         Ok(())
     }

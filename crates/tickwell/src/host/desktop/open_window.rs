@@ -96,7 +96,8 @@ impl<R: Renderer> OpenWindow<R> {
         let is_taken = self.presenter.renderer_mut().winit_0_30_event(event);
         #[cfg(not(feature = "winit-0-30"))]
         let is_taken = false;
-        // The devices hear of what is taken too, or they would lose track of what is down.
+        // The devices also get the events that the renderer takes, or they would lose track of what
+        // is down.
         let locate = |place| self.presenter.renderer().locate(place);
         let mut taken = None;
         let resized = self.window.event(event, now, &locate, &mut |event| {
@@ -157,7 +158,8 @@ impl<R: Renderer> OpenWindow<R> {
         let id = self.id();
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         let locate = |place| self.presenter.renderer().locate(place);
-        // This goes before the grab, from which on each motion must come twice to count once.
+        // Raw motion is turned on before the grab. During a grab X11 sends each motion twice, and the
+        // filter for duplicates relies on getting both.
         self.raw_motion.want(id == WindowId::MAIN && devices.needs_raw_motion(game.wishes().mouse));
         if id == WindowId::MAIN {
             devices.grant(game, locate, |game, event| outlet(id, game, group)(event));

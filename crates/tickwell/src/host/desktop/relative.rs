@@ -19,7 +19,7 @@ pub(super) struct RelativeMouse {
     home: Option<Position>,
     /// Where the system last said that the cursor is.
     cursor: Option<Vec2>,
-    /// Where it has been sent. Moves made before that may still be on their way.
+    /// Where the cursor has been warped to. Moves that were made before the warp may still arrive.
     warp: Option<(Vec2, u8)>,
 }
 
@@ -106,7 +106,8 @@ impl RelativeMouse {
         let mut from = self.cursor.replace(to.window).unwrap_or(to.window);
         let mut is_stale = false;
         if let Some((target, moves)) = self.warp.take() {
-            // Moves are small and a warp is a leap, so the nearer place tells which this follows.
+            // Moves are small and a warp is large, so this move follows whichever of the two places
+            // is nearer.
             is_stale = (to.window - from).length() < (to.window - target).length();
             from = if is_stale { from } else { target };
             self.warp = (is_stale && moves < MOST_STALE_MOVES).then_some((target, moves + 1));

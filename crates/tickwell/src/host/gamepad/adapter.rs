@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use gilrs::{Axis, Button, EventType};
 use tickwell_core::{Event, Pad, PadAxis, PadButton, RealInstant};
 
-/// The reader is never this far behind. An older stamp is unset, or the wall clock has been moved.
+/// An older timestamp is not believed: it is unset, or the wall clock has been moved.
 const OLDEST_STAMP: Duration = Duration::from_millis(250);
 
 /// When an event with a wall-clock stamp happened, given both clocks as read on its receipt.

@@ -20,7 +20,8 @@ pub struct Source {
 /// Runs `work` on a new thread, unless the thread or gilrs cannot be had.
 pub fn spawn(name: &str, force_feedback: bool, work: impl FnOnce(Source) + Send + 'static) {
     let _ = thread::Builder::new().name(name.into()).spawn(move || {
-        // Dead zones are the core's. The state is updated in `wait`, after the one filter we keep.
+        // gilrs's filters are off, because the core applies dead zones. `wait` runs the one filter
+        // that we need, and then updates the state.
         let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
         if let Ok(gilrs) = builder.with_force_feedback(force_feedback).build() {
             work(Source { gilrs });

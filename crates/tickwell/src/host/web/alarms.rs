@@ -49,7 +49,7 @@ impl Alarms {
         })
     }
 
-    /// Hears of a signal, so that what has come can be asked for again.
+    /// Notes that a callback has come, so that it can be requested again.
     pub fn note(&mut self, signal: &Signal) {
         match signal {
             Signal::Refresh(_) => self.wants_refresh = false,

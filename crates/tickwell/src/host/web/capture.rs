@@ -100,7 +100,7 @@ impl Capture {
         }
     }
 
-    /// What to tell the game, when fullscreen has changed or been refused.
+    /// The event to give the game when fullscreen has changed or been refused.
     pub fn answer(&mut self, page: &Page) -> Event {
         self.is_asking = false;
         Event::Fullscreen(is_fullscreen(page))
@@ -115,7 +115,7 @@ fn is_fullscreen(page: &Page) -> bool {
     page.document.fullscreen_element().as_ref() == Some(&page.stage)
 }
 
-/// A browser that cannot say is asked anyway.
+/// Whether the player has just clicked or pressed a key. If the browser cannot say, this assumes so.
 fn follows_gesture(page: &Page) -> bool {
     let activation = js::get(&js::get(&page.window, "navigator"), "userActivation");
     js::get(&activation, "isActive") != JsValue::FALSE
@@ -127,7 +127,7 @@ fn unlock(document: &Document) {
     }
 }
 
-/// Ends both.
+/// Ends pointer lock and fullscreen.
 pub(super) fn release(document: &Document) {
     unlock(document);
     if document.fullscreen_element().is_some() {

@@ -1,4 +1,4 @@
-//! Reaches what web-sys does not, or not in a form that is safe where a browser lacks it.
+//! Calls browser APIs that web-sys lacks, or that would throw in a browser that does not have them.
 
 use js_sys::{Array, Function, Promise, Reflect};
 use tickwell_core::Failure;

@@ -19,7 +19,8 @@ use web_sys::{Event, EventTarget, PageTransitionEvent};
 
 use super::pointer::Phase;
 
-/// Only after a panic, when the task is gone, do more than a few pile up.
+/// The most signals that are kept. More than a few pile up only after a panic, when nothing reads
+/// them.
 const MOST_WAITING: usize = 1024;
 
 /// Which of the browser's events this is, and so what type it has.
@@ -32,7 +33,7 @@ pub(super) enum Input {
     Composed,
     Pointer(Phase),
     Wheel,
-    /// One whose default would get in the game's way.
+    /// An event whose default action would get in the game's way.
     Unwanted,
 }
 
@@ -83,7 +84,8 @@ impl Signals {
         .await
     }
 
-    /// What a sender calls. It has to be `Send`, which the queue is not.
+    /// The function with which a `Sender` wakes the loop. It must be `Send`, so it cannot use the
+    /// queue.
     pub async fn wake_for_senders(&self) -> impl Fn() + Send + use<> {
         let waker = poll_fn(|cx| Poll::Ready(cx.waker().clone())).await;
         let has_mail = Arc::clone(&self.has_mail);

@@ -10,7 +10,8 @@ use tickwell_core::RealInstant;
 /// A picture that has had no callback for this long is not being shown. A compositor may hold one
 /// back for 200 ms while it lays out its windows.
 const TIMEOUT: Duration = Duration::from_millis(500);
-/// How often a picture may be given up, to bring drawing back into the frames.
+/// The shortest time between two pictures that are skipped to bring drawing back in step with the
+/// frames.
 const BETWEEN_DROPS: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]

@@ -1,4 +1,4 @@
-//! Passes on the game's wish for fullscreen, and finds out what has come of it.
+//! Passes on the game's request for fullscreen, and finds out whether it took effect.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ pub(super) struct Fullscreen {
 }
 
 impl Fullscreen {
-    /// Hears the wish after a frame, and says whether the system must be asked.
+    /// Takes what the game wants after a frame, and says whether the system must be asked.
     pub fn must_request(&mut self, wish: bool, now: RealInstant) -> bool {
         let is_new = wish != self.request.map_or(self.told, |(on, _)| on);
         if is_new {
@@ -41,7 +41,7 @@ impl Fullscreen {
         self.check_at
     }
 
-    /// Hears the real state, and says whether the game must be told.
+    /// Takes the window's real state, and says whether the game must be told.
     pub fn checked(&mut self, real: bool, now: RealInstant) -> bool {
         let is_open = self.request.is_some_and(|(on, at)| on != real && now - at < TIMEOUT);
         let again = std::mem::take(&mut self.check_twice) || is_open;

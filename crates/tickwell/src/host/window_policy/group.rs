@@ -10,8 +10,8 @@ const HANDOVER: Duration = Duration::from_millis(200);
 
 struct Hold {
     button: Button,
-    /// The window that will hear of its release. There is none once that has lost focus, unless the
-    /// next one finds the button down.
+    /// The window that will get the button's release. It is `None` once that window has lost focus,
+    /// unless the next one finds the button down.
     window: Option<WindowId>,
 }
 
@@ -48,7 +48,7 @@ impl WindowGroup {
         self.hear_from(WindowId::MAIN, emit);
     }
 
-    /// Takes what one window would tell the loop if it were alone.
+    /// Takes an event of one window, and passes on what it means for the group.
     pub fn pass(
         &mut self,
         window: WindowId,

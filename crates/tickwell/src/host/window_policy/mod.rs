@@ -38,7 +38,7 @@ struct Hidden {
     /// This is how Windows reports a minimised window.
     no_area: bool,
     suspended: bool,
-    /// This is how Wayland tells of any of the others.
+    /// Wayland reports none of the other reasons. It only stops sending frame callbacks.
     no_frame_callbacks: bool,
 }
 
@@ -71,7 +71,7 @@ pub struct WindowPolicy {
 }
 
 impl WindowPolicy {
-    /// For a window that is visible, and whose size is not known yet.
+    /// A policy for a window that is visible, and whose size is not known yet.
     pub fn new() -> Self {
         Self::default()
     }
@@ -88,8 +88,8 @@ impl WindowPolicy {
         hidden == Hidden::default() && self.frame_callbacks.as_ref().is_none_or(|it| it.may_draw())
     }
 
-    /// Hears of the window's size, and says whether the renderer must be resized. A window with no
-    /// area keeps its last size, and counts as hidden.
+    /// Takes the window's size, and says whether the renderer must be resized. A window with no area
+    /// keeps its last size, and counts as hidden.
     pub fn resize(&mut self, viewport: Viewport, mut emit: impl FnMut(Event)) -> bool {
         self.fullscreen.resized();
         let no_area = viewport.width == 0 || viewport.height == 0;
@@ -102,7 +102,7 @@ impl WindowPolicy {
         is_new
     }
 
-    /// Hears that the window has gained or lost the keyboard's focus.
+    /// Call this when the window has gained or lost the keyboard's focus.
     pub fn set_focused(&mut self, focused: bool, mut emit: impl FnMut(Event)) {
         emit(Event::Focused(focused));
         self.minimised_check_at = (!focused).then_some(RealInstant::ZERO);
@@ -110,14 +110,15 @@ impl WindowPolicy {
         self.set_hidden(Hidden { minimised, ..self.hidden }, emit);
     }
 
-    /// Hears that the picture cannot be seen, as under another window, or that it can again.
+    /// Call this when the picture can no longer be seen, as under another window, or can be seen
+    /// again.
     pub fn set_occluded(&mut self, occluded: bool, emit: impl FnMut(Event)) {
         let minimised = self.hidden.minimised && occluded;
         self.set_hidden(Hidden { occluded, minimised, ..self.hidden }, emit);
     }
 
-    /// Hears that the system has taken away what the game draws on, or has given it back. Says
-    /// whether that is a change.
+    /// Call this when the system has taken away the surface that the game draws on, or has given it
+    /// back. It returns whether that is a change.
     pub fn set_suspended(&mut self, suspended: bool, emit: impl FnMut(Event)) -> bool {
         let is_change = self.hidden.suspended != suspended;
         self.set_hidden(Hidden { suspended, ..self.hidden }, emit);

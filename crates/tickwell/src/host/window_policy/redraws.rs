@@ -1,4 +1,4 @@
-//! Pictures that a renderer asks for itself, as an interface does while the game rests.
+//! Redraws that a renderer asks for itself, as a user interface does while the game rests.
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,7 +7,8 @@ use std::time::Duration;
 use tickwell_core::RealInstant;
 use tickwell_core::host::Wake;
 
-/// A frame that is due this soon serves instead. Behind vsync, one more picture would delay it.
+/// If a frame is due this soon, it is used instead of a redraw. With vsync, an extra picture would
+/// delay that frame.
 const FRAME_SERVES: Duration = Duration::from_millis(50);
 
 /// Shared between the window and the clones of its `Surface`, on any thread.
@@ -40,7 +41,7 @@ impl Redraws {
         requests.last_picture = now;
     }
 
-    /// When a picture must be made outside the frames. They come once a refresh at most.
+    /// When a redraw is due outside the frames, if at all. There is at most one in each refresh.
     pub fn due(&self, frame: Wake, refresh: Duration, now: RealInstant) -> Option<RealInstant> {
         let requests = self.lock();
         let due = requests.wanted_at?.max(requests.last_picture + refresh);

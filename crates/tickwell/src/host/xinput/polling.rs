@@ -9,7 +9,7 @@ use super::slots::{Reading, Slots};
 use crate::os::xinput;
 use crate::{Sender, SystemClock};
 
-/// As often as wired pads report.
+/// Wired pads report at this interval.
 const POLL_PERIOD: Duration = Duration::from_millis(4);
 /// Asking for an empty slot is slow, since Windows then searches for devices.
 const SEARCH_PERIOD: Duration = Duration::from_secs(1);

@@ -1,4 +1,5 @@
-//! Names a pad so that two instances of gilrs agree: by its model, and its place among its twins.
+//! Names a pad so that two instances of gilrs agree: by its model, and its index among the pads of
+//! that model.
 
 use gilrs::{Gamepad, Gilrs};
 
