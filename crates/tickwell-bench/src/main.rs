@@ -5,6 +5,7 @@ mod budget;
 mod figures;
 mod frame;
 mod growth;
+mod history;
 mod hurried;
 mod latency;
 mod pacing;
@@ -66,6 +67,8 @@ enum Bench {
     Replay,
     /// How quickly a replay of an hour seeks and steps back, and in how much memory; takes two minutes
     Rewind,
+    /// How long a history is, and what it costs in memory and in time; takes two minutes
+    History,
     /// How soon ten planted bugs are found, beside plain random play; takes up to twenty minutes
     Search,
     /// Fifty simulated days, checked for drift, lost presses and growth; takes a few minutes
@@ -75,6 +78,9 @@ enum Bench {
 fn main() -> ExitCode {
     if let Some(subject) = window::Subject::of_this_process() {
         return exit_code(subject.run());
+    }
+    if let Some(case) = history::Case::of_this_process() {
+        return exit_code(case.run());
     }
     let Arguments { bench, json, plot } = Arguments::parse();
     if cfg!(debug_assertions) {
@@ -94,6 +100,7 @@ fn main() -> ExitCode {
         Bench::Priorities => priorities::run(),
         Bench::Replay => replay::run(),
         Bench::Rewind => rewind::run(),
+        Bench::History => history::run(),
         Bench::Search => search::run(),
         Bench::Soak => soak::run(),
     };

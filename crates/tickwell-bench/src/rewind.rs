@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use tickwell::host::{Door, Loop, Wake};
 use tickwell::prelude::*;
-use tickwell::{Command, Harness, Random, Replay, Seeking, SystemClock};
+use tickwell::{Command, Harness, Random, Replay, SystemClock};
 
 use crate::allocations::peak_bytes_of;
 use crate::figures::{Row, percentile};
@@ -17,7 +18,7 @@ const SEEKS: usize = 300;
 const PLACES: usize = 8;
 const STEPS_BACK: u64 = 600;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Heavy {
     cells: Vec<u64>,
     hash: u64,
@@ -31,6 +32,8 @@ impl Heavy {
 }
 
 impl Game for Heavy {
+    const STATE: State<Self> = State::whole();
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
         let began = Instant::now();
         let cell = &mut self.cells[tick.random().next_u32() as usize % WORDS_OF_STATE];
@@ -42,10 +45,6 @@ impl Game for Heavy {
 
     fn checksum(&self) -> Option<u64> {
         Some(self.hash)
-    }
-
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
     }
 }
 
@@ -59,6 +58,7 @@ pub fn run() -> Result<Vec<Row>, Failure> {
         ("step_back_p99_ms", percentile(&mut steps, 99.0)),
         ("step_back_max_ms", percentile(&mut steps, 100.0)),
         ("peak_mib", peak as f64 / f64::from(1 << 20)),
+        ("resident_mib", crate::history::peak_resident_mib()?),
     ];
     Ok(vec![Row { case: "hour".into(), subject: "tickwell", metrics }])
 }

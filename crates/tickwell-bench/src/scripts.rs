@@ -1,6 +1,5 @@
 //! What a snapshot of the loop costs, and what scripts add to a tick.
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -32,6 +31,7 @@ enum Work {
 }
 
 /// Its own state is one number, so that what is measured is the loop's part.
+#[derive(Clone)]
 struct Town {
     work: Work,
     timers: u32,
@@ -41,6 +41,9 @@ struct Town {
 }
 
 impl Game for Town {
+    const STATE: State<Self> =
+        State::part(&|town: &mut Self| &mut town.rounds).history(Duration::ZERO);
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         for index in 0..self.timers {
             let period = Duration::from_millis((1000 + index).into());
@@ -54,10 +57,10 @@ impl Game for Town {
 
     fn before_tick(&mut self, _: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
         if self.work != Work::Frames {
-            let snapshot = black_box(cx.snapshot(&self.rounds)?);
-            if self.work == Work::Restores {
-                self.rounds = cx.restore(&snapshot)?;
-            }
+            cx.snapshot("now");
+        }
+        if self.work == Work::Restores {
+            cx.restore("now");
         }
         Ok(())
     }

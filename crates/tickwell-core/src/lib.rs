@@ -26,34 +26,34 @@ mod ease;
 mod failure;
 mod game_loop;
 mod harness;
-mod history;
+
 pub mod input;
 mod interop;
 mod message;
 pub mod pace;
 mod random;
 pub mod replay;
-mod save;
+
 pub mod saved;
 mod script;
 mod settings;
 mod simulation;
-mod snapshot;
+pub mod state;
 pub mod stats;
 pub mod tasks;
 pub mod time;
 mod world;
 
 pub use failure::Failure;
-pub use history::History;
+
 pub use message::{Message, SendError};
-pub use save::SaveError;
+
 pub use script::Script;
 pub use settings::Settings;
-pub use simulation::{ClosureTimer, Simulation};
-pub use snapshot::Snapshot;
+pub use simulation::{Simulation, Snapshot};
+
 pub use world::{
-    Context, Due, Flow, FrameContext, FrameTask, Game, MouseMode, Rumble, SnapshotError, States,
+    Context, Due, Flow, FrameContext, FrameTask, Game, LostJob, MouseMode, Request, Rumble, States,
     TaskId, Tick, Unrecorded,
 };
 
@@ -63,7 +63,8 @@ pub use world::{
 pub use self::audio::*;
 #[doc(no_inline)]
 pub use self::{
-    draw::*, input::*, math::*, pace::*, replay::*, stats::*, tasks::*, testing::*, time::*,
+    draw::*, input::*, math::*, pace::*, replay::*, state::*, stats::*, tasks::*, testing::*,
+    time::*,
 };
 
 /// Angles, easing curves and random numbers that give the same results on every platform.

@@ -1,19 +1,15 @@
-//! The saved form of [`Timers`](crate::Timers) and [`States`](crate::States), for serde's `with`.
+//! The complete form of [`Timers`](crate::Timers) and [`States`](crate::States), for serde's `with`.
 //!
-//! Their own `Serialize` writes only what a [`checksum`](crate::checksum) needs, and cannot change,
-//! since recordings hold such checksums. This form is complete, and can be read again.
+//! A declared [`State`](crate::State) needs none of this, and nor does a format such as JSON. But in a
+//! compact format, such as that of messages, those two write only what a
+//! [`checksum`](crate::checksum) needs. Mark a field like this if it must be read back from one.
 //!
 //! ```
 //! use serde::{Deserialize, Serialize};
-//! use tickwell_core::{self as tickwell, States, Timers};
+//! use tickwell_core::{self as tickwell, Timers};
 //!
 //! #[derive(Serialize, Deserialize)]
-//! struct Level {
-//!     #[serde(with = "tickwell::saved")]
-//!     fuses: Timers<u32>,
-//!     #[serde(with = "tickwell::saved")]
-//!     screens: States<String>,
-//! }
+//! struct Fuses(#[serde(with = "tickwell::saved")] Timers<u32>);
 //! ```
 
 use serde::{Deserializer, Serializer};
@@ -45,3 +41,51 @@ pub fn deserialize<'de, T: sealed::Load<'de>, D: Deserializer<'de>>(
 
 /// A loaded counter or instant must be below this, so that it can go on counting.
 pub(crate) const MAX_COUNT: u64 = 1 << 62;
+
+/// Reads a `Timers` or a `States` whose field has no mark.
+pub(crate) fn deserialize_unmarked<'de, T: sealed::Load<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    match from.is_human_readable() {
+        true => T::load(from),
+        false => {
+            Err(serde::de::Error::custom("mark the field with `serde(with = \"tickwell::saved\")`"))
+        }
+    }
+}
+
+/// Marks a field as one of the player's settings, which a load or a rewind leaves as it is. Other
+/// formats than the loop's own do not show the mark.
+pub(crate) mod setting {
+    use core::fmt;
+    use core::marker::PhantomData;
+
+    use serde::de::Visitor;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub const NAME: &str = "$tickwell::Setting";
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_newtype_struct(NAME, value)
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        from.deserialize_newtype_struct(NAME, Inner(PhantomData))
+    }
+
+    struct Inner<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Inner<T> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a setting")
+        }
+
+        fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+            T::deserialize(from)
+        }
+    }
+}

@@ -7,6 +7,9 @@ use crate::pace::{FrameRate, Inactive, TickSync};
 use crate::replay::{Header, Rules};
 use crate::time::Rate;
 
+/// The most ticks of run-ahead.
+pub(crate) const MAX_RUN_AHEAD: u32 = 16;
+
 /// How a loop runs. The defaults suit most games.
 ///
 /// ```
@@ -22,6 +25,8 @@ pub struct Settings {
     seed: Option<u64>,
     pub(crate) frame_rate: FrameRate,
     pub(crate) low_latency: bool,
+    pub(crate) look_ahead: bool,
+    pub(crate) run_ahead: u32,
     pub(crate) tick_sync: Option<TickSync>,
     pub(crate) unfocused: Inactive,
     pub(crate) hidden: Inactive,
@@ -39,6 +44,8 @@ impl Default for Settings {
             seed: None,
             frame_rate: FrameRate::default(),
             low_latency: false,
+            look_ahead: false,
+            run_ahead: 0,
             tick_sync: None,
             unfocused: Inactive::Run,
             hidden: Inactive::Pause,
@@ -71,6 +78,18 @@ impl Settings {
     /// default, because a frame that costs far more than those before it then misses its vblank.
     pub fn low_latency(self, low_latency: bool) -> Self {
         Self { low_latency, ..self }
+    }
+
+    /// Starts a game that has declared its [`State`](crate::State) with
+    /// [look-ahead](crate::Context::set_look_ahead) on.
+    pub fn look_ahead(self, look_ahead: bool) -> Self {
+        Self { look_ahead, ..self }
+    }
+
+    /// Starts a game that has declared its [`State`](crate::State) with so many ticks of
+    /// [run-ahead](crate::Context::set_run_ahead), up to 16.
+    pub fn run_ahead(self, ticks: u32) -> Self {
+        Self { run_ahead: ticks.min(MAX_RUN_AHEAD), ..self }
     }
 
     /// How ticks are fitted to a display that has their rate, or nearly so.

@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::fmt;
 use core::time::Duration;
 
 use crate::draw::{Draw, Frame};
@@ -10,10 +9,13 @@ use crate::failure::Failure;
 use crate::input::{Button, Event};
 use crate::message::{Message, SendError};
 use crate::settings::Settings;
-use crate::snapshot::Snapshot;
+use crate::state::{Cloner, Encoded, EncodedGame, History, SaveError, Saves};
 use crate::stats::Meter;
 use crate::time::{GameInstant, ManualClock};
-use crate::world::{Extent, Game, Lifecycle, RecordedValues, SnapshotError, World};
+use crate::world::{
+    ClosureId, Extent, Game, InputViews, Lifecycle, LoopState, Moment, Provenance, RecordedValues,
+    World,
+};
 
 /// A game whose ticks you run yourself, with the input that you give: for rollback, lockstep, or
 /// looking ahead.
@@ -23,6 +25,7 @@ use crate::world::{Extent, Game, Lifecycle, RecordedValues, SnapshotError, World
 ///
 /// Its [`Context`](crate::Context) leads nowhere else. A pause or a speed is only a value to read back, wishes reach
 /// no host, and [`recorded`](crate::Context::recorded) records nothing: read such values in the outer game.
+/// It keeps no history to rewind, and saves only to memory.
 ///
 /// ```
 /// use tickwell_core::{Game, Key, Settings, Simulation, Tick};
@@ -55,25 +58,27 @@ pub struct Simulation<G> {
     meter: Meter,
 }
 
-/// A snapshot was asked for while a timer held a closure that cannot be copied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ClosureTimer {
-    task: &'static str,
+/// A [`Simulation`] between two ticks: the game, game time, its timers and scripts, the random numbers,
+/// what is held, the pause and the speed.
+#[derive(Clone)]
+pub struct Snapshot<G> {
+    game: SavedGame<G>,
+    moment: Moment<ClosureId>,
+    rest: Box<(LoopState, InputViews)>,
 }
 
-impl fmt::Display for ClosureTimer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        SnapshotError::Closure(self.task).fmt(f)
-    }
+#[derive(Clone)]
+enum SavedGame<G> {
+    Cloned(G, Cloner<G>),
+    Encoded(EncodedGame),
 }
-
-impl core::error::Error for ClosureTimer {}
 
 impl<G: Game> Simulation<G> {
     /// Runs the game's start hook. Of the settings, only the tick rate and the seed count.
     pub fn start(game: G, settings: Settings) -> Result<Self, Failure> {
-        let mut world = World::new(game, settings.header(), &settings, RecordedValues::LIVE);
+        let mut world =
+            World::new(game, settings.header(), &settings, RecordedValues::LIVE, Saves::default());
+        world.store.history = History::new(Duration::ZERO);
         world.start()?;
         Ok(Self { world, held: Vec::new(), meter: Meter::new(Box::new(ManualClock::new())) })
     }
@@ -81,6 +86,11 @@ impl<G: Game> Simulation<G> {
     /// The game.
     pub fn game(&self) -> &G {
         &self.world.game
+    }
+
+    /// The game's own [checksum](Game::checksum), or else that of its declared state.
+    pub fn checksum(&mut self) -> Option<u64> {
+        self.world.checksum()
     }
 
     /// How many ticks have run, those of hit-stop included.
@@ -130,45 +140,56 @@ impl<G: Game> Simulation<G> {
             input.tick.apply(Duration::ZERO, event);
         }
         cx.state.wishes.begin_frame();
-        cx.values.collect(|_| {});
+        cx.values.collect(|_, _| {});
         cx.scheduler.jobs.changed.clear();
         cx.effects.begin_simulated_tick(cx.state.ticks() + 1);
-        if let Some(span) = self.world.begin_tick(|_, _| GameInstant::MAX) {
+        if let Some(span) = self.world.begin_tick(|_, _| GameInstant::MAX, &mut self.meter) {
             self.world.run_tick(span, &mut self.meter, |_| false);
         }
         self.world.cx.failure.take().map_or(Ok(()), Err)
     }
-}
 
-impl<G: Game + Clone> Simulation<G> {
-    /// Copies the state between two ticks, with what is held, the pause and the speed.
-    ///
-    /// It is refused while a timer holds a closure that captures a value, or one from `after`.
-    pub fn snapshot(&self) -> Result<Snapshot<G>, ClosureTimer> {
-        let World { game, cx, input, .. } = &self.world;
-        let moment = cx.moment(Extent::Ticks).map_err(|error| match error {
-            SnapshotError::Closure(task) => ClosureTimer { task },
-            // A simulation never leaves a tick unfinished.
-            _ => ClosureTimer { task: "" },
-        })?;
-        let of_simulation = Some(Box::new((cx.state.clone(), input.clone())));
-        Ok(Snapshot { game: game.clone(), moment, of_simulation })
+    /// Copies the simulation by cloning the game. It is refused while a timer holds a closure that
+    /// captures a value.
+    pub fn snapshot(&self) -> Result<Snapshot<G>, SaveError>
+    where
+        G: Clone,
+    {
+        self.snapshot_with(SavedGame::Cloned(self.world.game.clone(), Cloner::new()))
+    }
+
+    /// As [`snapshot`](Self::snapshot), through the declared [`State`](crate::State) of a game that is
+    /// not `Clone`.
+    pub fn snapshot_state(&mut self) -> Result<Snapshot<G>, SaveError> {
+        let game = G::STATE.encode_all(&mut self.world.game, &mut Encoded::default())?;
+        self.snapshot_with(SavedGame::Encoded(game))
     }
 
     /// Goes back, or forward, to a snapshot. If that is another simulation's, and has a timer whose
     /// closure this one has never started, the next tick fails.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) {
+        self.try_restore(snapshot).unwrap_or_else(|error| self.world.cx.fail(error));
+    }
+
+    fn snapshot_with(&self, game: SavedGame<G>) -> Result<Snapshot<G>, SaveError> {
+        let World { cx, input, .. } = &self.world;
+        let moment = cx.detach(cx.moment(Extent::Ticks))?;
+        Ok(Snapshot { game, moment, rest: Box::new((cx.state.clone(), input.clone())) })
+    }
+
+    fn try_restore(&mut self, snapshot: &Snapshot<G>) -> Result<(), SaveError> {
         let World { game, cx, input, .. } = &mut self.world;
+        let destination = cx.prepare_jump(cx.attach(snapshot.moment.clone())?)?;
+        match &snapshot.game {
+            SavedGame::Cloned(copy, cloner) => (cloner.clone_from)(game, copy),
+            SavedGame::Encoded(all) => G::STATE.decode_all(game, all)?,
+        }
         let seed = cx.state.seed;
-        if let Err(error) = cx.jump_to(snapshot.moment.clone()) {
-            return cx.fail(error);
-        }
-        game.clone_from(&snapshot.game);
-        if let Some((state, views)) = snapshot.of_simulation.as_deref() {
-            cx.state.clone_from(state);
-            input.clone_from(views);
-        }
+        cx.jump_to(destination, Provenance::ThisRun);
+        cx.state.clone_from(&snapshot.rest.0);
+        input.clone_from(&snapshot.rest.1);
         cx.state.seed = seed;
+        Ok(())
     }
 }
 

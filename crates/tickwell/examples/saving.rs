@@ -1,45 +1,46 @@
 //! A save file that holds timers. Load it, also in a later run, and each fuse burns on from where it was.
 //!
-//! Space lights a fuse, S saves, and L loads. It needs `--features files`.
+//! Space lights a fuse, S saves, and L loads.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
-use tickwell::{SaveFile, TimerId, Timers};
+use tickwell::{SaveError, TimerId, Timers};
 
 const FUSE: Duration = Duration::from_secs(8);
 const LABEL: TextStyle = TextStyle::new(18.0, Color::hex(0x9a_a5_b8)).align(Align::Center);
 
 /// The part of the game that is saved.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Quarry {
-    #[serde(with = "tickwell::saved")]
     fuses: Timers<u32>,
     charges: Vec<(TimerId, Vec2)>,
     stones: u32,
 }
 
+#[derive(Clone, Default)]
 struct Blaster {
     quarry: Quarry,
-    file: SaveFile,
     notice: String,
 }
 
-impl Game for Blaster {
-    fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        let outcome = if input.pressed(Key::KeyS) {
-            self.file.save(cx, &self.quarry).map(|()| "saved")
-        } else if input.pressed(Key::KeyL) {
-            self.file.load(cx).map(|quarry| self.quarry = quarry).map(|()| "loaded")
-        } else {
-            return Ok(());
-        };
-        self.notice = outcome.map_or_else(|error| error.to_string(), String::from);
-        Ok(())
+impl Blaster {
+    fn tell(&mut self, outcome: Result<(), SaveError>, done: &str) {
+        self.notice = outcome.map_or_else(|error| error.to_string(), |()| done.into());
     }
+}
+
+impl Game for Blaster {
+    const STATE: State<Self> = State::part(&|blaster: &mut Self| &mut blaster.quarry);
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
+        if tick.input().pressed(Key::KeyS) {
+            tick.save("quarry").then(|blaster, _, outcome| blaster.tell(outcome, "saved"));
+        }
+        if tick.input().pressed(Key::KeyL) {
+            tick.load_save("quarry").then(|blaster, _, outcome| blaster.tell(outcome, "loaded"));
+        }
         let Quarry { fuses, charges, stones } = &mut self.quarry;
         fuses.advance_to(tick.now());
         while let Some(blast) = fuses.pop() {
@@ -69,7 +70,5 @@ impl Draw<Canvas> for Blaster {
 }
 
 fn main() -> tickwell::Result<()> {
-    let file = SaveFile::new("quarry.save", 1);
-    let game = Blaster { quarry: Quarry::default(), file, notice: String::new() };
-    Window::new("Saving").canvas_size(640.0, 400.0).run(game)
+    Window::new("Saving").canvas_size(640.0, 400.0).save_folder(".").run(Blaster::default())
 }

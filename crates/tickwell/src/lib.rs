@@ -16,7 +16,7 @@
 //! | `winit-0-30` | `window`, and `winit_0_30`: for egui, or a winit loop of your own |
 //! | `miniquad-0-4` | `miniquad_0_4`: for the loop inside macroquad's |
 //! | `png` | `Sprite::from_png` |
-//! | `files` | `SaveFile`, `BindingsFile`, and reading and writing other files that people edit |
+//! | `files` | `BindingsFile`, and reading and writing other files that people edit |
 //! | `gamepad` | gamepads in a window; on Linux it needs `libudev-dev` to build |
 //! | `xinput` | on Windows, gamepads through XInput instead, which needs no window |
 //! | `glam`, `mint` | those crates' vectors and quaternions blend, and convert to and from [`Vec2`] |
@@ -37,6 +37,7 @@ mod os;
 mod periodic;
 pub mod priority;
 mod replace;
+mod store;
 #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]
 pub mod winit_0_30;
 
@@ -50,8 +51,8 @@ pub use host::{window::Window, window_system::Surface};
 pub use tickwell_core::*;
 #[doc(inline)]
 pub use tickwell_core::{
-    Context, Failure, Flow, FrameContext, Game, Message, SendError, Settings, Simulation, States,
-    Tick, audio, draw, math, testing,
+    Context, Failure, Flow, FrameContext, Game, Message, SendError, Settings, Simulation, State,
+    States, Tick, audio, draw, math, saved, testing,
 };
 
 // Each topic's names are at the root too.
@@ -105,6 +106,15 @@ pub mod replay {
     pub use crate::host::crash_recording::CrashRecording;
 }
 
+/// Saving, loading and rewinding.
+///
+/// A game says once what its state is, with a [`State`]. It can then call [`Context::save`],
+/// [`Context::load_save`] and [`Context::rewind`] from any hook. The loop keeps the history and the saves.
+pub mod state {
+    pub use tickwell_core::state::*;
+    pub use tickwell_core::{Request, Snapshot};
+}
+
 /// What the loop measures about itself.
 ///
 /// A [`Report`] covers the whole run, and a [`FrameReport`] covers one frame. [`Figures`] has the
@@ -122,7 +132,7 @@ pub mod stats {
 /// work that takes many frames.
 pub mod tasks {
     pub use tickwell_core::tasks::*;
-    pub use tickwell_core::{Due, FrameTask, Script, TaskId};
+    pub use tickwell_core::{Due, FrameTask, LostJob, Script, TaskId};
 }
 
 /// Instants, rates and speeds, all kept as integers so that time never drifts.
@@ -144,7 +154,7 @@ pub mod prelude {
     pub use crate::{
         Actions, Bindings, Button, Context, Draw, Event, Failure, Frame, FrameContext, FrameRate,
         FrameTask, Game, Headless, Host, Inactive, Input, Interpolated, Key, MouseButton, Progress,
-        Rate, Schedule, Settings, Speed, Tick, Vec2,
+        Rate, Schedule, Settings, Speed, State, Tick, Vec2,
     };
     #[cfg(feature = "canvas")]
     pub use crate::{Align, Canvas, Color, Sprite, SpriteStyle, TextStyle};

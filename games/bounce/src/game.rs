@@ -4,8 +4,9 @@ use std::io::Write;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
-use tickwell::{Clock, GameInstant, RateRange, Report, Seeking, SystemClock};
+use tickwell::{Clock, GameInstant, RateRange, Report, SystemClock};
 
 /// How far a square travels from wall to wall.
 pub const TRACK: f64 = 560.0;
@@ -30,14 +31,14 @@ pub enum Mode {
 }
 
 /// A tick that has really run.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct LastTick {
     pub from: f64,
     pub to: f64,
     pub ended_at: GameInstant,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bounce {
     shows_fixed: bool,
     shows_variable: bool,
@@ -122,6 +123,9 @@ impl Bounce {
 }
 
 impl Game for Bounce {
+    /// Nothing rewinds here, so it needs no history.
+    const STATE: State<Self> = State::whole().history(Duration::ZERO);
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         // The mode is recorded, because a replay may be started with a different `--mode`.
         let (fixed, variable) = cx.recorded(|| (self.shows_fixed, self.shows_variable))?;
@@ -172,9 +176,5 @@ impl Game for Bounce {
     /// Leaves out `in_frames`, which depends on the frame rate.
     fn checksum(&self) -> Option<u64> {
         Some(self.in_ticks.get().to_bits())
-    }
-
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
     }
 }

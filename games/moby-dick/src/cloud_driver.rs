@@ -48,25 +48,24 @@ impl Message for Weather {
     const NAME: &'static str = "weather";
 }
 
-/// The cloud's course in one voyage, and how many of its steps are still to be sent.
-#[derive(Clone)]
+/// The voyage whose cloud is being moved, and how many of its steps are still to be sent.
+#[derive(Clone, Copy, Default)]
 struct CloudPath {
     voyage: u32,
-    course: Course,
     owed: u64,
 }
 
 impl CloudPath {
     /// Sends one message for each step, so that no cell is skipped. A step that `send` refuses is
     /// tried again in the next call.
-    fn advance(&mut self, steps: u64, mut send: impl FnMut(&Weather) -> bool) {
+    fn advance(&mut self, course: &mut Course, steps: u64, mut send: impl FnMut(&Weather) -> bool) {
         self.owed = self.owed.saturating_add(steps).min(MAX_OWED);
         while self.owed > 0 {
-            let mut course = self.course.clone();
-            if !send(&Weather::Drift { voyage: self.voyage, to: course.step() }) {
+            let mut next = course.clone();
+            if !send(&Weather::Drift { voyage: self.voyage, to: next.step() }) {
                 return;
             }
-            self.course = course;
+            *course = next;
             self.owed -= 1;
         }
     }
@@ -79,34 +78,38 @@ pub(crate) struct CloudDriver {
     pub sender: Option<Sender>,
     /// Whether [`Weather::ThreadStarted`] has come.
     is_threaded: bool,
-    thread: Option<(Periodic, mpsc::Sender<CloudPath>)>,
+    thread: Option<(Periodic, mpsc::Sender<(CloudPath, Course)>)>,
     is_paused: bool,
-    /// The timer's copy of the path. It is kept in step with the thread's copy, so that either can
-    /// take over.
-    path: Option<CloudPath>,
+    /// The timer's path. The game's course is kept in step with the thread's copy of it, so that
+    /// either can take over.
+    path: CloudPath,
 }
 
 /// A copy has no thread. Only a replay, which has none either, is copied.
 impl Clone for CloudDriver {
     fn clone(&self) -> Self {
-        Self { sender: self.sender.clone(), thread: None, path: self.path.clone(), ..*self }
+        Self { sender: self.sender.clone(), thread: None, ..*self }
     }
 }
 
 impl CloudDriver {
     /// Starts the thread, unless it was already started, this is a replay, or there is no sender.
     /// Without a thread, the timer moves the cloud.
-    pub fn start_thread<G>(&mut self, cx: &Context<G>) -> Result<(), Failure> {
+    pub fn start_thread<G>(
+        &mut self,
+        course: Option<&Course>,
+        cx: &Context<G>,
+    ) -> Result<(), Failure> {
         let Some(sender) = self.sender.take_if(|_| !cx.is_replaying()) else { return Ok(()) };
-        let (paths, inbox) = mpsc::channel::<CloudPath>();
+        let (paths, inbox) = mpsc::channel();
         let to_game = sender.clone();
-        let mut path = self.path.clone();
+        let mut path = course.map(|course| (self.path, course.clone()));
         let clock = SystemClock::new();
         let on_beat = move |beat: Beat| {
             let late = clock.now() - beat.due;
             path = inbox.try_iter().last().or(path.take());
-            if let Some(path) = &mut path {
-                path.advance(1 + beat.missed, |drift| to_game.send(drift).is_ok());
+            if let Some((path, course)) = &mut path {
+                path.advance(course, 1 + beat.missed, |drift| to_game.send(drift).is_ok());
                 if path.voyage == PREVIEW_VOYAGE {
                     // A full queue costs one bar of the graph.
                     let _ = to_game.send(&Weather::Beat { late, missed: beat.missed });
@@ -123,14 +126,14 @@ impl CloudDriver {
     }
 
     /// Updates the driver from a message that the game has received.
-    pub fn on_message(&mut self, weather: Weather) {
-        match (weather, &mut self.path) {
+    pub fn on_message(&mut self, weather: Weather, course: Option<&mut Course>) {
+        match (weather, course) {
             (Weather::ThreadStarted, _) => self.is_threaded = true,
             (Weather::NoThread, _) => self.is_threaded = false,
-            (Weather::Drift { voyage, .. }, Some(path))
-                if self.is_threaded && voyage == path.voyage =>
+            (Weather::Drift { voyage, .. }, Some(course))
+                if self.is_threaded && voyage == self.path.voyage =>
             {
-                path.course.step();
+                course.step();
             }
             _ => {}
         }
@@ -144,23 +147,19 @@ impl CloudDriver {
         self.is_threaded
     }
 
-    /// The number of the voyage whose cloud it moves, and how that goes on.
-    pub fn course(&self) -> Option<(u32, &Course)> {
-        self.path.as_ref().map(|path| (path.voyage, &path.course))
-    }
-
-    pub fn set_course(&mut self, voyage: u32, course: Course) {
-        let path = self.path.insert(CloudPath { voyage, course, owed: 0 });
-        if let Some((_, paths)) = &self.thread {
+    /// Moves the cloud of this voyage from now on, along this course.
+    pub fn follow(&mut self, voyage: u32, course: Option<&Course>) {
+        self.path = CloudPath { voyage, owed: 0 };
+        if let Some(((_, paths), course)) = self.thread.as_ref().zip(course) {
             // This fails only if the thread has panicked, which `stop` reports.
-            let _ = paths.send(path.clone());
+            let _ = paths.send((self.path, course.clone()));
         }
     }
 
     /// Moves the cloud by one step, unless the thread is moving it.
-    pub fn step_on_timer<G>(&mut self, cx: &mut Context<G>) {
-        if let Some(path) = self.path.as_mut().filter(|_| !self.is_threaded) {
-            path.advance(1, |drift| cx.post(drift).is_ok());
+    pub fn step_on_timer<G>(&mut self, course: Option<&mut Course>, cx: &mut Context<G>) {
+        if let Some(course) = course.filter(|_| !self.is_threaded) {
+            self.path.advance(course, 1, |drift| cx.post(drift).is_ok());
         }
     }
 
@@ -189,10 +188,10 @@ mod tests {
 
     #[test]
     fn a_late_or_refused_beat_skips_no_cell() {
-        let mut path = CloudPath { voyage: 0, course: Course::new(Cell::new(9, 3), 1), owed: 0 };
+        let (mut path, course) = (CloudPath::default(), &mut Course::new(Cell::new(9, 3), 1));
         let mut sent = Vec::new();
-        path.advance(1, |_| false);
-        path.advance(3, |&drift| {
+        path.advance(course, 1, |_| false);
+        path.advance(course, 3, |&drift| {
             sent.push(drift);
             true
         });

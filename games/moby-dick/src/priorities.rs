@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tickwell::{Periodic, PriorityError, ProcessClass, Starvation, ThreadPriority};
 
 /// The process or thread that a priority applies to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PriorityTarget {
     /// The whole program.
     Process,
@@ -17,7 +17,7 @@ pub enum PriorityTarget {
 }
 
 /// A level for one [`PriorityTarget`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Priority {
     Process(ProcessClass),

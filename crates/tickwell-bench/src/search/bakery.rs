@@ -1,6 +1,6 @@
 //! A small game for the mouse, with menus and typing, in which one of five bugs is planted.
 
-use tickwell::Seeking;
+use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 
 /// Its buttons lie in a grid of four by three.
@@ -12,7 +12,7 @@ const BUTTONS: [Choice; 12] = {
 const COMBINATION: [u8; 8] = [3, 1, 4, 1, 2, 4, 2, 3];
 const SECONDS_TO_BAKE: f32 = 2.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Planted {
     /// The sign is cut at a byte, and not at a character.
     NameCutInACharacter,
@@ -26,7 +26,7 @@ pub enum Planted {
     FifthUpgrade,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Choice {
     Buy,
     Bake,
@@ -39,7 +39,7 @@ enum Choice {
     Dial(u8),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Bakery {
     planted: Planted,
     coins: i32,
@@ -50,7 +50,7 @@ pub struct Bakery {
     oven: Option<f32>,
     oven_picture: char,
     level: usize,
-    helper: Option<&'static str>,
+    helper: Option<String>,
     /// How many numbers of the combination have been dialled.
     dialled: usize,
     typed: Option<String>,
@@ -106,7 +106,7 @@ impl Bakery {
                 self.typed = Some(String::new());
                 tick.set_text_entry(true);
             }
-            Choice::Hire => self.helper = Some("apprentice"),
+            Choice::Hire => self.helper = Some("apprentice".into()),
             Choice::Fire => self.helper = None,
             Choice::Dial(number) => self.dial(number),
             _ => {}
@@ -129,16 +129,15 @@ impl Bakery {
         if self.dialled == COMBINATION.len() {
             self.dialled = 0;
             if self.planted == Planted::EmptySafe {
-                self.sign = self.helper.expect("somebody to carry it").into();
+                self.sign = self.helper.clone().expect("somebody to carry it");
             }
         }
     }
 }
 
 impl Game for Bakery {
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
-    }
+    /// Nothing rewinds here, so it needs no history.
+    const STATE: State<Self> = State::whole().history(std::time::Duration::ZERO);
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
         let input = tick.input();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tickwell::Seeking;
+use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 
 /// `b` is the bow, `k` the key of the door `D`, `l` the lever of the gate `G`, and `p` a potion.
@@ -21,7 +21,7 @@ const START: [i32; 2] = [3, 3];
 const TICKS_A_STEP: u32 = 8;
 const TICKS_TO_CHARGE: u32 = 45;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Planted {
     /// The last room has a gap in its wall.
     OffTheMap,
@@ -35,7 +35,7 @@ pub enum Planted {
     FocusWhileCharging,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Act {
     Left,
     Right,
@@ -55,7 +55,7 @@ pub fn bindings() -> Bindings<Act> {
         .with(Act::Dash, Key::KeyX)
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Dungeon {
     planted: Planted,
     actions: Actions<Act>,
@@ -161,9 +161,8 @@ impl Dungeon {
 }
 
 impl Game for Dungeon {
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
-    }
+    /// Nothing rewinds here, so it needs no history.
+    const STATE: State<Self> = State::whole().history(Duration::ZERO);
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.actions.update(tick.input());

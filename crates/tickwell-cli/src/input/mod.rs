@@ -119,4 +119,8 @@ impl Game for Monitor {
         let line = serde_json::to_string(&self.totals)?;
         ignore_broken_pipe(writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
     }
+
+    fn checksum(&self) -> Option<u64> {
+        tickwell::checksum(&self.totals)
+    }
 }

@@ -13,7 +13,7 @@ use crate::ignore_broken_pipe;
 pub struct Arguments {
     /// A file that `--record` wrote. It is not changed
     file: PathBuf,
-    /// One build of the game. It must take the loop options, and have `Game::state_fields`
+    /// One build of the game. It must take the loop options, and have a `Game::STATE`
     old: PathBuf,
     /// The other
     new: PathBuf,

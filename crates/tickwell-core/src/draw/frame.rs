@@ -2,11 +2,15 @@
 
 use alloc::vec::Vec;
 use core::cell::RefCell;
+use core::time::Duration;
+
+use serde::de::DeserializeOwned;
 
 use crate::failure::Failure;
 use crate::input::{Input, WindowId};
 use crate::message::{Envelope, Message, SendError};
 use crate::replay::{Playback, Timeline};
+use crate::state::{Past, decode};
 use crate::stats::Report;
 use crate::time::{GameInstant, Rate, RealInstant, Speed};
 
@@ -45,6 +49,7 @@ pub struct Frame<'a> {
     pub(crate) input: &'a Input,
     pub(crate) report: &'a Report,
     pub(crate) requests: &'a RefCell<DrawRequests>,
+    pub(crate) past: &'a dyn Past,
 }
 
 impl<'a> Frame<'a> {
@@ -114,6 +119,29 @@ impl<'a> Frame<'a> {
     /// The timing of the run, up to the frame before this one.
     pub fn report(&self) -> &'a Report {
         self.report
+    }
+
+    /// The game's declared [`State`](crate::State) as it was `ago`, for a ghost or a kill-cam. With it
+    /// comes a frame in which its [`Interpolated`](crate::Interpolated) values are drawn as they were
+    /// just then. It is `None` beyond the [history](crate::State::history), or if the state is no `T`.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwell_core::*;
+    /// # #[derive(serde::Deserialize)] struct Level;
+    /// # impl Draw<()> for Level { fn draw(&self, _: &mut (), _: &Frame) {} }
+    /// # fn draw(canvas: &mut (), frame: &Frame) {
+    /// if let Some((level, then)) = frame.past::<Level>(Duration::from_secs(1)) {
+    ///     level.draw(canvas, &then);
+    /// }
+    /// # }
+    /// ```
+    #[doc(alias("KillCam", "Ghost"))]
+    pub fn past<T: DeserializeOwned>(&self, ago: Duration) -> Option<(T, Frame<'a>)> {
+        let (state, steps, early) = self.past.state_before(self.ticks, self.blend, ago)?;
+        let blend = (1.0 - early.div_duration_f32(steps.rate().period())).max(0.0);
+        let then = Frame { now: steps.last_end() - early, ticks: steps.count(), blend, ..*self };
+        Some((decode(&state, None).ok()?, then))
     }
 
     /// Sends the game a message, as for a button of an immediate-mode interface.

@@ -2,18 +2,17 @@
 
 use super::Loop;
 use super::source::Source;
-use crate::replay::{Door, Encoder, FrameRecord, Recorder};
+use crate::failure::Failure;
+use crate::replay::{Door, Encoder, FrameRecord, Recorder, Scheme};
 use crate::settings::Settings;
 use crate::time::Clock;
-use crate::world::{Game, World};
-
-/// A world, and how its game is cloned.
-type Copied<G> = (World<G>, fn(&G) -> G);
+use crate::world::{Game, WorldCopy};
 
 /// A moment between two frames of a run that is being recorded.
 pub(crate) struct Branch<G> {
     /// `None` if it could not be copied, and must be played to again.
-    world: Option<Copied<G>>,
+    world: Option<WorldCopy<G>>,
+    scheme: Scheme,
     place: (Encoder, FrameRecord),
 }
 
@@ -25,22 +24,22 @@ impl<G: Game> Branch<G> {
         encoder.end(crate::replay::End::Abandoned).to_vec()
     }
 
-    /// A live loop that goes on from here, with nothing held. Where the world was not copied,
-    /// `replay` must give a loop that has played the recording up to here.
-    pub fn go_on<E>(
+    /// A live loop that goes on from here, with nothing held. `begin` must give a loop of a new game.
+    /// If it is told to, that must have played the recording up to here.
+    pub fn go_on(
         &self,
         clock: impl Clock + 'static,
         settings: Settings,
         recorder: impl Recorder + 'static,
-        replay: impl FnOnce() -> Result<Loop<G>, E>,
-    ) -> Result<Loop<G>, E> {
-        let copy = self.world.as_ref().and_then(|(world, clone)| world.try_clone(*clone));
-        let (world, jobs) = match copy {
-            Some(world) => (world, Default::default()),
-            None => replay().map(|played| (played.world, played.jobs))?,
-        };
+        begin: impl FnOnce(bool) -> Result<Loop<G>, Failure>,
+    ) -> Result<Loop<G>, Failure> {
+        let Loop { mut world, mut jobs, .. } = begin(self.world.is_none())?;
+        if let Some(copy) = &self.world {
+            world.go_to_copy(copy)?;
+            jobs.forget_all();
+        }
         world.cx.closures.forget_accounts();
-        let door = Door::after(self.place.clone(), recorder);
+        let door = Door::after(self.place.clone(), self.scheme, recorder);
         let mut game =
             Loop::with_world(world, door, Source::Live(Default::default()), clock, settings);
         game.jobs = jobs;
@@ -52,9 +51,12 @@ impl<G: Game> Branch<G> {
 
 impl<G: Game> Loop<G> {
     /// The present moment, if the run is being recorded.
-    pub(crate) fn branch(&self, clone: Option<fn(&G) -> G>) -> Option<Branch<G>> {
-        let world = clone.and_then(|clone| Some((self.world.try_clone(clone)?, clone)));
-        Some(Branch { world, place: self.door.place()? })
+    pub(crate) fn branch(&mut self) -> Option<Branch<G>> {
+        Some(Branch {
+            place: self.door.place()?,
+            scheme: self.door.scheme(),
+            world: self.world.copy(true),
+        })
     }
 
     /// A recording of a bug must still replay once that is mended.

@@ -7,22 +7,24 @@
 use alloc::vec::Vec;
 
 use super::course::Target;
-use crate::replay::{Bookmark, Copies, FrameRecord};
-use crate::world::{Game, World};
+use crate::replay::{Bookmark, FrameRecord};
+use crate::state::Rest;
+use crate::world::{Game, World, WorldCopy};
 
-/// However small a game seems. With 100 kB that its own size does not show, these fit in 60 MiB.
-const MAX_COPIES: usize = 592;
+/// The memory of all the copies and of the running game's history.
+const MAX_BYTES: usize = 58 << 20;
+/// More copies than this would make no seek noticeably quicker.
+const MAX_COPIES: usize = 1024;
+/// What a game holds besides its declared state cannot be measured, so fewer of its clones are kept.
+const MAX_UNMEASURED_COPIES: usize = 256;
 /// So many are kept for the present place: enough to fill the sections before it and after it.
 const NEARBY_COPIES: usize = 40;
 const COPIES_IN_A_SECTION: u64 = 16;
 /// In frames.
 const SHORTEST_SPACING: u64 = 8;
-/// What a world's input, messages and bookmark usually have on the heap.
-const OTHER_BYTES: usize = 1024;
-
 /// A world at the end of a frame.
 pub(super) struct Checkpoint<G> {
-    pub world: World<G>,
+    pub world: WorldCopy<G>,
     pub frame: u64,
     pub record: FrameRecord,
     pub bookmark: Bookmark,
@@ -30,7 +32,6 @@ pub(super) struct Checkpoint<G> {
 }
 
 pub(super) struct Checkpoints<G> {
-    pub copies: Copies<G>,
     /// In the order of their frames.
     list: Vec<Checkpoint<G>>,
     /// The length of the recording, and of a section.
@@ -41,9 +42,9 @@ pub(super) struct Checkpoints<G> {
 }
 
 impl<G: Game> Checkpoints<G> {
-    pub fn new(copies: Copies<G>, frames: u64) -> Self {
+    pub fn new(frames: u64) -> Self {
         let section = SHORTEST_SPACING * COPIES_IN_A_SECTION;
-        Self { copies, list: Vec::new(), frames, section, refused: 0..0 }
+        Self { list: Vec::new(), frames, section, refused: 0..0 }
     }
 
     /// The frames between two copies near the present place.
@@ -62,23 +63,46 @@ impl<G: Game> Checkpoints<G> {
     }
 
     /// Adds a copy of `world` if it can be made, and lets go of those that are of least use.
-    pub fn add(&mut self, world: &World<G>, frame: u64, record: &FrameRecord, bookmark: Bookmark) {
-        let own = size_of::<Checkpoint<G>>() + OTHER_BYTES + world.cx.scheduler.heap_bytes();
-        let bytes = own.saturating_add((self.copies.heap_bytes_of)(&world.game));
-        let room = (self.copies.max_bytes / bytes).min(MAX_COPIES);
-        let Some(world) = (room > 0).then(|| world.try_clone(self.copies.clone)).flatten() else {
-            self.refused = frame..frame + SHORTEST_SPACING;
+    pub fn add(
+        &mut self,
+        world: &mut World<G>,
+        with_history: bool,
+        frame: u64,
+        record: &FrameRecord,
+        bookmark: Bookmark,
+    ) {
+        let max_copies =
+            if G::STATE.rest == Rest::Unknown { MAX_UNMEASURED_COPIES } else { MAX_COPIES };
+        let history = if with_history { world.store.history.bytes() } else { 0 };
+        let max_bytes = MAX_BYTES.saturating_sub(history);
+        // A large history leaves no room for a copy of itself.
+        let copy = (history <= max_bytes).then(|| world.copy(with_history)).flatten();
+        let copy =
+            copy.map(|mut copy| (world.bytes_of(&mut copy) + size_of::<Checkpoint<G>>(), copy));
+        let Some((bytes, world)) = copy.filter(|(bytes, _)| *bytes <= max_bytes) else {
+            self.make_room(max_copies, max_bytes, frame);
+            self.refused = frame..frame + self.spacing();
             return;
         };
+        let room = (max_bytes / bytes).min(max_copies);
         let sections = room - NEARBY_COPIES.min(room / 3);
         self.section = self.section.max((self.frames + 1).div_ceil(sections as u64));
-        let mut total = self.list.iter().map(|it| it.bytes).sum::<usize>();
-        while self.list.len() == MAX_COPIES || total > self.copies.max_bytes - bytes {
-            total -= self.list.remove(self.least_useful(frame)).bytes;
-        }
+        self.make_room(max_copies - 1, max_bytes - bytes, frame);
         let place = self.list.partition_point(|it| it.frame < frame);
         self.list
             .insert(place, Checkpoint { world, frame, record: record.clone(), bookmark, bytes });
+    }
+
+    /// Lets go of the copies that were made without the history.
+    pub fn keep_only_whole(&mut self) {
+        self.list.retain(|it| !it.world.lacks_history());
+    }
+
+    fn make_room(&mut self, max_copies: usize, max_bytes: usize, frame: u64) {
+        let mut total = self.list.iter().map(|it| it.bytes).sum::<usize>();
+        while self.list.len() > max_copies || total > max_bytes {
+            total -= self.list.remove(self.least_useful(frame)).bytes;
+        }
     }
 
     /// The latest copy from which playing on reaches `target`, and ends just as it would have from the start.
@@ -94,7 +118,7 @@ impl<G: Game> Checkpoints<G> {
             return None;
         };
         let distance = match target {
-            Target::Tick(tick) => tick - to.world.cx.state.ticks(),
+            Target::Tick(tick) => tick - to.world.ticks(),
             Target::Frame(frame) => frame - to.frame,
         };
         (to.frame - from.frame <= 2 * self.section).then_some((from.frame..to.frame, distance))
@@ -102,7 +126,7 @@ impl<G: Game> Checkpoints<G> {
 
     fn all_before(&self, target: Target) -> &[Checkpoint<G>] {
         let count = self.list.partition_point(|it| match target {
-            Target::Tick(tick) => it.world.cx.state.ticks() < tick || it.frame == 0,
+            Target::Tick(tick) => it.world.ticks() < tick || it.frame == 0,
             Target::Frame(frame) => it.frame < frame,
         });
         &self.list[..count]

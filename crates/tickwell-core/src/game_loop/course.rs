@@ -103,6 +103,13 @@ impl Course {
         (is_playing && self.intent == Intent::Watch).then_some(end)
     }
 
+    /// Has the replay find its way to this tick anew, or to its target if it has one. It stays paused or
+    /// playing.
+    pub fn play_again_to(&mut self, tick: u64) {
+        self.target =
+            Some((self.target.map_or(Target::Tick(tick), |(target, _)| target), Travel::NewSeek));
+    }
+
     /// Pauses where the replay stands, and stays there even if that is its end.
     pub fn halt(&mut self) {
         self.target = None;

@@ -12,7 +12,7 @@ use crate::pace::TickSync;
 use crate::replay::Arrival;
 use crate::stats::AccountId;
 use crate::time::RealInstant;
-use crate::world::{Game, Picture};
+use crate::world::{Context, Game, Picture, World};
 
 /// A ratio that moves by less than this is kept as it was, which saves a recording an arrival.
 const SAME_RATIO: f64 = 2e-5;
@@ -48,8 +48,38 @@ impl<G: Game> Loop<G> {
     /// Says whether drawing has asked for another frame.
     #[inline]
     pub(super) fn draw(&mut self, draw: impl FnOnce(&G, &Frame)) -> bool {
-        let (game, frame) = self.view_for_drawing();
-        draw(game, &frame);
+        self.draw_requests.get_mut().room = self.room_for_messages();
+        let (blend, playback) = (self.blend(), self.playback());
+        let show = |real: &World<G>, game: &G, shown: &Context<G>, blend: f32| {
+            let state = &real.cx.state;
+            let frame = Frame {
+                now: state.frame.now,
+                real_now: state.frame.real_now,
+                ticks: shown.state.tick_number(),
+                blend,
+                paused: state.is_paused(),
+                speed: state.clock.speed(),
+                rate: self.planner.pacer.rate(),
+                playback,
+                timeline: self.source.timeline(),
+                shows_overlay: self.shows_overlay,
+                window: WindowId::MAIN,
+                input: &real.input.frame,
+                report: &self.meter.report,
+                requests: &self.draw_requests,
+                past: real,
+            };
+            draw(game, &frame);
+        };
+        match self.look_ahead.picture() {
+            Some((guess, blend)) => guess.show(&mut self.world, |real, game, cx| {
+                show(real, game, cx, cx.state.picture.blend(blend));
+            }),
+            None => show(&self.world, &self.world.game, &self.world.cx, blend),
+        }
+        if self.world.store.gaps.was_missed() {
+            self.note_progress();
+        }
         self.take_draw_requests()
     }
 
@@ -95,7 +125,10 @@ impl<G: Game> Loop<G> {
     /// Works out what the picture of a frame shows, once its tasks have run.
     #[inline]
     pub(super) fn prepare_picture(&mut self, open: &mut OpenFrame) {
-        if !matches!(self.source, Source::Live(_)) {
+        if let Source::Replay(player) = &self.source {
+            if player.replay.has_stopped_short() {
+                self.look_ahead.repeat_last_guess(&mut self.world, &mut self.meter);
+            }
             return;
         }
         let cx = &self.world.cx;
@@ -110,7 +143,8 @@ impl<G: Game> Loop<G> {
             if self.is_settled() || cx.is_replaying() || !self.devices.feed.is_visible() {
                 self.look_ahead.leave_out();
             } else {
-                open.guessing = self.look_ahead.update(&self.world, &self.lead, &mut self.meter);
+                open.guessing =
+                    self.look_ahead.update(&mut self.world, &self.lead, &mut self.meter);
             }
         }
         if !self.press_delays.is_empty() {
@@ -122,19 +156,20 @@ impl<G: Game> Loop<G> {
     #[inline]
     fn guesses(&self) -> bool {
         self.world.cx.state.pacing.look_ahead
+            && self.world.cx.copier.is_some()
             && self.look_ahead.fits()
             && !self.lead.has_whole_ticks()
     }
 
     fn note_presses_in_picture(&mut self, ticks: u64) {
         let state = &self.world.cx.state;
-        let unseen = match self.look_ahead.picture() {
-            Some(_) => 0,
+        let unseen = match self.look_ahead.picture().is_some() {
+            true => 0,
             // The frame's one tick is drawn as it began.
-            None if ticks == 1 && self.blend() < ROUNDING => {
+            false if ticks == 1 && self.blend() < ROUNDING => {
                 self.world.input.queue.presses().count() + self.world.input.tick.press_count()
             }
-            None => self.world.input.queue.presses().count(),
+            false => self.world.input.queue.presses().count(),
         };
         self.press_delays.note_picture(unseen);
         if !state.clock.is_running() {
@@ -160,33 +195,6 @@ impl<G: Game> Loop<G> {
             Picture::Gliding => (into_tick + self.lead.share).min(1.0),
             picture => picture.blend(into_tick),
         }
-    }
-
-    #[inline]
-    fn view_for_drawing(&self) -> (&G, Frame<'_>) {
-        self.draw_requests.borrow_mut().room = self.room_for_messages();
-        let state = &self.world.cx.state;
-        let (shown, blend) = match self.look_ahead.picture() {
-            Some((guess, blend)) => (guess, guess.cx.state.picture.blend(blend)),
-            None => (&self.world, self.blend()),
-        };
-        let frame = Frame {
-            now: state.frame.now,
-            real_now: state.frame.real_now,
-            ticks: shown.cx.state.tick_number(),
-            blend,
-            paused: state.is_paused(),
-            speed: state.clock.speed(),
-            rate: self.planner.pacer.rate(),
-            playback: self.playback(),
-            timeline: self.source.timeline(),
-            shows_overlay: self.shows_overlay,
-            window: WindowId::MAIN,
-            input: &self.world.input.frame,
-            report: &self.meter.report,
-            requests: &self.draw_requests,
-        };
-        (&shown.game, frame)
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use super::Loop;
 use crate::failure::Failure;
 use crate::pace::FrameRate;
 use crate::replay::{Arrival, CheckLog};
+use crate::state::Saves;
 use crate::time::{Rate, RealInstant};
 use crate::world::{Game, JobId};
 
@@ -19,6 +20,11 @@ impl<G: Game> Loop<G> {
     /// Unlike the report, this counts the ticks of a frame that a replay has stopped in.
     pub(crate) fn ticks(&self) -> u64 {
         self.world.cx.state.ticks()
+    }
+
+    /// The saves that the run has in memory.
+    pub(crate) fn saves(&self) -> &Saves {
+        &self.world.store.saves
     }
 
     pub(crate) fn has_job(&self, job: JobId) -> bool {

@@ -8,7 +8,8 @@ use super::source::Source;
 use super::{Loop, run_hooks};
 use crate::input::Event;
 use crate::pace::Start;
-use crate::replay::{Arrival, Command};
+use crate::replay::{Arrival, Command, Reach};
+use crate::state::Rest;
 use crate::stats::FrameReport;
 use crate::time::RealInstant;
 use crate::world::{Game, Outside, RecordedValues, Spent, TickOutcome};
@@ -31,7 +32,14 @@ impl<G: Game> Loop<G> {
         }
         self.meter.begin_frame(now);
         if let Some(rolling) = self.door.rolling() {
-            rolling.renew(|| {
+            let history = &mut self.world.store.history;
+            let reach = Reach {
+                ticks_begun: self.world.cx.state.ticks_begun,
+                oldest_state: history.oldest(),
+                deepest_rewind: history.deepest_rewind.take(),
+                keyframes_are_whole: G::STATE.rest != Rest::Unknown,
+            };
+            rolling.renew(reach, || {
                 let account = self.meter.report.accounts.open("keyframe");
                 self.meter.announce(account);
                 let keyframe = self.world.keyframe();
@@ -76,12 +84,15 @@ impl<G: Game> Loop<G> {
             Source::Replay(player) => {
                 self.door.open_replayed(&mut player.replay);
                 player.frames += 1;
-                cx.values = RecordedValues::replayed(&self.door.record.readings);
+                cx.values = RecordedValues::replayed(&self.door.record);
                 return self.planner.pacer.begin(now, RealInstant::ZERO);
             }
         };
         if self.planner.load() != cx.state.load {
             inbox.push(now, Arrival::Load(self.planner.load()));
+        }
+        if let Some(before) = self.world.store.history.excess() {
+            inbox.push(now, Arrival::ForgetHistory(Some(before)));
         }
         self.jobs.collect(&cx.scheduler.jobs, |arrival| inbox.push(now, arrival));
         let since = self.planner.pacer.time();
@@ -120,8 +131,8 @@ impl<G: Game> Loop<G> {
             let outside = &mut Outside { door, meter: &mut self.meter, join };
             world.run_due_tick(&mut open.catch_up, open.last_tick, limit, outside)
         });
-        if core::mem::take(&mut self.door.has_diverged) {
-            self.note_divergence(open);
+        if let Some(diverged) = self.door.divergence.take() {
+            self.note_divergence(diverged, open);
         }
         if outcome == TickOutcome::NoneLeft {
             open.next = Stage::Tasks;

@@ -9,7 +9,7 @@ use core::time::Duration;
 use crate::input::OVERSHOOT;
 use crate::pace::{Fit, Pacer, PhaseLock, TickSync};
 use crate::time::{Speed, nanos, span};
-use crate::world::State;
+use crate::world::LoopState;
 
 /// The picture runs at most this much fast or slow while its lead changes.
 const MAX_CHANGE: f32 = 0.05;
@@ -36,11 +36,11 @@ impl Lead {
         paced: Duration,
         is_on_time: bool,
         sync: TickSync,
-        state: &State,
+        state: &LoopState,
         pacer: &Pacer,
         may_steer: bool,
     ) -> Duration {
-        let State { clock, steps, .. } = state;
+        let LoopState { clock, steps, .. } = state;
         let is_aligned = || pacer.aligns_with(steps.rate());
         let is_normal = sync != TickSync::Free && clock.speed() == Speed::NORMAL;
         let period = is_normal.then(|| pacer.exact_period()).flatten();
@@ -69,11 +69,11 @@ impl Lead {
 
     /// Moves the lead towards all that this frame allows, given whether it `guesses`.
     #[inline]
-    pub fn update(&mut self, state: &State, guesses: bool) {
+    pub fn update(&mut self, state: &LoopState, guesses: bool) {
         if self.fit.is_none() && !guesses && !self.reaches_ahead && self.share == 0.0 {
             return;
         }
-        let State { clock, steps, .. } = state;
+        let LoopState { clock, steps, .. } = state;
         let tick = steps.rate().period();
         let is_in_phase = |fit: &Fit| {
             let error = fit.phase_error(nanos(clock.now() - steps.last_end()), nanos(tick));

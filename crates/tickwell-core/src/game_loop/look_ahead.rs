@@ -42,10 +42,10 @@ impl<G: Game> LookAhead<G> {
         matches!(self.health, Health::Fits { .. })
     }
 
-    /// The world to draw in place of the real one, and how far into its last tick.
+    /// The guess to draw in place of the real game, and how far into its last tick.
     #[inline]
-    pub fn picture(&self) -> Option<(&World<G>, f32)> {
-        Some((&self.guess.as_ref()?.world, self.blend?))
+    pub fn picture(&mut self) -> Option<(&mut Guess<G>, f32)> {
+        Some((self.guess.as_mut()?, self.blend?))
     }
 
     /// Hears that the real world has changed, or may have.
@@ -53,16 +53,16 @@ impl<G: Game> LookAhead<G> {
         self.guess.iter_mut().for_each(|guess| guess.outdate());
     }
 
-    /// Has the real world drawn.
+    /// Makes this frame's picture show the real game, and no guess.
     pub fn leave_out(&mut self) {
         self.blend = None;
     }
 
     /// Gets the guess ready for this frame's picture, and returns what that cost.
-    pub fn update(&mut self, real: &World<G>, lead: &Lead, meter: &mut Meter) -> Duration {
+    pub fn update(&mut self, real: &mut World<G>, lead: &Lead, meter: &mut Meter) -> Duration {
         self.blend = None;
         let state = &real.cx.state;
-        let Some(copier) = &real.cx.copier else { return Duration::ZERO };
+        let Some(copier) = real.cx.copier else { return Duration::ZERO };
         let into_tick = state.steps.blend(state.clock.now());
         let beyond = into_tick + lead.share - 1.0;
         // A tick that pauses the game may be its last for good.
@@ -80,7 +80,7 @@ impl<G: Game> LookAhead<G> {
             true => {
                 let account = meter.report.accounts.open("look ahead");
                 meter.announce(account);
-                guess.reach(partial + whole, real, copier);
+                guess.reach(partial + whole, real, copier, meter);
                 self.cost = meter.charge(account);
                 self.cost
             }
@@ -89,6 +89,18 @@ impl<G: Game> LookAhead<G> {
         let blend = (beyond + 1.0 - partial as f32).min(1.0);
         self.blend = guess.is_sound().then_some(blend);
         cost
+    }
+
+    /// A replay makes no guesses. But the run may have crashed in one, and its replay must then too.
+    #[cold]
+    pub fn repeat_last_guess(&self, real: &mut World<G>, meter: &mut Meter) {
+        let pacing = real.cx.state.pacing;
+        let partial =
+            if real.input.queue.has_late_releases || pacing.run_ahead > 0 { 2 } else { 0 };
+        let ticks = pacing.run_ahead + if pacing.look_ahead { partial } else { 0 };
+        if let Some(copier) = real.cx.copier.filter(|_| ticks > 0 && !real.cx.state.owes_ticks()) {
+            Guess::new(real, copier).reach(ticks, real, copier, meter);
+        }
     }
 
     /// Hears how a frame went, in which guessing took `guessing` of its `cost`.

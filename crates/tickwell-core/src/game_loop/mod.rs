@@ -32,6 +32,8 @@ mod source;
 mod waiting;
 
 use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
 use core::cell::RefCell;
 
 #[cfg(feature = "std")]
@@ -44,12 +46,13 @@ use self::open_frame::FrameProgress;
 use self::planner::Planner;
 pub use self::planner::Wake;
 use self::press_delay::PressDelays;
-use self::seeking::Seeker;
+use self::seeking::{Beginning, Seeker};
 use self::source::Source;
 use crate::draw::DrawRequests;
 use crate::failure::Failure;
-use crate::replay::{About, Door, End, Ending, Playback, Seeking};
+use crate::replay::{About, Door, End, Ending, Playback, Scheme};
 use crate::settings::Settings;
+use crate::state::Fields;
 use crate::stats::{Meter, Report, Tracer};
 use crate::time::{Clock, Rate, RealInstant};
 use crate::world::{Game, RecordedValues, Unrecorded, Wishes, World};
@@ -65,10 +68,14 @@ pub struct Finished<G> {
     pub game: G,
     /// The timing of the run.
     pub report: Report,
+    /// The game's [checksum](Loop::checksum) before its exit hook.
+    pub checksum: Option<u64>,
     /// For a replay that was played to its end, how the recorded run ended.
     pub replayed: Option<Ending>,
     /// Why it failed, if it did.
     pub failure: Option<Failure>,
+    /// The [warnings](Loop::take_warnings) that had not been taken.
+    pub warnings: Vec<String>,
 }
 
 /// A game and all that runs it, but for the waiting. Hosts are built on this, and it also fits
@@ -145,35 +152,37 @@ impl<G: Game> Loop<G> {
         settings: Settings,
         door: Door,
     ) -> Result<Self, (Failure, G)> {
-        let seeking = door.is_seekable().then(|| game.seeking()).flatten();
-        Self::start_seeking(game, clock, settings, door, seeking)
+        Self::start_seeking(game, clock, settings, door, None)
     }
 
-    /// As [`start_with`](Self::start_with), with a way to go back in place of the game's own.
+    /// As [`start_with`](Self::start_with), for a replay that can go back even if the game has
+    /// declared no state, by starting a `new_game`.
     pub(crate) fn start_seeking(
-        game: G,
+        mut game: G,
         clock: impl Clock + 'static,
         settings: Settings,
         mut door: Door,
-        seeking: Option<Seeking<G>>,
+        new_game: Option<Box<dyn FnMut() -> G>>,
     ) -> Result<Self, (Failure, G)> {
         let about = About::new(game.name(), game.version(), settings.header());
-        let (header, replay) = match door.begin(about) {
+        let beginning = door.is_seekable().then(|| Beginning::of(&mut game, new_game)).flatten();
+        let (header, replay) = match door.begin(about, Scheme::of(&game)) {
             Ok(begun) => begun,
             Err(error) => return Err((error.into(), game)),
         };
         let values = match replay.is_some() || door.check_log.is_some() {
-            true => RecordedValues::replayed(&door.record.readings),
+            true => RecordedValues::replayed(&door.record),
             false => RecordedValues::LIVE,
         };
-        let mut world = World::new(game, header, &settings, values);
+        let mut world =
+            World::new(game, header, &settings, values, core::mem::take(&mut door.saves));
         if let Err(failure) = run_hooks(&mut world, &mut door, |world, _| world.start()) {
             return Err((failure, world.game));
         }
         let source = Source::new(replay, &door);
         let mut this = Self::with_world(world, door, source, clock, settings);
-        if let Some((seeking, timeline)) = seeking.zip(this.source.timeline()) {
-            this.seeker = Some(Box::new(Seeker::new(seeking, header, timeline.frames())));
+        if let Some((beginning, timeline)) = beginning.zip(this.source.timeline()) {
+            this.seeker = Some(Box::new(Seeker::new(beginning, header, timeline.frames())));
             this.door.hold_writer();
         }
         this.apply_requests();
@@ -211,6 +220,22 @@ impl<G: Game> Loop<G> {
     /// The game.
     pub fn game(&self) -> &G {
         &self.world.game
+    }
+
+    /// The game's own [checksum](Game::checksum), or else that of its declared state.
+    pub fn checksum(&mut self) -> Option<u64> {
+        self.world.checksum()
+    }
+
+    /// The game's declared state, field by field.
+    pub fn fields(&mut self) -> Option<Fields> {
+        self.world.fields()
+    }
+
+    /// Takes what has gone wrong without ending the game, such as a save whose outcome the game did not
+    /// ask for. A host should show it.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        core::mem::take(&mut self.world.cx.warnings)
     }
 
     /// The time on the loop's clock.
@@ -265,8 +290,13 @@ impl<G: Game> Loop<G> {
         let ticks = world.cx.state.ticks();
         let end = match &source {
             Source::Replay(player) if player.is_within_frame() => End::Abandoned,
-            _ => End::Finished { ticks, checksum: world.game.checksum() },
+            _ => End::Finished {
+                ticks,
+                checksum: world.last_checksum(door.scheme()),
+                random: world.random_checksum(),
+            },
         };
+        let checksum = world.checksum();
         let (was_live, replayed) = match source {
             Source::Live(_) => (true, None),
             Source::Replay(player) => {
@@ -287,7 +317,14 @@ impl<G: Game> Loop<G> {
         let in_play =
             world.cx.failure.filter(|it| replayed != Some(Ending::CutShort) || is_real(it));
         let failure = in_play.or(exit.err().filter(|it| is_whole || is_real(it)));
-        Finished { game: world.game, report, replayed, failure }
+        Finished {
+            game: world.game,
+            report,
+            checksum,
+            replayed,
+            failure,
+            warnings: world.cx.warnings,
+        }
     }
 }
 
@@ -304,7 +341,7 @@ fn run_hooks<G, T>(
     impl<G> Drop for Guard<'_, G> {
         #[inline]
         fn drop(&mut self) {
-            self.0.cx.values.collect(|bytes| self.1.note_values(bytes));
+            self.0.cx.values.collect(|bytes, saves| self.1.note_values(bytes, saves));
         }
     }
 

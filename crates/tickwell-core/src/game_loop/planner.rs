@@ -8,7 +8,7 @@ use crate::replay::FrameRecord;
 use crate::stats::{Estimate, Report};
 use crate::tasks::{Load, LoadGauge};
 use crate::time::{Clock, RealInstant, Speed, nanos};
-use crate::world::{Budget, State};
+use crate::world::{Budget, LoopState};
 
 /// Optional tasks leave a 24th of the frame free, but no more than this, for the host's own work
 /// and for the moments in which the system takes the processor.
@@ -108,7 +108,7 @@ impl Planner {
 
     /// Writes down the forecast for a live frame, and how much of its real time counts.
     #[inline]
-    pub fn fill_record(&self, record: &mut FrameRecord, state: &State, stall_limit: Duration) {
+    pub fn fill_record(&self, record: &mut FrameRecord, state: &LoopState, stall_limit: Duration) {
         let forecast = self.pacer.forecast();
         if forecast.abs_diff(record.forecast) >= SAME_FORECAST {
             record.forecast = forecast;
@@ -156,7 +156,7 @@ impl Planner {
     #[inline]
     pub fn choose_rate(
         &mut self,
-        state: &State,
+        state: &LoopState,
         policy: Inactive,
         now: RealInstant,
         report: &mut Report,
@@ -174,9 +174,9 @@ impl Planner {
     /// Plans the next frame, once its rate has been chosen. Returns the nanoseconds that game time
     /// should gain, if it follows an outside clock.
     #[inline]
-    pub fn plan(&mut self, state: &State, now: RealInstant) -> Option<i64> {
+    pub fn plan(&mut self, state: &LoopState, now: RealInstant) -> Option<i64> {
         self.pacer.plan(now);
-        let State { clock, steps, .. } = state;
+        let LoopState { clock, steps, .. } = state;
         let keeps_time = !self.is_resting() && clock.is_running() && clock.speed() == Speed::NORMAL;
         if keeps_time {
             self.pacer.align(steps.rate(), |ahead| steps.around(clock.ahead(ahead)));

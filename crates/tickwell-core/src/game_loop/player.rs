@@ -1,14 +1,17 @@
 //! Plays a recording: where it stands, when its frames are due, and how it ends.
 
+use alloc::string::String;
 use core::time::Duration;
 
 use super::course::{Course, Intent, Target};
 use super::open_frame::OpenFrame;
 use super::planner::Wake;
 use crate::failure::Failure;
-use crate::replay::{Command, Diverged, End, Ending, OnDivergence, Playback, Replay, Timeline};
+use crate::replay::{
+    Command, Diverged, End, Ending, OnDivergence, Playback, Replay, Scheme, Timeline,
+};
 use crate::time::{RealInstant, nanos, span};
-use crate::world::{Context, State};
+use crate::world::{Context, LoopState};
 
 /// A replay that is catching up draws, and lets its host take events, at least this often.
 const LONGEST_BURST: Duration = Duration::from_millis(25);
@@ -32,6 +35,8 @@ pub(super) struct Player {
     compared_ticks: u64,
     /// The frame in which the game first differed.
     diverged_in: Option<u64>,
+    /// The field in which it did.
+    diverged_field: Option<String>,
     /// The moment at which the latest recorded frame was due.
     anchor: RealInstant,
     /// A frame that stopped between two of its ticks.
@@ -60,6 +65,7 @@ impl Player {
             frames: 0,
             compared_ticks: 0,
             diverged_in: None,
+            diverged_field: None,
             anchor: RealInstant::ZERO,
             unfinished: None,
             wants_picture: false,
@@ -87,7 +93,7 @@ impl Player {
         self.wants_picture = true;
     }
 
-    pub fn steer(&mut self, command: Command, state: &State, now: RealInstant) {
+    pub fn steer(&mut self, command: Command, state: &LoopState, now: RealInstant) {
         self.course.steer(command, state.ticks(), state.steps.rate());
         if let (Command::RepeatTicks(..), Some(timeline)) = (command, &mut self.timeline) {
             timeline.repeat_edges = [None; 2];
@@ -184,7 +190,7 @@ impl Player {
     }
 
     /// Hears that the game differs after `tick`, and says whether the replay has paused for that.
-    pub fn note_divergence(&mut self, tick: u64) -> bool {
+    pub fn note_divergence(&mut self, Diverged { tick, field }: Diverged) -> bool {
         let pauses = match self.playback().diverged_at {
             Some(first) if tick == first => !self.course.is_seeking(),
             first => first.is_none_or(|first| tick < first),
@@ -192,6 +198,7 @@ impl Player {
         if pauses {
             self.course.playback.diverged_at = Some(tick);
             self.diverged_in = Some(self.frames);
+            self.diverged_field = field;
             self.course.halt();
         }
         pauses
@@ -205,7 +212,7 @@ impl Player {
         let is_at_end = is_between_frames && !self.has_frames(cx);
         let has_ended_early = is_at_end && cx.failure.is_none() && self.replay.next_gap().is_some();
         if has_ended_early && self.on_divergence == OnDivergence::Pause {
-            self.note_divergence(ticks);
+            self.note_divergence(Diverged { tick: ticks, field: None });
         }
         let was_seeking = self.course.is_seeking();
         self.course.target.take_if(|(target, _)| match *target {
@@ -248,27 +255,30 @@ impl Player {
 
     /// Ends the replay. `ours` is where it stands, and `has_ended` whether its game has exited.
     pub fn finish(self, ours: End, has_ended: bool) -> Verdict {
+        let checks_random = self.replay.scheme() == Scheme::Random;
+        let diverged = |tick| Diverged { tick, field: self.diverged_field }.into();
         let recorded = match self.replay.into_end() {
             Ok(recorded) => recorded,
             Err(error) => return Verdict { ending: None, failure: Some(error.into()) },
         };
         let met = self.course.playback.diverged_at;
-        let End::Finished { ticks, checksum } = ours else {
-            return Verdict { ending: None, failure: met.map(|tick| Diverged { tick }.into()) };
+        let End::Finished { ticks, checksum, random } = ours else {
+            return Verdict { ending: None, failure: met.map(diverged) };
         };
         let diverged_at = match recorded {
             _ if met.is_some() || self.on_divergence == OnDivergence::Ignore => met,
-            Some((_, End::Finished { ticks: its_ticks, checksum: its_checksum })) => {
-                let differ = checksum.zip(its_checksum).is_some_and(|(now, then)| now != then);
+            Some((
+                _,
+                End::Finished { ticks: its_ticks, checksum: its_checksum, random: its_random },
+            )) => {
+                let differ = checksum.zip(its_checksum).is_some_and(|(now, then)| now != then)
+                    || (checks_random && random != its_random);
                 (ticks != its_ticks || differ).then_some(ticks.min(its_ticks))
             }
             Some((_, End::Abandoned)) => None,
             None => has_ended.then_some(ticks),
         };
-        Verdict {
-            ending: recorded.map(|(ending, _)| ending),
-            failure: diverged_at.map(|tick| Diverged { tick }.into()),
-        }
+        Verdict { ending: recorded.map(|(ending, _)| ending), failure: diverged_at.map(diverged) }
     }
 
     fn can_play<G>(&self, cx: &Context<G>) -> bool {

@@ -1,13 +1,13 @@
 //! Runs the frames of a replay, and hands the game over to the player.
 
 use super::Loop;
-use super::course::Travel;
+use super::course::{Intent, Travel};
 use super::inbox::Inbox;
 use super::open_frame::OpenFrame;
 use super::player::Player;
 use super::source::Source;
 use crate::pace::Inactive;
-use crate::replay::{Arrival, Rules};
+use crate::replay::{Arrival, Diverged, Rules};
 use crate::time::RealInstant;
 use crate::world::{Game, RecordedValues, TickOutcome};
 
@@ -65,14 +65,17 @@ impl<G: Game> Loop<G> {
     pub(super) fn note_progress(&mut self) {
         if let Source::Replay(player) = &mut self.source {
             player.note_progress(&self.world.cx);
+            if self.world.store.gaps.was_missed() {
+                player.course.play_again_to(self.world.cx.state.ticks());
+            }
         }
     }
 
     /// After a tick whose checksum has differed: stops the frame there, if the replay pauses.
     #[cold]
-    pub(super) fn note_divergence(&mut self, open: &mut OpenFrame) {
-        let ticks = self.world.cx.state.ticks();
-        if self.player().is_some_and(|player| player.note_divergence(ticks)) {
+    pub(super) fn note_divergence(&mut self, diverged: Diverged, open: &mut OpenFrame) {
+        let ticks = diverged.tick;
+        if self.player().is_some_and(|player| player.note_divergence(diverged)) {
             open.last_tick = ticks;
         }
     }
@@ -96,6 +99,11 @@ impl<G: Game> Loop<G> {
         let mut inbox = Inbox::default();
         if self.world.cx.state.rules != Rules::CURRENT {
             inbox.push(now, Arrival::Rules(Rules::CURRENT));
+        }
+        // A recording of this run has the whole history here, and must forget it too.
+        self.world.store.gaps.is_skipped = false;
+        if self.world.store.gaps.is_incomplete {
+            inbox.push(now, Arrival::ForgetHistory(None));
         }
         for event in self.devices.feed.changes_from(&self.world.input.frame) {
             inbox.push(now, Arrival::Input(event));
@@ -148,6 +156,9 @@ impl<G: Game> Loop<G> {
             let ticks = self.world.cx.state.ticks();
             open.last_tick = player.last_tick(ticks);
             self.door.skips_checksums = player.needs_no_checksums(ticks);
+            let needs_history = self.seeker.as_ref().is_none_or(|seeker| seeker.keeps_history)
+                || player.course.intent == Intent::TakeOver;
+            self.world.store.gaps.is_skipped = player.course.is_seeking() && !needs_history;
         }
         open
     }

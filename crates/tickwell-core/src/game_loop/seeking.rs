@@ -6,22 +6,42 @@ use super::checkpoints::Checkpoints;
 use super::course::{Target, Travel};
 use super::source::Source;
 use super::{Loop, run_hooks};
-use crate::replay::{Header, Seeking};
-use crate::world::{Game, Played, RecordedValues, World};
+use crate::replay::Header;
+use crate::world::{Game, GameCopy, Played, RecordedValues, World};
+
+/// How a replay gets a game that has not started.
+pub(super) enum Beginning<G> {
+    Copy(GameCopy<G>),
+    NewGame(Box<dyn FnMut() -> G>),
+}
+
+impl<G: Game> Beginning<G> {
+    pub fn of(game: &mut G, new_game: Option<Box<dyn FnMut() -> G>>) -> Option<Self> {
+        GameCopy::of(game).ok().map(Self::Copy).or(new_game.map(Self::NewGame))
+    }
+}
 
 /// What a replay needs to go back.
 pub(super) struct Seeker<G> {
-    new_game: Box<dyn FnMut() -> G>,
+    beginning: Beginning<G>,
     header: Header,
     checkpoints: Option<Checkpoints<G>>,
     /// Whether a test has changed the game, which is then no state of the recorded run.
     pub is_altered: bool,
+    /// Whether the game has been seen to use its history. Until then, seeks and copies leave that out.
+    pub keeps_history: bool,
 }
 
 impl<G: Game> Seeker<G> {
-    pub fn new(Seeking { new_game, copies }: Seeking<G>, header: Header, frames: u64) -> Self {
-        let checkpoints = copies.map(|copies| Checkpoints::new(copies, frames));
-        Self { new_game, header, checkpoints, is_altered: false }
+    pub fn new(beginning: Beginning<G>, header: Header, frames: u64) -> Self {
+        let checkpoints = matches!(beginning, Beginning::Copy(_)).then(|| Checkpoints::new(frames));
+        Self { beginning, header, checkpoints, is_altered: false, keeps_history: false }
+    }
+
+    fn note_use_of_history(&mut self) {
+        if !core::mem::replace(&mut self.keeps_history, true) {
+            self.checkpoints.iter_mut().for_each(Checkpoints::keep_only_whole);
+        }
     }
 }
 
@@ -29,22 +49,43 @@ impl<G: Game> Loop<G> {
     /// Between two frames of a replay: keeps a copy of the world, if one is wanted here.
     #[inline]
     pub(super) fn keep_checkpoint(&mut self) {
-        if let (Some(seeker), Source::Replay(player)) = (&mut self.seeker, &self.source)
+        self.note_use_of_history();
+        if World::<G>::HAS_STATE
+            && let (Some(seeker), Source::Replay(player)) = (&mut self.seeker, &self.source)
             && let Some(checkpoints) = seeker.checkpoints.as_mut().filter(|_| !seeker.is_altered)
             && checkpoints.wants(player.frames)
             && let Some(bookmark) = player.replay.bookmark()
         {
-            checkpoints.add(&self.world, player.frames, &self.door.record, bookmark);
+            checkpoints.add(
+                &mut self.world,
+                seeker.keeps_history,
+                player.frames,
+                &self.door.record,
+                bookmark,
+            );
+        }
+    }
+
+    #[inline]
+    fn note_use_of_history(&mut self) {
+        if self.world.store.gaps.is_used.get() {
+            self.seeker.iter_mut().for_each(|seeker| seeker.note_use_of_history());
         }
     }
 
     /// Goes to the best place from which to play on to the target of a new seek.
     pub(super) fn begin_seek(&mut self) {
+        self.note_use_of_history();
         let Source::Replay(player) = &mut self.source else { return };
         let Some((target, travel @ Travel::NewSeek)) = &mut player.course.target else { return };
         *travel = Travel::Seek;
         let target = *target;
         let is_behind = match target {
+            _ if self.world.store.gaps.was_missed() => true,
+            // Frames with no tick may have been played since this one.
+            Target::Tick(tick) if self.seeker.is_some() && player.frames > 0 => {
+                tick <= self.world.cx.state.ticks()
+            }
             Target::Tick(tick) => tick < self.world.cx.state.ticks(),
             Target::Frame(frame) => frame < player.frames,
         };
@@ -108,13 +149,13 @@ impl<G: Game> Loop<G> {
         };
         let Some(checkpoints) = &seeker.checkpoints else { return false };
         let Some(checkpoint) = checkpoints.before(target) else { return false };
-        let Some(world) = checkpoint.world.try_clone(checkpoints.copies.clone) else {
+        if !World::<G>::HAS_STATE || self.world.go_to_copy(&checkpoint.world).is_err() {
             return false;
-        };
+        }
         player.replay.go_to(&checkpoint.bookmark);
         self.door.record.clone_from(&checkpoint.record);
         let frame = checkpoint.frame;
-        self.replace_world(world, frame);
+        self.arrive_at(frame);
         true
     }
 
@@ -127,18 +168,29 @@ impl<G: Game> Loop<G> {
         };
         player.replay.go_to(start);
         player.replay.next(&mut self.door.record);
-        let values = RecordedValues::replayed(&self.door.record.readings);
-        let world = World::new((seeker.new_game)(), seeker.header, &self.settings, values);
-        self.replace_world(world, 0);
-        if let Err(failure) = run_hooks(&mut self.world, &mut self.door, |world, _| world.start()) {
+        self.world.reset(
+            seeker.header,
+            &self.settings,
+            RecordedValues::replayed(&self.door.record),
+        );
+        let is_new = match &mut seeker.beginning {
+            Beginning::Copy(copy) => copy.put_into(&mut self.world.game),
+            Beginning::NewGame(new_game) => {
+                self.world.game = new_game();
+                Ok(())
+            }
+        };
+        self.arrive_at(0);
+        let start = |world: &mut World<G>, _: &mut _| {
+            is_new.map_err(Into::into).and_then(|()| world.start())
+        };
+        if let Err(failure) = run_hooks(&mut self.world, &mut self.door, start) {
             self.world.cx.fail(failure);
         }
     }
 
-    fn replace_world(&mut self, mut world: World<G>, frame: u64) {
-        // Effects that wait to be taken are not the game's state, and are not to be lost.
-        world.cx.effects = core::mem::take(&mut self.world.cx.effects);
-        self.world = world;
+    /// Runs once the world has become that of the end of this frame.
+    fn arrive_at(&mut self, frame: u64) {
         self.jobs.forget_all();
         self.meter.report.ticks = self.world.cx.state.ticks();
         self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = false);

@@ -10,7 +10,7 @@ use crate::pace::{FrameRate, TickSync};
 use crate::replay::Arrival;
 use crate::tasks::Threads;
 use crate::time::RealInstant;
-use crate::world::{Context, Game, State, World};
+use crate::world::{Context, Game, LoopState, World};
 
 impl<G: Game> Loop<G> {
     /// When to run the next frame. Ask again after passing anything on.
@@ -47,7 +47,7 @@ impl<G: Game> Loop<G> {
     /// After a slow frame, a press whose tick has not ended would wait out the next slow frame too.
     /// Waiting for that tick is far quicker.
     fn end_of_tick_worth_waiting_for(&self, pressed_at: RealInstant) -> Option<RealInstant> {
-        let State { clock, steps, .. } = &self.world.cx.state;
+        let LoopState { clock, steps, .. } = &self.world.cx.state;
         let pacer = &self.planner.pacer;
         let is_prompt = self.tick_sync() != TickSync::Free;
         let last_cost = self.meter.report.recent().next_back()?.cost;

@@ -2,14 +2,16 @@
 
 use alloc::collections::BTreeSet;
 use alloc::format;
+use alloc::string::String;
 use core::fmt;
 
 use super::Harness;
 use super::recorded_input::RecordedInput;
 use super::replaying::replaying;
 use crate::failure::Failure;
-use crate::replay::{CheckLog, Difference, Diverged};
+use crate::replay::{CheckLog, Diverged, FrameRecord};
 use crate::settings::Settings;
+use crate::state::Difference;
 use crate::time::{Rate, RealInstant};
 use crate::world::Game;
 
@@ -24,7 +26,7 @@ const RUNS_FOR_FIELDS: usize = 6;
 ///
 /// It replays the recording twice, compares that with what was recorded, and then gives the same
 /// input at 60, 24 and 144 frames a second. To the game each run is a replay, so nothing is saved.
-/// With [`Game::state_fields`], the error also names the field that differs, and both its values.
+/// With a declared [`State`](crate::State), the error also names the field that differs, and both its values.
 /// For a script in place of a player, play it on a [`Harness`] and check the recording of that.
 ///
 /// ```
@@ -64,7 +66,7 @@ pub fn check_determinism<G: Game>(
     }
     Harness::replay(new_game(), recording).map_err(|failure| {
         match failure.downcast::<Diverged>() {
-            Ok(diverged) => CheckError::Recording { tick: diverged.tick },
+            Ok(diverged) => CheckError::Recording { tick: diverged.tick, field: diverged.field },
             Err(failure) => CheckError::Failed(failure),
         }
     })?;
@@ -100,7 +102,7 @@ fn replay<G: Game>(
     fields_after: Option<u64>,
 ) -> Result<(CheckLog, BTreeSet<u64>), Failure> {
     let mut play = Harness::with_door(
-        replaying(recording)?.for_check_mode(&[], fields_after),
+        replaying(recording)?.for_check_mode(FrameRecord::default(), fields_after),
         game,
         Settings::new(),
     )?;
@@ -138,7 +140,7 @@ pub enum CheckError {
     SecondRun {
         /// The first tick after which they do.
         tick: u64,
-        /// The first of the game's [fields](Game::state_fields) that differs then.
+        /// The first of the game's [fields](crate::Fields) that differs then.
         field: Option<Difference>,
     },
     /// Two runs agree with each other, but not with the recorded one.
@@ -146,6 +148,8 @@ pub enum CheckError {
     Recording {
         /// The first tick after which they differ from it.
         tick: u64,
+        /// A field of the declared state that differs then.
+        field: Option<String>,
     },
     /// The game replays exactly, but goes another way at another frame rate.
     #[non_exhaustive]
@@ -154,7 +158,7 @@ pub enum CheckError {
         tick: u64,
         /// The frame rate at which it does.
         rate: Rate,
-        /// The first of the game's [fields](Game::state_fields) that differs then. The first value
+        /// The first of the game's [fields](crate::Fields) that differs then. The first value
         /// is that at 60 frames a second.
         field: Option<Difference>,
     },
@@ -166,7 +170,7 @@ pub enum CheckError {
         /// The game's error.
         cause: Failure,
     },
-    /// The game gives no [checksum](crate::Game::checksum), so there is nothing to compare.
+    /// The game has neither a declared [`State`](crate::State) nor a checksum, so there is nothing to compare.
     NoChecksum,
     /// No tick ran in the recording.
     NoTicks,
@@ -190,14 +194,15 @@ impl fmt::Display for CheckError {
                  `cx.recorded`",
                 naming(field)
             ),
-            Self::Recording { tick } => write!(
+            Self::Recording { tick, field } => write!(
                 f,
                 "two runs agree with each other, but differ from the recording, first at tick \
-                 {tick}. Likely causes:\n\
+                 {tick}{}. Likely causes:\n\
                  - the game has changed since, or was made with other arguments: record again\n\
                  - it reads a file, the date or the command line: use `cx.recorded`\n\
                  - drawing or `cx.is_replaying()` changes its state\n\
-                 - another platform's `sin`, `cos` or `powf`: use the libm crate"
+                 - another platform's `sin`, `cos` or `powf`: use the libm crate",
+                field.as_ref().map(|field| format!(", in `{field}`")).unwrap_or_default()
             ),
             Self::OtherFrameRate { tick, rate, field } => write!(
                 f,
@@ -217,8 +222,8 @@ impl fmt::Display for CheckError {
                 rate.as_hz()
             ),
             Self::NoChecksum => f.write_str(
-                "the game gives no checksum, so its runs cannot be compared: implement \
-                 `Game::checksum`, for instance with `tickwell::checksum(&self.state)`",
+                "the game gives no checksum, so its runs cannot be compared: declare its \
+                 `Game::STATE`, or implement `Game::checksum`",
             ),
             Self::NoTicks => f.write_str("no tick ran in the recording: record a longer run"),
             Self::Failed(cause) => write!(f, "the recording does not replay: {cause}"),

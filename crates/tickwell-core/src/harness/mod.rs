@@ -12,6 +12,8 @@ mod search;
 mod sound_card;
 mod stepping;
 
+use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -82,7 +84,20 @@ impl<G: Game> Harness<G> {
     /// With no frame rate set, frames follow the ticks. Uncapped frames last at least 1 ms.
     #[track_caller]
     pub fn with_settings(game: G, settings: Settings) -> Self {
-        let mut this = match Self::recording(game, settings, Door::new()) {
+        Self::with_saves(game, settings, [])
+    }
+
+    /// As [`with_settings`](Self::with_settings), in a later run that finds these saves, each with its
+    /// name. They may be the [`saves`](Self::saves) of another harness, or the bytes of a player's file.
+    #[track_caller]
+    pub fn with_saves(
+        game: G,
+        settings: Settings,
+        saves: impl IntoIterator<Item = (String, Vec<u8>)>,
+    ) -> Self {
+        let mut door = Door::new();
+        door.saves.in_memory.extend(saves.into_iter().map(|(name, save)| (name, save.into())));
+        let mut this = match Self::recording(game, settings, door) {
             Ok(this) => this,
             Err(failure) => panic!("the game failed to start: {failure}"),
         };
@@ -98,6 +113,12 @@ impl<G: Game> Harness<G> {
     /// The game, to arrange a test. No recording holds such a change, and a seek back undoes it.
     pub fn game_mut(&mut self) -> &mut G {
         crate::world::Phases::game_mut(&mut self.running)
+    }
+
+    /// What the game has [saved](crate::Context::save), by name. A harness writes no files.
+    pub fn saves(&self) -> BTreeMap<String, Vec<u8>> {
+        let saves = self.running.saves().in_memory.iter();
+        saves.map(|(name, save)| (name.clone(), save.to_vec())).collect()
     }
 
     /// The timing so far: frames, ticks, dropped time, and each task's runs and skips.

@@ -7,16 +7,17 @@ use core::time::Duration;
 use super::Harness;
 use super::replaying::open;
 use crate::failure::Failure;
-use crate::replay::{Arrival, CheckLog, Door, FrameRecord, Returned};
+use crate::replay::{Arrival, CheckLog, Door, FrameRecord, Returned, Rules};
 use crate::settings::Settings;
 use crate::time::{Clock, Rate, RealInstant};
 use crate::world::Game;
 
 pub(super) struct RecordedInput {
     settings: Settings,
+    rules: Rules,
     arrivals: Vec<(RealInstant, Arrival)>,
-    /// All the values that the game had recorded, in the order in which it asked.
-    readings: Vec<u8>,
+    /// All the values that the game had recorded and the saves that it had loaded, in order.
+    values: FrameRecord,
     end: RealInstant,
 }
 
@@ -28,7 +29,7 @@ impl RecordedInput {
         let about = replay.about();
         let settings = Settings::new().seed(about.seed).tick_rate(about.tick_rate);
         let mut arrivals = Vec::new();
-        let mut readings = Vec::new();
+        let mut values = FrameRecord::default();
         let mut end = RealInstant::ZERO;
         // The first record is the start hook's.
         let mut record = FrameRecord::default();
@@ -38,11 +39,12 @@ impl RecordedInput {
             let length = record.paced.min(kept);
             let from_outside = record.arrivals.drain(..).filter(|(_, it)| is_from_outside(it));
             arrivals.extend(from_outside.map(|(at, arrival)| (end + at.min(length), arrival)));
-            readings.append(&mut record.readings);
+            values.readings.append(&mut record.readings);
+            values.saves.append(&mut record.saves);
             end += length;
             frame += 1;
         }
-        Ok(Self { settings, arrivals, readings, end })
+        Ok(Self { settings, rules: replay.rules, arrivals, values, end })
     }
 
     /// Plays it on a machine that keeps to `rate` and never sheds a task.
@@ -52,7 +54,8 @@ impl RecordedInput {
         rate: Rate,
         fields_after: Option<u64>,
     ) -> Result<CheckLog, Failure> {
-        let door = Door::new().for_check_mode(&self.readings, fields_after);
+        let door =
+            Door::new().for_check_mode(self.values.clone(), fields_after).with_rules(self.rules);
         let mut play = Harness::with_door(door, game, self.settings.clone().frame_rate(rate))?;
         let mut arrivals = self.arrivals.iter().peekable();
         // Results that are due, but whose workers this run may not have started yet.
@@ -82,7 +85,7 @@ fn is_from_outside(arrival: &Arrival) -> bool {
     !matches!(
         arrival,
         Arrival::Nudge(_)
-            | Arrival::Rules(_)
+            | Arrival::ForgetHistory(Some(_))
             | Arrival::Load(_)
             | Arrival::Progress(..)
             | Arrival::Returned(_, Returned::Recomputed)

@@ -1,10 +1,12 @@
 //! Going to and fro in a recording, in a test.
 
+use alloc::boxed::Box;
+
 use super::Harness;
 use super::replaying::replaying;
 use crate::failure::Failure;
 use crate::game_loop::Loop;
-use crate::replay::{Command, Journal, OnDivergence, Seeking};
+use crate::replay::{Command, Journal, OnDivergence};
 use crate::settings::Settings;
 use crate::time::{ManualClock, RealInstant};
 use crate::world::Game;
@@ -29,7 +31,7 @@ use crate::world::Game;
 /// ```
 impl<G: Game> Harness<G> {
     /// Opens a recording, and stops before its first tick. Going back takes a new game, unless the
-    /// game has a quicker [way of its own](Game::seeking).
+    /// game has declared its [`State`](crate::State).
     ///
     /// If the game differs from the recorded one, the call that gets there panics.
     pub fn open_replay(
@@ -97,14 +99,19 @@ impl<G: Game> Harness<G> {
         on_divergence: OnDivergence,
     ) -> Result<Self, Failure> {
         let game = new_game();
-        let seeking = game.seeking().unwrap_or_else(|| Seeking::from_start(new_game));
+
         let journal = Journal::new();
         let door = replaying(recording)?.seekable().on_divergence(on_divergence);
         let door = door.record(journal.clone());
         let clock = ManualClock::new();
-        let running =
-            Loop::start_seeking(game, clock.clone(), Settings::new(), door, Some(seeking))
-                .map_err(|(failure, _)| failure)?;
+        let running = Loop::start_seeking(
+            game,
+            clock.clone(),
+            Settings::new(),
+            door,
+            Some(Box::new(new_game)),
+        )
+        .map_err(|(failure, _)| failure)?;
         let mut this = Self { journal, ..Self::around(running, clock) };
         this.command(Command::SeekTick(0));
         while this.frame_by(RealInstant::MAX).is_some() {}

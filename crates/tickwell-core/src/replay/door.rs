@@ -4,13 +4,15 @@
 //! from it.
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use super::format::Encoder;
 use super::{
-    About, Bookmark, End, Fields, FrameRecord, Header, Recorder, Replay, ReplayError,
-    RollingJournal, Rules,
+    About, Bookmark, Diverged, End, FrameRecord, Header, Recorder, Replay, ReplayError,
+    RollingJournal, Rules, Scheme, TickSum,
 };
+use crate::state::{Fields, Saves, Storage};
 
 /// What a replay does when the game's checksum is not the recorded one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +35,14 @@ pub(crate) struct CheckLog {
     /// After how many ticks to take the game's fields.
     pub fields_after: Option<u64>,
     pub fields: Option<Fields>,
+}
+
+/// What is to be done with the game's checksum after a tick.
+pub(crate) enum Task {
+    /// Check mode wants it.
+    Log,
+    Write,
+    Compare(TickSum),
 }
 
 type Writer = (Encoder, Box<dyn Recorder>);
@@ -73,8 +83,12 @@ pub struct Door {
     pub(crate) replay_start: Option<Bookmark>,
     is_seekable: bool,
     pub(crate) on_divergence: OnDivergence,
-    /// Whether a tick's checksum has differed, until the loop takes note of it.
-    pub(crate) has_diverged: bool,
+    /// A checksum that has differed, until the loop takes note of it.
+    pub(crate) divergence: Option<Diverged>,
+    scheme: Scheme,
+    rules: Option<Rules>,
+    /// These wait here until the loop starts.
+    pub(crate) saves: Saves,
     /// Whether checksums are neither compared nor written, for now.
     pub(crate) skips_checksums: bool,
     /// The frame in progress, or else the latest one. At first it is the start hook's record.
@@ -123,7 +137,7 @@ impl Door {
     }
 
     /// Holds the whole replay in memory, which gives it a [`Timeline`](crate::Timeline), and lets it
-    /// go back if the game has [`seeking`](crate::Game::seeking).
+    /// go back if the game has declared its [`State`](crate::State).
     pub fn seekable(mut self) -> Self {
         self.is_seekable = true;
         self
@@ -141,11 +155,23 @@ impl Door {
         self
     }
 
+    /// Keeps the player's saves in `storage`. Without one they are kept in memory, until the loop ends.
+    pub fn storage(mut self, storage: Box<dyn Storage>) -> Self {
+        self.saves.storage = Some(storage.into());
+        self
+    }
+
     /// For check mode: the game takes the run for a replay, and its checksums are logged and not
-    /// compared. Unless there is a replay, `values` are all that `Context::recorded` will give.
-    pub(crate) fn for_check_mode(mut self, values: &[u8], fields_after: Option<u64>) -> Self {
+    /// compared. Unless there is a replay, it gets the recorded values and the saves of `values`.
+    pub(crate) fn for_check_mode(mut self, values: FrameRecord, fields_after: Option<u64>) -> Self {
         self.check_log = Some(CheckLog { fields_after, ..CheckLog::default() });
-        self.record.readings = values.to_vec();
+        self.record = values;
+        self
+    }
+
+    /// For check mode: runs by the rules of the recording whose values it is given.
+    pub(crate) fn with_rules(mut self, rules: Rules) -> Self {
+        self.rules = Some(rules);
         self
     }
 
@@ -154,13 +180,16 @@ impl Door {
     pub(crate) fn begin(
         &mut self,
         mut about: About,
+        scheme: Scheme,
     ) -> Result<(Header, Option<Box<Replay>>), ReplayError> {
         if let Some(recorded) = self.replay.as_deref().map(Replay::about) {
             recorded.check_game(&about.game)?;
             about = About { version: about.version, tickwell: about.tickwell, ..recorded.clone() };
         }
         let mut replay = self.replay.take();
-        let rules = replay.as_ref().map_or(Rules::CURRENT, |replay| replay.rules);
+        let rules =
+            replay.as_ref().map(|replay| replay.rules).or(self.rules).unwrap_or(Rules::CURRENT);
+        self.scheme = replay.as_ref().map_or(scheme, |replay| replay.scheme());
         if let Some(replay) = &mut replay {
             if self.is_seekable {
                 replay.read_to_end();
@@ -169,10 +198,10 @@ impl Door {
             self.rolling = None;
             self.read_from(replay);
         }
-        self.rolling.iter().for_each(|rolling| rolling.begin(&about));
+        self.rolling.iter().for_each(|rolling| rolling.begin(&about, self.scheme));
         if let Some(mut recorder) = self.recorder.take() {
             let mut encoder = Encoder::default();
-            recorder.append(encoder.about(&about, rules));
+            recorder.append(encoder.about(&about, rules, self.scheme));
             self.writer = Some((encoder, recorder));
         }
         let About { seed, tick_rate, delivery, .. } = about;
@@ -214,10 +243,15 @@ impl Door {
 
     /// A door that goes on with a recording from a [`place`](Self::place).
     #[cfg(feature = "std")]
-    pub(crate) fn after(place: (Encoder, FrameRecord), recorder: impl Recorder + 'static) -> Self {
+    pub(crate) fn after(
+        place: (Encoder, FrameRecord),
+        scheme: Scheme,
+        recorder: impl Recorder + 'static,
+    ) -> Self {
         let mut door = Self::new();
         door.writer = Some((place.0, Box::new(recorder)));
         door.record = place.1;
+        door.scheme = scheme;
         door
     }
 
@@ -251,9 +285,10 @@ impl Door {
     }
 
     /// Adds values that the game has read with `Context::recorded` to the frame's record.
-    pub(crate) fn note_values(&mut self, bytes: &[u8]) {
+    pub(crate) fn note_values(&mut self, bytes: &[u8], saves: &[Rc<[u8]>]) {
         if self.is_recording() {
             self.record.readings.extend_from_slice(bytes);
+            self.record.saves.extend_from_slice(saves);
         }
     }
 
@@ -301,41 +336,51 @@ impl Door {
         }
     }
 
-    /// Writes down the game's checksum after the frame's `nth` tick, or compares it in a replay.
-    /// Returns false if the replay is to fail.
+    pub(crate) fn scheme(&self) -> Scheme {
+        self.scheme
+    }
+
+    /// What the game's checksum after the frame's `nth` tick is needed for, if at all.
     #[inline]
-    pub(crate) fn agrees(
+    pub(crate) fn checksum_task(&self, nth: usize) -> Option<Task> {
+        match self.origin {
+            _ if self.check_log.is_some() => Some(Task::Log),
+            _ if self.skips_checksums => None,
+            Origin::Replayed => self.record.checksums.get(nth).copied()?.map(Task::Compare),
+            Origin::Live => self.is_recording().then_some(Task::Write),
+        }
+    }
+
+    pub(crate) fn log_checksum(
         &mut self,
-        nth: usize,
-        checksum: impl FnOnce() -> Option<u64>,
+        sum: Option<u64>,
         fields: impl FnOnce() -> Option<Fields>,
-    ) -> bool {
-        if let Some(log) = &mut self.check_log {
-            log.checksums.push(checksum());
-            if log.fields_after == Some(log.checksums.len() as u64) {
-                log.fields = fields();
-            }
-            return true;
+    ) {
+        let Some(log) = &mut self.check_log else { return };
+        log.checksums.push(sum);
+        if log.fields_after == Some(log.checksums.len() as u64) {
+            log.fields = fields();
         }
-        let fold = |sum: u64| (sum ^ sum >> 32) as u32;
-        if self.skips_checksums {
-            return true;
+    }
+
+    #[inline]
+    pub(crate) fn write_checksum(&mut self, nth: usize, sum: TickSum) {
+        let checksums = &mut self.record.checksums;
+        checksums.resize(checksums.len().max(nth + 1), None);
+        checksums[nth] = Some(sum);
+    }
+
+    pub(crate) fn minds_divergence(&self) -> bool {
+        self.on_divergence != OnDivergence::Ignore
+    }
+
+    /// Hears that a checksum has differed, and hands that back if the replay is to fail.
+    pub(crate) fn note_divergence(&mut self, diverged: Diverged) -> Option<Diverged> {
+        if self.on_divergence == OnDivergence::Fail {
+            return Some(diverged);
         }
-        if self.origin == Origin::Replayed {
-            let Some(Some(recorded)) = self.record.checksums.get_mut(nth) else { return true };
-            // A new recording of the replay gets the checksums of the game as it is now.
-            let now = checksum().map_or(*recorded, fold);
-            let differs = core::mem::replace(recorded, now) != now;
-            self.has_diverged |= differs && self.on_divergence == OnDivergence::Pause;
-            return !differs || self.on_divergence != OnDivergence::Fail;
-        }
-        if self.is_recording()
-            && let Some(sum) = checksum()
-        {
-            self.record.checksums.resize(nth, None);
-            self.record.checksums.push(Some(fold(sum)));
-        }
-        true
+        self.divergence = Some(diverged);
+        None
     }
 
     pub(crate) fn end_recording(&mut self, end: End) {

@@ -60,20 +60,25 @@ impl fmt::Display for ReplayError {
 impl core::error::Error for ReplayError {}
 
 /// A replayed game did not do what the recorded one did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diverged {
     /// The first tick after which their checksums differed, or at which only one of them ended.
     pub tick: u64,
+    /// A field of the declared [`State`](crate::State) that differed then, such as `player.speed`. A
+    /// recording has only a few bits for each field, so now and then none can be named.
+    pub field: Option<String>,
 }
 
 impl fmt::Display for Diverged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "the replay diverged at tick {}: the game has changed, or it reads something (a clock, \
-             a file, a HashMap's order) that does not come through the loop",
-            self.tick
+        write!(f, "the replay diverged at tick {}", self.tick)?;
+        if let Some(field) = &self.field {
+            write!(f, ", where `{}` differs", field.escape_debug())?;
+        }
+        f.write_str(
+            ": the game has changed, or it reads something (a clock, a file, a HashMap's order) that \
+             does not come through the loop",
         )
     }
 }

@@ -1,10 +1,9 @@
 //! Recording and replay. All that a game can observe, and that does not follow from its own state,
 //! passes one [`Door`] as plain data.
 
-mod checksum;
 mod door;
 mod error;
-mod fields;
+
 mod format;
 mod journal;
 mod playback;
@@ -13,16 +12,15 @@ mod record;
 mod redaction;
 mod rolling;
 mod rules;
-mod seeking;
+
 mod summary;
 mod timeline;
 mod version;
 
-pub use checksum::checksum;
-pub(crate) use door::CheckLog;
+pub(crate) use door::{CheckLog, Task};
 pub use door::{Door, OnDivergence};
 pub use error::{Diverged, ReplayError};
-pub use fields::{Difference, Fields};
+
 pub(crate) use format::Encoder;
 pub use format::{RecordTooLarge, Tape};
 pub use journal::{Journal, Recorder};
@@ -30,10 +28,10 @@ pub use playback::Playback;
 pub(crate) use reader::Bookmark;
 pub use reader::Replay;
 pub use record::{About, Command, Ending};
-pub(crate) use record::{Arrival, Cuts, End, FrameRecord, Header, Returned};
+pub(crate) use record::{Arrival, Cuts, End, FrameRecord, Header, Returned, Scheme, TickSum};
+pub(crate) use rolling::Reach;
 pub use rolling::RollingJournal;
 pub(crate) use rules::Rules;
-pub(crate) use seeking::Copies;
-pub use seeking::Seeking;
+
 pub use summary::Summary;
 pub use timeline::{Mark, Timeline};

@@ -17,6 +17,6 @@ pub struct Playback {
     pub diverged_at: Option<u64>,
     /// The stretch that is [repeated](crate::Command::RepeatTicks).
     pub repeats: Option<(u64, u64)>,
-    /// Whether the last command asked to go back, which needs [`Game::seeking`](crate::Game::seeking).
+    /// Whether the last command asked to go back, which needs a declared [`State`](crate::State).
     pub cannot_go_back: bool,
 }

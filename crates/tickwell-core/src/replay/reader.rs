@@ -5,7 +5,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::format::{Blocks, Decoder, Malformed, NextRecord, Reader};
-use super::{About, Cuts, End, Ending, FrameRecord, ReplayError, Rules};
+use super::{About, Cuts, End, Ending, FrameRecord, ReplayError, Rules, Scheme};
 use crate::failure::Failure;
 
 /// The most ticks of a last frame whose recording does not say how many it ran.
@@ -24,10 +24,10 @@ pub struct Replay {
     then: Option<NextRecord>,
     /// The frame to be played next. At first it is the start hook's record.
     ahead: FrameRecord,
-    state: State,
+    state: Progress,
 }
 
-enum State {
+enum Progress {
     HasFrame,
     Over,
     Broken(ReplayError),
@@ -68,15 +68,17 @@ impl Replay {
         let about = reader.get().map_err(|Malformed| blocks.damage())?;
         let rules = if blocks.version >= 2 { reader.get() } else { Ok(Rules::V1) };
         let rules = rules.map_err(|Malformed| blocks.damage())?;
+        let scheme = if blocks.version >= 3 { reader.get() } else { Ok(Scheme::Own) };
+        let scheme = scheme.map_err(|Malformed| blocks.damage())?;
         let mut this = Self {
             used: blocks.records.len() - reader.0.len(),
-            decoder: Decoder::new(blocks.version),
+            decoder: Decoder::new(blocks.version, scheme),
             blocks,
             about,
             rules,
             then: None,
             ahead: FrameRecord::default(),
-            state: State::HasFrame,
+            state: Progress::HasFrame,
         };
         this.read_closing()?;
         if this.then.is_some() { Ok(this) } else { Err(ReplayError::Empty) }
@@ -92,10 +94,21 @@ impl Replay {
         self.blocks.version
     }
 
+    pub(crate) fn scheme(&self) -> Scheme {
+        self.decoder.scheme
+    }
+
     /// The recorded real time up to the next frame, if there is one.
     #[inline]
     pub(crate) fn next_gap(&self) -> Option<Duration> {
-        matches!(self.state, State::HasFrame).then_some(self.ahead.gap)
+        matches!(self.state, Progress::HasFrame).then_some(self.ahead.gap)
+    }
+
+    /// Whether its last frame has been read, and the run did not finish with that.
+    #[inline]
+    pub(crate) fn has_stopped_short(&self) -> bool {
+        matches!(self.state, Progress::Over)
+            && !matches!(self.then, Some(NextRecord::End(End::Finished { .. })))
     }
 
     /// Puts the next frame in `record`, or returns false if there is none. The first call gives
@@ -108,9 +121,9 @@ impl Replay {
         core::mem::swap(record, &mut self.ahead);
         self.state = match self.then {
             Some(NextRecord::Frame(flags)) => {
-                self.read_frame(flags).map_or_else(State::Broken, |()| State::HasFrame)
+                self.read_frame(flags).map_or_else(Progress::Broken, |()| Progress::HasFrame)
             }
-            Some(NextRecord::End(_) | NextRecord::Closing) | None => State::Over,
+            Some(NextRecord::End(_) | NextRecord::Closing) | None => Progress::Over,
         };
         true
     }
@@ -130,7 +143,7 @@ impl Replay {
     pub(crate) fn go_to(&mut self, bookmark: &Bookmark) {
         Bookmark { used: self.used, decoder: self.decoder, then: self.then, ahead: self.ahead } =
             bookmark.clone();
-        self.state = State::HasFrame;
+        self.state = Progress::HasFrame;
     }
 
     /// As [`next`](Self::next), where `record` holds the frame before. A last frame that the file
@@ -139,7 +152,7 @@ impl Replay {
     pub(crate) fn next_to_play(&mut self, record: &mut FrameRecord) -> bool {
         let last = record.cuts;
         let has_frame = self.next(record);
-        if has_frame && matches!((&self.state, &self.then), (State::Over, None)) {
+        if has_frame && matches!((&self.state, &self.then), (Progress::Over, None)) {
             // A game that could not keep up owes far more ticks than it ran.
             let ticks = last.ticks.or(Some(MOST_UNRECORDED_TICKS));
             // The crash may have come in a firing beyond the number that the frame before reached.
@@ -153,8 +166,8 @@ impl Replay {
     /// How the run ended, and what it ended with, or `None` if frames are left.
     pub(crate) fn into_end(self) -> Result<Option<(Ending, End)>, ReplayError> {
         Ok(Some(match (self.state, self.then) {
-            (State::HasFrame, _) => return Ok(None),
-            (State::Broken(error), _) => return Err(error),
+            (Progress::HasFrame, _) => return Ok(None),
+            (Progress::Broken(error), _) => return Err(error),
             (_, Some(NextRecord::End(end @ End::Finished { .. }))) => (Ending::Finished, end),
             (_, Some(NextRecord::End(end))) => (Ending::Abandoned, end),
             _ => (Ending::CutShort, End::Abandoned),

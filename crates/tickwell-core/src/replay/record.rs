@@ -1,5 +1,6 @@
 //! What passes the door, as plain data: one header, then a record for each frame.
 
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -19,6 +20,32 @@ pub(crate) struct Header {
     pub tick_rate: Rate,
     pub delivery: Delivery,
     pub rules: Rules,
+}
+
+/// What the checksums of a recording are of. Stored by its place: add new schemes at the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Scheme {
+    /// They are the game's own, as in every recording before version 3.
+    #[default]
+    Own,
+    /// Its declared state, in the ticks for which the game gives none of its own.
+    State,
+    /// Its random numbers, in the ticks for which it gives none of its own.
+    Random,
+}
+
+/// What is recorded of the game after a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TickSum {
+    pub sum: u32,
+    /// A few bits for each field of a declared state. It is stored only with [`Scheme::State`].
+    pub digest: u64,
+}
+
+impl TickSum {
+    pub fn new(checksum: u64, digest: u64) -> Self {
+        Self { sum: (checksum ^ checksum >> 32) as u32, digest }
+    }
 }
 
 /// What a recording says of itself. Its texts come from the file: escape them before you show them.
@@ -78,7 +105,13 @@ pub enum Ending {
 /// The last thing in a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum End {
-    Finished { ticks: u64, checksum: Option<u64> },
+    Finished {
+        ticks: u64,
+        checksum: Option<u64>,
+        /// The checksum of the random numbers. It follows the rest, with [`Scheme::Random`] only.
+        #[serde(skip)]
+        random: u64,
+    },
     Abandoned,
 }
 
@@ -106,7 +139,8 @@ pub enum Command {
     /// Ends a replay where it stands, and gives the game to the player.
     TakeOver,
     /// Takes a replay to just after this tick, and pauses there. The ticks on the way have no
-    /// [effects](crate::Context::emit). To go back, the game needs [`seeking`](crate::Game::seeking).
+    /// [effects](crate::Context::emit). To go back, the game must declare its
+    /// [`State`](crate::State).
     SeekTick(u64),
     /// The same, to the end of a frame of the recording, as a [timeline](crate::Timeline) counts them.
     SeekFrame(u64),
@@ -149,6 +183,8 @@ pub(crate) enum Arrival {
     /// The whole state of the run before this frame. It is the first arrival of a recording that
     /// begins in the middle of a run.
     Keyframe(Vec<u8>),
+    /// The history gives up its states from before this tick of the loop's, or else all of them.
+    ForgetHistory(Option<u64>),
 }
 
 /// What is kept of a worker's result.
@@ -182,8 +218,10 @@ pub(crate) struct FrameRecord {
     pub slices: Vec<(u64, u32)>,
     /// The values that the game read with `Context::recorded`.
     pub readings: Vec<u8>,
+    /// The saves that the game loaded.
+    pub saves: Vec<Rc<[u8]>>,
     /// The game's checksum after each tick, up to the last one for which it gave one.
-    pub checksums: Vec<Option<u32>>,
+    pub checksums: Vec<Option<TickSum>>,
 }
 
 /// After how much of each kind of work a frame's real time ran out, if it did.
@@ -216,6 +254,7 @@ impl FrameRecord {
         self.skipped.clear();
         self.slices.clear();
         self.readings.clear();
+        self.saves.clear();
         self.checksums.clear();
         self.cuts = Cuts::default();
     }

@@ -1,7 +1,8 @@
 //! A recording of only the last part of a run, in bounded memory.
 //!
 //! A recording cannot lose its beginning, since each frame is encoded against those before. So two
-//! are kept at once, each from a keyframe. When the newer is long enough, it replaces the older.
+//! are kept at once, each from a keyframe. The newer replaces the older once it is long enough, and
+//! once no rewind can reach back to before its keyframe, which holds no history.
 
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
@@ -11,31 +12,39 @@ use core::fmt;
 use core::time::Duration;
 
 use super::redaction::redact;
-use super::{About, Arrival, Encoder, End, FrameRecord, Rules, Tape};
+use super::{About, Arrival, Encoder, End, FrameRecord, Rules, Scheme, Tape};
 
-/// A recording that grows beyond this is given up. It is about eight hours of play at a keyboard.
-const MAX_BYTES: usize = 16 << 20;
+/// A recording that grows beyond this is given up. It is many hours of play at a keyboard.
+const MAX_BYTES: usize = 32 << 20;
+/// A keyframe must fit in one record, together with its frame.
+const MAX_KEYFRAME_BYTES: usize = 12 << 20;
+/// A keyframe that a rewind has made useless is not replaced sooner than this.
+const PAUSE_AFTER_KEYFRAME: Duration = Duration::from_secs(5);
 /// A game that could not be saved is asked again after this long.
 const RETRY: Duration = Duration::from_millis(250);
 
 /// The last part of a run, as a recording in memory. Its clones share it.
 ///
-/// With [`Game::save_state`](crate::Game::save_state) it holds between one and two times its length.
-/// Otherwise it holds the run from its start, until that is over 16 MiB. It also grows for as long as
-/// the game cannot be saved: while a job is under way, text entry is on, a task's closure captures a
-/// value, or the state is over 8 MiB.
+/// For a game that has declared its [`State`](crate::State), it holds between one and two times its
+/// length, or the history's if that is longer. Otherwise it holds the run from its start, until that
+/// is over 32 MiB. It also grows for as long as the game cannot be saved, as while a job is under
+/// way. Unless it is to keep text, it grows from the first text entry on, since the state may hold
+/// what was typed.
 #[derive(Clone)]
 pub struct RollingJournal(Rc<RefCell<Rolling>>);
 
 struct Rolling {
     length: Duration,
     has_text: bool,
-    about: Option<About>,
+    about: Option<(About, Scheme)>,
+    /// Whether there has been any text entry.
+    has_typed: bool,
     /// The start hook's record, with which each recording begins.
     start: Option<FrameRecord>,
     /// At most two, the older first.
     recordings: VecDeque<Recording>,
-    until_keyframe: Duration,
+    /// The time until a game that could not be saved is asked again.
+    until_retry: Duration,
     /// Whether the encoders hold the closing of the latest frame.
     is_closed: bool,
 }
@@ -44,25 +53,42 @@ struct Recording {
     encoder: Encoder,
     tape: Tape,
     bytes: usize,
+    /// Its length in real time.
+    age: Duration,
+    /// How many ticks had begun before its keyframe.
+    after_tick: u64,
     /// It waits here for the first frame.
     keyframe: Option<Vec<u8>>,
     /// For each start of text entry, how many presses before it were typing already.
     early_presses: Vec<usize>,
 }
 
+/// What a game depends on besides its keyframes.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub ticks_begun: u64,
+    /// The ticks in which the oldest state of the history was made, and the oldest that a rewind has
+    /// reached in the last frame.
+    pub oldest_state: Option<u64>,
+    pub deepest_rewind: Option<u64>,
+    /// Whether a keyframe is known to hold all of the game. If not, one is used only as a last resort.
+    pub keyframes_are_whole: bool,
+}
+
 impl RollingJournal {
     /// An empty one that keeps at least the last `length` of real time.
     ///
     /// What is typed during text entry is left out: each character becomes an `x`, and the keys that
-    /// made it are dropped. The game's saved state, messages and recorded values are kept as they are.
+    /// made it are dropped. The game's messages, its recorded values and the saves that it loads are kept as they are.
     pub fn new(length: Duration) -> Self {
         Self(Rc::new(RefCell::new(Rolling {
             length,
             has_text: false,
             about: None,
+            has_typed: false,
             start: None,
             recordings: VecDeque::new(),
-            until_keyframe: length,
+            until_retry: Duration::ZERO,
             is_closed: false,
         })))
     }
@@ -93,28 +119,30 @@ impl RollingJournal {
 
     /// Hears that text entry begins, and how many of the latest presses were typing already.
     pub(crate) fn note_text_entry(&self, early_presses: usize) {
+        self.0.borrow_mut().has_typed = true;
         for recording in &mut self.0.borrow_mut().recordings {
             recording.early_presses.push(early_presses);
         }
     }
 
-    pub(super) fn begin(&self, about: &About) {
-        self.0.borrow_mut().about = Some(about.clone());
+    pub(super) fn begin(&self, about: &About, scheme: Scheme) {
+        self.0.borrow_mut().about = Some((about.clone(), scheme));
     }
 
-    /// Between two frames: begins a newer recording if it is time, and `keyframe` can make one.
+    /// Between two frames: lets go of the recordings that are of no more use, and begins a newer one
+    /// if it is time and `keyframe` can make one.
     #[inline]
-    pub(crate) fn renew(&self, keyframe: impl FnOnce() -> Option<Vec<u8>>) {
-        if !self.0.borrow().until_keyframe.is_zero() {
+    pub(crate) fn renew(&self, reach: Reach, keyframe: impl FnOnce() -> Option<Vec<u8>>) {
+        if !self.0.borrow_mut().wants_keyframe(reach) {
             return;
         }
         // The game may panic in this, and the journal must then be free to read.
         let keyframe = keyframe();
         let rolling = &mut *self.0.borrow_mut();
-        rolling.until_keyframe = if keyframe.is_some() { rolling.length } else { RETRY };
-        if keyframe.as_ref().is_some_and(|it| it.len() < MAX_BYTES / 2) {
-            rolling.recordings.drain(..rolling.recordings.len().saturating_sub(1));
-            rolling.add_recording(keyframe);
+        rolling.until_retry =
+            if keyframe.is_some() { rolling.length.min(PAUSE_AFTER_KEYFRAME) } else { RETRY };
+        if keyframe.as_ref().is_some_and(|it| it.len() < MAX_KEYFRAME_BYTES) {
+            rolling.add_recording(keyframe, reach.ticks_begun);
         }
     }
 
@@ -124,7 +152,7 @@ impl RollingJournal {
         rolling.is_closed = true;
         if rolling.start.is_none() {
             rolling.start = Some(frame.clone());
-            return rolling.add_recording(None);
+            return rolling.add_recording(None, 0);
         }
         for recording in rolling.recordings.iter_mut().filter(|it| it.keyframe.is_none()) {
             recording.encoder.close(frame);
@@ -134,25 +162,48 @@ impl RollingJournal {
     pub(super) fn open(&self, frame: &FrameRecord) {
         let rolling = &mut *self.0.borrow_mut();
         rolling.is_closed = false;
-        rolling.until_keyframe = rolling.until_keyframe.saturating_sub(frame.gap);
+        rolling.until_retry = rolling.until_retry.saturating_sub(frame.gap);
         rolling.recordings.retain_mut(|it| it.open(frame));
-        if rolling.recordings.is_empty() {
-            rolling.until_keyframe = rolling.until_keyframe.min(RETRY);
+        if rolling.recordings.back().is_none_or(Recording::is_half_full) {
+            rolling.until_retry = rolling.until_retry.min(RETRY);
         }
     }
 }
 
 impl Rolling {
-    fn add_recording(&mut self, keyframe: Option<Vec<u8>>) {
-        let Some((about, start)) = self.about.as_ref().zip(self.start.as_ref()) else { return };
+    #[inline]
+    fn wants_keyframe(&mut self, reach: Reach) -> bool {
+        let Reach { oldest_state, deepest_rewind, keyframes_are_whole, .. } = reach;
+        let lacks =
+            |it: &Recording, state: Option<u64>| state.is_some_and(|tick| tick <= it.after_tick);
+        self.recordings.retain(|it| !lacks(it, deepest_rewind));
+        let is_long = |it: &Recording| it.age >= self.length && keyframes_are_whole;
+        if self.recordings.get(1).is_some_and(|it| is_long(it) && !lacks(it, oldest_state)) {
+            self.recordings.pop_front();
+        }
+        let is_due = self.recordings.back().is_none_or(|it| is_long(it) || it.is_half_full());
+        let may_hold_secrets = self.has_typed && !self.has_text;
+        is_due
+            && self.recordings.len() < 2
+            && self.start.is_some()
+            && self.until_retry.is_zero()
+            && !may_hold_secrets
+    }
+
+    fn add_recording(&mut self, keyframe: Option<Vec<u8>>, after_tick: u64) {
+        let Some(((about, scheme), start)) = self.about.as_ref().zip(self.start.as_ref()) else {
+            return;
+        };
         let mut encoder = Encoder::default();
         let mut tape = Tape::default();
-        if tape.append(encoder.about(about, Rules::CURRENT)).is_ok() {
+        if tape.append(encoder.about(about, Rules::CURRENT, *scheme)).is_ok() {
             encoder.close(start);
             self.recordings.push_back(Recording {
                 encoder,
                 tape,
                 bytes: 0,
+                age: Duration::ZERO,
+                after_tick,
                 keyframe,
                 early_presses: Vec::new(),
             });
@@ -161,6 +212,10 @@ impl Rolling {
 }
 
 impl Recording {
+    fn is_half_full(&self) -> bool {
+        self.bytes > MAX_BYTES / 2
+    }
+
     /// Returns false if it has grown too long.
     fn open(&mut self, frame: &FrameRecord) -> bool {
         let first = self.keyframe.take().map(|keyframe| {
@@ -169,7 +224,8 @@ impl Recording {
             first
         });
         let record = self.encoder.open(first.as_ref().unwrap_or(frame));
-        self.bytes += record.len();
+        self.bytes += if first.is_some() { 0 } else { record.len() };
+        self.age = self.age.saturating_add(frame.gap);
         self.bytes <= MAX_BYTES && self.tape.append(record).is_ok()
     }
 }

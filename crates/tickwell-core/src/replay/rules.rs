@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Rules {
     /// Those of every recording in version 1 of the format.
     V1,
+    /// Those of version 2.
     V2,
+    V3,
 }
 
 impl Rules {
-    pub const CURRENT: Self = Self::V2;
+    pub const CURRENT: Self = Self::V3;
 
     /// Ticks and arrivals are taken in the order of their moments. Before, all of a frame's
     /// arrivals came before its first tick.
@@ -51,5 +53,22 @@ impl Rules {
     /// A timer can move itself in its last firing. Before, it had ended by then.
     pub fn timer_outlives_last_firing(self) -> bool {
         self >= Self::V2
+    }
+
+    /// After a load or a rewind, bindings stay the player's, missed releases arrive, and only the jobs
+    /// of that moment go on. Before, bindings went back, and only jobs in a group were cancelled.
+    pub fn keeps_players_side_across_jumps(self) -> bool {
+        self >= Self::V3
+    }
+
+    /// A snapshot can hold any closure, and a save one from `after`. Before, those were refused.
+    pub fn copies_any_closure(self) -> bool {
+        self >= Self::V3
+    }
+
+    /// A save that is loaded has a place of its own in the record. Before, it was among the recorded
+    /// values, in parts.
+    pub fn records_whole_saves(self) -> bool {
+        self >= Self::V3
     }
 }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Arrival, End, Ending, FrameRecord, Replay, ReplayError};
+use super::{Arrival, End, Ending, FrameRecord, Replay, ReplayError, Scheme};
 use crate::input::Event;
 
 /// What a whole recording holds.
@@ -29,7 +29,7 @@ pub struct Summary {
     pub skips: u64,
     /// Slices of spare-time jobs.
     pub slices: u64,
-    /// Ticks after which the game gave a checksum.
+    /// Ticks after which the game's state has a checksum.
     pub checksums: u64,
     /// The game's checksum at the end.
     pub checksum: Option<u64>,
@@ -41,14 +41,16 @@ impl Replay {
     /// Reads all of it, and so also checks it for damage.
     pub fn summarize(mut self) -> Result<Summary, ReplayError> {
         let mut summary = Summary::default();
+        let is_of_game = self.scheme() != Scheme::Random;
         let mut frame = FrameRecord::default();
         self.next(&mut frame);
         while self.next(&mut frame) {
             summary.add(&frame);
         }
+        summary.checksums *= u64::from(is_of_game);
         if let Some((ending, end)) = self.into_end()? {
             summary.ending = ending;
-            if let End::Finished { ticks, checksum } = end {
+            if let End::Finished { ticks, checksum, .. } = end {
                 summary.ticks = Some(ticks);
                 summary.checksum = checksum;
             }

@@ -85,7 +85,7 @@ impl Meter {
     }
 
     /// Takes the game's checksum, and charges it to an account of its own.
-    pub fn charge_checksum(&mut self, take: impl FnOnce() -> Option<u64>) -> Option<u64> {
+    pub fn charge_checksum<T>(&mut self, take: impl FnOnce() -> Option<T>) -> Option<T> {
         self.checksum_account.into_iter().for_each(|account| self.announce(account));
         let checksum = take();
         if checksum.is_some() && self.checksum_account.is_none() {

@@ -43,6 +43,9 @@ pub struct Report {
     pub frames: u64,
     /// Ticks run.
     pub ticks: u64,
+    /// In a replay, after how many ticks the game's state has been compared with the recorded one. If
+    /// there are none, a replay that ends well says little: only its length and its random numbers agree.
+    pub compared_ticks: u64,
     /// Game time given up to stalls and to ticks that could not keep up.
     pub dropped: Duration,
     /// Real time from each frame's start to the next one's, unclamped.

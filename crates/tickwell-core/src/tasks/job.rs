@@ -40,12 +40,13 @@ pub struct Job {
     pub(crate) name: &'static str,
     pub(crate) group: Option<Group>,
     pub(crate) pauses_with_game: bool,
+    pub(crate) is_outside_state: bool,
 }
 
 impl Job {
     /// A job whose cost on the loop's thread is charged to the account with this name.
     pub fn named(name: &'static str) -> Self {
-        Self { name, group: None, pauses_with_game: false }
+        Self { name, group: None, pauses_with_game: false, is_outside_state: false }
     }
 
     /// Makes it part of a group, which can be paused or cancelled as one.
@@ -56,6 +57,12 @@ impl Job {
     /// Holds it back while game time stands still. Otherwise it goes on, as a loading screen needs.
     pub fn pause_with_game(self) -> Self {
         Self { pauses_with_game: true, ..self }
+    }
+
+    /// Lets it go on across loads and rewinds, as the loading of music should. Otherwise it belongs to
+    /// the game's [state](crate::State), and is cancelled if the game goes to a moment before its start.
+    pub fn outside_state(self) -> Self {
+        Self { is_outside_state: true, ..self }
     }
 }
 

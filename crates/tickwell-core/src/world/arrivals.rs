@@ -7,6 +7,7 @@ use super::{CatchUp, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World
 use crate::input::Event;
 use crate::message::{Envelope, Origin};
 use crate::replay::Arrival;
+use crate::state::SaveError;
 use crate::stats::AccountId;
 use crate::time::{GameInstant, SpeedLayer};
 
@@ -19,7 +20,10 @@ impl<G: Game> World<G> {
     pub fn begin_frame(&mut self, outside: &mut Outside) -> CatchUp {
         let record = &outside.door.record;
         if let Some((_, Arrival::Keyframe(keyframe))) = record.arrivals.first() {
-            self.begin_at(keyframe);
+            match Self::HAS_STATE {
+                true => self.begin_at(keyframe),
+                false => self.cx.fail(SaveError::NoState),
+            }
         }
         let state = &mut self.cx.state;
         state.frame.number += 1;
@@ -125,8 +129,18 @@ impl<G: Game> World<G> {
             Arrival::OverlaySpeed(speed) => state.clock.set_speed(SpeedLayer::Overlay, *speed),
             Arrival::LateReleases(on) => self.input.queue.has_late_releases = *on,
             Arrival::LockRatio(ratio) => state.lock_ratio = *ratio,
+            Arrival::ForgetHistory(Some(before)) => self.store.history.forget_before(*before),
+            Arrival::ForgetHistory(None) => self.clear_history(),
             Arrival::Keyframe(_) => {}
         }
+    }
+
+    fn claim(&mut self, event: &Event) -> bool {
+        core::mem::swap(&mut *self.cx.event_input, &mut self.input.frame);
+        let claimed = self.game.claim(event, &mut self.cx);
+        core::mem::swap(&mut *self.cx.event_input, &mut self.input.frame);
+        self.grant_requests();
+        claimed
     }
 
     fn admit_event(&mut self, at: Duration, game_time: GameInstant, event: &Event) {
@@ -141,8 +155,7 @@ impl<G: Game> World<G> {
         let was_typing = state.wishes.text_entry;
         let messages = state.messages.len();
         let is_listed = !matches!(event, Event::FromWindow(_) | Event::CanvasScale(_));
-        let claimed =
-            is_listed && self.game.claim_with_input(event, &self.input.frame, &mut self.cx);
+        let claimed = is_listed && self.claim(event);
         if let Some(shift) = self.follow_jump() {
             game_time_in_play = game_time_in_play.map(|at| shift.apply(at));
         }

@@ -1,12 +1,11 @@
 //! What a game implements.
 
-use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::{Context, FrameContext, Tick};
 use crate::failure::Failure;
 use crate::input::{Event, Input};
-use crate::replay::{Fields, Seeking};
+use crate::state::State;
 use crate::stats::Report;
 use crate::time::GameInstant;
 
@@ -16,6 +15,10 @@ use crate::time::GameInstant;
 /// any frame rate.
 #[allow(unused_variables)]
 pub trait Game: Sized + 'static {
+    /// Says what the game's state is, so that the loop can save, rewind, check and seek it. By default
+    /// there is none.
+    const STATE: State<Self> = State::NONE;
+
     /// Runs once, before the first frame: the place to start timers and tasks.
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         Ok(())
@@ -26,21 +29,14 @@ pub trait Game: Sized + 'static {
     ///
     /// The ticks that end before the event's moment have usually run by then. A pause made here
     /// takes effect at the event's own moment. Claiming
-    /// [`Event::CloseRequested`] refuses to close the window.
+    /// [`Event::CloseRequested`] refuses to close the window. [`Context::event_input`] says what else
+    /// is held, and where the pointer is.
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         false
     }
 
-    /// Implement this in place of [`claim`](Self::claim) to ask about the input as it is just after
-    /// the event: where the [pointer](Input::pointer) is, which [window](Input::window) the event
-    /// is from, or which [chord](crate::Bindings::chord_pressed_by) it completes.
-    fn claim_with_input(&mut self, event: &Event, input: &Input, cx: &mut Context<Self>) -> bool {
-        self.claim(event, cx)
-    }
-
-    /// Runs before each tick and its timers, while the game is between two states: the place to
-    /// [save](Context::make_save), load, take [snapshots](Context::snapshot) and
-    /// [rewind](crate::History). `input` is the coming tick's.
+    /// Runs before each tick and its timers. `input` is the coming tick's. A [load](Context::load_save) or a
+    /// [rewind](Context::rewind) that is asked for here comes before that tick, and not after it.
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
         Ok(())
     }
@@ -66,37 +62,13 @@ pub trait Game: Sized + 'static {
         Ok(())
     }
 
-    /// A hash of the state, such as [`checksum`](crate::checksum) gives. With one, a replay finds
-    /// the first tick at which it goes wrong.
+    /// A hash of the state, such as [`checksum`](crate::checksum) gives, in place of the one that
+    /// follows from [`STATE`](Self::STATE). A replay finds the first tick at which it differs.
     fn checksum(&self) -> Option<u64> {
         None
     }
 
-    /// The state by name, as [`Fields::of`] gives it. Check mode and `tickwell replay diff` can
-    /// then say which field differs.
-    fn state_fields(&self) -> Option<Fields> {
-        None
-    }
-
-    /// Lets a replay go back, and a search for bugs branch quickly. It is asked before `start`.
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        None
-    }
-
-    /// All of the state that any hook changes, in any format. With this and
-    /// [`load_state`](Self::load_state), a [rolling recording](crate::host::RollingJournal) can
-    /// begin in the middle of a run. The game's tasks must be those that a
-    /// [save](Context::make_save) can hold.
-    fn save_state(&self) -> Option<Vec<u8>> {
-        None
-    }
-
-    /// Takes on a state that [`save_state`](Self::save_state) gave. The start hook has run.
-    fn load_state(&mut self, state: &[u8]) -> Result<(), Failure> {
-        Err("the game has no `load_state`".into())
-    }
-
-    /// What recordings call this game. One of another name is refused. The default is the name of
+    /// What recordings and saves call this game. One of another name is refused. The default is the name of
     /// the type, so give this before you rename that.
     fn name(&self) -> &str {
         let path = core::any::type_name::<Self>();

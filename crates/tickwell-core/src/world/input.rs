@@ -1,6 +1,7 @@
 //! Routes each event to the views that frames and ticks have of the input.
 
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::input::{Button, Delivery, Event, Input, TickQueue};
@@ -27,6 +28,10 @@ pub(crate) struct InputViews {
     pub posting_presses: VecDeque<(Button, GameInstant)>,
     /// The first of them whose message the latest tick got.
     posted_to_tick: Option<Button>,
+    /// The releases that the game's state waits for, of the buttons and fingers that it has seen go down.
+    pub endings: Vec<Event>,
+    /// Whether that state has come from another moment, so that some of those may be up already.
+    pub has_jumped: bool,
     /// Whether the ticks' view has text entry on before the loop has said so.
     is_typing_early: bool,
     /// Such a change of text entry, with which the next tick begins.
@@ -41,6 +46,7 @@ impl InputViews {
     /// Whether text entry is neither about to begin, nor has only just ended.
     pub fn is_settled(&self) -> bool {
         self.posting_presses.is_empty()
+            && !self.has_jumped
             && !self.is_typing_early
             && self.early_typing_change.is_none()
     }
@@ -78,6 +84,17 @@ impl InputViews {
             self.posting_presses.pop_front();
         }
         self.queue.deliver(span.start, before, &mut self.tick);
+    }
+
+    /// Runs just before a tick of a game that can jump. After a jump, that tick gets the releases that
+    /// the state waits for and that have gone by.
+    #[inline]
+    pub fn settle_endings(&mut self) {
+        if core::mem::take(&mut self.has_jumped) {
+            self.tick.list_missed(&self.endings);
+        }
+        self.endings.clear();
+        self.endings.extend(self.tick.endings());
     }
 
     /// Moves the waiting input along with a jump of game time, so that it meets the next ticks.

@@ -4,22 +4,28 @@
 //! input. It is made only at a quiet moment, so that little of the loop's state is stored data.
 
 use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::context::Provenance;
+use super::store::Kept;
 use super::{Game, InputViews, JobId, World};
 use crate::failure::Failure;
 use crate::input::{Event, Input, SavedInput};
 use crate::saved::MAX_COUNT;
+use crate::state::{Encoding, OldState, SaveError, SaveFile, Spacing};
 use crate::tasks::Load;
 use crate::time::{GameClock, GameInstant, RealInstant, SavedClock};
 
 /// This is stored data: its fields keep their order.
 #[derive(Serialize, Deserialize)]
 struct Keyframe {
+    /// The game's session. Before version 3 of recordings, all of the game, as it had encoded itself.
     game: Vec<u8>,
-    /// A save with no state of the game's in it.
+    /// A save. Before version 3, it held none of the game's state.
     save: Vec<u8>,
     clock: SavedClock,
     ticks_begun: u64,
@@ -37,10 +43,21 @@ struct Keyframe {
     has_late_releases: bool,
 }
 
+/// What follows a keyframe from version 3 on. This is stored data too.
+#[derive(Serialize, Deserialize)]
+struct Appendix {
+    history: Spacing,
+    /// Each is a save with its name.
+    snapshots: Vec<(String, Vec<u8>)>,
+}
+
 impl<G: Game> World<G> {
     /// Makes a keyframe, if the game can be saved and nothing is under way.
-    pub fn keyframe(&self) -> Option<Vec<u8>> {
-        let Self { cx, input, .. } = self;
+    pub fn keyframe(&mut self) -> Option<Vec<u8>> {
+        if !Self::HAS_STATE {
+            return None;
+        }
+        let Self { cx, input, store, .. } = &*self;
         let state = &cx.state;
         let is_amid_ticks = self.is_behind || state.owes_ticks() || state.wants_step();
         let is_held_up = state.stands_still() || state.wishes.text_entry || state.has_ended();
@@ -49,10 +66,13 @@ impl<G: Game> World<G> {
             && state.wishes.windows.is_empty()
             && state.messages.len() == state.messages.to_saved().len()
             && cx.scheduler.is_settled()
+            && !store.history.is_rewound()
+            && store.backwards.is_over(state.frame.number)
+            && cx.requests.is_empty()
             && input.is_settled();
         let views = [&input.frame, &input.unclaimed, &input.tick];
         let [frame, unclaimed, tick] = is_quiet.then(|| views.map(Input::to_saved))?;
-        let keyframe = Keyframe {
+        let mut keyframe = Keyframe {
             views: [frame?, unclaimed?, tick?],
             waiting_motion: input.queue.only_motion()?,
             has_late_releases: input.queue.has_late_releases,
@@ -66,10 +86,23 @@ impl<G: Game> World<G> {
             load: state.load,
             lock_ratio: state.lock_ratio,
             is_fullscreen: cx.is_fullscreen(),
-            save: cx.make_save(0, &[]).ok()?,
-            game: self.game.save_state()?,
+            save: Vec::new(),
+            game: Vec::new(),
         };
-        postcard::to_allocvec(&keyframe).ok()
+        let snapshots = store.snapshots.iter().map(|(name, kept)| {
+            Some((name.clone(), self.write_save(kept.moment.clone(), &kept.state).ok()?))
+        });
+        let appendix = Appendix {
+            history: store.history.spacing,
+            snapshots: snapshots.collect::<Option<_>>()?,
+        };
+        let moment = self.capture().ok()?;
+        keyframe.save = self.write_save(moment, &self.store.buffer.bytes).ok()?;
+        if let Some(session) = G::STATE.session {
+            session.encode(&mut self.game, &mut self.store.buffer).ok()?;
+            keyframe.game.clone_from(&self.store.buffer.bytes);
+        }
+        postcard::to_allocvec(&(keyframe, appendix)).ok()
     }
 
     /// Goes to a keyframe, or else fails the game.
@@ -85,7 +118,8 @@ impl<G: Game> World<G> {
 
     fn load_keyframe(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         const DAMAGED: &str = "it is damaged";
-        let it: Keyframe = postcard::from_bytes(bytes).map_err(|_| DAMAGED)?;
+        let (it, appendix): (Keyframe, _) =
+            postcard::take_from_bytes(bytes).map_err(|_| DAMAGED)?;
         let clock = GameClock::from_saved(it.clock);
         let times = [clock.now(), it.frame_now, it.predicted_now].map(GameInstant::as_nanos);
         let counts = [it.ticks_begun, it.frames, it.last_job, it.real_now.as_nanos()];
@@ -93,7 +127,18 @@ impl<G: Game> World<G> {
             return Err(DAMAGED.into());
         }
         self.cx.scheduler.begin_at(it.real_now, it.last_job);
-        self.cx.load_save(&it.save, 0, |_, _| self.game.load_state(&it.game))?;
+        let save = SaveFile::read(&it.save)?;
+        match save.encoding {
+            Encoding::OfVersion1 => self.load_games_own_encoding(&save, &it.game)?,
+            Encoding::Ours => {
+                self.load_declared(
+                    &save,
+                    &it.game,
+                    postcard::from_bytes(appendix).map_err(|_| DAMAGED)?,
+                )?;
+            }
+        }
+        self.cx.scheduler.begin_at(it.real_now, it.last_job);
 
         let state = &mut self.cx.state;
         state.shift = None;
@@ -112,9 +157,38 @@ impl<G: Game> World<G> {
         self.input = InputViews::new(self.input.delivery);
         [self.input.frame, self.input.unclaimed, self.input.tick] = it.views.map(Input::from_saved);
         self.input.queue.has_late_releases = it.has_late_releases;
+        self.input.settle_endings();
         for (at, event) in it.waiting_motion.into_iter().filter(|(_, it)| it.is_well_formed()) {
             self.input.queue.push(at, event, false);
         }
         if state.owes_ticks() { Err(DAMAGED.into()) } else { Ok(()) }
+    }
+
+    fn load_declared(
+        &mut self,
+        save: &SaveFile,
+        session: &[u8],
+        appendix: Appendix,
+    ) -> Result<(), SaveError> {
+        self.load_save(save, false)?;
+        G::STATE.session.map_or(Ok(()), |form| form.decode(&mut self.game, session, None))?;
+        self.store.history.spacing = appendix.history;
+        self.store.snapshots.clear();
+        for (name, bytes) in appendix.snapshots {
+            let save = SaveFile::read(&bytes)?;
+            let kept = Kept { moment: self.read_moment(&save)?, state: save.state.into() };
+            self.store.snapshots.insert(name, Rc::new(kept));
+        }
+        Ok(())
+    }
+
+    /// Only the game can read the state in a recording of version 2.
+    fn load_games_own_encoding(&mut self, save: &SaveFile, bytes: &[u8]) -> Result<(), SaveError> {
+        self.go_to(self.read_moment(save)?, Provenance::ThisRun, |game, _| {
+            let missing =
+                || SaveError::state("read it in `State::upgrade`, where its version is 0");
+            let old = OldState { version: 0, encoding: Encoding::OfVersion1, bytes };
+            G::STATE.upgrade.ok_or_else(missing)?(game, old).map_err(SaveError::State)
+        })
     }
 }

@@ -1,36 +1,44 @@
 //! The deterministic half of the loop: given a frame's record, it always does the same.
 //!
-//! A [`World`] holds no clock, thread or file, and shares nothing with the loop that runs it. The
+//! A [`World`] holds no clock or thread, and reaches the player's saves only as recorded values. The
 //! door and the meter are lent to it for one call, and the loop collects what it asks for afterwards.
 
 mod arrivals;
+mod checksums;
 mod context;
+mod copy;
 mod game;
 mod guess;
 mod input;
 mod keyframe;
+mod rewinding;
+mod saving;
 mod states;
+mod store;
 mod ticks;
 
 use core::time::Duration;
 
 pub(crate) use self::context::{
-    Budget, Copier, Extent, JobId, Jobs, Lifecycle, Moment, Phase, Picture, Played, RecordedValues,
-    Spent, State, WorkerResult, describe_result,
+    Budget, ClosureId, Copier, Extent, JobId, Jobs, Lifecycle, LoopState, Moment, Phase, Picture,
+    Played, Provenance, RecordedValues, Spent, WorkerResult, describe_result,
 };
 pub use self::context::{
-    Context, Due, FrameContext, FrameTask, MouseMode, Rumble, SnapshotError, TaskId, Tick,
+    Context, Due, FrameContext, FrameTask, LostJob, MouseMode, Request, Rumble, TaskId, Tick,
     Unrecorded, Wishes,
 };
+pub(crate) use self::copy::{GameCopy, WorldCopy};
 pub(crate) use self::game::Sealed;
 pub use self::game::{Game, Phases};
 pub(crate) use self::guess::Guess;
 pub(crate) use self::input::InputViews;
 pub use self::states::{Flow, States};
+use self::store::Store;
 pub(crate) use self::ticks::{CatchUp, TickOutcome};
 use crate::failure::Failure;
-use crate::replay::{Door, Header};
+use crate::replay::{Door, Header, Scheme, TickSum};
 use crate::settings::Settings;
+use crate::state::Saves;
 use crate::stats::{AccountId, Meter, Report};
 use crate::time::Shift;
 
@@ -47,6 +55,11 @@ pub(crate) struct World<G> {
     pub game: G,
     pub cx: Context<G>,
     pub input: InputViews,
+    pub store: Store<G>,
+    /// How this game's own recordings are checked.
+    scheme: Scheme,
+    /// The last checksum of the random numbers that was recorded.
+    last_random_sum: Option<TickSum>,
     /// Whether the last frame left ticks owed, for this one to try.
     is_behind: bool,
     /// Whether game time last moved by a manual step, whose result should be drawn as it is.
@@ -54,27 +67,53 @@ pub(crate) struct World<G> {
 }
 
 impl<G: Game> World<G> {
-    pub fn new(game: G, header: Header, settings: &Settings, values: RecordedValues) -> Self {
+    /// Where this is tested, no code for saving or rewinding is generated for a game without a state.
+    pub const HAS_STATE: bool = G::STATE.form.is_some();
+
+    pub fn new(
+        game: G,
+        header: Header,
+        settings: &Settings,
+        values: RecordedValues,
+        mut saves: Saves,
+    ) -> Self {
+        let mut cx = Context::new(game.name(), LoopState::new(header, settings), values);
+        if Self::HAS_STATE && (settings.look_ahead || settings.run_ahead > 0) {
+            cx.copier = Some(G::STATE.cloner.map_or(Copier::Declaration, Copier::Cloner));
+        }
+        saves.may_write = !cx.is_replaying();
         Self {
-            cx: Context::new(game.name(), State::new(header, settings), values),
+            cx,
+            scheme: Scheme::of(&game),
             game,
             input: InputViews::new(header.delivery),
+            store: Store::new(saves),
+            last_random_sum: None,
             is_behind: false,
             was_stepped: false,
         }
     }
 
-    /// An exact copy, between two frames. There is none while a task has state of its own.
-    pub fn try_clone(&self, clone: fn(&G) -> G) -> Option<Self> {
-        let cx = self.cx.try_clone()?;
-        Some(Self { game: clone(&self.game), cx, input: self.input.clone(), ..*self })
+    /// Forgets all but the game and the effects that wait, so that the game can be started again.
+    pub fn reset(&mut self, header: Header, settings: &Settings, values: RecordedValues) {
+        let mut cx = Context::new(&self.cx.game_name, LoopState::new(header, settings), values);
+        cx.effects = core::mem::take(&mut self.cx.effects);
+        cx.copier = self.cx.copier;
+        self.cx = cx;
+        self.input = InputViews::new(header.delivery);
+        self.store =
+            Store::new(Saves { in_memory: Default::default(), ..self.store.saves.clone() });
+        (self.is_behind, self.was_stepped) = (false, false);
     }
 
     pub fn start(&mut self) -> Result<(), Failure> {
-        let started = self.game.start(&mut self.cx);
+        self.game.start(&mut self.cx)?;
         self.cx.closures.end_start_hook();
+        let jobs = &mut self.cx.scheduler.jobs;
+        jobs.last_of_start = jobs.last_id();
+        self.grant_requests();
         self.follow_jump();
-        started
+        Ok(())
     }
 
     /// After a hook that may have made game time jump. Returns the jump, if it did.
@@ -85,7 +124,9 @@ impl<G: Game> World<G> {
 
     pub fn exit(&mut self, report: &Report) -> Result<(), Failure> {
         self.cx.state.phase = Phase::Exit;
-        self.game.exit(&mut self.cx, report)
+        let outcome = self.game.exit(&mut self.cx, report);
+        self.grant_requests();
+        outcome
     }
 
     /// Runs the frame hook, the real-time timers, jobs' results and the frame tasks.
@@ -102,8 +143,11 @@ impl<G: Game> World<G> {
         let mut frame = FrameContext::new(&mut self.cx, &self.input.frame, &self.input.unclaimed);
         meter.announce(AccountId::FRAME);
         self.game.frame(&mut frame);
+        self.grant_requests();
         meter.charge(AccountId::FRAME);
+        let mut frame = FrameContext::new(&mut self.cx, &self.input.frame, &self.input.unclaimed);
         let spent = frame.run_tasks(&mut self.game, catch_up_limit, budget, door, meter);
+        self.grant_requests();
         if self.cx.state.wishes.text_entry && !was_typing {
             let events = self.input.frame.events().iter();
             self.input.text_opener = input::first_press(events.map(|timed| &timed.event));

@@ -35,8 +35,7 @@ struct Layer<S> {
 /// are offered from the top down in [`Game::claim`](super::Game::claim), so one that a menu takes,
 /// or that changes the stack, reaches no tick.
 ///
-/// To save it, mark its field with [`#[serde(with = "tickwell::saved")]`](crate::saved).
-///
+
 /// ```
 /// # use tickwell_core::*;
 /// #[derive(Clone, Copy, PartialEq)]
@@ -70,10 +69,17 @@ pub struct States<S> {
     layers: Vec<Layer<S>>,
 }
 
-/// The states, from the lowest up, for a [`checksum`](crate::checksum).
+/// A compact format gets only the states, from the lowest up, since recordings hold
+/// [checksums](crate::checksum) of that. See [`saved`](crate::saved).
 impl<S: Serialize> Serialize for States<S> {
     fn serialize<To: Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
-        to.collect_seq(self.layers.iter().map(|layer| &layer.state))
+        if to.is_human_readable() { self.save(to) } else { to.collect_seq(self.iter()) }
+    }
+}
+
+impl<'de, S: Deserialize<'de>> Deserialize<'de> for States<S> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        crate::saved::deserialize_unmarked(from)
     }
 }
 

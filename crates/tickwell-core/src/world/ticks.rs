@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::{Game, InputViews, Lifecycle, Outside, Phase, Picture, Tick, World};
-use crate::replay::Diverged;
+
 use crate::stats::{AccountId, Meter};
 use crate::time::{GameInstant, Span, Speed};
 
@@ -103,23 +103,23 @@ impl<G: Game> World<G> {
         {
             return self.fall_behind(catch_up, outside);
         }
-        if state.ticks() >= last {
+        if state.ticks() >= last || (catch_up.ticks > 0 && self.store.gaps.was_missed()) {
             return TickOutcome::HeldBack;
         }
         let pace = state.clock.pace();
         let span = match state.unfinished_tick.take() {
             Some(unfinished) => Some(unfinished),
-            None => self.begin_tick(|input, span| input.deliver(span, outside.door.record.idle)),
+            None => {
+                let was_idle = outside.door.record.idle;
+                self.begin_tick(|input, span| input.deliver(span, was_idle), outside.meter)
+            }
         };
         if let Some(span) = span
             && !self.run_tick_in_time(span, catch_up, limit, outside)
         {
             return self.fall_behind(catch_up, outside);
         }
-        let checksum = || outside.meter.charge_checksum(|| self.game.checksum());
-        if !outside.door.agrees(catch_up.ticks as usize, checksum, || self.game.state_fields()) {
-            self.cx.fail(Diverged { tick: self.cx.state.ticks() });
-        }
+        self.check_tick(catch_up.ticks as usize, outside);
         catch_up.ticks += 1;
         self.apply_changes_of_pace(span, pace, catch_up);
         TickOutcome::Ran
@@ -133,6 +133,7 @@ impl<G: Game> World<G> {
     pub fn begin_tick(
         &mut self,
         deliver: impl FnOnce(&mut InputViews, Span) -> GameInstant,
+        meter: &mut Meter,
     ) -> Option<Span> {
         let state = &mut self.cx.state;
         state.ticks_begun += 1;
@@ -145,16 +146,24 @@ impl<G: Game> World<G> {
         let planned = state.steps.peek();
         let mut before = deliver(&mut self.input, planned);
         state.messages.release_to_tick(before);
-        if !self.cx.effects.is_guess
-            && let Err(failure) = self.game.before_tick(&self.input.tick, &mut self.cx)
-        {
-            self.cx.fail(failure);
+        if Self::HAS_STATE && self.takes_rewind_from_frame() {
+            self.go_back(1, false);
             return self.skip_tick();
+        }
+        if !self.cx.effects.is_guess {
+            if let Err(failure) = self.game.before_tick(&self.input.tick, &mut self.cx) {
+                self.cx.fail(failure);
+                return self.skip_tick();
+            }
+            self.grant_requests();
+        }
+        if self.cx.state.phase == (Phase::BeforeTick { has_rewound: true }) {
+            return self.skip_tick();
+        }
+        if Self::HAS_STATE {
+            self.record_history(meter);
         }
         let state = &mut self.cx.state;
-        if state.phase == (Phase::BeforeTick { has_rewound: true }) {
-            return self.skip_tick();
-        }
         // The hook has gone to a moment within a hit-stop.
         if state.hit_stop > 0 && state.shift.is_some() {
             state.hit_stop -= 1;
@@ -168,6 +177,10 @@ impl<G: Game> World<G> {
         self.cx.state.picture = Picture::Gliding;
         self.cx.state.messages.release_to_tick(before);
         self.cx.scheduler.begin_tick(span.end);
+        self.cx.effects.settle_tick();
+        if Self::HAS_STATE {
+            self.input.settle_endings();
+        }
         Some(span)
     }
 
@@ -218,8 +231,11 @@ impl<G: Game> World<G> {
         if is_finished {
             meter.announce(AccountId::TICK);
             self.game.tick(&mut tick);
-            meter.charge(AccountId::TICK);
             self.cx.state.end_slow_motion_by(span.end);
+            self.cx.effects.settle_tick();
+            self.grant_requests();
+            self.follow_jump();
+            meter.charge(AccountId::TICK);
         }
         self.input.end_tick(was_typing, self.cx.state.wishes.text_entry, self.cx.state.rules);
         is_finished

@@ -47,24 +47,41 @@ impl Default for Level {
 }
 
 /// What to do between two ticks.
-pub type Plan = Box<dyn FnMut(&mut Level, &Input, &mut Context<Busy>) -> Result<(), Failure>>;
+pub type Plan = Box<dyn FnMut(&Input, &mut Context<Busy>)>;
 
 pub struct Busy {
     pub level: Level,
     /// The checksum after each run of each tick.
     pub sums: BTreeMap<u64, Vec<u64>>,
+    pub errors: Vec<SaveError>,
     plan: Plan,
 }
 
 impl Busy {
-    pub fn new(
-        plan: impl FnMut(&mut Level, &Input, &mut Context<Self>) -> Result<(), Failure> + 'static,
-    ) -> Self {
-        Self { level: Level::default(), sums: BTreeMap::new(), plan: Box::new(plan) }
+    pub fn new(plan: impl FnMut(&Input, &mut Context<Self>) + 'static) -> Self {
+        Self {
+            level: Level::default(),
+            sums: BTreeMap::new(),
+            errors: vec![],
+            plan: Box::new(plan),
+        }
     }
 
     pub fn undisturbed() -> Self {
-        Self::new(|_, _, _| Ok(()))
+        Self::new(|_, _| {})
+    }
+
+    pub fn keep_error(&mut self, _: &mut Context<Self>, outcome: Result<(), SaveError>) {
+        self.errors.extend(outcome.err());
+    }
+
+    fn save(&self) -> Level {
+        self.level.clone()
+    }
+
+    fn load(&mut self, level: Level) -> Result<(), Failure> {
+        self.level = level;
+        Ok(())
     }
 }
 
@@ -164,13 +181,20 @@ fn scripted_input(tick: &Tick<Busy>) -> Input {
 }
 
 impl Game for Busy {
+    /// The stored sample has version 3, for which the game had encoded its level itself.
+    const STATE: State<Self> = State::pair(&(Self::save, Self::load))
+        .history(secs(1))
+        .version(4)
+        .upgrade(|busy, old| busy.load(postcard::from_bytes(old.bytes())?));
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.declare(|cx| (start_timer(cx, Schedule::after(ms(1))), start_frame_task(cx)));
         Ok(())
     }
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        (self.plan)(&mut self.level, input, cx)
+        (self.plan)(input, cx);
+        Ok(())
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {

@@ -10,7 +10,8 @@ struct Menu {
 }
 
 impl Game for Menu {
-    fn claim_with_input(&mut self, event: &Event, input: &Input, _: &mut Context<Self>) -> bool {
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        let input = cx.event_input();
         let bindings = Bindings::new()
             .with("down", Key::KeyS)
             .with("save", Binding::from(Key::KeyS).ctrl())

@@ -47,6 +47,8 @@ impl Sea {
 }
 
 impl Game for Sea {
+    const STATE: State<Self> = State::read_only(Fields::of);
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
         if self.leaks == Leak::Static && tick.number() == 7 {
             self.whales[2].depth = GAMES.get() as f32;
@@ -61,10 +63,6 @@ impl Game for Sea {
 
     fn checksum(&self) -> Option<u64> {
         checksum(self)
-    }
-
-    fn state_fields(&self) -> Option<Fields> {
-        Fields::of(self)
     }
 }
 

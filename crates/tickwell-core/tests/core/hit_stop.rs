@@ -117,19 +117,21 @@ fn a_replay_tells_the_tick_that_its_commands_count_by() {
 }
 
 /// Takes a snapshot in the first frame of a hit-stop, and goes back to it before a tick.
-#[derive(Default)]
-struct Boxer(Option<Snapshot<()>>, bool);
+#[derive(Clone, Default)]
+struct Boxer((), bool);
 
 impl Game for Boxer {
+    const STATE: State<Self> = State::part(&|boxer: &mut Self| &mut boxer.0);
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.hit_stop(5);
-        self.0 = Some(cx.snapshot(&())?);
+        cx.snapshot("stopped");
         Ok(())
     }
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
         if input.pressed(Key::KeyL) {
-            cx.restore(self.0.as_ref().unwrap())?;
+            cx.restore("stopped");
             self.1 = false;
         }
         Ok(())

@@ -51,6 +51,11 @@ impl Ledger {
 }
 
 impl Game for Ledger {
+    const STATE: State<Self> = State::<Self>::whole().history(ms(500)).upgrade(|ledger, old| {
+        *ledger = postcard::from_bytes(old.bytes())?;
+        Ok(())
+    });
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         Self::start_timer(cx);
         Ok(())
@@ -97,19 +102,6 @@ impl Game for Ledger {
 
     fn checksum(&self) -> Option<u64> {
         Some(self.hash)
-    }
-
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
-    }
-
-    fn save_state(&self) -> Option<Vec<u8>> {
-        postcard::to_allocvec(self).ok()
-    }
-
-    fn load_state(&mut self, state: &[u8]) -> Result<(), Failure> {
-        *self = postcard::from_bytes(state)?;
-        Ok(())
     }
 
     fn name(&self) -> &str {

@@ -299,7 +299,8 @@ fn a_flipped_bit_anywhere_is_an_error() {
         damaged[place] ^= 1 << (place % 8);
         match (place, summary(&damaged).unwrap_err()) {
             (0..8, ReplayError::NotARecording) | (8 | 9, ReplayError::Newer(_)) => {}
-            (8.., ReplayError::Damaged { offset }) => assert!(offset <= place as u64),
+            // Damage to the version shows in the first block, at byte 10.
+            (8.., ReplayError::Damaged { offset }) => assert!(offset <= place.max(10) as u64),
             (_, error) => panic!("at {place}: {error}"),
         }
     }
@@ -327,8 +328,8 @@ fn a_foreign_or_newer_file_or_another_games_is_refused_by_name() {
             .contains("not a Tickwell recording")
     );
     assert!(why(replay(Probe::default(), &file)).contains(r#""Ledger", and this is "Probe""#));
-    file[8] = 3;
-    assert!(why(replay(Probe::default(), &file)).contains("version 3 of the format"));
+    file[8] = 4;
+    assert!(why(replay(Probe::default(), &file)).contains("version 4 of the format"));
 }
 
 #[test]

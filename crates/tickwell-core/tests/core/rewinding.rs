@@ -3,134 +3,233 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
 use tickwell_core::*;
 
 use crate::busy_game::*;
 use crate::rig::*;
 
-#[derive(Clone, Default)]
+/// The hook in which a game asks for a rewind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Hook {
+    BeforeTick,
+    Tick,
+    Frame,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Walker {
     x: Interpolated<f32>,
-    luggage: Vec<u8>,
+    luggage: Vec<u64>,
 }
 
-/// Walks by one in each tick, so `x` is the tick's number.
-struct Sands {
+/// Walks by one in each tick, so `x` is the tick's number. R rewinds, and P pauses.
+#[derive(Clone)]
+struct Sands<const SECONDS: u64> {
     walker: Walker,
-    history: History<Walker>,
+    hook: Hook,
+    steps_heard: u32,
 }
 
-impl Game for Sands {
+impl<const SECONDS: u64> Game for Sands<SECONDS> {
+    const STATE: State<Self> = State::part(&|it: &mut Self| &mut it.walker).history(secs(SECONDS));
+
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        match () {
+            () if *event == Event::press(Key::KeyP) => cx.pause(),
+            () if *event == Event::press(Key::KeyB) => cx.rewind(),
+            () => {}
+        }
+        false
+    }
+
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        match input.held(Key::KeyR) {
-            true => self.history.rewind(&mut self.walker, cx)?,
-            false => self.history.record(&self.walker, cx)?,
+        if self.hook == Hook::BeforeTick && input.held(Key::KeyR) {
+            cx.rewind();
         }
         Ok(())
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
+        tick.emit("step");
+        if self.hook == Hook::Tick && tick.input().held(Key::KeyR) {
+            tick.rewind();
+        }
         self.walker.x.set(tick, self.walker.x.get() + 1.0);
         assert_eq!(self.walker.x.get(), tick.number() as f32);
+        if tick.input().held(Key::KeyS) {
+            self.walker.luggage.fill_with(|| tick.random().next_u64());
+        }
+    }
+
+    fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        if self.hook == Hook::Frame && frame.input().held(Key::KeyR) {
+            frame.rewind();
+        }
+        while frame.take_effect::<&str>().is_some() {
+            self.steps_heard += 1;
+        }
     }
 }
 
-impl Draw<f32> for Sands {
+impl<const SECONDS: u64> Draw<f32> for Sands<SECONDS> {
     fn draw(&self, x: &mut f32, frame: &Frame) {
         *x = self.walker.x.at(frame);
     }
 }
 
-/// Asks for the place of the ghost at a time.
+/// Asks for the place of the ghost some time ago.
 struct Ghost(Duration, Option<(f32, Duration)>);
 
-impl Draw<Ghost> for Sands {
+impl<const SECONDS: u64> Draw<Ghost> for Sands<SECONDS> {
     fn draw(&self, ghost: &mut Ghost, frame: &Frame) {
-        let seen = self.history.play(ghost.0, frame);
+        let seen = frame.past::<Walker>(ghost.0);
         ghost.1 = seen.map(|(walker, then)| (walker.x.at(&then), then.now().since_start()));
     }
 }
 
-fn sands(history: History<Walker>, frames: u32) -> Harness<Sands> {
-    let walker = Walker { luggage: vec![0; 10_000], ..Walker::default() };
-    Harness::with_settings(Sands { walker, history }, at_fps(frames).tick_rate(Rate::hz(50)))
+fn new_sands<const SECONDS: u64>(hook: Hook, bytes: usize) -> Sands<SECONDS> {
+    Sands {
+        walker: Walker { luggage: vec![0; bytes / 8], ..Walker::default() },
+        hook,
+        steps_heard: 0,
+    }
+}
+
+fn sands<const SECONDS: u64>(hook: Hook, frames: u32) -> Harness<Sands<SECONDS>> {
+    Harness::with_settings(new_sands(hook, 1000), at_fps(frames).tick_rate(Rate::hz(50)))
 }
 
 #[test]
 fn a_held_key_runs_the_game_backwards_as_far_as_the_history_goes_and_play_goes_on_from_there() {
-    let mut play = sands(History::new(secs(2)), 50);
-    play.advance_ticks(500);
-    play.press(Key::KeyR);
-    play.advance_ticks(30);
-    assert_eq!(play.game().walker.x.get(), 470.0);
-    play.advance_ticks(500);
-    assert_eq!(play.game().walker.x.get(), 399.0);
-    play.release(Key::KeyR);
-    play.advance_ticks(10);
-    assert_eq!((play.game().walker.x.get(), play.report().ticks), (409.0, 1040));
+    // A tick that asks for a rewind has pushed the oldest state out already.
+    for (hook, oldest) in [(Hook::BeforeTick, 399.0), (Hook::Tick, 400.0)] {
+        let mut play = sands::<2>(hook, 50);
+        play.advance_ticks(500);
+        play.press(Key::KeyR);
+        play.advance_ticks(30);
+        assert_eq!(play.game().walker.x.get(), 470.0);
+        play.advance_ticks(500);
+        assert_eq!(play.game().walker.x.get(), oldest);
+        play.release(Key::KeyR);
+        play.advance_ticks(10);
+        assert_eq!((play.game().walker.x.get(), play.report().ticks), (oldest + 10.0, 1040));
+        assert_eq!(play.game().steps_heard, 510);
+    }
+}
+
+#[test]
+fn a_rewind_from_the_frame_hook_has_the_true_speed_at_any_frame_rate_paused_or_not() {
+    for (frames, pauses) in [25, 50, 144].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut play = sands::<10>(Hook::Frame, frames);
+        play.advance(secs(5));
+        if pauses {
+            play.tap(Key::KeyP);
+            play.advance(secs(1));
+        }
+        play.press(Key::KeyR);
+        play.advance_frames(1);
+        let from = play.game().walker.x.get();
+        play.advance(secs(2));
+        let back = from - play.game().walker.x.get();
+        assert!((98.0..=101.0).contains(&back), "{back} ticks at {frames} fps, paused: {pauses}");
+    }
+}
+
+#[test]
+fn each_rewind_in_a_pause_shows_one_tick_earlier() {
+    let mut play = sands::<10>(Hook::Tick, 144);
+    play.advance_ticks(100);
+    play.tap(Key::KeyP);
+    for place in [99.0, 98.0, 97.0] {
+        play.tap(Key::KeyB);
+        play.advance(ms(300));
+        let mut x = 0.0;
+        play.draw(&mut x);
+        assert_eq!(x, place);
+    }
 }
 
 #[test]
 fn rewinding_is_drawn_smoothly_and_never_forwards() {
-    let mut play = sands(History::new(secs(1)), 200);
-    play.advance(secs(2));
+    for (hook, oldest) in [(Hook::BeforeTick, 49.0), (Hook::Tick, 50.0)] {
+        let mut play = sands::<1>(hook, 200);
+        play.advance(secs(2));
+        play.press(Key::KeyR);
+        play.advance_ticks(1);
+        let drawn = [(); 300].map(|()| {
+            play.advance_frames(1);
+            let mut x = 0.0;
+            play.draw(&mut x);
+            x
+        });
+        let steps: Vec<f32> = drawn.windows(2).map(|pair| pair[0] - pair[1]).collect();
+        assert!(steps[..190].iter().all(|step| (step - 0.25).abs() < 0.001), "{steps:?}");
+        assert!(steps.iter().all(|step| (0.0..0.251).contains(step)), "{drawn:?}");
+        assert_eq!(drawn[299], oldest);
+    }
+}
+
+#[test]
+fn a_history_keeps_within_its_memory_and_a_replay_forgets_the_same_states() {
+    let new_game = || new_sands::<60>(Hook::BeforeTick, 1 << 20);
+    let mut play = Harness::new(new_game());
+    play.press(Key::KeyS);
+    play.advance_ticks(80);
     play.press(Key::KeyR);
-    play.advance_ticks(1);
-    let drawn = [(); 300].map(|()| {
-        play.advance_frames(1);
-        let mut x = 0.0;
-        play.draw(&mut x);
-        x
-    });
-    let steps: Vec<f32> = drawn.windows(2).map(|pair| pair[0] - pair[1]).collect();
-    assert!(steps[..190].iter().all(|step| (step - 0.25).abs() < 0.001), "{steps:?}");
-    assert!(
-        steps.iter().all(|step| (0.0..0.251).contains(step)) && drawn[299] == 49.0,
-        "{drawn:?}"
-    );
+    play.advance_ticks(80);
+    let kept = 80.0 - play.game().walker.x.get();
+    assert!((48.0..=54.0).contains(&kept), "{kept} states of 1 MiB");
+    let (played, recording) = play.finish();
+    assert_eq!(Harness::replay(new_game(), &recording).unwrap().walker.x, played.walker.x);
 }
 
 #[test]
-fn a_history_keeps_within_its_memory() {
-    let history = History::new(secs(60)).within(1_000_000, |walker: &Walker| walker.luggage.len());
-    let mut play = sands(history, 50);
-    play.advance(secs(20));
-    let states = play.game().history.length().as_millis() / 20 + 1;
-    assert!((90..100).contains(&states), "{states}");
+fn a_large_state_is_copied_less_often_and_still_rewinds_at_its_true_speed() {
+    for hook in [Hook::BeforeTick, Hook::Tick] {
+        let mut play = Harness::new(new_sands::<60>(hook, 5 << 20));
+        play.advance_ticks(60);
+        let copies =
+            play.report().accounts().iter().find(|it| it.name == "history").unwrap().cost.count();
+        assert_eq!(copies, 20);
+        play.press(Key::KeyR);
+        for ticks in 1..=30 {
+            play.advance_ticks(1);
+            let back = 60.0 - play.game().walker.x.get();
+            assert!(
+                (ticks as f32..ticks as f32 + 3.0).contains(&back),
+                "{back} in {ticks} by {hook:?}"
+            );
+        }
+    }
 }
 
 #[test]
-fn a_stored_state_is_drawn_at_any_time_between_its_ticks() {
-    let mut play = sands(History::new(secs(1)), 50);
+fn a_past_state_is_drawn_at_any_time_between_its_ticks() {
+    let mut play = sands::<1>(Hook::Tick, 50);
     play.advance_ticks(101);
-    let mut at = |elapsed| {
-        let mut ghost = Ghost(ms(elapsed), None);
+    let mut x = 0.0;
+    play.draw(&mut x);
+    let mut at = |ago| {
+        let mut ghost = Ghost(ms(ago), None);
         play.draw(&mut ghost);
         ghost.1
     };
-    assert_eq!(
-        [0, 5, 1000, 1001].map(&mut at),
-        [Some((50.0, ms(1000))), Some((50.25, ms(1005))), Some((100.0, ms(2000))), None]
-    );
+    let then = |ago: f32| Some((x - ago / 20.0, ms((x * 20.0 - ago) as u64)));
+    assert_eq!([20, 995, 1000, 1030].map(&mut at), [then(20.0), then(995.0), then(1000.0), None]);
 }
 
 /// A busy game that saves on S, loads on L, and rewinds while R is held.
 fn time_traveller() -> Busy {
-    let mut history = History::new(secs(1));
-    let mut file = None;
-    Busy::new(move |level, input, cx| {
+    Busy::new(|input, cx| {
         if input.pressed(Key::KeyS) {
-            let save = cx.make_save(1, &postcard::to_allocvec(level)?)?;
-            cx.recorded(|| file = Some(save))?;
+            cx.save("quick");
         }
-        if input.pressed(Key::KeyL)
-            && let Some(save) = cx.recorded(|| file.clone())?
-        {
-            *level = cx.load_save(&save, 1, |_, state| postcard::from_bytes(state))?;
+        if input.pressed(Key::KeyL) {
+            cx.load_save("quick");
         }
-        match input.held(Key::KeyR) {
-            true => Ok(history.rewind(level, cx)?),
-            false => Ok(history.record(level, cx)?),
+        if input.held(Key::KeyR) {
+            cx.rewind();
         }
     })
 }
@@ -172,33 +271,37 @@ proptest! {
 }
 
 /// Has a real-time timer, and goes between two snapshots on J.
+#[derive(Clone, Default)]
 struct Traveller {
-    history: History<()>,
-    other: Option<Snapshot<()>>,
+    ticks: u64,
+    is_away: bool,
     beats: u32,
 }
 
 impl Game for Traveller {
+    const STATE: State<Self> = State::part(&|it: &mut Self| &mut it.ticks).history(secs(2));
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.schedule_real(Schedule::every_millis(50), |it, _, _| it.beats += 1);
-        self.other = Some(cx.snapshot(&())?);
+        cx.snapshot("true");
         Ok(())
     }
 
-    fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        if input.pressed(Key::KeyJ) {
-            let other = self.other.replace(cx.snapshot(&())?);
-            cx.restore(&other.unwrap())?;
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        self.ticks += 1;
+        if tick.input().pressed(Key::KeyJ) {
+            tick.snapshot(self.is_away.to_string());
+            self.is_away ^= true;
+            tick.restore(self.is_away.to_string());
         }
-        match input.held(Key::KeyR) {
-            true => Ok(self.history.rewind(&mut (), cx)?),
-            false => Ok(self.history.record(&(), cx)?),
+        if tick.input().held(Key::KeyR) {
+            tick.rewind();
         }
     }
 }
 
 fn traveller(frames: u32) -> Harness<Traveller> {
-    let game = Traveller { history: History::new(secs(2)), other: None, beats: 0 };
+    let game = Traveller::default();
     let mut play = Harness::with_settings(game, at_fps(frames));
     play.advance(secs(10));
     play
@@ -210,8 +313,10 @@ fn a_jump_in_either_direction_costs_a_history_nothing() {
     for _ in 0..2 {
         play.tap(Key::KeyJ);
         play.advance_ticks(3);
-        assert!(play.game().history.length() > ms(1950));
     }
+    play.press(Key::KeyR);
+    play.advance(secs(3));
+    assert!((485..=490).contains(&play.game().ticks), "{}", play.game().ticks);
 }
 
 #[test]

@@ -73,13 +73,14 @@ fn a_button_held_over_many_ticks_is_one_press_and_one_release() {
 }
 
 #[test]
-fn a_closure_timer_fires_but_refuses_a_snapshot_and_does_not_outlive_a_restore() {
+fn a_timer_that_captures_a_value_fires_but_refuses_a_snapshot_and_does_not_outlive_a_restore() {
     #[derive(Clone)]
     struct Bomb(Vec<u64>);
     impl Game for Bomb {
         fn tick(&mut self, tick: &mut Tick<Self>) {
             if tick.input().pressed(Key::KeyA) {
-                tick.after(ms(40), |bomb, tick| bomb.0.push(tick.number()));
+                let lit = tick.number();
+                tick.after(ms(40), move |bomb, _| bomb.0.push(lit + 3));
             }
         }
     }

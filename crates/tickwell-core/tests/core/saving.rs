@@ -1,15 +1,48 @@
 //! Snapshots and saves of the running loop.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
 use tickwell_core::*;
 
 use crate::busy_game::*;
+use crate::ledger::Table;
 use crate::rig::*;
 
 const LAST: u64 = 150;
+
+struct OneSave(Vec<u8>);
+
+impl Storage for OneSave {
+    fn read(&self, _: &str) -> Result<Option<Vec<u8>>, Failure> {
+        Ok(Some(self.0.clone()))
+    }
+
+    fn write(&self, _: &str, _: &[u8]) -> Result<(), Failure> {
+        Err("it is read-only".into())
+    }
+}
+
+/// A probe whose state is its `x`.
+struct Saver(Probe, fn(&mut Context<Self>));
+
+impl Game for Saver {
+    const STATE: State<Self> = State::pair(&(
+        |it: &Self| it.0.x,
+        |it: &mut Self, x| {
+            it.0.x = x;
+            Ok(())
+        },
+    ));
+
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        self.1(cx);
+        Ok(())
+    }
+}
+
+fn note_outcome(saver: &mut Saver, _: &mut Context<Saver>, outcome: Result<(), SaveError>) {
+    saver.0.note(outcome.map_or_else(|error| error.to_string(), |()| "done".into()));
+}
 
 /// Whether the next tick is the game's `nth` since it was made.
 fn counter(nth: u64) -> impl FnMut() -> bool {
@@ -20,66 +53,49 @@ fn counter(nth: u64) -> impl FnMut() -> bool {
     }
 }
 
-fn sums_of(game: Busy, settings: Settings, last: u64) -> Vec<(u64, u64)> {
-    let mut play = Harness::with_settings(game, settings);
-    play_to(&mut play, last, 1);
+fn sums_of(play: &mut Harness<Busy>, last: u64) -> Vec<(u64, u64)> {
+    play_to(play, last, 1);
     play.game().sums.range(..=last).map(|(tick, sums)| (*tick, sums[0])).collect()
 }
 
 /// The checksums of a run, and its save from just before the tick `nth`.
 fn saved_before(nth: u64, seed: u64) -> (Vec<(u64, u64)>, Vec<u8>) {
-    let save = Rc::new(RefCell::new(vec![]));
-    let slot = Rc::clone(&save);
     let mut is_time = counter(nth);
-    let game = Busy::new(move |level, _, cx| {
-        if is_time() {
-            *slot.borrow_mut() = cx.make_save(3, &postcard::to_allocvec(level)?)?;
+    let game = Busy::new(move |_, cx| _ = is_time().then(|| cx.save("0")));
+    let mut play = Harness::with_settings(game, Settings::new().seed(seed));
+    (sums_of(&mut play, LAST), play.saves()["0"].clone())
+}
+
+/// A run that tries to load each of these saves before its `nth` tick.
+fn loading(nth: u64, saves: Vec<Vec<u8>>, settings: Settings) -> Harness<Busy> {
+    let (count, mut is_time) = (saves.len(), counter(nth));
+    let game = Busy::new(move |_, cx| {
+        for name in 0..if is_time() { count } else { 0 } {
+            cx.load_save(name.to_string()).then(Busy::keep_error);
         }
-        Ok(())
     });
-    (sums_of(game, Settings::new().seed(seed), LAST), save.take())
-}
-
-fn load(save: &[u8], cx: &mut Context<Busy>) -> Result<Level, SaveError> {
-    cx.load_save(save, 3, |_, state| postcard::from_bytes(state))
-}
-
-fn loading_first(save: Vec<u8>) -> Busy {
-    let mut is_time = counter(1);
-    Busy::new(move |level, _, cx| {
-        if is_time() {
-            *level = load(&save, cx)?;
-        }
-        Ok(())
-    })
+    Harness::with_saves(game, settings, (0..).map(|name: u32| name.to_string()).zip(saves))
 }
 
 /// The errors with which a running game refuses each of these. It must go on as if untouched.
 fn refusals(saves: Vec<Vec<u8>>) -> Vec<SaveError> {
-    let errors = Rc::new(RefCell::new(vec![]));
-    let slot = Rc::clone(&errors);
-    let mut is_time = counter(20);
-    let game = Busy::new(move |_, _, cx| {
-        if is_time() {
-            *slot.borrow_mut() = saves.iter().map(|it| load(it, cx).err().unwrap()).collect();
-        }
-        Ok(())
-    });
-    assert_eq!(
-        sums_of(game, Settings::new(), 40),
-        sums_of(Busy::undisturbed(), Settings::new(), 40)
-    );
-    errors.take()
+    let count = saves.len();
+    let mut play = loading(20, saves, Settings::new());
+    assert_eq!(sums_of(&mut play, 40), sums_of(&mut Harness::new(Busy::undisturbed()), 40));
+    assert_eq!(play.game().errors.len(), count);
+    std::mem::take(&mut play.game_mut().errors)
 }
 
-/// A save with another body, and a first line that fits it.
-fn sealed(body: &[u8]) -> Vec<u8> {
-    [format!("tickwell-save 1 {} {:08x}\n", body.len(), crc32fast::hash(body)).as_bytes(), body]
-        .concat()
+/// A save of these unpacked bytes, with a first line that fits them.
+fn sealed(plain: &[u8]) -> Vec<u8> {
+    let body = lz4_flex::block::compress_prepend_size(plain);
+    let line = format!("tickwell-save 2 {} {:08x}\n", body.len(), crc32fast::hash(&body));
+    [line.as_bytes(), &body].concat()
 }
 
-fn body_of(save: &[u8]) -> &[u8] {
-    save.splitn(2, |byte| *byte == b'\n').nth(1).unwrap()
+fn unpacked(save: &[u8]) -> Vec<u8> {
+    let body = save.splitn(2, |byte| *byte == b'\n').nth(1).unwrap();
+    lz4_flex::block::decompress_size_prepended(body).unwrap()
 }
 
 proptest! {
@@ -89,16 +105,14 @@ proptest! {
     fn a_game_that_goes_back_to_a_snapshot_of_any_tick_has_the_same_future(
         seed: u64, nth in 1..LAST, frames in 20..200_u32,
     ) {
-        let mut snapshot = None;
         let [mut takes, mut restores] = [nth, LAST + 1].map(counter);
-        let game = Busy::new(move |level, _, cx| {
+        let game = Busy::new(move |_, cx| {
             if takes() {
-                snapshot = Some(cx.snapshot(level)?);
+                cx.snapshot("then");
             }
             if restores() {
-                *level = cx.restore(snapshot.as_ref().unwrap())?;
+                cx.restore("then");
             }
-            Ok(())
         });
         let mut play = Harness::with_settings(game, at_fps(frames).seed(seed));
         play_to(&mut play, LAST, 2);
@@ -112,27 +126,26 @@ proptest! {
         seed: u64, nth in 1..LAST, frames in 20..200_u32,
     ) {
         let (sums, save) = saved_before(nth, seed);
-        let loaded = sums_of(loading_first(save), at_fps(frames).seed(!seed), LAST);
+        let loaded = sums_of(&mut loading(1, vec![save], at_fps(frames).seed(!seed)), LAST);
         prop_assert_eq!(&loaded[..], &sums[nth as usize - 1..]);
     }
 
     #[test]
     fn a_save_that_was_tampered_with_and_sealed_again_never_panics_or_hangs(
-        seed in 0..4_u64, changes in prop::collection::vec((any::<usize>(), 0..16_usize), 1..4),
+        seed in 0..4_u64, changes in prop::collection::vec((any::<usize>(), any::<u8>()), 1..4),
     ) {
         let save = saved_before(90, seed).1;
         for round in 0..8_usize {
-            let mut body = body_of(&save).to_vec();
-            let digits = body.iter().position(|byte| *byte == b'\n').unwrap();
-            for (place, digit) in &changes {
-                body[place.wrapping_mul(2 * round + 1) % digits] = b"0123456789abcdef"[*digit];
+            let mut plain = unpacked(&save);
+            // The first eighth holds the loop's part. The game's own rules may overflow on a changed level.
+            let length = plain.len() / 8;
+            for (place, byte) in &changes {
+                plain[place.wrapping_mul(2 * round + 1) % length] = *byte;
             }
-            let clock = ManualClock::new();
-            let mut game = Loop::start(loading_first(sealed(&body)), clock.clone(), Settings::new()).unwrap();
-            for _ in 0..8 {
-                game.frame(|_, _| {});
-                clock.advance(ms(20));
-            }
+            let mut is_time = counter(1);
+            let game = Busy::new(move |_, cx| _ = is_time().then(|| cx.load_save("0")));
+            let mut table = Table::start(game, Settings::new(), Door::new().storage(Box::new(OneSave(sealed(&plain)))));
+            table.run_for(ms(160));
         }
     }
 }
@@ -140,7 +153,7 @@ proptest! {
 #[test]
 fn a_save_of_version_1_still_has_the_same_future() {
     let save = include_bytes!("../samples/version-1.save").to_vec();
-    let sums = sums_of(loading_first(save), Settings::new(), LAST);
+    let sums = sums_of(&mut loading(1, vec![save], Settings::new()), LAST);
     assert_eq!((sums.len(), sums[0].0, sums[60].1), (61, 90, 0x5d6d_b0bb_574e_5f6a));
 }
 
@@ -160,56 +173,42 @@ fn a_save_with_any_byte_changed_or_cut_off_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_foreign_or_newer_save_is_refused_for_that_reason_and_changes_nothing() {
-    let made_by = |hook: fn(&mut Probe, &mut Context<Probe>)| {
-        let log = Rig::with(Probe::starting(hook), Settings::new()).probe().log.clone();
-        log[0].clone().into_bytes()
-    };
-    let foreign =
-        made_by(|it, cx| it.note(String::from_utf8(cx.make_save(1, b"").unwrap()).unwrap()));
-    let ours = |version, state: &'static [u8]| {
-        let save = Rc::new(RefCell::new(vec![]));
-        let slot = Rc::clone(&save);
-        let game = Busy::new(move |_, _, cx| {
-            slot.replace(cx.make_save(version, state)?);
-            Ok(())
-        });
-        sums_of(game, Settings::new(), 1);
-        save.take()
-    };
+    let foreign = Harness::new(Saver(Probe::default(), |cx| _ = cx.save("0"))).saves()["0"].clone();
+    let ours = unpacked(&saved_before(1, 1).1);
+    assert_eq!(&ours[..6], b"\x04Busy\x04");
     let saves = vec![
         foreign,
-        ours(4, b""),
-        b"tickwell-save 2 and more".to_vec(),
+        sealed(&[b"\x04Busy\x05", &ours[6..]].concat()),
+        b"tickwell-save 3 and more".to_vec(),
         b"{}".to_vec(),
-        ours(3, b"x"),
+        sealed(&ours[..ours.len() - 1]),
     ];
     let errors = refusals(saves);
     use SaveError::{Newer, NotASave, OtherGame, State};
     assert!(
-        matches!(&errors[..], [OtherGame(name), Newer, Newer, NotASave, State(_)] if name == "Probe"),
+        matches!(&errors[..], [OtherGame(name), Newer, Newer, NotASave, State(_)] if name == "Saver"),
         "{errors:?}"
     );
 }
 
 #[test]
 fn a_save_is_refused_where_its_closures_could_be_taken_for_others() {
-    fn start(has_music: bool, cx: &mut Context<Probe>) {
+    fn start(has_music: bool, cx: &mut Context<Saver>) {
         if has_music {
-            cx.every(ms(10), |it, _| it.note("beat")).unwrap();
+            cx.every(ms(10), |it, _| it.0.note("beat")).unwrap();
         }
-        cx.every(ms(10), |it, _| it.note("spawn")).unwrap();
+        cx.every(ms(10), |it, _| it.0.note("spawn")).unwrap();
     }
-    let saver = Probe::starting(|it, cx| {
+    let saver = Saver(Probe::default(), |cx| {
         start(false, cx);
-        it.note(String::from_utf8(cx.make_save(1, b"").unwrap()).unwrap());
+        cx.save("0");
     });
-    let mut loader = Probe::starting(|it, cx| {
+    let loader = Saver(Probe::default(), |cx| {
         start(true, cx);
-        let loaded = cx.load_save(it.log[0].as_bytes(), 1, |_, _| Ok::<_, Failure>(()));
-        assert!(matches!(loaded, Err(SaveError::Snapshot(SnapshotError::UnknownTask(_)))));
+        cx.load_save("0").then(note_outcome);
     });
-    loader.log = Rig::with(saver, Settings::new()).probe().log.clone();
-    Rig::with(loader, Settings::new());
+    let play = Harness::with_saves(loader, Settings::new(), Harness::new(saver).saves());
+    assert!(play.game().0.log[0].contains("cannot tell from others"), "{:?}", play.game().0.log);
 }
 
 #[test]
@@ -228,44 +227,53 @@ fn nothing_that_is_only_declared_runs_whatever_its_group() {
 }
 
 #[test]
-fn a_refusal_names_the_task() {
-    let probe = Probe {
-        on_start: Some(|it, cx| {
-            let captured = it.log.len();
-            let task = cx.each_frame("camera", move |it, _| it.note(captured));
-            it.note(cx.snapshot(&()).err().unwrap());
+fn a_refusal_names_its_cause() {
+    let saver = Saver(Probe::default(), |cx| {
+        let captured = cx.seed();
+        let task = cx.each_frame("camera", move |it, _| it.0.x.teleport(captured as f64));
+        cx.save("0").then(move |saver, cx, outcome| {
+            note_outcome(saver, cx, outcome);
             cx.cancel(task);
-        }),
-        on_tick: Some(|it, tick| it.note(tick.snapshot(&()).err().unwrap())),
-        on_claim: Some(|it, _, cx| {
             cx.schedule(Schedule::every_millis(9000).named("waves"), |_, _, _| {});
-            assert!(cx.snapshot(&()).is_ok());
-            it.note(cx.make_save(1, b"").unwrap_err());
-            false
-        }),
-        ..Probe::default()
-    };
-    let mut rig = Rig::with(probe, Settings::new());
-    rig.send(ms(1), Event::press(Key::Space));
-    rig.run_until(ms(20));
-    let log = &rig.probe().log;
-    assert!(log[0].contains("\"camera\" cannot be copied"), "{log:?}");
+            for name in ["0", "../0", "", "a\\b", "C:x", ".."] {
+                cx.save(name).then(note_outcome);
+            }
+            cx.snapshot("0").then(note_outcome);
+        });
+    });
+    let play = Harness::new(saver);
+    let log = &play.game().0.log;
+    assert!(log[0].contains("\"camera\" cannot be stored"), "{log:?}");
     assert!(log[1].contains("\"waves\"") && log[1].contains("Context::declare"), "{log:?}");
-    assert!(log[2].contains("Game::before_tick"), "{log:?}");
+    assert!(log[2..7].iter().all(|it| it.contains("cannot name a save")), "{log:?}");
+    assert_eq!((log[7].as_str(), play.saves().len()), ("done", 0));
 }
 
-/// Takes a snapshot on S and goes back to it on L, in `claim` or in a frame task.
-#[derive(Default)]
+#[test]
+fn a_failure_that_the_game_does_not_ask_about_becomes_a_warning() {
+    let probe = Probe::starting(|_, cx| _ = cx.save("quick"));
+    let warnings = Table::start(probe, Settings::new(), Door::new()).game.take_warnings();
+    assert!(
+        warnings[0].starts_with("cannot save \"quick\"") && warnings[0].contains("Game::STATE")
+    );
+
+    let saver = Saver(Probe::default(), |cx| _ = cx.save("quick"));
+    let mut table =
+        Table::start(saver, Settings::new(), Door::new().storage(Box::new(OneSave(vec![]))));
+    assert_eq!(table.game.take_warnings(), ["cannot save \"quick\": it is read-only"]);
+}
+
+/// Takes a snapshot on S and goes back to it on L, in a frame task.
+#[derive(Clone, Default)]
 struct Menu {
     counts: Counts,
-    snapshot: Option<Snapshot<Counts>>,
     uses_task: bool,
     presses: u32,
     jobs: Vec<TaskId>,
     jobs_alive: Vec<bool>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Counts {
     ticks: u64,
     real_beats: u32,
@@ -277,16 +285,23 @@ impl Menu {
     fn obey(&mut self, is_pressed: impl Fn(Key) -> bool, cx: &mut Context<Self>) {
         if is_pressed(Key::KeyS) {
             cx.post(&Note(1)).unwrap();
-            self.snapshot = Some(cx.snapshot(&self.counts).unwrap());
+            cx.snapshot("menu");
         } else if is_pressed(Key::KeyL) {
             cx.post(&Note(2)).unwrap();
-            self.counts = cx.restore(self.snapshot.as_ref().unwrap()).unwrap();
-            self.jobs_alive = self.jobs.iter().map(|job| cx.is_alive(*job)).collect();
+            let group = cx.new_group();
+            for job in [Job::named("music").outside_state(), Job::named("planner").group(group)] {
+                self.jobs.push(cx.spare_time(job, |_| Progress::More(0.0), |_, _, ()| {}));
+            }
+            cx.restore("menu").then(|menu, cx, _| {
+                menu.jobs_alive = menu.jobs.iter().map(|job| cx.is_alive(*job)).collect();
+            });
         }
     }
 }
 
 impl Game for Menu {
+    const STATE: State<Self> = State::part(&|menu: &mut Self| &mut menu.counts);
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.schedule_real(Schedule::every_millis(1000), |it, _, _| it.counts.real_beats += 1);
         for _ in 0..2 {
@@ -298,10 +313,7 @@ impl Game for Menu {
                 break;
             }
         }
-        let group = cx.new_group();
-        for job in [Job::named("loader"), Job::named("planner").group(group)] {
-            self.jobs.push(cx.spare_time(job, |_| Progress::More(0.0), |_, _, ()| {}));
-        }
+        self.jobs.push(cx.spare_time("loader", |_| Progress::More(0.0), |_, _, ()| {}));
         Ok(())
     }
 
@@ -321,7 +333,7 @@ impl Draw<f32> for Menu {
 }
 
 #[test]
-fn a_restore_from_a_frame_task_brings_back_real_timers_and_messages_but_not_jobs() {
+fn a_restore_from_a_frame_task_brings_back_real_timers_and_messages_and_ends_later_jobs() {
     let mut play = Harness::with_settings(Menu::default(), at_fps(100));
     play.advance(ms(695));
     play.tap(Key::KeyS);
@@ -332,7 +344,7 @@ fn a_restore_from_a_frame_task_brings_back_real_timers_and_messages_but_not_jobs
     play.advance_frames(1);
     let mut x = 0.0;
     play.draw(&mut x);
-    assert_eq!((x, &play.game().jobs_alive[..]), (42.0, &[true, false][..]));
+    assert_eq!((x, &play.game().jobs_alive[..]), (42.0, &[true, true, false][..]));
     play.advance(ms(290));
     assert_eq!(play.game().counts.real_beats, 0);
     play.advance(ms(20));
@@ -342,7 +354,7 @@ fn a_restore_from_a_frame_task_brings_back_real_timers_and_messages_but_not_jobs
 }
 
 #[test]
-fn a_restore_ends_the_pass_over_the_frame_tasks() {
+fn several_frame_tasks_can_each_ask_for_a_restore() {
     let mut play = Harness::new(Menu { uses_task: true, ..Menu::default() });
     for key in [Key::KeyS, Key::KeyL, Key::KeyL] {
         play.tap(key);
@@ -352,15 +364,17 @@ fn a_restore_ends_the_pass_over_the_frame_tasks() {
 }
 
 /// The same menu, which acts in `claim`.
-#[derive(Default)]
-struct Claimer(Counts, Option<Snapshot<Counts>>, Vec<(u64, u32)>);
+#[derive(Clone, Default)]
+struct Claimer(Counts, Vec<(u64, u32)>);
 
 impl Game for Claimer {
+    const STATE: State<Self> = State::part(&|claimer: &mut Self| &mut claimer.0);
+
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         if *event == Event::press(Key::KeyS) {
-            self.1 = Some(cx.snapshot(&self.0).unwrap());
+            cx.snapshot("menu");
         } else if *event == Event::press(Key::KeyL) {
-            self.0 = cx.restore(self.1.as_ref().unwrap()).unwrap();
+            cx.restore("menu");
         }
         false
     }
@@ -368,7 +382,7 @@ impl Game for Claimer {
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.0.notes.extend(tick.receive().map(|Note(number)| number));
         let input = tick.input();
-        self.2.extend(
+        self.1.extend(
             input.pressed(Key::Space).then(|| (tick.number(), input.all_held().len() as u32)),
         );
     }
@@ -389,7 +403,7 @@ fn input_and_messages_from_outside_cross_a_jump_at_any_frame_rate_and_held_keys_
         play.tap(Key::Space);
         play.advance(secs(1));
         assert_eq!(
-            (&play.game().2[..], &play.game().0.notes[..]),
+            (&play.game().1[..], &play.game().0.notes[..]),
             (&[(7, 1), (10, 1)][..], &[3][..])
         );
     }

@@ -10,34 +10,26 @@ use crate::rig::*;
 const KEYS: [Key; 4] = [Key::KeyA, Key::KeyB, Key::KeyC, Key::KeyD];
 
 /// A lock that panics once so many keys of its code have been pressed in a row.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Lock {
     opens_at: usize,
     matched: usize,
-    can_be_cloned: bool,
+
     has_lost_focus: bool,
     has_stalled: bool,
 }
 
 impl Lock {
     fn new(opens_at: usize) -> Self {
-        Self {
-            opens_at,
-            matched: 0,
-            can_be_cloned: true,
-            has_lost_focus: false,
-            has_stalled: false,
-        }
+        Self { opens_at, matched: 0, has_lost_focus: false, has_stalled: false }
     }
 
     fn key(place: usize) -> Key {
         KEYS[(place * place / 3 + place) % 4]
     }
-}
 
-impl Game for Lock {
-    fn tick(&mut self, tick: &mut Tick<Self>) {
-        for timed in tick.input().events() {
+    fn turn(&mut self, input: &Input) {
+        for timed in input.events() {
             if let Event::Pressed(button) = timed.event {
                 let is_right = button == Self::key(self.matched).into();
                 self.matched = if is_right { self.matched + 1 } else { 0 };
@@ -45,14 +37,18 @@ impl Game for Lock {
             }
         }
     }
+}
+
+impl Game for Lock {
+    const STATE: State<Self> = State::whole();
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        self.turn(tick.input());
+    }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         self.has_lost_focus |= !frame.input().is_focused();
         self.has_stalled |= !frame.dropped().is_zero();
-    }
-
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        self.can_be_cloned.then(|| Seeking::by_cloning(self))
     }
 }
 
@@ -103,16 +99,34 @@ fn the_same_seed_finds_the_same_run() {
 }
 
 #[test]
-fn a_measure_of_progress_leads_deep_into_a_game_whether_or_not_it_can_be_cloned() {
-    // Chance alone would take about 4^16 presses.
-    for can_be_cloned in [true, false] {
-        let bug = search(Lock { can_be_cloned, ..Lock::new(16) })
-            .progress(|lock| lock.matched as i32)
-            .run(secs(100))
-            .unwrap_err();
-        assert!(bug.events() < 32, "{bug}");
-        assert!(search(Lock::new(16)).check(bug.recording()).is_err());
+fn a_measure_of_progress_leads_deep_into_a_game_however_it_declares_its_state() {
+    struct Door<const DECLARES: bool>(Lock);
+    impl<const DECLARES: bool> Game for Door<DECLARES> {
+        const STATE: State<Self> = match DECLARES {
+            true => State::pair(&(
+                |door: &Self| door.0.matched,
+                |door: &mut Self, matched| {
+                    door.0.matched = matched;
+                    Ok(())
+                },
+            )),
+            false => State::NONE,
+        };
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            self.0.turn(tick.input());
+        }
     }
+    // Chance alone would take about 4^16 presses.
+    fn opens<G: Game>(new_game: fn() -> G, matched: fn(&G) -> i32) {
+        let search = || Search::new(new_game).controls(KEYS).folder(folder());
+        let bug = search().progress(matched).run(secs(100)).unwrap_err();
+        assert!(bug.events() < 32, "{bug}");
+        assert!(search().check(bug.recording()).is_err());
+    }
+    opens(|| Lock::new(16), |lock| lock.matched as i32);
+    opens(|| Door::<true>(Lock::new(16)), |door| door.0.matched as i32);
+    opens(|| Door::<false>(Lock::new(16)), |door| door.0.matched as i32);
 }
 
 #[test]

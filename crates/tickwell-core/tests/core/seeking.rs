@@ -71,24 +71,42 @@ fn once_passed_any_seek_runs_few_ticks_and_a_step_back_fewer() {
 }
 
 #[test]
-fn copies_stay_within_the_memory_that_they_are_given() {
-    #[derive(Clone, Default)]
-    struct Heavy(std::rc::Rc<()>);
-
+fn copies_stay_within_64_mib_whatever_the_state_keeps_on_the_heap() {
+    /// Each of its 40,000 empty places takes 256 bytes, and a single one when it is encoded.
+    #[derive(Clone)]
+    struct Heavy(Vec<Option<[u64; 31]>>, std::rc::Rc<()>);
     impl Game for Heavy {
-        fn seeking(&self) -> Option<Seeking<Self>> {
-            Some(Seeking::by_cloning(self).within(10_000_000, |_| 1_000_000))
+        const STATE: State<Self> = State::part(&|heavy: &mut Self| &mut heavy.0).history(ms(0));
+
+        fn checksum(&self) -> Option<u64> {
+            Some(0)
         }
     }
-
-    let mut play = Harness::new(Heavy::default());
-    play.advance_ticks(5000);
-    let mut replay = Harness::open_replay(Heavy::default, &play.finish().1).unwrap();
-    for tick in [5000, 10, 2500, 2499, 4000] {
+    let heavy = || Heavy(vec![None; 40_000], Default::default());
+    let mut play = Harness::new(heavy());
+    play.advance_ticks(1000);
+    let mut replay = Harness::open_replay(heavy, &play.finish().1).unwrap();
+    for tick in [1000, 10, 500, 499, 800] {
         replay.seek(tick);
         // The running game and the unstarted one are no copies.
-        let copies = std::rc::Rc::strong_count(&replay.game().0) - 2;
-        assert!((2..=10).contains(&copies), "{copies}");
+        let copies = std::rc::Rc::strong_count(&replay.game().1) - 2;
+        assert!((2..=6).contains(&copies), "{copies}");
+    }
+}
+
+#[test]
+fn a_seek_to_a_tick_ends_in_the_same_frame_from_either_side() {
+    let recording = ledger_recording(240, |table| table.run_for(ms(1010)));
+    let mut from_start = watching(&recording);
+    let mut from_end = watching(&recording);
+    from_end.tap(Key::End);
+    let last = from_end.playback().tick;
+    for tick in [last, last, 20, 20] {
+        for table in [&mut from_start, &mut from_end] {
+            table.order(Command::SeekTick(tick));
+        }
+        assert_eq!(from_end.game.game().hash, from_start.game.game().hash, "tick {tick}");
+        from_end.order(Command::SeekFrame(4 * 20 + 3));
     }
 }
 

@@ -15,8 +15,8 @@ struct Atlas {
 }
 
 impl Game for Atlas {
-    fn claim_with_input(&mut self, event: &Event, input: &Input, _: &mut Context<Self>) -> bool {
-        *event == Event::WindowCloseRequested(MAP) && input.held(Key::KeyK)
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        *event == Event::WindowCloseRequested(MAP) && cx.event_input().held(Key::KeyK)
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {

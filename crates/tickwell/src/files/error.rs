@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::store;
+use crate::store;
 
 /// A file could not be read or written. `Display` gives the path, line, cause and remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,14 +7,14 @@ mod error;
 mod format;
 mod names;
 mod read;
-mod save_file;
+
 mod spelling;
-mod store;
+
 mod write;
 
 pub use bindings::{BindingsFile, read_bindings};
 pub use error::FileError;
 pub use format::bindings_to_toml;
 pub use read::read_text;
-pub use save_file::SaveFile;
+
 pub use write::write_atomically;

@@ -6,7 +6,7 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 
 use super::error::{Fault, FileError};
-use super::store;
+use crate::store;
 
 /// Far more than anyone types, and little enough to read during a frame or two.
 const MAX_BYTES: u64 = 1 << 20;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::error::{Fault, FileError};
-use super::store;
+use crate::store;
 
 /// Writes `text` as UTF-8 beside the file, waits for the disk, and renames it into place.
 ///

@@ -48,8 +48,8 @@ impl CrashRecording {
         Self { folder: folder.into(), length: Duration::from_secs(60), key: None, has_text: false }
     }
 
-    /// Keeps at least so much real time, in place of a minute. That needs [`Game::save_state`]. Any
-    /// other game is kept from its start, up to 16 MiB.
+    /// Keeps at least so much real time, in place of a minute. That needs a declared
+    /// [`State`](crate::State). Any other game is kept from its start, up to 32 MiB.
     pub fn length(self, length: Duration) -> Self {
         Self { length, ..self }
     }
@@ -141,8 +141,9 @@ impl CrashFiles {
     }
 
     fn try_write_new(&self, kind: &str) -> io::Result<PathBuf> {
-        let too_long =
-            || io::Error::other("the run is over 16 MiB, and `Game::save_state` could not be used");
+        let too_long = || {
+            io::Error::other("the run is over 32 MiB, and the game could not be saved on the way")
+        };
         let bytes = self.journal.to_bytes().ok_or_else(too_long)?;
         fs::create_dir_all(&self.folder)?;
         for number in 1..=MAX_FILES {

@@ -23,6 +23,7 @@ mod remapping;
 pub(crate) mod renderer;
 mod run;
 mod runner;
+mod saves;
 #[cfg(feature = "window")]
 mod screen_saver;
 pub(crate) mod setup;

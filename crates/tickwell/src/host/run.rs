@@ -9,6 +9,7 @@ use tickwell_core::{Clock, Command, Game, Report, Settings, Speed, TickSync};
 use super::crash_recording::{CrashRecording, CrashWriter};
 use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind};
 use super::mailbox::Sender;
+use super::saves::SavePlace;
 use super::warn;
 use super::watched::{WatchPlan, Watched};
 use crate::{Error, Result, Stopped, SystemClock};
@@ -18,6 +19,7 @@ use crate::{Error, Result, Stopped, SystemClock};
 pub(super) struct RunPlan {
     pub settings: Settings,
     pub files: RunFiles,
+    pub saves: SavePlace,
     pub shows_overlay: bool,
     /// Whether there is no display, and so nobody to watch a replay or to steer it.
     pub is_headless: bool,
@@ -52,7 +54,9 @@ impl RunPlan {
             Err(error) => return Err(error.with(game)),
         };
         let Opened { door, trace, files, crash, watch } = opened;
-        let Self { settings, shows_overlay, is_headless, speed, run_to, .. } = self;
+        let door = door.storage(self.saves.open::<G>(game.name()));
+        let Self { settings, shows_overlay, is_headless, speed, run_to, ignores_checksums, .. } =
+            self;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
         let settings = settings.or_tick_sync(TickSync::InPhase);
@@ -76,11 +80,19 @@ impl RunPlan {
             Err(error) => return Err(error.with(game.finish().game)),
         };
         let ends_at_pause = is_headless && run_to.is_some();
-        Ok((game, Run { files, run_to, ends_at_pause, crash, watched }, prepared))
+        Ok((
+            game,
+            Run { files, run_to, ends_at_pause, compares: !ignores_checksums, crash, watched },
+            prepared,
+        ))
     }
 
     fn open(&mut self, name: &str, version: Option<&str>) -> Result<Opened> {
-        let watch = WatchPlan::take_over(self)?;
+        let watch = WatchPlan::take_over(&mut self.files)?;
+        if let Some(watch) = &watch {
+            self.run_to = self.run_to.filter(|_| watch.is_first_run());
+            self.ignores_checksums = true;
+        }
         let files = std::mem::take(&mut self.files);
         let is_headless_replay = self.is_headless && files.replay.is_some();
         if is_headless_replay && self.speed == Some(Speed::ZERO) && self.run_to.is_none() {
@@ -119,6 +131,8 @@ pub(super) struct Run {
     run_to: Option<u64>,
     /// Whether it is to pause at a tick, with nobody there to resume it.
     ends_at_pause: bool,
+    /// Whether a replay is meant to be compared with its recording.
+    compares: bool,
     crash: Option<CrashWriter>,
     watched: Option<Watched>,
 }
@@ -126,7 +140,8 @@ pub(super) struct Run {
 impl Run {
     /// Between two frames: acts on the keys that are the run's own.
     #[inline]
-    pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
+    pub fn poll<G: Game>(&mut self, game: &mut Loop<G>) {
+        game.take_warnings().into_iter().for_each(warn);
         self.crash.iter_mut().for_each(|crash| crash.poll(game));
         self.watched.iter_mut().for_each(|watched| watched.poll(game));
     }
@@ -145,18 +160,30 @@ impl Run {
     }
 
     /// Ends the loop. Writes the report, also if the game has failed, and warns of a replay that fell short.
-    pub fn finish<G: Game>(self, game: Loop<G>) -> Result<(G, Report), Stopped<G>> {
-        let dumped = self.files.write_state(&game);
+    pub fn finish<G: Game>(self, mut game: Loop<G>) -> Result<(G, Report), Stopped<G>> {
+        let dumped = self.files.write_state(&mut game);
         let watched = self.watched.map(|watched| watched.finish(&game));
-        let Finished { game, report, replayed, failure, .. } = game.finish();
+        let Finished { game, report, replayed, failure, checksum, warnings, .. } = game.finish();
+        warnings.into_iter().for_each(warn);
         let replayed = replayed.filter(|_| watched.is_none());
         let last = report.ticks;
         self.files.warn_of(replayed, last);
+        if replayed.is_some()
+            && failure.is_none()
+            && self.compares
+            && last > 0
+            && report.compared_ticks == 0
+        {
+            warn(
+                "the replay ran to its end, but the game's state was not compared with the \
+                 recording: declare `Game::STATE`, and record again",
+            );
+        }
         if let Some(tick) = self.run_to.filter(|tick| replayed.is_some() && *tick > last) {
             warn(format_args!("the recording ends at tick {last}, before {tick}"));
         }
         let failure = failure.map(|failure| self.files.explain(failure));
-        let written = self.files.write_report(&report, || game.checksum());
+        let written = self.files.write_report(&report, checksum);
         match failure.map_or(written.and(dumped).and(watched.unwrap_or(Ok(()))), Err) {
             Ok(()) => Ok((game, report)),
             Err(error) => Err(error.with(game)),

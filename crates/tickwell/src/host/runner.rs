@@ -156,7 +156,7 @@ impl<G: Game> Runner<G> {
     /// Passes on what senders have left, does some spare-time work, and says what to do next.
     pub fn poll(&mut self) -> Next {
         self.pass_on_rumbles();
-        self.run.poll(&self.game);
+        self.run.poll(&mut self.game);
         if self.game.report().look_ahead_too_costly
             && !std::mem::replace(&mut self.has_warned, true)
         {

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tickwell_core::{AudioQueue, AudioSync, Clock, Precision, Settings};
+use tickwell_core::{AudioQueue, AudioSync, Clock, Precision, Settings, Storage};
 
 use super::crash_recording::CrashRecording;
 use super::mailbox::{Mailbox, Sender};
 #[cfg(feature = "clap")]
 use super::options::LoopOptions;
 use super::run::RunPlan;
+use super::saves::SavePlace;
 
 /// What a [`Host`] has been told, to be handed to [`Runner::start`](super::Runner::start).
 #[derive(Default)]
@@ -100,6 +101,25 @@ pub trait Host: Sized {
     #[must_use]
     fn ignore_checksums(mut self) -> Self {
         self.setup_mut().plan.ignores_checksums = true;
+        self
+    }
+
+    /// Keeps the player's [saves](crate::Context::save) in this folder, which is made when it is first
+    /// needed. A save's file has its name, and `.save` after that unless the name has a dot.
+    ///
+    /// Otherwise the folder is `CRATE/GAME` in the system's folder for a user's data, after the
+    /// game's crate and its [name](crate::Game::name). In a browser, a path is a key of the site's
+    /// `localStorage`.
+    #[must_use]
+    fn save_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.setup_mut().plan.saves = SavePlace::Folder(folder.into());
+        self
+    }
+
+    /// Keeps the player's saves in a storage of your own, such as a cloud's.
+    #[must_use]
+    fn storage(mut self, storage: impl Storage + 'static) -> Self {
+        self.setup_mut().plan.saves = SavePlace::Storage(Box::new(storage));
         self
     }
 

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use tickwell_core::host::{Loop, Wake};
 use tickwell_core::{Command, Game, Key};
 
+use super::files::RunFiles;
 use super::key_watch::KeyWatch;
 use super::mailbox::Sender;
-use super::run::RunPlan;
 use super::{tell, warn};
 use crate::{Error, Result};
 
@@ -56,12 +56,12 @@ pub(super) struct WatchPlan {
 }
 
 impl WatchPlan {
-    /// If the game is being watched, changes the plan to record it and to replay the last run.
-    pub fn take_over(plan: &mut RunPlan) -> Result<Option<Self>> {
+    /// If the game is being watched, changes its files to record it and to replay the last run.
+    pub fn take_over(files: &mut RunFiles) -> Result<Option<Self>> {
         let Some(folder) = env::var_os("TICKWELL_WATCH").map(PathBuf::from) else {
             return Ok(None);
         };
-        if plan.files.record.is_some() {
+        if files.record.is_some() {
             let why = "`tickwell watch` makes a recording of its own: leave out `--record`";
             return Err(Error::Game(why.into()));
         }
@@ -74,12 +74,15 @@ impl WatchPlan {
             moved.map_err(|cause| Error::Write { path: old.clone(), cause })?;
         }
         if place.is_some() {
-            plan.run_to = None;
-            plan.files.replay = old.exists().then_some(old).or(plan.files.replay.take());
+            files.replay = old.exists().then_some(old).or(files.replay.take());
         }
-        plan.files.record = Some(new);
-        plan.ignores_checksums = true;
+        files.record = Some(new);
+
         Ok(Some(Self { folder, mode: place.map(|place| place.mode) }))
+    }
+
+    pub fn is_first_run(&self) -> bool {
+        self.mode.is_none()
     }
 
     /// Sends the game on its way back, and listens for the order to stop.

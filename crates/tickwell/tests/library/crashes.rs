@@ -11,6 +11,7 @@ use tickwell::host::open_replay;
 use tickwell::prelude::*;
 
 /// Sums random numbers, and panics with the sum or exits after so many ticks.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Fuse {
     left: u32,
     sum: u32,
@@ -24,6 +25,8 @@ impl Fuse {
 }
 
 impl Game for Fuse {
+    const STATE: State<Self> = State::whole().history(Duration::ZERO);
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.left = self.left.saturating_sub(1);
         self.sum = self.sum.wrapping_add(tick.random().next_u32());
@@ -31,15 +34,6 @@ impl Game for Fuse {
             assert!(!self.blows, "blown at {}", self.sum);
             tick.exit();
         }
-    }
-
-    fn save_state(&self) -> Option<Vec<u8>> {
-        serde_json::to_vec(&(self.left, self.sum)).ok()
-    }
-
-    fn load_state(&mut self, state: &[u8]) -> Result<(), Failure> {
-        (self.left, self.sum) = serde_json::from_slice(state)?;
-        Ok(())
     }
 }
 

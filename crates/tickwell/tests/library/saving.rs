@@ -2,102 +2,130 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::tempdir;
+use tickwell::host::{Next, Runner, Setup};
 use tickwell::prelude::*;
-use tickwell::{Harness, SaveFile};
+use tickwell::{Command, Search};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Farm {
     rain: f32,
     harvests: u32,
-    diary: String,
+    diary: Vec<u64>,
 }
 
-/// S saves, and L loads.
-struct Farmer {
+#[derive(Clone, Copy, PartialEq)]
+enum Chore {
+    Save,
+    Load,
+    Idle,
+}
+
+/// Does its chore in its fifth tick, and ends twenty ticks later.
+#[derive(Clone)]
+struct Farmer<const VERSION: u32 = 2> {
     farm: Farm,
-    file: SaveFile,
+    chore: Chore,
+    ticks: u32,
     errors: Vec<String>,
 }
 
-impl Game for Farmer {
-    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-        cx.schedule(Schedule::every_millis(70), |it, _, _| it.farm.harvests += 1);
-        Ok(())
-    }
+impl<const VERSION: u32> Game for Farmer<VERSION> {
+    const STATE: State<Self> = State::part(&|it: &mut Self| &mut it.farm).version(VERSION);
 
-    fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        let outcome = match (input.pressed(Key::KeyS), input.pressed(Key::KeyL)) {
-            (true, _) => self.file.save(cx, &self.farm),
-            (_, true) => self.file.load(cx).map(|farm| self.farm = farm),
-            _ => Ok(()),
-        };
-        self.errors.extend(outcome.err().map(|error| error.to_string()));
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        cx.schedule(Schedule::every_millis(7), |it, _, _| it.farm.harvests += 1);
         Ok(())
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.farm.rain += tick.random().between(0.0, 1.0);
+        self.ticks += 1;
+        let request = match (self.ticks, self.chore) {
+            (5, Chore::Save) => tick.save("farm"),
+            (5, Chore::Load) => tick.load_save("farm"),
+            (25, _) => return tick.exit(),
+            _ => return,
+        };
+        request.then(|it, _, outcome| it.errors.extend(outcome.err().map(|it| it.to_string())));
     }
-
-    fn checksum(&self) -> Option<u64> {
-        tickwell::checksum(&self.farm)
-    }
 }
 
-fn farmer(path: &Path, farm: Farm) -> Farmer {
-    Farmer { farm, file: SaveFile::new(path, 2), errors: vec![] }
+fn farmer<const VERSION: u32>(chore: Chore, diary_bytes: usize) -> Farmer<VERSION> {
+    let mut random = tickwell::Random::new(1);
+    let diary = (0..diary_bytes / 8).map(|_| random.next_u64()).collect();
+    Farmer { farm: Farm { diary, ..Farm::default() }, chore, ticks: 0, errors: vec![] }
 }
 
-/// Plays `before` ticks, taps a key, and plays twenty more.
-fn play(game: Farmer, before: u64, key: Key) -> Harness<Farmer> {
-    let mut play = Harness::with_settings(game, Settings::new().seed(before));
-    play.advance_ticks(before);
-    play.tap(key);
-    play.advance_ticks(20);
-    play
+fn in_folder<H: Host>(host: H, folder: &Path, seed: u64) -> H {
+    host.leave_signals()
+        .save_folder(folder)
+        .settings(Settings::new().tick_rate(Rate::hz(500)).seed(seed))
 }
 
-fn with_diary(bytes: usize) -> Farm {
-    Farm { diary: "a".repeat(bytes), ..Farm::default() }
+fn run(folder: &Path, chore: Chore, diary_bytes: usize) -> Farmer {
+    in_folder(Headless::new(), folder, 1).run(farmer(chore, diary_bytes)).unwrap().0
 }
 
 #[test]
 fn another_run_goes_on_as_the_saved_one_did_and_replays_without_the_file() {
     for diary in [0, 1_500_000] {
-        let folder = tempdir().unwrap();
-        let path = folder.path().join("not/yet/made.save");
-        let saved = play(farmer(&path, with_diary(diary)), 33, Key::KeyS);
-        let (loaded, recording) = play(farmer(&path, Farm::default()), 5, Key::KeyL).finish();
-        assert!(loaded.farm == saved.game().farm && loaded.errors.is_empty());
+        let temporary = tempdir().unwrap();
+        let (folder, recording) =
+            (temporary.path().join("not/yet/made"), temporary.path().join("replay"));
+        let saved = run(&folder, Chore::Save, diary);
+        let host = || in_folder(Headless::new(), &folder, 2);
+        let (loaded, _) = host().record(&recording).run(farmer::<2>(Chore::Load, 0)).unwrap();
+        assert!(loaded.farm == saved.farm && loaded.errors.is_empty());
 
-        fs::remove_file(&path).unwrap();
-        let replayed = Harness::replay(farmer(&path, Farm::default()), &recording).unwrap();
+        fs::remove_file(folder.join("farm.save")).unwrap();
+        let (replayed, _) = host().replay(&recording).run(farmer::<2>(Chore::Load, 0)).unwrap();
         assert!(replayed.farm == loaded.farm);
-        Harness::replay(farmer(&path, with_diary(diary)), &saved.finish().1).unwrap();
-        assert!(!path.exists());
     }
+}
+
+#[test]
+fn neither_a_replay_nor_a_take_over_nor_a_search_writes_the_players_save() {
+    let folder = tempdir().unwrap();
+    let (save, recording) = (folder.path().join("farm.save"), folder.path().join("replay"));
+    let host = || in_folder(Headless::new(), folder.path(), 1);
+    host().record(&recording).run(farmer::<2>(Chore::Save, 0)).unwrap();
+    fs::write(&save, "9,999 gold").unwrap();
+
+    host().replay(&recording).run(farmer::<2>(Chore::Save, 0)).unwrap();
+    Search::new(|| farmer::<2>(Chore::Save, 0)).run(Duration::from_millis(20)).unwrap();
+    let setup = in_folder(Setup::default(), folder.path(), 1).replay(&recording);
+    let mut runner = Runner::start(farmer::<2>(Chore::Save, 0), setup, || {}).unwrap();
+    runner.game.command(Command::TakeOver);
+    while runner.poll() != Next::Exit {
+        runner.game.frame(|_, _| {});
+    }
+    assert_eq!(runner.game.playback(), None);
+    let (game, _) = runner.finish().unwrap();
+    assert_eq!((game.ticks, game.errors.len()), (25, 0));
+    assert_eq!(fs::read(&save).unwrap(), b"9,999 gold");
 }
 
 #[test]
 fn a_file_that_cannot_be_loaded_gets_its_cause_and_changes_nothing() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("farm.save");
-    let untouched = play(farmer(&path, Farm::default()), 5, Key::KeyX).game().farm.clone();
+    let untouched = run(folder.path(), Chore::Idle, 0).farm;
     let refuses = |cause: &str| {
-        let (game, _) = play(farmer(&path, Farm::default()), 5, Key::KeyL).finish();
+        let game = run(folder.path(), Chore::Load, 0);
         assert!(game.errors[0].contains(cause), "{:?}", game.errors);
         assert_eq!(game.farm, untouched);
     };
     refuses("nothing has been saved");
-    play(Farmer { file: SaveFile::new(&path, 3), ..farmer(&path, Farm::default()) }, 9, Key::KeyS);
+    in_folder(Headless::new(), folder.path(), 9).run(farmer::<3>(Chore::Save, 0)).unwrap();
     refuses("a later version");
-    let good = fs::read_to_string(&path).unwrap();
+    let good = fs::read(&path).unwrap();
     for (bytes, cause) in [
-        (good.replace('\n', "\r\n").into_bytes(), "line endings"),
-        (good.replace("rain", "snow").into_bytes(), "changed"),
+        (good.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]), "line endings"),
+        (good[..good.len() - 1].to_vec(), "cut short"),
         (b"{}".to_vec(), "not a saved game"),
         (vec![0; (8 << 20) + 1], "8 MiB"),
     ] {
@@ -113,17 +141,10 @@ fn a_file_that_cannot_be_loaded_gets_its_cause_and_changes_nothing() {
 fn a_state_that_cannot_be_saved_leaves_the_last_save_as_it_was() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("farm.save");
-    play(farmer(&path, Farm::default()), 9, Key::KeyS);
+    run(folder.path(), Chore::Save, 0);
     let good = fs::read(&path).unwrap();
-    let flooded = Farm { rain: f32::NAN, ..Farm::default() };
-    for (farm, cause) in [(flooded, "does not fit"), (with_diary(8 << 20), "8 MiB")] {
-        let mut play = Harness::new(farmer(&path, farm));
-        play.tap(Key::KeyS);
-        play.advance_ticks(1);
-        assert!(play.game().errors[0].contains(cause), "{:?}", play.game().errors);
-        assert!(fs::read(&path).unwrap() == good);
-    }
-    let under_a_file = play(farmer(&path.join("farm.save"), Farm::default()), 1, Key::KeyS);
-    assert!(under_a_file.game().errors[0].contains("farm.save"));
+    assert!(run(folder.path(), Chore::Save, 8 << 20).errors[0].contains("8 MiB"));
+    assert!(run(&path, Chore::Save, 0).errors[0].contains("farm.save"));
+    assert!(fs::read(&path).unwrap() == good);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

@@ -151,7 +151,7 @@ fn a_hook_that_cancels_a_worker_can_wait_for_it_to_stop() {
             Progress::More(0.0)
         };
         let worker = cx.spawn("endless", work, keep_and_exit);
-        cx.after(MOMENT * 3, move |_, tick| {
+        cx.schedule(Schedule::after(MOMENT * 3), move |_, tick, _| {
             tick.cancel(worker);
             let waited = stopped.recv_timeout(Duration::from_secs(20));
             assert_eq!(waited, Err(mpsc::RecvTimeoutError::Disconnected));

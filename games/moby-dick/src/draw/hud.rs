@@ -20,7 +20,7 @@ pub fn margins(canvas: &mut Canvas, game: &MobyDick, now: GameInstant) {
             return help(canvas, ui_text::NEAR_MISS, colors::RED_INK);
         }
         Screen::Play => ui_text::remark(game, now).unwrap_or(
-            "Steer by keys, mouse or gamepad  ·  Sail onto the whale while he is in your wake  ·  F2 saves  ·  Esc quits",
+            "Keys, mouse or gamepad steer  ·  Sail onto the whale while he is in your wake  ·  R rewinds  ·  F2 saves  ·  Esc quits",
         ),
         Screen::Title | Screen::End => {
             "Space or an arrow key sets sail  ·  Tab and Enter choose  ·  Esc quits"

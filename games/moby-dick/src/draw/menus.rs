@@ -12,7 +12,7 @@ use crate::{BestTimes, MobyDick, Screen, ui_text};
 
 /// The screen on top, and the settings if they lie under it.
 pub fn screens(canvas: &mut Canvas, game: &MobyDick, frame: &Frame) {
-    let mut pages = game.screens.iter().rev();
+    let mut pages = game.hunt.screens.iter().rev();
     let Some(&top) = pages.next() else { return };
     if let Some(&under) = pages.find(|page| page.screen == Screen::Settings) {
         page(canvas, game, under, frame);

@@ -7,8 +7,6 @@ use tickwell::{Bug, Canvas, Effort, Key, PadButton, Search};
 use super::MobyDick;
 use crate::Steer;
 use crate::layout::{HEIGHT, WIDTH};
-use crate::rules::Voyage;
-use crate::screens::Screen;
 
 const MENU_KEYS: [Key; 6] =
     [Key::Space, Key::Enter, Key::Escape, Key::Tab, Key::ShiftLeft, Key::F11];
@@ -32,12 +30,9 @@ impl MobyDick {
             .actions(&Steer::default_bindings())
             .controls(MENU_KEYS)
             .controls(MENU_BUTTONS)
+            .controls([Key::F2, Key::F4, Key::KeyR])
             .pointer(WIDTH, HEIGHT)
-            .invariant("a screen is open", |game| game.screens.top().is_some())
-            .invariant("all are at sea", |game| game.voyage().is_none_or(Voyage::is_possible))
-            .invariant("the play screen has a voyage", |game| {
-                game.screen() != Screen::Play || game.voyage().is_some()
-            })
+            .invariant("the rules can go on", |game| game.hunt.is_possible())
             .progress(Self::progress)
     }
 
@@ -45,6 +40,6 @@ impl MobyDick {
     fn progress(&self) -> u32 {
         let wins = self.stats.wins.min(12);
         let seconds = self.voyage().map_or(0, |voyage| voyage.elapsed().as_secs() as u32);
-        100 * wins + 20 * self.screens.iter().count() as u32 + seconds / 10
+        100 * wins + 20 * self.hunt.screens.iter().count() as u32 + seconds / 10
     }
 }

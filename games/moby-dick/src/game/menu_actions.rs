@@ -30,7 +30,7 @@ impl MobyDick {
     }
 
     pub(super) fn go_back(&mut self, cx: &mut Context<Self>) {
-        match self.screens.pop(cx).map(|page| page.screen) {
+        match self.hunt.screens.pop(cx).map(|page| page.screen) {
             Some(Screen::Name) => cx.set_text_entry(false),
             Some(Screen::Settings) => self.menus.preview = None,
             _ => {}
@@ -51,27 +51,27 @@ impl MobyDick {
     fn open(&mut self, screen: Screen, cx: &mut Context<Self>) {
         match screen {
             Screen::Settings => {
-                let group = self.screens.push(cx, screen.into());
+                let group = self.hunt.screens.push(cx, screen.into());
                 let cloud =
                     self.menus.preview.insert(CloudPreview::new(cx.now(), cx.random())).cloud;
                 self.start_cloud(PREVIEW_VOYAGE, cloud, group, cx);
             }
             Screen::Rebind(_) => {
                 self.menus.capture = Capture::default();
-                self.screens.overlay(cx, screen.into());
+                self.hunt.screens.overlay(cx, screen.into());
             }
             Screen::Levels(target) => {
                 let current =
                     target.levels().iter().position(|it| *it == self.priorities.of(target));
-                self.screens.overlay(cx, Page { screen, focus: current.unwrap_or(0) });
+                self.hunt.screens.overlay(cx, Page { screen, focus: current.unwrap_or(0) });
             }
             Screen::Name => {
                 self.menus.name.preedit.clear();
                 cx.set_text_entry(true);
                 cx.set_text_cursor(NAME_LINE);
-                self.screens.push(cx, screen.into());
+                self.hunt.screens.push(cx, screen.into());
             }
-            _ => _ = self.screens.push(cx, screen.into()),
+            _ => _ = self.hunt.screens.push(cx, screen.into()),
         }
     }
 

@@ -11,7 +11,7 @@ impl MobyDick {
         let command = self.menus.command_reader.read(event);
         States::route(
             self,
-            |game| &game.screens,
+            |game| &game.hunt.screens,
             event,
             |game, page| game.offer_to_page(page, event, command, cx),
         )
@@ -75,7 +75,7 @@ impl MobyDick {
                 buttons.iter().position(|it| it.area.contains(at))
             }
         };
-        let (Some(focus), Some(top)) = (focus, self.screens.top_mut()) else { return };
+        let (Some(focus), Some(top)) = (focus, self.hunt.screens.top_mut()) else { return };
         top.focus = focus;
         if let (MenuCommand::Confirm | MenuCommand::Click(_), Some(button)) =
             (command, buttons.get(focus))

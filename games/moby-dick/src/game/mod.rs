@@ -2,10 +2,11 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod explore;
+mod going_back;
+mod hunt;
 mod menu_actions;
 mod menu_input;
 mod persistence;
-mod quick_save;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,15 +14,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwell::{
-    Bindings, Context, Event, Failure, Fields, FrameContext, Game, Group, Inactive, Input,
-    Periodic, Report, Rumble, Schedule, Seeking, Sender, Settings, States, Tick,
+    Bindings, Context, Event, Failure, FrameContext, Game, Group, Inactive, Input, Periodic,
+    Report, Rumble, Schedule, Sender, Settings, State, Tick,
 };
 
+use self::hunt::Hunt;
 use crate::checksum::Checksum;
 use crate::cloud_driver::{CloudDriver, PREVIEW_VOYAGE, Weather};
 use crate::planner::Planner;
 use crate::rules::{Cloud, Course, Outcome, ROWS, Voyage};
-use crate::screens::{MenuButton, MenuLayout, Menus, Page, Screen};
+use crate::screens::{MenuButton, MenuLayout, Menus, Screen};
 use crate::sound::Cue;
 use crate::steering::Steering;
 use crate::{BestTimes, Priorities, Steer, Storage};
@@ -37,19 +39,18 @@ const CATCH_RUMBLE: Rumble = Rumble { strong: 0.8, weak: 0.4, length: Duration::
 pub struct MobyDick {
     controller: Controller,
     planner: Planner,
-    voyage: Option<Voyage>,
-    /// Tells the weather of this voyage from that of earlier ones, which may still be on its way.
-    voyage_number: u32,
-    /// How often a voyage has been loaded in this run, and whether the present one was.
-    loads: u32,
-    was_loaded: bool,
+    pub(crate) hunt: Hunt,
+    /// How often the player has loaded or rewound in this run, and whether in the present voyage.
+    returns: u32,
+    has_gone_back: bool,
+    is_rewinding: bool,
     stats: Stats,
     /// Copies of the game share these two, which are none of its state.
     on_outcome: Rc<RefCell<dyn FnMut(Outcome)>>,
     sound: Rc<RefCell<dyn FnMut(Cue)>>,
     cloud_driver: CloudDriver,
     pub(crate) steering: Steering,
-    pub(crate) screens: States<Page>,
+
     pub(crate) menus: Menus,
     best_times: BestTimes,
     priorities: Priorities,
@@ -111,7 +112,7 @@ impl MobyDick {
     /// Begins in the middle of this voyage.
     #[must_use]
     pub fn starting_with(self, voyage: Voyage) -> Self {
-        Self { voyage: Some(voyage), ..self }
+        Self { hunt: Hunt { voyage: Some(voyage), ..self.hunt }, ..self }
     }
 
     /// Calls `on_outcome` as each voyage ends.
@@ -141,7 +142,7 @@ impl MobyDick {
 
     /// The screen on top.
     pub fn screen(&self) -> Screen {
-        self.screens.top().map_or(Screen::Title, |page| page.screen)
+        self.hunt.screens.top().map_or(Screen::Title, |page| page.screen)
     }
 
     /// The buttons of the screen on top.
@@ -183,7 +184,7 @@ impl MobyDick {
 
     /// The voyage under way or just ended. There is none at the title screen.
     pub fn voyage(&self) -> Option<&Voyage> {
-        self.voyage.as_ref()
+        self.hunt.voyage.as_ref()
     }
 
     /// Totals over the voyages that have ended.
@@ -195,16 +196,16 @@ impl MobyDick {
         Self {
             controller,
             planner: Planner::default(),
-            voyage: None,
-            voyage_number: 0,
-            loads: 0,
-            was_loaded: false,
+            hunt: Hunt::default(),
+            returns: 0,
+            has_gone_back: false,
+            is_rewinding: false,
             stats: Stats::default(),
             on_outcome: Rc::new(RefCell::new(|_| {})),
             sound: Rc::new(RefCell::new(|_| {})),
             cloud_driver: CloudDriver::default(),
             steering: Steering::default(),
-            screens: States::default(),
+
             menus: Menus::default(),
             best_times: BestTimes::default(),
             priorities: Priorities::default(),
@@ -225,8 +226,9 @@ impl MobyDick {
     }
 
     fn start_voyage(&mut self, cx: &mut Context<Self>) {
-        self.voyage = Some(Voyage::new(cx.now(), cx.random()));
-        self.was_loaded = false;
+        self.hunt.voyage = Some(Voyage::new(cx.now(), cx.random()));
+        self.has_gone_back = false;
+        cx.clear_history();
         cx.emit(Cue::Bell);
         self.steering.clear();
         self.menus.notices.clear();
@@ -235,32 +237,34 @@ impl MobyDick {
 
     fn enter_play_screen(&mut self, cx: &mut Context<Self>) {
         let Some(cloud) = self.voyage().map(Voyage::cloud) else { return };
-        let play = self.screens.replace(cx, Screen::Play.into());
-        self.voyage_number = self.new_voyage_number();
-        self.start_cloud(self.voyage_number, cloud, play, cx);
+        let play = self.hunt.screens.replace(cx, Screen::Play.into());
+        self.hunt.voyage_number = self.new_voyage_number();
+        self.start_cloud(self.hunt.voyage_number, cloud, play, cx);
     }
 
     fn new_voyage_number(&self) -> u32 {
-        self.stats.voyages + self.loads
+        self.stats.voyages + self.returns
     }
 
     /// Starts moving the cloud. Its timer belongs to a screen's `group`, and so ends with that
     /// screen.
     fn start_cloud(&mut self, voyage: u32, cloud: Cloud, group: Group, cx: &mut Context<Self>) {
-        self.cloud_driver
-            .set_course(voyage, Course::new(cloud.motion().cell, cx.random().next_u64()));
+        self.hunt.course = Some(Course::new(cloud.motion().cell, cx.random().next_u64()));
+        self.cloud_driver.follow(voyage, self.hunt.course.as_ref());
         cx.in_group(group, Self::start_wind);
     }
 
     fn start_wind(cx: &mut Context<Self>) {
         let schedule = Schedule::every(Cloud::STEP).expect("the step is not zero").named("wind");
-        cx.schedule(schedule, |game, tick, _| game.cloud_driver.step_on_timer(tick));
+        cx.schedule(schedule, |game, tick, _| {
+            game.cloud_driver.step_on_timer(game.hunt.course.as_mut(), tick)
+        });
     }
 
     fn receive_weather(&mut self, tick: &mut Tick<Self>) {
         while let Some(weather) = tick.receive() {
-            self.cloud_driver.on_message(weather);
-            match (weather, &mut self.voyage, &mut self.menus.preview) {
+            self.cloud_driver.on_message(weather, self.hunt.course.as_mut());
+            match (weather, &mut self.hunt.voyage, &mut self.menus.preview) {
                 (Weather::Drift { voyage: PREVIEW_VOYAGE, to }, _, Some(preview)) => {
                     preview.cloud.drift(to, tick.now());
                 }
@@ -268,7 +272,7 @@ impl MobyDick {
                     preview.record_beat(late, missed)
                 }
                 (Weather::Drift { voyage, to }, Some(current), _)
-                    if voyage == self.voyage_number =>
+                    if voyage == self.hunt.voyage_number =>
                 {
                     current.drift_cloud(to, tick.now());
                 }
@@ -283,7 +287,7 @@ impl MobyDick {
 
     /// Plays one tick of the voyage, and returns the outcome if that was its last.
     fn tick_voyage(&mut self, tick: &mut Tick<Self>) -> Option<Outcome> {
-        let voyage = self.voyage.as_mut()?;
+        let voyage = self.hunt.voyage.as_mut()?;
         let input = tick.input();
         let now = tick.now();
         match self.controller {
@@ -305,15 +309,15 @@ impl MobyDick {
     }
 
     fn end_voyage(&mut self, outcome: Outcome, cx: &mut Tick<Self>) {
-        self.screens.replace(cx, Screen::End.into());
+        self.hunt.screens.replace(cx, Screen::End.into());
         if let Some(planner) = self.planner() {
             planner.reset(cx);
         } else if outcome.won {
             cx.input().pads().iter().for_each(|&pad| cx.rumble(pad, CATCH_RUMBLE));
         }
-        // With a quick-save, one could find the whale and then sail straight to him.
+        // By going back, one could find the whale and then sail straight to him.
         let is_record =
-            outcome.won && !self.was_loaded && self.best_times.place_for(outcome.time).is_some();
+            outcome.won && !self.has_gone_back && self.best_times.place_for(outcome.time).is_some();
         self.menus.pending_record = is_record.then_some(outcome);
         self.stats.record(outcome);
         cx.emit(outcome);
@@ -324,15 +328,17 @@ impl MobyDick {
 }
 
 impl Game for MobyDick {
+    const STATE: State<Self> = State::part(&|game: &mut Self| &mut game.hunt);
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         self.controller = cx.recorded(|| self.controller)?;
-        self.cloud_driver.start_thread(cx)?;
+        self.cloud_driver.start_thread(self.hunt.course.as_ref(), cx)?;
         // This is a timer and not part of the tick, so that the report lists the cloud's cost
         // separately.
         let each_tick = Schedule::every(cx.tick_rate().period())?.named("cloud");
         cx.schedule(each_tick, |game, tick, _| game.receive_weather(tick));
         cx.declare(Self::start_wind);
-        self.screens.push(cx, Screen::Title.into());
+        self.hunt.screens.push(cx, Screen::Title.into());
         self.enter_play_screen(cx);
         if self.controller == Controller::Player {
             self.load(cx);
@@ -346,7 +352,7 @@ impl Game for MobyDick {
     }
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        self.quick_save_or_load(input, cx);
+        self.save_load_or_rewind(input, cx);
         Ok(())
     }
 
@@ -371,38 +377,26 @@ impl Game for MobyDick {
         }
         // A replay runs without the cloud's thread, so it is started here when the player takes
         // over.
-        if let Err(error) = self.cloud_driver.start_thread(frame) {
+        if let Err(error) = self.cloud_driver.start_thread(self.hunt.course.as_ref(), frame) {
             frame.fail(error);
         }
         let has_cloud = self.screen() == Screen::Play || self.menus.preview.is_some();
-        self.cloud_driver.set_paused(!(has_cloud && frame.is_running()));
+        self.cloud_driver.set_paused(!(has_cloud && frame.is_running() && !self.is_rewinding));
     }
 
     fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
         self.cloud_driver.stop()
     }
 
+    /// This takes the place of the loop's own, since players have recordings that hold it.
     fn checksum(&self) -> Option<u64> {
         let mut sum = Checksum::new();
         sum.add(self.stats.voyages.into());
         sum.add(self.stats.wins.into());
-        if let Some(voyage) = &self.voyage {
+        if let Some(voyage) = &self.hunt.voyage {
             voyage.add_to(&mut sum);
         }
         Some(sum.finish())
-    }
-
-    fn state_fields(&self) -> Option<Fields> {
-        #[derive(Serialize)]
-        struct State<'a> {
-            stats: Stats,
-            voyage: Option<&'a Voyage>,
-        }
-        Fields::of(&State { stats: self.stats, voyage: self.voyage() })
-    }
-
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
     }
 
     fn name(&self) -> &str {

@@ -52,7 +52,7 @@ impl MobyDick {
                 self.save(cx, |storage| storage.save_priority(priority));
             }
             PriorityResult::CouldStarve => {
-                _ = self.screens.overlay(cx, Screen::Confirm(priority).into())
+                _ = self.hunt.screens.overlay(cx, Screen::Confirm(priority).into())
             }
             PriorityResult::Refused(why) if priority.is_raised() => {
                 self.report(priority_message(priority, &why), cx)

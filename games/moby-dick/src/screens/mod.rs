@@ -32,13 +32,10 @@ pub enum Screen {
     /// Bindings and priorities.
     Settings,
     /// "Press a key", over the settings.
-    #[serde(skip)]
     Rebind(Steer),
     /// A list of priorities, over the settings.
-    #[serde(skip)]
     Levels(PriorityTarget),
     /// The warning before a priority that can starve the system.
-    #[serde(skip)]
     Confirm(Priority),
 }
 

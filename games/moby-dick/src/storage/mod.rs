@@ -20,7 +20,7 @@ use crate::{BestTime, BestTimes, Priorities, Priority, Steer};
 const SETTINGS: &str = "settings.toml";
 const BEST_TIMES: &str = "best-times.toml";
 const BINDINGS: &str = "bindings.toml";
-const QUICK_SAVE: &str = "quick.save";
+pub(crate) const QUICK_SAVE: &str = "quick.save";
 
 /// The game's config folder.
 ///
@@ -64,8 +64,9 @@ impl Storage {
         self.0.join("crashes")
     }
 
-    pub(crate) fn quick_save(&self) -> PathBuf {
-        self.0.join(QUICK_SAVE)
+    /// The folder itself, in which the loop is to keep the quick-save.
+    pub fn folder(&self) -> &Path {
+        &self.0
     }
 
     /// Reads the settings, the best times and the bindings.

@@ -20,7 +20,7 @@ pub fn draw(view: &mut View, game: &MobyDick, now: GameInstant) {
         _ if ui_text::has_just_missed(game, now) => (ui_text::NEAR_MISS, RED),
         Screen::Play => {
             let help =
-                "Arrows or mouse steer · Catch the whale in your wake · F2 saves · Esc quits";
+                "Arrows steer · Catch the whale in your wake · R rewinds · F2 saves · Esc quits";
             (ui_text::remark(game, now).unwrap_or(help), PLAIN)
         }
         Screen::Title | Screen::End => {

@@ -15,7 +15,7 @@ const BUTTON_SPACING: i32 = 15;
 
 /// The screen on top, and the settings if they lie under it.
 pub fn draw(view: &mut View, game: &MobyDick, frame: &Frame) {
-    let mut pages = game.screens.iter().rev();
+    let mut pages = game.hunt.screens.iter().rev();
     let Some(&top) = pages.next() else { return };
     if let Some(&under) = pages.find(|page| page.screen == Screen::Settings) {
         page(view, game, Page { focus: usize::MAX, ..under }, frame);

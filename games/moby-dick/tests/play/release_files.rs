@@ -3,11 +3,9 @@
 //! Commit b77c378 made `samples/release-2`. The files must never be made again, since that would
 //! hide a break.
 
-use std::fs;
-
 use moby_dick::rules::Cell;
 use moby_dick::{MobyDick, Screen};
-use tempfile::tempdir;
+
 use tickwell::{Game, Harness, Key};
 
 use crate::session::Session;
@@ -64,9 +62,7 @@ fn a_recorded_load_with_nothing_saved_is_still_reported() {
 
 #[test]
 fn the_quick_save_loads_to_the_same_voyage_and_goes_on_in_the_same_way() {
-    let folder = tempdir().unwrap();
-    fs::write(folder.path().join("quick.save"), QUICK_SAVE).unwrap();
-    let mut play = Session::keeping_files_in(folder.path());
+    let mut play = Session::with_quick_save(QUICK_SAVE);
     play.game.tap(Key::F4);
     play.game.advance_ticks(1);
     assert_eq!((play.screen(), play.ship(), play.notices()), (Screen::Play, (3, 5), String::new()));

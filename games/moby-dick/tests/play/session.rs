@@ -51,6 +51,15 @@ impl Session {
         play
     }
 
+    /// At the title, in a later run that finds this quick-save.
+    pub fn with_quick_save(save: &[u8]) -> Self {
+        let saves = [("quick.save".into(), save.into())];
+        let game = Harness::with_saves(MobyDick::for_player(), MobyDick::settings(), saves);
+        let mut play = Self { game };
+        play.wait(200);
+        play
+    }
+
     /// A voyage that has just been won, with the left arrow still down.
     pub fn just_won() -> Self {
         let mut play = Self::new(about_to_win(), MobyDick::settings());

@@ -10,6 +10,7 @@ use super::bug::Watch;
 use super::fault::{Cause, Fault, Judge, Reached, catch};
 use super::random_player::{RandomPlayer, spread};
 use crate::failure::Failure;
+use crate::game_loop::Loop;
 use crate::harness::Harness;
 use crate::harness::replaying::replaying;
 use crate::random::Random;
@@ -30,7 +31,7 @@ const FRAMES_PER_LOOK_AT_CLOCK: u64 = 16;
 struct Exploration<'a, G> {
     archive: Archive<G>,
     random: Random,
-    clone: Option<fn(&G) -> G>,
+
     watch: &'a mut Watch,
 }
 
@@ -43,9 +44,8 @@ impl<G> Exploration<'_, G> {
 impl<G: Game> Search<G> {
     /// Returns the first fault with its recording, or `None` once the time has run out.
     pub(super) fn explore(&mut self, watch: &mut Watch) -> Option<(Fault, Vec<u8>)> {
-        let clone = (self.new_game)().seeking().and_then(|it| it.copies).map(|it| it.clone);
         let mut all =
-            Exploration { archive: Archive::new(), random: Random::new(self.seed), clone, watch };
+            Exploration { archive: Archive::new(), random: Random::new(self.seed), watch };
         while all.has_time() {
             all.watch.effort.runs += 1;
             let is_new = all.random.chance(SHARE_OF_NEW_GAMES);
@@ -76,13 +76,24 @@ impl<G: Game> Search<G> {
 
     fn go_on_from(&mut self, moment: &Moment<G>, records: &Records) -> Result<Harness<G>, Failure> {
         let clock = ManualClock::new();
-        let running =
-            moment.branch.go_on(clock.clone(), self.settings.clone(), records.clone(), || {
+        let running = moment.branch.go_on(
+            clock.clone(),
+            self.settings.clone(),
+            records.clone(),
+            |must_replay| {
+                if !must_replay {
+                    return Loop::start(
+                        (self.new_game)(),
+                        ManualClock::new(),
+                        self.settings.clone(),
+                    );
+                }
                 let door = replaying(&moment.records.to_bytes(&moment.branch.last_record()))?;
                 let mut play = Harness::with_door(door, (self.new_game)(), self.settings.clone())?;
                 while play.frame_by(RealInstant::MAX).is_some() {}
-                Ok::<_, Failure>(play.running)
-            })?;
+                Ok(play.running)
+            },
+        )?;
         Ok(Harness::around(running, clock))
     }
 
@@ -109,7 +120,7 @@ impl<G: Game> Search<G> {
                 if let Some(now) = now.filter(|_| has_changed && !play.has_ended()) {
                     all.watch.effort.best_progress = all.watch.effort.best_progress.max(Some(now));
                     all.archive.offer(now, reached.tick, &mut all.random, || {
-                        let branch = play.running.branch(all.clone)?;
+                        let branch = play.running.branch()?;
                         Some(Moment { branch, records: records.fork(), ticks: reached.tick })
                     });
                 }

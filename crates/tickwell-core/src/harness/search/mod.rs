@@ -53,7 +53,8 @@ type Measure<G> = Box<dyn Fn(&G) -> i64>;
 /// # std::fs::remove_file(bug.file().unwrap()).unwrap();
 /// ```
 ///
-/// The games run as on a [`Harness`](crate::Harness), so give them no files of the player's. It needs
+/// The games run as on a [`Harness`](crate::Harness), so they save to memory. Give them no other
+/// files of the player's. It needs
 /// panics that unwind, and cannot stop a hook that never returns.
 #[must_use]
 #[doc(alias("fuzz", "explore", "monkey"))]
@@ -116,7 +117,7 @@ impl<G: Game> Search<G> {
     /// Says how far a game has come, as by its level or its keys. The search then goes on from the
     /// furthest and the least tried values, and so gets deep into a game.
     ///
-    /// That is quick where the game can be [cloned](crate::Seeking::by_cloning). Otherwise the way
+    /// That is quick where the game has declared its [`State`](crate::State). Otherwise the way
     /// there is played again each time.
     pub fn progress<N: Into<i64>>(mut self, measure: impl Fn(&G) -> N + 'static) -> Self {
         self.progress = Some(Box::new(move |game| measure(game).into()));

@@ -87,7 +87,7 @@ impl<A: Clone + PartialEq> Bindings<A> {
     /// As [`pressed_by`](Self::pressed_by), with chords, and with letters in the player's layout.
     /// The binding that needs the most held wins, so Ctrl+S is not also S.
     ///
-    /// `input` is that of [`claim_with_input`](crate::Game::claim_with_input).
+    /// In `claim`, the `input` is [`event_input`](crate::Context::event_input).
     pub fn chord_pressed_by(&self, event: &Event, input: &Input) -> Option<A> {
         let Event::Pressed(button) = *event else { return None };
         let earlier = input.all_held().strip_suffix(&[button]).unwrap_or(input.all_held());

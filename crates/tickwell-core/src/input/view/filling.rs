@@ -6,7 +6,7 @@ use core::time::Duration;
 use super::{Input, Timed, UnlistedAxisMove};
 use crate::input::notches::Notches;
 use crate::input::state::DeviceState;
-use crate::input::{Event, Scroll, Vec2};
+use crate::input::{Event, Scroll, TouchPhase, Vec2};
 
 /// What outlasts a tick or a frame, in a keyframe. This is stored data: its fields keep their order.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -79,6 +79,36 @@ impl Input {
         if !self.merge(&timed) {
             self.events.push(timed);
         }
+    }
+
+    /// The events that would let go of all the buttons and fingers that are down.
+    pub(crate) fn endings(&self) -> impl Iterator<Item = Event> {
+        let touches = self.state.touches.iter().map(|it| Event::Touch(TouchPhase::Cancelled, *it));
+        self.state.held.iter().map(|it| Event::Released(*it)).chain(touches)
+    }
+
+    /// Lists those of these [`endings`](Self::endings) first whose button or finger was up already when
+    /// the view began.
+    pub(crate) fn list_missed(&mut self, endings: &[Event]) {
+        let was_down = |ending: &Event| {
+            let first = self.events.iter().find_map(|timed| match (&timed.event, ending) {
+                (Event::Pressed(it) | Event::Held(it), Event::Released(its)) if it == its => {
+                    Some(false)
+                }
+                (Event::Released(it), Event::Released(its)) if it == its => Some(true),
+                (Event::Touch(phase, it), Event::Touch(_, its)) if it.id == its.id => {
+                    Some(*phase != TouchPhase::Started)
+                }
+                _ => None,
+            });
+            first.unwrap_or_else(|| self.state.follows(ending))
+        };
+        let (window, pointer) = (self.state.window, self.state.pointer_in(self.state.window));
+        let missed = endings.iter().filter(|ending| !was_down(ending)).cloned();
+        let missed: Vec<_> =
+            missed.map(|event| Timed { event, at: Duration::ZERO, pointer, window }).collect();
+        self.unlisted_moves.iter_mut().for_each(|moved| moved.after += missed.len());
+        self.events.splice(..0, missed);
     }
 
     /// Corrects the length that [`begin`](Self::begin) was given.

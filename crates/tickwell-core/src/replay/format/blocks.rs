@@ -49,7 +49,7 @@ pub struct Tape {
 impl Default for Tape {
     fn default() -> Self {
         let closed_blocks = [&SIGNATURE[..], &VERSION.to_le_bytes()].concat();
-        Self { closed_blocks, open: Vec::new(), crc: 0, has_refused: false }
+        Self { closed_blocks, open: Vec::new(), crc: first_crc(VERSION), has_refused: false }
     }
 }
 
@@ -88,6 +88,11 @@ impl Tape {
         self.closed_blocks.extend(crc(0, &self.closed_blocks[start..]).to_le_bytes());
         self.closed_blocks.append(&mut self.open);
     }
+}
+
+/// From version 3 on the checksums cover the version, so that damage cannot turn it into an older one.
+fn first_crc(version: u16) -> u32 {
+    if version >= 3 { crc(0, &version.to_le_bytes()) } else { 0 }
 }
 
 fn crc(so_far: u32, more: &[u8]) -> u32 {
@@ -140,7 +145,7 @@ impl Blocks {
         };
         match version {
             0 => Err(this.damage()),
-            1..=VERSION => Ok(Self { version, ..this }),
+            1..=VERSION => Ok(Self { version, crc: first_crc(version), ..this }),
             _ => Err(ReplayError::Newer(version)),
         }
     }

@@ -1,5 +1,6 @@
 //! Decodes records into frames. The bytes are untrusted, so every count and value is checked.
 
+use alloc::rc::Rc;
 use alloc::string::String;
 
 use super::blocks::MAX_RECORD_LEN;
@@ -7,7 +8,7 @@ use super::wire::{Malformed, Reader};
 use super::{DeltaState, Extension, MAX_NAME_LEN, MAX_NAMES, flag, tag};
 use crate::input::{Event, Position, Vec2};
 use crate::message::Envelope;
-use crate::replay::{Arrival, End, FrameRecord};
+use crate::replay::{Arrival, End, FrameRecord, Scheme, TickSum};
 use crate::time::span;
 
 /// Twice what the loop's queues let into one frame.
@@ -26,12 +27,13 @@ pub enum NextRecord {
 #[derive(Clone)]
 pub struct Decoder {
     version: u16,
+    pub scheme: Scheme,
     state: DeltaState,
 }
 
 impl Decoder {
-    pub fn new(version: u16) -> Self {
-        Self { version, state: DeltaState::default() }
+    pub fn new(version: u16, scheme: Scheme) -> Self {
+        Self { version, scheme, state: DeltaState::default() }
     }
 
     /// Reads the first half of a record, which completes `frame`.
@@ -50,7 +52,13 @@ impl Decoder {
             return Ok(NextRecord::Closing);
         }
         frame.clear_closing();
-        let checksum = |from: &mut Reader| from.get().map(u32::from_le_bytes).map(Some);
+        self.state.closed_saves.clear();
+        let has_digests = self.scheme == Scheme::State;
+        let checksum = |from: &mut Reader| {
+            let sum = u32::from_le_bytes(from.get()?);
+            let digest = if has_digests { u64::from_le_bytes(from.get()?) } else { 0 };
+            Ok(Some(TickSum { sum, digest }))
+        };
         match flags & flag::CLOSING {
             flag::CLOSING_EMPTY => {}
             flag::CLOSING_ONE_CHECKSUM => frame.checksums.push(checksum(from)?),
@@ -61,10 +69,13 @@ impl Decoder {
                 from.list(&mut frame.slices, MAX_RECORD_LEN / 2, Reader::get)?;
                 frame.readings.extend_from_slice(from.get()?);
                 from.list(&mut frame.checksums, MAX_RECORD_LEN, |from| {
-                    Ok(from.get::<Option<[u8; 4]>>()?.map(u32::from_le_bytes))
+                    if from.get()? { checksum(from) } else { Ok(None) }
                 })?;
                 if self.version >= 2 {
                     (frame.cuts.repeats, frame.cuts.real_firings) = from.get()?;
+                }
+                if self.version >= 3 {
+                    from.list(&mut frame.saves, MAX_ARRIVALS, |from| self.save(from))?;
                 }
             }
         }
@@ -74,7 +85,13 @@ impl Decoder {
                     self.state.allowance = allowance;
                     self.state.idle = idle;
                 }
-                Extension::End(end) => return Ok(NextRecord::End(end)),
+                Extension::End(mut end) => {
+                    if let (Scheme::Random, End::Finished { random, .. }) = (self.scheme, &mut end)
+                    {
+                        *random = from.get()?;
+                    }
+                    return Ok(NextRecord::End(end));
+                }
                 Extension::Draft => return Ok(NextRecord::Closing),
                 Extension::DraftSlice(_) => return Err(Malformed),
             }
@@ -91,6 +108,7 @@ impl Decoder {
         frame: &mut FrameRecord,
     ) -> Result<(), Malformed> {
         let state = &mut self.state;
+        state.remember_closed_saves();
         state.paced = match flags & flag::PACED {
             flag::PACED_SAME => state.paced,
             flag::PACED_LONGER => state.paced.wrapping_add(1),
@@ -112,6 +130,15 @@ impl Decoder {
             })?;
         }
         Ok(())
+    }
+
+    fn save(&mut self, from: &mut Reader) -> Result<Rc<[u8]>, Malformed> {
+        let save = match from.get()? {
+            Some(place) => self.state.known_saves().nth(place).cloned().ok_or(Malformed)?,
+            None => from.get::<&[u8]>()?.into(),
+        };
+        self.state.closed_saves.push(Rc::clone(&save));
+        Ok(save)
     }
 
     fn arrival(&mut self, from: &mut Reader) -> Result<Arrival, Malformed> {

@@ -6,50 +6,72 @@ use super::wire::{put, put_change};
 use super::{DeltaState, Extension, MAX_NAME_LEN, MAX_NAMES, flag, tag};
 use crate::input::{Event, Vec2};
 use crate::message::Envelope;
-use crate::replay::{About, Arrival, Cuts, End, FrameRecord, Rules};
+use crate::replay::{About, Arrival, Cuts, End, FrameRecord, Rules, Scheme, TickSum};
 use crate::time::nanos;
 
 /// Call `close`, and then `open` or `end`, for each record.
 #[derive(Clone, Default)]
 pub struct Encoder {
+    scheme: Scheme,
     state: DeltaState,
     record: Vec<u8>,
 }
 
 impl Encoder {
-    pub fn about(&mut self, about: &About, rules: Rules) -> &[u8] {
-        put(&mut self.record, &(about, rules));
+    pub fn about(&mut self, about: &About, rules: Rules, scheme: Scheme) -> &[u8] {
+        self.scheme = scheme;
+        put(&mut self.record, &(about, rules, scheme));
         &self.record
     }
 
     /// Begins a record with what the loop decided during a frame.
     pub fn close(&mut self, frame: &FrameRecord) {
-        let FrameRecord { cuts, skipped, slices, readings, checksums, .. } = frame;
+        let FrameRecord { cuts, skipped, slices, readings, saves, checksums, .. } = frame;
         let has_only_checksums = *cuts == Cuts::default()
             && skipped.is_empty()
             && slices.is_empty()
             && readings.is_empty()
             && !checksums.contains(&None);
-        let record = &mut self.record;
+        let Self { scheme, state, record } = self;
+        let put_sum = |record: &mut Vec<u8>, sum: &TickSum| {
+            record.extend(sum.sum.to_le_bytes());
+            if *scheme == Scheme::State {
+                record.extend(sum.digest.to_le_bytes());
+            }
+        };
         record.clear();
+        state.closed_saves.clear();
         match checksums.len() {
             _ if !has_only_checksums => {
                 put(record, &(flag::CLOSING_FULL, cuts.ticks, skipped, slices, readings));
                 put(record, &checksums.len());
-                checksums.iter().for_each(|sum| put(record, &sum.map(u32::to_le_bytes)));
-                put(record, &(cuts.repeats, cuts.real_firings));
+                for sum in checksums {
+                    record.push(sum.is_some().into());
+                    sum.iter().for_each(|sum| put_sum(record, sum));
+                }
+                put(record, &(cuts.repeats, cuts.real_firings, saves.len()));
+                for save in saves {
+                    let known = state.known_saves().position(|known| known == save);
+                    put(record, &known);
+                    if known.is_none() {
+                        put(record, &save.len());
+                        record.extend_from_slice(save);
+                    }
+                    state.closed_saves.push(save.clone());
+                }
                 return;
             }
             0 => record.push(flag::CLOSING_EMPTY),
             1 => record.push(flag::CLOSING_ONE_CHECKSUM),
             count => put(record, &(flag::CLOSING_CHECKSUMS, count)),
         }
-        record.extend(checksums.iter().flatten().flat_map(|sum| sum.to_le_bytes()));
+        checksums.iter().flatten().for_each(|sum| put_sum(record, sum));
     }
 
     /// Completes the record with what the next frame is given.
     pub fn open(&mut self, frame: &FrameRecord) -> &[u8] {
-        let Self { state, record } = self;
+        let Self { state, record, .. } = self;
+        state.remember_closed_saves();
         let [gap, paced, forecast, allowance] =
             [frame.gap, frame.paced, frame.forecast, frame.allowance].map(nanos);
         if (allowance, frame.idle) != (state.allowance, state.idle) {
@@ -86,7 +108,11 @@ impl Encoder {
 
     /// Completes the last record.
     pub fn end(&mut self, end: End) -> &[u8] {
-        self.extend(&Extension::End(end))
+        self.extend(&Extension::End(end));
+        if let (Scheme::Random, End::Finished { random, .. }) = (self.scheme, end) {
+            put(&mut self.record, &random);
+        }
+        &self.record
     }
 
     /// A whole record that says how a frame has gone so far.
@@ -123,7 +149,7 @@ impl Encoder {
 
     /// Writes an arrival in its short form, if it has one.
     fn short_form(&mut self, arrival: &Arrival) -> Option<()> {
-        let Self { state, record } = self;
+        let Self { state, record, .. } = self;
         match arrival {
             Arrival::Input(Event::MouseMotion(by)) => {
                 put(record, &(tag::MOTION, exact_integers(*by)?))

@@ -1,10 +1,11 @@
-//! The bytes of a recording. `docs/replay-format.md` describes them, and must change with them.
+//! The bytes of a recording. `docs/formats.md` describes them, and must change with them.
 
 mod blocks;
 mod decode;
 mod encode;
 mod wire;
 
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -73,4 +74,31 @@ struct DeltaState {
     idle: bool,
     pointer: [i64; 2],
     names: Vec<String>,
+    /// The saves that were loaded lately, the latest last. Loading one again takes only its place here.
+    saves: Vec<Rc<[u8]>>,
+    /// Those of the latest closing. That can be written again, so they count from the next opening.
+    closed_saves: Vec<Rc<[u8]>>,
+}
+
+const MAX_KNOWN_SAVES: usize = 16;
+const MAX_KNOWN_BYTES: usize = 16 << 20;
+
+impl DeltaState {
+    /// The saves that the closing so far can refer to, in the order of their numbers.
+    fn known_saves(&self) -> impl Iterator<Item = &Rc<[u8]>> {
+        self.saves.iter().chain(&self.closed_saves)
+    }
+
+    #[inline]
+    fn remember_closed_saves(&mut self) {
+        for save in self.closed_saves.drain(..) {
+            self.saves.retain(|known| *known != save);
+            self.saves.push(save);
+            while self.saves.len() > MAX_KNOWN_SAVES
+                || self.saves.iter().map(|it| it.len()).sum::<usize>() > MAX_KNOWN_BYTES
+            {
+                self.saves.remove(0);
+            }
+        }
+    }
 }

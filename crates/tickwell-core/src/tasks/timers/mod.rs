@@ -83,14 +83,6 @@ pub struct Timers<T, I = GameInstant> {
     groups: GroupIndex<u32>,
 }
 
-/// Serialises when each timer is due and what it holds, for a [`checksum`](crate::checksum). That is
-/// not enough to restore the timers from: [`saved`](crate::saved) has the form that is.
-impl<T: serde::Serialize, I> serde::Serialize for Timers<T, I> {
-    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
-        to.collect_seq(self.slots.iter().map(|slot| slot.payload.as_ref().map(|it| (slot.due, it))))
-    }
-}
-
 impl<T, I: Instant> Default for Timers<T, I> {
     fn default() -> Self {
         Self::new()

@@ -90,13 +90,6 @@ impl<T> SavedTimers<T> {
         self.timers.iter().map(|timer| &timer.payload)
     }
 
-    pub fn cancel(&mut self, id: TimerId) {
-        if let Some(place) = self.timers.iter().position(|timer| timer.id == id) {
-            self.timers.remove(place);
-            self.free.insert(0, id.slot);
-        }
-    }
-
     /// Puts the timers at another time, each with the time that it had left. None fires in the
     /// present pass.
     pub fn move_to(&mut self, now: impl Instant) {
@@ -175,6 +168,23 @@ fn free_slot<T>() -> Slot<T> {
         list: 0,
         missed: Missed::default(),
         location: Location::Free,
+    }
+}
+
+/// A compact format gets only when each timer is due and what it holds, since recordings hold
+/// [checksums](crate::checksum) of that. See [`saved`](crate::saved).
+impl<T: Serialize, I: Instant> Serialize for Timers<T, I> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if to.is_human_readable() {
+            return self.save(to);
+        }
+        to.collect_seq(self.slots.iter().map(|slot| slot.payload.as_ref().map(|it| (slot.due, it))))
+    }
+}
+
+impl<'de, T: Deserialize<'de>, I: Instant> Deserialize<'de> for Timers<T, I> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        crate::saved::deserialize_unmarked(from)
     }
 }
 

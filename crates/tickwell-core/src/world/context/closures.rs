@@ -1,7 +1,7 @@
 //! The closures of timers and frame tasks, and how copies of a game share those that have no state.
 //!
 //! A closure cannot be cloned or saved. But one that captures nothing is only code, so the context
-//! keeps one of each, and a snapshot needs no more than its name.
+//! keeps one of each, and a save needs no more than its name. A copy in memory shares the closure.
 
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
@@ -10,6 +10,7 @@ use core::any::TypeId;
 use core::cell::{Cell, RefCell};
 
 use super::{Due, FrameContext, Tick};
+use crate::state::SaveError;
 use crate::stats::{AccountId, Meter};
 use crate::time::RealInstant;
 
@@ -18,11 +19,18 @@ pub(super) struct Callback<F: ?Sized> {
     pub name: &'static str,
     /// Its place among the stateless closures, if it is one.
     pub shared: Option<usize>,
+    /// Whether it was given to `after`, which runs a clone of it, and so never changes it.
+    pub runs_once: bool,
     account: Cell<Option<AccountId>>,
     pub work: RefCell<F>,
 }
 
 impl<F: ?Sized> Callback<F> {
+    /// Whether it is known to have no state of its own, so that copies of a game can share it.
+    pub fn can_be_shared(&self) -> bool {
+        self.shared.is_some() || self.runs_once
+    }
+
     #[inline]
     pub fn account(&self, meter: &mut Meter) -> AccountId {
         let account = self.account.get().unwrap_or_else(|| meter.report.accounts.open(self.name));
@@ -36,10 +44,59 @@ pub(super) type OnRealTime<G> =
     Rc<Callback<dyn FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>)>>;
 pub(super) type InFrames<G> = Rc<Callback<dyn FnMut(&mut G, &mut FrameContext<G>)>>;
 
-pub(super) enum Closure<G> {
+/// The closure of a task of any kind.
+pub(crate) struct Closure<G>(AnyClosure<G>);
+
+enum AnyClosure<G> {
     OnGameTime(OnGameTime<G>),
     OnRealTime(OnRealTime<G>),
     InFrames(InFrames<G>),
+}
+
+/// Evaluates an expression on the callback within a [`Closure`], whatever its kind.
+macro_rules! on_callback {
+    ($closure:expr, $it:ident => $result:expr) => {
+        match &$closure.0 {
+            AnyClosure::OnGameTime($it) => $result,
+            AnyClosure::OnRealTime($it) => $result,
+            AnyClosure::InFrames($it) => $result,
+        }
+    };
+}
+
+impl<G> Closure<G> {
+    pub(super) fn name(&self) -> &'static str {
+        on_callback!(self, it => it.name)
+    }
+
+    pub(super) fn runs_once(&self) -> bool {
+        on_callback!(self, it => it.runs_once)
+    }
+
+    pub fn can_be_shared(&self) -> bool {
+        on_callback!(self, it => it.can_be_shared())
+    }
+
+    /// Its place among the closures that capture nothing.
+    pub(super) fn place(&self) -> Result<usize, SaveError> {
+        on_callback!(self, it => it.shared.ok_or(SaveError::Closure(it.name)))
+    }
+
+    pub(super) fn address(&self) -> usize {
+        on_callback!(self, it => Rc::as_ptr(it).addr())
+    }
+}
+
+impl<G> Clone for Closure<G> {
+    fn clone(&self) -> Self {
+        on_callback!(self, it => Rc::clone(it).into_any())
+    }
+}
+
+impl<G> PartialEq for Closure<G> {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
 }
 
 /// The closure of one kind of task.
@@ -52,11 +109,11 @@ macro_rules! task_closure {
     ($($kind:ident),*) => {$(
         impl<G> TaskClosure<G> for $kind<G> {
             fn into_any(self) -> Closure<G> {
-                Closure::$kind(self)
+                Closure(AnyClosure::$kind(self))
             }
 
             fn from_any(closure: &Closure<G>) -> Option<Self> {
-                if let Closure::$kind(it) = closure { Some(Rc::clone(it)) } else { None }
+                if let AnyClosure::$kind(it) = &closure.0 { Some(Rc::clone(it)) } else { None }
             }
         }
     )*};
@@ -88,13 +145,7 @@ impl<G> Default for Closures<G> {
 
 impl<G> Clone for Closures<G> {
     fn clone(&self) -> Self {
-        let share = |closure: &Closure<G>| match closure {
-            Closure::OnGameTime(it) => Closure::OnGameTime(Rc::clone(it)),
-            Closure::OnRealTime(it) => Closure::OnRealTime(Rc::clone(it)),
-            Closure::InFrames(it) => Closure::InFrames(Rc::clone(it)),
-        };
-        let list = self.list.iter().map(|(id, closure)| (*id, share(closure))).collect();
-        Self { list, places: self.places.clone(), from_start: self.from_start }
+        Self { list: self.list.clone(), places: self.places.clone(), from_start: self.from_start }
     }
 }
 
@@ -102,11 +153,7 @@ impl<G> Closures<G> {
     /// For a world that moves to another loop, whose accounts have other numbers.
     #[cfg(feature = "std")]
     pub fn forget_accounts(&self) {
-        self.list.iter().for_each(|(_, closure)| match closure {
-            Closure::OnGameTime(it) => it.account.set(None),
-            Closure::OnRealTime(it) => it.account.set(None),
-            Closure::InFrames(it) => it.account.set(None),
-        });
+        self.list.iter().for_each(|(_, closure)| on_callback!(closure, it => it.account.set(None)));
     }
 
     /// The callback for a new task. `unsize` makes a `dyn` closure of it.
@@ -114,16 +161,21 @@ impl<G> Closures<G> {
     pub(super) fn callback<F: 'static, C: TaskClosure<G>>(
         &mut self,
         name: &'static str,
+        runs_once: bool,
         work: F,
         unsize: impl FnOnce(Rc<Callback<F>>) -> C,
     ) -> C {
-        let id = (size_of::<F>() == 0).then(|| ClosureId { type_id: TypeId::of::<F>(), name });
-        if let Some(known) = id.and_then(|id| self.get(id)) {
+        // These have a name of their own, so that they do not count among the other unnamed timers.
+        let stored_name = if runs_once { "after" } else { name };
+        let id = (size_of::<F>() == 0)
+            .then(|| ClosureId { type_id: TypeId::of::<F>(), name: stored_name });
+        if let Some(known) = id.and_then(|id| C::from_any(self.get(id)?)) {
             return known;
         }
         let shared = id.map(|_| self.list.len());
         let work = RefCell::new(work);
-        let callback = unsize(Rc::new(Callback { name, shared, account: Cell::new(None), work }));
+        let callback =
+            unsize(Rc::new(Callback { name, shared, runs_once, account: Cell::new(None), work }));
         if let Some(id) = id {
             self.places.insert(id, self.list.len());
             self.list.push((id, callback.clone().into_any()));
@@ -132,8 +184,8 @@ impl<G> Closures<G> {
     }
 
     #[inline]
-    pub(super) fn get<C: TaskClosure<G>>(&self, id: ClosureId) -> Option<C> {
-        C::from_any(&self.list[*self.places.get(&id)?].1)
+    pub(super) fn get(&self, id: ClosureId) -> Option<&Closure<G>> {
+        Some(&self.list[*self.places.get(&id)?].1)
     }
 
     pub(super) fn id_at(&self, place: usize) -> ClosureId {

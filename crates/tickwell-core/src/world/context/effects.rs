@@ -15,6 +15,8 @@ const MAX_ROLLBACK: u64 = 256;
 /// The effects of one type.
 struct Outbox<E> {
     waiting: VecDeque<E>,
+    /// How many of those the running tick has emitted.
+    of_this_tick: usize,
     /// In a simulation, those of each recent tick, and whether its latest run has emitted each.
     delivered: BTreeMap<u64, Vec<(E, bool)>>,
 }
@@ -22,6 +24,9 @@ struct Outbox<E> {
 trait AnyOutbox: Any {
     /// Gets ready for a run of `tick`, and forgets the ticks that lie outside `oldest..=newest`.
     fn begin_tick(&mut self, tick: u64, oldest: u64, newest: u64);
+
+    /// Ends a tick. Its effects are dropped unless it `counts`.
+    fn settle_tick(&mut self, counts: bool);
 }
 
 impl<E: 'static> AnyOutbox for Outbox<E> {
@@ -34,6 +39,11 @@ impl<E: 'static> AnyOutbox for Outbox<E> {
         }
         let earlier = self.delivered.get_mut(&tick).into_iter().flatten();
         earlier.for_each(|(_, is_emitted)| *is_emitted = false);
+    }
+
+    fn settle_tick(&mut self, counts: bool) {
+        let emitted = core::mem::take(&mut self.of_this_tick);
+        self.waiting.truncate(self.waiting.len().saturating_sub(if counts { 0 } else { emitted }));
     }
 }
 
@@ -63,6 +73,8 @@ pub(crate) struct Effects {
     pub is_seeking: bool,
     /// The furthest place from which a replay has gone back.
     pub played: Option<Played>,
+    /// Whether the running tick has asked for a rewind, which will undo it.
+    is_taken_back: bool,
 }
 
 impl Effects {
@@ -89,6 +101,17 @@ impl Effects {
         self.outboxes.iter_mut().for_each(|outbox| outbox.begin_tick(tick, oldest, newest));
     }
 
+    /// Hears that a tick begins, or has ended. Its effects are counted in between.
+    #[inline]
+    pub fn settle_tick(&mut self) {
+        let counts = !core::mem::take(&mut self.is_taken_back);
+        self.outboxes.iter_mut().for_each(|outbox| outbox.settle_tick(counts));
+    }
+
+    pub(super) fn take_back_tick(&mut self) {
+        self.is_taken_back = true;
+    }
+
     pub fn take<E: 'static>(&mut self) -> Option<E> {
         self.outbox::<E>()?.waiting.pop_front()
     }
@@ -100,7 +123,11 @@ impl Effects {
     fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
         let rollback = self.rollback;
         let Some(outbox) = self.outbox::<E>() else {
-            let new = Outbox::<E> { waiting: VecDeque::new(), delivered: BTreeMap::new() };
+            let new = Outbox::<E> {
+                waiting: VecDeque::new(),
+                of_this_tick: 0,
+                delivered: BTreeMap::new(),
+            };
             self.outboxes.push(Box::new(new));
             return self.emit(effect);
         };
@@ -115,13 +142,14 @@ impl Effects {
             outbox.waiting.pop_front();
         }
         outbox.waiting.push_back(effect);
+        outbox.of_this_tick += 1;
     }
 }
 
 /// Effects are what a game does outside itself: sounds, particles, achievements.
 impl<G> Context<G> {
     /// Leaves an effect for [`take_effect`](Self::take_effect). It is no part of the game's state, so
-    /// no snapshot, load or seek repeats it.
+    /// no rewind, load or seek repeats it.
     ///
     /// When a [`Simulation`](crate::Simulation) runs a tick again, only the effects that the earlier
     /// runs did not have are delivered. The last 4,096 of each type wait to be taken.
@@ -162,7 +190,7 @@ impl<G> Context<G> {
 
     /// Whether this run of the tick counts. It does not in a [guess](Self::set_look_ahead), nor if
     /// the tick has run before, as in a rollback or a replay that has gone back, nor while a replay
-    /// seeks. Ask before doing what must happen once for each
+    /// seeks, nor once the tick has asked for a [rewind](Self::rewind). Ask before doing what must happen once for each
     /// tick, such as writing a log.
     ///
     /// For what depends on the input, use an [effect](Self::emit): a tick that runs again may do
@@ -179,6 +207,7 @@ impl<G> Context<G> {
             Phase::Frame => self.state.frame.number <= played.frames_ended,
             Phase::Exit => false,
         };
-        self.effects.is_guess || self.effects.is_seeking || self.effects.played.is_some_and(has_run)
+        let Effects { is_guess, is_seeking, is_taken_back, played, .. } = self.effects;
+        is_guess || is_seeking || is_taken_back || played.is_some_and(has_run)
     }
 }

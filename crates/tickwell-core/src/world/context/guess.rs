@@ -2,25 +2,34 @@
 
 use super::effects::Effects;
 use super::{Context, RecordedValues};
+use crate::settings::MAX_RUN_AHEAD;
+use crate::state::Cloner;
 
-/// The most ticks of run-ahead.
-const MAX_RUN_AHEAD: u32 = 16;
-
-/// How to copy a game. The loop itself asks for no `Clone`.
-pub(crate) struct Copier<G> {
-    pub clone: fn(&G) -> G,
-    pub clone_from: fn(&mut G, &G),
+/// How look-ahead copies a game.
+pub(crate) enum Copier<G> {
+    Cloner(Cloner<G>),
+    /// The one game is given the guessed state, and then its own again.
+    Declaration,
 }
+
+impl<G> Clone for Copier<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G> Copy for Copier<G> {}
 
 /// Look-ahead and run-ahead draw a guess: a copy of the game, on which the coming ticks have been run
 /// with the input so far.
 ///
 /// In a guess, [effects](Self::emit) are dropped and [`counts`](Self::counts) is false.
-/// [`before_tick`](crate::Game::before_tick) does not run, nor do timers from [`after`](Self::after) or
-/// with a closure that captures a value. A clone must share nothing that ticks change, as through an
+/// [`before_tick`](crate::Game::before_tick) does not run, nor do timers with a closure
+/// that captures a value. A clone must share nothing that ticks change, as through an
 /// `Rc` or a channel. Guessing stops while it makes frames late, and the [`Report`](crate::Report) says so.
 impl<G: Clone> Context<G> {
-    /// Draws the present moment, and not the one a tick ago, at any frame rate.
+    /// Draws the present moment, and not the one a tick ago, at any frame rate. For a game that is not
+    /// `Clone`, there is [`Settings::look_ahead`](crate::Settings::look_ahead).
     ///
     /// Where every frame can have whole ticks, they are [kept in phase](crate::TickSync::InPhase), and
     /// nothing is guessed. Elsewhere a release would take back movement that has been shown. So that of
@@ -40,7 +49,7 @@ impl<G: Clone> Context<G> {
     }
 
     fn allow_copies(&mut self) {
-        self.copier = Some(Copier { clone: G::clone, clone_from: G::clone_from });
+        self.copier = Some(Copier::Cloner(Cloner::new()));
     }
 }
 
@@ -58,5 +67,6 @@ impl<G> Context<G> {
         self.scheduler.copy_from(&real.scheduler);
         self.began_as_replay = real.began_as_replay;
         self.failure = None;
+        self.requests.clear();
     }
 }

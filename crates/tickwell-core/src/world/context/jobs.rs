@@ -84,6 +84,8 @@ pub(crate) struct Jobs<G> {
     /// The jobs whose results wait and that are not paused. The flag is `Job::pauses_with_game`.
     deliverable: BTreeSet<(bool, JobId)>,
     last_id: JobId,
+    /// The number of the start hook's last job.
+    pub last_of_start: JobId,
 }
 
 impl<G> Default for Jobs<G> {
@@ -94,14 +96,20 @@ impl<G> Default for Jobs<G> {
             groups: GroupIndex::default(),
             deliverable: BTreeSet::new(),
             last_id: 0,
+            last_of_start: JobId::MAX,
         }
     }
 }
 
 impl<G> Jobs<G> {
     /// No jobs. A recording names jobs by their numbers, so a copy must go on counting.
-    pub(super) fn numbered_after(last_id: JobId) -> Self {
-        Self { last_id, ..Self::default() }
+    pub(super) fn numbered_after(&self, last_id: JobId) -> Self {
+        Self { last_id, last_of_start: self.last_of_start, ..Self::default() }
+    }
+
+    /// Gives no new job a number up to this one, which a loaded handle may hold.
+    pub(super) fn count_from(&mut self, last_id: JobId) {
+        self.last_id = self.last_id.max(last_id);
     }
 
     pub fn last_id(&self) -> JobId {

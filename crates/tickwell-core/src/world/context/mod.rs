@@ -8,15 +8,18 @@ mod frame_task;
 mod frame_tasks;
 mod guess;
 mod host;
+mod job_timeline;
 mod jobs;
+mod loop_state;
 mod moment;
 mod owner;
 mod phase_tally;
 mod recorded;
+mod requests;
 mod scheduler;
 mod scripts;
 mod spawn;
-mod state;
+
 mod task_id;
 mod tick;
 mod timeline;
@@ -25,25 +28,31 @@ mod wishes;
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::closures::Closures;
+pub(crate) use self::closures::{Closure, ClosureId};
 use self::effects::Effects;
 pub(crate) use self::effects::Played;
 pub use self::frame_context::FrameContext;
 pub use self::frame_task::FrameTask;
 pub(crate) use self::frame_tasks::{Budget, Spent};
 pub(crate) use self::guess::Copier;
+pub use self::job_timeline::LostJob;
+pub(crate) use self::job_timeline::Provenance;
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
-pub use self::moment::SnapshotError;
+pub(crate) use self::loop_state::{Lifecycle, LoopState, Phase};
 pub(crate) use self::moment::{Extent, Moment};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
+pub(crate) use self::requests::Action;
+pub use self::requests::Request;
+use self::requests::Requests;
 use self::scheduler::Scheduler;
-pub(crate) use self::state::{Lifecycle, Phase, State};
 pub(crate) use self::task_id::JobId;
 pub use self::task_id::TaskId;
 pub use self::tick::Tick;
@@ -51,18 +60,22 @@ pub(crate) use self::timeline::Picture;
 pub use self::timers::Due;
 pub use self::wishes::{MouseMode, Rumble, Wishes};
 use crate::failure::Failure;
+use crate::input::Input;
 use crate::message::{Envelope, Message, Origin, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::tasks::Load;
 use crate::time::{GameInstant, Rate, Speed, SpeedLayer, nanos};
 
+/// A host that takes no warnings is left with the first few.
+const MAX_WARNINGS: usize = 16;
+
 /// The loop, as a game sees it. [`Tick`] and [`FrameContext`] both dereference to this,
 /// so all of this can be called on them.
 ///
 /// Everything that it tells is the same in a replay.
 pub struct Context<G> {
-    pub(crate) state: State,
+    pub(crate) state: LoopState,
     pub(crate) scheduler: Scheduler<G>,
     pub(crate) closures: Closures<G>,
     pub(crate) effects: Effects,
@@ -73,10 +86,15 @@ pub struct Context<G> {
     /// There once the game has asked to be looked ahead of.
     pub(crate) copier: Option<Copier<G>>,
     pub(crate) failure: Option<Failure>,
+    pub(crate) requests: Requests<G>,
+    /// What has gone wrong without ending the game, until the host takes it.
+    pub(crate) warnings: Vec<String>,
+    /// The frame's input is lent here while `Game::claim` runs.
+    pub(super) event_input: Box<Input>,
 }
 
 impl<G> Context<G> {
-    pub(super) fn new(game_name: &str, state: State, values: RecordedValues) -> Self {
+    pub(super) fn new(game_name: &str, state: LoopState, values: RecordedValues) -> Self {
         Self {
             state,
             scheduler: Scheduler::default(),
@@ -87,22 +105,48 @@ impl<G> Context<G> {
             game_name: game_name.into(),
             copier: None,
             failure: None,
+            requests: Requests::new(),
+            warnings: Vec::new(),
+            event_input: Box::default(),
         }
     }
 
     /// A copy of all but the waiting effects, unless a task has state of its own.
     pub(super) fn try_clone(&self) -> Option<Self> {
         Some(Self {
-            scheduler: self.scheduler.try_clone().filter(|_| self.failure.is_none())?,
+            scheduler: self
+                .scheduler
+                .try_clone()
+                .filter(|_| self.failure.is_none() && self.requests.is_empty())?,
             state: self.state.clone(),
             closures: self.closures.clone(),
             effects: Effects::default(),
             values: self.values.clone(),
             game_name: self.game_name.clone(),
             began_as_replay: self.began_as_replay,
-            copier: self.copier.as_ref().map(|it| Copier { ..*it }),
+            copier: self.copier,
             failure: None,
+            requests: Requests::new(),
+            warnings: Vec::new(),
+            event_input: Box::default(),
         })
+    }
+
+    /// Leaves a warning for the host. A replay's would be about another run, and is dropped.
+    pub(super) fn warn(&mut self, warning: String) {
+        if !self.is_replaying()
+            && self.warnings.len() < MAX_WARNINGS
+            && !self.warnings.contains(&warning)
+        {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// In [`Game::claim`](crate::Game::claim), the input as it is just after the event: where the
+    /// [pointer](Input::pointer) is, which [window](Input::window) the event is from, and what is
+    /// held for a [chord](crate::Bindings::chord_pressed_by). In any other hook it is empty.
+    pub fn event_input(&self) -> &Input {
+        &self.event_input
     }
 
     /// Game time. In a tick, this is the tick's end, and in a claim, the event's moment.
@@ -281,7 +325,8 @@ impl<G> Context<G> {
     }
 
     /// Whether this run is a replay, or was one until the player took over. Its state then comes
-    /// from a recording, so do not save it over the player's own.
+    /// from a recording, so do not write it to the player's own files. [`save`](Self::save) sees to that
+    /// by itself.
     pub fn began_as_replay(&self) -> bool {
         self.began_as_replay
     }

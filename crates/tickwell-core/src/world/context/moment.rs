@@ -1,65 +1,41 @@
-//! The loop's part of a snapshot or a save: taking it, and going back to it.
+//! The loop's part of a game's state: taking it, and going back to it.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
+use core::convert::Infallible;
 
 use serde::{Deserialize, Serialize};
 
-use super::closures::{Callback, ClosureId, Closures, TaskClosure};
+use super::Context;
+use super::closures::{Closure, ClosureId, OnGameTime, OnRealTime, TaskClosure};
 use super::control::Pauses;
-use super::frame_tasks::SavedFrameTasks;
+use super::frame_tasks::{FrameTasks, SavedFrameTasks};
+use super::job_timeline::{Provenance, SavedJobs};
 use super::scripts::SavedScripts;
-use super::task_id::{Kind, TaskKey};
+use super::task_id::TaskKey;
 use super::timeline::Timeline;
 use super::timers::Timer;
-use super::{Context, Phase, TaskId};
-use crate::tasks::{Group, SavedTimers};
-use crate::time::Steps;
-
-/// Why a snapshot cannot be taken, or gone back to. Nothing has changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SnapshotError {
-    /// It was asked for in a tick, or in a frame that has had to leave a tick's timers for the next.
-    InTick,
-    /// The task of this name holds a closure that cannot be copied.
-    Closure(&'static str),
-    /// The snapshot holds a task of this name, whose closure this run has never started, or cannot
-    /// tell from others of that name.
-    UnknownTask(String),
-}
-
-impl fmt::Display for SnapshotError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::InTick => f.write_str(
-                "a game cannot be copied, saved or put back in the middle of a tick: do that in \
-                 `Game::before_tick`",
-            ),
-            Self::Closure(name) => write!(
-                f,
-                "the task {name:?} cannot be copied, since its closure captures a value or was given \
-                 to `after`: use a closure that captures nothing, a script, or `Timers` in the game"
-            ),
-            Self::UnknownTask(name) => write!(
-                f,
-                "it holds a task {name:?} that this run lacks, or cannot tell from others of that \
-                 name: give it a name of its own, and start or `Context::declare` it in the start hook"
-            ),
-        }
-    }
-}
-
-impl core::error::Error for SnapshotError {}
+use crate::input::Event;
+use crate::state::{Encoding, SaveError};
+use crate::tasks::{Group, SavedTimers, Timers};
+use crate::time::RealInstant;
 
 /// All that the loop holds of a game between two ticks, as plain data. `C` names a closure.
 ///
 /// This is stored data: its fields keep their order.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Moment<C = ClosureId> {
+pub(crate) struct Moment<C> {
     /// Tasks hold places in this list.
     closures: Vec<C>,
+    tasks: Tasks,
+    /// Version 1 of saves ends before this.
+    outside: Outside,
+}
+
+/// This is stored data: its fields keep their order.
+#[derive(Clone, Serialize, Deserialize)]
+struct Tasks {
     timeline: Timeline,
     game_timers: SavedTimers<SavedTimer>,
     scripts: SavedScripts,
@@ -67,6 +43,35 @@ pub(crate) struct Moment<C = ClosureId> {
     in_frames: Option<(SavedTimers<SavedTimer>, SavedFrameTasks)>,
     pauses: Vec<(TaskKey, Pauses)>,
 }
+
+/// What the game was waiting for, and a jump cannot bring back. This is stored data too.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Outside {
+    /// The releases of the buttons and fingers that were down.
+    endings: Vec<Event>,
+    jobs: SavedJobs,
+}
+
+/// Names a closure in any build of a game. This is stored data: its fields keep their order.
+#[derive(Serialize, Deserialize)]
+struct ClosureName {
+    task: String,
+    /// Its place among the start hook's closures of that name, and how many those are.
+    nth: usize,
+    among: usize,
+}
+
+/// A moment whose tasks have been built again, so that going there cannot fail.
+pub(crate) struct Destination<G> {
+    timeline: Timeline,
+    game_timers: Timers<Timer<OnGameTime<G>>>,
+    scripts: SavedScripts,
+    in_frames: Option<(RealTimers<G>, FrameTasks<G>)>,
+    pauses: Vec<(TaskKey, Pauses)>,
+    jobs: SavedJobs,
+}
+
+type RealTimers<G> = Timers<Timer<OnRealTime<G>>, RealInstant>;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct SavedTimer {
@@ -92,139 +97,227 @@ impl Extent {
 }
 
 impl<C> Moment<C> {
-    pub fn steps(&self) -> Steps {
-        self.timeline.steps
+    pub fn closures(&self) -> &[C] {
+        &self.closures
+    }
+
+    pub fn set_endings(&mut self, endings: &[Event]) {
+        self.outside.endings = endings.into();
+    }
+
+    pub fn take_endings(&mut self) -> Vec<Event> {
+        core::mem::take(&mut self.outside.endings)
+    }
+
+    /// Its closures, and the rest, which can be encoded.
+    pub fn split(self) -> (Vec<C>, Moment<()>) {
+        (self.closures, Moment { closures: Vec::new(), tasks: self.tasks, outside: self.outside })
+    }
+
+    /// Undoes [`split`](Self::split) and [`to_bytes`](Self::to_bytes).
+    pub fn join(closures: &[C], bytes: &[u8]) -> Option<Self>
+    where
+        C: Clone,
+    {
+        let Moment::<()> { tasks, outside, .. } = postcard::from_bytes(bytes).ok()?;
+        Some(Self { closures: closures.into(), tasks, outside })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8>
+    where
+        C: Serialize,
+    {
+        // Only the crate's own types come here, and they all encode.
+        postcard::to_extend(self, Vec::with_capacity(256)).unwrap_or_default()
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let Tasks { timeline, game_timers, scripts, in_frames, pauses } = &self.tasks;
+        let in_frames = in_frames.iter().map(|(timers, tasks)| timers.len() + tasks.len());
+        let tasks = self.closures.len() + game_timers.len() + in_frames.sum::<usize>();
+        512 + 72 * tasks + 24 * pauses.len() + timeline.bytes() + scripts.bytes()
     }
 
     /// The same, with its closures named in another way.
-    pub fn rename_closures<D, E>(
+    fn rename_closures<D>(
         self,
-        rename: impl FnMut(C) -> Result<D, E>,
-    ) -> Result<Moment<D>, E> {
-        let Self { closures, timeline, game_timers, scripts, in_frames, pauses } = self;
-        let closures = closures.into_iter().map(rename).collect::<Result<_, E>>()?;
-        Ok(Moment { closures, timeline, game_timers, scripts, in_frames, pauses })
+        rename: impl FnMut(C) -> Result<D, SaveError>,
+    ) -> Result<Moment<D>, SaveError> {
+        let closures = self.closures.into_iter().map(rename).collect::<Result<_, _>>()?;
+        Ok(Moment { closures, tasks: self.tasks, outside: self.outside })
     }
 
     /// Whether the loop can rely on it. What has been read from a file must pass this.
-    pub fn is_consistent(&self) -> bool {
-        let mut in_frames = self.in_frames.iter();
-        self.timeline.is_consistent()
-            && self.game_timers.is_consistent()
-            && self.scripts.is_consistent()
-            && in_frames.all(|(timers, tasks)| timers.is_consistent() && tasks.is_consistent())
-    }
-
-    /// About how much memory it takes. The figure is the same on every platform.
-    pub fn bytes(&self) -> usize {
-        let in_frames = self.in_frames.iter().map(|(timers, tasks)| timers.len() + tasks.len());
-        let tasks = self.closures.len() + self.game_timers.len() + in_frames.sum::<usize>();
-        512 + 72 * tasks + 24 * self.pauses.len() + self.timeline.bytes() + self.scripts.bytes()
+    fn is_consistent(&self) -> bool {
+        let Tasks { timeline, game_timers, scripts, in_frames, .. } = &self.tasks;
+        timeline.is_consistent()
+            && game_timers.is_consistent()
+            && scripts.is_consistent()
+            && in_frames
+                .iter()
+                .all(|(timers, tasks)| timers.is_consistent() && tasks.is_consistent())
+            && self.outside.jobs.is_consistent()
+            && self.outside.endings.iter().all(Event::is_well_formed)
     }
 }
 
-/// Numbers the stateless closures that a moment needs, as they are met.
-#[derive(Default)]
-struct UsedClosures(Vec<usize>);
+impl<G> Moment<Closure<G>> {
+    /// Refuses the closures that the rules of older recordings could not copy.
+    pub fn expect_plain_closures(&self) -> Result<(), SaveError> {
+        let refused = self.closures.iter().find(|it| it.runs_once() || it.place().is_err());
+        refused.map_or(Ok(()), |closure| Err(SaveError::Closure(closure.name())))
+    }
+}
 
-impl UsedClosures {
-    fn number_of<F: ?Sized>(&mut self, callback: &Callback<F>) -> Result<u32, SnapshotError> {
-        let place = callback.shared.ok_or(SnapshotError::Closure(callback.name))?;
-        let number = self.0.iter().position(|used| *used == place).unwrap_or_else(|| {
-            self.0.push(place);
-            self.0.len() - 1
-        });
-        Ok(number as u32)
+/// Numbers the closures that a moment needs, as they are met.
+struct UsedClosures<G> {
+    list: Vec<Closure<G>>,
+    numbers: BTreeMap<usize, u32>,
+}
+
+impl<G> UsedClosures<G> {
+    fn number_of(&mut self, callback: &impl TaskClosure<G>) -> Result<u32, Infallible> {
+        let closure = callback.clone().into_any();
+        Ok(*self.numbers.entry(closure.address()).or_insert_with(|| {
+            self.list.push(closure);
+            self.list.len() as u32 - 1
+        }))
     }
 
-    fn save<F: ?Sized>(
-        &mut self,
-        timer: &Timer<alloc::rc::Rc<Callback<F>>>,
-    ) -> Result<SavedTimer, SnapshotError> {
+    fn save(&mut self, timer: &Timer<impl TaskClosure<G>>) -> Result<SavedTimer, Infallible> {
         Ok(SavedTimer { closure: self.number_of(&timer.callback)?, scope: timer.scope })
     }
 }
 
-/// Finds the closures that a moment names.
-struct Finder<'a, G>(&'a Closures<G>, &'a [ClosureId]);
+fn find_closure<G, C: TaskClosure<G>>(
+    closures: &[Closure<G>],
+    number: u32,
+) -> Result<C, SaveError> {
+    let closure = closures.get(number as usize).ok_or(SaveError::Damaged)?;
+    C::from_any(closure).ok_or_else(|| SaveError::UnknownTask(closure.name().into()))
+}
 
-impl<G> Finder<'_, G> {
-    fn closure<C: TaskClosure<G>>(&self, number: u32) -> Result<C, SnapshotError> {
-        let id = self.1.get(number as usize);
-        let unknown = || SnapshotError::UnknownTask(id.map_or("", |id| id.name).into());
-        id.and_then(|id| self.0.get(*id)).ok_or_else(unknown)
-    }
-
-    fn timer<C: TaskClosure<G>>(&self, saved: SavedTimer) -> Result<Timer<C>, SnapshotError> {
-        Ok(Timer { callback: self.closure(saved.closure)?, scope: saved.scope })
-    }
+fn find_timer<G, C: TaskClosure<G>>(
+    closures: &[Closure<G>],
+    saved: SavedTimer,
+) -> Result<Timer<C>, SaveError> {
+    Ok(Timer { callback: find_closure(closures, saved.closure)?, scope: saved.scope })
 }
 
 impl<G> Context<G> {
-    pub(crate) fn expect_no_tick(&self) -> Result<(), SnapshotError> {
-        match self.state.phase {
-            Phase::Tick { .. } => Err(SnapshotError::InTick),
-            _ => Ok(()),
-        }
-    }
-
-    /// The present moment. No tick may be running.
-    pub(crate) fn moment(&self, extent: Extent) -> Result<Moment, SnapshotError> {
-        if self.state.unfinished_tick.is_some() {
-            return Err(SnapshotError::InTick);
-        }
+    /// The present moment. No tick may be under way.
+    pub(crate) fn moment(&self, extent: Extent) -> Moment<Closure<G>> {
         let scheduler = &self.scheduler;
-        let mut used = UsedClosures::default();
-        let game_timers = scheduler.game_timers.to_saved(|timer| used.save(timer))?;
-        let mut in_frames = None;
-        if extent == Extent::TicksAndFrames {
-            let mut timers = scheduler.real_timers.to_saved(|timer| used.save(timer))?;
-            if let Some(TaskId(Kind::RealTimer(ending))) = scheduler.in_last_firing {
-                timers.cancel(ending);
-            }
-            in_frames = Some((timers, scheduler.frame_tasks.to_saved(|it| used.number_of(it))?));
-        }
+        let mut used = UsedClosures { list: Vec::new(), numbers: BTreeMap::new() };
+        let Ok(game_timers) = scheduler.game_timers.to_saved(|timer| used.save(timer));
+        let in_frames = (extent == Extent::TicksAndFrames).then(|| {
+            let Ok(timers) = scheduler.real_timers.to_saved(|timer| used.save(timer));
+            let Ok(tasks) = scheduler.frame_tasks.to_saved(|it| used.number_of(it));
+            (timers, tasks)
+        });
         let pauses = scheduler.pauses.iter().filter(|(task, _)| extent.covers(**task));
-        Ok(Moment {
-            closures: used.0.into_iter().map(|place| self.closures.id_at(place)).collect(),
+        let tasks = Tasks {
             timeline: self.state.timeline(),
             game_timers,
             scripts: scheduler.scripts.to_saved(),
             in_frames,
             pauses: pauses.map(|(task, why)| (*task, *why)).collect(),
-        })
+        };
+        let outside = Outside { endings: Vec::new(), jobs: self.saved_jobs() };
+        Moment { closures: used.list, tasks, outside }
     }
 
-    /// Goes to a moment, or else changes nothing. No tick may be running.
-    pub(crate) fn jump_to(&mut self, moment: Moment) -> Result<(), SnapshotError> {
-        let find = Finder(&self.closures, &moment.closures);
-        let game_timers = moment.game_timers.into_timers(|saved| find.timer(saved))?;
+    /// A moment that shares nothing with this run, and so can go to another thread.
+    pub(crate) fn detach(
+        &self,
+        moment: Moment<Closure<G>>,
+    ) -> Result<Moment<ClosureId>, SaveError> {
+        moment.rename_closures(|closure| Ok(self.closures.id_at(closure.place()?)))
+    }
+
+    /// Undoes [`detach`](Self::detach), if this run has started the same closures.
+    pub(crate) fn attach(
+        &self,
+        moment: Moment<ClosureId>,
+    ) -> Result<Moment<Closure<G>>, SaveError> {
+        let unknown = |id: ClosureId| SaveError::UnknownTask(id.name.into());
+        moment.rename_closures(|id| self.closures.get(id).cloned().ok_or_else(|| unknown(id)))
+    }
+
+    /// A moment as a save holds it.
+    pub(crate) fn store_moment(&self, moment: Moment<Closure<G>>) -> Result<Vec<u8>, SaveError> {
+        if !self.state.rules.copies_any_closure() {
+            moment.expect_plain_closures()?;
+        }
+        let named = self.detach(moment)?.rename_closures(|id| {
+            let namesakes = || self.closures.started_with_name(id.name);
+            let nth = namesakes().position(|it| it == id).ok_or(SaveError::Undeclared(id.name))?;
+            Ok(ClosureName { task: id.name.into(), nth, among: namesakes().count() })
+        })?;
+        Ok(named.to_bytes())
+    }
+
+    /// Undoes [`store_moment`](Self::store_moment), perhaps in another build of the game.
+    pub(crate) fn find_moment(
+        &self,
+        bytes: &[u8],
+        encoding: Encoding,
+    ) -> Result<Moment<Closure<G>>, SaveError> {
+        let moment =
+            match encoding {
+                Encoding::Ours => postcard::from_bytes(bytes),
+                Encoding::OfVersion1 => postcard::from_bytes(bytes).map(|(closures, tasks)| {
+                    Moment { closures, tasks, outside: Outside::default() }
+                }),
+            };
+        let moment = moment.ok().filter(Moment::is_consistent).ok_or(SaveError::Damaged)?;
+        self.attach(moment.rename_closures(|ClosureName { task, nth, among }| {
+            let namesakes = || self.closures.started_with_name(&task);
+            let id = namesakes().nth(nth).filter(|_| namesakes().count() == among);
+            id.ok_or(SaveError::UnknownTask(task))
+        })?)
+    }
+
+    pub(crate) fn prepare_jump(
+        &self,
+        moment: Moment<Closure<G>>,
+    ) -> Result<Destination<G>, SaveError> {
+        let Moment { closures, tasks, outside } = moment;
+        let Tasks { timeline, game_timers, scripts, in_frames, pauses } = tasks;
+        let game_timers = game_timers.into_timers(|saved| find_timer(&closures, saved))?;
+        let in_frames = in_frames.map(|(mut timers, tasks)| {
+            timers.move_to(self.scheduler.real_timers.now());
+            let timers = timers.into_timers(|saved| find_timer(&closures, saved))?;
+            Ok::<_, SaveError>((
+                timers,
+                tasks.into_tasks(|number| find_closure(&closures, number))?,
+            ))
+        });
+        let in_frames = in_frames.transpose()?;
+        Ok(Destination { timeline, game_timers, scripts, in_frames, pauses, jobs: outside.jobs })
+    }
+
+    /// No tick may be under way.
+    pub(crate) fn jump_to(&mut self, to: Destination<G>, from: Provenance) {
         let scheduler = &mut self.scheduler;
         let mut extent = Extent::Ticks;
-        if let Some((mut timers, tasks)) = moment.in_frames {
-            timers.move_to(scheduler.real_timers.now());
-            let timers = timers.into_timers(|saved| find.timer(saved))?;
-            scheduler.frame_tasks = tasks.into_tasks(|number| find.closure(number))?;
-            scheduler.real_timers = timers;
-            scheduler.in_last_firing = None;
+        if let Some(in_frames) = to.in_frames {
+            (scheduler.real_timers, scheduler.frame_tasks) = in_frames;
             extent = Extent::TicksAndFrames;
         }
-        scheduler.game_timers = game_timers;
-        scheduler.scripts = moment.scripts.into_scripts();
+        scheduler.game_timers = to.game_timers;
+        scheduler.scripts = to.scripts.into_scripts();
         scheduler.pauses.retain(|task, _| !extent.covers(*task));
-        scheduler.pauses.extend(moment.pauses.into_iter().filter(|it| extent.covers(it.0)));
-        self.state.jump_to(moment.timeline);
-        // A group stands for a state of the game, which may be gone now.
-        while let Some(job) = self.scheduler.jobs.groups.any_member() {
-            self.cancel(TaskId(Kind::Job(job)));
-        }
-        Ok(())
+        scheduler.pauses.extend(to.pauses.into_iter().filter(|it| extent.covers(it.0)));
+        self.state.jump_to(to.timeline);
+        self.move_jobs_to(to.jobs, from);
     }
 
     /// Calls `start`, and at once cancels all that it starts. Call this in the start hook, for the
     /// timers and frame tasks that only a later part of the game starts.
     ///
-    /// A [save](Self::make_save) cannot hold code, so it may only have tasks whose closures every run
+    /// A [save](Self::save) cannot hold code, so it may only have tasks whose closures every run
     /// knows from its start hook. Scripts need no such thing.
     ///
     /// ```

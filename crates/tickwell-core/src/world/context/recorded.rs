@@ -1,5 +1,6 @@
 //! Values that a game reads from outside for itself, and that a recording keeps for it.
 
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -7,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::message::Envelope;
+use crate::replay::FrameRecord;
 
 /// Why [`Context::recorded`](crate::Context::recorded) has no value to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,24 +36,33 @@ impl fmt::Display for Unrecorded {
 
 impl core::error::Error for Unrecorded {}
 
-/// The values of the latest frame, each an encoded `Option`, one after the other.
+/// The values of the latest frame, each an encoded `Option`, and the saves that it has loaded.
 #[derive(Clone)]
-pub(crate) enum RecordedValues {
-    /// Those that the game has read, and that the loop has not collected yet.
-    Live(Vec<u8>),
-    /// Those that the recorded game read, and how many of their bytes have been used.
-    Replayed { bytes: Vec<u8>, used: usize },
+pub(crate) struct RecordedValues {
+    bytes: Vec<u8>,
+    saves: Vec<Rc<[u8]>>,
+    /// In a replay, how many bytes and saves have been used. Live ones wait for the loop to collect them.
+    used: Option<(usize, usize)>,
 }
 
 impl RecordedValues {
-    pub const LIVE: Self = Self::Live(Vec::new());
+    pub const LIVE: Self = Self { bytes: Vec::new(), saves: Vec::new(), used: None };
 
-    pub fn replayed(bytes: &[u8]) -> Self {
-        Self::Replayed { bytes: bytes.to_vec(), used: 0 }
+    pub fn replayed(record: &FrameRecord) -> Self {
+        Self { bytes: record.readings.clone(), saves: record.saves.clone(), used: Some((0, 0)) }
     }
 
     pub fn are_replayed(&self) -> bool {
-        matches!(self, Self::Replayed { .. })
+        self.used.is_some()
+    }
+
+    /// The next save that is loaded, which is the `live` one unless this is a replay.
+    pub fn next_save(&mut self, live: Option<Rc<[u8]>>) -> Result<Rc<[u8]>, Unrecorded> {
+        let save = match &mut self.used {
+            None => live.inspect(|save| self.saves.push(Rc::clone(save))),
+            Some((_, used)) => self.saves.get(*used).cloned().inspect(|_| *used += 1),
+        };
+        save.ok_or(Unrecorded::Missing)
     }
 
     /// The next value. A live one passes through its encoding, so the game gets what a replay will.
@@ -59,17 +70,18 @@ impl RecordedValues {
         &mut self,
         read: impl FnOnce() -> T,
     ) -> Result<T, Unrecorded> {
-        let value = match self {
-            Self::Live(kept) => {
+        let value = match &mut self.used {
+            None => {
                 let bytes = postcard::to_allocvec(&Some(read())).unwrap_or_default();
                 let value = match postcard::take_from_bytes(&bytes) {
                     Ok((value, [])) if bytes.len() <= Envelope::MAX_BYTES => value,
                     _ => None,
                 };
-                kept.extend(if value.is_some() { &bytes[..] } else { &[0] });
+                self.bytes.extend(if value.is_some() { &bytes[..] } else { &[0] });
                 value
             }
-            Self::Replayed { bytes, used } => {
+            Some((used, _)) => {
+                let bytes = &self.bytes;
                 let (value, rest) =
                     postcard::take_from_bytes(&bytes[*used..]).map_err(|_| Unrecorded::Missing)?;
                 *used = bytes.len() - rest.len();
@@ -81,12 +93,11 @@ impl RecordedValues {
 
     /// Hands over the live values that have been read since the last call, if there are any.
     #[inline]
-    pub fn collect(&mut self, keep: impl FnOnce(&[u8])) {
-        if let Self::Live(bytes) = self
-            && !bytes.is_empty()
-        {
-            keep(bytes);
-            bytes.clear();
+    pub fn collect(&mut self, keep: impl FnOnce(&[u8], &[Rc<[u8]>])) {
+        if self.used.is_none() && !self.bytes.is_empty() {
+            keep(&self.bytes, &self.saves);
+            self.bytes.clear();
+            self.saves.clear();
         }
     }
 }

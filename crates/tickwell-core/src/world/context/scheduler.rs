@@ -73,15 +73,15 @@ impl<G> Scheduler<G> {
     /// An exact copy between two frames, unless there is a job or a closure with state.
     pub(super) fn try_clone(&self) -> Option<Self> {
         let can_share = self.jobs.is_empty()
-            && self.game_timers.payloads().all(|timer| timer.callback.shared.is_some())
-            && self.real_timers.payloads().all(|timer| timer.callback.shared.is_some());
+            && self.game_timers.payloads().all(|timer| timer.callback.can_be_shared())
+            && self.real_timers.payloads().all(|timer| timer.callback.can_be_shared());
         let frame_tasks = can_share.then(|| self.frame_tasks.try_clone())??;
         Some(Self {
             game_timers: self.game_timers.clone(),
             real_timers: self.real_timers.clone(),
             frame_tasks,
             scripts: self.scripts.clone(),
-            jobs: Jobs::numbered_after(self.jobs.last_id()),
+            jobs: self.jobs.numbered_after(self.jobs.last_id()),
             of_real_game: BTreeMap::new(),
             pauses: self.pauses.clone(),
             ..*self
@@ -97,7 +97,7 @@ impl<G> Scheduler<G> {
     /// For a keyframe: sets what a save leaves to the run that loads it.
     pub fn begin_at(&mut self, real_now: RealInstant, last_job: JobId) {
         self.real_timers.advance_to(real_now);
-        self.jobs = Jobs::numbered_after(last_job);
+        self.jobs = self.jobs.numbered_after(last_job);
     }
 
     /// Whether a save and [`begin_at`](Self::begin_at) would give all of it again.
@@ -152,7 +152,7 @@ impl<G> Context<G> {
         let mut task = task.into();
         let owner = self.scheduler.owner.of_new_task(task.group);
         task.group = owner.group;
-        let callback = self.closures.callback(task.name, work, |it| it as InFrames<G>);
+        let callback = self.closures.callback(task.name, false, work, |it| it as InFrames<G>);
         let id = self.scheduler.frame_tasks.add(task, owner.scope, self.state.now, callback);
         self.adopt(Kind::FrameTask(id), owner)
     }

@@ -81,7 +81,7 @@ impl SavedScripts {
         })
     }
 
-    /// About how much memory they take. The figure is the same on every platform.
+    /// About how much memory they take.
     pub fn bytes(&self) -> usize {
         let entries = self.0.iter().flat_map(|(_, list)| list.payloads());
         entries.map(|entry| 160 + entry.cursor.bytes()).sum()

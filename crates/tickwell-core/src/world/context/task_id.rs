@@ -7,7 +7,7 @@ use crate::tasks::TimerId;
 /// Names a timer, a script, a frame task or a job. Once that has ended, the handle matches nothing.
 ///
 /// In a game that is saved or rewound, keep it in the state that goes back too: the handles that were
-/// given out after a snapshot are given out again. No job is saved, so a job's handle loads as ended.
+/// given out after a snapshot are given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TaskId(pub(super) Kind);
 
@@ -17,7 +17,7 @@ pub(super) enum Kind {
     GameTimer(TimerId),
     RealTimer(TimerId),
     FrameTask(FrameTaskId),
-    Job(#[serde(with = "as_ended")] JobId),
+    Job(#[serde(serialize_with = "serialize_job")] JobId),
     Script(ScriptId),
 }
 
@@ -39,18 +39,10 @@ pub(crate) struct ScriptId {
 /// Counts up from 1, in the order in which jobs are started. Recordings hold these numbers.
 pub(crate) type JobId = u64;
 
-mod as_ended {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use super::JobId;
-
-    pub fn serialize<S: Serializer>(_: &JobId, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_u64(0)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<JobId, D::Error> {
-        JobId::deserialize(from).map(|_| 0)
-    }
+/// A compact format gets no job's number, since recordings hold checksums of that form.
+fn serialize_job<S: serde::Serializer>(id: &JobId, to: S) -> Result<S::Ok, S::Error> {
+    let id = if to.is_human_readable() { *id } else { 0 };
+    to.serialize_u64(id)
 }
 
 /// A key for a sorted map. Each kind counts its own tasks. This is stored data too.

@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Phase, State};
+use super::{Context, LoopState, Phase};
 use crate::message::{Envelope, SavedMessages};
 use crate::random::Random;
 use crate::time::{GameInstant, Shift, Speed, SpeedLayer, Steps};
@@ -21,8 +21,8 @@ pub(crate) enum Picture {
     Still,
     /// From its end back to its start, while rewinding.
     Backwards,
-    /// As it ended, while rewinding can go no further.
-    Oldest,
+    /// As it ended, while a rewind can go no further, or goes in steps of several ticks.
+    Rewound,
 }
 
 impl Picture {
@@ -32,12 +32,12 @@ impl Picture {
         match self {
             Self::Gliding => into_tick,
             Self::Backwards => 1.0 - into_tick,
-            Self::Still | Self::Oldest => 1.0,
+            Self::Still | Self::Rewound => 1.0,
         }
     }
 }
 
-/// What a snapshot keeps of the [`State`]. This is stored data: its fields keep their order.
+/// What a snapshot keeps of the [`LoopState`]. This is stored data: its fields keep their order.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     pub steps: Steps,
@@ -55,13 +55,13 @@ impl Timeline {
             && self.slow_motion.is_none_or(|(speed, _)| speed != Speed::ZERO)
     }
 
-    /// About how much memory its messages take. The figure is the same on every platform.
+    /// About how much memory its messages take.
     pub fn bytes(&self) -> usize {
         self.messages.iter().map(|(_, envelope)| 64 + envelope.bytes.len()).sum()
     }
 }
 
-impl State {
+impl LoopState {
     pub(super) fn timeline(&self) -> Timeline {
         let slow_speed = self.clock.speed_of(SpeedLayer::SlowMotion);
         Timeline {
@@ -104,7 +104,7 @@ impl State {
     /// Whether the coming tick will not move the game on.
     #[inline]
     pub fn stands_still(&self) -> bool {
-        self.hit_stop > 0 || matches!(self.picture, Picture::Backwards | Picture::Oldest)
+        self.hit_stop > 0 || matches!(self.picture, Picture::Backwards | Picture::Rewound)
     }
 
     /// Whether a history is being rewound, and has not come to its oldest state.
@@ -139,7 +139,7 @@ impl State {
     }
 }
 
-/// Effects on the game's own time. Both are part of a snapshot.
+/// Effects on the game's own time. Both are saved and rewound with the state.
 impl<G> Context<G> {
     /// Freezes the game for the next `ticks` ticks, to give a hit its weight.
     ///

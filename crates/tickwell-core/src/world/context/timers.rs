@@ -171,26 +171,24 @@ impl<G> FrameContext<'_, G> {
 /// Timers and tasks. Each is lent the game while it runs. One that is added inside another runs in
 /// the next pass at the earliest, and a cancel counts at once.
 ///
-/// A task whose closure captures nothing can be part of a [snapshot](Self::snapshot).
+/// Tasks go back with a [rewind](Self::rewind), but values that a closure has captured do not. So
+/// keep what a task changes in the game.
 impl<G> Context<G> {
     /// Runs `work` once, at the start of the tick in which `delay` of game time has passed.
     ///
-    /// No [snapshot](Self::snapshot) can be taken while it waits. In a game that is saved or rewound,
-    /// use a [script](Self::start_script), or [`schedule`](Self::schedule) with [`Schedule::after`].
+    /// It is `Clone` because a rewind can make it run again. A [save](Self::save) can hold it only if
+    /// it captures nothing, and the start hook has [declared](Self::declare) it.
     pub fn after(
         &mut self,
         delay: Duration,
-        work: impl FnOnce(&mut G, &mut Tick<G>) + 'static,
+        work: impl FnOnce(&mut G, &mut Tick<G>) + Clone + 'static,
     ) -> TaskId {
-        let mut work = Some(work);
-        self.schedule(Schedule::after(delay), move |game, tick, _| {
-            // `work` cannot run again, so the timer ends before it can be moved.
+        self.add_game_timer(Schedule::after(delay), true, move |game, tick, _| {
+            // The timer ends first, so that `work` cannot move it and run again.
             if let Some(task) = tick.scheduler.in_last_firing.take() {
                 tick.cancel(task);
             }
-            if let Some(work) = work.take() {
-                work(game, tick);
-            }
+            work.clone()(game, tick);
         })
     }
 
@@ -209,10 +207,20 @@ impl<G> Context<G> {
         schedule: Schedule,
         work: impl FnMut(&mut G, &mut Tick<G>, Due) + 'static,
     ) -> TaskId {
+        self.add_game_timer(schedule, false, work)
+    }
+
+    fn add_game_timer(
+        &mut self,
+        schedule: Schedule,
+        runs_once: bool,
+        work: impl FnMut(&mut G, &mut Tick<G>, Due) + 'static,
+    ) -> TaskId {
         let mut schedule = schedule.later_by(self.past_last_tick());
         let owner = self.scheduler.owner.of_new_task(schedule.group);
         schedule.group = owner.group;
-        let callback = self.closures.callback(schedule.name, work, |it| it as OnGameTime<G>);
+        let callback =
+            self.closures.callback(schedule.name, runs_once, work, |it| it as OnGameTime<G>);
         let id = self.scheduler.game_timers.add(schedule, Timer { callback, scope: owner.scope });
         self.adopt(Kind::GameTimer(id), owner)
     }
@@ -228,7 +236,7 @@ impl<G> Context<G> {
     ) -> TaskId {
         let owner = self.scheduler.owner.of_new_task(schedule.group);
         schedule.group = owner.group;
-        let callback = self.closures.callback(schedule.name, work, |it| it as OnRealTime<G>);
+        let callback = self.closures.callback(schedule.name, false, work, |it| it as OnRealTime<G>);
         let id = self.scheduler.real_timers.add(schedule, Timer { callback, scope: owner.scope });
         self.adopt(Kind::RealTimer(id), owner)
     }

@@ -123,11 +123,11 @@ impl OpenFiles {
 
     /// Writes the number of the last tick in a line of its own, and then the game's fields.
     #[cfg_attr(not(feature = "clap"), expect(unused_variables))]
-    pub fn write_state<G: Game>(&self, game: &Loop<G>) -> Result<()> {
+    pub fn write_state<G: Game>(&self, game: &mut Loop<G>) -> Result<()> {
         #[cfg(feature = "clap")]
         if let Some(path) = &self.state {
-            let why = "the game's state cannot be written: its `Game::state_fields` gives none";
-            let fields = game.game().state_fields().ok_or_else(|| Error::Game(why.into()))?;
+            let why = "the game's state cannot be written: it has declared no `Game::STATE`";
+            let fields = game.fields().ok_or_else(|| Error::Game(why.into()))?;
             let tick = game.playback().map_or(game.report().ticks, |playback| playback.tick);
             write_output(path, format!("# tick {tick}\n{fields}"))?;
         }
@@ -136,14 +136,10 @@ impl OpenFiles {
 
     /// Only the command line can ask for a report.
     #[cfg_attr(not(feature = "clap"), expect(unused_variables))]
-    pub fn write_report(
-        self,
-        report: &Report,
-        checksum: impl FnOnce() -> Option<u64>,
-    ) -> Result<()> {
+    pub fn write_report(self, report: &Report, checksum: Option<u64>) -> Result<()> {
         #[cfg(feature = "clap")]
         if let Some(file) = self.report {
-            file.write(report, checksum())?;
+            file.write(report, checksum)?;
         }
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! The random game's hooks: every way in which it saves, loads, goes back and rewinds.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+pub mod world;
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tickwell::Harness;
 use tickwell::prelude::*;
-use tickwell::{Harness, History, SaveFile, Seeking, Snapshot};
 
-use super::world::{Gift, World, bindings};
+use self::world::{Gift, World, bindings};
 
 const QUICK_SAVE: &str = "quick.save";
 
@@ -32,41 +32,30 @@ pub struct RandomGame {
     pub session: Session,
     /// The number of the sample, which chooses among the game's variants.
     seed: u64,
-    folder: PathBuf,
-    history: History<World>,
-    checkpoint: Option<Snapshot<World>>,
 }
 
 impl RandomGame {
     pub fn new(seed: u64) -> Self {
-        Self {
-            world: World::new(),
-            session: Session::default(),
-            seed,
-            folder: PathBuf::new(),
-            history: History::new(Duration::from_secs(2)),
-            checkpoint: None,
-        }
+        Self { world: World::new(), session: Session::default(), seed }
     }
 
-    /// Starts a new run that finds `save` as its quick-save. It may use the empty `folder` for that.
-    pub fn with_save(seed: u64, settings: Settings, save: &[u8], folder: &Path) -> Harness<Self> {
-        fs::write(folder.join(QUICK_SAVE), save).unwrap();
-        Harness::with_settings(Self { folder: folder.into(), ..Self::new(seed) }, settings)
+    /// Starts a new run that finds `save` as its quick-save.
+    pub fn with_save(seed: u64, settings: Settings, save: &[u8]) -> Harness<Self> {
+        Harness::with_saves(Self::new(seed), settings, [(QUICK_SAVE.into(), save.into())])
     }
 
     fn save(&mut self, cx: &mut Context<Self>) {
-        match SaveFile::new(self.folder.join(QUICK_SAVE), 1).save(cx, &self.world) {
-            Ok(()) => self.session.saves += 1,
-            Err(_) => self.session.failures += 1,
-        }
+        cx.save(QUICK_SAVE).then(|game, _, outcome| match outcome {
+            Ok(()) => game.session.saves += 1,
+            Err(_) => game.session.failures += 1,
+        });
     }
 
     fn load(&mut self, name: &str, cx: &mut Context<Self>) {
-        match SaveFile::new(self.folder.join(name), 1).load(cx).map(|world| self.world = world) {
-            Ok(()) => self.after_load(cx),
-            Err(_) => self.session.failures += 1,
-        }
+        cx.load_save(name).then(|game, cx, outcome| match outcome {
+            Ok(()) => game.after_load(cx),
+            Err(_) => game.session.failures += 1,
+        });
     }
 
     fn after_load(&mut self, cx: &mut Context<Self>) {
@@ -77,24 +66,22 @@ impl RandomGame {
         self.session.loaded_world = tickwell::checksum(&self.world);
         cx.post(&Gift(self.session.loads)).unwrap();
         if self.seed.is_multiple_of(5) {
-            self.history.clear();
+            cx.clear_history();
         }
     }
 
     fn snapshot(&mut self, cx: &mut Context<Self>) {
-        match cx.snapshot(&self.world).map(|snapshot| self.checkpoint = Some(snapshot)) {
-            Ok(()) => self.session.snapshots += 1,
-            Err(_) => self.session.failures += 1,
-        }
+        cx.snapshot("checkpoint").then(|game, _, outcome| match outcome {
+            Ok(()) => game.session.snapshots += 1,
+            Err(_) => game.session.failures += 1,
+        });
     }
 
-    /// Having no checkpoint counts as a failure.
     fn restore(&mut self, cx: &mut Context<Self>) {
-        let world = self.checkpoint.as_ref().and_then(|checkpoint| cx.restore(checkpoint).ok());
-        match world.map(|world| self.world = world) {
-            Some(()) => self.session.restores += 1,
-            None => self.session.failures += 1,
-        }
+        cx.restore("checkpoint").then(|game, _, outcome| match outcome {
+            Ok(()) => game.session.restores += 1,
+            Err(_) => game.session.failures += 1,
+        });
     }
 
     fn rebind(&mut self) {
@@ -104,6 +91,14 @@ impl RandomGame {
 }
 
 impl Game for RandomGame {
+    const STATE: State<Self> = State::part(&|game: &mut Self| &mut game.world)
+        .session(&|game| &mut game.session)
+        .history(Duration::from_secs(2))
+        .upgrade(|game, old| {
+            (game.world, game.session) = old.read()?;
+            Ok(())
+        });
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.set_look_ahead(self.seed % 2 == 1);
         cx.set_run_ahead(if self.seed % 7 == 6 { 2 } else { 0 });
@@ -130,7 +125,7 @@ impl Game for RandomGame {
         let rewinds = input.held(Key::KeyR);
         self.session.rewinds += u32::from(rewinds);
         if input.pressed(Key::KeyX) {
-            self.history.clear();
+            cx.clear_history();
         }
         if input.pressed(Key::KeyS) {
             self.save(cx);
@@ -147,9 +142,8 @@ impl Game for RandomGame {
         if input.pressed(Key::KeyV) {
             self.restore(cx);
         }
-        match rewinds {
-            true => self.history.rewind(&mut self.world, cx)?,
-            false => self.history.record(&self.world, cx)?,
+        if rewinds {
+            cx.rewind();
         }
         Ok(())
     }
@@ -176,19 +170,6 @@ impl Game for RandomGame {
             // Outside the world these two have no `with` mark, so they are summed in their short form.
             _ => tickwell::checksum(&(world, session, &world.fuses, &world.screens)),
         }
-    }
-
-    fn seeking(&self) -> Option<Seeking<Self>> {
-        Some(Seeking::by_cloning(self))
-    }
-
-    fn save_state(&self) -> Option<Vec<u8>> {
-        serde_json::to_vec(&(&self.world, &self.session)).ok()
-    }
-
-    fn load_state(&mut self, state: &[u8]) -> Result<(), Failure> {
-        (self.world, self.session) = serde_json::from_slice(state)?;
-        Ok(())
     }
 
     fn name(&self) -> &str {

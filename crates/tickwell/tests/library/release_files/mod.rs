@@ -4,7 +4,6 @@
 //! random input and stalls. The files must never be made again, since that would hide a break.
 
 mod game;
-mod world;
 
 use std::fs;
 use std::panic::catch_unwind;
@@ -14,7 +13,7 @@ use serde::Deserialize;
 use tickwell::prelude::*;
 use tickwell::{Harness, Random, TickSync};
 
-use self::game::RandomGame;
+use self::game::{RandomGame, world};
 
 const SEEDS: u64 = 14;
 
@@ -40,9 +39,8 @@ fn samples() -> impl Iterator<Item = (u64, Expected)> {
 
 /// Loads a save in a new run, and plays 120 ticks from there.
 fn play_on_from(seed: u64, save: &[u8]) -> RandomGame {
-    let folder = tempfile::tempdir().unwrap();
     let settings = Settings::new().tick_sync(TickSync::Free);
-    let mut play = RandomGame::with_save(seed, settings, save, folder.path());
+    let mut play = RandomGame::with_save(seed, settings, save);
     play.advance_ticks(10);
     play.tap(Key::KeyL);
     play.advance_ticks(120);

@@ -18,8 +18,8 @@ impl Game for Voyage {
         Ok(())
     }
 
-    fn claim_with_input(&mut self, event: &Event, input: &Input, cx: &mut Context<Self>) -> bool {
-        println!("{event:?} in {}", input.window().0);
+    fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
+        println!("{event:?} in {}", cx.event_input().window().0);
         if *event == Event::Text('m') {
             cx.set_window_open(MAP, !cx.is_window_open(MAP));
         }

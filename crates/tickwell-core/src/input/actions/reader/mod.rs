@@ -23,8 +23,9 @@ fn source(button: Button) -> Source {
 /// Every press of a bound control counts once, also while another binding holds the same action.
 /// The action is released when the last of them is. Keys do nothing during text entry.
 ///
-/// It can be saved with the game, bindings and all. After a load it follows the keys that are really
-/// down, and counts no press for them.
+/// It can be part of the game's [`State`](crate::State). A load or a rewind then leaves its public
+/// fields as the player has set them. It follows the keys that are really down, and counts no press
+/// for them.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -47,14 +48,19 @@ fn source(button: Button) -> Source {
 /// ```
 // This is stored data: its fields keep their names and their order.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound(serialize = "A: serde::Serialize", deserialize = "A: serde::Deserialize<'de>"))]
 pub struct Actions<A> {
     /// They can be changed at any time. What is held stays held until it is let go.
+    #[serde(with = "crate::saved::setting")]
     pub bindings: Bindings<A>,
     /// The one gamepad to listen to, for one player among several. By default, all of them.
+    #[serde(with = "crate::saved::setting")]
     pub pad: Option<Pad>,
     /// For the sticks.
+    #[serde(with = "crate::saved::setting")]
     pub dead_zone: DeadZone,
     /// Whether keys trigger actions during text entry too, as a console's own shortcuts should.
+    #[serde(with = "crate::saved::setting")]
     pub while_typing: bool,
     /// Which sources hold which actions.
     active: Vec<(A, Source)>,

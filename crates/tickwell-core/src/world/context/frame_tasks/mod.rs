@@ -282,9 +282,9 @@ fn run_optional<G>(
     for candidate in candidates.drain(..) {
         chosen -= if candidate.chosen { candidate.cost } else { 0 };
         overdue -= if candidate.slack == 0 { candidate.cost } else { 0 };
-        // A task that restores a snapshot leaves no entries for the rest of this pass.
+
         let index = candidate.index as usize;
-        let Some(entry) = frame.cx.scheduler.frame_tasks.entries.get(index) else { break };
+        let entry = &frame.cx.scheduler.frame_tasks.entries[index];
         if entry.status != Status::Running {
             continue;
         }
@@ -297,7 +297,7 @@ fn run_optional<G>(
         let fits = needed + if candidate.chosen { overdue } else { chosen } < room(meter);
         if door.runs(candidate.index, fits || candidate.slack == 0) {
             let cost = run_one(game, frame, index, meter);
-            let Some(entry) = frame.cx.scheduler.frame_tasks.entries.get_mut(index) else { break };
+            let entry = &mut frame.cx.scheduler.frame_tasks.entries[index];
             entry.cost.add_damping_outliers(nanos(cost) as f32);
             entry.owed = false;
             entry.waiting_since = Some(budget.time);

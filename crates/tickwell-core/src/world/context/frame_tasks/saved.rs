@@ -75,7 +75,6 @@ impl SavedFrameTasks {
             && self.tasks.iter().all(|task| task.phase < task.every && task.serial <= self.serial)
     }
 
-    /// They run from the next pass on, so that a pass which is under way ends.
     pub(in crate::world::context) fn into_tasks<G, E>(
         self,
         mut closure: impl FnMut(u32) -> Result<InFrames<G>, E>,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::links::follow_links;
 use crate::replace::replace_file;
@@ -10,6 +10,7 @@ use crate::replace::replace_file;
 pub const READ_REMEDY: &str = "check the path and its permissions";
 pub const WRITE_REMEDY: &str = "check the path, its permissions and the free space";
 
+#[cfg(feature = "files")]
 pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
     File::open(path)
 }
@@ -22,6 +23,7 @@ pub fn open_bytes(path: &Path) -> io::Result<impl Read + use<>> {
     }
 }
 
+#[cfg(feature = "files")]
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     write_bytes(path, text.as_bytes())
 }
@@ -31,4 +33,10 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
         fs::create_dir_all(folder)?;
     }
     replace_file(path, bytes)
+}
+
+/// Where the system keeps a user's data. `XDG_DATA_HOME` counts on any system, so that a test can move it.
+pub fn data_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from);
+    chosen.filter(|folder| folder.is_absolute()).or_else(dirs::data_dir)
 }

@@ -6,6 +6,6 @@ mod browser;
 mod disk;
 
 #[cfg(target_family = "wasm")]
-pub(super) use browser::{READ_REMEDY, WRITE_REMEDY, open, open_bytes, write, write_bytes};
+pub(crate) use browser::*;
 #[cfg(not(target_family = "wasm"))]
-pub(super) use disk::{READ_REMEDY, WRITE_REMEDY, open, open_bytes, write, write_bytes};
+pub(crate) use disk::*;

@@ -1,7 +1,7 @@
 //! Files in a browser: entries of the site's `localStorage`, with the path as the key.
 
 use std::io::{self, Cursor, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Storage;
@@ -9,6 +9,7 @@ use web_sys::Storage;
 pub const READ_REMEDY: &str = "let this site store data";
 pub const WRITE_REMEDY: &str = "let this site store data, or clear some of it";
 
+#[cfg(feature = "files")]
 pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
     read(path).map(Cursor::new)
 }
@@ -24,6 +25,11 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     storage()?.set_item(&path.to_string_lossy(), text).map_err(refusal)
+}
+
+/// A site's storage is its own already.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(PathBuf::new())
 }
 
 fn read(path: &Path) -> io::Result<String> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 use tickwell::{Curve, Ease, Job, Message, Script, States, TaskId, Timers};
 
-use super::game::RandomGame;
+use super::RandomGame;
 
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)

@@ -10,7 +10,7 @@ use core::fmt;
 use serde::Serialize;
 
 /// A state as a list of paths and values, such as `enemies[2].health` and `40`.
-/// [`Game::state_fields`](crate::Game::state_fields) gives it.
+/// The loop makes one from the game's declared [`State`](crate::State).
 ///
 /// It prints a line for each field, with a tab between the path and the value.
 ///

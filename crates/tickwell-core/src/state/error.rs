@@ -4,22 +4,30 @@ use alloc::string::String;
 use core::fmt;
 
 use crate::failure::Failure;
-use crate::world::SnapshotError;
 
-/// Why a game cannot be saved or loaded. Nothing has changed.
+/// Why a game cannot be saved, loaded or copied. Nothing has changed.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// The loop's part cannot be copied, or put back.
-    Snapshot(SnapshotError),
+    /// The game has not declared its [state](crate::State).
+    NoState,
+    /// A save's name is empty or very long, or is not the name of a file.
+    BadName(String),
+    /// The task of this name holds a closure that captures a value, which cannot be stored.
+    Closure(&'static str),
     /// The task of this name was not started or [declared](crate::Context::declare) by the start hook.
     Undeclared(&'static str),
-    /// There is no such file yet.
+    /// The save holds a task of this name, whose closure this run has never started, or cannot tell
+    /// from others of that name.
+    UnknownTask(String),
+    /// Nothing has been saved under that name.
     Missing,
     /// It does not begin as a save does.
     NotASave,
     /// It has been cut short or changed since it was written.
     Damaged,
+    /// It takes more than 8 MiB once it is compressed, or more than 256 MiB before.
+    TooLarge,
     /// It is a save of another game, which has this name.
     OtherGame(String),
     /// A later version of the game, or of Tickwell, wrote it.
@@ -30,27 +38,50 @@ pub enum SaveError {
     File(Failure),
 }
 
-impl From<SnapshotError> for SaveError {
-    fn from(error: SnapshotError) -> Self {
-        Self::Snapshot(error)
+impl SaveError {
+    pub(crate) fn state(cause: impl Into<Failure>) -> Self {
+        Self::State(cause.into())
     }
 }
 
 impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Snapshot(error) => error.fmt(f),
+            Self::NoState => f.write_str(
+                "the game has not said what its state is: give it a `Game::STATE`, such as \
+                 `State::whole()`",
+            ),
+            Self::BadName(name) => write!(
+                f,
+                "{name:?} cannot name a save: use 1 to 100 letters, digits, spaces, `-`, `_` and \
+                 inner dots"
+            ),
+            Self::Closure(name) => write!(
+                f,
+                "the task {name:?} cannot be stored, since its closure captures a value: use a \
+                 closure that captures nothing, a script, or `Timers` in the state"
+            ),
             Self::Undeclared(name) => write!(
                 f,
                 "the task {name:?} could not be loaded again, since the start hook does not know its \
                  closure: name it there, with `Context::declare`"
             ),
+            Self::UnknownTask(name) => write!(
+                f,
+                "it holds a task {name:?} that this run lacks, or cannot tell from others of that \
+                 name: give it a name of its own, and start or `Context::declare` it in the start hook"
+            ),
             Self::Missing => f.write_str("nothing has been saved yet"),
-            Self::NotASave => f.write_str("it is not a saved game, or not in the encoding that it was saved in"),
+            Self::NotASave => {
+                f.write_str("it is not a saved game, or not in the encoding that it was saved in")
+            }
             Self::Damaged => f.write_str(
                 "the save has been cut short or changed, perhaps by an editor or a change of its line \
                  endings; use another copy",
             ),
+            Self::TooLarge => {
+                f.write_str("it is larger than 8 MiB, or than 256 MiB before compression")
+            }
             Self::OtherGame(name) => write!(f, "it is a save of another game, {name:?}"),
             Self::Newer => f.write_str("a later version of the game saved it; update the game"),
             // A decoder may quote the file, which must not be able to send commands to a terminal.

@@ -80,7 +80,7 @@ pub(crate) struct FrameTime {
 }
 
 #[derive(Clone)]
-pub(crate) struct State {
+pub(crate) struct LoopState {
     pub rules: Rules,
     pub phase: Phase,
     pub lifecycle: Lifecycle,
@@ -115,7 +115,7 @@ pub(crate) struct State {
     pub wishes: Wishes,
 }
 
-impl State {
+impl LoopState {
     pub fn new(header: Header, settings: &Settings) -> Self {
         Self {
             rules: header.rules,
@@ -145,8 +145,8 @@ impl State {
                 low_latency: settings.low_latency,
                 complexity: 0.0,
                 frame_requested: false,
-                look_ahead: false,
-                run_ahead: 0,
+                look_ahead: settings.look_ahead,
+                run_ahead: settings.run_ahead,
                 has_nudged: false,
             },
             wishes: Wishes::default(),
@@ -166,6 +166,10 @@ impl State {
             Phase::Start | Phase::BeforeTick { .. } | Phase::Tick { .. } => &mut self.tick_random,
             Phase::Claim { .. } | Phase::Frame | Phase::Exit => &mut self.frame_random,
         }
+    }
+
+    pub fn randoms(&self) -> [&Random; 2] {
+        [&self.tick_random, &self.frame_random]
     }
 
     pub fn set_paused(&mut self, paused: bool) {

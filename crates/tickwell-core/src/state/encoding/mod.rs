@@ -1,0 +1,83 @@
+//! The bytes of a state, as the history, saves, keyframes and checksums use them.
+//!
+//! The encoding describes itself and holds all of serde's data model. Its numbers have fixed widths,
+//! so a value that changes moves no other, and two states differ in few bytes. This is stored data,
+//! and `docs/formats.md` describes it.
+
+mod decode;
+mod encode;
+mod number;
+mod reader;
+mod sum;
+
+use alloc::string::{String, ToString};
+use core::fmt;
+
+pub(crate) use self::decode::{decode, heap_bytes_of};
+pub(crate) use self::encode::Encoded;
+pub(crate) use self::sum::StateSum;
+
+/// Values may lie this deep within one another. The limit keeps a file from overflowing the stack.
+const MAX_DEPTH: u32 = 400;
+
+/// The byte in front of each value. Those below `UNIT` are the tags of [`number::Kind`].
+mod tag {
+    pub const UNIT: u8 = 16;
+    pub const NONE: u8 = 17;
+    /// A value follows.
+    pub const SOME: u8 = 18;
+    /// A length and that many bytes follow.
+    pub const STRING: u8 = 19;
+    pub const BYTES: u8 = 20;
+    /// An optional `RUN`, any number of values and `END` follow.
+    pub const LIST: u8 = 21;
+    /// As `LIST`, but the order means nothing.
+    pub const SET: u8 = 22;
+    /// The tag of a number, a count, and that many numbers without tags follow.
+    pub const RUN: u8 = 23;
+    /// Keys and values follow in turns, and then `END`.
+    pub const MAP: u8 = 24;
+    /// Names and values follow in turns, and then the name 0.
+    pub const STRUCT: u8 = 25;
+    /// A name follows.
+    pub const UNIT_VARIANT: u8 = 26;
+    /// A name and a value follow.
+    pub const VARIANT: u8 = 27;
+    pub const END: u8 = 28;
+}
+
+/// Why a state cannot be encoded or decoded.
+#[derive(Debug)]
+pub(crate) struct Error(String);
+
+impl Error {
+    #[cold]
+    fn damaged() -> Self {
+        Self("its bytes are damaged".into())
+    }
+
+    #[cold]
+    fn too_deep() -> Self {
+        Self(alloc::format!("its values lie more than {MAX_DEPTH} deep within one another"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl serde::ser::Error for Error {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl serde::de::Error for Error {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}

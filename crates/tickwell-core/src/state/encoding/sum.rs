@@ -1,0 +1,157 @@
+//! The checksum of an encoded state, and a digest of its fields that tells which one differs.
+//!
+//! Recordings hold both, so neither may ever change. That is why the hash is written out here.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::number::Kind;
+use super::reader::Reader;
+use super::{Error, tag};
+
+/// The low byte of a digest counts the fields, which share the other bits.
+const DIGEST_BITS: usize = 56;
+/// The fields of inner structs are told apart too, for as long as each still gets four bits.
+const MOST_INNER_FIELDS: usize = DIGEST_BITS / 4;
+const DEEPEST_FIELD: u8 = 3;
+
+/// The checksum of a state. The names of its fields, and the order of a map or a set, do not count.
+pub(crate) struct StateSum<'a> {
+    pub total: u64,
+    /// The fields of the state's struct and of the structs in it, each before its own fields.
+    fields: Vec<Field<'a>>,
+}
+
+struct Field<'a> {
+    name: &'a str,
+    depth: u8,
+    hash: u64,
+}
+
+impl<'a> StateSum<'a> {
+    pub fn of(state: &'a [u8]) -> Result<Self, Error> {
+        let mut this = Self { total: 0, fields: Vec::new() };
+        this.total = this.value(&mut Reader::new(state, 0)?, 1)?;
+        Ok(this)
+    }
+
+    /// A few bits of each field's checksum.
+    pub fn digest(&self) -> u64 {
+        let (fields, width) = self.digested_fields();
+        let bits = |place: &usize| self.fields[*place].hash >> (64 - width);
+        fields.iter().rev().fold(0, |digest, place| digest << width | bits(place)) << 8
+            | fields.len() as u64
+    }
+
+    /// The path of the first field that differs from the state with this digest. It is `None` if the
+    /// two have other fields, or if the few bits of the field that differs agree by chance.
+    pub fn differing_field(&self, digest: u64) -> Option<String> {
+        let (fields, width) = self.digested_fields();
+        let first_bit = (self.digest() ^ digest).trailing_zeros() as usize;
+        let place = *fields.get(first_bit.checked_sub(8)? / width)?;
+        let name_at = |depth| self.fields[..=place].iter().rfind(|it| it.depth == depth);
+        let path = (1..=self.fields[place].depth).filter_map(name_at).map(|it| it.name);
+        Some(path.collect::<Vec<_>>().join("."))
+    }
+
+    /// The places of the fields that the digest covers, and how many bits each gets.
+    fn digested_fields(&self) -> (Vec<usize>, usize) {
+        let down_to = |depth: u8| {
+            (0..self.fields.len()).filter(move |&place| {
+                let own = self.fields[place].depth;
+                let has_fields = self.fields.get(place + 1).is_some_and(|next| next.depth > own);
+                own == depth || (own < depth && !has_fields)
+            })
+        };
+        let depth = (2..=DEEPEST_FIELD).rfind(|depth| down_to(*depth).count() <= MOST_INNER_FIELDS);
+        let fields: Vec<usize> = down_to(depth.unwrap_or(1)).take(DIGEST_BITS).collect();
+        let width = DIGEST_BITS / fields.len().max(1);
+        (fields, width)
+    }
+
+    /// Hashes the next value. If it is a struct, its fields are listed at `depth`.
+    fn value(&mut self, from: &mut Reader<'a>, depth: u8) -> Result<u64, Error> {
+        const UNLISTED: u8 = u8::MAX;
+        let tag = from.byte()?;
+        let mut hash = mix(0, tag.into());
+        if let Some(kind) = Kind::from_tag(tag) {
+            return Ok(mix_numbers(hash, kind, from.take(kind.width())?));
+        }
+        match tag {
+            tag::UNIT | tag::NONE => return Ok(hash),
+            tag::STRING | tag::BYTES => return Ok(mix_bytes(hash, from.bytes()?)),
+            tag::UNIT_VARIANT | tag::VARIANT => {
+                let name = from.name()?;
+                hash = mix_bytes(hash, from.names[name].as_bytes());
+                if tag == tag::UNIT_VARIANT {
+                    return Ok(hash);
+                }
+            }
+            _ => {}
+        }
+        from.descend()?;
+        match tag {
+            tag::SOME | tag::VARIANT => hash = mix(hash, self.value(from, UNLISTED)?),
+            tag::LIST => {
+                if let Some((kind, numbers)) = from.run()? {
+                    hash = mix_numbers(hash, kind, numbers);
+                }
+                while !from.skips(tag::END) {
+                    hash = mix(hash, self.value(from, UNLISTED)?);
+                }
+            }
+            tag::SET | tag::MAP => {
+                while !from.skips(tag::END) {
+                    let key = self.value(from, UNLISTED)?;
+                    let value = if tag == tag::MAP { self.value(from, UNLISTED)? } else { 0 };
+                    hash = hash.wrapping_add(mix(mix(1, key), value));
+                }
+            }
+            tag::STRUCT => {
+                while !from.skips(0) {
+                    let (name, place) = (from.name()?, self.fields.len());
+                    if depth <= DEEPEST_FIELD {
+                        self.fields.push(Field { name: from.names[name], depth, hash: 0 });
+                    }
+                    let own = self.value(from, depth.saturating_add(1))?;
+                    self.fields.get_mut(place).into_iter().for_each(|field| field.hash = own);
+                    hash = mix(hash, own);
+                }
+            }
+            _ => return Err(Error::damaged()),
+        }
+        from.ascend();
+        Ok(hash)
+    }
+}
+
+/// Every NaN counts as the same, since its bits differ from one processor to another.
+#[inline]
+fn mix_numbers(hash: u64, kind: Kind, bytes: &[u8]) -> u64 {
+    match kind {
+        Kind::F32 => bytes.as_chunks().0.iter().fold(hash, |hash, it| {
+            let number = f32::from_le_bytes(*it);
+            mix(hash, if number.is_nan() { u64::MAX } else { number.to_bits().into() })
+        }),
+        Kind::F64 => bytes.as_chunks().0.iter().fold(hash, |hash, it| {
+            let number = f64::from_le_bytes(*it);
+            mix(hash, if number.is_nan() { u64::MAX } else { number.to_bits() })
+        }),
+        _ => mix_bytes(hash, bytes),
+    }
+}
+
+#[inline]
+fn mix_bytes(hash: u64, bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let hash = words.iter().fold(hash, |hash, word| mix(hash, u64::from_le_bytes(*word)));
+    mix(hash, rest.iter().fold(1, |word, byte| word << 8 | u64::from(*byte)))
+}
+
+/// For a given hash, no two words give the same result. Each bit of a word reaches the high bits.
+#[inline]
+fn mix(hash: u64, word: u64) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let spread = (word ^ word >> 32).wrapping_mul(ODD);
+    (hash.rotate_left(29).wrapping_add(ODD) ^ spread ^ spread >> 29).wrapping_mul(ODD)
+}

@@ -1,0 +1,133 @@
+//! Reads and writes a declared state, without the loop having to know its type.
+
+use alloc::vec::Vec;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Fields;
+use super::declaration::{EncodedGame, State};
+use super::encoding::{Encoded, decode, heap_bytes_of};
+use super::error::SaveError;
+use crate::failure::Failure;
+
+/// The way to a value in a game: a function that lends a field, or a pair that copies it out and in.
+pub(crate) trait Access<G> {
+    type Value: Serialize + DeserializeOwned;
+
+    fn read<R>(&self, game: &mut G, look: impl FnOnce(&Self::Value) -> R) -> R;
+
+    fn write(&self, game: &mut G, value: Self::Value) -> Result<(), Failure>;
+}
+
+impl<G, T, F> Access<G> for F
+where
+    T: Serialize + DeserializeOwned,
+    F: Fn(&mut G) -> &mut T,
+{
+    type Value = T;
+
+    fn read<R>(&self, game: &mut G, look: impl FnOnce(&T) -> R) -> R {
+        look(self(game))
+    }
+
+    fn write(&self, game: &mut G, value: T) -> Result<(), Failure> {
+        *self(game) = value;
+        Ok(())
+    }
+}
+
+impl<G, T, Save, Load> Access<G> for (Save, Load)
+where
+    T: Serialize + DeserializeOwned,
+    Save: Fn(&G) -> T,
+    Load: Fn(&mut G, T) -> Result<(), Failure>,
+{
+    type Value = T;
+
+    fn read<R>(&self, game: &mut G, look: impl FnOnce(&T) -> R) -> R {
+        look(&self.0(game))
+    }
+
+    fn write(&self, game: &mut G, value: T) -> Result<(), Failure> {
+        self.1(game, value)
+    }
+}
+
+/// An [`Access`] whose type is forgotten.
+pub(crate) trait Form<G> {
+    fn encode(&self, game: &mut G, to: &mut Encoded) -> Result<(), SaveError>;
+
+    /// Puts a state in the game. It keeps the player's settings of the `present` one, if that is given.
+    fn decode(
+        &self,
+        game: &mut G,
+        bytes: &[u8],
+        present: Option<&Encoded>,
+    ) -> Result<(), SaveError>;
+
+    /// Encodes the state that a save of version 1 holds as JSON.
+    fn convert_json(&self, json: &[u8]) -> Result<Vec<u8>, SaveError>;
+
+    /// About how much memory an encoded state takes on the heap, once it is decoded.
+    fn heap_bytes(&self, bytes: &[u8]) -> Option<usize>;
+
+    fn fields(&self, game: &mut G) -> Option<Fields>;
+}
+
+impl<G, A: Access<G>> Form<G> for A {
+    fn encode(&self, game: &mut G, to: &mut Encoded) -> Result<(), SaveError> {
+        self.read(game, |value| to.fill(value)).map_err(SaveError::state)
+    }
+
+    fn decode(
+        &self,
+        game: &mut G,
+        bytes: &[u8],
+        present: Option<&Encoded>,
+    ) -> Result<(), SaveError> {
+        // Settings are matched by their order, which fails if the two states have other kinds of them.
+        let with_settings =
+            present.filter(|it| it.has_settings()).map(|it| decode(bytes, Some(it)));
+        let value = with_settings.and_then(Result::ok).map_or_else(|| decode(bytes, None), Ok);
+        self.write(game, value.map_err(SaveError::state)?).map_err(SaveError::State)
+    }
+
+    fn convert_json(&self, json: &[u8]) -> Result<Vec<u8>, SaveError> {
+        let value: A::Value = serde_json::from_slice(json).map_err(SaveError::state)?;
+        let mut encoded = Encoded::default();
+        encoded.fill(&value).map_err(SaveError::state)?;
+        Ok(encoded.bytes)
+    }
+
+    fn heap_bytes(&self, bytes: &[u8]) -> Option<usize> {
+        heap_bytes_of::<A::Value>(bytes).ok()
+    }
+
+    fn fields(&self, game: &mut G) -> Option<Fields> {
+        self.read(game, Fields::of)
+    }
+}
+
+impl<G> State<G> {
+    pub(crate) fn declared(&self) -> Result<&'static dyn Form<G>, SaveError> {
+        self.form.ok_or(SaveError::NoState)
+    }
+
+    /// Encodes the state and the session. `buffer` is only room to work in.
+    pub(crate) fn encode_all(
+        &self,
+        game: &mut G,
+        buffer: &mut Encoded,
+    ) -> Result<EncodedGame, SaveError> {
+        let mut encode =
+            |form: &dyn Form<G>| form.encode(game, buffer).map(|()| buffer.bytes.clone());
+        let session = self.session.map(&mut encode).transpose()?.unwrap_or_default();
+        Ok(EncodedGame { state: encode(self.declared()?)?, session })
+    }
+
+    pub(crate) fn decode_all(&self, game: &mut G, all: &EncodedGame) -> Result<(), SaveError> {
+        self.declared()?.decode(game, &all.state, None)?;
+        self.session.map_or(Ok(()), |session| session.decode(game, &all.session, None))
+    }
+}

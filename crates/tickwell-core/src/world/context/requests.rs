@@ -1,0 +1,134 @@
+//! The calls with which a game asks the loop to save, load and rewind it.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::string::String;
+use core::fmt;
+
+use super::{Context, Phase};
+use crate::state::SaveError;
+
+type Then<G> = Box<dyn FnOnce(&mut G, &mut Context<G>, Result<(), SaveError>)>;
+
+pub(crate) enum Action {
+    Save(String),
+    Load(String),
+    Snapshot(String),
+    Restore(String),
+    Rewind,
+    ClearHistory,
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Save(name) => write!(f, "save {name:?}"),
+            Self::Load(name) => write!(f, "load {name:?}"),
+            Self::Snapshot(name) => write!(f, "take the snapshot {name:?}"),
+            Self::Restore(name) => write!(f, "restore {name:?}"),
+            Self::Rewind => f.write_str("rewind"),
+            Self::ClearHistory => f.write_str("clear the history"),
+        }
+    }
+}
+
+/// Something that the loop will do with the game's state as soon as the running hook has returned.
+///
+/// If it fails and the game has not asked for the outcome, the host prints a warning.
+pub struct Request<G> {
+    pub(crate) action: Action,
+    pub(crate) then: Option<Then<G>>,
+}
+
+impl<G> Request<G> {
+    /// Has the loop call `then` with the outcome, before any other hook runs. After a load, the game
+    /// that it is given has the loaded state.
+    ///
+    /// ```
+    /// # use tickwell_core::*;
+    /// # struct Quest { notice: String }
+    /// # fn tick(tick: &mut Tick<Quest>) {
+    /// tick.load_save("quick").then(|quest, _, outcome| {
+    ///     quest.notice = outcome.map_or_else(|error| error.to_string(), |()| "Loaded".into());
+    /// });
+    /// # }
+    /// ```
+    pub fn then(
+        &mut self,
+        then: impl FnOnce(&mut G, &mut Context<G>, Result<(), SaveError>) + 'static,
+    ) {
+        self.then = Some(Box::new(then));
+    }
+}
+
+pub(crate) type Requests<G> = VecDeque<Request<G>>;
+
+/// Saving, loading and rewinding, for a game that has declared its [`State`](crate::State).
+///
+/// Each of these calls only asks. The loop does it as soon as the hook has returned, also in a pause.
+/// For a timer, that is after its tick or after the frame's tasks. The run still replays exactly.
+///
+/// What is the player's does not go back: the keys that are down, the bindings of an
+/// [`Actions`](crate::Actions), messages from other threads, the pause, the speed and the requests to
+/// the host. The next tick gets a release for each button that was down then and is up now. A job
+/// that began later is cancelled, and one that was under way then and is gone becomes a
+/// [`LostJob`](crate::LostJob). What a task's closure has captured is no part of the state.
+impl<G> Context<G> {
+    /// Saves the game under a name, such as `"quick"`, for this run or a later one to load.
+    ///
+    /// Only the player's live game writes to the disk. A test, a search and a replay, also one that
+    /// has been taken over, save to memory.
+    ///
+    /// A save cannot contain code. So the closure of each timer and frame task must capture nothing,
+    /// and the start hook must have started or [declared](Self::declare) it. Scripts need nothing.
+    #[doc(alias("quicksave", "SaveFile"))]
+    pub fn save(&mut self, name: impl Into<String>) -> &mut Request<G> {
+        self.request(Action::Save(name.into()))
+    }
+
+    /// Loads the save of this name. The game then goes on tick for tick as the saved one would have.
+    ///
+    /// A save that is missing, damaged, another game's or newer changes nothing.
+    pub fn load_save(&mut self, name: impl Into<String>) -> &mut Request<G> {
+        self.request(Action::Load(name.into()))
+    }
+
+    /// Keeps the state in memory under a name, as for a checkpoint. It can hold any timer, and lasts
+    /// until the run ends or the name is used again.
+    #[doc(alias = "checkpoint")]
+    pub fn snapshot(&mut self, name: impl Into<String>) -> &mut Request<G> {
+        self.request(Action::Snapshot(name.into()))
+    }
+
+    /// Goes to the [snapshot](Self::snapshot) of this name.
+    pub fn restore(&mut self, name: impl Into<String>) -> &mut Request<G> {
+        self.request(Action::Restore(name.into()))
+    }
+
+    /// Runs the game backwards at its true speed, for as long as you keep calling this. At the end of
+    /// the [history](crate::State::history) the game stands still.
+    ///
+    /// Called in a tick, it takes that tick back, with its effects, and the one before it. Called in
+    /// `before_tick`, it takes the place of the tick. From any other hook it takes the place of the
+    /// coming ticks, and in a pause it goes back at once.
+    #[doc(alias = "History")]
+    pub fn rewind(&mut self) {
+        if matches!(self.state.phase, Phase::Tick { .. }) {
+            self.effects.take_back_tick();
+        }
+        if !self.requests.iter().any(|request| matches!(request.action, Action::Rewind)) {
+            self.request(Action::Rewind);
+        }
+    }
+
+    /// Forgets the history, so that no rewind goes back beyond this moment, as for a new level.
+    pub fn clear_history(&mut self) {
+        self.request(Action::ClearHistory);
+    }
+
+    fn request(&mut self, action: Action) -> &mut Request<G> {
+        let place = self.requests.len();
+        self.requests.push_back(Request { action, then: None });
+        &mut self.requests[place]
+    }
+}

@@ -1,0 +1,130 @@
+//! What the loop keeps of a game's state, and how it goes from the present state to a kept one.
+
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::context::{Closure, Extent, Moment, Provenance};
+use super::rewinding::Backwards;
+use super::{Game, World};
+use crate::state::{Encoded, History, SaveError, Saves, Spacing};
+
+/// The closures that the tasks of a kept state run.
+pub(super) type KeptClosures<G> = Rc<[Closure<G>]>;
+
+/// A state with the loop's part, in memory.
+pub(super) struct Kept<G> {
+    pub state: Vec<u8>,
+    pub moment: Moment<Closure<G>>,
+}
+
+pub(crate) struct Store<G> {
+    pub history: History<KeptClosures<G>>,
+    pub(super) backwards: Backwards,
+    pub(super) snapshots: BTreeMap<String, Rc<Kept<G>>>,
+    pub saves: Saves,
+    pub gaps: HistoryGaps,
+    /// When the next checksum of the state is due in a recording.
+    pub(super) sums: Spacing,
+    /// Room to encode the state in.
+    pub(super) buffer: Encoded,
+}
+
+/// A replay that seeks leaves out the history, until the game is seen to use it.
+#[derive(Clone, Default)]
+pub(crate) struct HistoryGaps {
+    /// Whether the ticks that now run add nothing to it.
+    pub is_skipped: bool,
+    /// Whether it lacks states that the recorded run had.
+    pub is_incomplete: bool,
+    /// Whether the game has rewound, or has drawn its past.
+    pub is_used: core::cell::Cell<bool>,
+}
+
+impl HistoryGaps {
+    /// Whether the game has used a history with gaps, so that its state may be wrong.
+    #[inline]
+    pub fn was_missed(&self) -> bool {
+        self.is_incomplete && self.is_used.get()
+    }
+}
+
+impl<G: Game> Store<G> {
+    pub fn new(saves: Saves) -> Self {
+        Self {
+            history: History::new(
+                G::STATE.form.map_or_else(Default::default, |_| G::STATE.history),
+            ),
+            backwards: Backwards::default(),
+            snapshots: BTreeMap::new(),
+            saves,
+            gaps: HistoryGaps::default(),
+            sums: Spacing::default(),
+            buffer: Encoded::default(),
+        }
+    }
+
+    /// A copy, which has no history unless that is asked for.
+    pub(super) fn copy(&self, with_history: bool) -> Self {
+        let mut copy = Self::new(self.saves.clone());
+        copy.snapshots.clone_from(&self.snapshots);
+        copy.backwards = self.backwards;
+        if with_history {
+            copy.history = self.history.clone();
+        }
+        let is_lost = !with_history && self.history.oldest().is_some();
+        copy.gaps.is_incomplete = self.gaps.is_incomplete || is_lost;
+        copy
+    }
+
+    /// About how much memory its snapshots and saves take.
+    pub(super) fn bytes(&self) -> usize {
+        let snapshots = self.snapshots.values().map(|it| it.state.len() + it.moment.bytes());
+        snapshots.chain(self.saves.in_memory.values().map(|save| save.len())).sum()
+    }
+}
+
+impl<G: Game> World<G> {
+    /// Encodes the state into the store's buffer, and returns the loop's part.
+    pub(super) fn capture(&mut self) -> Result<Moment<Closure<G>>, SaveError> {
+        G::STATE.declared()?.encode(&mut self.game, &mut self.store.buffer)?;
+        let mut moment = self.cx.moment(Extent::TicksAndFrames);
+        moment.set_endings(&self.input.endings);
+        Ok(moment)
+    }
+
+    /// Goes to a moment, and has `put_state` give the game its state. If either fails, nothing changes.
+    pub(super) fn go_to(
+        &mut self,
+        mut moment: Moment<Closure<G>>,
+        from: Provenance,
+        put_state: impl FnOnce(&mut G, &mut Store<G>) -> Result<(), SaveError>,
+    ) -> Result<(), SaveError> {
+        let endings = moment.take_endings();
+        let destination = self.cx.prepare_jump(moment)?;
+        put_state(&mut self.game, &mut self.store)?;
+        self.cx.jump_to(destination, from);
+        if self.cx.state.rules.keeps_players_side_across_jumps() {
+            self.input.endings = endings;
+            self.input.has_jumped = true;
+        }
+        Ok(())
+    }
+
+    /// Whether the player's settings within the state are to outlast a jump.
+    pub(super) fn keeps_settings(&self) -> bool {
+        self.cx.state.rules.keeps_players_side_across_jumps()
+    }
+}
+
+/// Puts an encoded state in the game. With a `buffer` to work in, the player's settings stay.
+pub(super) fn put_state<G: Game>(
+    game: &mut G,
+    state: &[u8],
+    buffer: Option<&mut Encoded>,
+) -> Result<(), SaveError> {
+    let form = G::STATE.declared()?;
+    let present = buffer.and_then(|buffer| form.encode(game, buffer).ok().map(|()| &*buffer));
+    form.decode(game, state, present)
+}
