@@ -25,7 +25,12 @@ impl<G: Game> World<G> {
             let outcome =
                 if Self::HAS_STATE { self.grant(&action) } else { Err(SaveError::NoState) };
             match (then, outcome) {
-                (Some(then), outcome) => then(&mut self.game, &mut self.cx, outcome),
+                (Some(then), outcome) => {
+                    // What the callback asks for comes before the requests that were waiting.
+                    let mut waiting = core::mem::take(&mut self.cx.requests);
+                    then(&mut self.game, &mut self.cx, outcome);
+                    self.cx.requests.append(&mut waiting);
+                }
                 (None, Err(error)) => self.cx.warn(format!("cannot {action}: {error}")),
                 (None, Ok(())) => {}
             }
