@@ -8,8 +8,10 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../../docs");
     let mut pages = vec!["README.md".to_owned()];
-    for entry in fs::read_dir("../../docs")? {
-        pages.push(format!("docs/{}", entry?.file_name().display()));
+    for folder in ["docs", "docs/guide"] {
+        for entry in fs::read_dir(format!("../../{folder}"))? {
+            pages.push(format!("{folder}/{}", entry?.file_name().display()));
+        }
     }
     pages.sort();
 

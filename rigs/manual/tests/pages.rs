@@ -5,9 +5,19 @@ use std::path::{Path, PathBuf};
 
 const ROOT: &str = "../..";
 
-/// The README and all Markdown under docs/, each with its text.
+/// The top README, docs/, and the READMEs that continue the manual beside what they describe.
+const PLACES: [&str; 6] = [
+    "README.md",
+    "docs",
+    "crates/tickwell/examples/README.md",
+    "crates/tickwell-cli/README.md",
+    "games/moby-dick/README.md",
+    "integrations/README.md",
+];
+
+/// All Markdown in those places, each with its text.
 fn pages() -> Vec<(PathBuf, String)> {
-    let mut waiting = vec![Path::new(ROOT).join("README.md"), Path::new(ROOT).join("docs")];
+    let mut waiting = PLACES.map(|place| Path::new(ROOT).join(place)).to_vec();
     let mut pages = Vec::new();
     while let Some(path) = waiting.pop() {
         if path.is_dir() {
@@ -35,7 +45,10 @@ fn every_rust_snippet_is_a_doctest() {
             let escapes = fence.contains("ignore") || fence == "rs";
             assert!(!escapes, "{page}: mark code `rust` to compile it, or else `text`: {fence}");
             let is_wired = included.contains(&format!("{page:?}"));
-            assert!(is_wired || !fence.starts_with("rust"), "{page} must be directly in docs/");
+            assert!(
+                is_wired || !fence.starts_with("rust"),
+                "{page} must be in docs/ or docs/guide/"
+            );
         }
     }
 }
