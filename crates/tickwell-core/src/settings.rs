@@ -76,6 +76,15 @@ impl Settings {
     /// Starts each frame as late before its vblank as its predicted cost allows, so that it shows
     /// fresher input. It needs a rate that follows the display, and vblank times. It is off by
     /// default, because a frame that costs far more than those before it then misses its vblank.
+    ///
+    /// A frame starts its predicted cost, plus 3.2 mean deviations, plus 0.3 ms before its picture
+    /// is needed. The loop gives up two refreshes to empty a queue of pictures that has filled.
+    ///
+    /// A compositor needs the picture early, as Weston does by 7 ms. The loop learns that lead from
+    /// pictures that are shown late, and now and then tries a shorter one, which can cost a frame.
+    /// It hears of late pictures from Wayland, from a blocking present with a queue of one or two,
+    /// or from `Loop::picture_shown`. The canvas on X11, Windows and macOS hears nothing, and
+    /// allows no lead.
     pub fn low_latency(self, low_latency: bool) -> Self {
         Self { low_latency, ..self }
     }
@@ -109,6 +118,9 @@ impl Settings {
 
     /// What happens while the window is minimised or wholly covered. By default the game pauses.
     /// A hidden window is not drawn, whatever the policy.
+    ///
+    /// A window on another workspace is hidden too, where the platform tells. If the window also
+    /// lacks focus, the stricter of the two policies applies.
     pub fn hidden(self, hidden: Inactive) -> Self {
         Self { hidden, ..self }
     }
@@ -117,6 +129,10 @@ impl Settings {
     ///
     /// The default of 250 ms rides out a hitch, but does not replay a breakpoint or a night's
     /// sleep. It is applied before the speed, and is never less than two frames at the set rate.
+    ///
+    /// Events that are made in dropped time go to the next tick. While the system sleeps, the clock
+    /// stands still on Linux and macOS. On Windows it goes on, and the sleep counts as a stall. If
+    /// the clock steps back, no time passes.
     pub fn stall_limit(self, stall_limit: Duration) -> Self {
         Self { stall_limit, ..self }
     }

@@ -23,6 +23,8 @@ const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 /// [`update`](Self::update) it in each frame. Its size does not grow with the length of the run,
 /// and a steady frame allocates nothing. Percentiles and tasks change four times a second, so that
 /// they can be read. `Display` gives a small table.
+///
+/// After 1,024 task names, further ones share the row `(others)`.
 #[derive(Clone, Debug, Default)]
 pub struct Figures {
     frames: VecDeque<FrameReport>,

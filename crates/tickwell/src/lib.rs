@@ -22,6 +22,9 @@
 //! | `glam`, `mint` | those crates' vectors and quaternions blend, and convert to and from [`Vec2`] |
 //! | `clap` | `LoopOptions`: `--fps`, `--seconds`, `--report` and the rest |
 //! | `tracing` | frames, ticks and tasks as `tracing` spans, for Tracy and its like |
+//!
+//! For Tracy, install the `TracyLayer` of the `tracing-tracy` crate before the game runs. Let it
+//! have the `DEBUG` events of the target `tickwell`, which mark the ends of frames.
 
 #[cfg(feature = "canvas")]
 pub mod canvas;

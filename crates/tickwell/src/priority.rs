@@ -1,6 +1,9 @@
 //! Raises or lowers the scheduling priority of the process and of its threads.
 //!
 //! Set a [`ProcessClass`] or a [`ThreadPriority`]. A [`Boost`] raises a thread for as long as it is held.
+//!
+//! A refusal is an error that says what would permit the change. On Linux an ordinary user can
+//! lower a priority, but cannot raise it again.
 
 use std::marker::PhantomData;
 use std::sync::{Mutex, MutexGuard, PoisonError};

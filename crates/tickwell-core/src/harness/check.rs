@@ -51,6 +51,14 @@ const RUNS_FOR_FIELDS: usize = 6;
 /// let error = check_determinism(Spinner::default, &recording).unwrap_err();
 /// assert!(matches!(error, CheckError::OtherFrameRate { tick: 1, .. }));
 /// ```
+///
+/// The runs at other frame rates differ from a replay in these ways:
+///
+/// - Input keeps its moments in real time, less any stalls, and goes to ticks by its timestamp. A
+///   game whose ticks pause it may therefore differ.
+/// - No task is left out, and spare-time jobs get all the time between frames.
+/// - `Context::recorded` gives its values in the recorded order, so a game that calls it in every
+///   frame runs out of them.
 pub fn check_determinism<G: Game>(
     mut new_game: impl FnMut() -> G,
     recording: &[u8],

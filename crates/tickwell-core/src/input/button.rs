@@ -54,6 +54,9 @@ impl fmt::Display for Button {
 }
 
 /// A button of a mouse.
+///
+/// Windows has only the first five. On Wayland, winit gives the sixth and the seventh as `Forward`
+/// and `Back`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MouseButton {

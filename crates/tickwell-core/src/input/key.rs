@@ -8,6 +8,15 @@ macro_rules! keys {
         ///
         /// The name says where the key lies, not what is printed on it: [`Key::KeyW`] is the key
         /// that is W on a US keyboard and Z on a French one. So WASD keeps its shape everywhere.
+        ///
+        /// Alt and F10 are ordinary keys, Alt+F4 still closes the window, and AltGr is not a
+        /// modifier.
+        ///
+        /// A key that the desktop has remapped to a modifier, Escape, Backspace or the like arrives
+        /// as that key. So with `ctrl:nocaps`, Caps Lock is `ControlLeft`. That needs a remapping
+        /// which changes the key's symbol, as `caps:ctrl_modifier` does not. On Wayland it does not
+        /// apply to a key that is down when focus comes. Letters, digits and the keypad always keep
+        /// their places.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]

@@ -7,6 +7,22 @@ use serde::{Deserialize, Serialize};
 use super::Vec2;
 
 /// A gamepad, by its player. One that is plugged in takes the lowest free number, from 0.
+///
+/// Unplugging a pad releases its buttons and centres its axes. Sticks run from −1 to 1, with y
+/// pointing down. A trigger is an axis from 0 to 1, and also a button that goes down at 50% and up
+/// below 40%. The d-pad is always four buttons.
+///
+/// The hosts read pads through gilrs. If it cannot start, the game runs without pads. The variable
+/// `SDL_GAMECONTROLLERCONFIG` adds a layout that gilrs does not know.
+///
+/// - On Windows, gilrs reads pads only for a program that has a focused window, and polls them
+///   every 8 ms. The feature `xinput` needs no window. It polls up to four Xbox-style pads every 4
+///   ms, and has no Guide button.
+/// - On Linux, pads that lie still cause no wake-ups, but a stick that trembles wakes the loop even
+///   within its dead zone. Of two pads that are plugged in at the same instant, the second may wait
+///   for the next event.
+/// - The wait in gilrs cannot be cut short, so its threads outlive the loop until the next event
+///   from a pad.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

@@ -6,6 +6,21 @@ use super::{Calibration, RateRange};
 use crate::time::Rate;
 
 /// How often frames come. Ticks keep their own rate whatever this is.
+///
+/// # Following the display
+///
+/// The loop takes the times of vblanks from a present that blocks, or else from the window system:
+/// X11 Present (but not on XWayland), Wayland's presentation time, the Desktop Window Manager or
+/// Core Video. After 30 vblanks that fit one period, frames are aimed at them, and
+/// `Report::refresh` has the measured rate. A move to another monitor starts that afresh.
+///
+/// - Until then the loop uses the rate that the system claims. It ignores a claim under 20 Hz, and
+///   reads exactly 59 Hz as 59.94, and likewise 23, 29, 47, 119, 143 and 239.
+/// - A blocking present sets the pace by itself, unless a lower rate is asked for. A present counts
+///   as blocking if it takes 0.5 ms, or 0.15 ms with low latency, even if that time was work.
+/// - A present that only joins a queue is no vblank. If the window system gives no times either,
+///   frames keep their rate by the clock, and can drift against the display.
+/// - On a display with a variable rate, frames are paced by the clock and deltas are not smoothed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FrameRate {
@@ -17,9 +32,16 @@ pub enum FrameRate {
     DisplayDivided(NonZeroU32),
     /// The fastest whole divisor of the display's rate, within a range, that a measured worst scene
     /// allows. It is chosen again only if the display changes.
+    ///
+    /// The last choice is the minimum of the range. If even that is too fast, the report has
+    /// `below_minimum`.
     Calibrated(RateRange, Calibration),
     /// The fastest whole divisor of the display's rate, within a range, that recent frames allow.
     /// It slows down after a bad second, and speeds up only after a longer time with room to spare.
+    ///
+    /// A bad second is one in which over 10% of the frames missed. The rate rises after two seconds
+    /// in which all frames but one a second would have fitted it. Each time that a faster rate
+    /// fails within ten seconds, that wait doubles, up to 64 s.
     Adaptive(RateRange),
     /// A fixed rate, on a grid of absolute deadlines, so that it never drifts. Behind a present that
     /// blocks, a rate within 1% of a divisor of the display's, or above it, becomes that divisor.

@@ -7,6 +7,11 @@ use crate::time::Rate;
 const MAX_SLEW: i64 = 20;
 
 /// How ticks are fitted to frames that come at the tick rate, or at a multiple or a divisor of it.
+///
+/// The rates may also be multiples of each other. Game time comes into phase by running up to 5%
+/// fast or slow. That is not done once a game has nudged its ticks, nor while it follows another
+/// clock. Where the display drifts, `InPhase` slips by one step now and then, and the picture runs
+/// up to 10% fast or slow for a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TickSync {

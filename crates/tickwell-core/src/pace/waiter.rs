@@ -52,6 +52,10 @@ pub trait Sleeper: Clock {
 }
 
 /// How much processor time to spend on starting frames exactly.
+///
+/// A wait is a long sleep, a short sleep and a spin. The sleeps end early by margins that are
+/// learnt from the last 256. If over 8% of the long sleeps overshoot their margin, the spin grows
+/// to at most 2% of the frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precision {

@@ -54,6 +54,8 @@ pub struct Report {
     pub lateness: Histogram,
     /// The time from each press to the present of the first picture that has its tick, or a guess at
     /// that. The device's and the screen's own delays come on top. A replay measures none.
+    ///
+    /// Presses that a pause has held up are left out, and at most 64 waiting presses are measured.
     pub press_to_present: Histogram,
     /// Frames whose work went past the next frame's deadline.
     pub overruns: u64,

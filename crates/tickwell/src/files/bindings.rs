@@ -31,6 +31,10 @@ use super::{read_text, write_atomically};
 /// assert_eq!(bindings.of(Act::Duck), [Key::KeyS.into()]);
 /// # Ok::<(), tickwell::Failure>(())
 /// ```
+///
+/// Code fences and no-break spaces, which come with pasted text, are ignored. `Mouse2` and `Mouse3`
+/// are refused, because games disagree on which is the right button. Only `+` makes a chord, so
+/// `Ctrl-S` is refused. Saving loses the file's comments.
 pub trait BindingsFile: Sized {
     /// Applies the file on top of the defaults in `self`, and says whether there was a file.
     ///

@@ -3,6 +3,9 @@
 use tickwell_core::{Failure, Frame, Vec2, Viewport};
 
 /// Puts a game's picture in a window. An error from any method ends the loop.
+///
+/// A renderer that calls `draw` must then present. Otherwise a Wayland compositor never answers,
+/// and the window counts as hidden.
 pub trait Renderer: 'static {
     /// What the game [draws](tickwell_core::Draw) on. It may be the renderer itself.
     type Target: ?Sized;
@@ -47,6 +50,9 @@ pub trait Renderer: 'static {
     /// or its recording. Releases, the pointer's place, focus, size and closing always do, so no key sticks.
     /// To act on the game, [post](Frame::post) a message from drawing. To be drawn while the loop
     /// rests, call [`Surface::redraw_within`](crate::Surface::redraw_within).
+    ///
+    /// It cannot keep a late paste from the game, nor a key that is found down when focus comes. On
+    /// X11, outside the relative modes, it may see only the last of a batch of the mouse's moves.
     #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]
     fn winit_0_30_event(&mut self, _event: &winit::event::WindowEvent) -> bool {
         false

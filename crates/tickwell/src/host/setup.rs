@@ -83,6 +83,21 @@ pub trait Host: Sized {
     }
 
     /// Records the run to a file, which then holds all input, typed text included.
+    ///
+    /// A thread of its own writes the file twice a second, so no frame waits for the disk. It does
+    /// not force the data to the disk, so a power cut may cost more than that.
+    ///
+    /// | what happens | the recording | its replay |
+    /// |---|---|---|
+    /// | a panic, also with `panic = "abort"` | holds all input up to the panic | meets the panic again |
+    /// | the process is killed | lacks at most the last second | plays the rest, with a warning |
+    /// | the disk is full, or far too slow | ends there with a warning, and the game goes on | does the same |
+    /// | the file is damaged later | | plays up to the damage, and fails with its offset |
+    ///
+    /// A process that aborts or is killed within a frame cannot write how that frame went. That
+    /// frame is replayed with all of its optional tasks and without its recorded values. It has at
+    /// most 1,024 ticks, or as many as the frame before it was cut to. An abort on a worker's
+    /// thread is not met again.
     #[must_use]
     fn record(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.record = Some(path.into());
@@ -90,6 +105,14 @@ pub trait Host: Sized {
     }
 
     /// Replays a recording: at its own pace, or at full speed where there is no display.
+    ///
+    /// It uses the recorded seed and tick rate, whatever the settings say. It neither grabs the
+    /// mouse nor fills the screen, and its report has this machine's timing. Its banner and
+    /// timeline cover about 70 points at the foot of the window.
+    ///
+    /// When the player takes over, the recorded keys are released, and the game hears of the real
+    /// window and gamepads. If the run is being recorded too, the new file holds both parts. The
+    /// part of a replay that can go back is written only at the take-over or at the end.
     #[must_use]
     fn replay(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.replay = Some(path.into());
@@ -131,6 +154,16 @@ pub trait Host: Sized {
     }
 
     /// Writes a trace of the run, for Perfetto and for `tickwell report`.
+    ///
+    /// It holds all keys and typed text. It takes about 1 kB a frame and has no limit on its size,
+    /// but each text in it is cut at 1,000 characters. The work of workers is not traced, only the
+    /// delivery of their results. A replay's trace has this machine's costs, so to study a player's
+    /// stutter, ask for the trace of the run itself.
+    ///
+    /// A thread of its own writes the file twice a second. After a panic it holds every earlier
+    /// frame, and after a kill it lacks at most the last second. If the disk is full, it ends at a
+    /// whole event with a warning. If the writing falls 64 MiB behind, its last event is named `cut
+    /// short`.
     #[must_use]
     fn trace(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.trace = Some(path.into());
@@ -146,6 +179,12 @@ pub trait Host: Sized {
     }
 
     /// Shows timing figures on top of the game, with keys to pause and step: [`Settings::overlay`].
+    ///
+    /// The overlay is laid over the picture on its way to the screen, so it is never in
+    /// `Canvas::pixels`. Its cost counts as part of `draw`. It shrinks to fit a small window, and
+    /// is cut off in one under about 220 by 200 pixels. It has rows for six tasks: the three
+    /// costliest, then those that are being left out, and then the next costliest. A game that
+    /// draws on demand shows its rests as long gaps.
     #[must_use]
     fn overlay(mut self) -> Self {
         self.setup_mut().plan.shows_overlay = true;
@@ -183,6 +222,11 @@ pub trait Host: Sized {
 
     /// Leaves Ctrl-C, SIGTERM and SIGHUP to the program. Otherwise they end the loop cleanly, and a
     /// second one ends the process.
+    ///
+    /// Two SIGHUPs do not end the process. A SIGHUP that is ignored, as under `nohup`, or that the
+    /// program handles by the end of its start hook, is left alone anyway, except in a terminal. On
+    /// Windows, closing the console ends the loop cleanly too, within the five seconds that the
+    /// system allows. That has never been run.
     #[must_use]
     fn leave_signals(mut self) -> Self {
         self.setup_mut().leave_signals = true;

@@ -18,6 +18,39 @@ use crate::{Host, Renderer, Result, Surface};
 ///
 /// In a browser it is a canvas in the page. There `run` returns at once, the game goes on without
 /// it, and a later error is shown in the page and in the console.
+///
+/// # On Windows
+///
+/// The game goes on while the window is moved or sized, or shows its menu. A key that is let go
+/// meanwhile is released, and an exit or a panic ends the gesture. A caption button that is held is
+/// not drawn as pressed. A remote desktop or a tablet sends positions in place of motion, so there
+/// raw motion ends at the screen's edge.
+///
+/// # In a browser
+///
+/// A page can hold one game, which gives the page its title and icon. With `resizable(false)` the
+/// game keeps the size that it asked for. `println!` prints nothing, priorities are refused, and
+/// `run_returning` and `Surface::redraw_within` do not exist.
+///
+/// - Frames at the display's rate come from `requestAnimationFrame`, and so do uncapped ones. A
+///   divisor applies only once the rate has been measured. Frames at any other rate are started by
+///   a timer, and `Precision` has no effect.
+/// - A hidden tab follows the `hidden` policy. A game that runs on is woken by a small worker,
+///   which a content security policy must allow with `worker-src blob:`. A tab that the browser
+///   freezes, or an iframe that is scrolled out of sight, has a stall.
+/// - `Game::exit` does not run for a page that is kept for the Back button.
+/// - The game has the focus at the start, unless something else in the page has it.
+/// - A relative mouse mode is a pointer lock, which the host asks for again at each click. Esc ends
+///   it until the next click. Only Firefox tells a wheel from a touchpad, so elsewhere that is a
+///   guess.
+/// - Copying text and keeping the screen on need a page from HTTPS or localhost.
+///
+/// | keys | when the browser acts on them too |
+/// |---|---|
+/// | F5, F11, F12, Esc, media keys, and the chords that open or close a tab | always |
+/// | F6 | unless the game has the overlay |
+/// | Tab, and chords with Ctrl, Alt or Command | unless the pointer is locked, or the chord scrolls |
+/// | all others, the wheel and the mouse's buttons | never, except that Ctrl with the wheel zooms |
 #[must_use]
 pub struct Window {
     attributes: WindowAttributes,
@@ -119,6 +152,11 @@ impl Window {
     /// Window::new("Voyage").also(MAP, Window::new("Map")).run(Voyage)?;
     /// # Ok::<(), tickwell::Error>(())
     /// ```
+    ///
+    /// Each event says which window it came from. Moving between the windows is no loss of focus,
+    /// so with two open, a real loss comes 200 ms late. The game is hidden only when all its
+    /// windows are. Closing the main one ends the game. A replay opens and closes the same windows,
+    /// and its viewer cannot close them.
     pub fn also(mut self, id: WindowId, window: Window) -> Self {
         self.others.push((id, window));
         self

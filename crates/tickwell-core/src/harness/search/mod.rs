@@ -56,6 +56,9 @@ type Measure<G> = Box<dyn Fn(&G) -> i64>;
 /// The games run as on a [`Harness`](crate::Harness), so they save to memory. Give them no other
 /// files of the player's. It needs
 /// panics that unwind, and cannot stop a hook that never returns.
+///
+/// A panic on another thread, as in a Bevy system, is printed on every run, and so many times
+/// during shrinking. Its place is found by its message.
 #[must_use]
 #[doc(alias("fuzz", "explore", "monkey"))]
 pub struct Search<G> {

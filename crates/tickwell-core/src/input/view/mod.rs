@@ -53,6 +53,33 @@ pub(super) struct UnlistedAxisMove {
 /// input.apply(Duration::from_millis(3), Event::release(Key::Space));
 /// assert!(input.pressed(Key::Space) && !input.held(Key::Space));
 /// ```
+///
+/// # Menus, pauses and focus
+///
+/// | case | the frame | the ticks |
+/// |---|---|---|
+/// | a press that `claim` took | sees it, but not in `unclaimed_input` | see neither it nor its release |
+/// | a tap in a pause | sees it | see it only in a single step |
+/// | a key that is pressed in a pause, and is still down | sees it | find it held, with no press |
+/// | a key that is released in a pause | sees it | get the release |
+/// | focus is lost | sees all buttons released, sticks centred and touches cancelled | see the same |
+/// | a key is down when focus comes | sees `Event::Held` and later the release, with no press | see the same |
+/// | that key may have brought the focus: Tab, Enter, Escape, or any that is down with Alt or Super | sees nothing of it | see nothing of it |
+///
+/// On macOS and the web, a key that is down when focus comes is held only from its next repeat, so
+/// one that does not repeat is missed.
+///
+/// # Timestamps
+///
+/// These events have the system's own timestamps, which are right even after a slow frame. All
+/// others are stamped when they are received, and so are those of a remote X server.
+///
+/// | system | events | precision |
+/// |---|---|---|
+/// | X11, Wayland | keys and mouse buttons | 1 ms |
+/// | Windows | keys and the mouse, where they have waited for over 16 ms | 16 ms |
+/// | macOS | keys and the mouse | 1 ms |
+/// | the web, gamepads | all | |
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
     state: DeviceState,
@@ -141,11 +168,16 @@ impl Input {
     }
 
     /// What to show the player for a key, in their layout.
+    ///
+    /// On X11, Wayland and Windows, labels follow a change of layout at once. On macOS and the web,
+    /// a key's label is known only once it has been pressed.
     pub fn label(&self, key: Key) -> Label {
         self.state.label(key)
     }
 
     /// 0 if the button was not pressed, 1 for a click, 2 for a double click, and so on.
+    ///
+    /// Clicks count up while they lie within 500 ms and 4 points of each other.
     pub fn clicks(&self, button: MouseButton) -> u8 {
         let count = |timed: &Timed| match timed.event {
             Event::MultiClick(it, count) if it == button => count,
@@ -205,6 +237,15 @@ impl Input {
     }
 
     /// How far the mouse moved: in physical pixels, or in its own counts in the raw mode.
+    ///
+    /// Motion is merged, but never across another event or the end of a tick. A drag goes on
+    /// outside the window. When the window moves under a still mouse, that is `Event::MouseWarped`,
+    /// and not motion.
+    ///
+    /// A window takes the events of a fast mouse in batches, so the timestamps of motion and of the
+    /// wheel may be late by one batch. That is 4 ms above 400 reports a second. Above 1,500 it is a
+    /// refresh or a tick, whichever is shorter. On Windows there are only batches of 2 ms, above
+    /// 1,500.
     pub fn motion(&self) -> Vec2 {
         self.motion
     }
@@ -230,6 +271,10 @@ impl Input {
     }
 
     /// The paths of the files that were [dropped](Event::FileDropped) on the window, in order.
+    ///
+    /// The path is recorded but the file is not, so read it inside `Context::recorded`. A drop
+    /// during a pause reaches the first tick after it. Wayland and the web take no drops. Bytes of
+    /// a path that are not UTF-8 are replaced, so such a file cannot be opened.
     pub fn dropped_files(&self) -> impl Iterator<Item = &str> {
         self.events.iter().filter_map(|timed| match &timed.event {
             Event::FileDropped(path) => Some(path.as_str()),

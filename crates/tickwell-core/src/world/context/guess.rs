@@ -35,6 +35,10 @@ impl<G: Clone> Context<G> {
     /// nothing is guessed. Elsewhere a release would take back movement that has been shown. So that of
     /// a key (but a modifier) or a gamepad's button counts only from the first tick that has not been
     /// drawn yet. That is recorded, so a recording replays alike with this on or off.
+    ///
+    /// A press can still correct the picture by up to one tick's movement, as when it turns the
+    /// player round. A prediction that calls `recorded` or fails is not drawn, and a replay is
+    /// drawn with none.
     pub fn set_look_ahead(&mut self, on: bool) {
         self.state.pacing.look_ahead = on;
         self.allow_copies();

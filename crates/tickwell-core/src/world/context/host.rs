@@ -9,6 +9,14 @@ use crate::input::{Pad, Vec2, WindowId};
 impl<G> Context<G> {
     /// Turns text entry on or off. While it is on, input has text, key repeat and the input
     /// method's work, and keys trigger no [`Actions`](crate::Actions).
+    ///
+    /// Key repeat arrives as `Event::Repeated`, and is never a press. Ctrl+V, Shift+Insert and, on
+    /// macOS, Command+V paste. Pasted text arrives as typed text, with a space for each line break
+    /// or tab. A replay does not read the clipboard.
+    ///
+    /// What the player types after the press that opens a text field is kept, even if the hook that
+    /// turns text entry on runs late. Of several presses in one tick or frame, the first counts as
+    /// that press. Such early text comes after the keys of its frame, and a browser gives none.
     pub fn set_text_entry(&mut self, on: bool) {
         self.state.wishes.text_entry = on;
     }
@@ -21,6 +29,9 @@ impl<G> Context<G> {
     /// Puts text on the system's clipboard, after this frame. A replay leaves the clipboard alone.
     ///
     /// Pasting needs no call: during text entry it arrives as [`text`](crate::Input::text).
+    ///
+    /// On Linux the text goes when the game ends, unless the desktop has a clipboard manager. On
+    /// Wayland, a program that owns the clipboard and hangs stops both copying and pasting.
     #[doc(alias = "clipboard")]
     pub fn copy_text(&mut self, text: impl Into<String>) {
         if !self.is_replaying() {
@@ -36,6 +47,9 @@ impl<G> Context<G> {
 
     /// Lets the screen saver come on while the game runs, as on a title screen. Otherwise a window
     /// keeps the screen on for as long as it has focus and the game neither pauses nor rests.
+    ///
+    /// On X11 the screen is kept on by restarting the server's idle time, so a saver that counts
+    /// input by itself still comes on.
     pub fn allow_screen_saver(&mut self, allowed: bool) {
         self.state.wishes.allows_screen_saver = allowed;
     }
@@ -51,6 +65,9 @@ impl<G> Context<G> {
     ///
     /// The system takes a moment, and may refuse. [`Event::Fullscreen`](crate::Event::Fullscreen)
     /// tells the outcome. A host that has no window does nothing.
+    ///
+    /// A request that has had no effect for two seconds is answered with the unchanged state. A
+    /// change that the player makes through the desktop stands until the game asks again.
     pub fn set_fullscreen(&mut self, on: bool) {
         self.state.wishes.fullscreen = on;
     }

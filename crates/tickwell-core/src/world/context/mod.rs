@@ -158,6 +158,9 @@ impl<G> Context<G> {
     ///
     /// A paused loop rests: it runs a frame after input, a message or a real-time timer, and while
     /// a button is held. To animate a pause screen, call [`request_frame`](Self::request_frame).
+    ///
+    /// Ticks that are overdue are dropped, so none are owed after the pause. `Speed::ZERO` is
+    /// different: frames keep coming, and presses wait for the next tick.
     pub fn pause(&mut self) {
         self.state.set_paused(true);
     }

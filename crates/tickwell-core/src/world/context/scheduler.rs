@@ -144,6 +144,17 @@ impl<G> FrameContext<'_, G> {
 
 impl<G> Context<G> {
     /// Runs `work` in frames, after the game's frame hook, until it is cancelled.
+    ///
+    /// Required tasks run first, by their order, and those for every Nth frame are spread over the
+    /// frames. Optional tasks then run as far as their learnt costs fit before the deadline, with
+    /// room kept for drawing:
+    ///
+    /// - A task that would otherwise pass its longest wait runs, even if the frame is then late.
+    /// - Tasks whose longest waits would end in the same coming frame are brought forward.
+    /// - The rest run by priority. One that does not fit leaves its room to a cheaper one below it.
+    ///
+    /// One run that costs over twice the usual counts for little, since it is most likely a stall.
+    /// Uncapped frames have no deadline, and leave nothing out.
     pub fn each_frame(
         &mut self,
         task: impl Into<FrameTask>,

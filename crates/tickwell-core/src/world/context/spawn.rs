@@ -39,6 +39,9 @@ impl<G: 'static> Context<G> {
     /// );
     /// # }
     /// ```
+    ///
+    /// The slices stop 100 µs before the deadline. Events are taken at least every 250 µs, or after
+    /// each longer slice.
     pub fn spare_time<T: 'static>(
         &mut self,
         job: impl Into<Job>,
@@ -64,6 +67,10 @@ impl<G: 'static> Context<G> {
     ///
     /// Only the moment of the result is recorded: a replay does the work again, so it must give the
     /// same result again. That suits loading files, and searches of a fixed depth.
+    ///
+    /// Workers take turns, a slice each, on a pool of threads below the loop's priority. They go on
+    /// while the window's policy pauses the game. Where there are no threads, as on a harness, they
+    /// run in spare time. A panic in a worker comes back as an error.
     pub fn spawn<T: Send + 'static>(
         &mut self,
         job: impl Into<Job>,

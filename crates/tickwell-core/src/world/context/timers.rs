@@ -202,6 +202,10 @@ impl<G> Context<G> {
     }
 
     /// Runs `work` in ticks, on any schedule of game time.
+    ///
+    /// A repeat that is shorter than a tick may be due more often than it can run. Its tick then
+    /// goes on in the next frame, with the timers in the same order, and the game slows down.
+    /// `Report::timer_backlog` says how far it fell behind.
     pub fn schedule(
         &mut self,
         schedule: Schedule,

@@ -66,6 +66,9 @@ impl Wishes {
 }
 
 /// What the mouse is used for.
+///
+/// In the relative modes, the cursor is taken again when focus returns, and the click that takes it
+/// is not a press. On Wayland and macOS, `Accelerated` is the same as `Raw`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MouseMode {
@@ -80,6 +83,11 @@ pub enum MouseMode {
 }
 
 /// A gamepad's vibration: how strong it is, and how long it lasts.
+///
+/// A strength below 0.05 is off. gilrs works in steps of 50 ms, so a rumble starts up to 50 ms late
+/// and lasts up to 150 ms longer. After the first one, a thread of gilrs wakes every 50 ms until
+/// the process ends. Outside Linux, identical pads are told apart by their order, so they may get
+/// each other's rumbles after replugging. macOS has no rumble.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rumble {
     /// The heavy, slow motor, from 0 to 1.

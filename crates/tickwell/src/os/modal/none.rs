@@ -1,4 +1,7 @@
 //! Systems that leave the event loop running while a window is dragged or resized.
+//!
+//! On macOS, AppKit runs its loop in the event-tracking mode during a live resize or while a menu
+//! is open. winit puts its timer and its wake-ups in the common modes, which include that one.
 
 use std::io;
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! Waiting on Windows, where an ordinary timeout ends only on a step of 15.6 ms.
+//!
+//! It uses the high-resolution timer that Windows 10 has had since version 1803. Without one, the
+//! timer resolution is raised to 1 ms, and given back during long waits and at exit.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
