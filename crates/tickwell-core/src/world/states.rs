@@ -35,7 +35,6 @@ struct Layer<S> {
 /// are offered from the top down in [`Game::claim`](super::Game::claim), so one that a menu takes,
 /// or that changes the stack, reaches no tick.
 ///
-
 /// ```
 /// # use tickwell_core::*;
 /// #[derive(Clone, Copy, PartialEq)]
