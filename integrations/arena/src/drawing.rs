@@ -3,12 +3,14 @@
 use std::sync::LazyLock;
 
 use glam::Vec2;
+use hecs::World;
 use tickwell::{Align, Angle, Canvas, Color, Draw, Frame, Sprite, SpriteStyle, TextStyle};
 
 use crate::SCREEN;
 use crate::entities::{Body, Shot};
 use crate::game::Arena;
 use crate::level::{BOSS_RADIUS, FLOOR, Level};
+use crate::saved::Saved;
 
 const PLAYER: Color = Color::hex(0x5c_c8_ff);
 const ENEMY: Color = Color::hex(0xff_7a_66);
@@ -29,12 +31,15 @@ const BALL: SpriteStyle = SpriteStyle::new().source(16, 0, 16, 16).centered();
 
 impl Draw<Canvas> for Arena {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        match self.kill_cam(frame.now()).and_then(|shown| self.history.play(shown, frame)) {
-            Some((level, then)) => {
+        match self.kill_cam(frame.now()).and_then(|ago| frame.past::<Saved>(ago)) {
+            Some((saved, then)) => {
+                let (level, world) = saved.unpack();
                 canvas.clear(KILL_CAM);
-                canvas.with_clip(0.0, 60.0, SCREEN.x, SCREEN.y - 120.0, |it| level.draw(it, &then));
+                canvas.with_clip(0.0, 60.0, SCREEN.x, SCREEN.y - 120.0, |it| {
+                    draw_level(&level, &world, it, &then)
+                });
             }
-            None => self.level.draw(canvas, frame),
+            None => draw_level(&self.level, &self.world, canvas, frame),
         }
         let Level { lives, score, .. } = self.level;
         let status = format!("lives {lives}    score {score}\n{}", self.notice);
@@ -49,31 +54,29 @@ impl Draw<Canvas> for Arena {
     }
 }
 
-impl Draw<Canvas> for Level {
-    fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        canvas.clear(Color::hex(0x14_18_20));
-        canvas.with_camera(self.camera.at(frame), |canvas| {
-            let seam = Color::hex(0x26_2d_3b);
-            for step in -12..=12 {
-                let Vec2 { x, y } = FLOOR * step as f32 / 12.0;
-                canvas.line(x, -FLOOR.y, x, FLOOR.y, 2.0, seam);
-                canvas.line(-FLOOR.x, y, FLOOR.x, y, 2.0, seam);
-            }
-            let mut put = |at: Vec2, style| canvas.sprite_with(&SHEET, at.x, at.y, style);
-            for (body, shot) in &mut self.entities.0.query::<(&Body, Option<&Shot>)>() {
-                let style = match shot {
-                    None => DART.rotation(Angle::of(body.velocity)).tint(ENEMY),
-                    Some(Shot { is_hostile: true }) => BALL.tint(Color::hex(0xff_cc_66)),
-                    Some(Shot { is_hostile: false }) => BALL.scale(0.7),
-                };
-                put(body.place.at(frame), style);
-            }
-            put(self.boss.at(frame), BALL.scale(BOSS_RADIUS / 5.0).tint(Color::hex(0xc0_70_ff)));
-            let color = PLAYER.mix(Color::WHITE, self.shield as f32 / 60.0);
-            put(
-                self.player.at(frame),
-                DART.scale_xy(2.0, 1.5).rotation(self.aim.at(frame)).tint(color),
-            );
-        });
-    }
+fn draw_level(level: &Level, world: &World, canvas: &mut Canvas, frame: &Frame) {
+    canvas.clear(Color::hex(0x14_18_20));
+    canvas.with_camera(level.camera.at(frame), |canvas| {
+        let seam = Color::hex(0x26_2d_3b);
+        for step in -12..=12 {
+            let Vec2 { x, y } = FLOOR * step as f32 / 12.0;
+            canvas.line(x, -FLOOR.y, x, FLOOR.y, 2.0, seam);
+            canvas.line(-FLOOR.x, y, FLOOR.x, y, 2.0, seam);
+        }
+        let mut put = |at: Vec2, style| canvas.sprite_with(&SHEET, at.x, at.y, style);
+        for (body, shot) in &mut world.query::<(&Body, Option<&Shot>)>() {
+            let style = match shot {
+                None => DART.rotation(Angle::of(body.velocity)).tint(ENEMY),
+                Some(Shot { is_hostile: true }) => BALL.tint(Color::hex(0xff_cc_66)),
+                Some(Shot { is_hostile: false }) => BALL.scale(0.7),
+            };
+            put(body.place.at(frame), style);
+        }
+        put(level.boss.at(frame), BALL.scale(BOSS_RADIUS / 5.0).tint(Color::hex(0xc0_70_ff)));
+        let color = PLAYER.mix(Color::WHITE, level.shield as f32 / 60.0);
+        put(
+            level.player.at(frame),
+            DART.scale_xy(2.0, 1.5).rotation(level.aim.at(frame)).tint(color),
+        );
+    });
 }

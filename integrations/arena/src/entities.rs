@@ -1,4 +1,4 @@
-//! The components, and a hecs world that can be copied and saved.
+//! The components.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -29,47 +29,4 @@ pub struct Drone {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Shot {
     pub is_hostile: bool,
-}
-
-/// hecs does not know how to copy a component, so copies and saves go by way of [`Rows`]. That keeps
-/// the order within each kind of entity, but no `Entity`: hold none from one tick to the next.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(from = "Rows", into = "Rows")]
-pub struct Entities(pub hecs::World);
-
-#[derive(Serialize, Deserialize)]
-struct Rows {
-    drones: Vec<(Body, Drone)>,
-    shots: Vec<(Body, Shot)>,
-}
-
-impl Entities {
-    fn rows(&self) -> Rows {
-        Rows { drones: self.all(), shots: self.all() }
-    }
-
-    fn all<T: hecs::Component + Clone>(&self) -> Vec<(Body, T)> {
-        self.0.query::<(&Body, &T)>().iter().map(|(body, it)| (body.clone(), it.clone())).collect()
-    }
-}
-
-impl From<Entities> for Rows {
-    fn from(entities: Entities) -> Self {
-        entities.rows()
-    }
-}
-
-impl From<Rows> for Entities {
-    fn from(rows: Rows) -> Self {
-        let mut world = hecs::World::new();
-        world.extend(rows.drones);
-        world.extend(rows.shots);
-        Self(world)
-    }
-}
-
-impl Clone for Entities {
-    fn clone(&self) -> Self {
-        self.rows().into()
-    }
 }

@@ -4,12 +4,13 @@ mod drawing;
 mod entities;
 mod game;
 mod level;
+mod saved;
 
 use std::path::PathBuf;
 
 use clap::Parser;
 use glam::Vec2;
-use tickwell::{Host, LoopOptions, SaveFile, Window};
+use tickwell::{Failure, Host, LoopOptions, Settings, Window};
 
 use crate::game::Arena;
 
@@ -18,18 +19,25 @@ const SCREEN: Vec2 = Vec2::new(800.0, 500.0);
 
 #[derive(Parser)]
 struct Arguments {
-    /// The file of the quick-save
+    /// The file of the quick-save. A name with no extension gets `.save` added
     #[arg(long, value_name = "FILE", default_value = "arena.save")]
     save: PathBuf,
     #[command(flatten)]
     options: LoopOptions,
 }
 
-fn main() -> tickwell::Result<()> {
+fn main() -> Result<(), Failure> {
     let Arguments { save, options } = Arguments::parse();
-    let window = Window::new("Arena").canvas_size(SCREEN.x, SCREEN.y);
-    let window = window.options(&options).input_file(&save);
-    let (arena, _) = window.run_returning(Arena::new(SaveFile::new(save, 1)))?;
+    let save = if save.extension().is_some() { save } else { save.with_extension("save") };
+    let name = save.file_name().and_then(|it| it.to_str());
+    let (folder, name) = save.parent().zip(name).ok_or("--save needs the name of a file")?;
+    let (arena, _) = Window::new("Arena")
+        .canvas_size(SCREEN.x, SCREEN.y)
+        .settings(Settings::new().look_ahead(true))
+        .options(&options)
+        .save_folder(folder)
+        .input_file(&save)
+        .run_returning(Arena::new(name))?;
     println!("score {}", arena.level.score);
     Ok(())
 }
