@@ -13,7 +13,8 @@ const DIGITS: [u32; 16] = [
     0x69f99, 0xe9e9e, 0x78887, 0xe999e, 0xf8e8f, 0xf8e88,
 ];
 
-#[derive(Clone, Hash)]
+/// Recordings hold hashes of this, so its fields keep their types and their order.
+#[derive(Hash)]
 pub struct Chip8 {
     pub v: [u8; 16],
     pub i: usize,
@@ -47,6 +48,37 @@ impl Chip8 {
             stack: [0; 16],
             depth: 0,
         }
+    }
+
+    /// The whole machine as bytes. They always have the same length, so that two states differ little.
+    pub fn dump(&self) -> Vec<u8> {
+        let mut bytes = [&self.memory[..], &self.v, &[self.delay, self.sound]].concat();
+        bytes.extend(self.screen.map(|pixel| u8::from(pixel == LIT)));
+        let words = [self.i, self.pc, self.depth].into_iter().chain(self.stack);
+        bytes.extend(words.flat_map(|word| (word as u16).to_le_bytes()));
+        bytes
+    }
+
+    /// The machine that [`dump`](Self::dump) made these bytes from, or `None` if they are no dump.
+    pub fn from_dump(bytes: &[u8]) -> Option<Self> {
+        let (&memory, bytes) = bytes.split_first_chunk()?;
+        let (&[v @ .., delay, sound], bytes) = bytes.split_first_chunk::<18>()?;
+        let (pixels, bytes) = bytes.split_first_chunk()?;
+        let screen = pixels.map(|pixel| if pixel == 0 { DARK } else { LIT });
+        let (words, []) = bytes.as_chunks() else { return None };
+        let words = <[_; 19]>::try_from(words).ok()?;
+        let [i, pc, depth, stack @ ..] = words.map(|word| u16::from_le_bytes(word).into());
+        (depth < stack.len()).then_some(Self {
+            v,
+            i,
+            pc,
+            delay,
+            sound,
+            screen,
+            memory,
+            stack,
+            depth,
+        })
     }
 
     pub fn run_frame(&mut self, keys: [bool; 16], mut random: impl FnMut() -> u8) {

@@ -1,11 +1,12 @@
 //! The machine in the loop: one of its frames in each tick.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault};
 use std::iter::repeat_n;
 use std::time::Duration;
 
+use siphasher::sip::SipHasher13;
 use tickwell::prelude::*;
-use tickwell::{AudioQueue, History, Snapshot, WindowId};
+use tickwell::{AudioQueue, WindowId};
 
 use crate::chip8::Chip8;
 
@@ -19,28 +20,33 @@ const KEYPAD: [Key; 16] = {
     ]
 };
 const BEEP_HZ: f64 = 440.0;
+const SAVE_STATE: &str = "save state";
 
-pub fn settings() -> Result<Settings, Failure> {
-    Ok(Settings::new().tick_rate("60.0988".parse()?))
+pub fn settings(run_ahead: u32) -> Result<Settings, Failure> {
+    Ok(Settings::new().tick_rate("60.0988".parse()?).run_ahead(run_ahead))
 }
 
-/// It is `Clone` for run-ahead.
-#[derive(Clone)]
+/// Only the machine is its state. The rest stays as it is at a rewind or a load.
 pub struct Emulator {
     pub machine: Chip8,
-    history: History<Chip8>,
-    save_state: Option<Snapshot<Chip8>>,
     sound: AudioQueue,
     /// How far the beep is through its wave. It depends on the sound card, so it is not the machine's.
     phase: f64,
-    run_ahead: u32,
     opens_debugger: bool,
 }
 
 impl Emulator {
-    pub fn new(machine: Chip8, sound: AudioQueue, run_ahead: u32, opens_debugger: bool) -> Self {
-        let history = History::new(Duration::from_secs(30));
-        Self { machine, history, save_state: None, sound, phase: 0.0, run_ahead, opens_debugger }
+    pub fn new(machine: Chip8, sound: AudioQueue, opens_debugger: bool) -> Self {
+        Self { machine, sound, phase: 0.0, opens_debugger }
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.machine.dump()
+    }
+
+    fn load(&mut self, bytes: Vec<u8>) -> Result<(), Failure> {
+        self.machine = Chip8::from_dump(&bytes).ok_or("it is not the state of a CHIP-8")?;
+        Ok(())
     }
 
     /// The queue says how many samples it needs, and a tick's waves are spread over those.
@@ -56,8 +62,10 @@ impl Emulator {
 }
 
 impl Game for Emulator {
+    const STATE: State<Self> =
+        State::pair(&(Self::save, Self::load)).history(Duration::from_secs(120));
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-        cx.set_run_ahead(self.run_ahead);
         let opens_debugger = cx.recorded(|| self.opens_debugger)?;
         cx.set_window_open(DEBUGGER, opens_debugger);
         Ok(())
@@ -73,15 +81,8 @@ impl Game for Emulator {
                 cx.pause();
                 cx.step_ticks(1);
             }
-            Key::F2 => match cx.snapshot(&self.machine) {
-                Ok(state) => self.save_state = Some(state),
-                Err(error) => cx.fail(error),
-            },
-            Key::F4 => match self.save_state.as_ref().map(|state| cx.restore(state)) {
-                Some(Ok(machine)) => self.machine = machine,
-                Some(Err(error)) => cx.fail(error),
-                None => {}
-            },
+            Key::F2 => _ = cx.snapshot(SAVE_STATE),
+            Key::F4 => _ = cx.restore(SAVE_STATE),
             Key::F12 => cx.set_window_open(DEBUGGER, !cx.is_window_open(DEBUGGER)),
             Key::Escape => cx.exit(),
             _ => return false,
@@ -91,9 +92,8 @@ impl Game for Emulator {
 
     fn before_tick(&mut self, input: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.set_speed(if input.held(Key::Tab) { Speed::percent(400) } else { Speed::NORMAL });
-        match input.held(Key::Backspace) {
-            true => self.history.rewind(&mut self.machine, cx)?,
-            false => self.history.record(&self.machine, cx)?,
+        if input.held(Key::Backspace) {
+            cx.rewind();
         }
         Ok(())
     }
@@ -106,8 +106,9 @@ impl Game for Emulator {
         }
     }
 
+    /// It does not use `DefaultHasher`, whose algorithm may change with Rust.
     fn checksum(&self) -> Option<u64> {
-        Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(&self.machine))
+        Some(BuildHasherDefault::<SipHasher13>::default().hash_one(&self.machine))
     }
 }
 

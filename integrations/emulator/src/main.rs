@@ -35,7 +35,7 @@ fn main() -> Result<(), Failure> {
     let mut window = Window::new("Emulator")
         .size(660.0, 400.0)
         .also(DEBUGGER, Window::new("Debugger").canvas_size(300.0, 320.0))
-        .settings(emulator::settings()?)
+        .settings(emulator::settings(run_ahead)?)
         .options(&options);
     let speaker = (!options.headless).then(speaker::open).and_then(|opened| {
         opened.inspect_err(|error| eprintln!("warning: there is no sound: {error}")).ok()
@@ -48,5 +48,5 @@ fn main() -> Result<(), Failure> {
         }
         None => AudioQueue::new(1, 1, Duration::ZERO),
     };
-    Ok(window.run(Emulator::new(Chip8::new(&rally::PROGRAM), sound, run_ahead, debugger))?)
+    Ok(window.run(Emulator::new(Chip8::new(&rally::PROGRAM), sound, debugger))?)
 }
