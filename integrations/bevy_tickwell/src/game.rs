@@ -13,7 +13,8 @@ use bevy_time::{Fixed, Time, Virtual};
 use scoped_tls_hkt::scoped_thread_local;
 use tickwell::host::Phases;
 use tickwell::{
-    Context, Event, Failure, Fields, FrameContext, FrameTask, Game, GameInstant, Settings, Tick,
+    Context, Event, Failure, Fields, FrameContext, FrameTask, Game, GameInstant, Settings, State,
+    Tick,
 };
 
 use crate::app_ext::{OptionalSystem, Registry};
@@ -134,6 +135,12 @@ impl BevyGame {
         }
         world
     }
+
+    fn fields(&self) -> Option<Fields> {
+        self.final_state
+            .as_ref()
+            .map_or_else(|| self.registry.state.fields(&self.world), |it| it.1.clone())
+    }
 }
 
 pub fn has_exited(world: &World) -> bool {
@@ -162,6 +169,8 @@ pub fn run_steps(world: &mut World) {
 }
 
 impl Game for BevyGame {
+    const STATE: State<Self> = State::read_only(Self::fields);
+
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         if !self.has_clocks {
             return Err(
@@ -226,11 +235,5 @@ impl Game for BevyGame {
         self.final_state
             .as_ref()
             .map_or_else(|| self.registry.state.checksum(&self.world), |it| it.0)
-    }
-
-    fn state_fields(&self) -> Option<Fields> {
-        self.final_state
-            .as_ref()
-            .map_or_else(|| self.registry.state.fields(&self.world), |it| it.1.clone())
     }
 }

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use tickwell::{Context, Failure, Game, Pad, Schedule, Tick, Timers};
+use serde::{Deserialize, Serialize};
+use tickwell::{Context, Failure, Game, Pad, Schedule, State, Tick, Timers};
 
 use crate::BUTTONS;
 
 const FUSE: Duration = Duration::from_millis(100);
 
 /// The state of a duel. A clone shares nothing with the original, so it can serve as a snapshot.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Duel {
     positions: [i32; 2],
     /// Each player's damage, less what has healed.
@@ -19,13 +20,16 @@ pub struct Duel {
     timers: Timers<TimerEvent>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 enum TimerEvent {
     Blast { position: i32 },
     Healing,
 }
 
 impl Game for Duel {
+    /// The checksums that GGRS compares follow from this.
+    const STATE: State<Self> = State::whole();
+
     fn start(&mut self, _: &mut Context<Self>) -> Result<(), Failure> {
         self.timers.add(Schedule::every(Duration::from_millis(250))?, TimerEvent::Healing);
         Ok(())
@@ -46,11 +50,6 @@ impl Game for Duel {
                 self.timers.add(Schedule::after(FUSE), TimerEvent::Blast { position: *position });
             }
         }
-    }
-
-    fn checksum(&self) -> Option<u64> {
-        let timers = (self.timers.len(), self.timers.next_due());
-        tickwell::checksum(&(self.positions, self.wounds, self.blasts, timers))
     }
 }
 

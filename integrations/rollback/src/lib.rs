@@ -33,7 +33,7 @@ pub fn serve<G: Game + Clone>(
     for request in requests {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                let checksum = simulation.game().checksum().map(u128::from);
+                let checksum = simulation.checksum().map(u128::from);
                 cell.save(frame, Some(simulation.snapshot()?), checksum);
             }
             GgrsRequest::LoadGameState { cell, .. } => {

@@ -32,14 +32,14 @@ fn sync_test<G: Game + Clone>(game: G) -> Result<Simulation<G>, Failure> {
 
 #[test]
 fn a_game_with_timers_passes_and_ends_as_if_it_had_never_gone_back() -> Result<(), Failure> {
-    let rolled_back = sync_test(Duel::default())?;
+    let mut rolled_back = sync_test(Duel::default())?;
     let mut straight = Simulation::start(Duel::default(), Settings::new().seed(7))?;
     inputs().try_for_each(|players| straight.tick(held(players)))?;
 
     assert_eq!(rolled_back.ticks(), TICKS as u64);
     assert!(rolled_back.game().blasts > 500 && rolled_back.game().wounds != [0, 0]);
-    assert!(straight.game().checksum().is_some());
-    assert_eq!(rolled_back.game().checksum(), straight.game().checksum());
+    assert!(straight.checksum().is_some());
+    assert_eq!(rolled_back.checksum(), straight.checksum());
     Ok(())
 }
 
@@ -100,7 +100,7 @@ fn a_thousand_live_scripts_pass_and_each_effect_comes_once() -> Result<(), Failu
     inputs().try_for_each(|players| straight.tick(held(players)))?;
 
     assert!(straight.game().stings > 4 * BEES as u32);
-    assert_eq!(rolled_back.game().checksum(), straight.game().checksum());
+    assert_eq!(rolled_back.checksum(), straight.checksum());
     let [once, again] = [&mut straight, &mut rolled_back]
         .map(|it| std::iter::from_fn(|| it.take_effect()).collect::<Vec<Bee>>());
     assert!(once.len() > 4 * BEES && once == again);
