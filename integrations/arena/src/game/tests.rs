@@ -47,6 +47,31 @@ fn a_death_is_shown_again_before_the_next_try() {
     assert_eq!(play.game().level.lives, 3);
 }
 
+#[test]
+fn the_kill_cam_shows_each_earlier_tick_for_two() {
+    let mut play = Harness::new(arena());
+    let mut canvas = Canvas::new(800, 500);
+    let mut next_picture = |play: &mut Harness<Arena>| {
+        play.advance_ticks(1);
+        play.draw(&mut canvas);
+        canvas.pixels()[800 * 240..800 * 260].to_vec()
+    };
+    let mut lived = Vec::new();
+    while play.game().level.died_at.is_none() {
+        let before = play.game().checksum();
+        let picture = next_picture(&mut play);
+        // Nothing moves in a hit-stop, and the kill-cam leaves that out.
+        if play.game().checksum() != before {
+            lived.push(picture);
+        }
+    }
+    // After eight ticks of hit-stop and twelve more, it has come six ticks from its start, 121 back.
+    play.advance_ticks(20);
+    let shown: Vec<_> = (0..20).map(|_| next_picture(&mut play)).collect();
+    let places = shown.iter().filter_map(|it| lived.iter().rev().position(|old| old == it));
+    assert_eq!(places.collect::<Vec<_>>(), (105..115).rev().collect::<Vec<_>>());
+}
+
 /// Look-ahead runs its ticks in the one game and then puts the state back. A replay does neither.
 #[test]
 fn a_run_with_look_ahead_at_144_fps_replays_exactly() {
