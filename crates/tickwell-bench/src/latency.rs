@@ -47,17 +47,17 @@ enum Picture {
 pub fn run() -> Result<Vec<Row>, Failure> {
     let ntsc = Rate::new(60_000, 1001)?;
     let mut rows = Vec::new();
-    let hosted = || Settings::new().tick_sync(TickSync::InPhase);
+    let plain = || Settings::new().tick_sync(TickSync::Free);
     for (case, display) in
         [("59.94", ntsc), ("60", Rate::hz(60)), ("75", Rate::hz(75)), ("144", Rate::hz(144))]
     {
         for (subject, settings, picture) in [
-            ("plain", Settings::new(), Picture::VariableStep),
-            ("default", hosted(), Picture::Interpolated),
-            ("locked", hosted().tick_sync(TickSync::Locked), Picture::Interpolated),
-            ("look_ahead", hosted(), Picture::LookAhead),
-            ("plain_low_latency", Settings::new().low_latency(true), Picture::VariableStep),
-            ("look_ahead_low_latency", hosted().low_latency(true), Picture::LookAhead),
+            ("plain", plain(), Picture::VariableStep),
+            ("default", Settings::new(), Picture::Interpolated),
+            ("locked", Settings::new().tick_sync(TickSync::Locked), Picture::Interpolated),
+            ("look_ahead", Settings::new(), Picture::LookAhead),
+            ("plain_low_latency", plain().low_latency(true), Picture::VariableStep),
+            ("look_ahead_low_latency", Settings::new().low_latency(true), Picture::LookAhead),
         ] {
             rows.push(Row {
                 case: case.into(),

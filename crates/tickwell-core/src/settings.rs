@@ -27,7 +27,7 @@ pub struct Settings {
     pub(crate) low_latency: bool,
     pub(crate) look_ahead: bool,
     pub(crate) run_ahead: u32,
-    pub(crate) tick_sync: Option<TickSync>,
+    pub(crate) tick_sync: TickSync,
     pub(crate) unfocused: Inactive,
     pub(crate) hidden: Inactive,
     pub(crate) stall_limit: Duration,
@@ -46,7 +46,7 @@ impl Default for Settings {
             low_latency: false,
             look_ahead: false,
             run_ahead: 0,
-            tick_sync: None,
+            tick_sync: TickSync::InPhase,
             unfocused: Inactive::Run,
             hidden: Inactive::Pause,
             stall_limit: Duration::from_millis(250),
@@ -101,9 +101,10 @@ impl Settings {
         Self { run_ahead: ticks.min(MAX_RUN_AHEAD), ..self }
     }
 
-    /// How ticks are fitted to a display that has their rate, or nearly so.
+    /// How ticks are fitted to a display that has their rate, or nearly so. By default they are kept in
+    /// phase with it.
     pub fn tick_sync(self, tick_sync: TickSync) -> Self {
-        Self { tick_sync: Some(tick_sync), ..self }
+        Self { tick_sync, ..self }
     }
 
     /// Which tick an event goes to. By default it goes by its timestamp.
@@ -167,11 +168,6 @@ impl Settings {
     /// Sets the seed, unless it has been set. This is for hosts.
     pub fn or_seed(self, seed: u64) -> Self {
         Self { seed: self.seed.or(Some(seed)), ..self }
-    }
-
-    /// Sets [`tick_sync`](Self::tick_sync), unless it has been set. This is for hosts.
-    pub fn or_tick_sync(self, tick_sync: TickSync) -> Self {
-        Self { tick_sync: self.tick_sync.or(Some(tick_sync)), ..self }
     }
 
     pub(crate) fn header(&self) -> Header {

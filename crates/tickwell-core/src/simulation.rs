@@ -60,17 +60,25 @@ pub struct Simulation<G> {
 
 /// A [`Simulation`] between two ticks: the game, game time, its timers and scripts, the random numbers,
 /// what is held, the pause and the speed.
-#[derive(Clone)]
 pub struct Snapshot<G> {
     game: SavedGame<G>,
     moment: Moment<ClosureId>,
     rest: Box<(LoopState, InputViews)>,
 }
 
-#[derive(Clone)]
 enum SavedGame<G> {
     Cloned(G, Cloner<G>),
     Encoded(EncodedGame),
+}
+
+impl<G> Clone for Snapshot<G> {
+    fn clone(&self) -> Self {
+        let game = match &self.game {
+            SavedGame::Cloned(game, cloner) => SavedGame::Cloned((cloner.clone)(game), *cloner),
+            SavedGame::Encoded(all) => SavedGame::Encoded(all.clone()),
+        };
+        Self { game, moment: self.moment.clone(), rest: self.rest.clone() }
+    }
 }
 
 impl<G: Game> Simulation<G> {
@@ -133,7 +141,7 @@ impl<G: Game> Simulation<G> {
         let World { cx, input, .. } = &mut self.world;
         let next = cx.state.steps.peek();
         // The events of a hit-stop gather for the tick that follows it.
-        if !core::mem::replace(&mut input.is_gathering, cx.state.hit_stop > 0) {
+        if !core::mem::replace(&mut input.is_gathering, cx.state.flow.hit_stop > 0) {
             input.tick.begin(next.end - next.start);
         }
         for event in events.into_iter().filter(Event::is_well_formed) {
@@ -184,11 +192,11 @@ impl<G: Game> Simulation<G> {
             SavedGame::Cloned(copy, cloner) => (cloner.clone_from)(game, copy),
             SavedGame::Encoded(all) => G::STATE.decode_all(game, all)?,
         }
-        let seed = cx.state.seed;
+        let seed = cx.state.randoms.seed;
         cx.jump_to(destination, Provenance::ThisRun);
         cx.state.clone_from(&snapshot.rest.0);
         input.clone_from(&snapshot.rest.1);
-        cx.state.seed = seed;
+        cx.state.randoms.seed = seed;
         Ok(())
     }
 }
@@ -197,7 +205,7 @@ impl<G: Game> Simulation<G> {
 impl<G: Game + Draw<Target>, Target: ?Sized> Draw<Target> for Simulation<G> {
     fn draw(&self, target: &mut Target, frame: &Frame) {
         let state = &self.world.cx.state;
-        let blend = state.picture.blend(frame.blend);
+        let blend = state.flow.picture.blend(frame.blend);
         self.world.game.draw(target, &Frame { ticks: state.tick_number(), blend, ..*frame });
     }
 }

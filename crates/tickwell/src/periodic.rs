@@ -8,8 +8,9 @@ use std::{fmt, io};
 use tickwell_core::host::Waiter;
 use tickwell_core::{Clock, Histogram, Precision, Rate, RealInstant, WorkerError};
 
+use crate::os::SystemClock;
 use crate::os::{Parker, TimerResolution};
-use crate::{PriorityError, Starvation, SystemClock, ThreadPriority};
+use crate::{PriorityError, Starvation, ThreadPriority};
 
 /// One scheduled call of a [`Periodic`] thread's function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -73,7 +73,7 @@ impl<G: Game> Loop<G> {
         };
         match self.look_ahead.picture() {
             Some((guess, blend)) => guess.show(&mut self.world, |real, game, cx| {
-                show(real, game, cx, cx.state.picture.blend(blend));
+                show(real, game, cx, cx.state.flow.picture.blend(blend));
             }),
             None => show(&self.world, &self.world.game, &self.world.cx, blend),
         }
@@ -86,7 +86,7 @@ impl<G: Game> Loop<G> {
     /// How frames are to follow the ticks. Look-ahead needs them in phase where they can be.
     #[inline]
     pub(super) fn tick_sync(&self) -> TickSync {
-        match self.settings.tick_sync.unwrap_or(TickSync::Free) {
+        match self.settings.tick_sync {
             TickSync::Free if self.world.cx.state.pacing.look_ahead => TickSync::InPhase,
             asked => asked,
         }
@@ -137,7 +137,7 @@ impl<G: Game> Loop<G> {
             let has_tasks =
                 self.meter.last_charged != AccountId::FRAME || !cx.scheduler.jobs.is_empty();
             let has_news = open.catch_up.ticks > 0 || !self.door.record.arrivals.is_empty();
-            if has_news || has_tasks || cx.state.has_frame_hook {
+            if has_news || has_tasks || cx.state.pacing.has_frame_hook {
                 self.look_ahead.outdate();
             }
             if self.is_settled() || cx.is_replaying() || !self.devices.feed.is_visible() {
@@ -190,7 +190,7 @@ impl<G: Game> Loop<G> {
     fn blend(&self) -> f32 {
         let state = &self.world.cx.state;
         let into_tick = state.steps.blend(state.clock.now());
-        match state.picture {
+        match state.flow.picture {
             _ if self.is_settled() => 1.0,
             Picture::Gliding => (into_tick + self.lead.share).min(1.0),
             picture => picture.blend(into_tick),

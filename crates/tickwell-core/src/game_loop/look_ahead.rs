@@ -72,7 +72,7 @@ impl<G: Game> LookAhead<G> {
             false => 0,
         };
         let whole = if self.fits() && !state.is_paused() { state.pacing.run_ahead } else { 0 };
-        if partial + whole == 0 || state.stands_still() || state.owes_ticks() {
+        if partial + whole == 0 || state.flow.stands_still() || state.owes_ticks() {
             return Duration::ZERO;
         }
         let guess = self.guess.get_or_insert_with(|| Box::new(Guess::new(real, copier)));

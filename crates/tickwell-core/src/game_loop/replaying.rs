@@ -102,7 +102,7 @@ impl<G: Game> Loop<G> {
         }
         // A recording of this run has the whole history here, and must forget it too.
         self.world.store.gaps.is_skipped = false;
-        if self.world.store.gaps.is_incomplete {
+        if core::mem::take(&mut self.world.store.gaps.is_incomplete) {
             inbox.push(now, Arrival::ForgetHistory(None));
         }
         for event in self.devices.feed.changes_from(&self.world.input.frame) {

@@ -18,7 +18,7 @@ impl<G: Game> Loop<G> {
     pub fn audio(&mut self, queue: AudioQueue, sync: AudioSync) {
         self.planner.follows_card = sync == AudioSync::FollowCard;
         if sync == AudioSync::Resample {
-            self.settings.tick_sync = Some(TickSync::Locked);
+            self.settings.tick_sync = TickSync::Locked;
         }
         self.audio = Some(Box::new(LevelKeeper::new(queue, sync)));
     }
@@ -43,7 +43,7 @@ impl<G: Game> Loop<G> {
         };
         let asked = state.clock.speed().factor() * replay_speed.factor();
         let speed = asked * state.lock_ratio.unwrap_or(1.0);
-        let is_moving = state.clock.is_running() && !state.stands_still() && speed > 0.0;
+        let is_moving = state.clock.is_running() && !state.flow.stands_still() && speed > 0.0;
         let (tick, into_tick) =
             (state.steps.rate().period(), state.clock.now() - state.steps.last_end());
         let in_real_time = |span: Duration| {

@@ -133,7 +133,7 @@ impl<G: Game> Loop<G> {
                 || self.jobs.wants_slices()
         };
         (state.clock.suspended || (only_on_demand && !is_demanded()))
-            && !(state.wants_step() || state.owes_ticks())
+            && !(state.stepping.is_asked_for() || state.owes_ticks())
     }
 
     #[inline]

@@ -15,12 +15,20 @@ impl<G: Game> Harness<G> {
     /// Replays a recording to its end, and gives back the game as it then is.
     ///
     /// It fails with [`Diverged`](crate::Diverged), which names the first tick that differs, with
-    /// a [`ReplayError`](crate::ReplayError), or with the game's own error.
+    /// a [`ReplayError`](crate::ReplayError), or with the game's own error. If the recording holds no
+    /// checksums of the game's state, it says so on standard error.
     pub fn replay(game: G, recording: &[u8]) -> Result<G, Failure> {
         let mut this = Self::with_door(replaying(recording)?, game, Settings::new())?;
         while this.frame_by(RealInstant::MAX).is_some() {}
         let finished = this.running.finish();
-        finished.failure.map_or(Ok(finished.game), Err)
+        finished.failure.map_or(Ok(()), Err)?;
+        #[cfg(feature = "std")]
+        if finished.report.compared_ticks == 0 && finished.report.ticks > 0 {
+            std::eprintln!(
+                "warning: the replay did not compare the game's state: declare `Game::STATE`"
+            );
+        }
+        Ok(finished.game)
     }
 
     /// Replays a recording to the end of the frame that holds `tick`, and lets the test play on

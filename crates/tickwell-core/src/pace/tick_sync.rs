@@ -15,11 +15,10 @@ const MAX_SLEW: i64 = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TickSync {
-    /// Ticks keep their own phase, and the picture is always a whole tick behind. This is the default
-    /// of a [`Harness`](crate::Harness) and of a bare [`Loop`](crate::host::Loop).
+    /// Ticks keep their own phase, and the picture is always a whole tick behind.
     Free,
     /// Where the rates agree within 0.05%, a tick ends just as a frame starts, and the picture shows
-    /// it at once. Game time stays within a tick of real time. This is the default of the hosts.
+    /// it at once. Game time stays within a tick of real time. This is the default.
     InPhase,
     /// The same within 0.5%, and game time follows the frames for good: at 59.94 Hz a game of 60 Hz
     /// runs 0.1% slow. [`Context::lock_ratio`](crate::Context::lock_ratio) tells its audio by how much.

@@ -7,6 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Fields;
+use super::encoding::Encoded;
+use super::error::SaveError;
 use super::form::Form;
 use super::save_file::OldState;
 use crate::failure::Failure;
@@ -262,5 +264,26 @@ impl<G> State<G> {
             Some(form) => form.fields(game),
             None => self.fields?(game),
         }
+    }
+
+    pub(crate) fn declared(&self) -> Result<&'static dyn Form<G>, SaveError> {
+        self.form.ok_or(SaveError::NoState)
+    }
+
+    /// Encodes the state and the session. `buffer` is only room to work in.
+    pub(crate) fn encode_all(
+        &self,
+        game: &mut G,
+        buffer: &mut Encoded,
+    ) -> Result<EncodedGame, SaveError> {
+        let mut encode =
+            |form: &dyn Form<G>| form.encode(game, buffer).map(|()| buffer.bytes.clone());
+        let session = self.session.map(&mut encode).transpose()?.unwrap_or_default();
+        Ok(EncodedGame { state: encode(self.declared()?)?, session })
+    }
+
+    pub(crate) fn decode_all(&self, game: &mut G, all: &EncodedGame) -> Result<(), SaveError> {
+        self.declared()?.decode(game, &all.state, None)?;
+        self.session.map_or(Ok(()), |session| session.decode(game, &all.session, None))
     }
 }

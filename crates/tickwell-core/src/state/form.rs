@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Fields;
-use super::declaration::{EncodedGame, State};
+
 use super::encoding::{Encoded, decode, heap_bytes_of};
 use super::error::SaveError;
 use crate::failure::Failure;
@@ -106,28 +106,5 @@ impl<G, A: Access<G>> Form<G> for A {
 
     fn fields(&self, game: &mut G) -> Option<Fields> {
         self.read(game, Fields::of)
-    }
-}
-
-impl<G> State<G> {
-    pub(crate) fn declared(&self) -> Result<&'static dyn Form<G>, SaveError> {
-        self.form.ok_or(SaveError::NoState)
-    }
-
-    /// Encodes the state and the session. `buffer` is only room to work in.
-    pub(crate) fn encode_all(
-        &self,
-        game: &mut G,
-        buffer: &mut Encoded,
-    ) -> Result<EncodedGame, SaveError> {
-        let mut encode =
-            |form: &dyn Form<G>| form.encode(game, buffer).map(|()| buffer.bytes.clone());
-        let session = self.session.map(&mut encode).transpose()?.unwrap_or_default();
-        Ok(EncodedGame { state: encode(self.declared()?)?, session })
-    }
-
-    pub(crate) fn decode_all(&self, game: &mut G, all: &EncodedGame) -> Result<(), SaveError> {
-        self.declared()?.decode(game, &all.state, None)?;
-        self.session.map_or(Ok(()), |session| session.decode(game, &all.session, None))
     }
 }

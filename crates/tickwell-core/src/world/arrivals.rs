@@ -150,7 +150,8 @@ impl<G: Game> World<G> {
         if let Event::Fullscreen(on) = *event {
             state.wishes.follow_fullscreen(on);
         }
-        let now = if state.stands_still() { state.steps.last_end() } else { state.clock.now() };
+        let now =
+            if state.flow.stands_still() { state.steps.last_end() } else { state.clock.now() };
         state.enter(Phase::Claim { at: game_time }, now);
         let was_typing = state.wishes.text_entry;
         let messages = state.messages.len();

@@ -40,7 +40,7 @@ impl<G: Game> World<G> {
 
     /// A checksum of where the random numbers stand.
     pub fn random_checksum(&self) -> u64 {
-        checksum(&self.cx.state.randoms()).unwrap_or_default()
+        checksum(&self.cx.state.randoms).unwrap_or_default()
     }
 
     /// Runs after the frame's `nth` tick.

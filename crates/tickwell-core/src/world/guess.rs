@@ -115,7 +115,7 @@ impl<G: Game> World<G> {
     fn guess_tick(&mut self, meter: &mut Meter) {
         let state = &mut self.cx.state;
         if state.has_ended() || state.phase == (Phase::Tick { has_paused: true }) {
-            state.picture = Picture::Still;
+            state.flow.picture = Picture::Still;
             return;
         }
         let span = self.begin_tick(|input, span| input.deliver(span, false), meter);

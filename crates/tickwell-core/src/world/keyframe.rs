@@ -59,8 +59,8 @@ impl<G: Game> World<G> {
         }
         let Self { cx, input, store, .. } = &*self;
         let state = &cx.state;
-        let is_amid_ticks = self.is_behind || state.owes_ticks() || state.wants_step();
-        let is_held_up = state.stands_still() || state.wishes.text_entry || state.has_ended();
+        let is_amid_ticks = self.is_behind || state.owes_ticks() || state.stepping.is_asked_for();
+        let is_held_up = state.flow.stands_still() || state.wishes.text_entry || state.has_ended();
         let is_quiet = !is_amid_ticks
             && !is_held_up
             && state.wishes.windows.is_empty()
@@ -141,9 +141,9 @@ impl<G: Game> World<G> {
         self.cx.scheduler.begin_at(it.real_now, it.last_job);
 
         let state = &mut self.cx.state;
-        state.shift = None;
+        state.flow.shift = None;
         state.clock = clock;
-        state.manual_step = Default::default();
+        state.stepping = Default::default();
         state.ticks_begun = it.ticks_begun;
         state.frame.number = it.frames;
         state.frame.now = it.frame_now;

@@ -119,7 +119,7 @@ impl<G: Game> World<G> {
     /// After a hook that may have made game time jump. Returns the jump, if it did.
     #[inline]
     pub fn follow_jump(&mut self) -> Option<Shift> {
-        self.cx.state.shift.take().inspect(|shift| self.input.follow(*shift))
+        self.cx.state.flow.shift.take().inspect(|shift| self.input.follow(*shift))
     }
 
     pub fn exit(&mut self, report: &Report) -> Result<(), Failure> {
@@ -161,7 +161,7 @@ impl<G: Game> World<G> {
         let Context { state, scheduler, .. } = &self.cx;
         let tick_wanted = !self.input.queue.is_empty()
             || state.messages.wait_for_a_tick()
-            || state.stands_still();
+            || state.flow.stands_still();
         let on_game_time = state.clock.is_running().then(|| {
             let due =
                 if tick_wanted { state.clock.now() } else { scheduler.next_on_game_time()? };

@@ -15,24 +15,6 @@ use crate::time::Steps;
 /// After a stall, a paused game goes back by no more than this at once.
 const LONGEST_PAUSED_REWIND: Duration = Duration::from_millis(250);
 
-/// A rewind that was asked for outside the ticks.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Backwards {
-    /// Whether the next tick is to go backwards.
-    next_tick: bool,
-    /// The frame in which it was last asked for. All ticks of the frame after it go backwards.
-    asked_in_frame: Option<u64>,
-    /// In a pause, the real time that has not made up a whole tick yet.
-    remainder: Duration,
-}
-
-impl Backwards {
-    /// Whether none is under way, now that this frame has ended.
-    pub fn is_over(self, frame: u64) -> bool {
-        !self.next_tick && self.asked_in_frame != Some(frame)
-    }
-}
-
 impl<G: Game> World<G> {
     /// Runs before a tick that is not taken up by a rewind.
     #[inline]
@@ -112,7 +94,7 @@ impl<G: Game> World<G> {
         let ticks = (passed + period / 1024).as_nanos() / period.as_nanos().max(1);
         backwards.remainder = passed.saturating_sub(period * ticks as u32);
         self.go_back(ticks as u64, false);
-        self.cx.state.picture = Picture::Still;
+        self.cx.state.flow.picture = Picture::Still;
     }
 
     /// Takes the game back by some ticks. If it `has_run_on` since the history's newest state, it goes
@@ -128,7 +110,7 @@ impl<G: Game> World<G> {
         // The events of a tick that does not run are lost, and may have let go of a key.
         self.input.has_jumped |= self.cx.state.rules.keeps_players_side_across_jumps();
         let is_smooth = last_move == Some(Rewound::OneTick);
-        self.cx.state.picture = if is_smooth { Picture::Backwards } else { Picture::Rewound };
+        self.cx.state.flow.picture = if is_smooth { Picture::Backwards } else { Picture::Rewound };
     }
 
     fn go_to_newest(&mut self) -> Result<(), SaveError> {

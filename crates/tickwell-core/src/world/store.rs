@@ -4,9 +4,11 @@ use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::Cell;
+use core::time::Duration;
 
 use super::context::{Closure, Extent, Moment, Provenance};
-use super::rewinding::Backwards;
+
 use super::{Game, World};
 use crate::state::{Encoded, History, SaveError, Saves, Spacing};
 
@@ -31,6 +33,24 @@ pub(crate) struct Store<G> {
     pub(super) buffer: Encoded,
 }
 
+/// A rewind that was asked for outside the ticks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Backwards {
+    /// Whether the next tick is to go backwards.
+    pub next_tick: bool,
+    /// The frame in which it was last asked for. All ticks of the frame after it go backwards.
+    pub asked_in_frame: Option<u64>,
+    /// In a pause, the real time that has not made up a whole tick yet.
+    pub remainder: Duration,
+}
+
+impl Backwards {
+    /// Whether none is under way, now that this frame has ended.
+    pub fn is_over(self, frame: u64) -> bool {
+        !self.next_tick && self.asked_in_frame != Some(frame)
+    }
+}
+
 /// A replay that seeks leaves out the history, until the game is seen to use it.
 #[derive(Clone, Default)]
 pub(crate) struct HistoryGaps {
@@ -39,7 +59,7 @@ pub(crate) struct HistoryGaps {
     /// Whether it lacks states that the recorded run had.
     pub is_incomplete: bool,
     /// Whether the game has rewound, or has drawn its past.
-    pub is_used: core::cell::Cell<bool>,
+    pub is_used: Cell<bool>,
 }
 
 impl HistoryGaps {

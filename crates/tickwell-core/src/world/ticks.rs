@@ -53,8 +53,8 @@ impl<G: Game> World<G> {
     pub(super) fn prepare_ticks(&mut self, catch_up: &mut CatchUp, is_over: bool) {
         let state = &self.cx.state;
         let tells_steps = state.rules.tells_steps_from_real_time();
-        let steps_now = is_over && state.wants_step();
-        let has_step = steps_now || (tells_steps && !state.stepped_time_owed.is_zero());
+        let steps_now = is_over && state.stepping.is_asked_for();
+        let has_step = steps_now || (tells_steps && !state.stepping.time_owed.is_zero());
         catch_up.was_running = state.clock.is_running();
         catch_up.follows_real_time = catch_up.was_running && !has_step;
         if tells_steps && catch_up.was_behind && !catch_up.was_running {
@@ -62,13 +62,9 @@ impl<G: Game> World<G> {
         }
         if steps_now {
             let state = &mut self.cx.state;
-            let step = core::mem::take(&mut state.manual_step);
             let now = state.clock.now();
-            let then = state.steps.ahead_of(now, step.ticks).max(now) + step.time;
             self.input.queue.step(now);
-            state.clock.set(then);
-            let added = state.steps.floor(then) - state.steps.floor(now);
-            state.stepped_time_owed = state.stepped_time_owed.saturating_add(added);
+            state.clock.set(state.stepping.take(&state.steps, now));
             self.was_stepped = !catch_up.was_running;
         }
     }
@@ -138,9 +134,9 @@ impl<G: Game> World<G> {
         let state = &mut self.cx.state;
         state.ticks_begun += 1;
         state.enter(Phase::BeforeTick { has_rewound: false }, state.steps.last_end());
-        if state.hit_stop > 0 {
-            state.hit_stop -= 1;
-            state.picture = Picture::Still;
+        if state.flow.hit_stop > 0 {
+            state.flow.hit_stop -= 1;
+            state.flow.picture = Picture::Still;
             return self.skip_tick();
         }
         let planned = state.steps.peek();
@@ -165,8 +161,8 @@ impl<G: Game> World<G> {
         }
         let state = &mut self.cx.state;
         // The hook has gone to a moment within a hit-stop.
-        if state.hit_stop > 0 && state.shift.is_some() {
-            state.hit_stop -= 1;
+        if state.flow.hit_stop > 0 && state.flow.shift.is_some() {
+            state.flow.hit_stop -= 1;
             return self.skip_tick();
         }
         let span = self.cx.state.steps.take();
@@ -174,7 +170,7 @@ impl<G: Game> World<G> {
             self.input.tick.set_span(span.end - span.start);
             before = if before == GameInstant::MAX { before } else { span.end };
         }
-        self.cx.state.picture = Picture::Gliding;
+        self.cx.state.flow.picture = Picture::Gliding;
         self.cx.state.messages.release_to_tick(before);
         self.cx.scheduler.begin_tick(span.end);
         self.cx.effects.settle_tick();
@@ -210,7 +206,7 @@ impl<G: Game> World<G> {
             let state = &mut self.cx.state;
             state.unfinished_tick = Some(span);
             if state.phase == (Phase::Tick { has_paused: true }) {
-                state.stepped_time_owed = Duration::ZERO;
+                state.stepping.time_owed = Duration::ZERO;
             }
         }
         is_finished
@@ -253,17 +249,17 @@ impl<G: Game> World<G> {
         let tick_end = state.steps.last_end();
         // Real time is served first, so that a long step costs it nothing. But half of each tick
         // counts towards the step, so that it ends even if ticks cannot keep up.
-        if !state.stepped_time_owed.is_zero() {
+        if !state.stepping.time_owed.is_zero() {
             let length = span.map_or(state.steps.rate().period(), |span| span.end - span.start);
-            let stepped = state.stepped_time_owed.saturating_sub(length / 2);
-            state.stepped_time_owed = stepped.min(state.clock.now() - tick_end);
+            let stepped = state.stepping.time_owed.saturating_sub(length / 2);
+            state.stepping.time_owed = stepped.min(state.clock.now() - tick_end);
         }
 
         let has_paused = state.phase == Phase::Tick { has_paused: true };
         if has_paused || (catch_up.was_running && !state.clock.is_running()) {
             // A tick that pauses is the last, even of a step.
             if has_paused || !state.rules.tells_steps_from_real_time() {
-                state.stepped_time_owed = Duration::ZERO;
+                state.stepping.time_owed = Duration::ZERO;
             }
             let end = state.end_of_stepped_time();
             state.clock.set(end);
@@ -290,7 +286,7 @@ impl<G: Game> World<G> {
                 self.drop_overdue_time();
             }
         } else if catch_up.was_behind && is_running {
-            state.stepped_time_owed = Duration::ZERO;
+            state.stepping.time_owed = Duration::ZERO;
             self.drop_overdue_time();
         }
         TickOutcome::NoneLeft

@@ -4,7 +4,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use tickwell_core::host::{Door, Finished, Loop, OnDivergence, RollingJournal, Wake};
-use tickwell_core::{Clock, Command, Game, Report, Settings, Speed, TickSync};
+use tickwell_core::{Clock, Command, Game, Report, Settings, Speed};
 
 use super::crash_recording::{CrashRecording, CrashWriter};
 use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind};
@@ -59,7 +59,7 @@ impl RunPlan {
             self;
         let clock = SystemClock::new();
         let settings = settings.or_seed(RandomState::new().hash_one(clock.now()));
-        let settings = settings.or_tick_sync(TickSync::InPhase);
+
         let settings = if shows_overlay { settings.overlay(true) } else { settings };
         let mut game = Loop::start_returning(game, clock, settings, door)
             .map_err(|(failure, game)| Error::Game(failure).with(game))?;
@@ -82,7 +82,15 @@ impl RunPlan {
         let ends_at_pause = is_headless && run_to.is_some();
         Ok((
             game,
-            Run { files, run_to, ends_at_pause, compares: !ignores_checksums, crash, watched },
+            Run {
+                files,
+                run_to,
+                ends_at_pause,
+                compares: !ignores_checksums,
+                last_warning: None,
+                crash,
+                watched,
+            },
             prepared,
         ))
     }
@@ -133,6 +141,7 @@ pub(super) struct Run {
     ends_at_pause: bool,
     /// Whether a replay is meant to be compared with its recording.
     compares: bool,
+    last_warning: Option<String>,
     crash: Option<CrashWriter>,
     watched: Option<Watched>,
 }
@@ -141,7 +150,12 @@ impl Run {
     /// Between two frames: acts on the keys that are the run's own.
     #[inline]
     pub fn poll<G: Game>(&mut self, game: &mut Loop<G>) {
-        game.take_warnings().into_iter().for_each(warn);
+        // A game may make the same mistake in every tick.
+        for warning in game.take_warnings() {
+            if self.last_warning.replace(warning.clone()) != Some(warning.clone()) {
+                warn(warning);
+            }
+        }
         self.crash.iter_mut().for_each(|crash| crash.poll(game));
         self.watched.iter_mut().for_each(|watched| watched.poll(game));
     }

@@ -104,7 +104,9 @@ impl Bug {
     ) -> Self {
         let summary = Replay::from_bytes(recording.clone()).and_then(Replay::summarize);
         let events = summary.map_or(0, |summary| summary.events);
-        let name = format!("bug-{:08x}.replay", crc32fast::hash(&recording));
+        // A CRC would be the same for all recordings of one length, since each holds its own CRC.
+        let hash = crate::checksum(&recording).unwrap_or_default();
+        let name = format!("bug-{:08x}.replay", hash as u32);
         let path = folder.map_or_else(env::temp_dir, Path::to_path_buf).join(name);
         let written = write_new(&path, &recording);
         Self(Details { fault, recording, events, shrinking, effort, path, written }.into())

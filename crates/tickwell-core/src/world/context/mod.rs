@@ -22,7 +22,7 @@ mod spawn;
 
 mod task_id;
 mod tick;
-mod timeline;
+
 mod timers;
 mod wishes;
 
@@ -45,7 +45,7 @@ pub(crate) use self::guess::Copier;
 pub use self::job_timeline::LostJob;
 pub(crate) use self::job_timeline::Provenance;
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
-pub(crate) use self::loop_state::{Lifecycle, LoopState, Phase};
+pub(crate) use self::loop_state::{Lifecycle, LoopState, Phase, Picture};
 pub(crate) use self::moment::{Extent, Moment};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
@@ -54,10 +54,9 @@ pub use self::requests::Request;
 use self::requests::Requests;
 use self::scheduler::Scheduler;
 pub(crate) use self::task_id::JobId;
-pub use self::task_id::TaskId;
+pub use self::task_id::{Due, TaskId};
 pub use self::tick::Tick;
-pub(crate) use self::timeline::Picture;
-pub use self::timers::Due;
+
 pub use self::wishes::{MouseMode, Rumble, Wishes};
 use crate::failure::Failure;
 use crate::input::Input;
@@ -194,13 +193,13 @@ impl<G> Context<G> {
     /// Runs `count` more ticks, even while paused, from the next frame on. None is ever dropped.
     /// They get the presses made since the pause or the last step.
     pub fn step_ticks(&mut self, count: u32) {
-        self.state.step_ticks(count);
+        self.state.stepping.add_ticks(count);
     }
 
     /// Lets `span` of game time pass in the next frame, even while paused, and beyond the stall
     /// limit.
     pub fn step(&mut self, span: Duration) {
-        self.state.step_time(span);
+        self.state.stepping.add_time(span);
     }
 
     /// Ticks a second.
@@ -262,12 +261,12 @@ impl<G> Context<G> {
     /// The game's random numbers. Frames draw from a sequence of their own, so that what ticks get
     /// does not depend on the frame rate.
     pub fn random(&mut self) -> &mut Random {
-        self.state.random()
+        self.state.randoms.of(self.state.phase)
     }
 
     /// The seed of this run.
     pub fn seed(&self) -> u64 {
-        self.state.seed
+        self.state.randoms.seed
     }
 
     /// Leaves a message for the next tick. This is how a frame should change the simulation.

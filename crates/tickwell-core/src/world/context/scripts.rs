@@ -9,7 +9,7 @@ use core::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::owner::Owner;
-use super::scheduler::Scheduler;
+
 use super::task_id::{Kind, ScriptId};
 use super::{Context, TaskId, Tick};
 use crate::message::Message;
@@ -106,7 +106,7 @@ impl<G> Context<G> {
     /// The game fails if the key cannot be encoded.
     pub fn start_script<K: Message>(&mut self, key: &K) -> TaskId {
         let owner = self.scheduler.owner.of_new_task(None);
-        let Scheduler { scripts, game_timers, .. } = &mut self.scheduler;
+        let (scripts, game_timers) = (&mut self.scheduler.scripts, &self.scheduler.game_timers);
         let list = scripts.place_of(K::NAME).unwrap_or_else(|| {
             let mut list = Timers::new();
             list.advance_to(game_timers.now());
@@ -155,7 +155,7 @@ impl<G> Tick<'_, G> {
                 self.cancel(task);
                 continue;
             };
-            let Scheduler { scripts, pauses, .. } = &mut self.cx.scheduler;
+            let (scripts, pauses) = (&mut self.cx.scheduler.scripts, &self.cx.scheduler.pauses);
             let timers = &mut scripts.0[list].1;
             let Some(entry) = timers.payload_mut(timer) else { continue };
             cursor.wakes_at = Some(wakes_at.max(now));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::tasks::TimerId;
+use crate::time::GameInstant;
 
 /// Names a timer, a script, a frame task or a job. Once that has ended, the handle matches nothing.
 ///
@@ -10,6 +11,18 @@ use crate::tasks::TimerId;
 /// given out after a snapshot are given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TaskId(pub(super) Kind);
+
+/// What a timer is told about its firing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Due<I = GameInstant> {
+    /// The task itself, so that it can cancel or move itself.
+    pub task: TaskId,
+    /// When it was due, which may be earlier than now.
+    pub at: I,
+    /// How many firings this stands for: 1, unless missed ones were merged.
+    pub count: u64,
+}
 
 /// This is stored data: add new kinds at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

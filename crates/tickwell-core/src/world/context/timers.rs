@@ -6,30 +6,18 @@ use core::time::Duration;
 
 use super::closures::{Callback, OnGameTime, OnRealTime};
 use super::owner::Owner;
-use super::task_id::{Kind, TaskId};
+use super::task_id::{Due, Kind, TaskId};
 use super::{Context, FrameContext, Tick};
 use crate::replay::Door;
 use crate::stats::Meter;
 use crate::tasks::{Firing, Group, PopOptions, Schedule, ZeroPeriod};
-use crate::time::{GameInstant, RealInstant};
+use crate::time::RealInstant;
 
 /// When this many frames in a row have had to leave real-time timers for the next, the timers
 /// cannot keep up, and their missed firings are merged.
 const CUTS_BEFORE_MERGING: u8 = 2;
 /// A guess cannot be spread over frames, so a repeat that is due too often is cut off in it.
 const MAX_FIRINGS_IN_GUESS: u32 = 1 << 16;
-
-/// What a timer is told about its firing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Due<I = GameInstant> {
-    /// The task itself, so that it can cancel or move itself.
-    pub task: TaskId,
-    /// When it was due, which may be earlier than now.
-    pub at: I,
-    /// How many firings this stands for: 1, unless missed ones were merged.
-    pub count: u64,
-}
 
 /// What a timer holds.
 #[derive(Clone)]

@@ -53,7 +53,7 @@ pub(super) trait Batch: Default + Send + 'static {
 }
 
 #[derive(Default)]
-struct State<B> {
+struct Pending<B> {
     batch: B,
     /// What is written only if there is a panic.
     for_crash: B,
@@ -68,7 +68,7 @@ struct State<B> {
 
 #[derive(Default)]
 struct Shared<B> {
-    state: Mutex<State<B>>,
+    state: Mutex<Pending<B>>,
     changed: Condvar,
 }
 
@@ -105,7 +105,7 @@ impl<B: Batch> BackgroundWriter<B> {
             if let Err(cause) = written {
                 warn(format_args!("cannot write {path:?}: {cause}. The {what} has ended there."));
             }
-            *theirs.lock() = State { is_over: true, ..State::default() };
+            *theirs.lock() = Pending { is_over: true, ..Pending::default() };
             theirs.changed.notify_all();
         };
         thread::Builder::new().name(what.into()).spawn(work).map_err(Error::System)?;
@@ -131,7 +131,7 @@ impl<B: Batch> BackgroundWriter<B> {
 
     /// Has the thread take a full batch as soon as it can.
     #[cold]
-    fn hand_over(&self, mut state: MutexGuard<'_, State<B>>) {
+    fn hand_over(&self, mut state: MutexGuard<'_, Pending<B>>) {
         if !mem::replace(&mut state.is_urgent, true) {
             self.shared.changed.notify_all();
         }
@@ -175,7 +175,7 @@ impl<B: Batch> Drop for BackgroundWriter<B> {
 }
 
 impl<B: Batch> Shared<B> {
-    fn lock(&self) -> MutexGuard<'_, State<B>> {
+    fn lock(&self) -> MutexGuard<'_, Pending<B>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -236,7 +236,7 @@ impl<B: Batch> Flush for Shared<B> {
         let mut state = self.lock();
         state.is_urgent = true;
         self.changed.notify_all();
-        let busy = |it: &mut State<B>| it.is_waiting || it.is_writing;
+        let busy = |it: &mut Pending<B>| it.is_waiting || it.is_writing;
         self.changed.wait_timeout_while(state, TIMEOUT, busy).is_ok_and(|it| !it.1.timed_out())
     }
 }

@@ -17,7 +17,7 @@ use winit::window::Window;
 
 use super::forecast::Forecast;
 use super::{Vblank, Vblanks};
-use crate::SystemClock;
+use crate::os::SystemClock;
 use crate::os::counter::counter_nanos;
 
 /// Where the link's thread leaves its latest forecast.

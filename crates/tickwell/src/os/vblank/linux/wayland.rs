@@ -13,7 +13,7 @@ use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::
 };
 use winit::window::Window;
 
-use crate::SystemClock;
+use crate::os::SystemClock;
 use crate::os::posix::ClockSource;
 use crate::os::vblank::{Vblank, Vblanks};
 use crate::os::wayland::WaylandWindow;

@@ -1,16 +1,25 @@
 //! The part of a game's context that is plain data: time, messages, random numbers and requests.
 
+mod flow;
+mod jumps;
+mod randoms;
+mod stepping;
+
 use core::time::Duration;
 
+pub(crate) use self::flow::Picture;
+use self::flow::TimeFlow;
+pub(super) use self::jumps::Timeline;
+use self::randoms::Randoms;
+use self::stepping::Stepping;
 use super::Wishes;
-use super::timeline::Picture;
 use crate::message::Messages;
 use crate::pace::FrameRate;
-use crate::random::Random;
+
 use crate::replay::{Command, Header, Rules};
 use crate::settings::Settings;
 use crate::tasks::Load;
-use crate::time::{GameClock, GameInstant, RealInstant, Shift, Span, SpeedLayer, Steps};
+use crate::time::{GameClock, GameInstant, RealInstant, Span, SpeedLayer, Steps};
 
 /// Which of the game's hooks is running, or ran last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +53,6 @@ pub(crate) enum Lifecycle {
     Exiting,
 }
 
-/// Game time that has been asked for by hand, and that the next frame adds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ManualStep {
-    pub ticks: u32,
-    pub time: Duration,
-}
-
 /// What the game asks of the pacing of its frames.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pacing {
@@ -62,6 +64,8 @@ pub(crate) struct Pacing {
     pub run_ahead: u32,
     /// Whether the game has ever nudged its ticks, whose phase is then its own affair.
     pub has_nudged: bool,
+    /// False once the game is known to have no `Game::frame` of its own, which could change it.
+    pub has_frame_hook: bool,
 }
 
 /// The latest frame's place in time.
@@ -89,28 +93,17 @@ pub(crate) struct LoopState {
     /// The ticks that the loop has begun. Unlike the game's own count in `steps` it never jumps, and
     /// includes the ticks of hit-stop and of rewinding.
     pub ticks_begun: u64,
-    /// How many of the coming ticks are hit-stop.
-    pub hit_stop: u32,
-    pub slow_motion_ends: Option<GameInstant>,
-    pub picture: Picture,
-    /// A jump that the waiting input has not been moved by yet.
-    pub shift: Option<Shift>,
+    pub flow: TimeFlow,
     /// Game time as the running hook sees it.
     pub now: GameInstant,
     pub frame: FrameTime,
-    pub manual_step: ManualStep,
-    /// How much of the game time that ticks are owed came from manual steps, and not from real time.
-    pub stepped_time_owed: Duration,
+    pub stepping: Stepping,
     /// A tick whose timers did not all fire in the last frame.
     pub unfinished_tick: Option<Span>,
     pub messages: Messages,
-    pub seed: u64,
-    pub(super) tick_random: Random,
-    pub(super) frame_random: Random,
+    pub randoms: Randoms,
     pub load: Load,
     pub lock_ratio: Option<f64>,
-    /// False once the game is known to have no `Game::frame` of its own, which could change it.
-    pub has_frame_hook: bool,
     pub pacing: Pacing,
     pub wishes: Wishes,
 }
@@ -124,22 +117,16 @@ impl LoopState {
             clock: GameClock::default(),
             steps: Steps::new(header.tick_rate),
             ticks_begun: 0,
-            hit_stop: 0,
-            slow_motion_ends: None,
-            picture: Picture::Gliding,
-            shift: None,
+            flow: TimeFlow::default(),
             now: GameInstant::ZERO,
             frame: FrameTime::default(),
-            manual_step: ManualStep::default(),
-            stepped_time_owed: Duration::ZERO,
+            stepping: Stepping::default(),
             unfinished_tick: None,
             messages: Messages::default(),
-            seed: header.seed,
-            tick_random: Random::new(header.seed),
-            frame_random: Random::on_stream(header.seed, 1),
+            randoms: Randoms::new(header.seed),
             load: Load::default(),
             lock_ratio: None,
-            has_frame_hook: true,
+
             pacing: Pacing {
                 frame_rate: settings.frame_rate,
                 low_latency: settings.low_latency,
@@ -148,6 +135,7 @@ impl LoopState {
                 look_ahead: settings.look_ahead,
                 run_ahead: settings.run_ahead,
                 has_nudged: false,
+                has_frame_hook: true,
             },
             wishes: Wishes::default(),
         }
@@ -160,36 +148,11 @@ impl LoopState {
         self.now = now;
     }
 
-    #[inline]
-    pub fn random(&mut self) -> &mut Random {
-        match self.phase {
-            Phase::Start | Phase::BeforeTick { .. } | Phase::Tick { .. } => &mut self.tick_random,
-            Phase::Claim { .. } | Phase::Frame | Phase::Exit => &mut self.frame_random,
-        }
-    }
-
-    pub fn randoms(&self) -> [&Random; 2] {
-        [&self.tick_random, &self.frame_random]
-    }
-
     pub fn set_paused(&mut self, paused: bool) {
         self.clock.paused = paused;
         if let Phase::Tick { has_paused } = &mut self.phase {
             *has_paused = paused;
         }
-    }
-
-    pub fn step_ticks(&mut self, count: u32) {
-        self.manual_step.ticks = self.manual_step.ticks.saturating_add(count);
-    }
-
-    pub fn step_time(&mut self, span: Duration) {
-        self.manual_step.time = self.manual_step.time.saturating_add(span);
-    }
-
-    #[inline]
-    pub fn wants_step(&self) -> bool {
-        self.manual_step != ManualStep::default()
     }
 
     #[inline]
@@ -199,13 +162,7 @@ impl LoopState {
 
     /// The end of the last tick that manual steps are owed.
     pub fn end_of_stepped_time(&self) -> GameInstant {
-        let last_end = self.steps.last_end();
-        if self.stepped_time_owed.is_zero() {
-            return last_end;
-        }
-        // Rounded up, but for the nanoseconds by which the lengths of ticks differ.
-        let nearly_a_tick = self.steps.rate().period() * 3 / 4;
-        self.steps.floor((last_end + self.stepped_time_owed + nearly_a_tick).min(self.clock.now()))
+        self.stepping.end_of_time_owed(&self.steps, self.clock.now())
     }
 
     /// How many of the loop's ticks have run to their end.
@@ -247,16 +204,16 @@ impl LoopState {
             Command::Pause => self.set_paused(true),
             Command::Resume => self.set_paused(false),
             Command::SetSpeed(speed) => self.clock.set_speed(SpeedLayer::Base, speed),
-            Command::StepTicks(count) => self.step_ticks(count),
-            Command::Step(span) => self.step_time(span),
+            Command::StepTicks(count) => self.stepping.add_ticks(count),
+            Command::Step(span) => self.stepping.add_time(span),
             Command::RunToTick(tick) => {
                 self.set_paused(true);
                 let ahead = tick.saturating_sub(self.ticks_begun).min(u32::MAX.into());
                 let end = self.steps.ahead_of(self.steps.last_end(), ahead as u32);
-                self.step_time(end - self.clock.now());
+                self.stepping.add_time(end - self.clock.now());
                 // Ticks on the way that are overdue are part of the step, or the pause would drop them.
                 let overdue = self.steps.floor(end.min(self.clock.now())) - self.steps.last_end();
-                self.stepped_time_owed = self.stepped_time_owed.max(overdue);
+                self.stepping.time_owed = self.stepping.time_owed.max(overdue);
             }
             Command::TakeOver
             | Command::SeekTick(_)
@@ -268,7 +225,7 @@ impl LoopState {
     /// Works out the deltas that the frame hook sees, for a frame that will last about `forecast`.
     #[inline]
     pub fn enter_frame(&mut self, forecast: Duration) {
-        let stands_still = self.stands_still();
+        let stands_still = self.flow.stands_still();
         // Time that is still owed to ticks has not happened yet, and may be dropped.
         let latest = if stands_still { self.steps.last_end() } else { self.steps.next_end() };
         let frame = &mut self.frame;

@@ -4,46 +4,21 @@ use core::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, LoopState, Phase};
+use super::flow::Picture;
+use super::randoms::Randoms;
+use super::{LoopState, Phase};
 use crate::message::{Envelope, SavedMessages};
-use crate::random::Random;
 use crate::time::{GameInstant, Shift, Speed, SpeedLayer, Steps};
+use crate::world::Context;
 
 /// The lengths of ticks differ by a nanosecond, so a jump can leave a step this much short.
 const ROUNDING: Duration = Duration::from_nanos(2);
-
-/// How the last tick is drawn, until the next one runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Picture {
-    /// From the state before it to the state after it.
-    Gliding,
-    /// As it ended.
-    Still,
-    /// From its end back to its start, while rewinding.
-    Backwards,
-    /// As it ended, while a rewind can go no further, or goes in steps of several ticks.
-    Rewound,
-}
-
-impl Picture {
-    /// The blend to draw with, once this share of the next tick's time has passed.
-    #[inline]
-    pub fn blend(self, into_tick: f32) -> f32 {
-        match self {
-            Self::Gliding => into_tick,
-            Self::Backwards => 1.0 - into_tick,
-            Self::Still | Self::Rewound => 1.0,
-        }
-    }
-}
 
 /// What a snapshot keeps of the [`LoopState`]. This is stored data: its fields keep their order.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     pub steps: Steps,
-    seed: u64,
-    tick_random: Random,
-    frame_random: Random,
+    randoms: Randoms,
     messages: SavedMessages,
     hit_stop: u32,
     slow_motion: Option<(Speed, GameInstant)>,
@@ -62,21 +37,19 @@ impl Timeline {
 }
 
 impl LoopState {
-    pub(super) fn timeline(&self) -> Timeline {
+    pub fn timeline(&self) -> Timeline {
         let slow_speed = self.clock.speed_of(SpeedLayer::SlowMotion);
         Timeline {
             steps: self.steps,
-            seed: self.seed,
-            tick_random: self.tick_random.clone(),
-            frame_random: self.frame_random.clone(),
+            randoms: self.randoms.clone(),
             messages: self.messages.to_saved(),
-            hit_stop: self.hit_stop,
-            slow_motion: self.slow_motion_ends.map(|end| (slow_speed, end)),
+            hit_stop: self.flow.hit_stop,
+            slow_motion: self.flow.slow_motion_ends.map(|end| (slow_speed, end)),
         }
     }
 
     /// Goes to another moment of the game. The real time until the next tick stays as it is.
-    pub(super) fn jump_to(&mut self, timeline: Timeline) {
+    pub fn jump_to(&mut self, timeline: Timeline) {
         let old = core::mem::replace(&mut self.steps, timeline.steps);
         let by_last_end = Shift { from: old.last_end(), to: self.steps.last_end() };
         self.shift_time(match self.phase {
@@ -87,12 +60,10 @@ impl LoopState {
         self.frame.now = by_last_end.apply(self.frame.now);
         self.frame.predicted_now = self.frame.now;
         self.unfinished_tick = None;
-        self.picture = Picture::Still;
-        self.seed = timeline.seed;
-        self.tick_random = timeline.tick_random;
-        self.frame_random = timeline.frame_random;
+        self.flow.picture = Picture::Still;
+        self.randoms = timeline.randoms;
         self.messages.restore(timeline.messages);
-        self.hit_stop = timeline.hit_stop;
+        self.flow.hit_stop = timeline.hit_stop;
         self.set_slow_motion(timeline.slow_motion);
     }
 
@@ -101,21 +72,15 @@ impl LoopState {
         self.shift_time(Shift { from: self.steps.next_end(), to: self.steps.last_end() });
     }
 
-    /// Whether the coming tick will not move the game on.
-    #[inline]
-    pub fn stands_still(&self) -> bool {
-        self.hit_stop > 0 || matches!(self.picture, Picture::Backwards | Picture::Rewound)
-    }
-
     /// Whether a history is being rewound, and has not come to its oldest state.
     #[inline]
     pub fn runs_backwards(&self) -> bool {
-        self.picture == Picture::Backwards && self.clock.is_running()
+        self.flow.picture == Picture::Backwards && self.clock.is_running()
     }
 
     #[inline]
     pub fn end_slow_motion_by(&mut self, now: GameInstant) {
-        if self.slow_motion_ends.is_some_and(|end| end <= now) {
+        if self.flow.slow_motion_ends.is_some_and(|end| end <= now) {
             self.set_slow_motion(None);
         }
     }
@@ -123,19 +88,19 @@ impl LoopState {
     fn set_slow_motion(&mut self, slow_motion: Option<(Speed, GameInstant)>) {
         let (speed, end) = slow_motion.unzip();
         self.clock.set_speed(SpeedLayer::SlowMotion, speed.unwrap_or_default());
-        self.slow_motion_ends = end;
+        self.flow.slow_motion_ends = end;
     }
 
     fn shift_time(&mut self, shift: Shift) {
         let now = shift.apply(self.clock.now());
         let (_, short) = self.steps.around(now);
-        let is_stepping = !self.clock.is_running() && !self.stepped_time_owed.is_zero();
+        let is_stepping = !self.clock.is_running() && !self.stepping.time_owed.is_zero();
         self.clock.set(if is_stepping && short <= ROUNDING { now + short } else { now });
         self.messages.retime(|at| shift.apply(at));
         if let Phase::Claim { at } = &mut self.phase {
             *at = shift.apply(*at);
         }
-        self.shift = Some(self.shift.map_or(shift, |earlier| earlier.then(shift)));
+        self.flow.shift = Some(self.flow.shift.map_or(shift, |earlier| earlier.then(shift)));
     }
 }
 
@@ -148,7 +113,7 @@ impl<G> Context<G> {
     /// already, the longer of the two counts.
     #[doc(alias("freeze_frame", "hitlag"))]
     pub fn hit_stop(&mut self, ticks: u32) {
-        self.state.hit_stop = self.state.hit_stop.max(ticks);
+        self.state.flow.hit_stop = self.state.flow.hit_stop.max(ticks);
     }
 
     /// Slows the game down until `lasting` of game time has passed, in place of any slow motion
