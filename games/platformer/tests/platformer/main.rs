@@ -1,0 +1,6 @@
+//! Plays the platformer on a harness.
+
+mod player;
+mod replays;
+mod rules;
+mod saves;
