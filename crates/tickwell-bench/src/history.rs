@@ -141,7 +141,7 @@ where
     let newest = game.game().cells.0;
     game.event(Event::press(Key::KeyR));
     let (mut oldest, mut frames, mut last_move) = (newest, 0, 0);
-    while frames < last_move + 120 {
+    while frames < last_move + 60 {
         frame(&mut game);
         frames += 1;
         if game.game().cells.0 < oldest {

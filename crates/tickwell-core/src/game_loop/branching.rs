@@ -3,7 +3,7 @@
 use super::Loop;
 use super::source::Source;
 use crate::failure::Failure;
-use crate::replay::{Door, Encoder, FrameRecord, Recorder, Scheme};
+use crate::replay::{Door, Encoder, FrameRecord, Recorder};
 use crate::settings::Settings;
 use crate::time::Clock;
 use crate::world::{Game, WorldCopy};
@@ -12,7 +12,7 @@ use crate::world::{Game, WorldCopy};
 pub(crate) struct Branch<G> {
     /// `None` if it could not be copied, and must be played to again.
     world: Option<WorldCopy<G>>,
-    scheme: Scheme,
+
     place: (Encoder, FrameRecord),
 }
 
@@ -39,7 +39,7 @@ impl<G: Game> Branch<G> {
             jobs.forget_all();
         }
         world.cx.closures.forget_accounts();
-        let door = Door::after(self.place.clone(), self.scheme, recorder);
+        let door = Door::after(self.place.clone(), recorder);
         let mut game =
             Loop::with_world(world, door, Source::Live(Default::default()), clock, settings);
         game.jobs = jobs;
@@ -52,11 +52,7 @@ impl<G: Game> Branch<G> {
 impl<G: Game> Loop<G> {
     /// The present moment, if the run is being recorded.
     pub(crate) fn branch(&mut self) -> Option<Branch<G>> {
-        Some(Branch {
-            place: self.door.place()?,
-            scheme: self.door.scheme(),
-            world: self.world.copy(true),
-        })
+        Some(Branch { place: self.door.place()?, world: self.world.copy(true) })
     }
 
     /// A recording of a bug must still replay once that is mended.

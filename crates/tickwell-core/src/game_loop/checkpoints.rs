@@ -13,6 +13,10 @@ use crate::world::{Game, World, WorldCopy};
 
 /// The memory of all the copies and of the running game's history.
 const MAX_BYTES: usize = 58 << 20;
+/// The copies get this much even beside the largest history.
+const MIN_BYTES: usize = 8 << 20;
+/// A larger history is left out of the copies. A seek that needs it plays from further back.
+const SMALL_HISTORY: usize = 256 << 10;
 /// More copies than this would make no seek noticeably quicker.
 const MAX_COPIES: usize = 1024;
 /// What a game holds besides its declared state cannot be measured, so fewer of its clones are kept.
@@ -73,10 +77,9 @@ impl<G: Game> Checkpoints<G> {
     ) {
         let max_copies =
             if G::STATE.rest == Rest::Unknown { MAX_UNMEASURED_COPIES } else { MAX_COPIES };
-        let history = if with_history { world.store.history.bytes() } else { 0 };
-        let max_bytes = MAX_BYTES.saturating_sub(history);
-        // A large history leaves no room for a copy of itself.
-        let copy = (history <= max_bytes).then(|| world.copy(with_history)).flatten();
+        let history = world.store.history.bytes();
+        let max_bytes = MAX_BYTES.saturating_sub(history).max(MIN_BYTES);
+        let copy = world.copy(with_history && history <= SMALL_HISTORY);
         let copy =
             copy.map(|mut copy| (world.bytes_of(&mut copy) + size_of::<Checkpoint<G>>(), copy));
         let Some((bytes, world)) = copy.filter(|(bytes, _)| *bytes <= max_bytes) else {
@@ -93,9 +96,9 @@ impl<G: Game> Checkpoints<G> {
             .insert(place, Checkpoint { world, frame, record: record.clone(), bookmark, bytes });
     }
 
-    /// Lets go of the copies that were made without the history.
-    pub fn keep_only_whole(&mut self) {
-        self.list.retain(|it| !it.world.lacks_history());
+    /// Lets go of the copies that come from seeks which added nothing to the history.
+    pub fn forget_skipped(&mut self) {
+        self.list.retain(|it| !it.world.has_skipped_history());
     }
 
     fn make_room(&mut self, max_copies: usize, max_bytes: usize, frame: u64) {

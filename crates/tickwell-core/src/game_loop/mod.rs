@@ -50,7 +50,7 @@ use self::seeking::{Beginning, Seeker};
 use self::source::Source;
 use crate::draw::DrawRequests;
 use crate::failure::Failure;
-use crate::replay::{About, Door, End, Ending, Playback, Scheme};
+use crate::replay::{About, Door, End, Ending, Playback};
 use crate::settings::Settings;
 use crate::state::Fields;
 use crate::stats::{Meter, Report, Tracer};
@@ -166,7 +166,7 @@ impl<G: Game> Loop<G> {
     ) -> Result<Self, (Failure, G)> {
         let about = About::new(game.name(), game.version(), settings.header());
         let beginning = door.is_seekable().then(|| Beginning::of(&mut game, new_game)).flatten();
-        let (header, replay) = match door.begin(about, Scheme::of(&game)) {
+        let (header, replay) = match door.begin(about) {
             Ok(begun) => begun,
             Err(error) => return Err((error.into(), game)),
         };
@@ -286,15 +286,11 @@ impl<G: Game> Loop<G> {
         }
         self.record_what_was_played();
         self.world.cx.effects.is_seeking = false;
-        let Self { mut world, mut door, source, meter, .. } = self;
+        let Self { mut world, mut door, source, mut meter, .. } = self;
         let ticks = world.cx.state.ticks();
         let end = match &source {
             Source::Replay(player) if player.is_within_frame() => End::Abandoned,
-            _ => End::Finished {
-                ticks,
-                checksum: world.last_checksum(door.scheme()),
-                random: world.random_checksum(),
-            },
+            _ => world.end(),
         };
         let checksum = world.checksum();
         let (was_live, replayed) = match source {
@@ -305,10 +301,10 @@ impl<G: Game> Loop<G> {
                 (false, verdict.ending)
             }
         };
-        let mut report = meter.report;
         // A replay may have stopped between two ticks of a frame.
-        report.ticks = ticks;
-        let exit = run_hooks(&mut world, &mut door, |world, _| world.exit(&report));
+        meter.report.ticks = ticks;
+        let exit = run_hooks(&mut world, &mut door, |world, _| world.exit(&mut meter));
+        let report = meter.report;
         door.end_recording(end);
 
         // Values are missing for a good reason where the recording stops short, or was left early.

@@ -7,9 +7,7 @@ use super::course::{Course, Intent, Target};
 use super::open_frame::OpenFrame;
 use super::planner::Wake;
 use crate::failure::Failure;
-use crate::replay::{
-    Command, Diverged, End, Ending, OnDivergence, Playback, Replay, Scheme, Timeline,
-};
+use crate::replay::{Command, Diverged, End, Ending, OnDivergence, Playback, Replay, Timeline};
 use crate::time::{RealInstant, nanos, span};
 use crate::world::{Context, LoopState};
 
@@ -255,25 +253,19 @@ impl Player {
 
     /// Ends the replay. `ours` is where it stands, and `has_ended` whether its game has exited.
     pub fn finish(self, ours: End, has_ended: bool) -> Verdict {
-        let checks_random = self.replay.scheme() == Scheme::Random;
         let diverged = |tick| Diverged { tick, field: self.diverged_field }.into();
         let recorded = match self.replay.into_end() {
             Ok(recorded) => recorded,
             Err(error) => return Verdict { ending: None, failure: Some(error.into()) },
         };
         let met = self.course.playback.diverged_at;
-        let End::Finished { ticks, checksum, random } = ours else {
+        let End::Finished { ticks, .. } = ours else {
             return Verdict { ending: None, failure: met.map(diverged) };
         };
         let diverged_at = match recorded {
             _ if met.is_some() || self.on_divergence == OnDivergence::Ignore => met,
-            Some((
-                _,
-                End::Finished { ticks: its_ticks, checksum: its_checksum, random: its_random },
-            )) => {
-                let differ = checksum.zip(its_checksum).is_some_and(|(now, then)| now != then)
-                    || (checks_random && random != its_random);
-                (ticks != its_ticks || differ).then_some(ticks.min(its_ticks))
+            Some((_, end @ End::Finished { ticks: its_ticks, .. })) => {
+                ours.differs_from(end).then_some(ticks.min(its_ticks))
             }
             Some((_, End::Abandoned)) => None,
             None => has_ended.then_some(ticks),

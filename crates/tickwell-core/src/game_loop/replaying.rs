@@ -100,9 +100,9 @@ impl<G: Game> Loop<G> {
         if self.world.cx.state.rules != Rules::CURRENT {
             inbox.push(now, Arrival::Rules(Rules::CURRENT));
         }
-        // A recording of this run has the whole history here, and must forget it too.
-        self.world.store.gaps.is_skipped = false;
-        if core::mem::take(&mut self.world.store.gaps.is_incomplete) {
+        // If the seek has left states out of the history, a replay of this run from its start must not
+        // have them either. So the history is cleared, and that is recorded.
+        if self.world.store.close_gaps() {
             inbox.push(now, Arrival::ForgetHistory(None));
         }
         for event in self.devices.feed.changes_from(&self.world.input.frame) {
@@ -158,7 +158,7 @@ impl<G: Game> Loop<G> {
             self.door.skips_checksums = player.needs_no_checksums(ticks);
             let needs_history = self.seeker.as_ref().is_none_or(|seeker| seeker.keeps_history)
                 || player.course.intent == Intent::TakeOver;
-            self.world.store.gaps.is_skipped = player.course.is_seeking() && !needs_history;
+            self.world.store.gaps.is_skipping = player.course.is_seeking() && !needs_history;
         }
         open
     }

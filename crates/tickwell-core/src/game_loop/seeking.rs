@@ -30,17 +30,19 @@ pub(super) struct Seeker<G> {
     pub is_altered: bool,
     /// Whether the game has been seen to use its history. Until then, seeks and copies leave that out.
     pub keeps_history: bool,
+    /// The frame of the copy that the world last came from.
+    origin: u64,
 }
 
 impl<G: Game> Seeker<G> {
     pub fn new(beginning: Beginning<G>, header: Header, frames: u64) -> Self {
         let checkpoints = matches!(beginning, Beginning::Copy(_)).then(|| Checkpoints::new(frames));
-        Self { beginning, header, checkpoints, is_altered: false, keeps_history: false }
+        Self { beginning, header, checkpoints, is_altered: false, keeps_history: false, origin: 0 }
     }
 
     fn note_use_of_history(&mut self) {
         if !core::mem::replace(&mut self.keeps_history, true) {
-            self.checkpoints.iter_mut().for_each(Checkpoints::keep_only_whole);
+            self.checkpoints.iter_mut().for_each(Checkpoints::forget_skipped);
         }
     }
 }
@@ -53,6 +55,7 @@ impl<G: Game> Loop<G> {
         if World::<G>::HAS_STATE
             && let (Some(seeker), Source::Replay(player)) = (&mut self.seeker, &self.source)
             && let Some(checkpoints) = seeker.checkpoints.as_mut().filter(|_| !seeker.is_altered)
+            && !self.world.store.gaps.was_missed()
             && checkpoints.wants(player.frames)
             && let Some(bookmark) = player.replay.bookmark()
         {
@@ -80,8 +83,11 @@ impl<G: Game> Loop<G> {
         let Some((target, travel @ Travel::NewSeek)) = &mut player.course.target else { return };
         *travel = Travel::Seek;
         let target = *target;
+        if self.world.store.gaps.was_missed() {
+            self.go_further_back(target);
+            return self.note_progress();
+        }
         let is_behind = match target {
-            _ if self.world.store.gaps.was_missed() => true,
             // Frames with no tick may have been played since this one.
             Target::Tick(tick) if self.seeker.is_some() && player.frames > 0 => {
                 tick <= self.world.cx.state.ticks()
@@ -106,16 +112,33 @@ impl<G: Game> Loop<G> {
     }
 
     fn go_back(&mut self, target: Target) {
+        self.note_played();
+        self.prepare_steps_back(target);
+        if self.world.cx.failure.is_none() && !self.restore(target) {
+            self.restart();
+        }
+    }
+
+    /// The game has needed states from before the copy that it came from. So it goes at least twice as
+    /// far back, and adds them to its history on the way.
+    fn go_further_back(&mut self, target: Target) {
+        self.note_played();
+        let (Some(seeker), Some(player)) = (&self.seeker, self.player_ref()) else { return };
+        let earlier = seeker.origin.saturating_sub(player.frames - seeker.origin);
+        let latest =
+            seeker.checkpoints.as_ref().and_then(|it| it.before(target)).map(|it| it.frame + 1);
+        if !self.restore(Target::Frame(earlier.min(latest.unwrap_or(0)))) {
+            self.restart();
+        }
+    }
+
+    fn note_played(&mut self) {
         let state = &self.world.cx.state;
         let is_within_frame = self.player_ref().is_some_and(|player| player.is_within_frame());
         let frames_begun = state.frame.number;
         let frames_ended = frames_begun - u64::from(is_within_frame);
         let played = Played { ticks: state.ticks_begun, frames_begun, frames_ended };
         self.world.cx.effects.note_played(played);
-        self.prepare_steps_back(target);
-        if self.world.cx.failure.is_none() && !self.restore(target) {
-            self.restart();
-        }
     }
 
     /// Steps back from `target` will soon reach a section that has no close copies. Filling it in at one
@@ -193,7 +216,9 @@ impl<G: Game> Loop<G> {
     fn arrive_at(&mut self, frame: u64) {
         self.jobs.forget_all();
         self.meter.report.ticks = self.world.cx.state.ticks();
-        self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = false);
+        self.seeker
+            .iter_mut()
+            .for_each(|seeker| (seeker.is_altered, seeker.origin) = (false, frame));
         if let Some(player) = self.player() {
             player.take_unfinished();
             player.frames = frame;

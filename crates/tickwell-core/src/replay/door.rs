@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use super::format::Encoder;
 use super::{
     About, Bookmark, Diverged, End, FrameRecord, Header, Recorder, Replay, ReplayError,
-    RollingJournal, Rules, Scheme, TickSum,
+    RollingJournal, Rules, TickSum,
 };
 use crate::state::{Fields, Saves, Storage};
 
@@ -85,7 +85,6 @@ pub struct Door {
     pub(crate) on_divergence: OnDivergence,
     /// A checksum that has differed, until the loop takes note of it.
     pub(crate) divergence: Option<Diverged>,
-    scheme: Scheme,
     rules: Option<Rules>,
     /// These wait here until the loop starts.
     pub(crate) saves: Saves,
@@ -180,7 +179,6 @@ impl Door {
     pub(crate) fn begin(
         &mut self,
         mut about: About,
-        scheme: Scheme,
     ) -> Result<(Header, Option<Box<Replay>>), ReplayError> {
         if let Some(recorded) = self.replay.as_deref().map(Replay::about) {
             recorded.check_game(&about.game)?;
@@ -189,7 +187,7 @@ impl Door {
         let mut replay = self.replay.take();
         let rules =
             replay.as_ref().map(|replay| replay.rules).or(self.rules).unwrap_or(Rules::CURRENT);
-        self.scheme = replay.as_ref().map_or(scheme, |replay| replay.scheme());
+
         if let Some(replay) = &mut replay {
             if self.is_seekable {
                 replay.read_to_end();
@@ -198,10 +196,10 @@ impl Door {
             self.rolling = None;
             self.read_from(replay);
         }
-        self.rolling.iter().for_each(|rolling| rolling.begin(&about, self.scheme));
+        self.rolling.iter().for_each(|rolling| rolling.begin(&about));
         if let Some(mut recorder) = self.recorder.take() {
             let mut encoder = Encoder::default();
-            recorder.append(encoder.about(&about, rules, self.scheme));
+            recorder.append(encoder.about(&about, rules));
             self.writer = Some((encoder, recorder));
         }
         let About { seed, tick_rate, delivery, .. } = about;
@@ -243,15 +241,11 @@ impl Door {
 
     /// A door that goes on with a recording from a [`place`](Self::place).
     #[cfg(feature = "std")]
-    pub(crate) fn after(
-        place: (Encoder, FrameRecord),
-        scheme: Scheme,
-        recorder: impl Recorder + 'static,
-    ) -> Self {
+    pub(crate) fn after(place: (Encoder, FrameRecord), recorder: impl Recorder + 'static) -> Self {
         let mut door = Self::new();
         door.writer = Some((place.0, Box::new(recorder)));
         door.record = place.1;
-        door.scheme = scheme;
+
         door
     }
 
@@ -334,10 +328,6 @@ impl Door {
             self.record.add_slice(job);
             self.close_rolling();
         }
-    }
-
-    pub(crate) fn scheme(&self) -> Scheme {
-        self.scheme
     }
 
     /// What the game's checksum after the frame's `nth` tick is needed for, if at all.

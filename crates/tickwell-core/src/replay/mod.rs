@@ -28,7 +28,9 @@ pub use playback::Playback;
 pub(crate) use reader::Bookmark;
 pub use reader::Replay;
 pub use record::{About, Command, Ending};
-pub(crate) use record::{Arrival, Cuts, End, FrameRecord, Header, Returned, Scheme, TickSum};
+pub(crate) use record::{
+    Arrival, Cuts, Derived, End, FrameRecord, Header, Returned, Scheme, TickSum,
+};
 pub(crate) use rolling::Reach;
 pub use rolling::RollingJournal;
 pub(crate) use rules::Rules;

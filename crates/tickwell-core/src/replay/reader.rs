@@ -5,7 +5,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::format::{Blocks, Decoder, Malformed, NextRecord, Reader};
-use super::{About, Cuts, End, Ending, FrameRecord, ReplayError, Rules, Scheme};
+use super::{About, Cuts, End, Ending, FrameRecord, ReplayError, Rules};
 use crate::failure::Failure;
 
 /// The most ticks of a last frame whose recording does not say how many it ran.
@@ -68,11 +68,9 @@ impl Replay {
         let about = reader.get().map_err(|Malformed| blocks.damage())?;
         let rules = if blocks.version >= 2 { reader.get() } else { Ok(Rules::V1) };
         let rules = rules.map_err(|Malformed| blocks.damage())?;
-        let scheme = if blocks.version >= 3 { reader.get() } else { Ok(Scheme::Own) };
-        let scheme = scheme.map_err(|Malformed| blocks.damage())?;
         let mut this = Self {
             used: blocks.records.len() - reader.0.len(),
-            decoder: Decoder::new(blocks.version, scheme),
+            decoder: Decoder::new(blocks.version),
             blocks,
             about,
             rules,
@@ -92,10 +90,6 @@ impl Replay {
     /// The version of the format that it is in.
     pub fn format_version(&self) -> u16 {
         self.blocks.version
-    }
-
-    pub(crate) fn scheme(&self) -> Scheme {
-        self.decoder.scheme
     }
 
     /// The recorded real time up to the next frame, if there is one.

@@ -22,30 +22,32 @@ pub(crate) struct Header {
     pub rules: Rules,
 }
 
-/// What the checksums of a recording are of. Stored by its place: add new schemes at the end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What a checksum is of. A game gets the first of these that it has. Recordings hold the numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Scheme {
-    /// They are the game's own, as in every recording before version 3.
+    /// It is the game's own, as in every recording before version 3.
     #[default]
-    Own,
-    /// Its declared state, in the ticks for which the game gives none of its own.
-    State,
-    /// Its random numbers, in the ticks for which it gives none of its own.
-    Random,
+    Own = 1,
+    /// It is of the game's declared state.
+    State = 2,
+    /// It is of the game's random numbers.
+    Random = 3,
 }
 
 /// What is recorded of the game after a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TickSum {
+    pub scheme: Scheme,
     pub sum: u32,
-    /// A few bits for each field of a declared state. It is stored only with [`Scheme::State`].
+    /// With [`Scheme::State`], a few bits for each field.
     pub digest: u64,
 }
 
-impl TickSum {
-    pub fn new(checksum: u64, digest: u64) -> Self {
-        Self { sum: (checksum ^ checksum >> 32) as u32, digest }
-    }
+/// The checksums that the loop works out at the end of a run. This is stored data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Derived {
+    pub state: Option<u64>,
+    pub random: Option<u64>,
 }
 
 /// What a recording says of itself. Its texts come from the file: escape them before you show them.
@@ -108,11 +110,28 @@ pub(crate) enum End {
     Finished {
         ticks: u64,
         checksum: Option<u64>,
-        /// The checksum of the random numbers. It follows the rest, with [`Scheme::Random`] only.
+        /// This follows the rest, from version 3 on.
         #[serde(skip)]
-        random: u64,
+        derived: Derived,
     },
     Abandoned,
+}
+
+impl End {
+    /// Whether a replay that has ended like this differs from the `recorded` run. As after each tick,
+    /// only the first checksum that the recorded game had is compared.
+    pub fn differs_from(self, recorded: Self) -> bool {
+        let parts = |end| match end {
+            Self::Finished { ticks, checksum, derived } => {
+                Some((ticks, [checksum, derived.state, derived.random]))
+            }
+            Self::Abandoned => None,
+        };
+        parts(self).zip(parts(recorded)).is_some_and(|((ticks, sums), (its_ticks, its_sums))| {
+            let first = sums.into_iter().zip(its_sums).find(|(_, its)| its.is_some());
+            ticks != its_ticks || first.is_some_and(|(sum, its)| sum.is_some() && sum != its)
+        })
+    }
 }
 
 /// An order to the loop from outside the game: from a host, a debugger or another thread.

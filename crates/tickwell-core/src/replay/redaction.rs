@@ -22,7 +22,7 @@ pub(super) fn redact(recording: Vec<u8>, early_presses: &[usize]) -> Option<Vec<
 
     let (mut encoder, mut tape, mut frame) =
         (Encoder::default(), Tape::default(), FrameRecord::default());
-    tape.append(encoder.about(replay.about(), replay.rules, replay.scheme())).ok()?;
+    tape.append(encoder.about(replay.about(), replay.rules)).ok()?;
     replay.next(&mut frame);
     encoder.close(&frame);
     while replay.next(&mut frame) {

@@ -12,7 +12,8 @@ use core::fmt;
 use core::time::Duration;
 
 use super::redaction::redact;
-use super::{About, Arrival, Encoder, End, FrameRecord, Rules, Scheme, Tape};
+use super::{About, Arrival, Encoder, End, FrameRecord, Rules, Tape};
+use crate::input::Event;
 
 /// A recording that grows beyond this is given up. It is many hours of play at a keyboard.
 const MAX_BYTES: usize = 32 << 20;
@@ -28,7 +29,7 @@ const RETRY: Duration = Duration::from_millis(250);
 /// For a game that has declared its [`State`](crate::State), it holds between one and two times its
 /// length, or the history's if that is longer. Otherwise it holds the run from its start, until that
 /// is over 32 MiB. It also grows for as long as the game cannot be saved, as while a job is under
-/// way. Unless it is to keep text, it grows from the first text entry on, since the state may hold
+/// way. Unless it is to keep text, it grows from the first typed character on, since the state may hold
 /// what was typed.
 #[derive(Clone)]
 pub struct RollingJournal(Rc<RefCell<Rolling>>);
@@ -36,8 +37,8 @@ pub struct RollingJournal(Rc<RefCell<Rolling>>);
 struct Rolling {
     length: Duration,
     has_text: bool,
-    about: Option<(About, Scheme)>,
-    /// Whether there has been any text entry.
+    about: Option<About>,
+    /// Whether the player has typed any text.
     has_typed: bool,
     /// The start hook's record, with which each recording begins.
     start: Option<FrameRecord>,
@@ -71,7 +72,8 @@ pub(crate) struct Reach {
     /// reached in the last frame.
     pub oldest_state: Option<u64>,
     pub deepest_rewind: Option<u64>,
-    /// Whether a keyframe is known to hold all of the game. If not, one is used only as a last resort.
+    /// Whether a keyframe is known to hold all of the game. If not, the recording from the start of
+    /// the run is kept until it outgrows its bound, and only then does one from a keyframe replace it.
     pub keyframes_are_whole: bool,
 }
 
@@ -119,14 +121,13 @@ impl RollingJournal {
 
     /// Hears that text entry begins, and how many of the latest presses were typing already.
     pub(crate) fn note_text_entry(&self, early_presses: usize) {
-        self.0.borrow_mut().has_typed = true;
         for recording in &mut self.0.borrow_mut().recordings {
             recording.early_presses.push(early_presses);
         }
     }
 
-    pub(super) fn begin(&self, about: &About, scheme: Scheme) {
-        self.0.borrow_mut().about = Some((about.clone(), scheme));
+    pub(super) fn begin(&self, about: &About) {
+        self.0.borrow_mut().about = Some(about.clone());
     }
 
     /// Between two frames: lets go of the recordings that are of no more use, and begins a newer one
@@ -162,6 +163,9 @@ impl RollingJournal {
     pub(super) fn open(&self, frame: &FrameRecord) {
         let rolling = &mut *self.0.borrow_mut();
         rolling.is_closed = false;
+        let is_text =
+            |it: &Arrival| matches!(it, Arrival::Input(Event::Text(_) | Event::Preedit(_)));
+        rolling.has_typed |= frame.arrivals.iter().any(|(_, arrival)| is_text(arrival));
         rolling.until_retry = rolling.until_retry.saturating_sub(frame.gap);
         rolling.recordings.retain_mut(|it| it.open(frame));
         if rolling.recordings.back().is_none_or(Recording::is_half_full) {
@@ -191,12 +195,12 @@ impl Rolling {
     }
 
     fn add_recording(&mut self, keyframe: Option<Vec<u8>>, after_tick: u64) {
-        let Some(((about, scheme), start)) = self.about.as_ref().zip(self.start.as_ref()) else {
+        let Some((about, start)) = self.about.as_ref().zip(self.start.as_ref()) else {
             return;
         };
         let mut encoder = Encoder::default();
         let mut tape = Tape::default();
-        if tape.append(encoder.about(about, Rules::CURRENT, *scheme)).is_ok() {
+        if tape.append(encoder.about(about, Rules::CURRENT)).is_ok() {
             encoder.close(start);
             self.recordings.push_back(Recording {
                 encoder,

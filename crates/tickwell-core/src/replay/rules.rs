@@ -66,6 +66,11 @@ impl Rules {
         self >= Self::V3
     }
 
+    /// A large state is added to the history only every few ticks. Before, it was in each.
+    pub fn spaces_large_states(self) -> bool {
+        self >= Self::V3
+    }
+
     /// A save that is loaded has a place of its own in the record. Before, it was among the recorded
     /// values, in parts.
     pub fn records_whole_saves(self) -> bool {

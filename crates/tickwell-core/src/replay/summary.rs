@@ -41,18 +41,18 @@ impl Replay {
     /// Reads all of it, and so also checks it for damage.
     pub fn summarize(mut self) -> Result<Summary, ReplayError> {
         let mut summary = Summary::default();
-        let is_of_game = self.scheme() != Scheme::Random;
+
         let mut frame = FrameRecord::default();
         self.next(&mut frame);
         while self.next(&mut frame) {
             summary.add(&frame);
         }
-        summary.checksums *= u64::from(is_of_game);
+
         if let Some((ending, end)) = self.into_end()? {
             summary.ending = ending;
-            if let End::Finished { ticks, checksum, .. } = end {
+            if let End::Finished { ticks, checksum, derived } = end {
                 summary.ticks = Some(ticks);
-                summary.checksum = checksum;
+                summary.checksum = checksum.or(derived.state);
             }
         }
         Ok(summary)
@@ -68,7 +68,9 @@ impl Summary {
         for &(_, count) in &frame.slices {
             self.slices = self.slices.saturating_add(count.into());
         }
-        self.checksums += frame.checksums.iter().flatten().count() as u64;
+        self.checksums +=
+            frame.checksums.iter().flatten().filter(|it| it.scheme != Scheme::Random).count()
+                as u64;
         for (_, arrival) in &frame.arrivals {
             self.events += u64::from(matches!(arrival, Arrival::Input(_)));
             match arrival {

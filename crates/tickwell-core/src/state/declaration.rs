@@ -206,7 +206,8 @@ impl<G> State<G> {
     /// Names the field that holds all else that hooks change, such as the open menu and the bindings.
     /// It does not go back at a load or a rewind, and is in no save.
     ///
-    /// A crash recording needs it to begin in the middle of a run. Without it, that of a
+    /// With it, a seek copies only the state and the session, and a crash recording can begin in the
+    /// middle of a run. So leave out nothing that a tick depends on. Without it, the recording of a
     /// [`part`](Self::part) holds the run from its start, for as long as that fits in 32 MiB.
     pub const fn session<T, F>(self, field: &'static F) -> Self
     where

@@ -86,9 +86,8 @@ impl<G, A: Access<G>> Form<G> for A {
         bytes: &[u8],
         present: Option<&Encoded>,
     ) -> Result<(), SaveError> {
-        // Settings are matched by their order, which fails if the two states have other kinds of them.
-        let with_settings =
-            present.filter(|it| it.has_settings()).map(|it| decode(bytes, Some(it)));
+        // A setting of the present state may be of another type, as in a list of enums.
+        let with_settings = present.filter(|it| it.has_settings).map(|it| decode(bytes, Some(it)));
         let value = with_settings.and_then(Result::ok).map_or_else(|| decode(bytes, None), Ok);
         self.write(game, value.map_err(SaveError::state)?).map_err(SaveError::State)
     }

@@ -21,6 +21,7 @@ const FREED_AT_ONCE: usize = 1 << 20;
 /// A replay may need a little more room than its run did, but never gets more than this.
 const MAX_BYTES: usize = 58 << 20;
 /// Copying a state may take this share of the game's time. A bigger state is copied less often.
+/// Recordings depend on this, so it must not change.
 const SHARE_OF_TIME: u64 = 16;
 
 /// When the next copy is due. This is stored data: its fields keep their order.
@@ -57,9 +58,11 @@ pub(crate) struct History<X> {
     bytes: usize,
     pub spacing: Spacing,
     /// For how many more ticks a rewind stays at the newest entry, which stands for several.
-    lingers: u32,
+    pub lingers: u32,
     /// The oldest entry that a rewind has reached, since the loop last took this.
     pub deepest_rewind: Option<u64>,
+    /// Whether the run had older states here, which a copy of the game has left out.
+    pub is_incomplete: bool,
 }
 
 #[derive(Clone)]
@@ -108,6 +111,7 @@ impl<X> History<X> {
             spacing: Spacing::default(),
             lingers: 0,
             deepest_rewind: None,
+            is_incomplete: false,
         }
     }
 
@@ -132,14 +136,17 @@ impl<X> History<X> {
 
     /// Hears that a tick begins, and says whether the state before it must be [added](Self::add).
     pub fn begin_tick(&mut self) -> bool {
-        if !self.is_rewound() {
-            self.lingers = 0;
-        } else if self.spacing.gap == 0 || self.spacing.wait == 0 {
-            // A hook may have changed the state since it was put back.
-            self.pop();
-            return true;
-        } else {
-            self.spacing.wait = self.spacing.gap;
+        let is_cheap_or_wanted = self.spacing.gap == 0 || self.spacing.wait == 0;
+        match self.is_rewound() {
+            // Play has gone on, so any rewind is over.
+            false => self.lingers = 0,
+            // A hook may have changed the state since it was put back, so it is added anew.
+            true if is_cheap_or_wanted => {
+                self.pop();
+                return true;
+            }
+            // The entry that was put back stands for the coming ticks.
+            true => self.spacing.wait = self.spacing.gap,
         }
         let is_due = self.spacing.is_due();
         if !is_due && let Some(newest) = self.entries.back_mut() {
@@ -151,6 +158,17 @@ impl<X> History<X> {
     /// Makes the next tick add a state, however large that is.
     pub fn note_jump(&mut self) {
         self.spacing.wait = 0;
+    }
+
+    /// One with no states, which will add its next ones in the same ticks as this one.
+    pub fn without_states(&self) -> Self {
+        let is_incomplete = self.is_incomplete || !self.entries.is_empty();
+        Self { spacing: self.spacing, is_incomplete, ..Self::new(self.length) }
+    }
+
+    /// Whether a rewind has come to its oldest state, where the run had older ones.
+    pub fn has_run_out_early(&self) -> bool {
+        self.is_incomplete && self.entries.len() <= 1
     }
 
     /// Adds a state, whose buffer it swaps for another, and lets go of those that are too old.
@@ -251,6 +269,7 @@ impl<X> History<X> {
     }
 
     fn forget_oldest(&mut self) {
+        self.is_incomplete = false;
         self.bytes -= self.entries.pop_front().map_or(0, |oldest| oldest.bytes());
     }
 

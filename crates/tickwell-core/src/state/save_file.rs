@@ -18,6 +18,8 @@ const VERSION: u32 = 2;
 /// A save goes into the recording of the run that loads it, whose frames hold up to twice this.
 pub const MAX_SAVE_BYTES: usize = 8 << 20;
 const MAX_UNPACKED_BYTES: usize = 256 << 20;
+/// The loop's part takes many times its size once it is decoded. This is half a million timers.
+const MAX_LOOP_BYTES: usize = 16 << 20;
 
 /// Whose save it is. This is stored data: its fields keep their order.
 #[derive(Serialize, Deserialize)]
@@ -73,7 +75,7 @@ impl<'a> SaveFile<'a> {
     pub fn write(label: &SaveLabel, loop_part: &[u8], state: &[u8]) -> Result<Vec<u8>, SaveError> {
         let mut plain = postcard::to_allocvec(&(label, loop_part)).map_err(SaveError::state)?;
         plain.extend_from_slice(state);
-        let body = (plain.len() <= MAX_UNPACKED_BYTES)
+        let body = (plain.len() <= MAX_UNPACKED_BYTES && loop_part.len() <= MAX_LOOP_BYTES)
             .then(|| lz4_flex::block::compress_prepend_size(&plain));
         let save = body.map(|body| [first_line(VERSION, &body).as_bytes(), b"\n", &body].concat());
         save.filter(|save| save.len() <= MAX_SAVE_BYTES).ok_or(SaveError::TooLarge)
@@ -95,7 +97,7 @@ impl<'a> SaveFile<'a> {
             (..=VERSION, _) => None,
             _ => return Err(SaveError::Newer),
         };
-        save.ok_or(SaveError::Damaged)
+        save.filter(|it| it.loop_part.len() <= MAX_LOOP_BYTES).ok_or(SaveError::Damaged)
     }
 
     pub fn old_state(&self) -> OldState<'_> {

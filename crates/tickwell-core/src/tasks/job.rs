@@ -59,7 +59,7 @@ impl Job {
         Self { pauses_with_game: true, ..self }
     }
 
-    /// Lets it go on across loads and rewinds, as the loading of music should. Otherwise it belongs to
+    /// Lets it go on across loads and rewinds, as the loading of textures should. Otherwise it belongs to
     /// the game's [state](crate::State), and is cancelled if the game goes to a moment before its start.
     pub fn outside_state(self) -> Self {
         Self { is_outside_state: true, ..self }

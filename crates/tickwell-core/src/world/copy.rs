@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Context, Game, InputViews, Store, World};
 use crate::failure::Failure;
-use crate::state::{Encoded, EncodedGame, SaveError};
+use crate::state::{Encoded, EncodedGame, Rest, SaveError};
 
 /// What a world's input and messages usually have on the heap.
 const OTHER_BYTES: usize = 1024;
@@ -19,7 +19,8 @@ pub(crate) enum GameCopy<G> {
 impl<G: Game> GameCopy<G> {
     /// It is an error if the game has not declared its state, or if that does not encode.
     pub fn of(game: &mut G) -> Result<Self, SaveError> {
-        if let Some(cloner) = G::STATE.cloner {
+        // What lies outside a state and a session may be large, and needs no copy.
+        if let Some(cloner) = G::STATE.cloner.filter(|_| G::STATE.rest != Rest::Local) {
             return Ok(Self::Cloned((cloner.clone)(game)));
         }
         let EncodedGame { state, session } = G::STATE.encode_all(game, &mut Encoded::default())?;
@@ -72,8 +73,9 @@ impl<G: Game> WorldCopy<G> {
         self.cx.state.ticks()
     }
 
-    pub fn lacks_history(&self) -> bool {
-        self.store.gaps.is_incomplete
+    /// Whether it comes from a seek that added nothing to the history.
+    pub fn has_skipped_history(&self) -> bool {
+        self.store.gaps.has_skipped
     }
 }
 

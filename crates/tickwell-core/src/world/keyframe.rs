@@ -16,7 +16,7 @@ use super::{Game, InputViews, JobId, World};
 use crate::failure::Failure;
 use crate::input::{Event, Input, SavedInput};
 use crate::saved::MAX_COUNT;
-use crate::state::{Encoding, OldState, SaveError, SaveFile, Spacing};
+use crate::state::{Encoding, OldState, Rest, SaveError, SaveFile, Spacing};
 use crate::tasks::Load;
 use crate::time::{GameClock, GameInstant, RealInstant, SavedClock};
 
@@ -173,6 +173,12 @@ impl<G: Game> World<G> {
         self.load_save(save, false)?;
         G::STATE.session.map_or(Ok(()), |form| form.decode(&mut self.game, session, None))?;
         self.store.history.spacing = appendix.history;
+        if G::STATE.rest == Rest::Unknown {
+            let advice = "declare the rest of it with `State::session`";
+            self.cx.warnings.push(format!(
+                "the recording begins in the middle of a long run, with only the game's state, so it may go another way: {advice}"
+            ));
+        }
         self.store.snapshots.clear();
         for (name, bytes) in appendix.snapshots {
             let save = SaveFile::read(&bytes)?;

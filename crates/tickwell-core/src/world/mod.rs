@@ -36,10 +36,10 @@ pub use self::states::{Flow, States};
 use self::store::Store;
 pub(crate) use self::ticks::{CatchUp, TickOutcome};
 use crate::failure::Failure;
-use crate::replay::{Door, Header, Scheme, TickSum};
+use crate::replay::{Door, Header, TickSum};
 use crate::settings::Settings;
 use crate::state::Saves;
-use crate::stats::{AccountId, Meter, Report};
+use crate::stats::{AccountId, Meter};
 use crate::time::Shift;
 
 /// What the loop lends the world for one call.
@@ -56,8 +56,7 @@ pub(crate) struct World<G> {
     pub cx: Context<G>,
     pub input: InputViews,
     pub store: Store<G>,
-    /// How this game's own recordings are checked.
-    scheme: Scheme,
+
     /// The last checksum of the random numbers that was recorded.
     last_random_sum: Option<TickSum>,
     /// Whether the last frame left ticks owed, for this one to try.
@@ -84,7 +83,7 @@ impl<G: Game> World<G> {
         saves.may_write = !cx.is_replaying();
         Self {
             cx,
-            scheme: Scheme::of(&game),
+
             game,
             input: InputViews::new(header.delivery),
             store: Store::new(saves),
@@ -122,9 +121,15 @@ impl<G: Game> World<G> {
         self.cx.state.flow.shift.take().inspect(|shift| self.input.follow(*shift))
     }
 
-    pub fn exit(&mut self, report: &Report) -> Result<(), Failure> {
+    pub fn exit(&mut self, meter: &mut Meter) -> Result<(), Failure> {
         self.cx.state.phase = Phase::Exit;
-        let outcome = self.game.exit(&mut self.cx, report);
+        let outcome = self.game.exit(&mut self.cx, &meter.report);
+        // A save cannot be made in the middle of a tick, and there is no later frame to end that one.
+        if !self.cx.requests.is_empty()
+            && let Some(span) = self.cx.state.unfinished_tick.take()
+        {
+            self.run_tick(span, meter, |_| false);
+        }
         self.grant_requests();
         outcome
     }

@@ -22,8 +22,8 @@ impl<G: Game> World<G> {
         if !self.store.history.is_on() || self.cx.effects.is_guess {
             return;
         }
-        if self.store.gaps.is_skipped {
-            self.store.gaps.is_incomplete = true;
+        if self.store.gaps.is_skipping {
+            self.store.gaps.has_skipped = true;
             return self.store.history.clear();
         }
         if self.store.history.begin_tick() {
@@ -44,12 +44,15 @@ impl<G: Game> World<G> {
         let closures = same.map_or_else(|| closures.into(), Rc::clone);
         let (steps, tick) = (self.cx.state.steps, self.cx.state.ticks_begun);
         history.add(&mut self.store.buffer, &moment.to_bytes(), closures, steps, tick);
+        if !self.cx.state.rules.spaces_large_states() {
+            history.spacing = Default::default();
+        }
         Ok(())
     }
 
     pub(super) fn clear_history(&mut self) {
         self.store.history.clear();
-        self.store.gaps.is_incomplete &= self.store.gaps.was_missed();
+        self.store.gaps.has_skipped = false;
     }
 
     /// Whether a hook outside the ticks has asked for the coming tick to go backwards.
@@ -62,20 +65,26 @@ impl<G: Game> World<G> {
     }
 
     pub(super) fn rewind(&mut self) {
-        self.store.gaps.is_used.set(true);
         let state = &mut self.cx.state;
         match &mut state.phase {
             Phase::BeforeTick { has_rewound } => {
                 *has_rewound = true;
-                self.go_back(1, false);
+                self.take_place_of_tick(false);
             }
             Phase::Tick { .. } => {
                 let has_state = self.store.history.undo_tick();
-                self.go_back(1, has_state);
+                self.take_place_of_tick(has_state);
             }
             Phase::Start | Phase::Exit => {}
             Phase::Claim { .. } | Phase::Frame => self.rewind_outside_ticks(),
         }
+    }
+
+    /// Goes back in place of a tick. A large state goes back by several ticks at once, and the game then
+    /// stands still for the rest of them, as in a hit-stop, so that it is decoded only once.
+    pub(super) fn take_place_of_tick(&mut self, has_run_on: bool) {
+        self.go_back(1, has_run_on);
+        self.cx.hit_stop(core::mem::take(&mut self.store.history.lingers));
     }
 
     fn rewind_outside_ticks(&mut self) {
@@ -99,9 +108,10 @@ impl<G: Game> World<G> {
 
     /// Takes the game back by some ticks. If it `has_run_on` since the history's newest state, it goes
     /// to that state even where there is none before it.
-    pub(super) fn go_back(&mut self, ticks: u64, has_run_on: bool) {
+    fn go_back(&mut self, ticks: u64, has_run_on: bool) {
         let steps = (0..ticks).map(|_| self.store.history.rewind());
         let last_move = steps.filter(|it| *it != Rewound::NotAtAll).last();
+        self.store.gaps.note_use(self.store.history.has_run_out_early());
         if (has_run_on || last_move.is_some())
             && let Err(error) = self.go_to_newest()
         {
@@ -131,7 +141,8 @@ impl<G> Past for World<G> {
         blend: f32,
         ago: Duration,
     ) -> Option<(Vec<u8>, Steps, Duration)> {
-        self.store.gaps.is_used.set(true);
-        self.store.history.state_before(tick, blend, ago)
+        let state = self.store.history.state_before(tick, blend, ago);
+        self.store.gaps.note_use(state.is_none() && self.store.history.is_incomplete);
+        state
     }
 }

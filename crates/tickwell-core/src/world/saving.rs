@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::context::{Action, Closure, Moment, Provenance, Request};
 use super::store::{Kept, put_state};
 use super::{Game, Unrecorded, World};
-use crate::state::{Encoding, MAX_SAVE_BYTES, Rest, SaveError, SaveFile, SaveLabel, check_name};
+use crate::state::{Encoding, MAX_SAVE_BYTES, SaveError, SaveFile, SaveLabel, check_name};
 
 impl<G: Game> World<G> {
     /// Runs after each hook. A tick that a frame has had to leave unfinished makes the requests wait.
@@ -53,12 +53,13 @@ impl<G: Game> World<G> {
         check_name(name)?;
         let moment = self.capture()?;
         let save = self.write_save(moment, &self.store.buffer.bytes)?;
-        let (saves, mut save) = (&mut self.store.saves, Some(save));
-        let mut write = || save.take().map_or(Ok(()), |save| saves.write(name, save));
-        let written = self.cx.values.next(|| write().map_err(|error| error.to_string()));
-        from_recording(written)?;
-        // A replay keeps the save too, for the player to load after a take-over.
-        write().map_err(SaveError::File)
+        let saves = &mut self.store.saves;
+        if self.cx.values.are_replayed() {
+            // A replay keeps the save in memory, for the player to load after a take-over.
+            from_recording(self.cx.values.next(|| Ok(())))?;
+            return saves.write(name, save).map_err(SaveError::File);
+        }
+        from_recording(self.cx.values.next(|| saves.write(name, save).map_err(|it| it.to_string())))
     }
 
     /// The bytes of a save with this moment and this encoded state.
@@ -107,14 +108,13 @@ impl<G: Game> World<G> {
         keeps_settings: bool,
     ) -> Result<(), SaveError> {
         let moment = self.read_moment(save)?;
-        let from = Provenance::Save { holds_whole_game: G::STATE.rest == Rest::Nothing };
-        self.go_to(moment, from, |game, store| {
+        self.go_to(moment, Provenance::Save, |game, store| {
             let (form, buffer) = (G::STATE.declared()?, &mut store.buffer);
             match G::STATE.upgrade.filter(|_| save.label.version < G::STATE.version) {
                 Some(upgrade) => {
                     let had_state = keeps_settings && form.encode(game, buffer).is_ok();
                     upgrade(game, save.old_state()).map_err(SaveError::State)?;
-                    if !(had_state && buffer.has_settings()) {
+                    if !(had_state && buffer.has_settings) {
                         return Ok(());
                     }
                     let mut upgraded = Default::default();

@@ -51,22 +51,29 @@ impl Backwards {
     }
 }
 
-/// A replay that seeks leaves out the history, until the game is seen to use it.
+/// What a replay that seeks has left out of the history. Its copies of the game leave out a large one,
+/// and until the game is seen to use its history, so do the ticks on the way to a place.
 #[derive(Clone, Default)]
 pub(crate) struct HistoryGaps {
-    /// Whether the ticks that now run add nothing to it.
-    pub is_skipped: bool,
-    /// Whether it lacks states that the recorded run had.
-    pub is_incomplete: bool,
+    /// Whether the ticks that now run add nothing to it, and whether any such have run.
+    pub is_skipping: bool,
+    pub has_skipped: bool,
     /// Whether the game has rewound, or has drawn its past.
     pub is_used: Cell<bool>,
+    was_missed: Cell<bool>,
 }
 
 impl HistoryGaps {
-    /// Whether the game has used a history with gaps, so that its state may be wrong.
+    /// Whether the game has needed what was left out, so that it must be played again from further back.
     #[inline]
     pub fn was_missed(&self) -> bool {
-        self.is_incomplete && self.is_used.get()
+        self.was_missed.get()
+    }
+
+    /// Hears that the game has used its history, and whether that lacked a state that it needed.
+    pub(super) fn note_use(&self, has_run_out_early: bool) {
+        self.is_used.set(true);
+        self.was_missed.set(self.was_missed() || self.has_skipped || has_run_out_early);
     }
 }
 
@@ -90,12 +97,16 @@ impl<G: Game> Store<G> {
         let mut copy = Self::new(self.saves.clone());
         copy.snapshots.clone_from(&self.snapshots);
         copy.backwards = self.backwards;
-        if with_history {
-            copy.history = self.history.clone();
-        }
-        let is_lost = !with_history && self.history.oldest().is_some();
-        copy.gaps.is_incomplete = self.gaps.is_incomplete || is_lost;
+        copy.history =
+            if with_history { self.history.clone() } else { self.history.without_states() };
+        copy.gaps.has_skipped = self.gaps.has_skipped;
         copy
+    }
+
+    /// For a replay that goes live. Returns whether anything had been left out of the history.
+    pub fn close_gaps(&mut self) -> bool {
+        core::mem::take(&mut self.gaps).has_skipped
+            | core::mem::take(&mut self.history.is_incomplete)
     }
 
     /// About how much memory its snapshots and saves take.

@@ -143,7 +143,7 @@ impl<G: Game> World<G> {
         let mut before = deliver(&mut self.input, planned);
         state.messages.release_to_tick(before);
         if Self::HAS_STATE && self.takes_rewind_from_frame() {
-            self.go_back(1, false);
+            self.take_place_of_tick(false);
             return self.skip_tick();
         }
         if !self.cx.effects.is_guess {

@@ -118,3 +118,20 @@ fn a_large_state_is_summed_only_every_few_ticks() {
     assert_eq!(replayed(voyage(|_| {}), &recording), (None, 10));
     assert_eq!(replayed(voyage(|sea| sea.log[9] = 1), &recording).0.unwrap().tick, 41);
 }
+
+#[test]
+fn a_games_own_checksum_is_not_asked_for_before_its_start_hook() {
+    #[derive(Default)]
+    struct Crew(Vec<u64>);
+    impl Game for Crew {
+        fn start(&mut self, _: &mut Context<Self>) -> Result<(), Failure> {
+            self.0.push(7);
+            Ok(())
+        }
+
+        fn checksum(&self) -> Option<u64> {
+            Some(self.0[0])
+        }
+    }
+    assert_eq!(replayed(Crew::default(), &recording_of(Crew::default(), 9)), (None, 9));
+}

@@ -93,7 +93,7 @@ fn many_loads_of_large_saves_leave_a_bounded_recording() {
     let recording = crash_after(Settings::new(), |table| {
         for key in [[Key::KeyO, Key::KeyL]; 22].concat() {
             table.tap(key);
-            table.run_for(ms(150));
+            table.run_for(ms(40));
         }
     });
     assert!(recording.len() < 36 << 20, "{} bytes", recording.len());

@@ -35,7 +35,8 @@ fn at_59_94_a_thing_at_600_pixels_a_second_moves_10_01_in_every_frame() {
 #[test]
 fn a_millisecond_of_noise_either_way_gives_one_tick_a_frame_and_no_drift() {
     for way in WAYS {
-        let mut screen = Screen::new(way, 60.0, Some(60), Settings::new());
+        let mut screen =
+            Screen::new(way, 60.0, Some(60), Settings::new().tick_sync(TickSync::Free));
         screen.noise = 2000;
         screen.run(3);
         let seen = screen.run(600);

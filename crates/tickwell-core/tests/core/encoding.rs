@@ -49,6 +49,23 @@ enum Value {
     List(Vec<Value>),
     Map(BTreeMap<(i8, bool), Value>),
     Boxed(Box<Value>),
+    Tiles(Vec<u8>),
+    Depths(Vec<f32>),
+    Tables(HashSet<u32>, HashMap<u32, u32>),
+    Sailor { gone: String, gold: u8, name: String },
+}
+
+/// What a later version of the game has made of a `Value`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Later {
+    Sailor {
+        name: Option<String>,
+        gold: u64,
+        #[serde(default)]
+        added: u8,
+    },
+    Floats((f32,)),
+    Text(u8),
 }
 
 fn any_value() -> impl Strategy<Value = Value> {
@@ -101,9 +118,8 @@ impl<T: Clone + Serialize + DeserializeOwned + 'static> Game for Keeper<T> {
     }
 }
 
-fn saved_and_loaded<T, U>(value: T) -> Result<U, String>
+fn saved_and_loaded<U>(value: Value) -> Result<U, String>
 where
-    T: Clone + Serialize + DeserializeOwned + 'static,
     U: Clone + Serialize + DeserializeOwned + 'static,
 {
     let saver = Harness::new(Keeper { value: Some(value), error: None });
@@ -114,7 +130,7 @@ where
     value.ok_or_else(|| error.unwrap())
 }
 
-fn checksum_of<T: Clone + Serialize + DeserializeOwned + 'static>(value: T) -> u64 {
+fn checksum_of(value: Value) -> u64 {
     let keeper = Keeper { value: Some(value), error: None };
     Simulation::start(keeper, Settings::new()).unwrap().checksum().unwrap()
 }
@@ -135,51 +151,45 @@ proptest! {
 
 #[test]
 fn a_nan_and_millions_of_tiles_are_saved() {
-    assert!(saved_and_loaded::<_, f32>(f32::NAN).unwrap().is_nan());
-    let tiles: Vec<u8> = (0..2_500_000_u32).map(|it| (it % 251) as u8).collect();
+    let loaded = saved_and_loaded(Value::Floats(f32::NAN, 0.0));
+    assert!(matches!(loaded, Ok(Value::Floats(number, _)) if number.is_nan()));
+    let tiles = Value::Tiles((0..2_500_000_u32).map(|it| (it % 251) as u8).collect());
     assert!(saved_and_loaded(tiles.clone()) == Ok(tiles));
 }
 
 #[test]
 fn fields_can_come_and_go_and_numbers_can_grow() {
-    #[derive(Clone, Debug, Serialize, Deserialize)]
-    struct Old {
-        gone: String,
-        gold: u8,
-        name: String,
-    }
-    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    struct New {
-        name: Option<String>,
-        gold: u64,
-        #[serde(default)]
-        added: u8,
-    }
-    let old = Old { gone: "x".into(), gold: 9, name: "Pip".into() };
+    let old = Value::Sailor { gone: "x".into(), gold: 9, name: "Pip".into() };
     assert_eq!(
-        saved_and_loaded(old.clone()),
-        Ok(New { name: Some("Pip".into()), gold: 9, added: 0 })
+        saved_and_loaded(old),
+        Ok(Later::Sailor { name: Some("Pip".into()), gold: 9, added: 0 })
     );
-    assert!(
-        saved_and_loaded::<_, (u8, u8)>((1, 2, 3)).unwrap_err().contains("longer than its type")
-    );
-    assert!(saved_and_loaded::<_, Old>(Metres(1)).unwrap_err().contains("expected struct Old"));
+    for (value, cause) in [
+        (Value::Floats(1.0, 2.0), "longer than its type"),
+        (Value::Text("9".into()), "expected u8"),
+        (Value::Unit, "unknown variant `Unit`"),
+    ] {
+        assert!(saved_and_loaded::<Later>(value).unwrap_err().contains(cause), "{cause}");
+    }
 }
 
 #[test]
 fn a_value_that_is_nested_too_deep_is_refused_when_it_is_saved() {
     let nested = |depth| (0..depth).fold(Value::Unit, |inner, _| Value::Boxed(Box::new(inner)));
     assert_eq!(saved_and_loaded(nested(300)), Ok(nested(300)));
-    assert!(saved_and_loaded::<_, Value>(nested(500)).unwrap_err().contains("400 deep"));
+    assert!(saved_and_loaded::<Value>(nested(500)).unwrap_err().contains("400 deep"));
 }
 
 #[test]
 fn a_checksum_depends_on_neither_the_order_of_a_hash_table_nor_the_bits_of_a_nan() {
     let tables = || {
         let map: HashMap<u32, u32> = (0..50).map(|it| (it, it * it)).collect();
-        (map.keys().copied().collect::<HashSet<_>>(), map)
+        Value::Tables(map.keys().copied().collect(), map)
     };
     assert_eq!(checksum_of(tables()), checksum_of(tables()));
-    assert_eq!(checksum_of(vec![f32::NAN]), checksum_of(vec![-f32::NAN]));
-    assert_ne!(checksum_of(vec![1, 2]), checksum_of(vec![2, 1]));
+    assert_eq!(
+        checksum_of(Value::Depths(vec![f32::NAN])),
+        checksum_of(Value::Depths(vec![-f32::NAN]))
+    );
+    assert_ne!(checksum_of(Value::Tiles(vec![1, 2])), checksum_of(Value::Tiles(vec![2, 1])));
 }

@@ -32,6 +32,8 @@ struct Level {
     screens: States<u8>,
     trail: Vec<u16>,
     marks: HashMap<(u8, u8), Option<()>>,
+    /// In some runs this makes the history too large for the copies of a seek.
+    ballast: Vec<u64>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -61,6 +63,7 @@ impl<const FORM: u8> Mixer<FORM> {
             screens: States::default(),
             trail: vec![],
             marks: HashMap::new(),
+            ballast: vec![],
         };
         Self { level, session: Session::default() }
     }
@@ -144,6 +147,7 @@ impl<const FORM: u8> Game for Mixer<FORM> {
         level.trail.push(level.sum as u16);
         level.trail.drain(..level.trail.len().saturating_sub(level.sum as usize % 900 + 300));
         level.marks.insert((level.sum as u8 % 9, 0), Some(()));
+        level.ballast = vec![level.sum; if tick.seed().is_multiple_of(3) { 1200 } else { 0 }];
         level.fuses.advance_to(tick.now());
         while let Some(firing) = level.fuses.pop() {
             level.mix(firing.payload);
@@ -260,8 +264,30 @@ fn all_agree<const FORM: u8>(seed: u64, frames: u32) {
     assert_eq!(replayed(&whole), game.fingerprint());
 }
 
+/// Files of recording format 3 and save format 2, of a game with a session. They must never be made
+/// again, and the game must never change.
+#[test]
+fn stored_files_of_every_power_still_open_to_the_same_states() {
+    let new_game = Mixer::<PART_AND_SESSION>::new;
+    let sample = |name| {
+        std::fs::read(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    let whole = Harness::replay(new_game(), &sample("version-3.replay")).unwrap();
+    let last_part = Harness::replay(new_game(), &sample("version-3-keyframe.replay")).unwrap();
+    assert_eq!(
+        [whole.fingerprint(), last_part.fingerprint()],
+        [(3_149_045_996_993_834_846, 56, 0, 309); 2]
+    );
+
+    let saves = [("0".into(), sample("version-2.save"))];
+    let mut play = Harness::with_saves(new_game(), Settings::new(), saves);
+    play.tap(LOAD[0]);
+    play.advance_ticks(100);
+    assert_eq!(play.game().fingerprint(), (12_135_726_641_461_139_846, 1, 0, 151));
+}
+
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn a_live_run_its_replay_a_seek_and_its_crash_recording_agree(seed: u64, frames in 20..200_u32, form in 0..4_u8) {

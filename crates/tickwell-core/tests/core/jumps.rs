@@ -1,5 +1,8 @@
 //! What a load, a restore and a rewind do to the keys, the bindings, timers and jobs.
 
+use std::collections::HashMap;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use tickwell_core::*;
 
@@ -212,5 +215,116 @@ fn a_job_that_was_under_way_goes_on_or_is_reported_as_lost() {
         let mut later = Harness::with_saves(Archer::default(), Settings::new(), play.saves());
         tap_and_wait(&mut later, Key::KeyL, 100);
         assert_eq!((later.game().gold, later.game().digs_lost), (100, 1));
+    }
+}
+
+/// Its players are known by their places in a list, and by their numbers in a map.
+#[derive(Clone, Serialize, Deserialize)]
+struct Party {
+    in_list: Vec<Actions<u8>>,
+    in_map: HashMap<u8, Actions<u8>>,
+    gold: u32,
+}
+
+impl Party {
+    fn new() -> Self {
+        let player = |number| {
+            let mut actions = Actions::new(Bindings::new());
+            actions.pad = Some(Pad(number));
+            actions
+        };
+        Self {
+            in_list: (0..3).map(player).collect(),
+            in_map: (0..8).map(|it| (it, player(it))).collect(),
+            gold: 0,
+        }
+    }
+}
+
+impl Game for Party {
+    const STATE: State<Self> = State::whole();
+
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        cx.spawn(
+            "inheritance",
+            || Progress::Done(100),
+            |party, _, gold| party.gold += gold.unwrap(),
+        );
+        cx.load_save("party").then(|_, _, _| {});
+        cx.every(Duration::from_millis(1), |_, _| {})?;
+        Ok(())
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        match tick.input().all_held() {
+            [Button::Key(Key::KeyS)] => _ = tick.snapshot("party"),
+            [Button::Key(Key::KeyV)] => _ = tick.restore("party"),
+            _ => {}
+        }
+    }
+
+    fn exit(&mut self, cx: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
+        cx.save("party").then(|party, _, outcome| party.gold = outcome.map_or(0, |()| 1));
+        Ok(())
+    }
+}
+
+#[test]
+fn no_player_gets_the_settings_of_another() {
+    let mut play = Harness::new(Party::new());
+    play.press(Key::KeyS);
+    play.advance_ticks(1);
+    play.release(Key::KeyS);
+    play.game_mut().in_list.remove(0);
+    play.game_mut().in_map.get_mut(&5).unwrap().while_typing = true;
+    play.press(Key::KeyV);
+    play.advance_ticks(5);
+    let Party { in_list, in_map, .. } = play.game();
+    assert!(in_list.iter().map(|it| it.pad).eq((0..3).map(|it| Some(Pad(it)))));
+    assert!(
+        in_map.iter().all(|(key, it)| it.pad == Some(Pad(*key)) && it.while_typing == (*key == 5))
+    );
+}
+
+#[test]
+fn a_save_at_the_exit_is_made_even_in_overload_and_a_job_of_the_start_hook_pays_once() {
+    let folder = Folder::default();
+    for (cost, gold) in [(ms(0), 100), (ms(0), 100), (ms(5), 100)] {
+        let clock = ManualClock::new();
+        let door = Door::new().storage(Box::new(folder.clone()));
+        let mut game =
+            Loop::start_with(Party::new(), clock.clone(), Settings::new(), door).unwrap();
+        game.trace(Costly(clock.clone(), cost));
+        for _ in 0..9 {
+            game.frame(|_, _| {});
+            game.run_slice();
+            clock.advance(ms(17));
+        }
+        assert_eq!(game.game().gold, gold);
+        assert_eq!(game.report().timer_backlog.is_zero(), cost.is_zero());
+        assert_eq!(game.finish().game.gold, 1);
+    }
+}
+
+#[derive(Clone, Default)]
+struct Folder(std::rc::Rc<std::cell::RefCell<Option<Vec<u8>>>>);
+
+impl Storage for Folder {
+    fn read(&self, _: &str) -> Result<Option<Vec<u8>>, Failure> {
+        Ok(self.0.borrow().clone())
+    }
+
+    fn write(&self, _: &str, save: &[u8]) -> Result<(), Failure> {
+        self.0.replace(Some(save.into()));
+        Ok(())
+    }
+}
+
+/// Makes each piece of work take this long.
+struct Costly(ManualClock, Duration);
+
+impl Tracer for Costly {
+    fn work_begins(&mut self, _: &'static str) {
+        self.0.advance(self.1);
     }
 }

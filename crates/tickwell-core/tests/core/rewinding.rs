@@ -185,6 +185,29 @@ fn a_history_keeps_within_its_memory_and_a_replay_forgets_the_same_states() {
 }
 
 #[test]
+fn a_game_with_a_large_history_still_seeks_from_the_nearest_copy() {
+    let new_game = || new_sands::<60>(Hook::Tick, 20_000);
+    let mut play = Harness::new(new_game());
+    play.press(Key::KeyS);
+    play.advance_ticks(100);
+    play.press(Key::KeyR);
+    play.advance_ticks(50);
+    play.release(Key::KeyR);
+    play.advance_ticks(1850);
+    let mut replay = Harness::open_replay(new_game, &play.finish().1).unwrap();
+    replay.seek(2000);
+    let ticks_run = |replay: &Harness<_>| {
+        replay.report().accounts().iter().find(|it| it.name == "tick").unwrap().cost.count()
+    };
+    for (tick, place, most) in [(1900, 1800.0, 300), (140, 60.0, 300), (1000, 900.0, 300)] {
+        let before = ticks_run(&replay);
+        replay.seek(tick);
+        assert_eq!(replay.game().walker.x.get(), place);
+        assert!(ticks_run(&replay) - before <= most, "{} ticks", ticks_run(&replay) - before);
+    }
+}
+
+#[test]
 fn a_large_state_is_copied_less_often_and_still_rewinds_at_its_true_speed() {
     for hook in [Hook::BeforeTick, Hook::Tick] {
         let mut play = Harness::new(new_sands::<60>(hook, 5 << 20));

@@ -190,7 +190,7 @@ impl Run {
         {
             warn(
                 "the replay ran to its end, but the game's state was not compared with the \
-                 recording: declare `Game::STATE`, and record again",
+                 recording: declare that state, and record again",
             );
         }
         if let Some(tick) = self.run_to.filter(|tick| replayed.is_some() && *tick > last) {

@@ -23,11 +23,16 @@ impl SavePlace {
         match self {
             Self::Storage(storage) => storage,
             Self::Folder(folder) => Box::new(SaveFolder(Some(folder))),
-            // Many games are called `Game` or `App`, so the name of the crate tells them apart.
             Self::DataFolder => {
-                let package = std::any::type_name::<G>().split("::").next().unwrap_or_default();
-                let folder =
-                    store::data_folder().map(|it| it.join(plain(package)).join(plain(name)));
+                let mut folder = store::data_folder();
+                // Many types are called `Game` or `App`. If the game has no name of its own, that of
+                // its crate tells it from the others.
+                let path = std::any::type_name::<G>().split('<').next().unwrap_or_default();
+                let package =
+                    path.split("::").next().filter(|_| path.ends_with(&format!("::{name}")));
+                folder
+                    .iter_mut()
+                    .for_each(|it| it.extend(package.into_iter().chain([name]).map(plain)));
                 Box::new(SaveFolder(folder))
             }
         }

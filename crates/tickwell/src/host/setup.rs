@@ -130,8 +130,8 @@ pub trait Host: Sized {
     /// Keeps the player's [saves](crate::Context::save) in this folder, which is made when it is first
     /// needed. A save's file has its name, and `.save` after that unless the name has a dot.
     ///
-    /// Otherwise the folder is `CRATE/GAME` in the system's folder for a user's data, after the
-    /// game's crate and its [name](crate::Game::name). In a browser, a path is a key of the site's
+    /// Otherwise it is in the system's folder for a user's data, and has the game's
+    /// [name](crate::Game::name). If that is only its type's, the folder is `CRATE/TYPE`. In a browser, a path is a key of the site's
     /// `localStorage`.
     #[must_use]
     fn save_folder(mut self, folder: impl Into<PathBuf>) -> Self {

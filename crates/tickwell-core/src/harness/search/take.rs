@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use crate::failure::Failure;
 use crate::input::{Event, Input};
-use crate::replay::{About, Arrival, Encoder, End, FrameRecord, Replay, Rules, Scheme, Tape};
+use crate::replay::{About, Arrival, Encoder, End, FrameRecord, Replay, Rules, Tape};
 
 /// Over four hours at 60 frames a second. They take about 250 MB.
 const MAX_FRAMES: usize = 1 << 20;
@@ -15,7 +15,7 @@ const MAX_FRAMES: usize = 1 << 20;
 pub(super) struct Take {
     about: About,
     rules: Rules,
-    scheme: Scheme,
+
     /// The first is the start hook's record. Cuts share those that they leave as they are.
     frames: Vec<Rc<FrameRecord>>,
 }
@@ -24,12 +24,8 @@ impl Take {
     /// Reads a recording, and leaves out its checksums.
     pub fn read(recording: &[u8]) -> Result<Self, Failure> {
         let mut replay = Replay::from_bytes(Vec::from(recording))?;
-        let mut take = Self {
-            about: replay.about().clone(),
-            rules: replay.rules,
-            scheme: replay.scheme(),
-            frames: Vec::new(),
-        };
+        let mut take =
+            Self { about: replay.about().clone(), rules: replay.rules, frames: Vec::new() };
         let mut record = FrameRecord::default();
         while replay.next_to_play(&mut record) {
             if take.frames.len() == MAX_FRAMES {
@@ -50,7 +46,7 @@ impl Take {
         let mut encoder = Encoder::default();
         let mut tape = Tape::default();
         // These records are no longer than those that were read.
-        let _ = tape.append(encoder.about(&self.about, self.rules, self.scheme));
+        let _ = tape.append(encoder.about(&self.about, self.rules));
         for (place, frame) in self.frames.iter().enumerate() {
             encoder.close(frame);
             let _ = tape.append(match self.frames.get(place + 1) {

@@ -27,13 +27,13 @@ pub enum NextRecord {
 #[derive(Clone)]
 pub struct Decoder {
     version: u16,
-    pub scheme: Scheme,
+
     state: DeltaState,
 }
 
 impl Decoder {
-    pub fn new(version: u16, scheme: Scheme) -> Self {
-        Self { version, scheme, state: DeltaState::default() }
+    pub fn new(version: u16) -> Self {
+        Self { version, state: DeltaState::default() }
     }
 
     /// Reads the first half of a record, which completes `frame`.
@@ -52,13 +52,9 @@ impl Decoder {
             return Ok(NextRecord::Closing);
         }
         frame.clear_closing();
-        self.state.closed_saves.clear();
-        let has_digests = self.scheme == Scheme::State;
-        let checksum = |from: &mut Reader| {
-            let sum = u32::from_le_bytes(from.get()?);
-            let digest = if has_digests { u64::from_le_bytes(from.get()?) } else { 0 };
-            Ok(Some(TickSum { sum, digest }))
-        };
+        self.state.begin_closing();
+        let scheme = self.state.scheme;
+        let checksum = |from: &mut Reader| tick_sum(scheme, from);
         match flags & flag::CLOSING {
             flag::CLOSING_EMPTY => {}
             flag::CLOSING_ONE_CHECKSUM => frame.checksums.push(checksum(from)?),
@@ -69,7 +65,15 @@ impl Decoder {
                 from.list(&mut frame.slices, MAX_RECORD_LEN / 2, Reader::get)?;
                 frame.readings.extend_from_slice(from.get()?);
                 from.list(&mut frame.checksums, MAX_RECORD_LEN, |from| {
-                    if from.get()? { checksum(from) } else { Ok(None) }
+                    let scheme = match from.get::<u8>()? {
+                        0 => return Ok(None),
+                        1 => Scheme::Own,
+                        2 => Scheme::State,
+                        3 => Scheme::Random,
+                        _ => return Err(Malformed),
+                    };
+                    self.state.closed_scheme = Some(scheme);
+                    tick_sum(scheme, from)
                 })?;
                 if self.version >= 2 {
                     (frame.cuts.repeats, frame.cuts.real_firings) = from.get()?;
@@ -86,9 +90,8 @@ impl Decoder {
                     self.state.idle = idle;
                 }
                 Extension::End(mut end) => {
-                    if let (Scheme::Random, End::Finished { random, .. }) = (self.scheme, &mut end)
-                    {
-                        *random = from.get()?;
+                    if let (3.., End::Finished { derived, .. }) = (self.version, &mut end) {
+                        *derived = from.get()?;
                     }
                     return Ok(NextRecord::End(end));
                 }
@@ -108,7 +111,7 @@ impl Decoder {
         frame: &mut FrameRecord,
     ) -> Result<(), Malformed> {
         let state = &mut self.state;
-        state.remember_closed_saves();
+        state.accept_closing();
         state.paced = match flags & flag::PACED {
             flag::PACED_SAME => state.paced,
             flag::PACED_LONGER => state.paced.wrapping_add(1),
@@ -176,4 +179,11 @@ impl Decoder {
             }
         }
     }
+}
+
+#[inline]
+fn tick_sum(scheme: Scheme, from: &mut Reader) -> Result<Option<TickSum>, Malformed> {
+    let sum = u32::from_le_bytes(from.get()?);
+    let digest = if scheme == Scheme::State { u64::from_le_bytes(from.get()?) } else { 0 };
+    Ok(Some(TickSum { scheme, sum, digest }))
 }

@@ -1,5 +1,6 @@
 //! Encodes frames as records.
 
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use super::wire::{put, put_change};
@@ -12,15 +13,13 @@ use crate::time::nanos;
 /// Call `close`, and then `open` or `end`, for each record.
 #[derive(Clone, Default)]
 pub struct Encoder {
-    scheme: Scheme,
     state: DeltaState,
     record: Vec<u8>,
 }
 
 impl Encoder {
-    pub fn about(&mut self, about: &About, rules: Rules, scheme: Scheme) -> &[u8] {
-        self.scheme = scheme;
-        put(&mut self.record, &(about, rules, scheme));
+    pub fn about(&mut self, about: &About, rules: Rules) -> &[u8] {
+        put(&mut self.record, &(about, rules));
         &self.record
     }
 
@@ -31,33 +30,36 @@ impl Encoder {
             && skipped.is_empty()
             && slices.is_empty()
             && readings.is_empty()
-            && !checksums.contains(&None);
-        let Self { scheme, state, record } = self;
+            && checksums.iter().all(|sum| sum.is_some_and(|it| it.scheme == self.state.scheme));
+        let Self { state, record } = self;
         let put_sum = |record: &mut Vec<u8>, sum: &TickSum| {
             record.extend(sum.sum.to_le_bytes());
-            if *scheme == Scheme::State {
+            if sum.scheme == Scheme::State {
                 record.extend(sum.digest.to_le_bytes());
             }
         };
         record.clear();
-        state.closed_saves.clear();
+        state.begin_closing();
         match checksums.len() {
             _ if !has_only_checksums => {
                 put(record, &(flag::CLOSING_FULL, cuts.ticks, skipped, slices, readings));
                 put(record, &checksums.len());
                 for sum in checksums {
-                    record.push(sum.is_some().into());
+                    record.push(sum.map_or(0, |it| it.scheme as u8));
+                    state.closed_scheme = sum.map(|it| it.scheme).or(state.closed_scheme);
                     sum.iter().for_each(|sum| put_sum(record, sum));
                 }
                 put(record, &(cuts.repeats, cuts.real_firings, saves.len()));
                 for save in saves {
-                    let known = state.known_saves().position(|known| known == save);
-                    put(record, &known);
-                    if known.is_none() {
+                    let is_same =
+                        |(_, known): &(_, &Rc<[u8]>)| Rc::ptr_eq(known, save) || *known == save;
+                    let (place, known) = state.known_saves().enumerate().find(is_same).unzip();
+                    put(record, &place);
+                    if place.is_none() {
                         put(record, &save.len());
                         record.extend_from_slice(save);
                     }
-                    state.closed_saves.push(save.clone());
+                    state.closed_saves.push(Rc::clone(known.unwrap_or(save)));
                 }
                 return;
             }
@@ -70,8 +72,8 @@ impl Encoder {
 
     /// Completes the record with what the next frame is given.
     pub fn open(&mut self, frame: &FrameRecord) -> &[u8] {
-        let Self { state, record, .. } = self;
-        state.remember_closed_saves();
+        let Self { state, record } = self;
+        state.accept_closing();
         let [gap, paced, forecast, allowance] =
             [frame.gap, frame.paced, frame.forecast, frame.allowance].map(nanos);
         if (allowance, frame.idle) != (state.allowance, state.idle) {
@@ -109,8 +111,8 @@ impl Encoder {
     /// Completes the last record.
     pub fn end(&mut self, end: End) -> &[u8] {
         self.extend(&Extension::End(end));
-        if let (Scheme::Random, End::Finished { random, .. }) = (self.scheme, end) {
-            put(&mut self.record, &random);
+        if let End::Finished { derived, .. } = end {
+            put(&mut self.record, &derived);
         }
         &self.record
     }
@@ -149,7 +151,7 @@ impl Encoder {
 
     /// Writes an arrival in its short form, if it has one.
     fn short_form(&mut self, arrival: &Arrival) -> Option<()> {
-        let Self { state, record, .. } = self;
+        let Self { state, record } = self;
         match arrival {
             Arrival::Input(Event::MouseMotion(by)) => {
                 put(record, &(tag::MOTION, exact_integers(*by)?))

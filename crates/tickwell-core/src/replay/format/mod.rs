@@ -15,6 +15,8 @@ pub(super) use decode::{Decoder, NextRecord};
 pub(crate) use encode::Encoder;
 pub(super) use wire::{Malformed, Reader};
 
+use super::Scheme;
+
 /// The bits of a record's first byte. A record closes one frame and opens the next, so that a
 /// frame's input is already written if the game crashes on it.
 mod flag {
@@ -76,8 +78,12 @@ struct DeltaState {
     names: Vec<String>,
     /// The saves that were loaded lately, the latest last. Loading one again takes only its place here.
     saves: Vec<Rc<[u8]>>,
-    /// Those of the latest closing. That can be written again, so they count from the next opening.
+    /// The scheme of the last checksum. The short forms of a closing hold only checksums in this one.
+    scheme: Scheme,
+    /// What the latest closing adds to those two. A draft of a closing is replaced by a later one, so
+    /// these count only once the next frame has been opened.
     closed_saves: Vec<Rc<[u8]>>,
+    closed_scheme: Option<Scheme>,
 }
 
 const MAX_KNOWN_SAVES: usize = 16;
@@ -90,9 +96,16 @@ impl DeltaState {
     }
 
     #[inline]
-    fn remember_closed_saves(&mut self) {
+    fn begin_closing(&mut self) {
+        self.closed_saves.clear();
+        self.closed_scheme = None;
+    }
+
+    #[inline]
+    fn accept_closing(&mut self) {
+        self.scheme = self.closed_scheme.unwrap_or(self.scheme);
         for save in self.closed_saves.drain(..) {
-            self.saves.retain(|known| *known != save);
+            self.saves.retain(|known| !Rc::ptr_eq(known, &save));
             self.saves.push(save);
             while self.saves.len() > MAX_KNOWN_SAVES
                 || self.saves.iter().map(|it| it.len()).sum::<usize>() > MAX_KNOWN_BYTES

@@ -1,5 +1,7 @@
 //! Turns bytes back into a state.
 
+use alloc::collections::BTreeMap;
+
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess,
@@ -9,19 +11,28 @@ use serde::{Deserialize, forward_to_deserialize_any};
 
 use super::number::Kind;
 use super::reader::Reader;
-use super::{Encoded, Error, tag};
+use super::{Encoded, Error, StateSum, tag};
 use crate::saved::setting;
 
 /// What an allocator adds to each block, about.
 const BLOCK_OVERHEAD: usize = 24;
 
-/// Decodes a state. If the `present` one is given, the player's settings are taken from that.
+/// Decodes a state. If the `present` one is given, each of the player's settings is taken from
+/// the same place in that, where it has one.
 pub(crate) fn decode<T: DeserializeOwned>(
     bytes: &[u8],
     present: Option<&Encoded>,
 ) -> Result<T, Error> {
-    let settings = present.map(|it| (&it.bytes[..], &it.settings[..]));
+    let places = present.map(|it| places_of_settings(bytes, &it.bytes)).transpose()?;
+    let settings = present.map(|it| &it.bytes[..]).zip(places.as_ref());
     T::deserialize(&mut Decoder { from: Reader::new(bytes, 0)?, settings, heap_bytes: 0 })
+}
+
+/// For the offset of each setting in `state`, that of the setting with the same path in `present`.
+fn places_of_settings(state: &[u8], present: &[u8]) -> Result<BTreeMap<usize, usize>, Error> {
+    let by_path: BTreeMap<_, _> = StateSum::of(present)?.settings.into_iter().collect();
+    let settings = StateSum::of(state)?.settings.into_iter();
+    Ok(settings.filter_map(|(path, offset)| Some((offset, *by_path.get(&path)?))).collect())
 }
 
 /// About how much memory a state has on the heap. Only decoding shows the sizes of its types.
@@ -33,8 +44,8 @@ pub(crate) fn heap_bytes_of<T: DeserializeOwned>(bytes: &[u8]) -> Result<usize, 
 
 struct Decoder<'de> {
     from: Reader<'de>,
-    /// The present state, and where those of its settings lie that have not been used yet.
-    settings: Option<(&'de [u8], &'de [usize])>,
+    /// The present state, and where in it the settings lie that replace this one's.
+    settings: Option<(&'de [u8], &'de BTreeMap<usize, usize>)>,
     heap_bytes: usize,
 }
 
@@ -56,7 +67,7 @@ impl<'de> Decoder<'de> {
     fn list<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Error> {
         let (kind, run) = self.from.run()?.unwrap_or((Kind::U8, &[]));
         self.heap_bytes += BLOCK_OVERHEAD;
-        let mut list = List { decoder: self, kind, run, has_ended: false };
+        let mut list = List { decoder: self, kind, width: kind.width(), run, has_ended: false };
         let value = visitor.visit_seq(&mut list)?;
         match list.next_element::<IgnoredAny>()? {
             Some(_) => Err(de::Error::custom("a list or a tuple is longer than its type")),
@@ -84,6 +95,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             tag::UNIT => return visitor.visit_unit(),
             tag::NONE => return visitor.visit_none(),
             tag::SOME => return self.nested(|this| visitor.visit_some(this)),
+            tag::SETTING => return self.nested(|this| this.deserialize_any(visitor)),
             tag::STRING | tag::BYTES => {
                 let bytes = self.from.bytes()?;
                 self.heap_bytes += BLOCK_OVERHEAD + bytes.len();
@@ -122,8 +134,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         if name == setting::NAME
-            && let Some((present, offsets)) = &mut self.settings
-            && let Some(offset) = offsets.split_off_first()
+            && self.from.skips(tag::SETTING)
+            && let Some((present, places)) = self.settings
+            && let Some(offset) = places.get(&self.from.offset())
         {
             let from = Reader::new(present, *offset)?;
             IgnoredAny::deserialize(&mut *self)?;
@@ -194,6 +207,7 @@ impl<'de> VariantAccess<'de> for &mut Decoder<'de> {
 struct List<'a, 'de> {
     decoder: &'a mut Decoder<'de>,
     kind: Kind,
+    width: usize,
     /// The numbers at its beginning that have not been read yet.
     run: &'de [u8],
     has_ended: bool,
@@ -207,7 +221,7 @@ impl<'de> SeqAccess<'de> for List<'_, 'de> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        if let Some(bytes) = self.run.split_off(..self.kind.width()) {
+        if let Some(bytes) = self.run.split_off(..self.width) {
             self.decoder.heap_bytes += size_of::<S::Value>();
             return seed.deserialize(BareNumber(self.kind, bytes)).map(Some);
         }
@@ -220,7 +234,7 @@ impl<'de> SeqAccess<'de> for List<'_, 'de> {
     }
 
     fn size_hint(&self) -> Option<usize> {
-        (!self.run.is_empty()).then(|| self.run.len() / self.kind.width())
+        (!self.run.is_empty()).then(|| self.run.len() / self.width)
     }
 }
 

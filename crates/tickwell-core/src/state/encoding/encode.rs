@@ -20,8 +20,8 @@ pub(crate) struct Encoded {
     pub bytes: Vec<u8>,
     /// Where the large lists and maps begin and end, in order.
     pub cuts: Vec<usize>,
-    /// Where the player's settings lie, such as the bindings of an `Actions`.
-    pub(super) settings: Vec<usize>,
+    /// Whether the state holds any of the player's settings.
+    pub has_settings: bool,
     names: Vec<&'static str>,
     /// The numbers of names that were looked up lately, by their addresses.
     cache: Vec<usize>,
@@ -38,12 +38,8 @@ impl Encoded {
         self.write_names()
     }
 
-    pub fn has_settings(&self) -> bool {
-        !self.settings.is_empty()
-    }
-
-    /// About how long it takes to encode this state and to compare it with another. The figure
-    /// depends on the state alone, so a replay gets the same.
+    /// About how long it takes to encode this state and to compare it with another. It decides
+    /// where a rewind can stop, so recordings depend on it, and it must not change.
     pub fn cost(&self) -> Duration {
         Duration::from_nanos(self.bytes.len() as u64 / 2 + self.values * 8)
     }
@@ -51,7 +47,7 @@ impl Encoded {
     fn clear(&mut self) {
         self.bytes.clear();
         self.cuts.clear();
-        self.settings.clear();
+        self.has_settings = false;
         self.names.clear();
         self.cache.resize(CACHED_NAMES, 0);
         (self.values, self.depth) = (0, 0);
@@ -316,7 +312,8 @@ impl<'a> Serializer for &'a mut Encoded {
         value: &T,
     ) -> Result<(), Error> {
         if name == setting::NAME {
-            self.settings.push(self.bytes.len());
+            self.has_settings = true;
+            self.tag(tag::SETTING);
         }
         value.serialize(self)
     }

@@ -44,6 +44,8 @@ mod tag {
     /// A name and a value follow.
     pub const VARIANT: u8 = 27;
     pub const END: u8 = 28;
+    /// One of the player's settings follows, such as the bindings of an `Actions`.
+    pub const SETTING: u8 = 29;
 }
 
 /// Why a state cannot be encoded or decoded.

@@ -7,6 +7,8 @@ use super::{Error, MAX_DEPTH, tag};
 
 pub(super) struct Reader<'a> {
     rest: &'a [u8],
+    /// Where the values end.
+    end: usize,
     pub names: Vec<&'a str>,
     depth: u32,
 }
@@ -17,13 +19,17 @@ impl<'a> Reader<'a> {
         let (state, length) = state.split_last_chunk().ok_or_else(Error::damaged)?;
         let start = state.len().checked_sub(u32::from_le_bytes(*length) as usize);
         let (values, table) = state.split_at(start.ok_or_else(Error::damaged)?);
-        let mut this = Self { rest: table, names: Vec::new(), depth: 0 };
+        let mut this = Self { rest: table, end: values.len(), names: Vec::new(), depth: 0 };
         while !this.rest.is_empty() {
             let name = this.string()?;
             this.names.push(name);
         }
         this.rest = values.get(offset..).ok_or_else(Error::damaged)?;
         Ok(this)
+    }
+
+    pub fn offset(&self) -> usize {
+        self.end - self.rest.len()
     }
 
     #[inline]

@@ -20,6 +20,8 @@ pub(crate) struct StateSum<'a> {
     pub total: u64,
     /// The fields of the state's struct and of the structs in it, each before its own fields.
     fields: Vec<Field<'a>>,
+    /// The player's settings in it, each with a hash of its path and with its offset.
+    pub(super) settings: Vec<(u64, usize)>,
 }
 
 struct Field<'a> {
@@ -30,7 +32,7 @@ struct Field<'a> {
 
 impl<'a> StateSum<'a> {
     pub fn of(state: &'a [u8]) -> Result<Self, Error> {
-        let mut this = Self { total: 0, fields: Vec::new() };
+        let mut this = Self { total: 0, fields: Vec::new(), settings: Vec::new() };
         this.total = this.value(&mut Reader::new(state, 0)?, 1)?;
         Ok(this)
     }
@@ -69,11 +71,26 @@ impl<'a> StateSum<'a> {
         (fields, width)
     }
 
+    /// Hashes a value that this `step` of a path leads to.
+    #[inline]
+    fn step(&mut self, step: u64, from: &mut Reader<'a>, depth: u8) -> Result<u64, Error> {
+        let first_setting = self.settings.len();
+        let hash = self.value(from, depth)?;
+        self.extend_paths(first_setting, step);
+        Ok(hash)
+    }
+
+    #[inline]
+    fn extend_paths(&mut self, first_setting: usize, step: u64) {
+        self.settings[first_setting..].iter_mut().for_each(|(path, _)| *path = mix(*path, step));
+    }
+
     /// Hashes the next value. If it is a struct, its fields are listed at `depth`.
     fn value(&mut self, from: &mut Reader<'a>, depth: u8) -> Result<u64, Error> {
         const UNLISTED: u8 = u8::MAX;
         let tag = from.byte()?;
         let mut hash = mix(0, tag.into());
+        let first_setting = self.settings.len();
         if let Some(kind) = Kind::from_tag(tag) {
             return Ok(mix_numbers(hash, kind, from.take(kind.width())?));
         }
@@ -91,19 +108,27 @@ impl<'a> StateSum<'a> {
         }
         from.descend()?;
         match tag {
-            tag::SOME | tag::VARIANT => hash = mix(hash, self.value(from, UNLISTED)?),
+            tag::SETTING => {
+                self.settings.push((0, from.offset()));
+                hash = self.value(from, depth)?;
+            }
+            tag::SOME | tag::VARIANT => hash = mix(hash, self.step(hash, from, UNLISTED)?),
             tag::LIST => {
                 if let Some((kind, numbers)) = from.run()? {
                     hash = mix_numbers(hash, kind, numbers);
                 }
+                let mut count = 0;
                 while !from.skips(tag::END) {
-                    hash = mix(hash, self.value(from, UNLISTED)?);
+                    hash = mix(hash, self.step(count, from, UNLISTED)?);
+                    count += 1;
                 }
+                // In a list of another length, the same place may belong to another player.
+                self.extend_paths(first_setting, count);
             }
             tag::SET | tag::MAP => {
                 while !from.skips(tag::END) {
                     let key = self.value(from, UNLISTED)?;
-                    let value = if tag == tag::MAP { self.value(from, UNLISTED)? } else { 0 };
+                    let value = if tag == tag::MAP { self.step(key, from, UNLISTED)? } else { 0 };
                     hash = hash.wrapping_add(mix(mix(1, key), value));
                 }
             }
@@ -113,7 +138,11 @@ impl<'a> StateSum<'a> {
                     if depth <= DEEPEST_FIELD {
                         self.fields.push(Field { name: from.names[name], depth, hash: 0 });
                     }
+                    let first_setting = self.settings.len();
                     let own = self.value(from, depth.saturating_add(1))?;
+                    if self.settings.len() > first_setting {
+                        self.extend_paths(first_setting, mix_bytes(0, from.names[name].as_bytes()));
+                    }
                     self.fields.get_mut(place).into_iter().for_each(|field| field.hash = own);
                     hash = mix(hash, own);
                 }

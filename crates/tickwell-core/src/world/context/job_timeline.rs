@@ -52,9 +52,7 @@ pub(super) struct SavedJobs {
 pub(crate) enum Provenance {
     ThisRun,
     /// A save, perhaps of another run. Only the start hook's jobs have the same numbers in all runs.
-    Save {
-        holds_whole_game: bool,
-    },
+    Save,
 }
 
 impl SavedJobs {
@@ -98,11 +96,8 @@ impl<G> Context<G> {
                 self.state.messages.push(self.state.steps.last_end(), Origin::Game, envelope);
             }
         }
-        // The start hook's jobs usually load what lies outside a part, such as its textures.
-        let spares_start = from == Provenance::Save { holds_whole_game: false };
         for id in others {
-            let is_outside = self.scheduler.jobs.entries[&id].job.is_outside_state;
-            if !(is_outside || (spares_start && id <= last_of_start)) {
+            if !self.scheduler.jobs.entries[&id].job.is_outside_state {
                 self.cancel(TaskId(Kind::Job(id)));
             }
         }

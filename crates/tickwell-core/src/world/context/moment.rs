@@ -21,6 +21,8 @@ use crate::state::{Encoding, SaveError};
 use crate::tasks::{Group, SavedTimers, Timers};
 use crate::time::RealInstant;
 
+const MAX_CLOSURES: usize = 1 << 16;
+
 /// All that the loop holds of a game between two ticks, as plain data. `C` names a closure.
 ///
 /// This is stored data: its fields keep their order.
@@ -264,6 +266,10 @@ impl<G> Context<G> {
         bytes: &[u8],
         encoding: Encoding,
     ) -> Result<Moment<Closure<G>>, SaveError> {
+        // Each closure is one that the start hook has started, so a longer list is not even decoded.
+        if postcard::from_bytes::<usize>(bytes).is_ok_and(|count| count > MAX_CLOSURES) {
+            return Err(SaveError::Damaged);
+        }
         let moment =
             match encoding {
                 Encoding::Ours => postcard::from_bytes(bytes),
