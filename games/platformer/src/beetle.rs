@@ -1,7 +1,7 @@
 //! The enemy, and the script that it follows.
 
+use crate::Level;
 use crate::levels::floor_of;
-use crate::{Level, Platformer};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tickwell::prelude::*;
@@ -45,7 +45,7 @@ impl Beetle {
 }
 
 /// Runs the script of each beetle.
-pub(crate) fn patrol(beetles: &mut [Beetle], tick: &mut Tick<Platformer>) {
+pub(crate) fn patrol<G: Game>(beetles: &mut [Beetle], tick: &mut Tick<G>) {
     let (second, ease) = (Duration::from_secs(1), Ease::InOut(Curve::Cubic));
     tick.run_scripts(|Patrol(index), script| {
         let Some(beetle) = beetles.get_mut(index) else { return };

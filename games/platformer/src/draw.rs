@@ -2,22 +2,14 @@
 
 use crate::hero::{HALF_WIDTH, TALLNESS};
 use crate::levels::floor_of;
-use crate::{Beetle, COLUMNS, Level, Lift, Platformer, ROWS, Stage, interface};
+use crate::theme::{GOLD, HEIGHT, INK, TILE};
+use crate::{Beetle, Level, Lift, Platformer, Stage, interface};
 use tickwell::prelude::*;
-
-/// The side of a tile, in canvas units. The bars above and below the level are as high.
-pub(crate) const TILE: f32 = 24.0;
-/// The width of the picture, in canvas units.
-pub const WIDTH: f32 = COLUMNS as f32 * TILE;
-/// The height of the picture, in canvas units.
-pub const HEIGHT: f32 = (ROWS + 2) as f32 * TILE;
 
 const SKIES: [Color; 3] = [Color::hex(0x9a_d4_ee), Color::hex(0xf4_c8_9e), Color::hex(0x5a_60_94)];
 const EARTH: Color = Color::hex(0x6e_50_42);
 const GRASS: Color = Color::hex(0x6a_b8_5a);
 const STEEL: Color = Color::hex(0xe8_ec_f2);
-pub(crate) const GOLD: Color = Color::hex(0xff_d0_3c);
-pub(crate) const INK: Color = Color::hex(0x1e_20_34);
 
 impl Draw<Canvas> for Platformer {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {

@@ -1,12 +1,14 @@
 //! The game as the loop sees it: its state, its hooks, and the order of its levels.
 
 use crate::beetle::Patrol;
-use crate::menu::Screen;
+use crate::menu::{ITEMS, Item, Screen};
 use crate::notice::Notice;
 use crate::{Act, LEVELS, Stage, Tile, bindings};
 use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
-use tickwell::{Group, Message, State, States};
+use tickwell::{Flow, Group, Message, State, States};
+
+const SAVE_NAME: &str = "quick";
 
 /// The whole game. `Platformer::default()` is a new one, ready for a host or a harness.
 #[derive(Clone)]
@@ -28,7 +30,7 @@ pub(crate) struct World {
 
 /// Asks the next tick to begin the level with this index.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Begin(pub usize);
+struct Begin(usize);
 
 impl Message for Begin {
     const NAME: &'static str = "begin";
@@ -91,6 +93,53 @@ impl Platformer {
             }
         });
         cx.clear_history();
+    }
+
+    /// Lets a screen respond to an event, which may be the press of an action.
+    fn offer(&mut self, screen: Screen, act: Option<Act>, cx: &mut Context<Self>) -> Flow {
+        match (screen, act) {
+            (_, Some(Act::Save)) => self.choose(Item::Save, cx),
+            (_, Some(Act::Load)) => self.choose(Item::Load, cx),
+            (Screen::Play, Some(Act::Pause)) => {
+                self.world.screens.push(cx, Screen::Menu(0));
+                cx.pause();
+            }
+            (Screen::Play, _) => return Flow::Play,
+            (Screen::Menu(_), Some(Act::Pause)) => self.choose(Item::Resume, cx),
+            (Screen::Menu(cursor), Some(Act::Jump)) => self.choose(ITEMS[cursor].0, cx),
+            (Screen::Menu(cursor), Some(Act::Up)) => self.point_at(cursor + ITEMS.len() - 1),
+            (Screen::Menu(cursor), Some(Act::Down)) => self.point_at(cursor + 1),
+            (Screen::Menu(_), _) => {}
+        }
+        Flow::Take
+    }
+
+    fn point_at(&mut self, item: usize) {
+        if let Some(Screen::Menu(cursor)) = self.world.screens.top_mut() {
+            *cursor = item % ITEMS.len();
+        }
+    }
+
+    fn choose(&mut self, item: Item, cx: &mut Context<Self>) {
+        // A save holds the screens but not the pause, so it must never hold an open menu.
+        if self.is_in_menu() {
+            self.world.screens.pop(cx);
+            cx.resume();
+        }
+        match item {
+            Item::Resume => {}
+            Item::Save => {
+                cx.save(SAVE_NAME)
+                    .then(|game, _, result| game.notice = Notice::of(result, "Saved"));
+            }
+            Item::Load => {
+                cx.load_save(SAVE_NAME)
+                    .then(|game, _, result| game.notice = Notice::of(result, "Loaded"));
+            }
+            Item::Restart => cx.post(&Begin(self.level())).unwrap_or_else(|error| cx.fail(error)),
+            Item::NewGame => cx.post(&Begin(0)).unwrap_or_else(|error| cx.fail(error)),
+            Item::Quit => cx.exit(),
+        }
     }
 }
 

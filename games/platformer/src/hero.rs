@@ -1,6 +1,6 @@
 //! How the hero runs, jumps, and meets walls and lifts.
 
-use crate::{Act, Lift, Platformer, Tile};
+use crate::{Act, Lift, Tile};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tickwell::prelude::*;
@@ -58,9 +58,9 @@ impl Hero {
     }
 
     /// Moves for one tick. The lifts must already have moved.
-    pub(crate) fn run(
+    pub(crate) fn run<G: Game>(
         &mut self,
-        tick: &mut Tick<Platformer>,
+        tick: &mut Tick<G>,
         actions: &mut Actions<Act>,
         lifts: &[Lift],
         is_solid: impl Fn(Tile) -> bool,

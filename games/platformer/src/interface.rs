@@ -1,7 +1,7 @@
 //! Draws the text around the level, the pause menu and the winner's banner.
 
-use crate::draw::{GOLD, INK, TILE};
 use crate::menu::{ITEMS, Screen};
+use crate::theme::{GOLD, INK, TILE};
 use crate::{HEIGHT, Platformer, WIDTH};
 use tickwell::Align;
 use tickwell::prelude::*;

@@ -14,12 +14,13 @@ mod lift;
 mod menu;
 mod notice;
 mod stage;
+mod theme;
 
 pub use beetle::Beetle;
 pub use controls::{Act, bindings};
-pub use draw::{HEIGHT, WIDTH};
 pub use game::Platformer;
 pub use hero::Hero;
 pub use levels::{COLUMNS, LEVELS, Level, ROWS, Tile};
 pub use lift::Lift;
 pub use stage::Stage;
+pub use theme::{HEIGHT, WIDTH};

@@ -1,6 +1,6 @@
 //! Lifts, which go to and fro on a track and rest at its ends.
 
-use crate::{Level, Platformer};
+use crate::Level;
 use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 
@@ -49,7 +49,7 @@ impl Lift {
         self.corner.get()
     }
 
-    pub(crate) fn travel(&mut self, tick: &mut Tick<Platformer>) {
+    pub(crate) fn travel<G: Game>(&mut self, tick: &mut Tick<G>) {
         let half = REST + self.trip;
         self.clock = (self.clock + tick.seconds()) % (2.0 * half);
         let share_since = |start: f32| ((self.clock - start - REST) / self.trip).clamp(0.0, 1.0);

@@ -2,7 +2,7 @@
 
 use crate::hero::tiles_at;
 use crate::levels::floor_of;
-use crate::{Act, Beetle, Hero, LEVELS, Level, Lift, Platformer, ROWS, Tile, beetle};
+use crate::{Act, Beetle, Hero, LEVELS, Level, Lift, ROWS, Tile, beetle};
 use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 
@@ -57,7 +57,7 @@ impl Stage {
         self.level().mark(self.hero.tile()) == b'F'
     }
 
-    pub(crate) fn play(&mut self, tick: &mut Tick<Platformer>, actions: &mut Actions<Act>) {
+    pub(crate) fn play<G: Game>(&mut self, tick: &mut Tick<G>, actions: &mut Actions<Act>) {
         self.lifts.iter_mut().for_each(|lift| lift.travel(tick));
         beetle::patrol(&mut self.beetles, tick);
 
