@@ -94,6 +94,9 @@ mod tests {
         let under_way = new_draft(folder.path())?;
         let mut killed = new_draft(folder.path())?;
         let abandoned = killed.path().to_owned();
+        // Closing the file releases its lock, unless another test has just forked with it open.
+        // Only Unix forks, and under Wine `unlock` reports an error.
+        #[cfg(unix)]
         killed.as_file().unlock()?;
         killed.disable_cleanup(true);
         drop(killed);
