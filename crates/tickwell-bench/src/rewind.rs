@@ -50,14 +50,15 @@ impl Game for Heavy {
 
 pub fn run() -> Result<Vec<Row>, Failure> {
     let recording = record();
-    let (times, peak) = peak_bytes_of(|| measure(recording.clone()));
+    let recording_bytes = recording.len() as isize;
+    let (times, peak) = peak_bytes_of(|| measure(recording));
     let [mut seeks, mut steps] = times?;
     let metrics = vec![
         ("seek_p99_ms", percentile(&mut seeks, 99.0)),
         ("seek_max_ms", percentile(&mut seeks, 100.0)),
         ("step_back_p99_ms", percentile(&mut steps, 99.0)),
         ("step_back_max_ms", percentile(&mut steps, 100.0)),
-        ("peak_mib", peak as f64 / f64::from(1 << 20)),
+        ("peak_mib", (peak + recording_bytes) as f64 / f64::from(1 << 20)),
         ("resident_mib", crate::history::peak_resident_mib()?),
     ];
     Ok(vec![Row { case: "hour".into(), subject: "tickwell", metrics }])

@@ -11,8 +11,9 @@ use crate::replay::{Bookmark, FrameRecord};
 use crate::state::Rest;
 use crate::world::{Game, World, WorldCopy};
 
-/// The memory of all the copies and of the running game's history.
-const MAX_BYTES: usize = 58 << 20;
+/// The memory of all the copies and of the running game's history. With an hour's recording and the
+/// process's own needs, that stays under 64 MiB.
+const MAX_BYTES: usize = 54 << 20;
 /// The copies get this much even beside the largest history.
 const MIN_BYTES: usize = 8 << 20;
 /// A larger history is left out of the copies. A seek that needs it plays from further back.
