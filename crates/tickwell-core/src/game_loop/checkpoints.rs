@@ -13,7 +13,7 @@ use crate::world::{Game, World, WorldCopy};
 
 /// The memory of all the copies and of the running game's history. With an hour's recording and the
 /// process's own needs, that stays under 64 MiB.
-const MAX_BYTES: usize = 54 << 20;
+const MAX_BYTES: usize = 52 << 20;
 /// The copies get this much even beside the largest history.
 const MIN_BYTES: usize = 8 << 20;
 /// A larger history is left out of the copies. A seek that needs it plays from further back.
