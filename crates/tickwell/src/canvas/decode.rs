@@ -11,7 +11,7 @@ impl Sprite {
     /// Decodes a PNG of any colour type and depth, to 8 bits a channel. Gamma and colour profiles are ignored.
     ///
     /// # Errors
-    /// If the file is damaged, or a side is longer than 4096. The size is checked before the picture is allocated.
+    /// If the file is damaged, or the picture is too large for a sprite. The size is checked before the picture is allocated.
     pub fn from_png(bytes: &[u8]) -> Result<Self, SpriteError> {
         let damaged = |error: DecodingError| SpriteError::Decode(error.to_string());
         let mut decoder = Decoder::new(Cursor::new(bytes));
@@ -81,11 +81,24 @@ mod tests {
 
     #[test]
     fn an_oversized_file_is_refused_from_its_header_alone() {
-        let file = encode(4097, ColorType::Grayscale, BitDepth::Eight, &[0; 4097]);
+        let file = encode(32_769, ColorType::Grayscale, BitDepth::One, &[0; 4097]);
         assert_eq!(
             Sprite::from_png(&file[..33]).unwrap_err(),
-            SpriteError::TooLarge { width: 4097, height: 1 }
+            SpriteError::TooLarge { width: 32_769, height: 1 }
         );
+    }
+
+    #[test]
+    fn the_last_tile_of_a_tall_sheet_is_drawn() {
+        let mut samples = vec![0; 960 * 4704];
+        samples[960 * 4704 - 1] = 0x80;
+        let mut file = Vec::new();
+        let encoder = png::Encoder::new(&mut file, 960, 4704);
+        encoder.write_header().unwrap().write_image_data(&samples).unwrap();
+        let mut canvas = crate::Canvas::new(2, 1);
+        let tile = crate::SpriteStyle::new().source(958, 4703, 2, 1);
+        canvas.sprite_with(&Sprite::from_png(&file).unwrap(), 0.0, 0.0, tile);
+        assert_eq!(canvas.pixels(), [0, 0x80_80_80]);
     }
 
     #[test]

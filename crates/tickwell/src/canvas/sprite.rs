@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use super::Color;
 
-/// In texels. The largest sprite takes 64 MiB.
-pub(super) const MAX_SIDE: u32 = 4096;
+/// In texels. This is the longest texture that a graphics card takes, so sheets and strips that were
+/// made for other engines fit.
+const MAX_SIDE: u32 = 32_768;
+/// The largest sprite takes 256 MiB, and as much again while it is decoded.
+const MAX_TEXELS: u32 = 8192 * 8192;
 
-/// A picture of up to 4096 texels a side. Clones share their texels, so they are cheap.
+/// A picture of up to 32,768 texels a side, and no more in all than 8,192 by 8,192. Clones share
+/// their texels, so they are cheap.
 #[derive(Clone)]
 pub struct Sprite {
     width: u32,
@@ -21,8 +25,11 @@ pub struct Sprite {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SpriteError {
-    /// A side is longer than 4096 texels.
-    #[error("a sprite of {width}x{height} is too large: the limit is {MAX_SIDE} a side")]
+    /// It is over the limits of a [`Sprite`].
+    #[error(
+        "a sprite of {width}x{height} is too large: the limit is {MAX_SIDE} a side, and the area of \
+         8192x8192; split it"
+    )]
     TooLarge {
         /// In texels.
         width: u32,
@@ -43,9 +50,11 @@ pub enum SpriteError {
 }
 
 impl Sprite {
-    /// Asks `texel` for the colour at each `(x, y)`, row by row. Sides are clamped to 4096.
+    /// Asks `texel` for the colour at each `(x, y)`, row by row. Columns and rows beyond the
+    /// limits are left out.
     pub fn from_fn(width: u32, height: u32, mut texel: impl FnMut(u32, u32) -> Color) -> Self {
-        let (width, height) = (width.min(MAX_SIDE), height.min(MAX_SIDE));
+        let width = width.min(MAX_SIDE);
+        let height = height.min(most_rows(width));
         let texels =
             (0..width * height).map(|i| texel(i % width, i / width).premultiplied()).collect();
         Self { width, height, texels }
@@ -54,7 +63,7 @@ impl Sprite {
     /// From rows of red, green, blue and straight alpha bytes, top row first.
     ///
     /// # Errors
-    /// If a side is longer than 4096, or `rgba` is not `width * height * 4` bytes.
+    /// If it is too large, or `rgba` is not `width * height * 4` bytes.
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Result<Self, SpriteError> {
         check_size(width, height)?;
         let expected = (width * height * 4) as usize;
@@ -112,7 +121,12 @@ impl<'a> Texels<'a> {
 }
 
 pub(super) fn check_size(width: u32, height: u32) -> Result<(), SpriteError> {
-    if width.max(height) > MAX_SIDE { Err(SpriteError::TooLarge { width, height }) } else { Ok(()) }
+    let fits = width <= MAX_SIDE && height <= most_rows(width);
+    if fits { Ok(()) } else { Err(SpriteError::TooLarge { width, height }) }
+}
+
+fn most_rows(width: u32) -> u32 {
+    (MAX_TEXELS / width.max(1)).min(MAX_SIDE)
 }
 
 impl fmt::Debug for Sprite {

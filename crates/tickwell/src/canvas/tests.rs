@@ -118,7 +118,9 @@ fn sizes_are_bounded() {
     assert_eq!(canvas.pixel_size(), [8192, 4]);
     canvas.line(-9.0, 1.9, 9000.0, 2.1, 8.0, BLUE);
     assert_eq!(white_area(canvas.pixels()), 8192.0 * 4.0);
-    assert_eq!(Sprite::from_fn(u32::MAX, 1, |_, _| RED).width(), 4096);
+    assert_eq!(Sprite::from_fn(u32::MAX, 1, |_, _| RED).width(), 32_768);
+    assert!(matches!(Sprite::from_rgba(8192, 8192, &[]), Err(SpriteError::WrongLength { .. })));
+    assert!(matches!(Sprite::from_rgba(8192, 8193, &[]), Err(SpriteError::TooLarge { .. })));
     assert!(matches!(
         Sprite::from_rgba(u32::MAX, u32::MAX, &[]),
         Err(SpriteError::TooLarge { .. })

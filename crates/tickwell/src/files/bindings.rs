@@ -9,6 +9,8 @@ use tickwell_core::{Bindings, Context, Failure};
 use super::error::{Fault, FileError, quoted};
 use super::format::{self, bindings_to_toml};
 use super::spelling::{nearest, normalise};
+use super::update::update;
+use super::write::keep_copy;
 use super::{read_text, write_atomically};
 
 /// Keeps [`Bindings`] in a TOML file that players can edit.
@@ -34,7 +36,7 @@ use super::{read_text, write_atomically};
 ///
 /// Code fences and no-break spaces, which come with pasted text, are ignored. `Mouse2` and `Mouse3`
 /// are refused, because games disagree on which is the right button. Only `+` makes a chord, so
-/// `Ctrl-S` is refused. Saving loses the file's comments.
+/// `Ctrl-S` is refused.
 pub trait BindingsFile: Sized {
     /// Applies the file on top of the defaults in `self`, and says whether there was a file.
     ///
@@ -58,7 +60,11 @@ pub trait BindingsFile: Sized {
         Ok(found)
     }
 
-    /// Replaces the file with the normal form, [atomically](write_atomically). Comments are lost.
+    /// Writes the bindings, [atomically](write_atomically). In a file that is there, only the actions
+    /// that have changed are rewritten, so the player's comments stay.
+    ///
+    /// A file that this game cannot load, such as one with a typing error or one from a newer build,
+    /// is first copied to its name with `.old` added.
     fn save(&self, path: &Path) -> Result<(), FileError>;
 }
 
@@ -78,8 +84,26 @@ impl<A: Clone + PartialEq + Serialize> BindingsFile for Bindings<A> {
         let text = bindings_to_toml(&named);
         // Never replace a good file with one that the next start would refuse.
         format::parse(&text).map_err(|fault| fault.in_file(path))?;
-        write_atomically(path, &text)
+        let old = read_text(path);
+        if old == Ok(None) {
+            return write_atomically(path, &text);
+        }
+        match old.ok().flatten().and_then(|old| updated(&old, &named)) {
+            Some(updated) => write_atomically(path, &updated),
+            None => keep_copy(path).and_then(|()| write_atomically(path, &text)),
+        }
     }
+}
+
+/// The `old` text with these bindings, unless that cannot be done without a loss.
+fn updated(old: &str, bindings: &Bindings<String>) -> Option<String> {
+    let known = names(bindings).ok()?;
+    let mut entries = format::parse(old).ok()?;
+    for entry in &mut entries {
+        entry.name = find_action(&known, &entry.name).ok()?.clone();
+    }
+    let text = update(old, &entries, bindings);
+    (apply_file(bindings, &text).ok()? == *bindings).then_some(text)
 }
 
 /// Reads a bindings file whatever its actions are, in its order. For tools: the file must exist.

@@ -1,5 +1,7 @@
 //! Parses and writes the TOML of a bindings file.
 
+use std::ops::Range;
+
 use tickwell_core::{Binding, Bindings, Control, MouseButton};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -20,6 +22,8 @@ pub(super) struct Entry {
     pub name: String,
     /// Where its name stands in the text, in bytes.
     pub offset: usize,
+    /// Where its bindings stand.
+    pub span: Range<usize>,
     pub bindings: Vec<Binding>,
 }
 
@@ -27,14 +31,33 @@ pub(super) struct Entry {
 ///
 /// It states a version only if it needs more than the first, so that older programs can read it.
 pub fn bindings_to_toml(bindings: &Bindings<String>) -> String {
-    let list = |list: &[Binding]| list.iter().map(Binding::to_string).collect::<Vec<_>>().into();
-    let actions: toml::Table = bindings.iter().map(|(name, it)| (name.clone(), list(it))).collect();
+    let actions: String = bindings.iter().map(|(name, list)| entry_to_toml(name, list)).collect();
+    match version_needed_by(bindings) {
+        1 => format!("[actions]\n{actions}"),
+        version => format!("version = {version}\n\n[actions]\n{actions}"),
+    }
+}
+
+/// One action's line.
+pub(super) fn entry_to_toml(name: &str, list: &[Binding]) -> String {
+    toml::Table::from_iter([(name.to_owned(), list_to_toml(list))]).to_string()
+}
+
+pub(super) fn list_to_toml(list: &[Binding]) -> toml::Value {
+    list.iter().map(Binding::to_string).collect::<Vec<_>>().into()
+}
+
+pub(super) fn version_needed_by(bindings: &Bindings<String>) -> i64 {
     let all = bindings.iter().flat_map(|(_, list)| list);
     let controls = all.flat_map(|binding| binding.holding.into_iter().chain([binding.control]));
-    match controls.map(first_version_with).max() {
-        None | Some(1) => format!("[actions]\n{actions}"),
-        Some(version) => format!("version = {version}\n\n[actions]\n{actions}"),
-    }
+    controls.map(first_version_with).max().unwrap_or(1)
+}
+
+/// Where the text gives its version's number, if it does.
+pub(super) fn version_span(text: &str) -> Option<Range<usize>> {
+    let stripped = strip_paste_artifacts(text);
+    let top = DeTable::parse(&stripped).ok()?.into_inner();
+    top.iter().find(|(key, _)| normalise(key.get_ref()) == "version").map(|(_, it)| it.span())
 }
 
 /// The oldest version of the format that has a name for the control.
@@ -129,7 +152,8 @@ fn actions(text: &str, table: &DeTable) -> Result<Vec<Entry>, Fault> {
         } else if normalise(&name) == "version" && value.get_ref().is_integer() {
             Fault::new("the version is among the actions", "move it above the [actions] line")
         } else {
-            entries.push(Entry { bindings: bindings(text, &name, value)?, name, offset });
+            let bindings = bindings(text, &name, value)?;
+            entries.push(Entry { name, offset, span: value.span(), bindings });
             continue;
         };
         return Err(fault.at(text, offset));

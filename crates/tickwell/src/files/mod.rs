@@ -4,12 +4,12 @@
 mod bindings;
 mod chord;
 mod error;
+mod foreign_names;
 mod format;
 mod names;
 mod read;
-
 mod spelling;
-
+mod update;
 mod write;
 
 pub use bindings::{BindingsFile, read_bindings};

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use tickwell_core::{Binding, Control, Direction, Key, Label, MouseButton, PadButton, Stick};
 
+use super::foreign_names;
 use super::spelling::{nearest, normalise};
 
 /// What one name stands for.
@@ -138,7 +139,10 @@ fn controls() -> Vec<(String, Control)> {
         }
     };
     Key::ALL.iter().for_each(|&key| add(key.into(), &Label::Named(key).to_string()));
-    KEYS.iter().for_each(|&(key, names)| add(key.into(), names));
+    KEYS.iter().chain(foreign_names::KEYS).for_each(|&(key, names)| add(key.into(), names));
+    for (letter, names) in foreign_names::LETTERS {
+        add(Control::Letter(letter), &format!("{letter} {names}"));
+    }
     MOUSE.iter().for_each(|&(button, names)| add(button.into(), names));
     for (meaning, names) in MODIFIERS {
         let NamedInput::Modifier(_, [left, right], _) = meaning else { continue };
@@ -172,6 +176,27 @@ fn controls() -> Vec<(String, Control)> {
 }
 
 pub(super) fn look_up(typed: &str) -> Option<NamedInput> {
+    look_up_bare(typed).or_else(|| look_up_constant(typed))
+}
+
+/// Reads a key's name with another library's prefix, such as `SDLK_RETURN` or `XK_Shift_L`.
+fn look_up_constant(typed: &str) -> Option<NamedInput> {
+    let is_key = |meaning: &NamedInput| {
+        use NamedInput::{Control as Plain, Modifier};
+        matches!(meaning, Plain(Control::Key(_) | Control::Letter(_)) | Modifier(..))
+    };
+    // No prefix is nearly this long, even with its underscores.
+    let splits = typed.char_indices().take(20).map(|(index, _)| typed.split_at(index));
+    let prefixed = splits.filter(|it| foreign_names::PREFIXES.contains(&normalise(it.0).as_str()));
+    prefixed.filter_map(|(_, name)| look_up_constant_name(name)).find(is_key)
+}
+
+/// `XKB_KEY_XF86Back` has a second prefix.
+fn look_up_constant_name(name: &str) -> Option<NamedInput> {
+    look_up_bare(name.strip_prefix("XF86").unwrap_or(name))
+}
+
+fn look_up_bare(typed: &str) -> Option<NamedInput> {
     let name = normalise(typed);
     let by_code = || Some(Key::Other(name.strip_prefix("other")?.parse().ok()?).into());
     let by_letter = || {
@@ -205,7 +230,10 @@ pub(super) fn suggest(name: &str) -> Option<String> {
         NamedInput::Control(control) => format!("\"{control}\""),
         NamedInput::Modifier(name, ..) => format!("\"{name}\""),
     };
-    nearest(name, NAMES.iter().map(|(name, meaning)| (name.as_str(), standard(meaning))))
+    // Many foreign names are ordinary words, and `loss` is no attempt at X11's `less`.
+    let foreign = || foreign_names::KEYS.iter().flat_map(|(_, names)| names.split(' '));
+    let own = NAMES.iter().filter(|(name, _)| foreign().all(|it| it != *name));
+    nearest(name, own.map(|(name, meaning)| (name.as_str(), standard(meaning))))
 }
 
 #[cfg(test)]

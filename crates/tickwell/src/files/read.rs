@@ -9,7 +9,7 @@ use super::error::{Fault, FileError};
 use crate::store;
 
 /// Far more than anyone types, and little enough to read during a frame or two.
-const MAX_BYTES: u64 = 1 << 20;
+pub(super) const MAX_BYTES: u64 = 1 << 20;
 
 /// The text of a file that people edit, or `None` if there is no such file.
 ///

@@ -125,6 +125,32 @@ fn names_are_read_as_people_type_them() {
 }
 
 #[test]
+fn keys_are_read_by_the_names_and_constants_of_godot_x11_and_sdl() {
+    for (normal, names) in [
+        ("Backquote", "QuoteLeft,KEY_QUOTELEFT,grave,asciitilde,SDL_SCANCODE_GRAVE,SDLK_BACKQUOTE"),
+        ("MetaLeft", "Super L,KEY_SUPER_L,XK_Super_L,Left GUI,SDLK_LGUI"),
+        ("MediaPlayPause", "AUDIOPLAY,MediaPlay,XF86AudioPlay,XF86XK_AudioPlay,SDLK_MEDIA_PLAY"),
+        ("BrowserBack", "Back,AC Back,XKB_KEY_XF86Back,SDL_SCANCODE_AC_BACK"),
+        ("ShiftRight", "XK_Shift_R,XKB_KEY_Shift_R,SDLK_RSHIFT"),
+        ("AltRight", "ISO_Level3_Shift,Mode_switch,SDLK_MODE"),
+        ("Numpad9", "Kp 9,KEY_KP_9,KP_Prior,XK_KP_Page_Up,Keypad 9"),
+        ("Digit1", "KEY_1,XK_1,SDLK_1,Exclam,SDLK_EXCLAIM,!"),
+        ("Ctrl+BracketLeft", "KEY_CTRL+BraceLeft,Ctrl+bracketleft,Ctrl+SDLK_LEFTBRACKET"),
+        ("Lang1", "Hangul,JIS Kana,SDL_SCANCODE_LANG1"),
+        ("Letterö", "Odiaeresis,XK_odiaeresis,Ö"),
+    ] {
+        for name in names.split(',') {
+            let bindings = load(format!("[actions]\njump = '{name}'")).unwrap();
+            let read: Vec<String> = bindings.of(Act::Jump).iter().map(Binding::to_string).collect();
+            assert_eq!(read, [normal], "{name}");
+        }
+    }
+    for name in ["SDLK_", "KEY_LMB", "XF86Calculator"] {
+        assert!(load(format!("[actions]\njump = '{name}'")).unwrap_err().contains(name));
+    }
+}
+
+#[test]
 fn each_mistake_gets_its_line_and_a_remedy_and_changes_nothing() {
     for (text, line, words) in [
         ("[actions]\nrun = 'W'\njump = [\n'W',\n'Spcae']", 5, "did you mean \"Space\"?"),
@@ -167,7 +193,7 @@ fn a_hint_is_right_or_absent() {
         let error = load(format!("[actions]\njump = '{typed}'")).unwrap_err();
         error.split_once("did you mean ").map(|(_, hint)| hint.to_owned())
     };
-    for typed in ["LESS", "nul", "F25", "hash", "CtrlS", "GamepadZ", "NumpadEnd", "RightStick"] {
+    for typed in ["LOSS", "nul", "F25", "cash", "CtrlS", "GamepadZ", "NumpadXor", "RightStick"] {
         assert_eq!(hint(typed), None, "{typed}");
     }
     for (typed, meant) in [
@@ -278,6 +304,45 @@ fn writing_follows_a_link_keeps_permissions_and_respects_read_only() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o440)).unwrap();
     assert!(write_atomically(&link, "newer").is_err());
     assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+}
+
+#[test]
+fn saving_changes_only_what_has_changed_and_keeps_the_comments() {
+    let (folder, path) = file("# Mine\n[actions]\nRun = 'shift' # either\njump = 'w'  # was Space");
+    let mut bindings = defaults();
+    bindings.load(&path).unwrap();
+    bindings.set(Act::Jump, [Control::Letter('z').into()]);
+    bindings.save(&path).unwrap();
+    let expected = r#"version = 2
+
+# Mine
+[actions]
+Run = 'shift' # either
+jump = ["LetterZ"]  # was Space
+quick_save = ["F1"]
+pause = ["F1"]
+"#;
+    assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+    bindings.save(&path).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn saving_keeps_a_copy_of_each_file_that_it_could_not_load() {
+    let (folder, path) = file("");
+    for (bytes, copy) in [
+        (&b"[actions]\njump = 'Spcae'"[..], "keys.toml.old"),
+        (b"[actions]\nfly = 'F'", "keys.toml.old2"),
+        (b"version = 3", "keys.toml.old3"),
+        (b"# caf\xe9", "keys.toml.old4"),
+        (b"actions = { jump = 'W' }", "keys.toml.old5"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        defaults().save(&path).unwrap();
+        assert_eq!(fs::read(folder.path().join(copy)).unwrap(), bytes);
+        assert_eq!(read_bindings(&path).unwrap().iter().count(), 4);
+    }
 }
 
 #[test]
