@@ -51,6 +51,7 @@ impl Info {
         match self.summary.ending {
             Ending::Finished => ("finished", "the run finished"),
             Ending::Abandoned => ("abandoned", "the run did not finish, as in a panic"),
+            Ending::Excerpt => ("excerpt", "a part of a run, kept on purpose"),
             _ => ("cut_short", "cut short: a killed game, a full disk or an incomplete copy"),
         }
     }

@@ -21,7 +21,7 @@ impl<G: Game> Branch<G> {
     pub fn last_record(&self) -> alloc::vec::Vec<u8> {
         let (mut encoder, record) = self.place.clone();
         encoder.close(&record);
-        encoder.end(crate::replay::End::Abandoned).to_vec()
+        encoder.end(crate::replay::End::Excerpt).to_vec()
     }
 
     /// A live loop that goes on from here, with nothing held. `begin` must give a loop of a new game.

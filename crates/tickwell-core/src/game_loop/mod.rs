@@ -243,6 +243,12 @@ impl<G: Game> Loop<G> {
         self.meter.clock.now()
     }
 
+    /// The game's own [number](crate::Tick::number) for the last tick that has run. Unlike the
+    /// report's count of ticks, it goes back with a load or a rewind.
+    pub fn tick_number(&self) -> u64 {
+        self.world.cx.state.tick_number()
+    }
+
     /// The game's ticks a second.
     pub fn tick_rate(&self) -> Rate {
         self.world.cx.tick_rate()
@@ -289,7 +295,7 @@ impl<G: Game> Loop<G> {
         let Self { mut world, mut door, source, mut meter, .. } = self;
         let ticks = world.cx.state.ticks();
         let end = match &source {
-            Source::Replay(player) if player.is_within_frame() => End::Abandoned,
+            Source::Replay(player) if player.is_within_frame() => End::Excerpt,
             _ => world.end(),
         };
         let checksum = world.checksum();

@@ -267,7 +267,7 @@ impl Player {
             Some((_, end @ End::Finished { ticks: its_ticks, .. })) => {
                 ours.differs_from(end).then_some(ticks.min(its_ticks))
             }
-            Some((_, End::Abandoned)) => None,
+            Some((_, End::Abandoned | End::Excerpt)) => None,
             None => has_ended.then_some(ticks),
         };
         Verdict { ending: recorded.map(|(ending, _)| ending), failure: diverged_at.map(diverged) }

@@ -163,6 +163,7 @@ impl Replay {
             (Progress::HasFrame, _) => return Ok(None),
             (Progress::Broken(error), _) => return Err(error),
             (_, Some(NextRecord::End(end @ End::Finished { .. }))) => (Ending::Finished, end),
+            (_, Some(NextRecord::End(End::Excerpt))) => (Ending::Excerpt, End::Excerpt),
             (_, Some(NextRecord::End(end))) => (Ending::Abandoned, end),
             _ => (Ending::CutShort, End::Abandoned),
         }))

@@ -102,6 +102,8 @@ pub enum Ending {
     Abandoned,
     /// The file just stops: the process was killed, the disk was full, or the copy is incomplete.
     CutShort,
+    /// It holds a part of a run on purpose, as does one that a player has kept with a key.
+    Excerpt,
 }
 
 /// The last thing in a recording.
@@ -115,6 +117,7 @@ pub(crate) enum End {
         derived: Derived,
     },
     Abandoned,
+    Excerpt,
 }
 
 impl End {
@@ -125,7 +128,7 @@ impl End {
             Self::Finished { ticks, checksum, derived } => {
                 Some((ticks, [checksum, derived.state, derived.random]))
             }
-            Self::Abandoned => None,
+            Self::Abandoned | Self::Excerpt => None,
         };
         parts(self).zip(parts(recorded)).is_some_and(|((ticks, sums), (its_ticks, its_sums))| {
             let first = sums.into_iter().zip(its_sums).find(|(_, its)| its.is_some());

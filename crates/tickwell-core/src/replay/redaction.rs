@@ -4,7 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Arrival, Encoder, End, Ending, FrameRecord, Replay, Tape};
+use super::{Arrival, Encoder, Ending, FrameRecord, Replay, Tape};
 use crate::input::{Button, Event, Key, Preedit};
 
 /// It stands for each typed character, so that texts keep their lengths.
@@ -33,8 +33,8 @@ pub(super) fn redact(recording: Vec<u8>, early_presses: &[usize]) -> Option<Vec<
         }
         encoder.close(&frame);
     }
-    if let Some((Ending::Abandoned, _)) = replay.into_end().ok()? {
-        tape.append(encoder.end(End::Abandoned)).ok()?;
+    if let Some((Ending::Abandoned | Ending::Excerpt, end)) = replay.into_end().ok()? {
+        tape.append(encoder.end(end)).ok()?;
     }
     let mut bytes = Vec::new();
     tape.take(&mut bytes);

@@ -105,11 +105,21 @@ impl RollingJournal {
     /// The recording, as a file would hold it. A panic hook may call this. It is `None` before the
     /// start hook has ended, and once a run that cannot be saved has grown too long.
     pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        self.ended_with(End::Abandoned)
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), between two frames of a run that goes on. The recording then
+    /// ends as an [`Excerpt`](crate::Ending::Excerpt), and is not taken for that of a crash.
+    pub fn excerpt(&self) -> Option<Vec<u8>> {
+        self.ended_with(End::Excerpt)
+    }
+
+    fn ended_with(&self, end: End) -> Option<Vec<u8>> {
         let rolling = self.0.try_borrow().ok()?;
         let oldest = rolling.recordings.front().filter(|it| it.keyframe.is_none())?;
         let mut tape = oldest.tape.copy();
         if rolling.is_closed {
-            tape.append(oldest.encoder.clone().end(End::Abandoned)).ok()?;
+            tape.append(oldest.encoder.clone().end(end)).ok()?;
         }
         let mut bytes = Vec::new();
         tape.take(&mut bytes);

@@ -104,7 +104,7 @@ impl CrashWriter {
 
     pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
         if self.key.as_mut().is_some_and(|key| key.take_press(game)) {
-            self.files.write_new("moment");
+            self.files.write_new("moment", self.files.journal.excerpt());
         }
     }
 }
@@ -125,12 +125,12 @@ impl CrashFiles {
                 // If this fails, the file is still as the panic hook wrote it.
                 let _ = replace_file(path, &bytes);
             }
-            _ => _ = self.crash.get_or_init(|| self.write_new("crash")),
+            (_, bytes) => _ = self.crash.get_or_init(|| self.write_new("crash", bytes)),
         }
     }
 
-    fn write_new(&self, kind: &str) -> Option<PathBuf> {
-        let written = self.try_write_new(kind);
+    fn write_new(&self, kind: &str, bytes: Option<Vec<u8>>) -> Option<PathBuf> {
+        let written = self.try_write_new(kind, bytes);
         match &written {
             Ok(path) => tell(format_args!("The last moments of this run are in {path:?}.")),
             Err(cause) => {
@@ -140,11 +140,11 @@ impl CrashFiles {
         written.ok()
     }
 
-    fn try_write_new(&self, kind: &str) -> io::Result<PathBuf> {
+    fn try_write_new(&self, kind: &str, bytes: Option<Vec<u8>>) -> io::Result<PathBuf> {
         let too_long = || {
             io::Error::other("the run is over 32 MiB, and the game could not be saved on the way")
         };
-        let bytes = self.journal.to_bytes().ok_or_else(too_long)?;
+        let bytes = bytes.ok_or_else(too_long)?;
         fs::create_dir_all(&self.folder)?;
         for number in 1..=MAX_FILES {
             let path = self.folder.join(format!("{kind}-{number}.replay"));

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use tickwell::CrashRecording;
-use tickwell::host::open_replay;
+use tickwell::host::{Runner, Setup, open_replay};
 use tickwell::prelude::*;
+use tickwell::{CrashRecording, Ending};
 
 /// Sums random numbers, and panics with the sum or exits after so many ticks.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -88,6 +88,28 @@ fn a_panic_that_aborts_leaves_one_too() {
     assert_eq!(doomed.output().unwrap().status.code(), Some(134));
     let summary = open_replay(folder.path().join("crash-1.replay")).unwrap().summarize().unwrap();
     assert!(summary.frames > 0);
+}
+
+#[test]
+fn a_moment_that_is_kept_with_the_key_is_not_taken_for_a_crash() {
+    if let Some(file) = std::env::var_os("KEPT_MOMENT") {
+        return Headless::new().replay(file).run(Fuse::new(false)).map(drop).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let recording = CrashRecording::in_folder(folder.path()).key(Key::F12);
+    let setup = Setup::default().leave_signals().crash_recording(recording);
+    let mut runner = Runner::start(Fuse::new(false), setup, || {}).unwrap();
+    runner.game.event(Event::press(Key::F12));
+    runner.game.frame(|_, _| {});
+    std::thread::sleep(Duration::from_millis(40));
+    runner.game.frame(|_, _| {});
+    runner.poll();
+
+    let file = folder.path().join("moment-1.replay");
+    let mut replay = Command::new(std::env::current_exe().unwrap());
+    let output = replay.args(crate::only_this_test()).env("KEPT_MOMENT", &file).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert_eq!(open_replay(file).unwrap().summarize().unwrap().ending, Ending::Excerpt);
 }
 
 #[test]

@@ -51,7 +51,7 @@ impl Take {
             encoder.close(frame);
             let _ = tape.append(match self.frames.get(place + 1) {
                 Some(next) => encoder.open(next),
-                None => encoder.end(End::Abandoned),
+                None => encoder.end(End::Excerpt),
             });
         }
         let mut bytes = Vec::new();
