@@ -83,6 +83,11 @@ fn main() -> ExitCode {
         return exit_code(case.run());
     }
     let Arguments { bench, json, plot } = Arguments::parse();
+    if let Some(Err(error)) =
+        plot.as_ref().map(|it| tickwell::host::check_output(it, "plot", plot::is_plot))
+    {
+        return exit_code(Err(error.into()));
+    }
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build, so its figures mean little; use --release");
     }

@@ -34,6 +34,12 @@ pub fn svg(rows: &[Row]) -> String {
     )
 }
 
+/// Whether a file that starts like this was made by [`svg`].
+pub fn is_plot(start: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(start);
+    text.starts_with("<svg xmlns='") && text.contains("font-family='sans-serif' font-size='12'>")
+}
+
 fn bars(x: usize, top: usize, case: &[Row], column: usize) -> String {
     let value = |row: &Row| row.metrics.get(column).map_or(0.0, |(_, value)| *value);
     let most = case.iter().map(value).fold(f64::MIN_POSITIVE, f64::max);

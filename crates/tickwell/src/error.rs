@@ -64,6 +64,16 @@ pub enum Error {
         "{0:?} is a file that the program reads: write the recording, trace or report elsewhere"
     )]
     InputFile(PathBuf),
+    /// An output would have replaced a file of another kind, such as a save.
+    #[error(
+        "{path:?} is there already, and is no {kind}: choose another name, or delete that file"
+    )]
+    OtherKindOfFile {
+        /// The file, which has not been changed.
+        path: PathBuf,
+        /// What was to be written, such as `recording`.
+        kind: &'static str,
+    },
 }
 
 fn write_remedy(cause: &io::Error) -> &'static str {

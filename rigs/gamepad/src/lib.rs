@@ -43,12 +43,14 @@ impl Rig {
         Self(unsafe { call!(umockdev_testbed_new() -> Object) })
     }
 
-    /// Plugs in a wired Xbox 360 pad as `/dev/input/event{number}`.
-    pub fn plug(&self, number: usize) {
+    /// Plugs in a wired Xbox 360 pad as `/dev/input/event{number}`, in a port of that number. Its
+    /// `serial` number may be empty.
+    pub fn plug(&self, number: usize, serial: &str) {
         let entry = text(format!(
             "P: /devices/pad{number}/event{number}\nN: input/event{number}\n\
              E: DEVNAME=/dev/input/event{number}\nE: SUBSYSTEM=input\nE: ID_INPUT_JOYSTICK=1\n\
-             A: dev=13:{}\n",
+             A: dev=13:{}\n\n\
+             P: /devices/pad{number}\nE: SUBSYSTEM=hid\nA: phys=usb-{number}\nA: uniq={serial}\\n\n",
             64 + number
         ));
         let node = node(number);

@@ -9,11 +9,11 @@ mod run;
 mod trace;
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use tickwell::Failure;
-use tickwell::host::write_output;
+use tickwell::host::{check_output, write_output};
 
 use self::run::Run;
 use self::trace::Trace;
@@ -29,15 +29,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { trace, output }: &Arguments) -> Result<(), Failure> {
-    let is_chosen = output.is_some();
     let output = output.clone().unwrap_or_else(|| trace.with_extension("html"));
     if is_trace(&output) {
         return Err(format!("{output:?} is a trace; give the page another name with -o").into());
     }
     let run = read(trace).map_err(|cause| format!("cannot read {trace:?}: {cause}"))?;
-    if !is_chosen && output.exists() && !is_page(&output) {
-        return Err(format!("{output:?} is there and is no report; name the page with -o").into());
-    }
+    check_output(&output, "report page", is_page)?;
     if run.is_cut_short {
         eprintln!("tickwell: warning: {trace:?} is cut short. The page shows what it holds.");
     }
@@ -53,15 +50,12 @@ fn read(path: &Path) -> Result<Run, Failure> {
     Run::read(Trace::open(BufReader::with_capacity(1 << 16, reader))?)
 }
 
-/// Looks at the content and not the name. That protects the input under any name or link, and other
-/// traces too.
+/// Looks at the content and not the name, so it knows the input under any name or link.
 fn is_trace(path: &Path) -> bool {
     path.is_file() && File::open(path).is_ok_and(|file| Trace::open(BufReader::new(file)).is_ok())
 }
 
-fn is_page(path: &Path) -> bool {
-    let mut start = [0; page::SIGNATURE.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == page::SIGNATURE.as_bytes()
+/// Git may have changed the page's line endings.
+fn is_page(start: &[u8]) -> bool {
+    String::from_utf8_lossy(start).replace('\r', "").starts_with(page::SIGNATURE)
 }

@@ -51,10 +51,18 @@ pub fn run(Arguments { mut options }: Arguments) -> Result<(), Failure> {
         game_arguments,
         built: None,
         game: None,
-        folder: tempfile::Builder::new().prefix("tickwell-watch-").tempdir()?,
+        folder: private_folder()?,
     };
     let host = Headless::new().settings(Settings::new().tick_rate(RATE));
     Ok(host.precision(tickwell::Precision::NeverSpin).run(watcher).map(drop)?)
+}
+
+/// The recording holds all that is typed into the game, so other users must not read it.
+fn private_folder() -> std::io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("tickwell-watch-").tempdir()
 }
 
 impl Watcher {

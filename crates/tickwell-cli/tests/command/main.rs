@@ -7,6 +7,7 @@ mod browser;
 mod diff;
 mod doctor;
 mod folder;
+mod outputs;
 mod replay;
 mod report;
 mod waste;

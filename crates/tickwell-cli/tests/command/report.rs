@@ -195,11 +195,14 @@ fn the_trace_is_never_overwritten_under_any_name() {
 }
 
 #[test]
-fn unasked_it_replaces_only_a_page_of_its_own() {
+fn it_replaces_only_a_page_of_its_own() {
     let folder = Folder::with("index.json", Trace::new().steady(3).whole());
     fs::write(folder.path("index.html"), "<!doctype html>My game").unwrap();
-    let (status, _, error) = folder.run("report index.json");
-    assert!(status == Some(1) && error.contains("is no report"), "{error}");
+    for arguments in ["report index.json", "report index.json -o index.html"] {
+        let (status, _, error) = folder.run(arguments);
+        assert!(status == Some(1) && error.contains("is no report"), "{error}");
+    }
+    fs::remove_file(folder.path("index.html")).unwrap();
     assert_eq!(folder.run("report index.json -o index.html").0, Some(0));
     assert_eq!(folder.run("report index.json").0, Some(0));
 }
@@ -208,10 +211,11 @@ fn unasked_it_replaces_only_a_page_of_its_own() {
 #[cfg(unix)]
 fn a_page_that_does_not_fit_leaves_the_old_one() {
     let folder = Folder::with("run.json", Trace::new().steady(3).whole());
-    fs::write(folder.path("page"), "old").unwrap();
+    assert_eq!(folder.run("report run.json -o page").0, Some(0));
+    let old = fs::read_to_string(folder.path("page")).unwrap();
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", r#"ulimit -f 1; "$0" report run.json -o page"#]);
     shell.arg(env!("CARGO_BIN_EXE_tickwell")).current_dir(folder.path(""));
     assert_eq!(shell.output().unwrap().status.code(), Some(1));
-    assert_eq!(fs::read_to_string(folder.path("page")).unwrap(), "old");
+    assert_eq!(fs::read_to_string(folder.path("page")).unwrap(), old);
 }

@@ -134,6 +134,17 @@ fn a_game_gets_cargos_environment_and_is_rebuilt_when_a_file_that_it_includes_ch
 }
 
 #[test]
+fn other_users_cannot_read_the_recording() {
+    let folder = Folder::with("Cargo.toml", MANIFEST);
+    let main = r#"fn main() {
+        let folder = std::fs::metadata(std::env::var("TICKWELL_WATCH").unwrap()).unwrap();
+        eprintln!("Its mode is {:o}", std::os::unix::fs::MetadataExt::mode(&folder) & 0o777);
+    }"#;
+    fs::write(folder.path("main.rs"), main).unwrap();
+    assert_eq!(Watching::start(&folder, "--bin game").nth_line("Its mode is ", 0), "700");
+}
+
+#[test]
 fn a_program_that_the_project_lacks_ends_it_with_cargos_reason() {
     let folder = Folder::with("Cargo.toml", MANIFEST);
     fs::write(folder.path("main.rs"), "fn main() {}").unwrap();

@@ -52,6 +52,7 @@ impl Origin {
             | Event::Released(Button::Pad(..))
             | Event::Held(Button::Pad(..))
             | Event::PadMoved(..)
+            | Event::PadIdentified(..)
             | Event::PadConnected(_)
             | Event::PadDisconnected(_) => Self::Gamepads,
             _ => Self::Desktop,

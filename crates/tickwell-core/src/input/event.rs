@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Key, Label, MouseButton, Pad, PadAxis, Vec2};
+use super::{Button, Key, Label, MouseButton, Pad, PadAxis, PadInfo, Vec2};
 
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +76,9 @@ pub enum Event {
     /// It has no effect, and no host sends it. Older recordings contain it.
     #[doc(hidden)]
     CanvasScale(Vec2),
+    /// This device is about to be connected as this pad. This only changes
+    /// [`Input::pad_info`](super::Input::pad_info), and is not listed among the events.
+    PadIdentified(Pad, PadInfo),
 }
 
 impl Event {
@@ -128,6 +131,7 @@ impl Event {
             | Self::MouseWarped(_)
             | Self::Preedit(_)
             | Self::Label(..)
+            | Self::PadIdentified(..)
             | Self::PadConnected(_)
             | Self::PadDisconnected(_) => true,
             Self::Touch(phase, _) => matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled),
@@ -184,7 +188,8 @@ impl Event {
             (Self::Label(key, _), Self::Label(other, _)) => key == other,
             (Self::WindowResized(window, _), Self::WindowResized(other, _)) => window == other,
             (Self::FromWindow(_), _) => false,
-            (Self::PadConnected(pad), Self::PadConnected(other))
+            (Self::PadIdentified(pad, _), Self::PadIdentified(other, _))
+            | (Self::PadConnected(pad), Self::PadConnected(other))
             | (Self::PadDisconnected(pad), Self::PadDisconnected(other)) => pad == other,
             (Self::Pressed(_) | Self::Held(_) | Self::Released(_) | Self::FileDropped(_), _) => {
                 false

@@ -3,7 +3,6 @@
 //! After this, presses and releases of a button alternate, touches begin before they move, and
 //! losing focus or a gamepad lets go of all that it held.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -40,8 +39,6 @@ pub(crate) struct Feed {
     pad_buttons: Vec<Button>,
     hidden: bool,
     click: Option<Click>,
-    /// The sizes of all the windows.
-    viewports: BTreeMap<WindowId, Viewport>,
 }
 
 impl Feed {
@@ -129,14 +126,6 @@ impl Feed {
                 self.hidden = !visible;
                 emit(event);
             }
-            Event::Resized(viewport) => {
-                self.viewports.insert(WindowId::MAIN, viewport);
-                self.apply_and_emit(event, emit);
-            }
-            Event::WindowResized(window, viewport) => {
-                self.viewports.insert(window, viewport);
-                emit(event);
-            }
             _ => self.apply_and_emit(event, emit),
         }
     }
@@ -193,6 +182,7 @@ impl Feed {
                 state.pointer.is_some()
                     && !state.held.iter().any(|it| matches!(it, Button::Mouse(_)))
             }
+            Event::PadIdentified(pad, info) => state.pad_infos.get(pad) != Some(info),
             Event::PadConnected(pad) => !state.pads.contains(pad),
             Event::PadDisconnected(pad) => state.pads.contains(pad),
             Event::Text(_) | Event::Repeated(_) => state.text_entry,
@@ -288,8 +278,8 @@ impl Feed {
     fn is_outside(&self, pointer: Position) -> bool {
         let Vec2 { x, y } = pointer.window;
         let is_within = |at: f32, side: u32| (0.0..side as f32).contains(&at);
-        self.viewports
-            .get(&self.state.pointer_window)
+        self.state
+            .viewport_in(self.state.pointer_window)
             .is_some_and(|size| !is_within(x, size.width) || !is_within(y, size.height))
     }
 }

@@ -26,7 +26,7 @@ pub use event::{Event, Position, Preedit, Scroll, Touch, TouchPhase, Viewport, W
 pub(crate) use feed::Feed;
 pub use key::Key;
 pub use keyboard::{Label, Modifiers};
-pub use pad::{DeadZone, Pad, PadAxis, PadButton, Stick};
+pub use pad::{DeadZone, Pad, PadAxis, PadButton, PadInfo, Stick};
 pub use queue::Delivery;
 pub(crate) use queue::{OVERSHOOT, TickQueue};
 pub use vec2::Vec2;

@@ -2,18 +2,25 @@
 //!
 //! Variants are serialised by their index: add new ones at the end.
 
+use alloc::string::String;
+
 use serde::{Deserialize, Serialize};
 
 use super::Vec2;
 
-/// A gamepad, by its player. One that is plugged in takes the lowest free number, from 0.
+/// A gamepad, by its player, counted from 0.
+///
+/// A pad that is plugged in again gets its number back, in whatever order the pads return. A pad
+/// that is new in this run takes the lowest free number, so it can replace one whose battery has
+/// run out. [`Input::pad_info`](super::Input::pad_info) says which device has a number.
 ///
 /// Unplugging a pad releases its buttons and centres its axes. Sticks run from −1 to 1, with y
 /// pointing down. A trigger is an axis from 0 to 1, and also a button that goes down at 50% and up
 /// below 40%. The d-pad is always four buttons.
 ///
-/// The hosts read pads through gilrs. If it cannot start, the game runs without pads. The variable
-/// `SDL_GAMECONTROLLERCONFIG` adds a layout that gilrs does not know.
+/// The hosts read pads through gilrs. If it cannot start, the game runs without pads. Players add or
+/// correct a pad's layout as in SDL: with a line in the variable `SDL_GAMECONTROLLERCONFIG`, or with a
+/// `gamecontrollerdb.txt` that `SDL_GAMECONTROLLERCONFIG_FILE` names.
 ///
 /// - On Windows, gilrs reads pads only for a program that has a focused window, and polls them
 ///   every 8 ms. The feature `xinput` needs no window. It polls up to four Xbox-style pads every 4
@@ -27,6 +34,29 @@ use super::Vec2;
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub struct Pad(pub u8);
+
+/// Which device a [`Pad`] is.
+///
+/// ```
+/// # use std::collections::BTreeMap;
+/// # use tickwell_core::*;
+/// fn greet(input: &Input, pad: Pad, owners: &BTreeMap<u64, String>) -> Option<String> {
+///     let info = input.pad_info(pad)?;
+///     Some(format!("{} joins with {}", owners.get(&info.id)?, info.name))
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PadInfo {
+    /// What to show the player, such as `PS5 Controller`.
+    pub name: String,
+    /// It is the same whenever this device is plugged into this computer, in later runs too, so a
+    /// player's settings can be kept under it. It is a hash, and does not show a serial number.
+    ///
+    /// Only Linux gives a pad's serial number. Pads of one model that have none get their ids in the
+    /// order in which a run first finds them. Within the run they are told apart by their USB port on
+    /// Linux, by the system's own id on Windows, and by their slot in XInput.
+    pub id: u64,
+}
 
 /// A button of a gamepad, by where it lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use super::notches::Notches;
 use super::pad::Axes;
 use super::{
-    Button, Event, Key, Label, Pad, Position, Preedit, Touch, TouchPhase, Viewport, WindowId,
+    Button, Event, Key, Label, Pad, PadInfo, Position, Preedit, Touch, TouchPhase, Viewport,
+    WindowId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,11 +20,15 @@ pub(super) struct DeviceState {
     pub window: WindowId,
     pub touches: Vec<Touch>,
     pub pads: Vec<Pad>,
+    /// The device that last had each number, whether it is still connected or not.
+    pub pad_infos: BTreeMap<Pad, PadInfo>,
     pub axes: Axes,
     pub notches: Notches,
     pub labels: BTreeMap<Key, Label>,
     pub preedit: Preedit,
     pub viewport: Option<Viewport>,
+    /// The sizes of the windows other than the main one.
+    pub other_viewports: BTreeMap<WindowId, Viewport>,
     pub unfocused: bool,
     pub text_entry: bool,
 }
@@ -59,6 +64,7 @@ impl DeviceState {
                 self.touches.iter_mut().filter(|it| it.id == touch.id).for_each(|it| *it = touch);
             }
             Event::Touch(_, touch) => self.touches.retain(|it| it.id != touch.id),
+            Event::PadIdentified(pad, ref info) => _ = self.pad_infos.insert(pad, info.clone()),
             Event::PadConnected(pad) => {
                 if let Err(index) = self.pads.binary_search(&pad) {
                     self.pads.insert(index, pad);
@@ -74,6 +80,7 @@ impl DeviceState {
             }
             Event::Focused(focused) => self.unfocused = !focused,
             Event::Resized(viewport) => self.viewport = Some(viewport),
+            Event::WindowResized(window, size) => _ = self.other_viewports.insert(window, size),
             _ => {}
         }
     }
@@ -88,6 +95,9 @@ impl DeviceState {
             one.pads.iter().copied().filter(|pad| !not_in.pads.contains(pad)).collect()
         };
         events.extend(only_in(self, other).into_iter().map(Event::PadDisconnected));
+        for (&pad, info) in new_entries(&self.pad_infos, &other.pad_infos) {
+            events.push(Event::PadIdentified(pad, info.clone()));
+        }
         events.extend(only_in(other, self).into_iter().map(Event::PadConnected));
         events.extend(other.axes.0.iter().map(|&(pad, axis, to)| Event::PadMoved(pad, axis, to)));
         let keys = self.labels.keys().chain(other.labels.keys());
@@ -102,6 +112,9 @@ impl DeviceState {
         }
         events.extend(go_to(other.window));
         events.extend(other.viewport.filter(|it| self.viewport != Some(*it)).map(Event::Resized));
+        for (&window, &size) in new_entries(&self.other_viewports, &other.other_viewports) {
+            events.push(Event::WindowResized(window, size));
+        }
         if self.text_entry != other.text_entry {
             events.push(Event::TextEntry(other.text_entry));
         }
@@ -121,11 +134,13 @@ impl DeviceState {
             window,
             touches,
             pads,
+            pad_infos,
             axes,
             notches,
             labels,
             preedit,
             viewport,
+            other_viewports,
             unfocused,
             text_entry,
         } = other;
@@ -137,6 +152,12 @@ impl DeviceState {
         self.preedit.cursor.clone_from(&preedit.cursor);
         if self.labels != *labels {
             self.labels.clone_from(labels);
+        }
+        if self.pad_infos != *pad_infos {
+            self.pad_infos.clone_from(pad_infos);
+        }
+        if self.other_viewports != *other_viewports {
+            self.other_viewports.clone_from(other_viewports);
         }
         self.pointer = *pointer;
         self.pointer_window = *pointer_window;
@@ -151,6 +172,13 @@ impl DeviceState {
         self.pointer.filter(|_| self.pointer_window == window)
     }
 
+    pub fn viewport_in(&self, window: WindowId) -> Option<Viewport> {
+        match window {
+            WindowId::MAIN => self.viewport,
+            other => self.other_viewports.get(&other).copied(),
+        }
+    }
+
     pub fn label(&self, key: Key) -> Label {
         self.labels.get(&key).copied().unwrap_or(Label::Named(key))
     }
@@ -162,4 +190,12 @@ impl DeviceState {
             _ => None,
         }))
     }
+}
+
+/// The entries of `new` that `old` lacks, or has with another value.
+fn new_entries<'a, K: Ord, V: PartialEq>(
+    old: &'a BTreeMap<K, V>,
+    new: &'a BTreeMap<K, V>,
+) -> impl Iterator<Item = (&'a K, &'a V)> {
+    new.iter().filter(|(key, value)| old.get(key) != Some(value))
 }

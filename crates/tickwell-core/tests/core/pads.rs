@@ -115,3 +115,50 @@ fn a_flood_of_mixed_motion_is_merged_and_leaves_no_stick_or_trigger_pushed() {
     assert!(tick.events().len() < 65_550 && tick.released(TRIGGER));
     assert_eq!((tick.stick(ONE, Stick::Left), tick.motion().x), (Vec2::ZERO, 100_000.0));
 }
+
+fn identified(pad: Pad, name: &str) -> Event {
+    Event::PadIdentified(pad, PadInfo { name: name.into(), id: 7 })
+}
+
+#[test]
+fn a_pad_has_its_name_when_it_comes_and_still_when_it_has_gone() {
+    let [came, went] = [Event::PadConnected(ONE), Event::PadDisconnected(ONE)];
+    let ticks = play([(5, identified(ONE, "Wheel")), (5, came.clone()), (15, went.clone())]);
+    assert_eq!([events(&ticks[0]), events(&ticks[1])], [[came], [went]]);
+    assert!(ticks[..2].iter().all(|tick| tick.pad_info(ONE).unwrap().name == "Wheel"));
+    assert_eq!(ticks[1].pad_info(TWO), None);
+}
+
+/// Notes the names of the pads in its latest tick.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+struct Lobby(Vec<String>);
+
+impl Game for Lobby {
+    const STATE: State<Self> = State::whole().history(core::time::Duration::ZERO);
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        let infos = tick.input().pads().iter().filter_map(|pad| tick.input().pad_info(*pad));
+        self.0 = infos.map(|info| info.name.clone()).collect();
+    }
+}
+
+#[test]
+fn a_recording_that_begins_long_after_the_pads_came_knows_them() {
+    let journal = host::RollingJournal::new(secs(1));
+    let clock = ManualClock::new();
+    let door = host::Door::new().record_rolling(journal.clone());
+    let mut game =
+        host::Loop::start_with(Lobby::default(), clock.clone(), Settings::new(), door).unwrap();
+    for (pad, name) in [(ONE, "Wheel"), (TWO, "Stick")] {
+        game.event(identified(pad, name));
+        game.event(Event::PadConnected(pad));
+    }
+    for _ in 0..1000 {
+        clock.advance(ms(20));
+        game.frame(|_, _| {});
+    }
+    let recording = journal.excerpt().unwrap();
+    let summary = Replay::from_bytes(recording.clone()).unwrap().summarize().unwrap();
+    assert_eq!((summary.events, summary.ending), (0, Ending::Excerpt));
+    assert_eq!(Harness::replay(Lobby::default(), &recording).unwrap().0, ["Wheel", "Stick"]);
+}

@@ -10,12 +10,15 @@ mod focus_keys;
 mod gamepad;
 pub(crate) mod headless;
 mod key_watch;
+mod landmark;
 pub(crate) mod mailbox;
 #[cfg(not(any(feature = "gamepad", all(windows, feature = "xinput"))))]
 mod no_gamepads;
 #[cfg(feature = "clap")]
 pub(crate) mod options;
 mod pad_queue;
+#[cfg(any(test, feature = "gamepad", all(windows, feature = "xinput")))]
+mod pad_seats;
 mod pool;
 mod presenter;
 #[cfg(feature = "window")]
@@ -42,7 +45,7 @@ mod xinput;
 
 #[cfg(feature = "clap")]
 pub use files::write_output;
-pub use files::{RecordFile, open_replay};
+pub use files::{RecordFile, check_output, open_replay};
 pub use presenter::Presenter;
 pub use runner::{Next, Runner};
 pub use setup::Setup;

@@ -1,5 +1,7 @@
 //! Stands in for gamepads when the `gamepad` feature is off.
 
+use std::path::PathBuf;
+
 use tickwell_core::{Pad, Rumble};
 
 use crate::Sender;
@@ -7,7 +9,7 @@ use crate::Sender;
 pub struct Gamepads;
 
 impl Gamepads {
-    pub fn start(_: Sender) -> Self {
+    pub fn start(_: Sender, _: Vec<PathBuf>) -> Self {
         Self
     }
 

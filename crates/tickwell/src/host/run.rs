@@ -176,7 +176,7 @@ impl Run {
     /// Ends the loop. Writes the report, also if the game has failed, and warns of a replay that fell short.
     pub fn finish<G: Game>(self, mut game: Loop<G>) -> Result<(G, Report), Stopped<G>> {
         let dumped = self.files.write_state(&mut game);
-        let watched = self.watched.map(|watched| watched.finish(&game));
+        let watched = self.watched.map(|watched| watched.finish(&mut game));
         let Finished { game, report, replayed, failure, checksum, warnings, .. } = game.finish();
         warnings.into_iter().for_each(warn);
         let replayed = replayed.filter(|_| watched.is_none());

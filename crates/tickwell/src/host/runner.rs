@@ -1,5 +1,6 @@
 //! What every host shares: starting the loop, deciding how to wait for it, and ending it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tickwell_core::host::{Loop, Waiter, Wake};
@@ -66,6 +67,8 @@ pub struct Runner<G> {
     waiting_until: Option<RealInstant>,
     mailbox: Mailbox,
     gamepads: Option<Gamepads>,
+    /// These wait here until the gamepads are started.
+    mapping_files: Vec<PathBuf>,
     /// How many frames had run when rumbles were last passed on.
     frames_served: u64,
     /// Whether the user has been told that look-ahead does not fit.
@@ -119,6 +122,7 @@ impl<G: Game> Runner<G> {
             waiting_until: None,
             mailbox,
             gamepads: None,
+            mapping_files: setup.mapping_files,
             frames_served: 0,
             has_warned: false,
             has_warned_of_sound: false,
@@ -133,7 +137,8 @@ impl<G: Game> Runner<G> {
 
     /// Starts listening to gamepads, if the `gamepad` feature is on.
     pub fn use_gamepads(&mut self) {
-        self.gamepads.get_or_insert_with(|| Gamepads::start(self.mailbox.sender()));
+        let files = std::mem::take(&mut self.mapping_files);
+        self.gamepads.get_or_insert_with(|| Gamepads::start(self.mailbox.sender(), files));
     }
 
     /// Passes on the latest frame's rumbles, once.

@@ -22,6 +22,7 @@ pub struct Setup {
     pub(super) audio: Option<(AudioQueue, AudioSync)>,
     pub(super) leave_signals: bool,
     pub(super) gamepads: bool,
+    pub(super) mapping_files: Vec<PathBuf>,
     pub(super) mailbox: Mailbox,
     #[cfg(feature = "clap")]
     options: LoopOptions,
@@ -82,7 +83,8 @@ pub trait Host: Sized {
         self
     }
 
-    /// Records the run to a file, which then holds all input, typed text included.
+    /// Records the run to a file, which then holds all input, typed text included. It replaces an
+    /// earlier recording, and the run is refused if any other file has that name.
     ///
     /// A thread of its own writes the file twice a second, so no frame waits for the disk. It does
     /// not force the data to the disk, so a power cut may cost more than that.
@@ -91,7 +93,7 @@ pub trait Host: Sized {
     /// |---|---|---|
     /// | a panic, also with `panic = "abort"` | holds all input up to the panic | meets the panic again |
     /// | the process is killed | lacks at most the last second | plays the rest, with a warning |
-    /// | the disk is full, or far too slow | ends there with a warning, and the game goes on | does the same |
+    /// | it has taken half of the room on its disk, or the disk is far too slow | ends there with a warning, and the game goes on | does the same |
     /// | the file is damaged later | | plays up to the damage, and fails with its offset |
     ///
     /// A process that aborts or is killed within a frame cannot write how that frame went. That
@@ -107,8 +109,8 @@ pub trait Host: Sized {
     /// Replays a recording: at its own pace, or at full speed where there is no display.
     ///
     /// It uses the recorded seed and tick rate, whatever the settings say. It neither grabs the
-    /// mouse nor fills the screen, and its report has this machine's timing. Its banner and
-    /// timeline cover about 70 points at the foot of the window.
+    /// mouse nor fills the screen, and its report has this machine's timing. The canvas is drawn at
+    /// the size that the player's window had, and scaled to fit above the banner and the timeline.
     ///
     /// When the player takes over, the recorded keys are released, and the game hears of the real
     /// window and gamepads. If the run is being recorded too, the new file holds both parts. The
@@ -155,15 +157,16 @@ pub trait Host: Sized {
 
     /// Writes a trace of the run, for Perfetto and for `tickwell report`.
     ///
-    /// It holds all keys and typed text. It takes about 1 kB a frame and has no limit on its size,
-    /// but each text in it is cut at 1,000 characters. The work of workers is not traced, only the
-    /// delivery of their results. A replay's trace has this machine's costs, so to study a player's
-    /// stutter, ask for the trace of the run itself.
+    /// It holds all keys and typed text. It replaces an earlier trace, and the run is refused if any
+    /// other file has that name. It takes about 1 kB a frame, and each text in it is cut at 1,000
+    /// characters. The work of workers is not traced, only the delivery of their results. A replay's
+    /// trace has this machine's costs, so to study a player's stutter, ask for the trace of the run
+    /// itself.
     ///
     /// A thread of its own writes the file twice a second. After a panic it holds every earlier
-    /// frame, and after a kill it lacks at most the last second. If the disk is full, it ends at a
-    /// whole event with a warning. If the writing falls 64 MiB behind, its last event is named `cut
-    /// short`.
+    /// frame, and after a kill it lacks at most the last second. It ends early, with a warning and
+    /// an event named `cut short`, once it has 1 GiB, has taken half of the room on its disk, or has
+    /// fallen 64 MiB behind.
     #[must_use]
     fn trace(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.trace = Some(path.into());
@@ -175,6 +178,19 @@ pub trait Host: Sized {
     #[must_use]
     fn input_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.inputs.push(path.into());
+        self
+    }
+
+    /// Loads gamepads' layouts from a file in SDL's format, such as `gamecontrollerdb.txt`.
+    ///
+    /// A pad that the file lists gets that layout, and any other keeps the built-in one. A later file
+    /// wins over an earlier one, and the player's `SDL_GAMECONTROLLERCONFIG_FILE` wins over both. A
+    /// file or a line that cannot be read gives a warning, and the game goes on. XInput has one
+    /// fixed layout, and needs no file.
+    #[cfg(feature = "gamepad")]
+    #[must_use]
+    fn gamepad_mappings(mut self, path: impl Into<PathBuf>) -> Self {
+        self.setup_mut().mapping_files.push(path.into());
         self
     }
 

@@ -15,6 +15,7 @@ use tickwell_core::{Command, Game, Key};
 
 use super::files::RunFiles;
 use super::key_watch::KeyWatch;
+use super::landmark::Landmark;
 use super::mailbox::Sender;
 use super::{tell, warn};
 use crate::{Error, Result};
@@ -27,6 +28,8 @@ const REVIEW_KEY: Key = Key::F10;
 const NEW_RECORDING: &str = "new.replay";
 const OLD_RECORDING: &str = "old.replay";
 const PLACE: &str = "place.json";
+/// Where the game stood at the end of the last live run, unless that crashed.
+const LANDMARK: &str = "landmark.json";
 
 /// Where the next run is to go on.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -115,6 +118,7 @@ impl WatchPlan {
             review_key: KeyWatch::new(REVIEW_KEY, game),
             wants_review: false,
             is_live: false,
+            landmark: Landmark::default(),
             is_coming_back: matches!(self.mode, Some(Mode::Live)),
         })
     }
@@ -127,19 +131,25 @@ pub(super) struct Watched {
     review_key: KeyWatch,
     wants_review: bool,
     is_live: bool,
+    /// Where the game stands, once it is live.
+    landmark: Landmark,
     is_coming_back: bool,
 }
 
 impl Watched {
-    pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
+    pub fn poll<G: Game>(&mut self, game: &mut Loop<G>) {
         self.wants_review |= self.review_key.take_press(game);
         let has_ended = || game.next_frame() == Wake::Never;
         if !self.is_live && game.playback().is_none() && !has_ended() {
             self.is_live = true;
             self.leave_place(Mode::Live);
+            self.landmark = Landmark::of(game).with_checksum(game);
+            let was = self.take_landmark();
             if std::mem::take(&mut self.is_coming_back) {
-                tell(format_args!("Back at tick {}.", game.report().ticks));
+                tell(self.landmark.arrive(was));
             }
+        } else if self.is_live {
+            self.landmark.follow(Landmark::of(game));
         }
     }
 
@@ -149,7 +159,11 @@ impl Watched {
     }
 
     /// Notes where the next run is to go on. It is an error if this one has ended on its way back.
-    pub fn finish<G: Game>(self, game: &Loop<G>) -> Result<()> {
+    pub fn finish<G: Game>(mut self, game: &mut Loop<G>) -> Result<()> {
+        if self.is_live {
+            self.landmark.follow(Landmark::of(game));
+            self.check(write_json(&self.folder.join(LANDMARK), self.landmark.with_checksum(game)));
+        }
         if self.is_coming_back && game.playback().is_none() && !self.is_over() {
             let tick = game.report().ticks;
             let advice = "to start afresh, run `tickwell watch` again";
@@ -170,6 +184,13 @@ impl Watched {
         Ok(())
     }
 
+    fn take_landmark(&self) -> Option<Landmark> {
+        let path = self.folder.join(LANDMARK);
+        let text = fs::read(&path).ok()?;
+        self.check(fs::remove_file(path));
+        serde_json::from_slice(&text).ok()
+    }
+
     fn leave_place(&self, mode: Mode) {
         self.check(write_place(&self.folder, Place { has_gone_live: self.is_live, mode }));
     }
@@ -182,5 +203,9 @@ impl Watched {
 }
 
 fn write_place(folder: &Path, place: Place) -> io::Result<()> {
-    fs::write(folder.join(PLACE), serde_json::to_vec(&place)?)
+    write_json(&folder.join(PLACE), place)
+}
+
+fn write_json(path: &Path, value: impl Serialize) -> io::Result<()> {
+    fs::write(path, serde_json::to_vec(&value)?)
 }

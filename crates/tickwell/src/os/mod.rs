@@ -9,6 +9,7 @@ mod counter;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
 mod disk;
+mod free_space;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
@@ -41,6 +42,7 @@ use windows as system;
 
 pub use clock::SystemClock;
 pub(crate) use disk::{rename_over, sync_file};
+pub(crate) use free_space::free_space;
 pub(crate) use system::exceeds_file_size_limit;
 #[cfg_attr(not(feature = "clap"), allow(unused_imports))]
 pub(crate) use system::processor_time;

@@ -1,12 +1,13 @@
 //! Gamepads through the real gilrs, udev and evdev, with devices that umockdev imitates.
 
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use gamepad_rig::{ABS, KEY, Rig};
 use tickwell::prelude::*;
-use tickwell::{Command, Pad, PadAxis, PadButton, Rumble};
+use tickwell::{Command, Pad, PadAxis, PadButton, PadInfo, Rumble};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -39,6 +40,18 @@ fn sleeps() -> u64 {
     statuses.filter(is_ours).map(count).sum()
 }
 
+/// A process can have only one rig, so the calling test is run again in a new one, with these variables.
+/// There this returns the rig.
+fn rig_in_own_process(variables: &[(&str, &Path)]) -> Option<Rig> {
+    if std::env::var_os("HAS_OWN_RIG").is_some() {
+        return Some(Rig::start());
+    }
+    let mut test = std::process::Command::new(std::env::current_exe().unwrap());
+    test.arg("--ignored").args(crate::only_this_test()).envs(variables.iter().copied());
+    assert!(test.env("HAS_OWN_RIG", "1").status().unwrap().success());
+    None
+}
+
 fn eventually(what: &str, holds: impl Fn() -> bool) {
     let began = Instant::now();
     while !holds() {
@@ -50,8 +63,8 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
 #[test]
 #[ignore = "needs umockdev: run `cargo xtask gamepad`"]
 fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
-    let rig = Rig::start();
-    rig.plug(0);
+    let Some(rig) = rig_in_own_process(&[]) else { return };
+    rig.plug(0, "");
     let ((hand_over, senders), (tell, seen)) = (mpsc::channel(), mpsc::channel());
     let play = move || {
         let settings = Settings::new().frame_rate(FrameRate::OnDemand);
@@ -88,7 +101,7 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     rig.send(0, ABS, 1, 1023);
     expect(&[Event::PadMoved(one, PadAxis::LeftY, 1.0 / 32.0)]);
 
-    rig.plug(1);
+    rig.plug(1, "");
     rig.announce(1, "add");
     expect(&[Event::PadConnected(two)]);
     rig.announce(0, "remove");
@@ -108,4 +121,132 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
 
     senders.recv().unwrap().command(Command::Exit).unwrap();
     assert!(game.join().unwrap());
+}
+
+/// Tells the test of each event that its ticks see, and which device each new pad is.
+struct Greeter(mpsc::Sender<(Event, Option<PadInfo>)>);
+
+impl Game for Greeter {
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        for timed in tick.input().events() {
+            let info = match timed.event {
+                Event::PadConnected(pad) => tick.input().pad_info(pad).cloned(),
+                _ => None,
+            };
+            let _ = self.0.send((timed.event.clone(), info));
+        }
+    }
+}
+
+/// Runs a game on a thread while `play` handles its pads and hears what it sees.
+fn with_game(
+    set_up: impl FnOnce(Headless) -> Headless + Send,
+    play: impl FnOnce(&mpsc::Receiver<(Event, Option<PadInfo>)>),
+) {
+    let ((hand_over, senders), (tell, seen)) = (mpsc::channel(), mpsc::channel());
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            let settings = Settings::new().time_limit(6 * PATIENCE);
+            let host = set_up(Headless::new().gamepads().settings(settings));
+            hand_over.send(host.sender()).unwrap();
+            host.run(Greeter(tell)).unwrap();
+        });
+        let sender = senders.recv().unwrap();
+        play(&seen);
+        sender.command(Command::Exit).unwrap();
+    });
+}
+
+#[test]
+#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
+fn pads_of_one_model_keep_their_numbers_and_a_replay_knows_them_without_their_serial_numbers() {
+    let Some(rig) = rig_in_own_process(&[]) else { return };
+    let recording = tempfile::NamedTempFile::new().unwrap();
+    // The last device is the first pad again, in another port.
+    let serials = ["a0:5a:5c:00:00:01", "", "", "a0:5a:5c:00:00:01"];
+    let mut live = Vec::new();
+    rig.plug(0, serials[0]);
+    with_game(
+        |host| host.record(recording.path()),
+        |seen| {
+            let mut expect = |event: Event| {
+                live.push(seen.recv_timeout(PATIENCE).unwrap());
+                assert_eq!(live.last().unwrap().0, event);
+            };
+            expect(Event::PadConnected(Pad(0)));
+            for device in [1, 2] {
+                rig.plug(device, serials[device]);
+                expect(Event::PadConnected(Pad(device as u8)));
+            }
+            for device in [0, 1, 2] {
+                rig.announce(device, "remove");
+                expect(Event::PadDisconnected(Pad(device as u8)));
+            }
+            for device in [2, 1] {
+                rig.announce(device, "add");
+                expect(Event::PadConnected(Pad(device as u8)));
+            }
+            rig.plug(3, serials[3]);
+            expect(Event::PadConnected(Pad(0)));
+        },
+    );
+    let infos: Vec<&PadInfo> = live.iter().filter_map(|(_, info)| info.as_ref()).collect();
+    let [a, b, c] = [0, 1, 2].map(|place| infos[place]);
+    assert_eq!(infos[3..], [c, b, a]);
+    assert!(a.id != b.id && b.id != c.id && a.name.contains("360"), "{infos:?}");
+
+    let (tell, replayed) = mpsc::channel();
+    Headless::new().replay(recording.path()).run(Greeter(tell)).unwrap();
+    assert_eq!(replayed.try_iter().collect::<Vec<_>>(), live);
+    assert!(!String::from_utf8_lossy(&fs::read(&recording).unwrap()).contains("a0:5a"));
+}
+
+/// Checks that the rig's pad, which gilrs knows too, gets its name and its layout from a file.
+fn expect_layout_from_file(
+    rig: &Rig,
+    set_up: impl FnOnce(Headless) -> Headless + Send,
+    name: &str,
+) {
+    rig.plug(0, "");
+    with_game(set_up, |seen| {
+        assert_eq!(seen.recv_timeout(PATIENCE).unwrap().1.unwrap().name, name);
+        // An imitated device gives each event to only one of those who have it open.
+        let first_press = || {
+            [1, 0].into_iter().for_each(|value| rig.send(0, KEY, 304, value));
+            seen.try_iter().map(|it| it.0).find(|it| matches!(it, Event::Pressed(_)))
+        };
+        let press = desktop::wait_for("a press", first_press);
+        assert_eq!(press, Event::Pressed(Pad(0).button(PadButton::North)));
+        let first_move = || {
+            rig.send(0, ABS, 1, 32767);
+            seen.try_iter().map(|it| it.0).find(|it| matches!(it, Event::PadMoved(..)))
+        };
+        let moved = desktop::wait_for("a move", first_move);
+        assert_eq!(moved, Event::PadMoved(Pad(0), PadAxis::LeftY, -1.0));
+    });
+}
+
+fn mapping_file(name: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let line =
+        format!("030081b85e0400008e02000014010000,{name},crc:b881,y:b0,lefty:a1~,platform:Linux,");
+    fs::write(&file, format!("\u{feff}{line}\r\n")).unwrap();
+    file
+}
+
+#[test]
+#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
+fn a_games_mapping_file_wins_over_the_built_in_layout() {
+    let Some(rig) = rig_in_own_process(&[]) else { return };
+    let file = mapping_file("The game's");
+    expect_layout_from_file(&rig, |host| host.gamepad_mappings(file.path()), "The game's");
+}
+
+#[test]
+#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
+fn the_players_mapping_file_wins_over_the_games() {
+    let [games, players] = ["The game's", "The player's"].map(mapping_file);
+    let variable = ("SDL_GAMECONTROLLERCONFIG_FILE", players.path());
+    let Some(rig) = rig_in_own_process(&[variable]) else { return };
+    expect_layout_from_file(&rig, |host| host.gamepad_mappings(games.path()), "The player's");
 }

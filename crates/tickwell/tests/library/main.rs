@@ -27,6 +27,7 @@ mod signals;
 #[cfg(target_os = "linux")]
 mod sluggard;
 mod trace;
+mod watched;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod wayland;
 #[cfg(unix)]

@@ -18,9 +18,10 @@ fn shell(folder: &Path, script: &str) -> (Option<i32>, String, String) {
 #[test]
 fn a_report_that_does_not_fit_leaves_the_old_one_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("r.json"), "old").unwrap();
+    assert_eq!(shell(folder.path(), "bounce --report r.json").0, Some(0));
+    let old = fs::read_to_string(folder.path().join("r.json")).unwrap();
     let (status, _, error) = shell(folder.path(), "ulimit -f 1; bounce --report r.json");
-    assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), "old");
+    assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), old);
     assert!(status == Some(1) && error.contains("r.json") && error.contains("ulimit"), "{error}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

@@ -38,6 +38,10 @@ pub fn run<M: Serialize>(
     prints_json: bool,
     measure_machine: impl FnOnce() -> M,
 ) -> Result<(), Failure> {
+    tickwell::host::check_output(path, "file of a trial", |start| {
+        let text = String::from_utf8_lossy(start);
+        ["\"tickwell_version\":", "\"verdict\":"].iter().all(|key| text.contains(key))
+    })?;
     eprintln!("In a moment a window opens for half a minute, and tells you what to do...");
     let machine = measure_machine();
     let measurements = measure(if prints_json { |_| {} } else { announce })?;

@@ -63,7 +63,10 @@ impl Input {
             }
             Event::Wheel(Scroll::Pixels(distance)) => self.wheel_pixels += distance,
             Event::Text(character) => self.text.push(character),
-            Event::Label(..) | Event::FromWindow(_) | Event::CanvasScale(_) => {
+            Event::Label(..)
+            | Event::PadIdentified(..)
+            | Event::FromWindow(_)
+            | Event::CanvasScale(_) => {
                 return self.state.apply(&event);
             }
             // Text entry that was switched and switched back during a pause is not listed, but it

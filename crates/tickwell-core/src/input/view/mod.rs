@@ -9,8 +9,8 @@ use core::time::Duration;
 pub(crate) use self::filling::SavedInput;
 use super::state::DeviceState;
 use super::{
-    Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, Position, Preedit,
-    Stick, Touch, Vec2, Viewport, WindowId,
+    Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, PadInfo, Position,
+    Preedit, Stick, Touch, Vec2, Viewport, WindowId,
 };
 
 /// An event, with its moment and where the pointer was.
@@ -196,6 +196,12 @@ impl Input {
         &self.state.pads
     }
 
+    /// The name and the lasting id of the device that is this pad, or that was until it was unplugged.
+    /// It is known by the time of [`Event::PadConnected`], and is the same in a replay.
+    pub fn pad_info(&self, pad: Pad) -> Option<&PadInfo> {
+        self.state.pad_infos.get(&pad)
+    }
+
     /// Where a stick points, with the default [`DeadZone`] taken out.
     pub fn stick(&self, pad: Pad, stick: Stick) -> Vec2 {
         DeadZone::default().apply(self.raw_stick(pad, stick))
@@ -295,6 +301,11 @@ impl Input {
     /// The window's size, if there is a window.
     pub fn viewport(&self) -> Option<Viewport> {
         self.state.viewport
+    }
+
+    /// The latest size of one of the game's windows, if that has been open.
+    pub fn viewport_in(&self, window: WindowId) -> Option<Viewport> {
+        self.state.viewport_in(window)
     }
 
     /// Whether the player is holding anything: a button, a finger or a stick.

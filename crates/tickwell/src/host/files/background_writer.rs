@@ -7,6 +7,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::time::Duration;
 use std::{mem, panic, thread};
 
+use super::overwriting;
+use super::room::Room;
 use crate::host::warn;
 use crate::{Error, Result};
 
@@ -16,6 +18,8 @@ const DELAY: Duration = Duration::from_millis(500);
 const FULL_BATCH: usize = 4 << 20;
 /// A file that is not waited for is given up if its writing falls this many bytes behind.
 const MOST_WAITING: usize = 64 << 20;
+/// A file that runs out of room keeps this many bytes of it, to say that it was cut short.
+const LAST_WORDS: usize = 256;
 /// A panic, or the end of a run with a player, waits no longer than this for the writing.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -80,15 +84,17 @@ pub(super) struct BackgroundWriter<B: Batch> {
 
 impl<B: Batch> BackgroundWriter<B> {
     /// Creates the file. On the thread, `encode` empties each batch into bytes, and is told what
-    /// follows it. If that or a write fails, the user is told that the `what` has ended.
+    /// follows it. If that or a write fails, or the file reaches its `limit` in bytes or has used up its
+    /// share of the disk, the user is told that the `what` has ended.
     pub fn create(
         path: &Path,
         what: &'static str,
+        limit: Option<u64>,
         when_behind: WhenBehind,
         mut encode: impl FnMut(&mut B, Sequel, &mut Vec<u8>) -> io::Result<()> + Send + 'static,
     ) -> Result<Self> {
         let path = path.to_owned();
-        let mut file = match File::create(&path) {
+        let mut file = match overwriting::create(&path) {
             Ok(file) => file,
             Err(cause) => return Err(Error::Write { path, cause }),
         };
@@ -97,10 +103,20 @@ impl<B: Batch> BackgroundWriter<B> {
         let mut bytes = Vec::new();
         let work = move || {
             crate::os::survive_file_size_limit();
+            let mut length = 0;
             let written = theirs.serve(|batch, sequel| {
                 bytes.clear();
                 let encoded = encode(batch, sequel, &mut bytes);
-                append::<B>(&mut file, &bytes).and(encoded)
+                let room = Room::of(&path, length, limit);
+                length += bytes.len() as u64;
+                let Some(room) = room.filter(|room| room.bytes < (bytes.len() + LAST_WORDS) as u64)
+                else {
+                    return append::<B>(&mut file, &bytes).and(encoded);
+                };
+                let fitting = (room.bytes as usize).saturating_sub(LAST_WORDS);
+                bytes.truncate(B::worth_keeping(&bytes[..fitting]));
+                encode(&mut B::default(), Sequel::Lost, &mut bytes)?;
+                append::<B>(&mut file, &bytes).and(Err(io::Error::other(room.to_string())))
             });
             if let Err(cause) = written {
                 warn(format_args!("cannot write {path:?}: {cause}. The {what} has ended there."));

@@ -3,9 +3,13 @@
 mod background_writer;
 #[cfg(feature = "clap")]
 mod output;
+mod overwriting;
 mod recording;
 #[cfg(feature = "clap")]
 mod report;
+mod room;
+#[cfg(feature = "clap")]
+mod state_dump;
 mod trace;
 mod trace_json;
 
@@ -18,6 +22,7 @@ use tickwell_core::{Ending, Failure, Game, Replay, ReplayError, Report};
 pub(super) use self::background_writer::WhenBehind;
 #[cfg(feature = "clap")]
 pub use self::output::write_output;
+pub use self::overwriting::check_output;
 pub use self::recording::{RecordFile, open_replay};
 pub(super) use self::trace::TraceFile;
 use super::warn;
@@ -58,6 +63,7 @@ impl RunFiles {
         if let Some(path) = &self.replay {
             door = door.replay(open_replay_of(game, version, path)?);
         }
+        self.check_what_is_replaced()?;
         if let Some(path) = &self.record {
             door = door.record(RecordFile::create_with(path, when_behind)?);
         }
@@ -77,6 +83,17 @@ impl RunFiles {
     pub fn is_replay_seekable(&self) -> bool {
         let found = self.replay.as_ref().and_then(|path| fs::metadata(path).ok());
         found.is_some_and(|it| it.is_file() && it.len() <= MAX_SEEKABLE_BYTES)
+    }
+
+    fn check_what_is_replaced(&self) -> Result<()> {
+        self.record.as_deref().map_or(Ok(()), RecordFile::check)?;
+        self.trace.as_deref().map_or(Ok(()), TraceFile::check)?;
+        #[cfg(feature = "clap")]
+        {
+            self.report.as_deref().map_or(Ok(()), report::ReportFile::check)?;
+            self.state.as_deref().map_or(Ok(()), state_dump::check)?;
+        }
+        Ok(())
     }
 
     fn check_that_they_differ(&self) -> Result<()> {
@@ -121,15 +138,12 @@ impl OpenFiles {
         warn(format_args!("{path:?} {why}. All of it was replayed, up to tick {ticks}."));
     }
 
-    /// Writes the number of the last tick in a line of its own, and then the game's fields.
+    /// Only the command line can ask for the state.
     #[cfg_attr(not(feature = "clap"), expect(unused_variables))]
     pub fn write_state<G: Game>(&self, game: &mut Loop<G>) -> Result<()> {
         #[cfg(feature = "clap")]
         if let Some(path) = &self.state {
-            let why = "the game's state cannot be written: it has declared no `Game::STATE`";
-            let fields = game.fields().ok_or_else(|| Error::Game(why.into()))?;
-            let tick = game.playback().map_or(game.report().ticks, |playback| playback.tick);
-            write_output(path, format!("# tick {tick}\n{fields}"))?;
+            state_dump::write(path, game)?;
         }
         Ok(())
     }

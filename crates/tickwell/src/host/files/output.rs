@@ -1,15 +1,15 @@
 //! Writes a finished output, such as a report, to whatever the user has named.
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path};
 
-use crate::links::link_chain;
+use super::overwriting::{create, names_descriptor};
 use crate::replace::replace_file;
 use crate::{Error, Result};
 
 /// Writes a file that was named on a command line, as `--report` does. If that fails, a file that
-/// was there is left as it was.
+/// was there is left as it was. Ask [`check_output`](super::check_output) first whether that may go.
 ///
 /// A pipe, a device and a name such as `/dev/stdout` are written directly. So is a file that can be
 /// written but not replaced, as in a read-only folder. It needs the `clap` feature.
@@ -20,8 +20,8 @@ pub fn write_output(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result
 
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
-    if is_special(path) || link_chain(path).any(|it| names_descriptor(&it)) {
-        return fs::write(path, bytes);
+    if is_special(path) || names_descriptor(path) {
+        return create(path)?.write_all(bytes);
     }
     match replace_file(path, bytes) {
         // A file that is mounted into a container is busy, and one that is open on Windows is denied.
@@ -38,13 +38,4 @@ fn is_special(path: &Path) -> bool {
     // Windows makes `NUL`, `CON` and pipes into such paths, and gives no metadata for some of them.
     path::absolute(path).is_ok_and(|it| it.as_os_str().as_encoded_bytes().starts_with(br"\\.\"))
         || fs::metadata(path).is_ok_and(|it| !it.is_file())
-}
-
-/// Whether the path is one of Unix's names for a file descriptor, such as `/dev/fd/1`. If the file
-/// behind it were replaced, whoever has it open would never see the output.
-fn names_descriptor(path: &Path) -> bool {
-    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
-    folder.is_some_and(|it| {
-        it.ends_with("fd") && (it.starts_with("/proc") || it == Path::new("/dev/fd"))
-    })
 }

@@ -8,6 +8,7 @@ use tickwell_core::host::{Recorder, Tape};
 use tickwell_core::{Replay, ReplayError};
 
 use super::background_writer::{BackgroundWriter, Batch, WhenBehind};
+use super::check_output;
 use crate::{Error, Result};
 
 /// Opens a recording, to be replayed or described.
@@ -58,14 +59,22 @@ impl Batch for Records {
 
 /// A [`Recorder`] that writes a file, from a thread of its own.
 ///
-/// After a panic nothing is lost, and after `kill -9` at most the last second. If the disk is full,
-/// the recording ends there, with a warning on standard error.
+/// After a panic nothing is lost, and after `kill -9` at most the last second. Once the file has
+/// taken half of the room on its disk, the recording ends there, with a warning on standard error.
 pub struct RecordFile(BackgroundWriter<Records>);
 
 impl RecordFile {
-    /// Creates the file, in place of any that is there.
+    /// Creates the file, in place of an earlier recording. Any other file of that name is refused.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        Self::check(path.as_ref())?;
         Self::create_with(path.as_ref(), WhenBehind::GiveUp)
+    }
+
+    /// Refuses a file that is there, unless it is a recording. That may be damaged, or of any version.
+    pub(super) fn check(path: &Path) -> Result<()> {
+        check_output(path, "recording", |start| {
+            !matches!(Replay::from_bytes(Vec::from(start)), Err(ReplayError::NotARecording))
+        })
     }
 
     pub(super) fn create_with(path: &Path, when_behind: WhenBehind) -> Result<Self> {
@@ -81,7 +90,7 @@ impl RecordFile {
             tape.take(file);
             appended.map_err(io::Error::other)
         };
-        BackgroundWriter::create(path, "recording", when_behind, encode).map(Self)
+        BackgroundWriter::create(path, "recording", None, when_behind, encode).map(Self)
     }
 }
 

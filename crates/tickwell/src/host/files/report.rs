@@ -1,12 +1,13 @@
 //! Writes a run's timing as JSON.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tickwell_core::{Histogram, Report};
 
 use super::output::write_output;
+use super::overwriting::{check_output, has_keys};
 use crate::os::processor_time;
 use crate::{Error, Result};
 
@@ -67,6 +68,13 @@ struct Task {
 }
 
 impl ReportFile {
+    /// Refuses a file that is there, unless it is a report.
+    pub fn check(path: &Path) -> Result<()> {
+        check_output(path, "report", |start| {
+            has_keys(start, &["frames", "dropped_ms", "lateness_us"])
+        })
+    }
+
     /// An older report there is left whole until the new one is ready.
     pub fn new(path: PathBuf) -> Self {
         Self { path, began: Instant::now(), processor_before: processor_time() }
@@ -106,6 +114,8 @@ impl ReportFile {
             tasks: tasks.collect(),
             checksum: checksum.map(|sum| format!("{sum:016x}")),
         };
+        // The run itself may have made a file of this name.
+        Self::check(&self.path)?;
         match serde_json::to_string_pretty(&summary) {
             Ok(text) => write_output(&self.path, text + "\n"),
             Err(cause) => Err(Error::Write { path: self.path, cause: cause.into() }),

@@ -1,9 +1,14 @@
 //! Turns gilrs's devices, events and times into ours. It touches no device and no clock.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use gilrs::{Axis, Button, EventType};
 use tickwell_core::{Event, Pad, PadAxis, PadButton, RealInstant};
+
+use super::lock;
+use crate::host::pad_seats::{Device, Seats};
 
 /// An older timestamp is not believed: it is unset, or the wall clock has been moved.
 const OLDEST_STAMP: Duration = Duration::from_millis(250);
@@ -23,32 +28,45 @@ pub enum Triggers {
     ZAxes,
 }
 
-#[derive(Debug, Default)]
+/// Serves one instance of gilrs.
+#[derive(Debug)]
 pub struct Adapter {
-    /// gilrs's number for the device of each player.
-    seats: Vec<Option<usize>>,
+    /// The adapters of all instances share these.
+    seats: Arc<Mutex<Seats>>,
+    /// The pad of each connected device, by gilrs's number for that.
+    pads: BTreeMap<usize, Pad>,
 }
 
 impl Adapter {
-    pub fn pad(&self, device: usize) -> Option<Pad> {
-        self.seat_of(Some(device))
+    pub fn new(seats: Arc<Mutex<Seats>>) -> Self {
+        Self { seats, pads: BTreeMap::new() }
     }
 
-    /// What an event means to a game, if anything.
+    pub fn pad(&self, device: usize) -> Option<Pad> {
+        self.pads.get(&device).copied()
+    }
+
+    /// Seats a device, unless it has a seat, and returns the events that tell the game.
+    pub fn connect(&mut self, device: usize, description: Device) -> Option<[Event; 2]> {
+        let Entry::Vacant(entry) = self.pads.entry(device) else { return None };
+        let (pad, events) = lock(&self.seats).connect(description)?;
+        entry.insert(pad);
+        Some(events)
+    }
+
+    /// What an event of a connected device means to a game, if anything.
     pub fn translate(
         &mut self,
         device: usize,
         triggers: Triggers,
         event: EventType,
     ) -> Option<Event> {
-        let Some(pad) = self.pad(device) else {
-            return (event == EventType::Connected).then(|| self.seat(device))?;
-        };
+        let pad = self.pad(device)?;
         let moved = |axis: PadAxis, value: f32| Some(Event::PadMoved(pad, axis, value));
         match event {
             EventType::Disconnected => {
-                self.seats[usize::from(pad.0)] = None;
-                Some(Event::PadDisconnected(pad))
+                self.pads.remove(&device);
+                Some(lock(&self.seats).disconnect(pad))
             }
             EventType::ButtonPressed(it, _) => Some(Event::Pressed(pad.button(button(it)?))),
             EventType::ButtonReleased(it, _) => Some(Event::Released(pad.button(button(it)?))),
@@ -72,22 +90,7 @@ impl Adapter {
     }
 
     pub fn unplug_all(self) -> impl Iterator<Item = Event> {
-        let seats = (0..=u8::MAX).zip(self.seats);
-        seats.filter_map(|(number, device)| device.map(|_| Event::PadDisconnected(Pad(number))))
-    }
-
-    /// Gives a device the lowest free number, if there is one.
-    fn seat(&mut self, device: usize) -> Option<Event> {
-        if !self.seats.contains(&None) {
-            self.seats.push(None);
-        }
-        let pad = self.seat_of(None)?;
-        self.seats[usize::from(pad.0)] = Some(device);
-        Some(Event::PadConnected(pad))
-    }
-
-    fn seat_of(&self, device: Option<usize>) -> Option<Pad> {
-        u8::try_from(self.seats.iter().position(|it| *it == device)?).ok().map(Pad)
+        self.pads.into_values().map(move |pad| lock(&self.seats).disconnect(pad))
     }
 }
 

@@ -2,12 +2,16 @@
 
 mod adapter;
 mod identity;
+mod layout;
+mod mappings;
 mod motors;
 mod reader;
 mod source;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tickwell_core::{Pad, Rumble};
@@ -16,8 +20,8 @@ use crate::Sender;
 use identity::Identity;
 use motors::Motors;
 
-/// The pads that can rumble. The reader keeps it up to date.
-type Rumblers = Mutex<Vec<(Pad, Identity)>>;
+/// The pads that can rumble. The readers keep it up to date.
+type Rumblers = Mutex<BTreeMap<Pad, Identity>>;
 
 /// The loop's end of the gamepads. gilrs's wait cannot be cut short, so the threads outlive this
 /// until the next event.
@@ -29,15 +33,14 @@ pub struct Gamepads {
 
 impl Gamepads {
     /// Starts to listen. Where that fails, there are simply no pads.
-    pub fn start(sender: Sender) -> Self {
+    pub fn start(sender: Sender, mapping_files: Vec<PathBuf>) -> Self {
         let rumblers = Arc::<Rumblers>::default();
-        let shared = Arc::clone(&rumblers);
-        source::spawn("tickwell-pads", false, move |source| reader::run(source, &sender, &shared));
+        reader::start(sender, Arc::clone(&rumblers), mapping_files);
         Self { rumblers, motors: None }
     }
 
     pub fn rumble(&mut self, pad: Pad, rumble: Rumble) {
-        let found = lock(&self.rumblers).iter().find(|it| it.0 == pad).map(|it| it.1.clone());
+        let found = lock(&self.rumblers).get(&pad).cloned();
         if let Some(identity) = found
             && (self.motors.is_some() || motors::is_felt(rumble))
         {

@@ -36,7 +36,10 @@ impl Motors {
     pub fn start() -> Self {
         let bank = Arc::<Mutex<Bank>>::default();
         let shared = Arc::downgrade(&bank);
-        source::spawn("tickwell-rumble", true, move |source| follow_plugs(source, &shared));
+        source::spawn("tickwell-rumble", move || {
+            follow_plugs(Source::for_rumble()?, &shared);
+            Some(())
+        });
         Self(bank)
     }
 

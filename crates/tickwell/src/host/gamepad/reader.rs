@@ -1,50 +1,123 @@
-//! The thread that carries gilrs's events to the mailbox.
+//! The threads that carry gilrs's events to the mailbox.
+//!
+//! gilrs lets its built-in layouts replace any that it is given. So the pads that a mapping file
+//! lists are read through a second instance, which has only the layouts from files.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use gilrs::{Axis, EventType, Gamepad};
-use tickwell_core::{Clock, RealInstant, SendError};
+use tickwell_core::{Clock, Event, RealInstant, SendError};
 
 use super::adapter::{Adapter, Triggers, stamp};
-use super::source::{Source, is_plug};
+use super::identity::describe;
+use super::layout::Layout;
+use super::mappings::Mappings;
+use super::source::{self, Source, is_plug};
 use super::{Rumblers, lock};
 use crate::{Sender, SystemClock};
 
-/// Reads until the loop has ended. If gilrs panics, its pads are unplugged and the game goes on.
-pub fn run(mut source: Source, sender: &Sender, rumblers: &Rumblers) {
-    let mut adapter = Adapter::default();
-    let _ = catch_unwind(AssertUnwindSafe(|| read(&mut source, &mut adapter, sender, rumblers)));
-    lock(rumblers).clear();
-    let now = SystemClock::new().now();
-    let _ = adapter.unplug_all().try_for_each(|event| sender.pad_event(now, event));
+const THREAD: &str = "tickwell-pads";
+
+pub fn start(sender: Sender, rumblers: Arc<Rumblers>, mapping_files: Vec<PathBuf>) {
+    source::spawn(THREAD, move || {
+        let mappings = Arc::new(Mappings::load(mapping_files));
+        let seats = Arc::default();
+        let reader = |takes_listed| Reader {
+            adapter: Adapter::new(Arc::clone(&seats)),
+            sender: sender.clone(),
+            rumblers: Arc::clone(&rumblers),
+            mappings: Arc::clone(&mappings),
+            takes_listed,
+            layouts: BTreeMap::new(),
+        };
+        let (mut first, source) = (reader(false), Source::built_in()?);
+        // This comes before the second thread, so that pads get the same numbers in each run.
+        first.greet(&source).ok()?;
+        if !mappings.is_empty() {
+            let mut second = reader(true);
+            source::spawn(THREAD, move || {
+                let source = Source::with_mappings(&second.mappings.to_lines())?;
+                second.greet(&source).ok().map(|()| second.run(source))
+            });
+        }
+        first.run(source);
+        Some(())
+    });
 }
 
-fn read(
-    source: &mut Source,
-    adapter: &mut Adapter,
-    sender: &Sender,
-    rumblers: &Rumblers,
-) -> Result<(), SendError> {
-    let clock = SystemClock::new();
-    let mut pass = |source: &Source, at: RealInstant, event: gilrs::Event| {
-        let triggers = triggers(&source.gilrs.gamepad(event.id));
-        let ours = adapter.translate(event.id.into(), triggers, event.event);
-        // This comes first, so that a game can greet a new pad with a rumble.
-        if is_plug(&event) {
-            let able = source.rumblers().into_iter();
-            *lock(rumblers) = able
-                .filter_map(|(id, identity)| Some((adapter.pad(id.into())?, identity)))
-                .collect();
-        }
-        ours.map_or(Ok(()), |ours| sender.pad_event(at, ours))
-    };
-    for (id, _) in source.gilrs.gamepads() {
-        pass(source, clock.now(), gilrs::Event::new(id, EventType::Connected))?;
+struct Reader {
+    adapter: Adapter,
+    sender: Sender,
+    rumblers: Arc<Rumblers>,
+    mappings: Arc<Mappings>,
+    /// Whether it reads the pads that the mappings list, or all the others.
+    takes_listed: bool,
+    /// The layout of each listed device, by gilrs's number for that.
+    layouts: BTreeMap<usize, Layout>,
+}
+
+impl Reader {
+    /// Tells of the pads that are there from the start.
+    fn greet(&mut self, source: &Source) -> Result<(), SendError> {
+        let now = SystemClock::new().now();
+        let mut ids = source.gilrs.gamepads().map(|(id, _)| id);
+        ids.try_for_each(|id| self.pass(source, now, gilrs::Event::new(id, EventType::Connected)))
     }
-    loop {
-        let event = source.wait();
-        pass(source, stamp(event.time, SystemTime::now(), clock.now()), event)?;
+
+    /// Reads until the loop has ended. If gilrs panics, its pads are unplugged and the game goes on.
+    fn run(mut self, mut source: Source) {
+        let clock = SystemClock::new();
+        let read = || -> Result<(), SendError> {
+            loop {
+                let event = source.wait();
+                self.pass(&source, stamp(event.time, SystemTime::now(), clock.now()), event)?;
+            }
+        };
+        let _ = catch_unwind(AssertUnwindSafe(read));
+        for event in self.adapter.unplug_all() {
+            if let Event::PadDisconnected(pad) = event {
+                lock(&self.rumblers).remove(&pad);
+            }
+            let _ = self.sender.pad_event(clock.now(), event);
+        }
+    }
+
+    fn pass(
+        &mut self,
+        source: &Source,
+        at: RealInstant,
+        event: gilrs::Event,
+    ) -> Result<(), SendError> {
+        let (device, gamepad) = (event.id.into(), source.gilrs.gamepad(event.id));
+        let send = |ours| self.sender.pad_event(at, ours);
+        let triggers = if self.takes_listed { Triggers::Named } else { triggers(&gamepad) };
+        if !is_plug(&event) {
+            let listed = self.layouts.get_mut(&device).zip(self.adapter.pad(device));
+            return match listed.and_then(|(layout, pad)| layout.translate(pad, event.event)) {
+                Some(events) => events.into_iter().try_for_each(send),
+                None => self.adapter.translate(device, triggers, event.event).map_or(Ok(()), send),
+            };
+        }
+        // The lock keeps the other reader from giving a number away before the game has been told
+        // that it is free.
+        let mut rumblers = lock(&self.rumblers);
+        self.adapter.pad(device).inspect(|pad| _ = rumblers.remove(pad));
+        let layout = self.mappings.layout_of(gamepad.uuid());
+        let is_ours = layout.is_some() == self.takes_listed;
+        let events: Vec<Event> = if event.event == EventType::Connected && is_ours {
+            self.layouts.extend(layout.map(|layout| (device, layout.clone())));
+            self.adapter.connect(device, describe(&gamepad)).into_iter().flatten().collect()
+        } else {
+            self.adapter.translate(device, triggers, event.event).into_iter().collect()
+        };
+        // This comes before the events, so that a game can greet a new pad with a rumble.
+        let able = source.rumblers().into_iter();
+        rumblers.extend(able.filter_map(|(id, it)| Some((self.adapter.pad(id.into())?, it))));
+        events.into_iter().try_for_each(send)
     }
 }
 

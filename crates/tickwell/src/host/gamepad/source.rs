@@ -1,4 +1,4 @@
-//! Opens gilrs on a thread of its own, and waits for its events with no timeout.
+//! Opens gilrs, and waits for its events with no timeout.
 
 use std::thread;
 use std::time::Duration;
@@ -17,19 +17,34 @@ pub struct Source {
     pub gilrs: Gilrs,
 }
 
-/// Runs `work` on a new thread, unless the thread or gilrs cannot be had.
-pub fn spawn(name: &str, force_feedback: bool, work: impl FnOnce(Source) + Send + 'static) {
-    let _ = thread::Builder::new().name(name.into()).spawn(move || {
-        // gilrs's filters are off, because the core applies dead zones. `wait` runs the one filter
-        // that we need, and then updates the state.
-        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
-        if let Ok(gilrs) = builder.with_force_feedback(force_feedback).build() {
-            work(Source { gilrs });
-        }
-    });
+/// Runs `work` on a new thread, if one can be had. The work gives `None` if gilrs cannot be opened.
+pub fn spawn(name: &str, work: impl FnOnce() -> Option<()> + Send + 'static) {
+    let _ = thread::Builder::new().name(name.into()).spawn(work);
 }
 
 impl Source {
+    /// Has gilrs's built-in layouts.
+    pub fn built_in() -> Option<Self> {
+        Self::open(GilrsBuilder::new().with_force_feedback(false))
+    }
+
+    /// Has the layouts in these lines, and none of the built-in ones, which would replace them.
+    pub fn with_mappings(lines: &str) -> Option<Self> {
+        let builder = GilrsBuilder::new().add_included_mappings(false).add_env_mappings(false);
+        Self::open(builder.add_mappings(lines).with_force_feedback(false))
+    }
+
+    pub fn for_rumble() -> Option<Self> {
+        Self::open(GilrsBuilder::new().with_force_feedback(true))
+    }
+
+    fn open(builder: GilrsBuilder) -> Option<Self> {
+        // gilrs's filters are off, because the core applies dead zones. `wait` runs the one filter
+        // that we need, and then updates the state.
+        let gilrs = builder.with_default_filters(false).set_update_state(false).build().ok()?;
+        Some(Self { gilrs })
+    }
+
     /// The next event, with a hat's motion made into the buttons of the cross.
     pub fn wait(&mut self) -> Event {
         let mut empty_waits = 0;

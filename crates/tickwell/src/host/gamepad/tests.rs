@@ -12,6 +12,7 @@ use super::adapter::{Adapter, Triggers, stamp};
 use super::motors;
 use crate::host::mailbox::Mailbox;
 use crate::host::pad_queue::PadQueue;
+use crate::host::pad_seats::Device;
 
 const ONE: Pad = Pad(0);
 
@@ -28,11 +29,15 @@ impl Game for Witness {
 fn seen(triggers: Triggers, events: impl IntoIterator<Item = (usize, EventType)>) -> Vec<Event> {
     let clock = ManualClock::new();
     let mailbox = Mailbox::default();
-    let mut adapter = Adapter::default();
+    let mut adapter = Adapter::new(Default::default());
     let mut game = Loop::start(Witness::default(), clock.clone(), Settings::new()).unwrap();
     game.frame(|_, _| {});
     for (device, event) in events {
-        if let Some(event) = adapter.translate(device, triggers, event) {
+        let description = Device { place: device.to_string(), ..Device::default() };
+        let greeting =
+            (event == EventType::Connected).then(|| adapter.connect(device, description));
+        let translated = adapter.translate(device, triggers, event);
+        for event in greeting.flatten().into_iter().flatten().chain(translated) {
             mailbox.sender().pad_event(clock.now(), event).unwrap();
         }
     }

@@ -19,7 +19,7 @@ pub struct Gamepads(mpsc::Sender<(Pad, Rumble)>);
 
 impl Gamepads {
     /// Starts to listen. Where that fails, there are simply no pads.
-    pub fn start(sender: Sender) -> Self {
+    pub fn start(sender: Sender, _: Vec<std::path::PathBuf>) -> Self {
         let (rumbles, requests) = mpsc::channel();
         let thread = std::thread::Builder::new().name("tickwell-pads".into());
         let _ = thread.spawn(move || poll(&sender, &requests));

@@ -2,6 +2,8 @@
 
 use tickwell_core::{Event, Pad, PadAxis, PadButton};
 
+use crate::host::pad_seats::{Device, Seats};
+
 /// Each button, with its bit in `XINPUT_GAMEPAD::wButtons`.
 const BUTTONS: [(PadButton, u16); 14] = [
     (PadButton::DpadUp, 0x1),
@@ -45,28 +47,31 @@ impl Reading {
 }
 
 #[derive(Default)]
-pub struct Slots([Option<(Pad, Reading)>; Self::COUNT]);
+pub struct Slots {
+    pads: [Option<(Pad, Reading)>; Self::COUNT],
+    seats: Seats,
+}
 
 impl Slots {
     pub const COUNT: usize = 4;
 
     /// The pad in a slot, if there is one.
     pub fn pad(&self, slot: usize) -> Option<Pad> {
-        self.0[slot].map(|(pad, _)| pad)
+        self.pads[slot].map(|(pad, _)| pad)
     }
 
-    /// Hears a slot's state, which is `None` if it is empty. A new pad takes the lowest free number.
+    /// Hears a slot's state, which is `None` if it is empty.
     pub fn update(&mut self, slot: usize, now: Option<Reading>, mut emit: impl FnMut(Event)) {
-        let before = self.0[slot].take();
+        let before = self.pads[slot].take();
         let Some(now) = now else {
-            return before.into_iter().for_each(|(pad, _)| emit(Event::PadDisconnected(pad)));
+            return before.into_iter().for_each(|(pad, _)| emit(self.seats.disconnect(pad)));
         };
-        let (pad, before) = before.unwrap_or_else(|| {
-            let is_free = |pad: &Pad| self.0.iter().flatten().all(|(taken, _)| taken != pad);
-            let pad = (0..=u8::MAX).map(Pad).find(is_free).unwrap_or(Pad(0));
-            emit(Event::PadConnected(pad));
-            (pad, Reading::default())
-        });
+        let connect = || {
+            let (pad, events) = self.seats.connect(device_in(slot))?;
+            events.into_iter().for_each(&mut emit);
+            Some((pad, Reading::default()))
+        };
+        let Some((pad, before)) = before.or_else(connect) else { return };
         for (button, bit) in BUTTONS {
             match (before.buttons & bit != 0, now.buttons & bit != 0) {
                 (false, true) => emit(Event::Pressed(pad.button(button))),
@@ -79,8 +84,14 @@ impl Slots {
                 emit(Event::PadMoved(pad, axis, value));
             }
         }
-        self.0[slot] = Some((pad, now));
+        self.pads[slot] = Some((pad, now));
     }
+}
+
+/// XInput tells nothing of a pad but its slot.
+fn device_in(slot: usize) -> Device {
+    let name = "XInput Controller";
+    Device { name: name.into(), model: name.into(), serial: None, place: slot.to_string() }
 }
 
 #[cfg(test)]
@@ -90,6 +101,7 @@ mod tests {
     fn update(slots: &mut Slots, slot: usize, reading: Option<Reading>) -> Vec<Event> {
         let mut events = Vec::new();
         slots.update(slot, reading, |event| events.push(event));
+        events.retain(|event| !matches!(event, Event::PadIdentified(..)));
         events
     }
 
@@ -120,5 +132,16 @@ mod tests {
         assert_eq!(update(&mut slots, 3, None), [Event::PadDisconnected(Pad(0))]);
         assert_eq!(update(&mut slots, 3, None), []);
         assert_eq!(update(&mut slots, 1, idle), [Event::PadConnected(Pad(0))]);
+    }
+
+    #[test]
+    fn a_pad_that_comes_back_to_its_slot_has_its_number_again() {
+        let mut slots = Slots::default();
+        let idle = Some(Reading::default());
+        for (slot, reading) in [(0, idle), (1, idle), (0, None), (1, None)] {
+            update(&mut slots, slot, reading);
+        }
+        assert_eq!(update(&mut slots, 1, idle), [Event::PadConnected(Pad(1))]);
+        assert_eq!(update(&mut slots, 0, idle), [Event::PadConnected(Pad(0))]);
     }
 }
