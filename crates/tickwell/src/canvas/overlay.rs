@@ -20,7 +20,7 @@ use crate::figures::text::display_with;
 
 /// The layers are created when first shown, so a game without them pays nothing.
 #[derive(Default)]
-pub(crate) struct Overlay {
+pub(super) struct Overlay {
     window: Option<Viewport>,
     panel: Option<(Layer, Figures)>,
     banner: Option<Layer>,
@@ -29,9 +29,14 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
-    /// Takes the window's size and scale from the game's canvas, which has clamped them.
-    pub fn fit(&mut self, canvas: &super::Canvas) {
-        self.window = Some(canvas.viewport());
+    /// Takes the window's size and scale, as a canvas clamps them.
+    pub fn fit(&mut self, window: Viewport) {
+        self.window = Some(window);
+    }
+
+    /// How many of the window's rows lie above a replay's banner and timeline, if those are shown.
+    pub fn rows_above_banner(&self) -> Option<usize> {
+        self.banner.as_ref().map(Layer::top)
     }
 
     pub fn draw(&mut self, frame: &Frame) {
@@ -58,13 +63,12 @@ impl Overlay {
         }
     }
 
-    /// Draws the overlay onto a copy of the game's picture. `encode` converts a `0x00RRGGBB` pixel to
-    /// the picture's format.
-    pub fn cover(&self, picture: &mut [u32], encode: impl Fn(u32) -> u32) {
+    /// Draws the overlay onto a copy of the game's picture.
+    pub fn cover(&self, picture: &mut [u32]) {
         let Some(window) = self.window else { return };
         let panel = self.panel.as_ref().filter(|_| self.shows_panel).map(|(layer, _)| layer);
         for layer in panel.into_iter().chain(&self.timeline).chain(&self.banner) {
-            layer.cover(picture, window.width as usize, &encode);
+            layer.cover(picture, window.width as usize);
         }
     }
 }

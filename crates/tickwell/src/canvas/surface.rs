@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::blend;
+use super::sprite::Texels;
 use super::view::{Rect, View};
 
 #[derive(Default)]
@@ -32,6 +33,13 @@ impl Surface {
 
     pub fn pixels(&self) -> &[u32] {
         &self.pixels
+    }
+
+    /// The drawn area, unless it is empty.
+    pub fn as_texels(&self) -> Option<Texels<'_>> {
+        let Self { stride, width, height, .. } = *self;
+        let texels = || Texels { all: &self.pixels[self.start..], stride, width, height };
+        (width > 0 && height > 0).then(texels)
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use super::sampler::Sampler;
 use super::shapes::Shapes;
 use super::surface::Surface;
 use super::text::Layout;
-use super::view::{View, all_finite};
+use super::view::{Rect, View, all_finite};
 use super::{Camera, Color, Font, Placement, Sprite, SpriteStyle, TextStyle, frame_buffer};
 
 /// In device pixels. Enough for an 8K screen.
@@ -85,12 +85,7 @@ impl Canvas {
     ///
     /// Sides are clamped to 8192 pixels. A scale outside 0.01..=100 counts as 1.
     pub fn resize(&mut self, viewport: Viewport) {
-        let viewport = Viewport {
-            width: viewport.width.min(MAX_SIDE),
-            height: viewport.height.min(MAX_SIDE),
-            scale: if (0.01..=100.0).contains(&viewport.scale) { viewport.scale } else { 1.0 },
-        };
-        self.set_view(viewport, self.logical);
+        self.set_view(clamped(viewport), self.logical);
     }
 
     /// Chooses what a unit is. A change turns the picture black; no change costs nothing.
@@ -105,8 +100,24 @@ impl Canvas {
         );
     }
 
-    pub(super) fn viewport(&self) -> Viewport {
-        self.viewport
+    /// As [`locate`](Self::locate), if the canvas had the size of this window.
+    pub(super) fn locate_in(&self, viewport: Viewport, window: Vec2) -> Vec2 {
+        View::new(viewport, self.logical, self.view.placement).locate(window)
+    }
+
+    /// Shows what lies between the bars of `picture`, as large as fits into the first `rows` of this
+    /// canvas, and black around it.
+    pub(super) fn show_fitted(&mut self, picture: &Self, rows: usize) {
+        self.clear(Color::BLACK);
+        let Some(texels) = picture.surface.as_texels() else { return };
+        let room = [f64::from(self.viewport.width), rows as f64];
+        let size = [texels.width as f64, texels.height as f64];
+        let scale = (room[0] / size[0]).min(room[1] / size[1]);
+        let [width, height] = size.map(|side| (side * scale).round());
+        let [x, y] = [room[0] - width, room[1] - height].map(|spare| (spare / 2.0).floor());
+        // The alpha of a canvas's pixels is 0, so they are added to the black, and come out unchanged.
+        let rect = Rect { x, y, width, height };
+        self.sampler.draw(&mut self.surface, texels, rect, SpriteStyle::new());
     }
 
     fn set_view(&mut self, viewport: Viewport, logical: Option<[f32; 2]>) {
@@ -269,6 +280,15 @@ impl Canvas {
         {
             layout.draw(&mut self.glyphs, &mut self.surface, &self.view, text, [x, y]);
         }
+    }
+}
+
+/// A window's size and scale, within what a canvas can have.
+pub(super) fn clamped(viewport: Viewport) -> Viewport {
+    Viewport {
+        width: viewport.width.min(MAX_SIDE),
+        height: viewport.height.min(MAX_SIDE),
+        scale: if (0.01..=100.0).contains(&viewport.scale) { viewport.scale } else { 1.0 },
     }
 }
 

@@ -135,6 +135,7 @@ impl<R: Renderer> Presenter<R> {
 
     fn paint(&mut self, game: &impl Draw<R::Target>, frame: &Frame) -> Result<bool, Failure> {
         let mut drawn = false;
+        self.renderer.before_render(frame);
         self.renderer.render(|target| {
             drawn = true;
             game.draw(target, frame);

@@ -13,6 +13,10 @@ pub trait Renderer: 'static {
     /// Hears of the window's size, before the first picture and after each change. It is never 0.
     fn resize(&mut self, viewport: Viewport) -> Result<(), Failure>;
 
+    /// Hears which frame is drawn next. In a replay, the frame's input has the size that the player's
+    /// window had, and the built-in canvas takes that size here.
+    fn before_render(&mut self, _frame: &Frame) {}
+
     /// Makes a picture, by calling `draw` with the target. It may skip one, as for a lost surface.
     fn render(&mut self, draw: impl FnOnce(&mut Self::Target)) -> Result<(), Failure>;
 

@@ -84,6 +84,11 @@ impl Layer {
         self.corner = [0, (window.height - rows) as usize];
     }
 
+    /// The window's row in which it begins.
+    pub fn top(&self) -> usize {
+        self.corner[1]
+    }
+
     pub fn print(&mut self, x: f32, y: f32, style: TextStyle, text: fmt::Arguments) {
         self.text.clear();
         // Writing to a string cannot fail.
@@ -93,13 +98,13 @@ impl Layer {
         }
     }
 
-    pub fn cover(&self, picture: &mut [u32], stride: usize, encode: impl Fn(u32) -> u32) {
+    pub fn cover(&self, picture: &mut [u32], stride: usize) {
         let [left, top] = self.corner;
         let width = self.canvas.pixel_size()[0] as usize;
         let rows = picture.chunks_mut(stride.max(1)).skip(top);
         for (row, ours) in rows.zip(self.canvas.pixels().chunks(width.max(1))) {
             let row = row.get_mut(left..).unwrap_or_default();
-            row.iter_mut().zip(ours).for_each(|(pixel, ours)| *pixel = encode(*ours));
+            row.iter_mut().zip(ours).for_each(|(pixel, ours)| *pixel = *ours);
         }
     }
 }

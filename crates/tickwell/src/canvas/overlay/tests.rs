@@ -3,17 +3,14 @@
 use tickwell_core::Key;
 
 use super::*;
-use crate::Canvas;
+use crate::canvas::target::clamped;
 use crate::figures::tests::Rig;
 
 const GAME: u32 = 0xff_00_ff;
 
 fn overlay(width: u32, height: u32, scale: f32) -> Overlay {
-    let mut canvas = Canvas::new(0, 0);
     let mut overlay = Overlay::default();
-    canvas.set_logical_size(Some([32.0, 18.0]));
-    canvas.resize(Viewport { width, height, scale });
-    overlay.fit(&canvas);
+    overlay.fit(clamped(Viewport { width, height, scale }));
     overlay
 }
 
@@ -22,7 +19,7 @@ fn covered(overlay: &mut Overlay, rig: &mut Rig) -> [usize; 2] {
     (0..3).for_each(|_| rig.frame(|frame| overlay.draw(frame)));
     let Viewport { width, height, .. } = overlay.window.unwrap();
     let mut picture = vec![GAME; (width * height) as usize];
-    overlay.cover(&mut picture, |pixel| pixel);
+    overlay.cover(&mut picture);
     let size = [(1, width), (width.max(1), height)].map(|(step, most)| {
         let line = picture.iter().step_by(step as usize).take(most as usize);
         line.take_while(|pixel| **pixel != GAME).count()

@@ -8,15 +8,14 @@ use tickwell_core::{Failure, Frame, Vec2, Viewport};
 
 use super::Surface;
 use crate::Renderer;
-use crate::canvas::{Canvas, Overlay};
+use crate::canvas::{Canvas, Screen};
 
 /// On X11, softbuffer 0.4 keeps 8 bytes for each picture until its context is dropped: the number of
 /// a request whose errors nobody fetches. So it gets a new one after this many.
 const PICTURES_A_CONTEXT: u32 = 4096;
 
 pub(in crate::host) struct CanvasRenderer {
-    canvas: Canvas,
-    overlay: Overlay,
+    screen: Screen,
     surface: softbuffer::Surface<Surface, Surface>,
     /// How many pictures this context has shown, on a system where that matters.
     pictures: Option<u32>,
@@ -36,14 +35,12 @@ impl CanvasRenderer {
     pub fn new(window: Surface, size: Option<[f32; 2]>) -> Result<Self, Failure> {
         let display = window.display_handle().map_err(|error| error.to_string())?.as_raw();
         let is_x11 = matches!(display, RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_));
-        let mut canvas = Canvas::new(0, 0);
-        canvas.set_logical_size(size);
         let pictures = is_x11.then_some(0);
-        Ok(Self { canvas, overlay: Overlay::default(), surface: connect(window)?, pictures })
+        Ok(Self { screen: Screen::new(size), surface: connect(window)?, pictures })
     }
 
     fn fit_surface(&mut self) -> Result<(), Failure> {
-        let [width, height] = self.canvas.pixel_size().map(NonZeroU32::new);
+        let [width, height] = self.screen.pixel_size().map(NonZeroU32::new);
         let (width, height) = width.zip(height).ok_or("the window has no area")?;
         self.surface.resize(width, height).map_err(failure)
     }
@@ -62,32 +59,33 @@ impl Renderer for CanvasRenderer {
     type Target = Canvas;
 
     fn resize(&mut self, viewport: Viewport) -> Result<(), Failure> {
-        self.canvas.resize(viewport);
-        self.overlay.fit(&self.canvas);
+        self.screen.resize(viewport);
         self.fit_surface()
     }
 
+    fn before_render(&mut self, frame: &Frame) {
+        self.screen.prepare(frame);
+    }
+
     fn render(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<(), Failure> {
-        draw(&mut self.canvas);
+        draw(&mut self.screen.canvas);
         Ok(())
     }
 
     fn overlay(&mut self, frame: &Frame) -> Result<(), Failure> {
-        self.overlay.draw(frame);
+        self.screen.draw_overlay(frame);
         Ok(())
     }
 
     fn present(&mut self) -> Result<(), Failure> {
         let mut buffer = self.surface.buffer_mut().map_err(failure)?;
-        let length = buffer.len().min(self.canvas.pixels().len());
-        buffer[..length].copy_from_slice(&self.canvas.pixels()[..length]);
-        self.overlay.cover(&mut buffer, |rgb| rgb);
+        self.screen.show(&mut buffer);
         buffer.present().map_err(failure)?;
         self.pictures = self.pictures.map(|count| count + 1);
         if self.pictures == Some(PICTURES_A_CONTEXT) { self.renew_context() } else { Ok(()) }
     }
 
     fn locate(&self, window: Vec2) -> Vec2 {
-        self.canvas.locate(window)
+        self.screen.locate(window)
     }
 }

@@ -3,6 +3,7 @@
 mod examples;
 mod input;
 mod overlay;
+mod picture;
 pub mod second;
 mod timeline;
 
