@@ -7,6 +7,7 @@ mod input;
 mod progress;
 mod replay;
 mod report;
+mod save;
 mod waste;
 mod watch;
 
@@ -32,6 +33,9 @@ enum Command {
     Replay(replay::Command),
     /// Make an HTML page from a trace: frame times, the worst frames, and what made each late
     Report(report::Arguments),
+    /// Look into a save
+    #[command(subcommand)]
+    Save(save::Command),
     /// Load the processor and the memory, to see how a game keeps time on a busy machine
     Waste(waste::Arguments),
     /// Run a game, rebuild it when its source changes, and bring it back to the tick where it was
@@ -48,6 +52,7 @@ fn main() -> ExitCode {
         Command::Input(arguments) => input::run(&arguments),
         Command::Replay(command) => replay::run(&command),
         Command::Report(arguments) => report::run(&arguments),
+        Command::Save(command) => save::run(&command),
         Command::Waste(arguments) => waste::run(&arguments),
         Command::Watch(arguments) => watch::run(*arguments),
         Command::DescribeLaunch { program } => watch::launch::describe(program),

@@ -35,6 +35,7 @@ mod random;
 pub mod replay;
 
 pub mod saved;
+mod saves;
 mod script;
 mod settings;
 mod simulation;
@@ -81,7 +82,7 @@ pub mod math {
 pub mod testing {
     #[cfg(feature = "std")]
     pub use crate::harness::{Bug, Effort, Search};
-    pub use crate::harness::{CheckError, Harness, check_determinism};
+    pub use crate::harness::{CheckError, Harness, check_determinism, check_save};
 }
 
 /// For writing a host, or putting the loop inside one of your own. Games need none of this.
@@ -94,5 +95,5 @@ pub mod host {
     };
     pub use crate::stats::tracer::Tracer;
     pub use crate::tasks::job::{Output, Threads, Work, Worker};
-    pub use crate::world::{Phases, Wishes};
+    pub use crate::world::{Phases, SaveText, Wishes};
 }

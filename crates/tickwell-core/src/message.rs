@@ -2,12 +2,15 @@
 
 use alloc::borrow::Cow;
 use alloc::collections::VecDeque;
+use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::failure::Failure;
+use crate::state::{SaveError, ValueForm};
 use crate::time::GameInstant;
 
 /// Data that can be sent to a game: from another thread, from drawing, or from a frame to a tick.
@@ -97,16 +100,16 @@ impl fmt::Display for Undecodable {
 impl core::error::Error for Undecodable {}
 
 /// Where a message has come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Origin {
     /// It is part of the game's state, and so of a snapshot.
-    Game,
+    Game(ValueForm),
     /// It is input, which a jump in time neither loses nor repeats.
     Outside,
 }
 
 /// The game's own waiting messages, each with its moment unless it can be received already.
-pub(crate) type SavedMessages = Vec<(Option<GameInstant>, Envelope)>;
+pub(crate) type SavedMessages = Vec<(Option<GameInstant>, ValueForm, Envelope)>;
 
 /// Messages that have passed the door and that the game has not yet received.
 #[derive(Clone, Default)]
@@ -173,17 +176,20 @@ impl Messages {
     pub fn to_saved(&self) -> SavedMessages {
         let ready = self.ready.iter().flatten().map(|(origin, it)| (None, origin, it));
         let early = self.early.iter().map(|(at, origin, it)| (Some(*at), origin, it));
-        let own = ready.chain(early).filter(|(_, origin, _)| **origin == Origin::Game);
-        own.map(|(at, _, envelope)| (at, envelope.clone())).collect()
+        let own = ready.chain(early).filter_map(|(at, origin, envelope)| match origin {
+            Origin::Game(form) => Some((at, *form, envelope.clone())),
+            Origin::Outside => None,
+        });
+        own.collect()
     }
 
     /// Puts `saved` in place of the game's own messages. Those from outside follow them.
     pub fn restore(&mut self, saved: SavedMessages) {
         let Self { early, ready, .. } = core::mem::take(self);
-        let saved = saved.into_iter().map(|(at, it)| (at, Origin::Game, it));
+        let saved = saved.into_iter().map(|(at, form, it)| (at, Origin::Game(form), it));
         let ready = ready.into_iter().flatten().map(|(origin, it)| (None, origin, it));
         let early = early.into_iter().map(|(at, origin, it)| (Some(at), origin, it));
-        let kept = ready.chain(early).filter(|(_, origin, _)| *origin == Origin::Outside);
+        let kept = ready.chain(early).filter(|(_, origin, _)| matches!(origin, Origin::Outside));
         for (at, origin, envelope) in saved.chain(kept) {
             match at {
                 Some(at) => self.push(at, origin, envelope),
@@ -196,14 +202,22 @@ impl Messages {
         }
     }
 
-    pub fn receive<M: Message>(&mut self) -> Option<Result<M, Undecodable>> {
+    pub fn receive<M: Message>(&mut self) -> Option<Result<M, Failure>> {
         let index = self.queue_of(M::NAME)?;
-        let (_, envelope) = self.ready[index].pop_front()?;
+        let (origin, envelope) = self.ready[index].pop_front()?;
         if self.ready[index].is_empty() {
             self.ready.swap_remove(index);
         }
         self.len -= 1;
-        Some(postcard::from_bytes(&envelope.bytes).map_err(|_| Undecodable(M::NAME)))
+        Some(match origin {
+            Origin::Game(form @ ValueForm::Described) => {
+                form.decode(&envelope.bytes).map_err(|cause| {
+                    let change = format!("the waiting message {:?} has changed: {cause}", M::NAME);
+                    SaveError::Changed(change).into()
+                })
+            }
+            _ => postcard::from_bytes(&envelope.bytes).map_err(|_| Undecodable(M::NAME).into()),
+        })
     }
 
     fn queue_of(&self, name: &str) -> Option<usize> {

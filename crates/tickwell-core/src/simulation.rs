@@ -8,8 +8,9 @@ use crate::draw::{Draw, Frame};
 use crate::failure::Failure;
 use crate::input::{Button, Event};
 use crate::message::{Message, SendError};
+use crate::saves::Saves;
 use crate::settings::Settings;
-use crate::state::{Cloner, Encoded, EncodedGame, History, SaveError, Saves};
+use crate::state::{Cloner, Encoded, EncodedGame, History, SaveError};
 use crate::stats::Meter;
 use crate::time::{GameInstant, ManualClock};
 use crate::world::{

@@ -40,6 +40,7 @@ mod os;
 mod periodic;
 pub mod priority;
 mod replace;
+mod save_check;
 mod store;
 #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]
 pub mod winit_0_30;
@@ -55,7 +56,7 @@ pub use tickwell_core::*;
 #[doc(inline)]
 pub use tickwell_core::{
     Context, Failure, Flow, FrameContext, Game, Message, SendError, Settings, Simulation, State,
-    States, Tick, audio, draw, math, saved, testing,
+    States, Tick, audio, draw, math, saved,
 };
 
 // Each topic's names are at the root too.
@@ -69,7 +70,7 @@ pub use self::files::*;
 #[doc(no_inline)]
 pub use self::pace::Limiter;
 #[doc(no_inline)]
-pub use self::{priority::*, replay::*, stats::*, time::*};
+pub use self::{priority::*, replay::*, stats::*, testing::*, time::*};
 
 /// The keyboard, the mouse, touches and gamepads.
 ///
@@ -136,6 +137,16 @@ pub mod stats {
 pub mod tasks {
     pub use tickwell_core::tasks::*;
     pub use tickwell_core::{Due, FrameTask, LostJob, Script, TaskId};
+}
+
+/// Tests that play a game with no window and no waiting.
+///
+/// A [`Harness`] presses keys and advances time. [`check_determinism`] plays the same input in
+/// several ways, and [`check_saves`] loads the saves of earlier releases.
+pub mod testing {
+    pub use tickwell_core::testing::*;
+
+    pub use crate::save_check::check_saves;
 }
 
 /// Instants, rates and speeds, all kept as integers so that time never drifts.

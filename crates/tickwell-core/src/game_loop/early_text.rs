@@ -54,12 +54,6 @@ impl EarlyText {
         self.0.drain(..start.unwrap_or(self.0.len()));
     }
 
-    /// How many presses have followed that of `opener`.
-    pub fn presses_after(&self, opener: Option<Button>) -> usize {
-        let after = self.0.iter().skip_while(|it| Some(**it) != opener.map(Typed::Press)).skip(1);
-        after.filter(|it| matches!(it, Typed::Press(_))).count()
-    }
-
     /// Takes the text that followed a press, without that key's own.
     pub fn take_after(&mut self, opener: Option<Button>) -> String {
         let after = self.0.drain(..).skip_while(|it| Some(*it) != opener.map(Typed::Press)).skip(1);

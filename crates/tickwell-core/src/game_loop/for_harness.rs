@@ -4,7 +4,8 @@ use super::Loop;
 use crate::failure::Failure;
 use crate::pace::FrameRate;
 use crate::replay::{Arrival, CheckLog};
-use crate::state::Saves;
+use crate::saves::Saves;
+use crate::state::SaveError;
 use crate::time::{Rate, RealInstant};
 use crate::world::{Game, JobId};
 
@@ -25,6 +26,11 @@ impl<G: Game> Loop<G> {
     /// The saves that the run has in memory.
     pub(crate) fn saves(&self) -> &Saves {
         &self.world.store.saves
+    }
+
+    /// Loads a save from outside the game, and so outside its recording.
+    pub(crate) fn load_from_outside(&mut self, save: &[u8]) -> Result<(), SaveError> {
+        self.world.load_foreign(save)
     }
 
     pub(crate) fn has_job(&self, job: JobId) -> bool {

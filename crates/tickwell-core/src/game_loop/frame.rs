@@ -38,11 +38,12 @@ impl<G: Game> Loop<G> {
                 oldest_state: history.oldest(),
                 deepest_rewind: history.deepest_rewind.take(),
                 keyframes_are_whole: G::STATE.rest != Rest::Unknown,
+                may_hold_text: !self.world.store.typed.is_empty(),
             };
-            rolling.renew(reach, || {
+            rolling.renew(reach, |masks| {
                 let account = self.meter.report.accounts.open("keyframe");
                 self.meter.announce(account);
-                let keyframe = self.world.keyframe();
+                let keyframe = self.world.keyframe(masks);
                 self.meter.charge(account);
                 keyframe
             });
@@ -93,6 +94,11 @@ impl<G: Game> Loop<G> {
         }
         if let Some(before) = self.world.store.history.excess() {
             inbox.push(now, Arrival::ForgetHistory(Some(before)));
+        }
+        while !cx.saves_under_way.is_empty()
+            && let Some(written) = self.world.store.saves.take_outcome(false)
+        {
+            inbox.push(now, Arrival::Saved(written));
         }
         self.jobs.collect(&cx.scheduler.jobs, |arrival| inbox.push(now, arrival));
         let since = self.planner.pacer.time();

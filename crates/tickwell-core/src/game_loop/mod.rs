@@ -55,7 +55,7 @@ use crate::settings::Settings;
 use crate::state::Fields;
 use crate::stats::{Meter, Report, Tracer};
 use crate::time::{Clock, Rate, RealInstant};
-use crate::world::{Game, RecordedValues, Unrecorded, Wishes, World};
+use crate::world::{Game, RecordedValues, Unrecorded, Wishes, World, mask_save};
 
 /// What a replay asks of its host: it neither grabs the mouse nor shakes a gamepad.
 static NO_WISHES: Wishes = Wishes::NONE;
@@ -176,6 +176,8 @@ impl<G: Game> Loop<G> {
         };
         let mut world =
             World::new(game, header, &settings, values, core::mem::take(&mut door.saves));
+        world.cx.crash_journal = door.rolling().cloned();
+        door.rolling().into_iter().for_each(|journal| journal.mask_saves_with(mask_save));
         if let Err(failure) = run_hooks(&mut world, &mut door, |world, _| world.start()) {
             return Err((failure, world.game));
         }

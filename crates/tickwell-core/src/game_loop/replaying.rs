@@ -105,6 +105,9 @@ impl<G: Game> Loop<G> {
         if self.world.store.close_gaps() {
             inbox.push(now, Arrival::ForgetHistory(None));
         }
+        // The replay has written these to memory already.
+        (self.world.cx.saves_under_way.iter())
+            .for_each(|_| inbox.push(now, Arrival::Saved(Ok(()))));
         for event in self.devices.feed.changes_from(&self.world.input.frame) {
             inbox.push(now, Arrival::Input(event));
         }

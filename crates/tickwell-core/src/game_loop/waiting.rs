@@ -34,6 +34,7 @@ impl<G: Game> Loop<G> {
         let has_work = || {
             !inbox.is_empty()
                 || self.jobs.has_results()
+                || self.world.store.saves.has_outcome()
                 || cx.scheduler.jobs.next_result(cx.is_running()).is_some()
         };
         let next = self.planner.next_frame(now, has_work);
@@ -158,9 +159,6 @@ impl<G: Game> Loop<G> {
         if text_entry != self.devices.feed.is_typing() {
             self.event_at(self.meter.mark, Event::TextEntry(text_entry));
             let opener = self.world.input.text_opener.take();
-            if let Some(rolling) = self.door.rolling().filter(|_| text_entry) {
-                rolling.note_text_entry(self.devices.early_text.presses_after(opener));
-            }
             let typed = self.devices.early_text.take_after(opener);
             typed.chars().for_each(|it| self.event_at(self.meter.mark, Event::Text(it)));
         } else if !self.devices.early_text.is_empty() && self.source.is_empty() {

@@ -6,6 +6,7 @@ mod costs;
 mod input;
 mod recorded_input;
 mod replaying;
+mod save_check;
 #[cfg(feature = "std")]
 mod search;
 #[cfg(target_has_atomic = "ptr")]
@@ -19,6 +20,7 @@ use core::time::Duration;
 
 pub use self::check::{CheckError, check_determinism};
 use self::costs::Costs;
+pub use self::save_check::check_save;
 #[cfg(feature = "std")]
 pub use self::search::{Bug, Effort, Search};
 use crate::draw::{Draw, Frame};

@@ -12,7 +12,9 @@ use super::{
     About, Bookmark, Diverged, End, FrameRecord, Header, Recorder, Replay, ReplayError,
     RollingJournal, Rules, TickSum,
 };
-use crate::state::{Fields, Saves, Storage};
+use crate::saves::Saves;
+use crate::state::{Fields, Storage};
+use crate::tasks::Threads;
 
 /// What a replay does when the game's checksum is not the recorded one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,7 +158,21 @@ impl Door {
 
     /// Keeps the player's saves in `storage`. Without one they are kept in memory, until the loop ends.
     pub fn storage(mut self, storage: Box<dyn Storage>) -> Self {
-        self.saves.storage = Some(storage.into());
+        self.saves.set_storage(storage);
+        self
+    }
+
+    /// Writes to the storage on one of these `threads`, and not in the frame that asks. They should not
+    /// be the workers', which a game can keep busy.
+    pub fn write_saves_on(mut self, threads: impl Threads + 'static) -> Self {
+        self.saves.set_threads(Box::new(threads));
+        self
+    }
+
+    /// Gives a number that changes with each build of the program. A save with the same number is
+    /// loaded as it is. Any other that this run has not written is first checked against the code.
+    pub fn build(mut self, number: u64) -> Self {
+        self.saves.build = Some(number);
         self
     }
 

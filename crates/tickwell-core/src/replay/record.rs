@@ -204,6 +204,8 @@ pub(crate) enum Arrival {
     Keyframe(Vec<u8>),
     /// The history gives up its states from before this tick of the loop's, or else all of them.
     ForgetHistory(Option<u64>),
+    /// The oldest of the saves that were being written is done, or has failed for this reason.
+    Saved(Result<(), String>),
 }
 
 /// What is kept of a worker's result.

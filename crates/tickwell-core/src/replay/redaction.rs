@@ -1,115 +1,160 @@
 //! Takes what the player has typed out of a recording.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::VecDeque;
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::{Arrival, Encoder, End, Ending, FrameRecord, Replay, Tape};
+use super::{Arrival, Encoder, End, Ending, FrameRecord, Replay, Returned, Tape};
 use crate::input::{Button, Event, Key, Preedit};
+use crate::state::{SaveError, TypedText};
 
-/// It stands for each typed character, so that texts keep their lengths.
-const STAND_IN: char = 'x';
+/// Gives a save without its typed text, or `None` if it has none.
+pub(crate) type MaskSave = fn(&[u8]) -> Result<Option<Vec<u8>>, SaveError>;
 
-/// `recording` without its text. `early_presses` says, for each time that text entry begins, how many
-/// of the presses before that were typing already.
-pub(super) fn redact(recording: Vec<u8>, early_presses: &[usize]) -> Option<Vec<u8>> {
-    let mut replay = Replay::from_bytes(recording).ok()?;
-    replay.read_to_end();
-    let start = replay.bookmark()?;
-    let mut redaction =
-        Redaction { early: find_early(&mut replay, early_presses), ..Redaction::default() };
-    replay.go_to(&start);
-
-    let (mut encoder, mut tape, mut frame) =
-        (Encoder::default(), Tape::default(), FrameRecord::default());
-    tape.append(encoder.about(replay.about(), replay.rules)).ok()?;
-    replay.next(&mut frame);
-    encoder.close(&frame);
-    while replay.next(&mut frame) {
-        frame.arrivals.retain_mut(|(_, arrival)| redaction.keeps(arrival));
-        tape.append(encoder.open(&frame)).ok()?;
-        if redaction.has_changed {
-            frame.checksums.clear();
-        }
-        encoder.close(&frame);
-    }
-    if let Some((Ending::Abandoned, _)) = replay.into_end().ok()? {
-        tape.append(encoder.end(End::Abandoned)).ok()?;
-    }
-    let mut bytes = Vec::new();
-    tape.take(&mut bytes);
-    Some(bytes)
+/// A time for which the game wanted text, by the numbers of the run's presses. It begins before the
+/// host has heard of it, since the player types on at once.
+#[derive(Clone)]
+pub(super) struct Typing {
+    pub presses: Range<u64>,
+    /// The first press but a modifier's has opened the text field, if it comes before this one.
+    pub opener_before: u64,
 }
 
-/// The numbers of those presses, counted from 0.
-fn find_early(replay: &mut Replay, early_presses: &[usize]) -> BTreeSet<usize> {
-    let (mut early, mut presses, mut counts) = (BTreeSet::new(), 0_usize, early_presses.iter());
-    let mut frame = FrameRecord::default();
-    while replay.next(&mut frame) {
-        for (_, arrival) in &frame.arrivals {
-            match arrival {
-                Arrival::Input(Event::Pressed(_)) => presses += 1,
-                Arrival::Input(Event::TextEntry(true)) => {
-                    early.extend(presses.saturating_sub(*counts.next().unwrap_or(&0))..presses);
-                }
-                _ => {}
-            }
-        }
-    }
-    early
+pub(super) struct Redaction<'a> {
+    /// In the order of their beginnings.
+    pub typings: VecDeque<Typing>,
+    /// The number of the next press.
+    pub press: u64,
+    pub typed: &'a TypedText,
+    pub mask_save: MaskSave,
+    /// Whether anything has been changed. Checksums would then differ, and could give the text away.
+    pub has_changed: bool,
+    pub seen: Seen,
 }
 
+/// What a redaction has met so far.
 #[derive(Default)]
-struct Redaction {
+pub(super) struct Seen {
     is_typing: bool,
-    presses: usize,
-    early: BTreeSet<usize>,
+    /// Whether text may have been typed, and so may come back in a message or a recorded value.
+    pub has_text: bool,
     /// The keys whose presses were left out, and whose releases must be too.
     hidden: Vec<Key>,
-    /// Whether anything has been changed. Checksums would then differ, and could give the text away.
-    has_changed: bool,
+    /// The last save that was loaded, and what it has become.
+    save: Option<[Rc<[u8]>; 2]>,
 }
 
-impl Redaction {
+impl Redaction<'_> {
+    pub fn apply(mut self, recording: Vec<u8>) -> Option<Vec<u8>> {
+        let mut replay = Replay::from_bytes(recording).ok()?;
+        let (mut encoder, mut tape, mut frame) =
+            (Encoder::default(), Tape::default(), FrameRecord::default());
+        tape.append(encoder.about(replay.about(), replay.rules)).ok()?;
+        replay.next(&mut frame);
+        frame.saves.iter_mut().for_each(|save| self.mask_loaded(save));
+        encoder.close(&frame);
+        while replay.next(&mut frame) {
+            frame.arrivals.retain_mut(|(_, arrival)| self.keeps(arrival));
+            tape.append(encoder.open(&frame)).ok()?;
+            self.mask_bytes(&mut frame.readings);
+            frame.saves.iter_mut().for_each(|save| self.mask_loaded(save));
+            if self.has_changed {
+                frame.checksums.clear();
+            }
+            encoder.close(&frame);
+        }
+        if let Some((Ending::Abandoned, _)) = replay.into_end().ok()? {
+            tape.append(encoder.end(End::Abandoned)).ok()?;
+        }
+        let mut bytes = Vec::new();
+        tape.take(&mut bytes);
+        Some(bytes)
+    }
+
+    /// A file that is no whole save may hold anything, so it is left empty. It fails to load either way.
+    fn mask_loaded(&mut self, save: &mut Rc<[u8]>) {
+        let known = self.seen.save.take().filter(|[loaded, _]| loaded == save);
+        let [loaded, masked] = known.unwrap_or_else(|| {
+            let masked = (self.mask_save)(save).unwrap_or_else(|_| Some(Vec::new()));
+            self.has_changed |= masked.is_some();
+            [Rc::clone(save), masked.map_or_else(|| Rc::clone(save), Rc::from)]
+        });
+        *save = Rc::clone(&masked);
+        self.seen.save = Some([loaded, masked]);
+    }
+
+    fn mask_bytes(&mut self, bytes: &mut [u8]) {
+        self.has_changed |= self.seen.has_text && self.typed.mask_bytes(bytes);
+    }
+
     /// Masks an arrival, and says whether it stays.
     fn keeps(&mut self, arrival: &mut Arrival) -> bool {
-        let Arrival::Input(event) = arrival else { return true };
-        let is_press = matches!(event, Event::Pressed(_));
-        let is_early = is_press && self.early.contains(&self.presses);
-        self.presses += usize::from(is_press);
+        match arrival {
+            Arrival::Input(event) => return self.keeps_event(event),
+            Arrival::Message(envelope) => self.mask_bytes(&mut envelope.bytes),
+            Arrival::Returned(_, Returned::Recorded(bytes)) => self.mask_bytes(bytes),
+            _ => {}
+        }
+        true
+    }
+
+    fn keeps_event(&mut self, event: &mut Event) -> bool {
+        let is_typing = self.is_typing_at(event);
+        let seen = &mut self.seen;
         let stays = match event {
             Event::TextEntry(on) => {
-                self.is_typing = *on;
+                seen.is_typing = *on;
                 return true;
             }
             Event::Text(character) => {
-                *character = STAND_IN;
+                (*character, seen.has_text) = (TypedText::STAND_IN, true);
                 true
             }
             Event::Preedit(preedit) => {
-                let text: String = preedit.text.chars().map(|_| STAND_IN).collect();
+                let text: String = preedit.text.chars().map(|_| TypedText::STAND_IN).collect();
                 *preedit = Preedit { text, cursor: None };
                 true
             }
             Event::Pressed(Button::Key(key)) | Event::Held(Button::Key(key))
-                if (self.is_typing || is_early) && !only_edits(*key) =>
+                if is_typing && !only_edits(*key) =>
             {
-                self.hidden.push(*key);
+                seen.hidden.push(*key);
                 false
             }
-            Event::Released(Button::Key(key)) if self.hidden.contains(key) => {
-                self.hidden.retain(|hidden| hidden != key);
+            Event::Released(Button::Key(key)) if seen.hidden.contains(key) => {
+                seen.hidden.retain(|hidden| hidden != key);
                 false
             }
-            Event::Repeated(key) if self.hidden.contains(key) => false,
+            Event::Repeated(key) if seen.hidden.contains(key) => false,
             // Some hosts learn a key's label when it is first pressed.
-            Event::Repeated(key) | Event::Label(key, _) if self.is_typing && !only_edits(*key) => {
-                false
-            }
+            Event::Repeated(key) | Event::Label(key, _) if is_typing && !only_edits(*key) => false,
             _ => return true,
         };
         self.has_changed = true;
         stays
+    }
+
+    /// Whether a key's event here is typing. It counts the presses.
+    fn is_typing_at(&mut self, event: &Event) -> bool {
+        let number = self.press;
+        while self.typings.front().is_some_and(|it| it.presses.end <= number) {
+            self.typings.pop_front();
+        }
+        let may_open = match *event {
+            Event::Pressed(Button::Key(key)) => !key.is_modifier(),
+            _ => matches!(event, Event::Pressed(_)),
+        };
+        self.press += u64::from(matches!(event, Event::Pressed(_)));
+        let mut is_typing = self.seen.is_typing;
+        for typing in self.typings.iter_mut().take_while(|it| it.presses.start <= number) {
+            is_typing |= number >= typing.opener_before && number < typing.presses.end;
+            if may_open {
+                typing.opener_before = 0;
+            }
+        }
+        is_typing
     }
 }
 

@@ -9,16 +9,18 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::fmt;
+use core::ops::Range;
 use core::time::Duration;
 
-use super::redaction::redact;
+use super::redaction::{MaskSave, Redaction, Seen, Typing};
 use super::{About, Arrival, Encoder, End, FrameRecord, Rules, Tape};
 use crate::input::Event;
+use crate::state::{MAX_SAVE_BYTES, TypedText};
 
 /// A recording that grows beyond this is given up. It is many hours of play at a keyboard.
 const MAX_BYTES: usize = 32 << 20;
 /// A keyframe must fit in one record, together with its frame.
-const MAX_KEYFRAME_BYTES: usize = 12 << 20;
+const MAX_KEYFRAME_BYTES: usize = MAX_SAVE_BYTES + (12 << 20);
 /// A keyframe that a rewind has made useless is not replaced sooner than this.
 const PAUSE_AFTER_KEYFRAME: Duration = Duration::from_secs(5);
 /// A game that could not be saved is asked again after this long.
@@ -29,8 +31,8 @@ const RETRY: Duration = Duration::from_millis(250);
 /// For a game that has declared its [`State`](crate::State), it holds between one and two times its
 /// length, or the history's if that is longer. Otherwise it holds the run from its start, until that
 /// is over 32 MiB. It also grows for as long as the game cannot be saved, as while a job is under
-/// way. Unless it is to keep text, it grows from the first typed character on, since the state may hold
-/// what was typed.
+/// way. Unless it is to keep text, a state that may hold typed text is used only once the recording
+/// has outgrown those 32 MiB, and is then masked.
 #[derive(Clone)]
 pub struct RollingJournal(Rc<RefCell<Rolling>>);
 
@@ -38,8 +40,12 @@ struct Rolling {
     length: Duration,
     has_text: bool,
     about: Option<About>,
-    /// Whether the player has typed any text.
-    has_typed: bool,
+    typed: TypedText,
+    /// The times of text entry that reach into the recordings. One that goes on has no end.
+    typings: VecDeque<Typing>,
+    /// How many presses the run has had.
+    presses: u64,
+    mask_save: MaskSave,
     /// The start hook's record, with which each recording begins.
     start: Option<FrameRecord>,
     /// At most two, the older first.
@@ -60,8 +66,10 @@ struct Recording {
     after_tick: u64,
     /// It waits here for the first frame.
     keyframe: Option<Vec<u8>>,
-    /// For each start of text entry, how many presses before it were typing already.
-    early_presses: Vec<usize>,
+    /// The number of its first press.
+    first_press: u64,
+    /// Whether its keyframe has been masked.
+    is_masked: bool,
 }
 
 /// What a game depends on besides its keyframes.
@@ -75,19 +83,26 @@ pub(crate) struct Reach {
     /// Whether a keyframe is known to hold all of the game. If not, the recording from the start of
     /// the run is kept until it outgrows its bound, and only then does one from a keyframe replace it.
     pub keyframes_are_whole: bool,
+    /// Whether the state may hold typed text. A keyframe is then as much of a last resort.
+    pub may_hold_text: bool,
 }
 
 impl RollingJournal {
     /// An empty one that keeps at least the last `length` of real time.
     ///
     /// What is typed during text entry is left out: each character becomes an `x`, and the keys that
-    /// made it are dropped. The game's messages, its recorded values and the saves that it loads are kept as they are.
+    /// made it are dropped. It is also masked wherever three of its characters stand in a row in a
+    /// message, a recorded value or a loaded save, even one of an earlier run. Text that the game has
+    /// hashed, compressed or kept in a file of its own since an earlier run cannot be recognised.
     pub fn new(length: Duration) -> Self {
         Self(Rc::new(RefCell::new(Rolling {
             length,
             has_text: false,
             about: None,
-            has_typed: false,
+            typed: TypedText::default(),
+            typings: VecDeque::new(),
+            presses: 0,
+            mask_save: |_| Ok(Some(Vec::new())),
             start: None,
             recordings: VecDeque::new(),
             until_retry: Duration::ZERO,
@@ -113,16 +128,46 @@ impl RollingJournal {
         }
         let mut bytes = Vec::new();
         tape.take(&mut bytes);
-        if rolling.has_text || oldest.early_presses.is_empty() {
+        if rolling.has_text {
             return Some(bytes);
         }
-        redact(bytes, &oldest.early_presses)
+        let mut seen = Seen::default();
+        seen.has_text = oldest.is_masked;
+        let redaction = Redaction {
+            typings: rolling.typings.clone(),
+            press: oldest.first_press,
+            typed: &rolling.typed,
+            mask_save: rolling.mask_save,
+            has_changed: oldest.is_masked,
+            seen,
+        };
+        redaction.apply(bytes)
     }
 
-    /// Hears that text entry begins, and how many of the latest presses were typing already.
-    pub(crate) fn note_text_entry(&self, early_presses: usize) {
-        for recording in &mut self.0.borrow_mut().recordings {
-            recording.early_presses.push(early_presses);
+    pub(crate) fn mask_saves_with(&self, mask_save: MaskSave) {
+        self.0.borrow_mut().mask_save = mask_save;
+    }
+
+    /// Hears that the game wants text, perhaps because of one of these presses.
+    pub(crate) fn begin_typing(&self, fresh_presses: Range<u64>) {
+        let Rolling { typings, recordings, .. } = &mut *self.0.borrow_mut();
+        let oldest = recordings.front().map_or(0, |it| it.first_press);
+        while typings.front().is_some_and(|it| it.presses.end <= oldest) {
+            typings.pop_front();
+        }
+        let Range { start, end } = fresh_presses;
+        let place = typings.partition_point(|it| it.presses.start <= start);
+        typings.insert(place, Typing { presses: start..u64::MAX, opener_before: end });
+    }
+
+    /// Hears that it wants no more. All the presses of the present frame still count as typing.
+    pub(crate) fn end_typing(&self) {
+        let Rolling { typings, presses, .. } = &mut *self.0.borrow_mut();
+        if let Some(place) = typings.iter().rposition(|it| it.presses.end == u64::MAX) {
+            typings[place].presses.end = *presses;
+            if typings[place].presses.is_empty() {
+                typings.remove(place);
+            }
         }
     }
 
@@ -131,19 +176,20 @@ impl RollingJournal {
     }
 
     /// Between two frames: lets go of the recordings that are of no more use, and begins a newer one
-    /// if it is time and `keyframe` can make one.
+    /// if it is time and `keyframe` can make one. That is told whether to mask typed text.
     #[inline]
-    pub(crate) fn renew(&self, reach: Reach, keyframe: impl FnOnce() -> Option<Vec<u8>>) {
+    pub(crate) fn renew(&self, reach: Reach, keyframe: impl FnOnce(bool) -> Option<Vec<u8>>) {
         if !self.0.borrow_mut().wants_keyframe(reach) {
             return;
         }
+        let masks = self.0.borrow().masks(reach);
         // The game may panic in this, and the journal must then be free to read.
-        let keyframe = keyframe();
+        let keyframe = keyframe(masks);
         let rolling = &mut *self.0.borrow_mut();
         rolling.until_retry =
             if keyframe.is_some() { rolling.length.min(PAUSE_AFTER_KEYFRAME) } else { RETRY };
         if keyframe.as_ref().is_some_and(|it| it.len() < MAX_KEYFRAME_BYTES) {
-            rolling.add_recording(keyframe, reach.ticks_begun);
+            rolling.add_recording(keyframe, reach.ticks_begun, masks);
         }
     }
 
@@ -153,7 +199,7 @@ impl RollingJournal {
         rolling.is_closed = true;
         if rolling.start.is_none() {
             rolling.start = Some(frame.clone());
-            return rolling.add_recording(None, 0);
+            return rolling.add_recording(None, 0, false);
         }
         for recording in rolling.recordings.iter_mut().filter(|it| it.keyframe.is_none()) {
             recording.encoder.close(frame);
@@ -163,9 +209,12 @@ impl RollingJournal {
     pub(super) fn open(&self, frame: &FrameRecord) {
         let rolling = &mut *self.0.borrow_mut();
         rolling.is_closed = false;
-        let is_text =
-            |it: &Arrival| matches!(it, Arrival::Input(Event::Text(_) | Event::Preedit(_)));
-        rolling.has_typed |= frame.arrivals.iter().any(|(_, arrival)| is_text(arrival));
+        for (_, arrival) in &frame.arrivals {
+            if let Arrival::Input(event) = arrival {
+                rolling.typed.note(event);
+                rolling.presses += u64::from(matches!(event, Event::Pressed(_)));
+            }
+        }
         rolling.until_retry = rolling.until_retry.saturating_sub(frame.gap);
         rolling.recordings.retain_mut(|it| it.open(frame));
         if rolling.recordings.back().is_none_or(Recording::is_half_full) {
@@ -181,20 +230,24 @@ impl Rolling {
         let lacks =
             |it: &Recording, state: Option<u64>| state.is_some_and(|tick| tick <= it.after_tick);
         self.recordings.retain(|it| !lacks(it, deepest_rewind));
-        let is_long = |it: &Recording| it.age >= self.length && keyframes_are_whole;
-        if self.recordings.get(1).is_some_and(|it| is_long(it) && !lacks(it, oldest_state)) {
+        let length = self.length;
+        let is_long = |it: &Recording| it.age >= length && keyframes_are_whole;
+        let replaces = |it: &Recording| is_long(it) && !it.is_masked && !lacks(it, oldest_state);
+        if self.recordings.get(1).is_some_and(replaces) {
             self.recordings.pop_front();
         }
-        let is_due = self.recordings.back().is_none_or(|it| is_long(it) || it.is_half_full());
-        let may_hold_secrets = self.has_typed && !self.has_text;
-        is_due
+        let is_due = |it: &Recording| (is_long(it) && !self.masks(reach)) || it.is_half_full();
+        self.recordings.back().is_none_or(is_due)
             && self.recordings.len() < 2
             && self.start.is_some()
             && self.until_retry.is_zero()
-            && !may_hold_secrets
     }
 
-    fn add_recording(&mut self, keyframe: Option<Vec<u8>>, after_tick: u64) {
+    fn masks(&self, reach: Reach) -> bool {
+        reach.may_hold_text && !self.has_text
+    }
+
+    fn add_recording(&mut self, keyframe: Option<Vec<u8>>, after_tick: u64, is_masked: bool) {
         let Some((about, start)) = self.about.as_ref().zip(self.start.as_ref()) else {
             return;
         };
@@ -209,7 +262,8 @@ impl Rolling {
                 age: Duration::ZERO,
                 after_tick,
                 keyframe,
-                early_presses: Vec::new(),
+                first_press: self.presses,
+                is_masked,
             });
         }
     }

@@ -71,6 +71,17 @@ impl Rules {
         self >= Self::V3
     }
 
+    /// A save's outcome can arrive later, and a save of another build is fitted to this one or refused.
+    /// Before, the outcome came at once, and tasks and steps were taken by their order.
+    pub fn saves_across_updates(self) -> bool {
+        self >= Self::V3
+    }
+
+    /// What is still down after a menu or after text entry is held. Before, it had to be pressed again.
+    pub fn holds_after_any_interruption(self) -> bool {
+        self >= Self::V3
+    }
+
     /// A save that is loaded has a place of its own in the record. Before, it was among the recorded
     /// values, in parts.
     pub fn records_whole_saves(self) -> bool {

@@ -3,6 +3,7 @@
 //! Each time that a script wakes, its code is walked from the top. The cursor says which steps have
 //! ended, and the walk skips those.
 
+mod survey;
 mod walk;
 
 use alloc::format;
@@ -11,11 +12,13 @@ use core::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::survey::{Misfit, Step, Survey};
 use self::walk::{Order, Walk};
 use crate::draw::{Blend, Interpolated};
 use crate::ease::Ease;
 use crate::message::Message;
-use crate::tasks::StepKind;
+use crate::state::{SaveError, ValueForm};
+use crate::tasks::{Cursor, StepKind};
 use crate::time::nanos;
 use crate::world::{TaskId, Tick};
 
@@ -70,11 +73,16 @@ use crate::world::{TaskId, Tick};
 /// - Each step begins at the very moment at which the last one ended, also within a tick. So a loop
 ///   does not drift.
 /// - A script ends after its last step, or if it gives none, as when its entity is gone.
+/// - In a game that saves, [name](Self::named) each step that takes time. Its saves then outlast updates.
 #[doc(alias("Coroutine", "Tween", "Sequence"))]
 pub struct Script<'a, G> {
     tick: Tick<'a, G>,
     task: TaskId,
     walk: Walk<'a>,
+    /// The name for the next step.
+    name: Option<&'static str>,
+    /// While this is there, the steps are only listed.
+    survey: Option<&'a mut Survey>,
 }
 
 impl<G> Tick<'_, G> {
@@ -83,16 +91,59 @@ impl<G> Tick<'_, G> {
     ///
     /// A script that waits for a time is not looked at until then.
     pub fn run_scripts<K: Message>(&mut self, mut steps: impl FnMut(K, &mut Script<G>)) {
+        let fits = self.fit_foreign_scripts(K::NAME, &mut |tick, task, cursor, now| {
+            tick.fit_script(task, cursor, now, &mut steps)
+        });
+        if let Err(error) = fits {
+            return self.fail(error);
+        }
         self.wake_scripts(K::NAME, |mut tick, task, cursor, now| {
-            let Some(key) = cursor.recall(0) else {
+            let root = &mut cursor.nodes[0];
+            let Ok(key) = root.recall() else {
                 let remedy = "two types share the name, or the type has changed since it was saved";
                 tick.fail(format!("a script's key named {:?} does not decode: {remedy}", K::NAME));
                 return None;
             };
-            let mut script = Script { tick, task, walk: Walk::new(cursor, now) };
+            if !matches!(root.form, ValueForm::Typed(_)) {
+                root.remember(&key, tick.legend.note_type::<K>(K::NAME));
+            }
+            let walk = Walk::new(cursor, now);
+            let mut script = Script { tick, task, walk, name: None, survey: None };
             let end = script.block(0, Order::Sequence, now, |script| steps(key, script));
             end.is_none().then_some(script.walk.wakes_at)
         });
+    }
+
+    /// Moves a cursor from another build's save to its place in `steps`, and says whether the script
+    /// has a new step to run.
+    #[cold]
+    fn fit_script<K: Message>(
+        &mut self,
+        task: TaskId,
+        cursor: &mut Cursor,
+        now: u64,
+        steps: &mut dyn FnMut(K, &mut Script<G>),
+    ) -> Result<bool, SaveError> {
+        let mut survey = Survey::default();
+        loop {
+            match cursor.nodes[0].recall() {
+                Err(cause) => survey.misfit = Some(Misfit::Value(cause)),
+                Ok(key) => {
+                    let (tick, walk) = (self.reborrow(), Walk::new(cursor, now));
+                    let mut script =
+                        Script { tick, task, walk, name: None, survey: Some(&mut survey) };
+                    script.block(0, Order::Sequence, now, |script| steps(key, script));
+                }
+            }
+            match survey.end_walk(cursor) {
+                Ok(true) => {}
+                Ok(false) => return Ok(survey.move_cursor(cursor, now)),
+                Err(misfit) => {
+                    let problem = misfit.describe(&self.legend);
+                    return Err(SaveError::Changed(format!("the script {:?} {problem}", K::NAME)));
+                }
+            }
+        }
     }
 }
 
@@ -100,6 +151,32 @@ impl<G> Script<'_, G> {
     /// The script itself, so that a step can pause or cancel it. No further step then runs.
     pub fn task(&self) -> TaskId {
         self.task
+    }
+
+    /// Names the next step, so that a save which is made during it still loads after an update.
+    ///
+    /// The script then goes on at the step of that name, with the time that it had left. The steps
+    /// before it count as done, whichever they now are. Name each step that takes time, and each branch
+    /// of [`together`](Self::together). A step that holds others needs a name only if its block has
+    /// another of its kind. To drop a step at which players may have saved, leave a
+    /// [`wait`](Self::wait) of no length under its name.
+    ///
+    /// Once the game's [version](crate::State::version) has changed, a save at a step with no name is
+    /// refused. Until then, it is refused if the kinds or the number of the steps around it have changed.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tickwell_core::*;
+    /// # fn steps(script: &mut Script<()>, gold: &mut u32, is_open: &mut bool) {
+    /// script.once(|_| *gold += 100);
+    /// script.named("fanfare").wait(Duration::from_secs(3));
+    /// script.once(|_| *is_open = true);
+    /// # }
+    /// ```
+    #[inline]
+    pub fn named(&mut self, name: &'static str) -> &mut Self {
+        self.name = Some(name);
+        self
     }
 
     /// Does something, and takes no time.
@@ -208,6 +285,11 @@ impl<G> Script<'_, G> {
     ) {
         self.step(StepKind::With, Duration::ZERO, |script, place| {
             let value = script.remembered(place, choose)?;
+            let node = &mut script.walk.cursor.nodes[place];
+            if !matches!(node.form, ValueForm::Typed(_)) && script.survey.is_none() {
+                let form = script.tick.legend.note_type::<T>(core::any::type_name::<T>());
+                node.remember(&value, form);
+            }
             script.block(place, Order::Sequence, script.walk.now(), |script| steps(script, value))
         });
     }
@@ -220,13 +302,33 @@ impl<G> Script<'_, G> {
         length: Duration,
         run: impl FnOnce(&mut Self, usize) -> Option<u64>,
     ) {
-        let Some(place) = self.walk.enter(kind, nanos(length)) else { return };
+        let Some(place) = self.enter(kind, nanos(length)) else { return };
+        let is_surveyed = self.survey.is_some();
         let end = match self.walk.end_of(place) {
             Some(end) => Some(end),
-            None if self.tick.is_script_running(self.task) => run(self, place),
+            None if is_surveyed || self.tick.is_script_running(self.task) => run(self, place),
             None => self.walk.wake_next_tick(),
         };
-        self.walk.leave(place, end);
+        if !is_surveyed {
+            self.walk.leave(place, end);
+        }
+    }
+
+    /// Comes to the next step, and returns its place if it is to run.
+    #[inline]
+    fn enter(&mut self, kind: StepKind, length: u64) -> Option<usize> {
+        let name = self.name.take();
+        if let Some(survey) = &mut self.survey {
+            let name = name.map(|name| self.tick.legend.note_step(name));
+            return survey.meet(Step { kind, name, length }, self.walk.cursor);
+        }
+        let place = self.walk.enter(kind, length)?;
+        if let Some(name) = name {
+            self.walk.cursor.nodes[place]
+                .name
+                .get_or_insert_with(|| self.tick.legend.note_step(name));
+        }
+        Some(place)
     }
 
     /// Runs the steps within the step at `place`, up to the time `now`.
@@ -239,8 +341,15 @@ impl<G> Script<'_, G> {
         steps: impl FnOnce(&mut Self),
     ) -> Option<u64> {
         let outer = self.walk.open_block(place, order, now);
+        self.survey.iter_mut().for_each(|survey| survey.open_block(place));
         steps(self);
-        self.walk.close_block(outer)
+        match &mut self.survey {
+            None => self.walk.close_block(outer),
+            Some(survey) => {
+                survey.close_block();
+                None
+            }
+        }
     }
 
     fn group(&mut self, kind: StepKind, order: Order, steps: impl FnOnce(&mut Self)) {
@@ -293,10 +402,13 @@ impl<G> Script<'_, G> {
         choose: impl FnOnce(&mut Tick<G>) -> T,
     ) -> Option<T> {
         let is_new = self.walk.is_new();
-        let cursor = &mut *self.walk.cursor;
-        let value = if is_new { None } else { cursor.recall(place) }.or_else(|| {
-            cursor.remember(place, &choose(&mut self.tick))?;
-            cursor.recall(place)
+        let node = &mut self.walk.cursor.nodes[place];
+        if let Some(survey) = &mut self.survey {
+            return node.recall().map_err(|cause| survey.misfit = Some(Misfit::Value(cause))).ok();
+        }
+        let value = if is_new { None } else { node.recall().ok() }.or_else(|| {
+            node.remember(&choose(&mut self.tick), ValueForm::Untyped)?;
+            node.recall().ok()
         });
         if value.is_none() {
             self.tick.fail(format!(

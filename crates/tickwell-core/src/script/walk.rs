@@ -2,7 +2,7 @@
 //!
 //! All times are nanoseconds of the script's own.
 
-use crate::tasks::{Cursor, Node, StepKind};
+use crate::tasks::{Cursor, Node, Shape, StepKind};
 
 /// In one tick, a script's loops go round at most this often. They catch up in the next.
 const MAX_ROUNDS: u32 = 1 << 16;
@@ -23,6 +23,7 @@ pub(super) struct Block {
     parent: usize,
     /// How many of its steps the walk has reached.
     met: u32,
+    shape: Shape,
     /// The index at which the next step's node is, or will be inserted.
     next_place: usize,
     /// The time at which a step begins if it has no node yet.
@@ -74,8 +75,8 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    pub fn node(&self, place: usize) -> Node {
-        self.cursor.nodes[place]
+    pub fn node(&self, place: usize) -> &Node {
+        &self.cursor.nodes[place]
     }
 
     pub fn is_new(&self) -> bool {
@@ -94,6 +95,7 @@ impl<'a> Walk<'a> {
         let block = &mut self.block;
         let parent = &self.cursor.nodes[block.parent];
         block.met = block.met.saturating_add(1);
+        block.shape = block.shape.then(kind);
         let is_skipped = match block.order {
             Order::Sequence => block.is_any_waiting || block.met <= parent.steps_done,
             Order::Together => false,
@@ -109,8 +111,8 @@ impl<'a> Walk<'a> {
         self.is_new = found.is_none_or(|node| node.kind != kind);
         if self.is_new {
             if found.is_some() {
-                // The code has changed under the cursor, as after loading an older version's save.
-                self.cursor.remove(place..self.cursor.end_of(place));
+                // The code has given another step than it did at the last wake.
+                self.cursor.nodes.remove(place..self.cursor.end_of(place));
             }
             self.cursor.nodes.insert(place, Node::new(kind, depth, self.block.start, length));
         }
@@ -127,11 +129,11 @@ impl<'a> Walk<'a> {
             return;
         };
         if block.order == Order::Sequence {
-            self.cursor.remove(place..after);
+            self.cursor.nodes.remove(place..after);
             self.cursor.nodes[block.parent].steps_done = block.met;
             block.start = end;
         } else {
-            self.cursor.remove(place + 1..after);
+            self.cursor.nodes.remove(place + 1..after);
             self.cursor.nodes[place].has_ended = true;
             self.cursor.nodes[place].ends = end;
             block.next_place = place + 1;
@@ -165,6 +167,7 @@ impl<'a> Walk<'a> {
     #[inline]
     pub fn close_block(&mut self, outer: Block) -> Option<u64> {
         let block = core::mem::replace(&mut self.block, outer);
+        self.cursor.nodes[block.parent].shape = block.shape;
         if block.order == Order::Race {
             self.conditions.are_suspended = block.was_suspended;
         }
@@ -174,7 +177,7 @@ impl<'a> Walk<'a> {
             _ => block.end.or(Some(block.start)),
         };
         let first_unused = if end.is_some() { block.parent + 1 } else { block.next_place };
-        self.cursor.remove(first_unused..self.cursor.end_of(block.parent));
+        self.cursor.nodes.remove(first_unused..self.cursor.end_of(block.parent));
         end
     }
 
@@ -227,7 +230,7 @@ impl<'a> Walk<'a> {
 
     /// For a step that runs in every tick: the share of its time that has passed, and its end.
     pub fn progress(&mut self, place: usize) -> (f32, Option<u64>) {
-        let Node { began, ends, .. } = self.node(place);
+        let Node { began, ends, .. } = *self.node(place);
         if ends <= self.now() {
             return (1.0, Some(ends));
         }
@@ -250,6 +253,7 @@ impl Block {
             order,
             parent,
             met: 0,
+            shape: Shape::UNKNOWN,
             next_place,
             start,
             now,

@@ -62,6 +62,7 @@ pub struct State<G: 'static> {
     pub(crate) cloner: Option<Cloner<G>>,
     pub(crate) history: Duration,
     pub(crate) version: u32,
+    pub(crate) same_order_since: Option<u32>,
     pub(crate) upgrade: Option<Upgrade<G>>,
     fields: Option<fn(&G) -> Option<Fields>>,
 }
@@ -115,6 +116,7 @@ impl<G> State<G> {
         cloner: None,
         history: Duration::from_secs(10),
         version: 1,
+        same_order_since: None,
         upgrade: None,
         fields: None,
     };
@@ -228,16 +230,29 @@ impl<G> State<G> {
         Self { history: length, ..self }
     }
 
-    /// The version of the state's form, in place of 1. Raise it when that form changes. A save of a
-    /// higher version is refused.
+    /// The version of the state's form, in place of 1. Raise it when that form changes, or the steps of
+    /// a script. A save of a higher version is neither loaded nor replaced.
+    ///
+    /// A save with a lower version, or with another [`Game::version`](crate::Game::version), is refused
+    /// if only their order tells its [steps](crate::Script::named) or its
+    /// [timers](crate::Schedule::named) apart.
     pub const fn version(self, version: u32) -> Self {
         Self { version, ..self }
+    }
+
+    /// Vouches that the steps of scripts, and the timers with no name, have kept their order since this
+    /// [`version`](Self::version). Saves from then on load although they lack names.
+    ///
+    /// This rescues the saves of a game that was released before it had named them.
+    pub const fn same_order_since(self, version: u32) -> Self {
+        Self { same_order_since: Some(version), ..self }
     }
 
     /// Loads a state of a lower [`version`](Self::version). It should change nothing if it fails.
     ///
     /// Without this, an older state is read as a present one. That is enough for a field that has
-    /// gone, and for a new one with `#[serde(default)]`.
+    /// gone, and for a new one with `#[serde(default)]`. A field with a new name needs
+    /// `#[serde(alias)]`.
     ///
     /// ```
     /// # use serde::{Deserialize, Serialize};

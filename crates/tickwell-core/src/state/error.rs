@@ -20,17 +20,19 @@ pub enum SaveError {
     /// The save holds a task of this name, whose closure this run has never started, or cannot tell
     /// from others of that name.
     UnknownTask(String),
+    /// The game's scripts, tasks or messages have changed since the save was made, in this way.
+    Changed(String),
     /// Nothing has been saved under that name.
     Missing,
     /// It does not begin as a save does.
     NotASave,
     /// It has been cut short or changed since it was written.
     Damaged,
-    /// It takes more than 8 MiB once it is compressed, or more than 256 MiB before.
+    /// It takes more than 64 MiB once it is compressed, or more than 256 MiB before.
     TooLarge,
     /// It is a save of another game, which has this name.
     OtherGame(String),
-    /// A later version of the game, or of Tickwell, wrote it.
+    /// A later version of the game, or of Tickwell, wrote it. It is neither loaded nor replaced.
     Newer,
     /// The game's own state does not encode or decode.
     State(Failure),
@@ -71,16 +73,19 @@ impl fmt::Display for SaveError {
                 "it holds a task {name:?} that this run lacks, or cannot tell from others of that \
                  name: give it a name of its own, and start or `Context::declare` it in the start hook"
             ),
+            Self::Changed(change) => {
+                let change = change.replace(char::is_control, " ");
+                write!(f, "the game has changed since it was saved: {change}")
+            }
             Self::Missing => f.write_str("nothing has been saved yet"),
             Self::NotASave => {
                 f.write_str("it is not a saved game, or not in the encoding that it was saved in")
             }
             Self::Damaged => f.write_str(
-                "the save has been cut short or changed, perhaps by an editor or a change of its line \
-                 endings; use another copy",
+                "the save has been cut short or changed, perhaps by an editor; use another copy",
             ),
             Self::TooLarge => {
-                f.write_str("it is larger than 8 MiB, or than 256 MiB before compression")
+                f.write_str("it is larger than 64 MiB, or than 256 MiB before compression")
             }
             Self::OtherGame(name) => write!(f, "it is a save of another game, {name:?}"),
             Self::Newer => f.write_str("a later version of the game saved it; update the game"),

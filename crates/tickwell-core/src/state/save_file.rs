@@ -10,13 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::decode;
 use super::error::SaveError;
+use super::typed_text::TypedText;
 use crate::failure::Failure;
 
 const SIGNATURE: &str = "tickwell-save ";
 /// The version that is written, and the newest that can be read.
 const VERSION: u32 = 2;
-/// A save goes into the recording of the run that loads it, whose frames hold up to twice this.
-pub const MAX_SAVE_BYTES: usize = 8 << 20;
+/// The size of the largest save, once it is compressed.
+pub const MAX_SAVE_BYTES: usize = 64 << 20;
 const MAX_UNPACKED_BYTES: usize = 256 << 20;
 /// The loop's part takes many times its size once it is decoded. This is half a million timers.
 const MAX_LOOP_BYTES: usize = 16 << 20;
@@ -26,6 +27,17 @@ const MAX_LOOP_BYTES: usize = 16 << 20;
 pub(crate) struct SaveLabel {
     pub game: String,
     pub version: u32,
+}
+
+/// What version 2 says of the run that wrote a save. This is stored data too.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SaveOrigin {
+    /// The game's own `Game::version`.
+    pub release: Option<String>,
+    /// A hash that tells one build of the game from another, if the host knew one.
+    pub build: Option<u64>,
+    /// What the save holds of the text that the player has typed.
+    pub typed: TypedText,
 }
 
 /// The state in a save of an earlier version of the game, for [`State::upgrade`](super::State::upgrade).
@@ -64,16 +76,29 @@ impl OldState<'_> {
 }
 
 /// A save whose parts have been found, but not decoded.
-pub(crate) struct SaveFile<'a> {
+pub(crate) struct SaveFile {
     pub label: SaveLabel,
     pub encoding: Encoding,
+    pub origin: SaveOrigin,
     pub loop_part: Vec<u8>,
-    pub state: Cow<'a, [u8]>,
+    pub state: Vec<u8>,
 }
 
-impl<'a> SaveFile<'a> {
-    pub fn write(label: &SaveLabel, loop_part: &[u8], state: &[u8]) -> Result<Vec<u8>, SaveError> {
-        let mut plain = postcard::to_allocvec(&(label, loop_part)).map_err(SaveError::state)?;
+impl SaveFile {
+    /// Refuses parts that no save can hold, however well they compress.
+    pub fn check_size(loop_part: &[u8], state: &[u8]) -> Result<(), SaveError> {
+        let fits = loop_part.len() <= MAX_LOOP_BYTES && state.len() <= MAX_UNPACKED_BYTES;
+        if fits { Ok(()) } else { Err(SaveError::TooLarge) }
+    }
+
+    pub fn write(
+        label: &SaveLabel,
+        origin: &SaveOrigin,
+        loop_part: &[u8],
+        state: &[u8],
+    ) -> Result<Vec<u8>, SaveError> {
+        let mut plain =
+            postcard::to_allocvec(&(label, origin, loop_part)).map_err(SaveError::state)?;
         plain.extend_from_slice(state);
         let body = (plain.len() <= MAX_UNPACKED_BYTES && loop_part.len() <= MAX_LOOP_BYTES)
             .then(|| lz4_flex::block::compress_prepend_size(&plain));
@@ -81,7 +106,10 @@ impl<'a> SaveFile<'a> {
         save.filter(|save| save.len() <= MAX_SAVE_BYTES).ok_or(SaveError::TooLarge)
     }
 
-    pub fn read(bytes: &'a [u8]) -> Result<Self, SaveError> {
+    pub fn read(bytes: &[u8]) -> Result<Self, SaveError> {
+        if bytes.len() > MAX_SAVE_BYTES {
+            return Err(SaveError::TooLarge);
+        }
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let Some(numbers) = bytes.strip_prefix(SIGNATURE.as_bytes()) else {
             let is_cut_short = SIGNATURE.as_bytes().starts_with(bytes);
@@ -89,12 +117,13 @@ impl<'a> SaveFile<'a> {
         };
         let digits = numbers.split(|byte| !byte.is_ascii_digit()).next().unwrap_or_default();
         let version = str::from_utf8(digits).ok().and_then(|it| it.parse().ok()).unwrap_or(0);
-        let is_whole =
-            |(line, body): &(&[u8], &[u8])| *line == first_line(version, body).as_bytes();
-        let save = match (version, split_line(bytes).filter(is_whole)) {
-            (1, Some((_, body))) => Self::of_version_1(body),
-            (VERSION, Some((_, body))) => Self::of_version_2(body),
-            (..=VERSION, _) => None,
+        let save = match version {
+            0 => None,
+            1 => checked_body(version, bytes).and_then(|body| Self::of_version_1(&body)),
+            VERSION => {
+                let body = checked_body(version, bytes).ok_or(SaveError::Damaged)?;
+                Self::of_version_2(unpack(&body)?)
+            }
             _ => return Err(SaveError::Newer),
         };
         save.filter(|it| it.loop_part.len() <= MAX_LOOP_BYTES).ok_or(SaveError::Damaged)
@@ -104,24 +133,53 @@ impl<'a> SaveFile<'a> {
         OldState { version: self.label.version, encoding: self.encoding, bytes: &self.state }
     }
 
-    fn of_version_1(body: &'a [u8]) -> Option<Self> {
+    fn of_version_1(body: &[u8]) -> Option<Self> {
         let (digits, state) = split_line(body)?;
         let head = hex::decode(digits).ok()?;
         let (label, loop_part) = postcard::take_from_bytes(&head).ok()?;
-        let encoding = Encoding::OfVersion1;
-        Some(Self { label, encoding, loop_part: loop_part.into(), state: state.into() })
+        let (encoding, origin) = (Encoding::OfVersion1, SaveOrigin::default());
+        Some(Self { label, encoding, origin, loop_part: loop_part.into(), state: state.into() })
     }
 
-    fn of_version_2(body: &[u8]) -> Option<Self> {
-        let (length, packed) = body.split_first_chunk()?;
-        // LZ4 cannot pack more than 255 bytes into one, so a small file cannot claim much memory.
-        let most = MAX_UNPACKED_BYTES.min(packed.len().saturating_mul(255));
-        let length = Some(u32::from_le_bytes(*length) as usize).filter(|it| *it <= most)?;
-        let mut plain = lz4_flex::block::decompress(packed, length).ok()?;
-        let ((label, loop_part), state) = postcard::take_from_bytes(&plain).ok()?;
+    fn of_version_2(mut plain: Vec<u8>) -> Option<Self> {
+        let ((label, origin, loop_part), state) = postcard::take_from_bytes(&plain).ok()?;
         plain.drain(..plain.len() - state.len());
-        Some(Self { label, encoding: Encoding::Ours, loop_part, state: plain.into() })
+        Some(Self { label, encoding: Encoding::Ours, origin, loop_part, state: plain })
     }
+}
+
+fn unpack(body: &[u8]) -> Result<Vec<u8>, SaveError> {
+    let (length, packed) = body.split_first_chunk().ok_or(SaveError::Damaged)?;
+    match u32::from_le_bytes(*length) as usize {
+        length if length > MAX_UNPACKED_BYTES => Err(SaveError::TooLarge),
+        // LZ4 cannot pack more than 255 bytes into one, so a small file cannot claim much memory.
+        length if length > packed.len().saturating_mul(255) => Err(SaveError::Damaged),
+        length => lz4_flex::block::decompress(packed, length).map_err(|_| SaveError::Damaged),
+    }
+}
+
+/// All after the first line, if it has the length and the CRC that this line gives. Git and editors
+/// change line endings and add one at the end, so the file may be whole once that is undone.
+fn checked_body(version: u32, file: &[u8]) -> Option<Cow<'_, [u8]>> {
+    let (line, body) = split_line(file)?;
+    let (line, body) = match line.strip_suffix(b"\r") {
+        Some(line) => (line, Cow::Owned(with_bare_line_feeds(body))),
+        None => (line, Cow::Borrowed(body)),
+    };
+    let length: usize = str::from_utf8(line).ok()?.split(' ').nth(2)?.parse().ok()?;
+    let (kept, added) = body.split_at_checked(length)?;
+    let is_whole = added.trim_ascii().is_empty() && line == first_line(version, kept).as_bytes();
+    is_whole.then(|| match body {
+        Cow::Borrowed(body) => Cow::Borrowed(&body[..length]),
+        Cow::Owned(body) => Cow::Owned(body[..length].into()),
+    })
+}
+
+fn with_bare_line_feeds(bytes: &[u8]) -> Vec<u8> {
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n');
+    let parts =
+        lines.flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |it| [it, b"\n"]));
+    parts.flatten().copied().collect()
 }
 
 fn first_line(version: u32, body: &[u8]) -> String {

@@ -1,11 +1,12 @@
-//! Where saves are kept, and the rule that only the player's live game writes there.
+//! Where saves are kept, and how one is written there without destroying another.
 
-use alloc::collections::BTreeMap;
-use alloc::rc::Rc;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::error::SaveError;
+use super::save_file::{SaveFile, SaveLabel, SaveOrigin};
+use super::typed_text::TypedText;
 use crate::failure::Failure;
 
 const LONGEST_NAME: usize = 100;
@@ -14,7 +15,8 @@ const LONGEST_NAME: usize = 100;
 /// its own.
 ///
 /// A name is a plain file name. A replay does not use the storage, and a taken-over one only reads it.
-pub trait Storage {
+/// Writing happens on a thread of its own where there is one, so it may take its time.
+pub trait Storage: Send {
     /// The save of this name, or `None` if there is none. It need not read more than
     /// [`MAX_SAVE_BYTES`](crate::state::MAX_SAVE_BYTES).
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Failure>;
@@ -23,30 +25,54 @@ pub trait Storage {
     fn write(&self, name: &str, save: &[u8]) -> Result<(), Failure>;
 }
 
-/// The saves as one run sees them.
-#[derive(Clone, Default)]
-pub(crate) struct Saves {
-    pub storage: Option<Rc<dyn Storage>>,
-    /// Whether this is the player's own live game.
-    pub may_write: bool,
-    /// What any other run has saved. It hides the stored saves of the same names.
-    pub in_memory: BTreeMap<String, Rc<[u8]>>,
+/// A save whose parts have been copied from the game. All the slow work is still to be done.
+pub(crate) struct Draft {
+    pub name: String,
+    pub label: SaveLabel,
+    pub origin: SaveOrigin,
+    pub loop_part: Vec<u8>,
+    pub state: Vec<u8>,
+    /// All that the player has typed, to be looked for in the state.
+    pub typed: TypedText,
+    /// The CRC of a save of this name that the game has failed to load.
+    pub refused: Option<u32>,
 }
 
-impl Saves {
-    pub fn read(&self, name: &str) -> Result<Option<Rc<[u8]>>, Failure> {
-        match (self.in_memory.get(name), &self.storage) {
-            (None, Some(storage)) => Ok(storage.read(name)?.map(Rc::from)),
-            (save, _) => Ok(save.cloned()),
-        }
+impl Draft {
+    pub fn into_bytes(mut self) -> Result<Vec<u8>, SaveError> {
+        self.typed.find_in_state(&self.state, &mut self.origin.typed);
+        SaveFile::write(&self.label, &self.origin, &self.loop_part, &self.state)
     }
 
-    pub fn write(&mut self, name: &str, save: Vec<u8>) -> Result<(), Failure> {
-        match self.storage.as_ref().filter(|_| self.may_write) {
-            Some(storage) => storage.write(name, &save)?,
-            None => _ = self.in_memory.insert(name.into(), save.into()),
+    /// Replaces the `old` save of its name, by calling `write`. One that this game cannot load is first
+    /// copied to another name, since a later update or a repair may yet make it load.
+    pub fn replace(
+        self,
+        old: Option<&[u8]>,
+        mut write: impl FnMut(&str, Vec<u8>) -> Result<(), Failure>,
+    ) -> Result<(), SaveError> {
+        let mut backup = None;
+        if let Some(old) = old.filter(|old| !old.is_empty()) {
+            let is_ours = match SaveFile::read(old) {
+                Err(error @ SaveError::Newer) => return Err(error),
+                Err(SaveError::TooLarge) if old.len() > super::save_file::MAX_SAVE_BYTES => {
+                    return Err(SaveError::File(
+                        "a file of that name is too large to be a save".into(),
+                    ));
+                }
+                Ok(save) if save.label.game != self.label.game => false,
+                Ok(save) if save.label.version > self.label.version => {
+                    return Err(SaveError::Newer);
+                }
+                save => save.is_ok(),
+            };
+            let crc = crc32fast::hash(old);
+            backup = (!is_ours || self.refused == Some(crc))
+                .then(|| (format!("{}.{crc:08x}.bak", self.name), old.to_vec()));
         }
-        Ok(())
+        let new = (self.name.clone(), self.into_bytes()?);
+        let mut files = backup.into_iter().chain([new]);
+        files.try_for_each(|(name, bytes)| write(&name, bytes)).map_err(SaveError::File)
     }
 }
 

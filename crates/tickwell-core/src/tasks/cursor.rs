@@ -1,14 +1,19 @@
 //! How far a script has come, as plain data.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::gap_list::GapList;
+use crate::failure::Failure;
+use crate::state::{NameHash, ValueForm};
 
 /// A kind is stored as its index, so add new kinds at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum StepKind {
+    #[default]
     Sequence,
     Once,
     Wait,
@@ -22,8 +27,22 @@ pub(crate) enum StepKind {
     With,
 }
 
+/// A hash of the kinds of the steps in a block, in their order. This is stored data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shape(u32);
+
+impl Shape {
+    /// That of a block with no steps, and of any block in a save of version 1.
+    pub const UNKNOWN: Self = Self(0);
+
+    #[inline]
+    pub fn then(self, kind: StepKind) -> Self {
+        Self((self.0.rotate_left(5) ^ (kind as u32 + 1)).wrapping_mul(0x9e37_79b1))
+    }
+}
+
 /// A step that has begun. Times are nanoseconds of the script's own, from its first run.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Node {
     pub kind: StepKind,
     /// How deeply it is nested in other steps.
@@ -37,23 +56,29 @@ pub(crate) struct Node {
     /// How many of the steps in its sequence have ended.
     pub steps_done: u32,
     pub rounds_done: u32,
-    /// How many bytes of `Cursor::values` are this step's.
-    value_len: u32,
+    pub name: Option<NameHash>,
+    /// That of the steps within it, when the script last ran.
+    pub shape: Shape,
+    /// The value that it remembers. For the script itself, that is its key.
+    pub form: ValueForm,
+    pub value: SmallVec<[u8; 16]>,
 }
 
 impl Node {
     pub fn new(kind: StepKind, depth: u32, began: u64, length: u64) -> Self {
-        let ends = began.saturating_add(length);
-        Self {
-            kind,
-            depth,
-            began,
-            ends,
-            has_ended: false,
-            steps_done: 0,
-            rounds_done: 0,
-            value_len: 0,
-        }
+        Self { kind, depth, began, ends: began.saturating_add(length), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn recall<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+        self.form.decode(&self.value)
+    }
+
+    /// Replaces its value with a compact one in this `form`. Returns `None` if that does not encode.
+    pub fn remember(&mut self, value: &impl Serialize, form: ValueForm) -> Option<()> {
+        self.form = form;
+        self.value = postcard::to_extend(value, SmallVec::new()).ok()?;
+        Some(())
     }
 }
 
@@ -61,82 +86,77 @@ impl Node {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// The steps under way, each followed by those within it. The first is the script itself.
-    pub nodes: Vec<Node>,
-    /// The encoded values that steps remember, in the order of their nodes.
-    values: Vec<u8>,
+    pub nodes: GapList<Node>,
     /// The script's own time at which its timer is due. `None` before its first run.
     pub wakes_at: Option<u64>,
+    /// Whether it comes from another build's save, and has yet to be fitted to this build's code.
+    pub is_foreign: bool,
 }
 
 impl Cursor {
     /// At the start of the script that `key` names. `None` if that does not encode.
-    pub fn new(key: &impl Serialize) -> Option<Self> {
-        let mut cursor = Self::default();
-        cursor.nodes.push(Node::new(StepKind::Sequence, 0, 0, 0));
-        cursor.remember(0, key).map(|()| cursor)
+    pub fn new(key: &impl Serialize, form: ValueForm) -> Option<Self> {
+        let mut root = Node::default();
+        root.remember(key, form)?;
+        Some(Self { nodes: alloc::vec![root].into(), ..Self::default() })
     }
 
     pub fn is_consistent(&self) -> bool {
-        let remembered: u64 = self.nodes.iter().map(|node| u64::from(node.value_len)).sum();
-        self.nodes.first().is_some_and(|root| root.depth == 0)
-            && remembered == self.values.len() as u64
+        self.nodes.get(0).is_some_and(|root| root.depth == 0)
     }
 
     /// About how much memory it takes. The figure is the same on every platform.
     pub fn bytes(&self) -> usize {
-        self.nodes.len() * 40 + self.values.len()
+        self.nodes.iter().map(|node| 80 + node.value.len()).sum()
     }
 
     /// The place after a step and all that lie within it.
     #[inline]
     pub fn end_of(&self, place: usize) -> usize {
         let depth = self.nodes[place].depth;
-        let within = self.nodes[place + 1..].iter().take_while(|node| node.depth > depth);
-        place + 1 + within.count()
-    }
-
-    #[inline]
-    pub fn remove(&mut self, places: Range<usize>) {
-        if !places.is_empty() {
-            self.values.drain(self.values_of(places.clone()));
-            self.nodes.drain(places);
+        let mut end = place + 1;
+        while self.nodes.get(end).is_some_and(|node| node.depth > depth) {
+            end += 1;
         }
+        end
     }
 
-    /// The value that a step remembers, unless it has none of this type.
-    pub fn recall<T: DeserializeOwned>(&self, place: usize) -> Option<T> {
-        match postcard::take_from_bytes(&self.values[self.values_of(place..place + 1)]) {
-            Ok((value, [])) => Some(value),
-            _ => None,
-        }
+    /// The places of the steps that lie directly within this one.
+    pub fn children_of(&self, place: usize) -> impl Iterator<Item = usize> {
+        let end = self.end_of(place);
+        let within = move |child: usize| (child < end).then_some(child);
+        core::iter::successors(within(place + 1), move |child| within(self.end_of(*child)))
     }
 
-    /// Replaces the value that a step remembers. Returns `None` if it does not encode.
-    pub fn remember(&mut self, place: usize, value: &impl Serialize) -> Option<()> {
-        let old = self.values_of(place..place + 1);
-        self.values.drain(old.clone());
-        let len = self.values.len();
-        let encoded = postcard::to_extend(value, Appender(&mut self.values)).ok();
-        let is_encoded = encoded.is_some();
-        let added = self.values.len() - len;
-        self.values[old.start..].rotate_right(added);
-        self.nodes[place].value_len = added as u32;
-        is_encoded.then_some(())
-    }
-
-    #[inline]
-    fn values_of(&self, places: Range<usize>) -> Range<usize> {
-        let len = |nodes: &[Node]| nodes.iter().map(|node| node.value_len as usize).sum::<usize>();
-        let start = len(&self.nodes[..places.start]);
-        start..start + len(&self.nodes[places])
+    /// Whether names tell all about its place, so that changed code cannot misread it.
+    pub fn is_at_named_steps(&self) -> bool {
+        self.nodes.iter().enumerate().all(|(place, node)| {
+            let has_children = self.nodes.get(place + 1).is_some_and(|it| it.depth > node.depth);
+            let has_value = place == 0 || (node.kind == StepKind::With && has_children);
+            (place == 0 || has_children || node.name.is_some())
+                && (!has_value || node.form == ValueForm::Described)
+        })
     }
 }
 
-/// Lets postcard add to a buffer that it does not own, and so cannot lose.
-struct Appender<'a>(&'a mut Vec<u8>);
+/// A cursor in a save of version 1. Each node ends with the length of its share of `values`.
+#[derive(Deserialize)]
+pub(crate) struct CursorOfVersion1 {
+    nodes: Vec<(StepKind, u32, u64, u64, bool, u32, u32, u32)>,
+    values: Vec<u8>,
+    wakes_at: Option<u64>,
+}
 
-impl Extend<u8> for Appender<'_> {
-    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
-        self.0.extend(bytes);
+impl CursorOfVersion1 {
+    /// It is `None` if the values do not fit the nodes.
+    pub fn convert(self) -> Option<Cursor> {
+        let (mut values, mut nodes) = (&self.values[..], Vec::new());
+        for (kind, depth, began, ends, has_ended, steps_done, rounds_done, len) in self.nodes {
+            let value = values.split_off(..len as usize)?.into();
+            let begun = Node { ends, value, ..Node::new(kind, depth, began, 0) };
+            nodes.push(Node { has_ended, steps_done, rounds_done, ..begun });
+        }
+        let cursor = Cursor { nodes: nodes.into(), wakes_at: self.wakes_at, is_foreign: false };
+        values.is_empty().then_some(cursor)
     }
 }

@@ -7,6 +7,7 @@ mod buckets;
 mod budget;
 mod cancel;
 mod cursor;
+mod gap_list;
 mod group_index;
 pub(crate) mod job;
 mod load;
@@ -17,7 +18,7 @@ mod wheel;
 
 pub(crate) use budget::{Candidate, choose};
 pub(crate) use cancel::CancelOnDrop;
-pub(crate) use cursor::{Cursor, Node, StepKind};
+pub(crate) use cursor::{Cursor, CursorOfVersion1, Node, Shape, StepKind};
 pub(crate) use group_index::GroupIndex;
 pub use job::{Job, Progress, WorkerError};
 pub(crate) use job::{Output, Threads, Work, Worker, run_slice_here, run_to_end};

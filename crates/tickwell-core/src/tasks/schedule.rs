@@ -24,9 +24,9 @@ use crate::time::nanos;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Schedule {
-    pub(super) delay: u64,
+    pub(crate) delay: u64,
     /// Zero for a timer that fires once.
-    pub(super) period: u64,
+    pub(crate) period: u64,
     times: Option<u32>,
     lasting: Option<u64>,
     pub(super) missed: Missed,
@@ -35,6 +35,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    pub(crate) const UNNAMED: &str = "timers";
+
     /// Once, after `delay`. With no delay it fires in the next pass.
     pub fn after(delay: Duration) -> Self {
         Self {
@@ -44,7 +46,7 @@ impl Schedule {
             lasting: None,
             missed: Missed::default(),
             group: None,
-            name: "timers",
+            name: Self::UNNAMED,
         }
     }
 
@@ -95,6 +97,9 @@ impl Schedule {
     }
 
     /// The account that the loop charges its cost to. Timers without a name share `timers`.
+    ///
+    /// A [save](crate::Context::save) knows a timer by this name. One without a name is known only by
+    /// its delay and its period, so it cannot outlast an update that changes those.
     pub fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
@@ -145,7 +150,7 @@ pub(crate) enum Status {
 pub struct Group(NonZeroU32);
 
 impl Group {
-    pub(super) fn number(self) -> u32 {
+    pub(crate) fn number(self) -> u32 {
         self.0.get()
     }
 

@@ -37,7 +37,13 @@ impl<G: Game> World<G> {
             state.wishes.begin_frame();
         }
         self.cx.scheduler.begin_frame(state.frame.real_now);
-        self.input.begin_frame(record.gap);
+        self.input.begin_frame(record.gap, state.rules);
+        if !state.is_in_play() {
+            self.input.age_withheld(record.gap);
+        }
+        if self.cx.crash_journal.is_some() {
+            self.input.number_presses_of_frame();
+        }
 
         let mut catch_up = CatchUp::new(core::mem::take(&mut self.is_behind));
         // A tick that is to get all of the frame's input must wait for it. And where ticks are
@@ -131,11 +137,25 @@ impl<G: Game> World<G> {
             Arrival::LockRatio(ratio) => state.lock_ratio = *ratio,
             Arrival::ForgetHistory(Some(before)) => self.store.history.forget_before(*before),
             Arrival::ForgetHistory(None) => self.clear_history(),
+            Arrival::Saved(written) => {
+                self.enter_claim(game_time);
+                self.end_save(written.clone());
+                self.follow_jump();
+            }
             Arrival::Keyframe(_) => {}
         }
     }
 
-    fn claim(&mut self, event: &Event) -> bool {
+    /// Gets ready for a hook that runs at an arrival's moment, between two ticks.
+    pub(super) fn enter_claim(&mut self, at: GameInstant) {
+        let state = &mut self.cx.state;
+        let now =
+            if state.flow.stands_still() { state.steps.last_end() } else { state.clock.now() };
+        state.enter(Phase::Claim { at }, now);
+        self.cx.fresh_presses = self.input.presses.next..self.input.presses.next;
+    }
+
+    pub(super) fn claim(&mut self, event: &Event) -> bool {
         core::mem::swap(&mut *self.cx.event_input, &mut self.input.frame);
         let claimed = self.game.claim(event, &mut self.cx);
         core::mem::swap(&mut *self.cx.event_input, &mut self.input.frame);
@@ -145,21 +165,24 @@ impl<G: Game> World<G> {
 
     fn admit_event(&mut self, at: Duration, game_time: GameInstant, event: &Event) {
         self.input.frame.apply(at, event.clone());
+        if Self::HAS_STATE {
+            self.store.typed.note(event);
+        }
+        if matches!(event, Event::Pressed(_)) && self.cx.crash_journal.is_some() {
+            self.input.number_press();
+        }
+        self.enter_claim(game_time);
         let state = &mut self.cx.state;
-        let mut game_time_in_play = state.is_in_play().then_some(game_time);
+        let was_in_play = state.is_in_play();
         if let Event::Fullscreen(on) = *event {
             state.wishes.follow_fullscreen(on);
         }
-        let now =
-            if state.flow.stands_still() { state.steps.last_end() } else { state.clock.now() };
-        state.enter(Phase::Claim { at: game_time }, now);
         let was_typing = state.wishes.text_entry;
         let messages = state.messages.len();
         let is_listed = !matches!(event, Event::FromWindow(_) | Event::CanvasScale(_));
         let claimed = is_listed && self.claim(event);
-        if let Some(shift) = self.follow_jump() {
-            game_time_in_play = game_time_in_play.map(|at| shift.apply(at));
-        }
+        let game_time = self.follow_jump().map_or(game_time, |shift| shift.apply(game_time));
+        let game_time_in_play = was_in_play.then_some(game_time);
         let state = &mut self.cx.state;
         if state.wishes.text_entry && !was_typing {
             self.input.text_opener = first_press([event]);
@@ -174,6 +197,11 @@ impl<G: Game> World<G> {
             Event::WindowCloseRequested(window) => self.cx.set_window_open(*window, false),
             Event::CloseRequested => state.end(Lifecycle::Closing),
             _ => self.input.route(event, claimed, at, game_time_in_play, state.rules),
+        }
+        if (claimed || !self.input.withheld.is_empty())
+            && self.cx.state.rules.holds_after_any_interruption()
+        {
+            self.follow_claim(event, claimed, at, game_time);
         }
     }
 }

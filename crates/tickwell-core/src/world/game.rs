@@ -27,6 +27,10 @@ pub trait Game: Sized + 'static {
     /// Sees each event before any tick does. Return true to keep it from the ticks, as a menu does
     /// with the press that it acts on; the frame still sees it. Releases cannot be kept back.
     ///
+    /// While a press that it has taken stays down, it is asked again before each tick, with
+    /// [`Event::Held`], or for a finger with a move to the same place. A menu that takes every event
+    /// takes those too. Once it has closed, the ticks find the button held, unless that closed it.
+    ///
     /// The ticks that end before the event's moment have usually run by then. A pause made here
     /// takes effect at the event's own moment. Claiming
     /// [`Event::CloseRequested`] refuses to close the window. [`Context::event_input`] says what else
@@ -75,7 +79,8 @@ pub trait Game: Sized + 'static {
         path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path)
     }
 
-    /// The game's version, for recordings. A replay of another version is tried, with a warning.
+    /// The game's version, for recordings and saves. A replay of another version is tried, with a
+    /// warning. A save of another is loaded as after a change of the state's [version](State::version).
     fn version(&self) -> Option<&str> {
         None
     }

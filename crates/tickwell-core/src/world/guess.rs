@@ -99,7 +99,7 @@ impl<G: Game> Guess<G> {
 
 impl<G: Game> World<G> {
     /// Lets `work` change the game, and then gives the game its state and its session back.
-    fn and_put_back(
+    pub(super) fn and_put_back(
         &mut self,
         buffer: &mut Encoded,
         work: impl FnOnce(&mut Self, &mut Encoded) -> Result<(), SaveError>,
@@ -107,7 +107,7 @@ impl<G: Game> World<G> {
         let before = G::STATE.encode_all(&mut self.game, buffer)?;
         let outcome = work(self, buffer);
         if let Err(error) = G::STATE.decode_all(&mut self.game, &before) {
-            self.cx.fail(alloc::format!("look-ahead cannot put the game's state back: {error}"));
+            self.cx.fail(alloc::format!("the game's state cannot be put back: {error}"));
         }
         outcome
     }

@@ -2,11 +2,42 @@
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::ops::Range;
 use core::time::Duration;
 
 use crate::input::{Button, Delivery, Event, Input, TickQueue};
 use crate::replay::Rules;
 use crate::time::{GameInstant, Shift, Span};
+
+/// A button or a finger that is down, and that the game has kept from the ticks.
+#[derive(Clone, Copy)]
+pub(crate) struct Withheld {
+    pub control: Control,
+    /// For this long, it is dropped if the game lets it through.
+    pub aftermath: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Control {
+    Button(Button),
+    Finger(u64),
+}
+
+/// The presses of a run, numbered from 0, as a crash recording needs them to tell typing from play.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PressNumbers {
+    pub next: u64,
+    /// No press before this one waits for a tick.
+    pub oldest_waiting: u64,
+    /// The same, as it was when the frame began.
+    oldest_of_frame: u64,
+}
+
+impl PressNumbers {
+    pub fn of_frame(self) -> Range<u64> {
+        self.oldest_of_frame..self.next
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct InputViews {
@@ -32,6 +63,10 @@ pub(crate) struct InputViews {
     pub endings: Vec<Event>,
     /// Whether that state has come from another moment, so that some of those may be up already.
     pub has_jumped: bool,
+    pub withheld: Vec<Withheld>,
+    /// The count of ticks at which those were last offered to the game for a tick.
+    pub offered_at_tick: Option<u64>,
+    pub presses: PressNumbers,
     /// Whether the ticks' view has text entry on before the loop has said so.
     is_typing_early: bool,
     /// Such a change of text entry, with which the next tick begins.
@@ -43,18 +78,59 @@ impl InputViews {
         Self { delivery, ..Self::default() }
     }
 
-    /// Whether text entry is neither about to begin, nor has only just ended.
+    /// Whether no jump, menu or change of text entry is still at work on the input.
     pub fn is_settled(&self) -> bool {
         self.posting_presses.is_empty()
+            && self.withheld.is_empty()
             && !self.has_jumped
             && !self.is_typing_early
             && self.early_typing_change.is_none()
     }
 
     #[inline]
-    pub fn begin_frame(&mut self, span: Duration) {
+    pub fn begin_frame(&mut self, span: Duration, rules: Rules) {
         self.frame.begin(span);
         self.unclaimed.begin(span);
+        for view in [&mut self.frame, &mut self.unclaimed, &mut self.tick] {
+            view.needs_presses_after_typing = !rules.holds_after_any_interruption();
+        }
+    }
+
+    pub fn number_presses_of_frame(&mut self) {
+        self.note_waiting_presses();
+        self.presses.oldest_of_frame = self.presses.oldest_waiting;
+    }
+
+    /// Numbers a press that has just come.
+    pub fn number_press(&mut self) {
+        self.note_waiting_presses();
+        self.presses.next += 1;
+    }
+
+    /// The numbers of the presses on which the tick that has just got its input may act.
+    pub fn number_presses_of_tick(&mut self) -> Range<u64> {
+        let oldest = self.presses.oldest_waiting;
+        self.note_waiting_presses();
+        match self.opener_in_tick() {
+            Some(_) => oldest..self.presses.next,
+            None => self.presses.oldest_waiting..self.presses.oldest_waiting,
+        }
+    }
+
+    fn note_waiting_presses(&mut self) {
+        if self.posting_presses.is_empty() && self.queue.presses().next().is_none() {
+            self.presses.oldest_waiting = self.presses.next;
+        }
+    }
+
+    /// The press that has opened a text field, if the present tick turns text entry on.
+    pub fn opener_in_tick(&self) -> Option<Button> {
+        let events = self.tick.events().iter().map(|timed| &timed.event);
+        self.posted_to_tick.or_else(|| first_press(events))
+    }
+
+    pub fn age_withheld(&mut self, passed: Duration) {
+        self.withheld.iter_mut().for_each(|it| it.aftermath = it.aftermath.saturating_sub(passed));
     }
 
     /// Whether a frame's first tick gets all of its input, whenever that was made.
@@ -108,8 +184,7 @@ impl InputViews {
     #[inline]
     pub fn end_tick(&mut self, was_typing: bool, is_typing: bool, rules: Rules) {
         if is_typing && !was_typing {
-            let events = self.tick.events().iter().map(|timed| &timed.event);
-            self.text_opener = self.posted_to_tick.or_else(|| first_press(events));
+            self.text_opener = self.opener_in_tick();
             self.is_typing_early = rules.starts_typing_at_next_tick();
         }
         if self.is_typing_early {
@@ -135,11 +210,27 @@ impl InputViews {
             return;
         }
         let quiet = claimed && !event.must_arrive();
-        match (quiet, event.is_position()) {
-            (false, _) => self.unclaimed.apply(at, event.clone()),
-            (true, true) => self.unclaimed.catch_up(event),
-            (true, false) => return,
+        if !quiet {
+            self.unclaimed.apply(at, event.clone());
+            self.queue_for_ticks(event, false, game_time, rules);
+        } else if event.is_position() {
+            self.route_quietly(event, game_time, rules);
         }
+    }
+
+    /// Brings the views up to date with an event that they are not to list.
+    pub fn route_quietly(&mut self, event: &Event, game_time: Option<GameInstant>, rules: Rules) {
+        self.unclaimed.catch_up(event);
+        self.queue_for_ticks(event, true, game_time, rules);
+    }
+
+    fn queue_for_ticks(
+        &mut self,
+        event: &Event,
+        quiet: bool,
+        game_time: Option<GameInstant>,
+        rules: Rules,
+    ) {
         match game_time {
             Some(at) => self.overflows += u64::from(!self.queue.push(at, event.clone(), quiet)),
             None => self.queue.set_aside(event.clone(), quiet, rules.keeps_last_events_of_pause()),

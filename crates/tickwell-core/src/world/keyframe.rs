@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::Provenance;
+use super::context::{Closure, Kinship, Moment, Provenance, mask_save};
 use super::store::Kept;
 use super::{Game, InputViews, JobId, World};
 use crate::failure::Failure;
@@ -52,8 +52,8 @@ struct Appendix {
 }
 
 impl<G: Game> World<G> {
-    /// Makes a keyframe, if the game can be saved and nothing is under way.
-    pub fn keyframe(&mut self) -> Option<Vec<u8>> {
+    /// Makes a keyframe, if the game can be saved and nothing is under way. It `masks` typed text.
+    pub fn keyframe(&mut self, masks: bool) -> Option<Vec<u8>> {
         if !Self::HAS_STATE {
             return None;
         }
@@ -69,6 +69,7 @@ impl<G: Game> World<G> {
             && !store.history.is_rewound()
             && store.backwards.is_over(state.frame.number)
             && cx.requests.is_empty()
+            && cx.saves_under_way.is_empty()
             && input.is_settled();
         let views = [&input.frame, &input.unclaimed, &input.tick];
         let [frame, unclaimed, tick] = is_quiet.then(|| views.map(Input::to_saved))?;
@@ -90,19 +91,32 @@ impl<G: Game> World<G> {
             game: Vec::new(),
         };
         let snapshots = store.snapshots.iter().map(|(name, kept)| {
-            Some((name.clone(), self.write_save(kept.moment.clone(), &kept.state).ok()?))
+            Some((name.clone(), self.inner_save(kept.moment.clone(), kept.state.clone(), masks)?))
         });
         let appendix = Appendix {
             history: store.history.spacing,
             snapshots: snapshots.collect::<Option<_>>()?,
         };
         let moment = self.capture().ok()?;
-        keyframe.save = self.write_save(moment, &self.store.buffer.bytes).ok()?;
+        keyframe.save = self.inner_save(moment, self.store.buffer.bytes.clone(), masks)?;
         if let Some(session) = G::STATE.session {
             session.encode(&mut self.game, &mut self.store.buffer).ok()?;
             keyframe.game.clone_from(&self.store.buffer.bytes);
         }
+        if masks {
+            self.store.typed.mask_state(&mut keyframe.game);
+        }
         postcard::to_allocvec(&(keyframe, appendix)).ok()
+    }
+
+    fn inner_save(
+        &self,
+        moment: Moment<Closure<G>>,
+        state: Vec<u8>,
+        masks: bool,
+    ) -> Option<Vec<u8>> {
+        let save = self.draft("", moment, state).ok()?.0.into_bytes().ok()?;
+        Some(if masks { mask_save(&save).ok()?.unwrap_or(save) } else { save })
     }
 
     /// Goes to a keyframe, or else fails the game.
@@ -170,7 +184,7 @@ impl<G: Game> World<G> {
         session: &[u8],
         appendix: Appendix,
     ) -> Result<(), SaveError> {
-        self.load_save(save, false)?;
+        self.load_save(save, Kinship::SameBuild, false)?;
         G::STATE.session.map_or(Ok(()), |form| form.decode(&mut self.game, session, None))?;
         self.store.history.spacing = appendix.history;
         if G::STATE.rest == Rest::Unknown {
@@ -182,7 +196,8 @@ impl<G: Game> World<G> {
         self.store.snapshots.clear();
         for (name, bytes) in appendix.snapshots {
             let save = SaveFile::read(&bytes)?;
-            let kept = Kept { moment: self.read_moment(&save)?, state: save.state.into() };
+            let moment = self.read_moment(&save, Kinship::SameBuild)?.moment;
+            let kept = Kept { moment, state: save.state };
             self.store.snapshots.insert(name, Rc::new(kept));
         }
         Ok(())
@@ -190,7 +205,8 @@ impl<G: Game> World<G> {
 
     /// Only the game can read the state in a recording of version 2.
     fn load_games_own_encoding(&mut self, save: &SaveFile, bytes: &[u8]) -> Result<(), SaveError> {
-        self.go_to(self.read_moment(save)?, Provenance::ThisRun, |game, _| {
+        let moment = self.read_moment(save, Kinship::SameBuild)?.moment;
+        self.go_to(moment, Provenance::ThisRun, |game, _| {
             let missing =
                 || SaveError::state("read it in `State::upgrade`, where its version is 0");
             let old = OldState { version: 0, encoding: Encoding::OfVersion1, bytes };

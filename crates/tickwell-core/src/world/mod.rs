@@ -11,17 +11,20 @@ mod game;
 mod guess;
 mod input;
 mod keyframe;
+mod loading;
 mod rewinding;
+mod save_text;
 mod saving;
 mod states;
 mod store;
 mod ticks;
+mod withheld;
 
 use core::time::Duration;
 
 pub(crate) use self::context::{
     Budget, ClosureId, Copier, Extent, JobId, Jobs, Lifecycle, LoopState, Moment, Phase, Picture,
-    Played, Provenance, RecordedValues, Spent, WorkerResult, describe_result,
+    Played, Provenance, RecordedValues, Spent, WorkerResult, describe_result, mask_save,
 };
 pub use self::context::{
     Context, Due, FrameContext, FrameTask, LostJob, MouseMode, Request, Rumble, TaskId, Tick,
@@ -32,13 +35,14 @@ pub(crate) use self::game::Sealed;
 pub use self::game::{Game, Phases};
 pub(crate) use self::guess::Guess;
 pub(crate) use self::input::InputViews;
+pub use self::save_text::SaveText;
 pub use self::states::{Flow, States};
 use self::store::Store;
 pub(crate) use self::ticks::{CatchUp, TickOutcome};
 use crate::failure::Failure;
 use crate::replay::{Door, Header, TickSum};
+use crate::saves::Saves;
 use crate::settings::Settings;
-use crate::state::Saves;
 use crate::stats::{AccountId, Meter};
 use crate::time::Shift;
 
@@ -100,14 +104,16 @@ impl<G: Game> World<G> {
         cx.copier = self.cx.copier;
         self.cx = cx;
         self.input = InputViews::new(header.delivery);
-        self.store =
-            Store::new(Saves { in_memory: Default::default(), ..self.store.saves.clone() });
+        self.store = Store::new(self.store.saves.for_new_run());
         (self.is_behind, self.was_stepped) = (false, false);
     }
 
     pub fn start(&mut self) -> Result<(), Failure> {
+        if Self::HAS_STATE {
+            self.cx.begin_start_hook();
+        }
         self.game.start(&mut self.cx)?;
-        self.cx.closures.end_start_hook();
+        self.cx.end_start_hook();
         let jobs = &mut self.cx.scheduler.jobs;
         jobs.last_of_start = jobs.last_id();
         self.grant_requests();
@@ -123,6 +129,7 @@ impl<G: Game> World<G> {
 
     pub fn exit(&mut self, meter: &mut Meter) -> Result<(), Failure> {
         self.cx.state.phase = Phase::Exit;
+        self.wait_for_saves();
         let outcome = self.game.exit(&mut self.cx, &meter.report);
         // A save cannot be made in the middle of a tick, and there is no later frame to end that one.
         if !self.cx.requests.is_empty()
@@ -131,6 +138,7 @@ impl<G: Game> World<G> {
             self.run_tick(span, meter, |_| false);
         }
         self.grant_requests();
+        self.wait_for_saves();
         outcome
     }
 
@@ -145,6 +153,7 @@ impl<G: Game> World<G> {
     ) -> Spent {
         self.cx.state.enter_frame(door.record.forecast);
         let was_typing = self.cx.state.wishes.text_entry;
+        self.cx.fresh_presses = self.input.presses.of_frame();
         let mut frame = FrameContext::new(&mut self.cx, &self.input.frame, &self.input.unclaimed);
         meter.announce(AccountId::FRAME);
         self.game.frame(&mut frame);

@@ -1,14 +1,22 @@
-//! Does what a game has asked for: saves, loads, snapshots and restores.
+//! Does what a game has asked for with its state, and writes its saves and snapshots.
 
 use alloc::format;
 use alloc::rc::Rc;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::context::{Action, Closure, Moment, Provenance, Request};
 use super::store::{Kept, put_state};
-use super::{Game, Unrecorded, World};
-use crate::state::{Encoding, MAX_SAVE_BYTES, SaveError, SaveFile, SaveLabel, check_name};
+use super::{Game, Phase, Unrecorded, World};
+use crate::saves::Written;
+use crate::state::{Draft, SaveError, SaveFile, SaveLabel, SaveOrigin, check_name, checksum};
+
+/// Whether a request has been carried out.
+enum Granted {
+    Done,
+    /// The save is being written, and its outcome will arrive.
+    UnderWay,
+}
 
 impl<G: Game> World<G> {
     /// Runs after each hook. A tick that a frame has had to leave unfinished makes the requests wait.
@@ -21,125 +29,107 @@ impl<G: Game> World<G> {
 
     #[cold]
     fn grant_waiting_requests(&mut self) {
-        while let Some(Request { action, then }) = self.cx.requests.pop_front() {
-            let outcome =
-                if Self::HAS_STATE { self.grant(&action) } else { Err(SaveError::NoState) };
-            match (then, outcome) {
-                (Some(then), outcome) => {
-                    // What the callback asks for comes before the requests that were waiting.
-                    let mut waiting = core::mem::take(&mut self.cx.requests);
-                    then(&mut self.game, &mut self.cx, outcome);
-                    self.cx.requests.append(&mut waiting);
-                }
-                (None, Err(error)) => self.cx.warn(format!("cannot {action}: {error}")),
-                (None, Ok(())) => {}
+        while let Some(request) = self.cx.requests.pop_front() {
+            match if Self::HAS_STATE {
+                self.grant(&request.action)
+            } else {
+                Err(SaveError::NoState)
+            } {
+                Ok(Granted::UnderWay) => self.cx.saves_under_way.push_back(request),
+                outcome => self.answer(request, outcome.map(drop)),
             }
         }
     }
 
-    fn grant(&mut self, action: &Action) -> Result<(), SaveError> {
+    fn answer(&mut self, Request { action, then }: Request<G>, outcome: Result<(), SaveError>) {
+        match (then, outcome) {
+            (Some(then), outcome) => {
+                // What the callback asks for comes before the requests that were waiting.
+                let mut waiting = core::mem::take(&mut self.cx.requests);
+                then(&mut self.game, &mut self.cx, outcome);
+                self.cx.requests.append(&mut waiting);
+            }
+            (None, Err(error)) => self.cx.warn(format!("cannot {action}: {error}")),
+            (None, Ok(())) => {}
+        }
+    }
+
+    /// Tells the game how the oldest of its saves under way has gone.
+    #[cold]
+    pub(super) fn end_save(&mut self, written: Written) {
+        if let Some(request) = self.cx.saves_under_way.pop_front() {
+            self.answer(request, from_recording(Ok(written)));
+            self.grant_requests();
+        }
+    }
+
+    /// At the end of the run, waits for the disk. A replay that ends early has no outcome to tell.
+    pub(super) fn wait_for_saves(&mut self) {
+        while !self.cx.saves_under_way.is_empty() {
+            match self.cx.values.next(|| self.store.saves.take_outcome(true).unwrap_or(Ok(()))) {
+                Ok(written) => self.end_save(written),
+                Err(_) => self.cx.saves_under_way.clear(),
+            }
+        }
+    }
+
+    fn grant(&mut self, action: &Action) -> Result<Granted, SaveError> {
         match action {
-            Action::Save(name) => self.save(name)?,
+            Action::Save(name) => return self.save(name),
             Action::Load(name) => self.load(name)?,
             Action::Snapshot(name) => self.snapshot(name)?,
             Action::Restore(name) => self.restore(name)?,
             Action::Rewind => self.rewind(),
             Action::ClearHistory => self.clear_history(),
         }
-        Ok(())
+        Ok(Granted::Done)
     }
 
-    fn save(&mut self, name: &str) -> Result<(), SaveError> {
+    fn save(&mut self, name: &str) -> Result<Granted, SaveError> {
         check_name(name)?;
         let moment = self.capture()?;
-        let save = self.write_save(moment, &self.store.buffer.bytes)?;
-        let saves = &mut self.store.saves;
-        if self.cx.values.are_replayed() {
-            // A replay keeps the save in memory, for the player to load after a take-over.
-            from_recording(self.cx.values.next(|| Ok(())))?;
-            return saves.write(name, save).map_err(SaveError::File);
+        let state = core::mem::take(&mut self.store.buffer.bytes);
+        let (draft, weak_spot) = self.draft(name, moment, state)?;
+        if let Some(cause) = weak_spot.filter(|_| G::STATE.same_order_since.is_none()) {
+            self.cx.warn(format!(
+                "a later version of the game could not load this save, since {cause}"
+            ));
         }
-        from_recording(self.cx.values.next(|| saves.write(name, save).map_err(|it| it.to_string())))
+        let (saves, values) = (&mut self.store.saves, &mut self.cx.values);
+        // There is no frame to keep on time before the first one, or after the last.
+        let can_go_on = !matches!(self.cx.state.phase, Phase::Start | Phase::Exit);
+        // A replay keeps the save in memory, for the player to load after a take-over.
+        let live = saves.write(draft, can_go_on);
+        let written = match self.cx.state.rules.saves_across_updates() {
+            true => values.next(|| live).map_err(unrecorded)?,
+            false => Some(values.next(|| Ok(())).map_err(unrecorded)?),
+        };
+        written.map_or(Ok(Granted::UnderWay), |it| from_recording(Ok(it)).map(|()| Granted::Done))
     }
 
-    /// The bytes of a save with this moment and this encoded state.
-    pub(super) fn write_save(
+    /// A save of this moment and this encoded state, and what would make a later version refuse it.
+    pub(super) fn draft(
         &self,
+        name: &str,
         moment: Moment<Closure<G>>,
-        state: &[u8],
-    ) -> Result<Vec<u8>, SaveError> {
+        state: Vec<u8>,
+    ) -> Result<(Draft, Option<String>), SaveError> {
+        let mut stored = self.cx.store_moment(moment)?;
         let label = SaveLabel { game: self.cx.game_name.clone(), version: G::STATE.version };
-        SaveFile::write(&label, &self.cx.store_moment(moment)?, state)
+        let release = self.game.version().map(String::from);
+        let mut origin = SaveOrigin { release, build: self.build(), ..SaveOrigin::default() };
+        let typed = self.store.typed.clone();
+        stored.find_typed(&typed, &mut origin.typed);
+        let loop_part = stored.to_bytes();
+        SaveFile::check_size(&loop_part, &state)?;
+        let draft =
+            Draft { name: name.into(), label, origin, loop_part, state, typed, refused: None };
+        Ok((draft, stored.weak_spot()))
     }
 
-    fn load(&mut self, name: &str) -> Result<(), SaveError> {
-        check_name(name)?;
-        let bytes = self.read_save(name)?.ok_or(SaveError::Missing)?;
-        let keeps_settings = self.keeps_settings();
-        self.load_save(&SaveFile::read(&bytes)?, keeps_settings)?;
-        self.store.history.note_jump();
-        Ok(())
-    }
-
-    /// Reads a save so that a replay gets the same bytes. An error is text, which a recording can hold.
-    fn read_save(&mut self, name: &str) -> Result<Option<Rc<[u8]>>, SaveError> {
-        let values = &mut self.cx.values;
-        if !self.cx.state.rules.records_whole_saves() {
-            let Some(count) = from_recording::<Option<usize>>(values.next(|| Ok(None)))? else {
-                return Ok(None);
-            };
-            let parts = (0..count).map(|_| values.next(Vec::<u8>::new).map_err(unrecorded));
-            return Ok(Some(parts.collect::<Result<Vec<_>, _>>()?.concat().into()));
-        }
-        let mut live = None;
-        let is_there = from_recording(values.next(|| {
-            live = self.store.saves.read(name).map_err(|error| error.to_string())?;
-            match &live {
-                Some(save) if save.len() > MAX_SAVE_BYTES => Err(SaveError::TooLarge.to_string()),
-                save => Ok(save.is_some()),
-            }
-        }))?;
-        is_there.then(|| values.next_save(live).map_err(unrecorded)).transpose()
-    }
-
-    pub(super) fn load_save(
-        &mut self,
-        save: &SaveFile,
-        keeps_settings: bool,
-    ) -> Result<(), SaveError> {
-        let moment = self.read_moment(save)?;
-        self.go_to(moment, Provenance::Save, |game, store| {
-            let (form, buffer) = (G::STATE.declared()?, &mut store.buffer);
-            match G::STATE.upgrade.filter(|_| save.label.version < G::STATE.version) {
-                Some(upgrade) => {
-                    let had_state = keeps_settings && form.encode(game, buffer).is_ok();
-                    upgrade(game, save.old_state()).map_err(SaveError::State)?;
-                    if !(had_state && buffer.has_settings) {
-                        return Ok(());
-                    }
-                    let mut upgraded = Default::default();
-                    form.encode(game, &mut upgraded)?;
-                    form.decode(game, &upgraded.bytes, Some(buffer))
-                }
-                None if save.encoding == Encoding::OfVersion1 => put_state(
-                    game,
-                    &form.convert_json(&save.state)?,
-                    keeps_settings.then_some(buffer),
-                ),
-                None => put_state(game, &save.state, keeps_settings.then_some(buffer)),
-            }
-        })
-    }
-
-    /// The loop's part of a save, if this game can load it.
-    pub(super) fn read_moment(&self, save: &SaveFile) -> Result<Moment<Closure<G>>, SaveError> {
-        if save.label.game != self.cx.game_name {
-            return Err(SaveError::OtherGame(save.label.game.clone()));
-        }
-        if save.label.version > G::STATE.version {
-            return Err(SaveError::Newer);
-        }
-        self.cx.find_moment(&save.loop_part, save.encoding)
+    /// What tells this game in this build from any other, if the host knows.
+    pub(super) fn build(&self) -> Option<u64> {
+        checksum(&(self.store.saves.build?, core::any::type_name::<G>()))
     }
 
     fn snapshot(&mut self, name: &str) -> Result<(), SaveError> {
@@ -164,10 +154,12 @@ impl<G: Game> World<G> {
 }
 
 /// The outcome of reading or writing a file, as it was recorded.
-fn from_recording<T>(value: Result<Result<T, String>, Unrecorded>) -> Result<T, SaveError> {
+pub(super) fn from_recording<T>(
+    value: Result<Result<T, String>, Unrecorded>,
+) -> Result<T, SaveError> {
     value.map_err(unrecorded)?.map_err(|problem| SaveError::File(problem.into()))
 }
 
-fn unrecorded(error: Unrecorded) -> SaveError {
+pub(super) fn unrecorded(error: Unrecorded) -> SaveError {
     SaveError::File(error.into())
 }

@@ -10,7 +10,8 @@ use core::time::Duration;
 use super::context::{Closure, Extent, Moment, Provenance};
 
 use super::{Game, World};
-use crate::state::{Encoded, History, SaveError, Saves, Spacing};
+use crate::saves::Saves;
+use crate::state::{Encoded, History, SaveError, Spacing, TypedText};
 
 /// The closures that the tasks of a kept state run.
 pub(super) type KeptClosures<G> = Rc<[Closure<G>]>;
@@ -26,6 +27,8 @@ pub(crate) struct Store<G> {
     pub(super) backwards: Backwards,
     pub(super) snapshots: BTreeMap<String, Rc<Kept<G>>>,
     pub saves: Saves,
+    /// What the player has typed, in this run or in those whose saves it has loaded.
+    pub typed: TypedText,
     pub gaps: HistoryGaps,
     /// When the next checksum of the state is due in a recording.
     pub(super) sums: Spacing,
@@ -86,6 +89,7 @@ impl<G: Game> Store<G> {
             backwards: Backwards::default(),
             snapshots: BTreeMap::new(),
             saves,
+            typed: TypedText::default(),
             gaps: HistoryGaps::default(),
             sums: Spacing::default(),
             buffer: Encoded::default(),

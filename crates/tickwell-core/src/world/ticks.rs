@@ -89,6 +89,9 @@ impl<G: Game> World<G> {
             let may_tick = self.cx.state.lifecycle != Lifecycle::Exiting;
             self.take_arrivals(catch_up, may_tick, outside);
         }
+        if !self.input.withheld.is_empty() && self.cx.state.owes_ticks() {
+            self.offer_withheld_to_tick();
+        }
         let state = &mut self.cx.state;
         if !state.owes_ticks() || state.lifecycle == Lifecycle::Exiting {
             self.take_arrivals(catch_up, false, outside);
@@ -142,16 +145,23 @@ impl<G: Game> World<G> {
         let planned = state.steps.peek();
         let mut before = deliver(&mut self.input, planned);
         state.messages.release_to_tick(before);
+        if self.cx.crash_journal.is_some() {
+            self.cx.fresh_presses = self.input.number_presses_of_tick();
+        }
         if Self::HAS_STATE && self.takes_rewind_from_frame() {
             self.take_place_of_tick(false);
             return self.skip_tick();
         }
         if !self.cx.effects.is_guess {
+            let was_typing = self.cx.state.wishes.text_entry;
             if let Err(failure) = self.game.before_tick(&self.input.tick, &mut self.cx) {
                 self.cx.fail(failure);
                 return self.skip_tick();
             }
             self.grant_requests();
+            if self.cx.state.wishes.text_entry && !was_typing {
+                self.input.text_opener = self.input.opener_in_tick();
+            }
         }
         if self.cx.state.phase == (Phase::BeforeTick { has_rewound: true }) {
             return self.skip_tick();

@@ -185,6 +185,7 @@ impl Game for Busy {
     const STATE: State<Self> = State::pair(&(Self::save, Self::load))
         .history(secs(1))
         .version(4)
+        .same_order_since(3)
         .upgrade(|busy, old| busy.load(postcard::from_bytes(old.bytes())?));
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {

@@ -288,7 +288,7 @@ fn no_player_gets_the_settings_of_another() {
 
 #[test]
 fn a_save_at_the_exit_is_made_even_in_overload_and_a_job_of_the_start_hook_pays_once() {
-    let folder = Folder::default();
+    let folder = crate::writing::Disk::default();
     for (cost, gold) in [(ms(0), 100), (ms(0), 100), (ms(5), 100)] {
         let clock = ManualClock::new();
         let door = Door::new().storage(Box::new(folder.clone()));
@@ -303,20 +303,6 @@ fn a_save_at_the_exit_is_made_even_in_overload_and_a_job_of_the_start_hook_pays_
         assert_eq!(game.game().gold, gold);
         assert_eq!(game.report().timer_backlog.is_zero(), cost.is_zero());
         assert_eq!(game.finish().game.gold, 1);
-    }
-}
-
-#[derive(Clone, Default)]
-struct Folder(std::rc::Rc<std::cell::RefCell<Option<Vec<u8>>>>);
-
-impl Storage for Folder {
-    fn read(&self, _: &str) -> Result<Option<Vec<u8>>, Failure> {
-        Ok(self.0.borrow().clone())
-    }
-
-    fn write(&self, _: &str, save: &[u8]) -> Result<(), Failure> {
-        self.0.replace(Some(save.into()));
-        Ok(())
     }
 }
 

@@ -52,6 +52,7 @@ mod saving;
 mod scripts;
 #[cfg(feature = "std")]
 mod search;
+mod secrets;
 mod seeking;
 mod simulated;
 mod stage;
@@ -62,4 +63,6 @@ mod tick_sync;
 mod time;
 mod timers;
 mod timestamps;
+mod updates;
 mod windows;
+mod writing;

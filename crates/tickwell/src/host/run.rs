@@ -9,7 +9,8 @@ use tickwell_core::{Clock, Command, Game, Report, Settings, Speed};
 use super::crash_recording::{CrashRecording, CrashWriter};
 use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind};
 use super::mailbox::Sender;
-use super::saves::SavePlace;
+use super::pool::Pool;
+use super::saves::{SavePlace, build_number};
 use super::warn;
 use super::watched::{WatchPlan, Watched};
 use crate::{Error, Result, Stopped, SystemClock};
@@ -54,7 +55,10 @@ impl RunPlan {
             Err(error) => return Err(error.with(game)),
         };
         let Opened { door, trace, files, crash, watch } = opened;
-        let door = door.storage(self.saves.open::<G>(game.name()));
+        let waker = sender.clone();
+        let door = (door.storage(self.saves.open::<G>(game.name())))
+            .write_saves_on(Pool::new(move || waker.wake()));
+        let door = build_number().into_iter().fold(door, Door::build);
         let Self { settings, shows_overlay, is_headless, speed, run_to, ignores_checksums, .. } =
             self;
         let clock = SystemClock::new();

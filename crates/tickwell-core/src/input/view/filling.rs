@@ -165,6 +165,7 @@ impl Input {
             }
         }
         self.state.copy_from(&later.state);
+        self.needs_presses_after_typing = later.needs_presses_after_typing;
         self.span += later.span;
         self.motion += later.motion;
         self.wheel += later.wheel;

@@ -56,9 +56,13 @@ pub(super) struct UnlistedAxisMove {
 ///
 /// # Menus, pauses and focus
 ///
+/// After any interruption, what is down is held, and that is no press.
+///
 /// | case | the frame | the ticks |
 /// |---|---|---|
 /// | a press that `claim` took | sees it, but not in `unclaimed_input` | see neither it nor its release |
+/// | a press under a menu that [claims every event](crate::Game::claim), and is still down when it closes | sees it | find it held, unless it closed the menu |
+/// | a key that is down when text entry ends | sees it | find its action held, but for Enter, Escape and Tab |
 /// | a tap in a pause | sees it | see it only in a single step |
 /// | a key that is pressed in a pause, and is still down | sees it | find it held, with no press |
 /// | a key that is released in a pause | sees it | get the release |
@@ -91,6 +95,8 @@ pub struct Input {
     wheel: Vec2,
     wheel_pixels: Vec2,
     notches: [i32; 2],
+    /// By the rules of older recordings, a key that is down when text entry ends holds no action.
+    pub(crate) needs_presses_after_typing: bool,
 }
 
 impl Input {

@@ -8,6 +8,7 @@ use core::fmt;
 use crate::failure::Failure;
 use crate::replay::ReplayError;
 use crate::replay::version::VERSION;
+use crate::state::MAX_SAVE_BYTES;
 
 /// As in PNG, the non-ASCII byte and the line endings reveal a file that was transferred as text.
 const SIGNATURE: [u8; 8] = *b"\x89TWR\r\n\x1a\n";
@@ -19,7 +20,8 @@ const BLOCK_LEN: usize = 64 << 10;
 /// A bad block counts as cut short only if the file ends in at least this many zeros. Fewer could be
 /// the real data of a damaged block.
 const MIN_TRUNCATION_ZEROS: usize = 16;
-pub(super) const MAX_RECORD_LEN: usize = 16 << 20;
+/// There is room for the largest save, and 16 MiB beside it.
+const MAX_RECORD_LEN: usize = MAX_SAVE_BYTES + (16 << 20);
 
 /// One frame brought more than a record can hold, so the recording ends before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub struct RecordTooLarge;
 
 impl fmt::Display for RecordTooLarge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("one frame brought more than 16 MiB of messages and results")
+        f.write_str("one frame brought more than 80 MiB of messages, results and saves")
     }
 }
 

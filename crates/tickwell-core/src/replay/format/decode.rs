@@ -3,7 +3,6 @@
 use alloc::rc::Rc;
 use alloc::string::String;
 
-use super::blocks::MAX_RECORD_LEN;
 use super::wire::{Malformed, Reader};
 use super::{DeltaState, Extension, MAX_NAME_LEN, MAX_NAMES, flag, tag};
 use crate::input::{Event, Position, Vec2};
@@ -13,6 +12,8 @@ use crate::time::span;
 
 /// Twice what the loop's queues let into one frame.
 const MAX_ARRIVALS: usize = 1 << 18;
+/// The bound on any other list of a record.
+const MAX_LIST_LEN: usize = 16 << 20;
 
 /// What follows a frame's closing.
 #[derive(Clone, Copy)]
@@ -58,13 +59,13 @@ impl Decoder {
         match flags & flag::CLOSING {
             flag::CLOSING_EMPTY => {}
             flag::CLOSING_ONE_CHECKSUM => frame.checksums.push(checksum(from)?),
-            flag::CLOSING_CHECKSUMS => from.list(&mut frame.checksums, MAX_RECORD_LEN, checksum)?,
+            flag::CLOSING_CHECKSUMS => from.list(&mut frame.checksums, MAX_LIST_LEN, checksum)?,
             _ => {
                 frame.cuts.ticks = from.get()?;
-                from.list(&mut frame.skipped, MAX_RECORD_LEN, Reader::get)?;
-                from.list(&mut frame.slices, MAX_RECORD_LEN / 2, Reader::get)?;
+                from.list(&mut frame.skipped, MAX_LIST_LEN, Reader::get)?;
+                from.list(&mut frame.slices, MAX_LIST_LEN / 2, Reader::get)?;
                 frame.readings.extend_from_slice(from.get()?);
-                from.list(&mut frame.checksums, MAX_RECORD_LEN, |from| {
+                from.list(&mut frame.checksums, MAX_LIST_LEN, |from| {
                     let scheme = match from.get::<u8>()? {
                         0 => return Ok(None),
                         1 => Scheme::Own,

@@ -87,7 +87,7 @@ struct DeltaState {
 }
 
 const MAX_KNOWN_SAVES: usize = 16;
-const MAX_KNOWN_BYTES: usize = 16 << 20;
+const MAX_KNOWN_BYTES: usize = crate::state::MAX_SAVE_BYTES;
 
 impl DeltaState {
     /// The saves that the closing so far can refer to, in the order of their numbers.

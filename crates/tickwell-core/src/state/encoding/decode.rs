@@ -16,6 +16,8 @@ use crate::saved::setting;
 
 /// What an allocator adds to each block, about.
 const BLOCK_OVERHEAD: usize = 24;
+/// One byte can stand for a large value, such as an empty slot, so a small file could fill the memory.
+const MAX_HEAP_BYTES: usize = 2 << 30;
 
 /// Decodes a state. If the `present` one is given, each of the player's settings is taken from
 /// the same place in that, where it has one.
@@ -50,6 +52,12 @@ struct Decoder<'de> {
 }
 
 impl<'de> Decoder<'de> {
+    #[inline]
+    fn count(&mut self, heap_bytes: usize) -> Result<(), Error> {
+        self.heap_bytes += heap_bytes;
+        if self.heap_bytes > MAX_HEAP_BYTES { Err(Error::too_large()) } else { Ok(()) }
+    }
+
     #[inline]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         self.from.descend()?;
@@ -222,14 +230,14 @@ impl<'de> SeqAccess<'de> for List<'_, 'de> {
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
         if let Some(bytes) = self.run.split_off(..self.width) {
-            self.decoder.heap_bytes += size_of::<S::Value>();
+            self.decoder.count(size_of::<S::Value>())?;
             return seed.deserialize(BareNumber(self.kind, bytes)).map(Some);
         }
         self.has_ended = self.has_ended || self.decoder.from.skips(tag::END);
         if self.has_ended {
             return Ok(None);
         }
-        self.decoder.heap_bytes += size_of::<S::Value>();
+        self.decoder.count(size_of::<S::Value>())?;
         seed.deserialize(&mut *self.decoder).map(Some)
     }
 
@@ -254,8 +262,8 @@ struct Map<'a, 'de> {
 
 impl Map<'_, '_> {
     /// The tables and trees of maps are about half full.
-    fn count<T>(&mut self) {
-        self.decoder.heap_bytes += if self.keys == Keys::Values { 2 * size_of::<T>() } else { 0 };
+    fn count<T>(&mut self) -> Result<(), Error> {
+        self.decoder.count(if self.keys == Keys::Values { 2 * size_of::<T>() } else { 0 })
     }
 }
 
@@ -266,7 +274,7 @@ impl<'de> MapAccess<'de> for Map<'_, 'de> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        self.count::<S::Value>();
+        self.count::<S::Value>()?;
         let from = &mut self.decoder.from;
         match self.keys {
             Keys::Values if !from.skips(tag::END) => seed.deserialize(&mut *self.decoder).map(Some),
@@ -279,17 +287,17 @@ impl<'de> MapAccess<'de> for Map<'_, 'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        self.count::<S::Value>();
+        self.count::<S::Value>()?;
         seed.deserialize(&mut *self.decoder)
     }
 }
 
 /// A number's type, and just its bytes.
-struct BareNumber<'a>(Kind, &'a [u8]);
+pub(super) struct BareNumber<'a>(pub Kind, pub &'a [u8]);
 
 impl BareNumber<'_> {
     #[inline(always)]
-    fn bytes<const N: usize>(&self) -> [u8; N] {
+    pub fn bytes<const N: usize>(&self) -> [u8; N] {
         self.1.first_chunk().copied().unwrap_or([0; N])
     }
 }

@@ -9,6 +9,8 @@ mod encode;
 mod number;
 mod reader;
 mod sum;
+mod text;
+mod texts;
 
 use alloc::string::{String, ToString};
 use core::fmt;
@@ -16,6 +18,8 @@ use core::fmt;
 pub(crate) use self::decode::{decode, heap_bytes_of};
 pub(crate) use self::encode::Encoded;
 pub(crate) use self::sum::StateSum;
+pub(crate) use self::text::{ValueText, variant_of};
+pub(crate) use self::texts::{Text, find_texts};
 
 /// Values may lie this deep within one another. The limit keeps a file from overflowing the stack.
 const MAX_DEPTH: u32 = 400;
@@ -56,6 +60,11 @@ impl Error {
     #[cold]
     fn damaged() -> Self {
         Self("its bytes are damaged".into())
+    }
+
+    #[cold]
+    fn too_large() -> Self {
+        Self("it would take more than 2 GiB of memory".into())
     }
 
     #[cold]

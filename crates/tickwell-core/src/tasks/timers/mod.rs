@@ -51,7 +51,6 @@ pub struct Firing<T, I = GameInstant> {
 /// Any number of timers, each holding a `T`. They fire by deadline, then by order of creation.
 ///
 /// This is plain data: keep it in the game's state, and a clone of that state holds the timers too.
-/// To save it, mark its field with [`#[serde(with = "tickwell::saved")]`](crate::saved).
 ///
 /// Adding and cancelling take constant time, or logarithmic time for a timer in a group. A pass
 /// starts with [`advance_to`](Self::advance_to); a timer added during a pass fires in the next one
@@ -231,6 +230,16 @@ impl<T, I: Instant> Timers<T, I> {
 
     pub(crate) fn payloads(&self) -> impl Iterator<Item = &T> {
         self.slots.iter().filter_map(|slot| slot.payload.as_ref())
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TimerId> {
+        let used = self.slots.iter().zip(0..).filter(|(slot, _)| slot.payload.is_some());
+        used.map(|(slot, index)| TimerId { slot: index, serial: slot.serial })
+    }
+
+    /// The group that [`new_group`](Self::new_group) will give next.
+    pub(crate) fn next_group(&self) -> Group {
+        self.next_group
     }
 
     /// About how much memory a clone has on the heap, without what the payloads point to.

@@ -90,6 +90,37 @@ impl<T> SavedTimers<T> {
         self.timers.iter().map(|timer| &timer.payload)
     }
 
+    pub fn payloads_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.timers.iter_mut().map(|timer| &mut timer.payload)
+    }
+
+    /// Each timer's period, with its payload.
+    pub fn periods(&self) -> impl Iterator<Item = (u64, &T)> {
+        self.timers.iter().map(|timer| (timer.period, &timer.payload))
+    }
+
+    /// Gives each repeat the period that `change` makes of its own. None then waits longer than that.
+    pub fn change_periods(&mut self, change: impl Fn(u64, &T) -> Option<u64>) {
+        for timer in self.timers.iter_mut().filter(|it| it.period > 0) {
+            if let Some(period) = change(timer.period, &timer.payload).filter(|it| *it > 0) {
+                let since = if timer.activity == Activity::Paused { 0 } else { self.now };
+                timer.due = timer.due.clamp(since, since.saturating_add(period));
+                timer.period = period;
+            }
+        }
+    }
+
+    /// The same timers with other payloads, unless `convert` refuses one.
+    pub fn convert<U>(self, convert: impl Fn(T) -> Option<U>) -> Option<SavedTimers<U>> {
+        let Self { now, serial, next_group, timers, free } = self;
+        let timers = timers.into_iter().map(|timer| {
+            let SavedTimer { id, activity, due, period, left, group, missed, payload } = timer;
+            let payload = convert(payload)?;
+            Some(SavedTimer { id, activity, due, period, left, group, missed, payload })
+        });
+        Some(SavedTimers { now, serial, next_group, timers: timers.collect::<Option<_>>()?, free })
+    }
+
     /// Puts the timers at another time, each with the time that it had left. None fires in the
     /// present pass.
     pub fn move_to(&mut self, now: impl Instant) {

@@ -128,24 +128,26 @@ pub(crate) struct ClosureId {
     pub name: &'static str,
 }
 
+impl ClosureId {
+    /// The name of each closure that is given to `Context::after`.
+    pub const AFTER: &str = "after";
+}
+
 /// Every stateless closure that the game has started, in order.
 pub(crate) struct Closures<G> {
     list: Vec<(ClosureId, Closure<G>)>,
     places: BTreeMap<ClosureId, usize>,
-    /// How many of them the start hook started. Every run of the game knows those, so a save may
-    /// name them. `None` while that hook runs.
-    from_start: Option<usize>,
 }
 
 impl<G> Default for Closures<G> {
     fn default() -> Self {
-        Self { list: Vec::new(), places: BTreeMap::new(), from_start: None }
+        Self { list: Vec::new(), places: BTreeMap::new() }
     }
 }
 
 impl<G> Clone for Closures<G> {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), places: self.places.clone(), from_start: self.from_start }
+        Self { list: self.list.clone(), places: self.places.clone() }
     }
 }
 
@@ -166,7 +168,7 @@ impl<G> Closures<G> {
         unsize: impl FnOnce(Rc<Callback<F>>) -> C,
     ) -> C {
         // These have a name of their own, so that they do not count among the other unnamed timers.
-        let stored_name = if runs_once { "after" } else { name };
+        let stored_name = if runs_once { ClosureId::AFTER } else { name };
         let id = (size_of::<F>() == 0)
             .then(|| ClosureId { type_id: TypeId::of::<F>(), name: stored_name });
         if let Some(known) = id.and_then(|id| C::from_any(self.get(id)?)) {
@@ -190,15 +192,5 @@ impl<G> Closures<G> {
 
     pub(super) fn id_at(&self, place: usize) -> ClosureId {
         self.list[place].0
-    }
-
-    pub fn end_start_hook(&mut self) {
-        self.from_start = Some(self.list.len());
-    }
-
-    /// The start hook's closures of one name, in order. A save tells them apart by their places here.
-    pub fn started_with_name(&self, name: &str) -> impl Iterator<Item = ClosureId> {
-        let from_start = self.list.iter().take(self.from_start.unwrap_or(usize::MAX));
-        from_start.map(|(id, _)| *id).filter(move |id| id.name == name)
     }
 }

@@ -13,8 +13,38 @@ use crate::time::Instant;
 /// A task runs only while neither of these holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Pauses {
-    own: bool,
+    pub own: bool,
     group: bool,
+}
+
+/// Which of the first 64 groups have been cancelled, and which are paused, with a bit for each. A task
+/// that an update adds to the start hook shares the fate of its group. This is stored data.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct GroupFates {
+    pub cancelled: u64,
+    paused: u64,
+}
+
+impl GroupFates {
+    pub fn of(self, group: Group) -> Status {
+        match (self.cancelled & Self::bit(group), self.paused & Self::bit(group)) {
+            (0, 0) => Status::Running,
+            (0, _) => Status::Paused,
+            _ => Status::Ended,
+        }
+    }
+
+    fn note(&mut self, group: Group, status: Status) {
+        match status {
+            Status::Running => self.paused &= !Self::bit(group),
+            Status::Paused => self.paused |= Self::bit(group),
+            Status::Ended => self.cancelled |= Self::bit(group),
+        }
+    }
+
+    fn bit(group: Group) -> u64 {
+        1_u64.checked_shl(group.number() - 1).unwrap_or(0)
+    }
 }
 
 /// Through what a task is paused, resumed or ended.
@@ -154,6 +184,7 @@ impl<G> Context<G> {
     }
 
     fn change_group(&mut self, group: Group, status: Status) {
+        self.scheduler.fates.note(group, status);
         if self.scheduler.owner.scope == Some(group) {
             self.scheduler.owner.status = status;
         }

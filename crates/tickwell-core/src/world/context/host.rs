@@ -8,7 +8,8 @@ use crate::input::{Pad, Vec2, WindowId};
 /// Requests to the host.
 impl<G> Context<G> {
     /// Turns text entry on or off. While it is on, input has text, key repeat and the input
-    /// method's work, and keys trigger no [`Actions`](crate::Actions).
+    /// method's work, and keys trigger no [`Actions`](crate::Actions). When it ends, the keys that are
+    /// still down hold their actions again, but for Enter, Escape and Tab, which may have ended it.
     ///
     /// Key repeat arrives as `Event::Repeated`, and is never a press. Ctrl+V, Shift+Insert and, on
     /// macOS, Command+V paste. Pasted text arrives as typed text, with a space for each line break
@@ -18,7 +19,12 @@ impl<G> Context<G> {
     /// turns text entry on runs late. Of several presses in one tick or frame, the first counts as
     /// that press. Such early text comes after the keys of its frame, and a browser gives none.
     pub fn set_text_entry(&mut self, on: bool) {
-        self.state.wishes.text_entry = on;
+        let was_on = core::mem::replace(&mut self.state.wishes.text_entry, on);
+        match &self.crash_journal {
+            Some(journal) if on && !was_on => journal.begin_typing(self.fresh_presses.clone()),
+            Some(journal) if was_on && !on => journal.end_typing(),
+            _ => {}
+        }
     }
 
     /// Says where text is being typed, so that an input method can show its choices there.

@@ -56,6 +56,11 @@ pub(crate) enum Provenance {
 }
 
 impl SavedJobs {
+    /// Adds a job of the start hook's that the saved game did not have yet, so that it goes on.
+    pub fn add(&mut self, id: JobId, name: &'static str) {
+        self.jobs.push((id, name.into(), Pauses::default()));
+    }
+
     pub fn is_consistent(&self) -> bool {
         self.last_id < crate::saved::MAX_COUNT && self.jobs.is_sorted_by_key(|(id, ..)| *id)
     }
@@ -93,7 +98,8 @@ impl<G> Context<G> {
             } else if let Ok(envelope) = Envelope::new(&LostJob { name: name.into() })
                 && self.state.messages.len() < Envelope::MAX_WAITING
             {
-                self.state.messages.push(self.state.steps.last_end(), Origin::Game, envelope);
+                let origin = Origin::Game(self.legend.note_type::<LostJob>(LostJob::NAME));
+                self.state.messages.push(self.state.steps.last_end(), origin, envelope);
             }
         }
         for id in others {

@@ -16,19 +16,21 @@ mod owner;
 mod phase_tally;
 mod recorded;
 mod requests;
+mod roster;
 mod scheduler;
 mod scripts;
 mod spawn;
-
+mod start_tasks;
 mod task_id;
 mod tick;
-
 mod timers;
 mod wishes;
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 use core::time::Duration;
 
 use serde::Serialize;
@@ -46,13 +48,15 @@ pub use self::job_timeline::LostJob;
 pub(crate) use self::job_timeline::Provenance;
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
 pub(crate) use self::loop_state::{Lifecycle, LoopState, Phase, Picture};
-pub(crate) use self::moment::{Extent, Moment};
+pub(crate) use self::moment::{Extent, Found, Moment, StoredMoment, mask_save};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
 pub(crate) use self::requests::Action;
 pub use self::requests::Request;
 use self::requests::Requests;
+pub(crate) use self::roster::Kinship;
 use self::scheduler::Scheduler;
+use self::start_tasks::{StartTask, StartTasks};
 pub(crate) use self::task_id::JobId;
 pub use self::task_id::{Due, TaskId};
 pub use self::tick::Tick;
@@ -63,6 +67,8 @@ use crate::input::Input;
 use crate::message::{Envelope, Message, Origin, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
+use crate::replay::RollingJournal;
+use crate::state::Legend;
 use crate::tasks::Load;
 use crate::time::{GameInstant, Rate, Speed, SpeedLayer, nanos};
 
@@ -77,6 +83,11 @@ pub struct Context<G> {
     pub(crate) state: LoopState,
     pub(crate) scheduler: Scheduler<G>,
     pub(crate) closures: Closures<G>,
+    pub(crate) legend: Legend,
+    /// While the start hook of a game with a state runs, the tasks that it has started so far.
+    start_hook: Option<Vec<StartTask>>,
+    /// Those tasks, once that hook has ended.
+    start_tasks: Option<Rc<StartTasks>>,
     pub(crate) effects: Effects,
     pub(crate) values: RecordedValues,
     /// What recordings and saves call the game.
@@ -86,6 +97,12 @@ pub struct Context<G> {
     pub(crate) copier: Option<Copier<G>>,
     pub(crate) failure: Option<Failure>,
     pub(crate) requests: Requests<G>,
+    /// The saves whose outcomes have yet to arrive, the oldest first.
+    pub(crate) saves_under_way: Requests<G>,
+    /// It is told of text entry at once, since a panic can have it written in the same hook.
+    pub(crate) crash_journal: Option<RollingJournal>,
+    /// The numbers of the presses on which the running hook may be acting.
+    pub(super) fresh_presses: Range<u64>,
     /// What has gone wrong without ending the game, until the host takes it.
     pub(crate) warnings: Vec<String>,
     /// The frame's input is lent here while `Game::claim` runs.
@@ -98,6 +115,9 @@ impl<G> Context<G> {
             state,
             scheduler: Scheduler::default(),
             closures: Closures::default(),
+            legend: Legend::default(),
+            start_hook: None,
+            start_tasks: None,
             effects: Effects::default(),
             began_as_replay: values.are_replayed(),
             values,
@@ -105,6 +125,9 @@ impl<G> Context<G> {
             copier: None,
             failure: None,
             requests: Requests::new(),
+            saves_under_way: Requests::new(),
+            crash_journal: None,
+            fresh_presses: 0..0,
             warnings: Vec::new(),
             event_input: Box::default(),
         }
@@ -112,13 +135,15 @@ impl<G> Context<G> {
 
     /// A copy of all but the waiting effects, unless a task has state of its own.
     pub(super) fn try_clone(&self) -> Option<Self> {
+        let is_settled =
+            self.failure.is_none() && self.requests.is_empty() && self.saves_under_way.is_empty();
         Some(Self {
-            scheduler: self
-                .scheduler
-                .try_clone()
-                .filter(|_| self.failure.is_none() && self.requests.is_empty())?,
+            scheduler: self.scheduler.try_clone().filter(|_| is_settled)?,
             state: self.state.clone(),
             closures: self.closures.clone(),
+            legend: self.legend.clone(),
+            start_hook: None,
+            start_tasks: self.start_tasks.clone(),
             effects: Effects::default(),
             values: self.values.clone(),
             game_name: self.game_name.clone(),
@@ -126,6 +151,9 @@ impl<G> Context<G> {
             copier: self.copier,
             failure: None,
             requests: Requests::new(),
+            saves_under_way: Requests::new(),
+            crash_journal: None,
+            fresh_presses: 0..0,
             warnings: Vec::new(),
             event_input: Box::default(),
         })
@@ -280,7 +308,8 @@ impl<G> Context<G> {
             Phase::Claim { at } => at,
             _ => self.state.steps.last_end(),
         };
-        self.state.messages.push(at, Origin::Game, Envelope::new(message)?);
+        let origin = Origin::Game(self.legend.note_type::<M>(M::NAME));
+        self.state.messages.push(at, origin, Envelope::new(message)?);
         Ok(())
     }
 
@@ -289,7 +318,7 @@ impl<G> Context<G> {
     /// A message waits until a tick or a frame takes it. Take it in frames if it must get through
     /// while the game is paused, and otherwise in ticks.
     pub fn receive<M: Message>(&mut self) -> Option<M> {
-        self.state.messages.receive()?.map_err(|error| self.fail(Box::new(error))).ok()
+        self.state.messages.receive()?.map_err(|error| self.fail(error)).ok()
     }
 
     /// Calls `read` and records what it returns. A replay does not call it, and gets the recorded

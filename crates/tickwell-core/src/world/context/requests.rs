@@ -44,6 +44,9 @@ impl<G> Request<G> {
     /// Has the loop call `then` with the outcome, before any other hook runs. After a load, the game
     /// that it is given has the loaded state.
     ///
+    /// A save that goes to the disk is written while the game goes on, and its `then` runs in a later
+    /// frame, as a `claim` would. The end of the run waits for it.
+    ///
     /// ```
     /// # use tickwell_core::*;
     /// # struct Quest { notice: String }
@@ -77,10 +80,13 @@ impl<G> Context<G> {
     /// Saves the game under a name, such as `"quick"`, for this run or a later one to load.
     ///
     /// Only the player's live game writes to the disk. A test, a search and a replay, also one that
-    /// has been taken over, save to memory.
+    /// has been taken over, save to memory. The frame pays only for a copy of the state.
+    ///
+    /// A newer version's save is not replaced: that is an error. A file that this game cannot load is
+    /// first copied to a name that ends in `.bak`.
     ///
     /// A save cannot contain code. So the closure of each timer and frame task must capture nothing,
-    /// and the start hook must have started or [declared](Self::declare) it. Scripts need nothing.
+    /// and the start hook must have started or [declared](Self::declare) it.
     #[doc(alias("quicksave", "SaveFile"))]
     pub fn save(&mut self, name: impl Into<String>) -> &mut Request<G> {
         self.request(Action::Save(name.into()))
@@ -89,6 +95,19 @@ impl<G> Context<G> {
     /// Loads the save of this name. The game then goes on tick for tick as the saved one would have.
     ///
     /// A save that is missing, damaged, another game's or newer changes nothing.
+    ///
+    /// # After an update
+    ///
+    /// The save keeps the game's progress, and the start hook keeps its changes. A task that it has
+    /// gained begins at the load, unless its group has been cancelled. A new tick rate holds, and so
+    /// does a new period, unless the saved game had changed that in play. Timers are found by their
+    /// [names](crate::Schedule::named), and scripts go on at their [named steps](crate::Script::named).
+    /// What cannot be found is refused, with [`SaveError::Changed`] or [`SaveError::UnknownTask`].
+    ///
+    /// To check another build's scripts and messages, the loop first runs one tick from the save on a
+    /// copy of the game, as [look-ahead](Self::set_look_ahead) does. For a game that is not `Clone` it
+    /// does so only if the version differs. What that tick does not reach is checked when the game
+    /// does, and the same error then ends the run.
     pub fn load_save(&mut self, name: impl Into<String>) -> &mut Request<G> {
         self.request(Action::Load(name.into()))
     }

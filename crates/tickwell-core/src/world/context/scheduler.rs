@@ -4,11 +4,12 @@ use alloc::collections::BTreeMap;
 use core::time::Duration;
 
 use super::closures::{InFrames, OnGameTime, OnRealTime};
-use super::control::Pauses;
+use super::control::{GroupFates, Pauses};
 use super::frame_tasks::{self, Budget, FrameTasks, Spent};
 use super::jobs::{self, Jobs};
 use super::owner::Owner;
 use super::scripts::Scripts;
+use super::start_tasks::Work;
 use super::task_id::{JobId, Kind, TaskId, TaskKey};
 use super::timers::Timer;
 use super::{Context, FrameContext, FrameTask};
@@ -27,6 +28,7 @@ pub(crate) struct Scheduler<G> {
     pub(super) of_real_game: BTreeMap<TaskKey, f32>,
     /// Why each paused task is paused, by its key.
     pub(super) pauses: BTreeMap<TaskKey, Pauses>,
+    pub(super) fates: GroupFates,
     /// The owner of new tasks that name no group.
     pub(super) owner: Owner,
     /// Whether new tasks end at once, since only their closures are wanted.
@@ -47,6 +49,7 @@ impl<G> Default for Scheduler<G> {
             jobs: Jobs::default(),
             of_real_game: BTreeMap::new(),
             pauses: BTreeMap::new(),
+            fates: GroupFates::default(),
             owner: Owner::default(),
             is_declaring: false,
             in_last_firing: None,
@@ -160,10 +163,22 @@ impl<G> Context<G> {
         task: impl Into<FrameTask>,
         work: impl FnMut(&mut G, &mut FrameContext<G>) + 'static,
     ) -> TaskId {
-        let mut task = task.into();
+        let task = task.into();
         let owner = self.scheduler.owner.of_new_task(task.group);
-        task.group = owner.group;
         let callback = self.closures.callback(task.name, false, work, |it| it as InFrames<G>);
+        let place = callback.shared;
+        let id = self.put_frame_task(task, callback, owner);
+        self.list_start_task(id, owner, || Some(Work::FrameTask(place?, task)));
+        id
+    }
+
+    pub(super) fn put_frame_task(
+        &mut self,
+        mut task: FrameTask,
+        callback: InFrames<G>,
+        owner: Owner,
+    ) -> TaskId {
+        task.group = owner.group;
         let id = self.scheduler.frame_tasks.add(task, owner.scope, self.state.now, callback);
         self.adopt(Kind::FrameTask(id), owner)
     }

@@ -9,56 +9,64 @@ use core::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::owner::Owner;
-
+use super::start_tasks::Work;
 use super::task_id::{Kind, ScriptId};
 use super::{Context, TaskId, Tick};
 use crate::message::Message;
-use crate::tasks::{Cursor, Group, SavedTimers, Schedule, Timers};
+use crate::state::SaveError;
+use crate::tasks::{Cursor, CursorOfVersion1, Group, SavedTimers, Schedule, Timers};
 use crate::time::{GameInstant, nanos, span};
 
 /// This is stored data: its fields keep their order.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Entry {
-    cursor: Cursor,
+pub(super) struct Entry<C = Cursor> {
+    cursor: C,
     scope: Option<Group>,
 }
 
-/// The scripts, in a list for each type of key, with that type's name.
 #[derive(Clone, Default)]
-pub(super) struct Scripts(Vec<(Cow<'static, str>, Timers<Entry>)>);
+pub(super) struct Scripts {
+    /// There is a list for each type of key, with that type's name.
+    lists: Vec<(Cow<'static, str>, Timers<Entry>)>,
+    /// The places of the lists that hold a foreign cursor.
+    foreign: Vec<usize>,
+}
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct SavedScripts(Vec<(Cow<'static, str>, SavedTimers<Entry>)>);
+pub(super) struct SavedScripts<C = Cursor>(Vec<(Cow<'static, str>, SavedTimers<Entry<C>>)>);
+
+/// Fits a script's cursor to the code, given the script's own time. It says whether to wake it.
+type Fit<'a, G> = dyn FnMut(&mut Tick<G>, TaskId, &mut Cursor, u64) -> Result<bool, SaveError> + 'a;
 
 impl Scripts {
     #[inline]
     pub fn advance_to(&mut self, now: GameInstant) {
-        self.0.iter_mut().for_each(|(_, list)| list.advance_to(now));
+        self.lists.iter_mut().for_each(|(_, list)| list.advance_to(now));
     }
 
     pub fn next_due(&self) -> Option<GameInstant> {
-        self.0.iter().filter_map(|(_, list)| list.next_due()).min()
+        self.lists.iter().filter_map(|(_, list)| list.next_due()).min()
     }
 
     pub fn is_alive(&self, id: ScriptId) -> bool {
-        self.0.get(id.list as usize).is_some_and(|(_, list)| list.remaining(id.timer).is_some())
+        self.lists.get(id.list as usize).is_some_and(|(_, list)| list.remaining(id.timer).is_some())
     }
 
     pub fn list_mut(&mut self, id: ScriptId) -> Option<&mut Timers<Entry>> {
-        self.0.get_mut(id.list as usize).map(|(_, list)| list)
+        self.lists.get_mut(id.list as usize).map(|(_, list)| list)
     }
 
     /// The script of a group that follows `after`, or its first.
     pub fn next_in(&self, group: Group, after: Option<ScriptId>) -> Option<ScriptId> {
         let first_list = after.map_or(0, |id| id.list as usize);
-        (0..).zip(&self.0).skip(first_list).find_map(|(list, (_, timers))| {
+        (0..).zip(&self.lists).skip(first_list).find_map(|(list, (_, timers))| {
             let after = after.filter(|id| id.list == list).map(|id| id.timer);
             Some(ScriptId { list, timer: timers.next_in(group, after)? })
         })
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.0.iter().map(|(_, list)| list.heap_bytes()).sum()
+        self.lists.iter().map(|(_, list)| list.heap_bytes()).sum()
     }
 
     pub fn to_saved(&self) -> SavedScripts {
@@ -66,15 +74,34 @@ impl Scripts {
             let Ok(saved) = list.to_saved(|entry| Ok::<_, Infallible>(entry.clone()));
             (name.clone(), saved)
         };
-        SavedScripts(self.0.iter().map(save).collect())
+        SavedScripts(self.lists.iter().map(save).collect())
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|(its, _)| its == name)
+        self.lists.iter().position(|(its, _)| its == name)
+    }
+}
+
+impl SavedScripts<CursorOfVersion1> {
+    pub fn convert(self) -> Option<SavedScripts> {
+        let convert = |Entry::<CursorOfVersion1> { cursor, scope }| {
+            Some(Entry { cursor: cursor.convert()?, scope })
+        };
+        let lists = self.0.into_iter().map(|(name, list)| Some((name, list.convert(convert)?)));
+        lists.collect::<Option<_>>().map(SavedScripts)
     }
 }
 
 impl SavedScripts {
+    /// Each script's cursor, with the name of its key's type.
+    pub fn cursors(&self) -> impl Iterator<Item = (&str, &Cursor)> {
+        self.0.iter().flat_map(|(name, list)| list.payloads().map(|it| (&**name, &it.cursor)))
+    }
+
+    pub fn cursors_mut(&mut self) -> impl Iterator<Item = &mut Cursor> {
+        self.0.iter_mut().flat_map(|(_, list)| list.payloads_mut().map(|it| &mut it.cursor))
+    }
+
     pub fn is_consistent(&self) -> bool {
         self.0.iter().all(|(_, list)| {
             list.is_consistent() && list.payloads().all(|entry| entry.cursor.is_consistent())
@@ -92,7 +119,9 @@ impl SavedScripts {
             let Ok(list) = saved.into_timers(Ok::<_, Infallible>);
             (name, list)
         };
-        Scripts(self.0.into_iter().map(load).collect())
+        let is_foreign = |place: &usize| self.0[*place].1.payloads().any(|it| it.cursor.is_foreign);
+        let foreign = (0..self.0.len()).filter(is_foreign).collect();
+        Scripts { lists: self.0.into_iter().map(load).collect(), foreign }
     }
 }
 
@@ -105,32 +134,87 @@ impl<G> Context<G> {
     ///
     /// The game fails if the key cannot be encoded.
     pub fn start_script<K: Message>(&mut self, key: &K) -> TaskId {
-        let owner = self.scheduler.owner.of_new_task(None);
-        let (scripts, game_timers) = (&mut self.scheduler.scripts, &self.scheduler.game_timers);
-        let list = scripts.place_of(K::NAME).unwrap_or_else(|| {
-            let mut list = Timers::new();
-            list.advance_to(game_timers.now());
-            scripts.0.push((K::NAME.into(), list));
-            scripts.0.len() - 1
-        });
-        let cursor = Cursor::new(key);
-        let is_encoded = cursor.is_some();
-        let mut schedule = Schedule::after(Duration::ZERO).times(is_encoded.into());
-        schedule.group = owner.group;
-        let entry = Entry { cursor: cursor.unwrap_or_default(), scope: owner.scope };
-        let timer = scripts.0[list].1.add(schedule, entry);
-        if !is_encoded {
+        let cursor = Cursor::new(key, self.legend.note_type::<K>(K::NAME));
+        if cursor.is_none() {
             self.fail(format!("a script's key of the type {:?} cannot be encoded", K::NAME));
         }
+        let owner = self.scheduler.owner.of_new_task(None);
+        let listed = self.start_hook.as_ref().and(cursor.clone());
+        let task = self.add_script(K::NAME, cursor, owner);
+        self.list_start_task(task, owner, || Some(Work::Script(K::NAME, listed?)));
+        task
+    }
+
+    /// Without a cursor, the script has ended at once.
+    pub(super) fn add_script(
+        &mut self,
+        name: &'static str,
+        cursor: Option<Cursor>,
+        owner: Owner,
+    ) -> TaskId {
+        let (scripts, game_timers) = (&mut self.scheduler.scripts, &self.scheduler.game_timers);
+        let list = scripts.place_of(name).unwrap_or_else(|| {
+            let mut list = Timers::new();
+            list.advance_to(game_timers.now());
+            scripts.lists.push((name.into(), list));
+            scripts.lists.len() - 1
+        });
+        let mut schedule = Schedule::after(Duration::ZERO).times(cursor.is_some().into());
+        schedule.group = owner.group;
+        let entry = Entry { cursor: cursor.unwrap_or_default(), scope: owner.scope };
+        let timer = scripts.lists[list].1.add(schedule, entry);
         self.adopt(Kind::Script(ScriptId { list: list as u32, timer }), owner)
     }
 }
 
 impl<G> Tick<'_, G> {
+    #[inline]
+    pub(crate) fn reborrow(&mut self) -> Tick<'_, G> {
+        Tick { cx: self.cx, input: self.input, span: self.span }
+    }
+
     /// Whether the script that is being run has neither been cancelled nor paused meanwhile.
     #[inline]
     pub(crate) fn is_script_running(&self, task: TaskId) -> bool {
         self.is_alive(task) && !self.cx.scheduler.pauses.contains_key(&task.key())
+    }
+
+    /// Gives `fit` each script that has come from another build's save, of those whose keys have this
+    /// `name`. One that does not fit stays as it is.
+    #[inline]
+    pub(crate) fn fit_foreign_scripts(
+        &mut self,
+        name: &str,
+        fit: &mut Fit<G>,
+    ) -> Result<(), SaveError> {
+        let scripts = &self.cx.scheduler.scripts;
+        match scripts.foreign.iter().find(|list| scripts.lists[**list].0 == name) {
+            Some(&list) => self.fit_list(list, fit),
+            None => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn fit_list(&mut self, list: usize, fit: &mut Fit<G>) -> Result<(), SaveError> {
+        for timer in self.cx.scheduler.scripts.lists[list].1.ids().collect::<Vec<_>>() {
+            let timers = &mut self.cx.scheduler.scripts.lists[list].1;
+            let left = nanos(timers.remaining(timer).unwrap_or_default());
+            let entry = timers.payload_mut(timer).filter(|entry| entry.cursor.is_foreign);
+            let Some(mut cursor) = entry.map(|entry| entry.cursor.clone()) else { continue };
+            let now = cursor.wakes_at.unwrap_or(0).saturating_sub(left);
+            let task = TaskId(Kind::Script(ScriptId { list: list as u32, timer }));
+            let has_new_step = fit(self, task, &mut cursor, now)?;
+            let timers = &mut self.cx.scheduler.scripts.lists[list].1;
+            if has_new_step && left > 0 {
+                cursor.wakes_at = Some(now);
+                timers.reschedule(timer, Duration::ZERO);
+            }
+            if let Some(entry) = timers.payload_mut(timer) {
+                entry.cursor = Cursor { is_foreign: false, ..cursor };
+            }
+        }
+        self.cx.scheduler.scripts.foreign.retain(|it| *it != list);
+        Ok(())
     }
 
     /// Gives `run` each script that is due, of those whose keys have this `name`, with the script's
@@ -144,19 +228,19 @@ impl<G> Tick<'_, G> {
         let end = self.span.end;
         let outer_owner = self.cx.scheduler.owner;
         // Those that this tick has started so far begin in it.
-        self.cx.scheduler.scripts.0[list].1.advance_to(end);
-        while let Some((timer, due, entry)) = self.cx.scheduler.scripts.0[list].1.pop_and_keep() {
+        self.cx.scheduler.scripts.lists[list].1.advance_to(end);
+        while let Some((timer, due, entry)) = self.cx.scheduler.scripts.lists[list].1.pop_and_keep()
+        {
             let task = TaskId(Kind::Script(ScriptId { list: list as u32, timer }));
             let mut cursor = core::mem::take(&mut entry.cursor);
             let now = cursor.wakes_at.map_or(0, |at| at.saturating_add(nanos(end - due)));
             self.cx.scheduler.owner = Owner::within(entry.scope);
-            let tick = Tick { cx: self.cx, input: self.input, span: self.span };
-            let Some(wakes_at) = run(tick, task, &mut cursor, now) else {
+            let Some(wakes_at) = run(self.reborrow(), task, &mut cursor, now) else {
                 self.cancel(task);
                 continue;
             };
             let (scripts, pauses) = (&mut self.cx.scheduler.scripts, &self.cx.scheduler.pauses);
-            let timers = &mut scripts.0[list].1;
+            let timers = &mut scripts.lists[list].1;
             let Some(entry) = timers.payload_mut(timer) else { continue };
             cursor.wakes_at = Some(wakes_at.max(now));
             entry.cursor = cursor;

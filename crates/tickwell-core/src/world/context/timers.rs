@@ -6,6 +6,7 @@ use core::time::Duration;
 
 use super::closures::{Callback, OnGameTime, OnRealTime};
 use super::owner::Owner;
+use super::start_tasks::Work;
 use super::task_id::{Due, Kind, TaskId};
 use super::{Context, FrameContext, Tick};
 use crate::replay::Door;
@@ -208,13 +209,37 @@ impl<G> Context<G> {
         runs_once: bool,
         work: impl FnMut(&mut G, &mut Tick<G>, Due) + 'static,
     ) -> TaskId {
-        let mut schedule = schedule.later_by(self.past_last_tick());
+        let schedule = schedule.later_by(self.past_last_tick());
         let owner = self.scheduler.owner.of_new_task(schedule.group);
-        schedule.group = owner.group;
         let callback =
             self.closures.callback(schedule.name, runs_once, work, |it| it as OnGameTime<G>);
+        let place = callback.shared;
+        let task = self.put_game_timer(schedule, callback, owner);
+        self.list_start_task(task, owner, || Some(Work::GameTimer(place?, schedule)));
+        task
+    }
+
+    #[inline]
+    pub(super) fn put_game_timer(
+        &mut self,
+        mut schedule: Schedule,
+        callback: OnGameTime<G>,
+        owner: Owner,
+    ) -> TaskId {
+        schedule.group = owner.group;
         let id = self.scheduler.game_timers.add(schedule, Timer { callback, scope: owner.scope });
         self.adopt(Kind::GameTimer(id), owner)
+    }
+
+    pub(super) fn put_real_timer(
+        &mut self,
+        mut schedule: Schedule,
+        callback: OnRealTime<G>,
+        owner: Owner,
+    ) -> TaskId {
+        schedule.group = owner.group;
+        let id = self.scheduler.real_timers.add(schedule, Timer { callback, scope: owner.scope });
+        self.adopt(Kind::RealTimer(id), owner)
     }
 
     /// Runs `work` in frames, on any schedule of real time. It goes on while the game is paused.
@@ -223,13 +248,14 @@ impl<G> Context<G> {
     /// a repeat's missed firings are merged, and [`Due::count`] says how many.
     pub fn schedule_real(
         &mut self,
-        mut schedule: Schedule,
+        schedule: Schedule,
         work: impl FnMut(&mut G, &mut FrameContext<G>, Due<RealInstant>) + 'static,
     ) -> TaskId {
         let owner = self.scheduler.owner.of_new_task(schedule.group);
-        schedule.group = owner.group;
         let callback = self.closures.callback(schedule.name, false, work, |it| it as OnRealTime<G>);
-        let id = self.scheduler.real_timers.add(schedule, Timer { callback, scope: owner.scope });
-        self.adopt(Kind::RealTimer(id), owner)
+        let place = callback.shared;
+        let task = self.put_real_timer(schedule, callback, owner);
+        self.list_start_task(task, owner, || Some(Work::RealTimer(place?, schedule)));
+        task
     }
 }

@@ -15,7 +15,7 @@ const DELAY: Duration = Duration::from_millis(500);
 /// A batch of this many bytes is written without that delay.
 const FULL_BATCH: usize = 4 << 20;
 /// A file that is not waited for is given up if its writing falls this many bytes behind.
-const MOST_WAITING: usize = 64 << 20;
+const MOST_WAITING: usize = 128 << 20;
 /// A panic, or the end of a run with a player, waits no longer than this for the writing.
 const TIMEOUT: Duration = Duration::from_secs(5);
 

@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use super::{Actions, Source, source};
 use crate::input::pad::is_pushed;
-use crate::input::{Binding, Button, Control, Direction, Event, Input, Pad, Scroll, Stick};
+use crate::input::{Binding, Button, Control, Direction, Event, Input, Key, Pad, Scroll, Stick};
 
 /// How many presses that nobody has consumed are remembered.
 const MAX_BUFFERED_PRESSES: usize = 64;
@@ -54,7 +54,7 @@ impl<A: Clone + PartialEq> Actions<A> {
                     self.axes.set(pad, axis, value);
                     self.update_sticks(pad, at, input);
                 }
-                Event::TextEntry(on) => self.set_typing(on),
+                Event::TextEntry(on) => self.set_typing(on, input),
                 _ => {}
             }
         }
@@ -86,7 +86,11 @@ impl<A: Clone + PartialEq> Actions<A> {
                 _ => {}
             }
         }
-        self.set_typing(typing);
+        // What has come up meanwhile must not be held again.
+        if self.typing && !input.needs_presses_after_typing {
+            self.hold_only(&at_start, input);
+        }
+        self.set_typing(typing, input);
         self.hold_only(&at_start, input);
         at_start.clear();
         self.scratch = at_start;
@@ -158,10 +162,19 @@ impl<A: Clone + PartialEq> Actions<A> {
         }
     }
 
-    fn set_typing(&mut self, on: bool) {
-        self.typing = on && !self.while_typing;
+    fn set_typing(&mut self, on: bool, input: &Input) {
+        let was_typing = core::mem::replace(&mut self.typing, on && !self.while_typing);
         if self.typing {
             self.release(|(control, _)| matches!(control, Control::Key(_)));
+        } else if was_typing && !input.needs_presses_after_typing {
+            for index in 0..self.held.len() {
+                // One of these has most likely ended the text entry.
+                let is_closing =
+                    |key| matches!(key, Key::Enter | Key::NumpadEnter | Key::Escape | Key::Tab);
+                if matches!(self.held[index], Button::Key(key) if !is_closing(key)) {
+                    self.press(source(self.held[index]), None, 0, input);
+                }
+            }
         }
     }
 

@@ -69,6 +69,16 @@ impl SavedFrameTasks {
         self.tasks.len()
     }
 
+    /// Has each task run as often as `change` says, given its closure and how often it ran.
+    pub fn change_periods(&mut self, change: impl Fn(u64, u32) -> Option<u64>) {
+        for task in &mut self.tasks {
+            if let Some(every) = change(task.every.into(), task.closure) {
+                task.every = (every as u32).max(1);
+                task.phase %= task.every;
+            }
+        }
+    }
+
     pub fn is_consistent(&self) -> bool {
         self.serial < MAX_COUNT
             && self.tasks.is_sorted_by(|one, next| one.serial < next.serial)

@@ -1,5 +1,6 @@
 //! The game's own time: how it stands still, slows down and jumps, while the loop's goes on.
 
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use super::flow::Picture;
 use super::randoms::Randoms;
 use super::{LoopState, Phase};
 use crate::message::{Envelope, SavedMessages};
+use crate::state::ValueForm;
 use crate::time::{GameInstant, Shift, Speed, SpeedLayer, Steps};
 use crate::world::Context;
 
@@ -16,12 +18,23 @@ const ROUNDING: Duration = Duration::from_nanos(2);
 
 /// What a snapshot keeps of the [`LoopState`]. This is stored data: its fields keep their order.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Timeline {
+pub(crate) struct Timeline<Messages = SavedMessages> {
     pub steps: Steps,
     randoms: Randoms,
-    messages: SavedMessages,
+    pub messages: Messages,
     hit_stop: u32,
     slow_motion: Option<(Speed, GameInstant)>,
+}
+
+/// In a save of version 1, the messages have no form.
+pub(crate) type TimelineOfVersion1 = Timeline<Vec<(Option<GameInstant>, Envelope)>>;
+
+impl From<TimelineOfVersion1> for Timeline {
+    fn from(old: TimelineOfVersion1) -> Self {
+        let Timeline { steps, randoms, messages, hit_stop, slow_motion } = old;
+        let messages = messages.into_iter().map(|(at, it)| (at, ValueForm::Untyped, it)).collect();
+        Self { steps, randoms, messages, hit_stop, slow_motion }
+    }
 }
 
 impl Timeline {
@@ -32,7 +45,7 @@ impl Timeline {
 
     /// About how much memory its messages take.
     pub fn bytes(&self) -> usize {
-        self.messages.iter().map(|(_, envelope)| 64 + envelope.bytes.len()).sum()
+        self.messages.iter().map(|(.., envelope)| 64 + envelope.bytes.len()).sum()
     }
 }
 

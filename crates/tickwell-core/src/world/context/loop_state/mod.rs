@@ -9,7 +9,7 @@ use core::time::Duration;
 
 pub(crate) use self::flow::Picture;
 use self::flow::TimeFlow;
-pub(super) use self::jumps::Timeline;
+pub(super) use self::jumps::{Timeline, TimelineOfVersion1};
 use self::randoms::Randoms;
 use self::stepping::Stepping;
 use super::Wishes;

@@ -19,6 +19,10 @@ impl Randoms {
         Self { seed, of_ticks: Random::new(seed), of_frames: Random::on_stream(seed, 1) }
     }
 
+    pub fn is_untouched(&self) -> bool {
+        crate::state::checksum(self) == crate::state::checksum(&Self::new(self.seed))
+    }
+
     #[inline]
     pub fn of(&mut self, phase: Phase) -> &mut Random {
         match phase {

@@ -1,15 +1,20 @@
 //! The loop's part of a game's state: taking it, and going back to it.
 
+mod loading;
+mod stored;
+mod version_1;
+
 use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::loading::Found;
+pub(crate) use self::stored::{StoredMoment, mask_save};
 use super::Context;
 use super::closures::{Closure, ClosureId, OnGameTime, OnRealTime, TaskClosure};
-use super::control::Pauses;
+use super::control::{GroupFates, Pauses};
 use super::frame_tasks::{FrameTasks, SavedFrameTasks};
 use super::job_timeline::{Provenance, SavedJobs};
 use super::loop_state::Timeline;
@@ -17,11 +22,9 @@ use super::scripts::SavedScripts;
 use super::task_id::TaskKey;
 use super::timers::Timer;
 use crate::input::Event;
-use crate::state::{Encoding, SaveError};
+use crate::state::SaveError;
 use crate::tasks::{Group, SavedTimers, Timers};
 use crate::time::RealInstant;
-
-const MAX_CLOSURES: usize = 1 << 16;
 
 /// All that the loop holds of a game between two ticks, as plain data. `C` names a closure.
 ///
@@ -37,10 +40,10 @@ pub(crate) struct Moment<C> {
 
 /// This is stored data: its fields keep their order.
 #[derive(Clone, Serialize, Deserialize)]
-struct Tasks {
-    timeline: Timeline,
+struct Tasks<T = Timeline, S = SavedScripts> {
+    timeline: T,
     game_timers: SavedTimers<SavedTimer>,
-    scripts: SavedScripts,
+    scripts: S,
     /// The real-time timers and the frame tasks. A simulation never runs those, and leaves them out.
     in_frames: Option<(SavedTimers<SavedTimer>, SavedFrameTasks)>,
     pauses: Vec<(TaskKey, Pauses)>,
@@ -52,15 +55,7 @@ struct Outside {
     /// The releases of the buttons and fingers that were down.
     endings: Vec<Event>,
     jobs: SavedJobs,
-}
-
-/// Names a closure in any build of a game. This is stored data: its fields keep their order.
-#[derive(Serialize, Deserialize)]
-struct ClosureName {
-    task: String,
-    /// Its place among the start hook's closures of that name, and how many those are.
-    nth: usize,
-    among: usize,
+    fates: GroupFates,
 }
 
 /// A moment whose tasks have been built again, so that going there cannot fail.
@@ -71,6 +66,7 @@ pub(crate) struct Destination<G> {
     in_frames: Option<(RealTimers<G>, FrameTasks<G>)>,
     pauses: Vec<(TaskKey, Pauses)>,
     jobs: SavedJobs,
+    fates: GroupFates,
 }
 
 type RealTimers<G> = Timers<Timer<OnRealTime<G>>, RealInstant>;
@@ -226,7 +222,8 @@ impl<G> Context<G> {
             in_frames,
             pauses: pauses.map(|(task, why)| (*task, *why)).collect(),
         };
-        let outside = Outside { endings: Vec::new(), jobs: self.saved_jobs() };
+        let outside =
+            Outside { endings: Vec::new(), jobs: self.saved_jobs(), fates: scheduler.fates };
         Moment { closures: used.list, tasks, outside }
     }
 
@@ -247,44 +244,6 @@ impl<G> Context<G> {
         moment.rename_closures(|id| self.closures.get(id).cloned().ok_or_else(|| unknown(id)))
     }
 
-    /// A moment as a save holds it.
-    pub(crate) fn store_moment(&self, moment: Moment<Closure<G>>) -> Result<Vec<u8>, SaveError> {
-        if !self.state.rules.copies_any_closure() {
-            moment.expect_plain_closures()?;
-        }
-        let named = self.detach(moment)?.rename_closures(|id| {
-            let namesakes = || self.closures.started_with_name(id.name);
-            let nth = namesakes().position(|it| it == id).ok_or(SaveError::Undeclared(id.name))?;
-            Ok(ClosureName { task: id.name.into(), nth, among: namesakes().count() })
-        })?;
-        Ok(named.to_bytes())
-    }
-
-    /// Undoes [`store_moment`](Self::store_moment), perhaps in another build of the game.
-    pub(crate) fn find_moment(
-        &self,
-        bytes: &[u8],
-        encoding: Encoding,
-    ) -> Result<Moment<Closure<G>>, SaveError> {
-        // Each closure is one that the start hook has started, so a longer list is not even decoded.
-        if postcard::from_bytes::<usize>(bytes).is_ok_and(|count| count > MAX_CLOSURES) {
-            return Err(SaveError::Damaged);
-        }
-        let moment =
-            match encoding {
-                Encoding::Ours => postcard::from_bytes(bytes),
-                Encoding::OfVersion1 => postcard::from_bytes(bytes).map(|(closures, tasks)| {
-                    Moment { closures, tasks, outside: Outside::default() }
-                }),
-            };
-        let moment = moment.ok().filter(Moment::is_consistent).ok_or(SaveError::Damaged)?;
-        self.attach(moment.rename_closures(|ClosureName { task, nth, among }| {
-            let namesakes = || self.closures.started_with_name(&task);
-            let id = namesakes().nth(nth).filter(|_| namesakes().count() == among);
-            id.ok_or(SaveError::UnknownTask(task))
-        })?)
-    }
-
     pub(crate) fn prepare_jump(
         &self,
         moment: Moment<Closure<G>>,
@@ -301,7 +260,8 @@ impl<G> Context<G> {
             ))
         });
         let in_frames = in_frames.transpose()?;
-        Ok(Destination { timeline, game_timers, scripts, in_frames, pauses, jobs: outside.jobs })
+        let Outside { jobs, fates, .. } = outside;
+        Ok(Destination { timeline, game_timers, scripts, in_frames, pauses, jobs, fates })
     }
 
     /// No tick may be under way.
@@ -313,6 +273,7 @@ impl<G> Context<G> {
             extent = Extent::TicksAndFrames;
         }
         scheduler.game_timers = to.game_timers;
+        scheduler.fates = to.fates;
         scheduler.scripts = to.scripts.into_scripts();
         scheduler.pauses.retain(|task, _| !extent.covers(*task));
         scheduler.pauses.extend(to.pauses.into_iter().filter(|it| extent.covers(it.0)));
@@ -324,7 +285,8 @@ impl<G> Context<G> {
     /// timers and frame tasks that only a later part of the game starts.
     ///
     /// A [save](Self::save) cannot hold code, so it may only have tasks whose closures every run
-    /// knows from its start hook. Scripts need no such thing.
+    /// knows from its start hook. Scripts need no such thing. If an update drops a timer that saves may
+    /// hold, declare an empty closure under its name.
     ///
     /// ```
     /// # use tickwell_core::*;

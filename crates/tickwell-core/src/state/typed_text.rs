@@ -1,0 +1,159 @@
+//! Knows what the player has typed well enough to find it again, in a state or in any bytes.
+//!
+//! It keeps each three characters that were typed in a row, in lower case. So it finds a text that
+//! has been edited, cut or joined to another, but not one that has been hashed or compressed.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::encoding::{Text, find_texts};
+use crate::input::{Button, Event, Key};
+
+/// The first one or two characters of a line are kept too, with this in front of them.
+const NOTHING: char = '\0';
+/// Beyond this many, all text counts as typed.
+const MAX_TRIPLES: usize = 1 << 18;
+/// How many characters of a line can be taken back with Backspace.
+const MAX_LINE: usize = 256;
+/// In more bytes than this, three characters can match by chance, so four must.
+const LONG: usize = 4096;
+
+type Triple = [char; 3];
+
+/// This is stored data.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct TypedText {
+    triples: BTreeSet<Triple>,
+    #[serde(skip)]
+    line: Vec<char>,
+}
+
+impl TypedText {
+    /// It stands for each typed character, so that texts keep their lengths.
+    pub const STAND_IN: char = 'x';
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.triples.is_empty()
+    }
+
+    #[inline]
+    pub fn note(&mut self, event: &Event) {
+        match *event {
+            Event::Text(character) => self.push(fold(character)),
+            Event::TextEntry(_) => self.line.clear(),
+            Event::Pressed(Button::Key(key)) | Event::Repeated(key) => match key {
+                Key::Backspace => _ = self.line.pop(),
+                Key::Enter | Key::NumpadEnter | Key::Tab => self.line.clear(),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        other.triples.iter().for_each(|triple| self.insert(*triple));
+    }
+
+    /// Adds to `found` what an encoded state holds of this text.
+    pub fn find_in_state(&self, state: &[u8], found: &mut Self) {
+        for (text, place) in self.texts_of(state) {
+            self.search(text, &state[place], |triple, _| found.insert(triple));
+        }
+    }
+
+    pub fn mask_state(&self, state: &mut [u8]) {
+        self.texts_of(state).into_iter().for_each(|(text, at)| _ = self.mask(text, &mut state[at]));
+    }
+
+    /// Masks it in bytes of any kind, and says whether it was there.
+    pub fn mask_bytes(&self, bytes: &mut [u8]) -> bool {
+        !self.is_empty() && self.mask(Text::Bytes, bytes)
+    }
+
+    fn texts_of(&self, state: &[u8]) -> Vec<(Text, Range<usize>)> {
+        if self.is_empty() { Vec::new() } else { find_texts(state) }
+    }
+
+    fn push(&mut self, character: char) {
+        if self.line.len() == MAX_LINE {
+            self.line.remove(0);
+        }
+        self.line.push(character);
+        self.insert(
+            self.line.iter().rev().take(3).rev().fold([NOTHING; 3], |it, next| shift(it, *next)),
+        );
+    }
+
+    fn insert(&mut self, triple: Triple) {
+        if self.triples.len() < MAX_TRIPLES {
+            self.triples.insert(triple);
+        }
+    }
+
+    fn mask(&self, text: Text, bytes: &mut [u8]) -> bool {
+        let mut places: Vec<Range<usize>> = Vec::new();
+        self.search(text, bytes, |_, place| match places.last_mut() {
+            Some(last) if place.start <= last.end => last.end = place.end,
+            _ => places.push(place),
+        });
+        let stand_in = u32::from(Self::STAND_IN).to_le_bytes();
+        let stand_in = if text == Text::Characters { &stand_in[..] } else { &stand_in[..1] };
+        for place in &places {
+            let slots = bytes[place.clone()].chunks_exact_mut(stand_in.len());
+            slots.for_each(|slot| slot.copy_from_slice(stand_in));
+        }
+        !places.is_empty()
+    }
+
+    /// Gives `hit` each typed triple in `bytes`, with its place. A shorter text must match whole.
+    fn search(&self, text: Text, bytes: &[u8], mut hit: impl FnMut(Triple, Range<usize>)) {
+        let is_typed =
+            |triple: &Triple| self.triples.len() == MAX_TRIPLES || self.triples.contains(triple);
+        let (mut triple, mut starts, mut count) = ([NOTHING; 3], [0; 3], 0);
+        let mut previous = None;
+        for_each_character(text, bytes, |character, place| {
+            (triple, starts) = (shift(triple, fold(character)), shift(starts, place.start));
+            count += 1;
+            let is_hit = !triple.iter().any(|it| it.is_control()) && is_typed(&triple);
+            let this = is_hit.then_some((triple, starts[0]..place.end));
+            let previous = core::mem::replace(&mut previous, this.clone());
+            if is_hit && (bytes.len() <= LONG || previous.is_some()) {
+                previous.into_iter().chain(this).for_each(|(triple, place)| hit(triple, place));
+            }
+        });
+        if (1..3).contains(&count) && is_typed(&triple) {
+            hit(triple, 0..bytes.len());
+        }
+    }
+}
+
+/// Bytes that are no character count as a control character, which nobody types.
+fn for_each_character(text: Text, bytes: &[u8], mut visit: impl FnMut(char, Range<usize>)) {
+    const INVALID: char = '\u{1}';
+    let mut end = 0;
+    let mut next = |character, width| {
+        end += width;
+        visit(character, end - width..end);
+    };
+    match text {
+        Text::Characters => bytes.as_chunks().0.iter().for_each(|it| {
+            next(char::from_u32(u32::from_le_bytes(*it)).unwrap_or(INVALID), 4);
+        }),
+        Text::Bytes => bytes.utf8_chunks().for_each(|chunk| {
+            chunk.valid().chars().for_each(|it| next(it, it.len_utf8()));
+            chunk.invalid().iter().for_each(|_| next(INVALID, 1));
+        }),
+    }
+}
+
+fn fold(character: char) -> char {
+    character.to_lowercase().next().unwrap_or(character)
+}
+
+fn shift<T>([_, second, third]: [T; 3], next: T) -> [T; 3] {
+    [second, third, next]
+}

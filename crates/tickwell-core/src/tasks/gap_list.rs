@@ -1,0 +1,107 @@
+//! A list that keeps its spare room where it was last changed.
+
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut, Range};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A gap buffer. A pass that inserts and removes items all along it takes linear time in all.
+#[derive(Clone, Debug)]
+pub(crate) struct GapList<T> {
+    items: Vec<T>,
+    /// These places of `items` hold nothing that counts.
+    gap: Range<usize>,
+}
+
+impl<T> GapList<T> {
+    #[inline]
+    pub fn get(&self, place: usize) -> Option<&T> {
+        self.items.get(self.index_of(place))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.items[..self.gap.start].iter().chain(&self.items[self.gap.end..])
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        let (before, rest) = self.items.split_at_mut(self.gap.start);
+        before.iter_mut().chain(&mut rest[self.gap.len()..])
+    }
+
+    pub fn insert(&mut self, place: usize, item: T)
+    where
+        T: Default,
+    {
+        if self.gap.is_empty() {
+            let len = self.items.len();
+            self.items.reserve_exact(len / 2 + 1);
+            self.items.resize_with(len + len / 2 + 1, T::default);
+            self.gap = len..self.items.len();
+        }
+        self.move_gap(place);
+        self.items[place] = item;
+        self.gap.start += 1;
+    }
+
+    #[inline]
+    pub fn remove(&mut self, places: Range<usize>) {
+        if !places.is_empty() {
+            self.move_gap(places.start);
+            self.gap.end += places.len();
+        }
+    }
+
+    #[inline]
+    fn index_of(&self, place: usize) -> usize {
+        if place < self.gap.start { place } else { place + self.gap.len() }
+    }
+
+    fn move_gap(&mut self, to: usize) {
+        let (from, width) = (self.gap.start, self.gap.len());
+        if width > 0 {
+            (to..from).rev().chain(from..to).for_each(|it| self.items.swap(it, it + width));
+        }
+        self.gap = to..to + width;
+    }
+}
+
+impl<T> Default for GapList<T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<T> From<Vec<T>> for GapList<T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { items, gap: 0..0 }
+    }
+}
+
+impl<T> Index<usize> for GapList<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, place: usize) -> &T {
+        &self.items[self.index_of(place)]
+    }
+}
+
+impl<T> IndexMut<usize> for GapList<T> {
+    #[inline]
+    fn index_mut(&mut self, place: usize) -> &mut T {
+        let index = self.index_of(place);
+        &mut self.items[index]
+    }
+}
+
+impl<T: Serialize> Serialize for GapList<T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.iter())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for GapList<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Vec::deserialize(from).map(Self::from)
+    }
+}

@@ -1,0 +1,171 @@
+//! Loads a save, which another build or another version of the game may have written.
+
+use alloc::rc::Rc;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
+use super::context::{Closure, Found, Kinship, Moment, Provenance};
+use super::saving::{from_recording, unrecorded};
+use super::store::put_state;
+use super::{Game, Phase, Tick, World};
+use crate::state::{Encoded, Encoding, MAX_SAVE_BYTES, SaveError, SaveFile, check_name};
+use crate::time::GameInstant;
+
+impl<G: Game> World<G> {
+    pub(super) fn load(&mut self, name: &str) -> Result<(), SaveError> {
+        check_name(name)?;
+        let bytes = self.read_save(name)?.ok_or(SaveError::Missing)?;
+        let loaded = SaveFile::read(&bytes).and_then(|save| {
+            let kinship = match self.cx.state.rules.saves_across_updates() {
+                true => {
+                    let own_run = self.store.saves.written.contains(name);
+                    let is_ours = self.build().map_or(own_run, |it| save.origin.build == Some(it));
+                    let is_ours = self.cx.values.next(|| is_ours).map_err(unrecorded)?;
+                    self.kinship(&save, is_ours)
+                }
+                false => Kinship::SameBuild,
+            };
+            self.load_save(&save, kinship, self.keeps_settings())
+        });
+        match loaded {
+            Ok(()) => self.store.history.note_jump(),
+            Err(_) => _ = self.store.saves.refused.insert(name.into(), crc32fast::hash(&bytes)),
+        }
+        loaded
+    }
+
+    /// Between two frames, loads a save as another build's.
+    pub fn load_foreign(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        G::STATE.declared()?;
+        let save = SaveFile::read(bytes)?;
+        self.load_save(&save, self.kinship(&save, false), true)?;
+        self.store.history.note_jump();
+        self.follow_jump();
+        Ok(())
+    }
+
+    /// Reads a save so that a replay gets the same bytes. An error is text, which a recording can hold.
+    fn read_save(&mut self, name: &str) -> Result<Option<Rc<[u8]>>, SaveError> {
+        let values = &mut self.cx.values;
+        if !self.cx.state.rules.records_whole_saves() {
+            let Some(count) = from_recording::<Option<usize>>(values.next(|| Ok(None)))? else {
+                return Ok(None);
+            };
+            let parts = (0..count).map(|_| values.next(Vec::<u8>::new).map_err(unrecorded));
+            return Ok(Some(parts.collect::<Result<Vec<_>, _>>()?.concat().into()));
+        }
+        let mut live = None;
+        let is_there = from_recording(values.next(|| {
+            live = self.store.saves.read(name).map_err(|error| error.to_string())?;
+            match &live {
+                Some(save) if save.len() > MAX_SAVE_BYTES => Err(SaveError::TooLarge.to_string()),
+                save => Ok(save.is_some()),
+            }
+        }))?;
+        is_there.then(|| values.next_save(live).map_err(unrecorded)).transpose()
+    }
+
+    fn kinship(&self, save: &SaveFile, is_of_this_build: bool) -> Kinship {
+        let is_other_release = save.encoding == Encoding::Ours
+            && save.origin.release.as_deref() != self.game.version();
+        let is_vouched_for = G::STATE.same_order_since.is_some_and(|it| it <= save.label.version);
+        match save.label.version != G::STATE.version || is_other_release {
+            true if !is_vouched_for => Kinship::OtherVersion,
+            false if is_of_this_build => Kinship::SameBuild,
+            _ => Kinship::OtherBuild,
+        }
+    }
+
+    pub(super) fn load_save(
+        &mut self,
+        save: &SaveFile,
+        kinship: Kinship,
+        keeps_settings: bool,
+    ) -> Result<(), SaveError> {
+        let Found { moment, new_tasks } = self.read_moment(save, kinship)?;
+        if kinship > Kinship::SameBuild && moment.depends_on_ticks() {
+            self.try_out(save, &moment, kinship)?;
+        }
+        self.go_to(moment, Provenance::Save, |game, store| {
+            put_saved_state(game, save, keeps_settings.then_some(&mut store.buffer))
+        })?;
+        self.cx.start_new_tasks(&new_tasks);
+        self.store.typed.add(&save.origin.typed);
+        Ok(())
+    }
+
+    /// The loop's part of a save, if this game can load it.
+    pub(super) fn read_moment(
+        &mut self,
+        save: &SaveFile,
+        kinship: Kinship,
+    ) -> Result<Found<G>, SaveError> {
+        if save.label.game != self.cx.game_name {
+            return Err(SaveError::OtherGame(save.label.game.clone()));
+        }
+        if save.label.version > G::STATE.version {
+            return Err(SaveError::Newer);
+        }
+        self.cx.find_moment(save, kinship)
+    }
+
+    /// Only a tick can tell whether a save's scripts and messages fit the code. So one is run from the
+    /// save, on a copy of the game, as look-ahead does it. A game that cannot be cloned must itself be
+    /// given that tick and then put back, which is done only for a save of another version.
+    fn try_out(
+        &mut self,
+        save: &SaveFile,
+        moment: &Moment<Closure<G>>,
+        kinship: Kinship,
+    ) -> Result<(), SaveError> {
+        let mut cx = self.cx.for_guesses();
+        cx.legend.clone_from(&self.cx.legend);
+        cx.jump_to(cx.prepare_jump(moment.clone())?, Provenance::Save);
+        let (span, mut input) = (cx.state.steps.take(), self.input.tick.clone());
+        input.begin(span.end - span.start);
+        cx.state.messages.release_to_tick(GameInstant::MAX);
+        cx.scheduler.begin_tick(span.end);
+        cx.state.enter(Phase::Tick { has_paused: false }, span.end);
+        let mut run_tick = |game: &mut G| {
+            put_saved_state(game, save, None)?;
+            let mut tick = Tick { cx: &mut cx, input: &input, span };
+            tick.fire_stateless_timers(game);
+            game.tick(&mut tick);
+            Ok(())
+        };
+        match G::STATE.cloner {
+            Some(cloner) => run_tick(&mut (cloner.clone)(&self.game))?,
+            None if kinship == Kinship::OtherVersion => {
+                self.and_put_back(&mut Encoded::default(), |world, _| run_tick(&mut world.game))?;
+            }
+            None => {}
+        }
+        match cx.failure.and_then(|failure| failure.downcast().ok()).map(|error| *error) {
+            Some(error @ SaveError::Changed(_)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Gives the game the state of a save. With a `buffer` to work in, the player's settings stay.
+fn put_saved_state<G: Game>(
+    game: &mut G,
+    save: &SaveFile,
+    mut buffer: Option<&mut Encoded>,
+) -> Result<(), SaveError> {
+    let form = G::STATE.declared()?;
+    match G::STATE.upgrade.filter(|_| save.label.version < G::STATE.version) {
+        Some(upgrade) => {
+            buffer.take_if(|it| form.encode(game, it).is_err() || !it.has_settings);
+            upgrade(game, save.old_state()).map_err(SaveError::State)?;
+            let Some(with_settings) = buffer else { return Ok(()) };
+            let mut upgraded = Encoded::default();
+            form.encode(game, &mut upgraded)?;
+            form.decode(game, &upgraded.bytes, Some(with_settings))
+        }
+        None if save.encoding == Encoding::OfVersion1 => {
+            put_state(game, &form.convert_json(&save.state)?, buffer)
+        }
+        None => put_state(game, &save.state, buffer),
+    }
+}
