@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use tickwell::prelude::*;
-use tickwell::{Harness, Timers};
+use tickwell::{Ease, Harness, Message, Script, Timers};
 
 use crate::figures::Row;
 
@@ -18,7 +18,7 @@ const AGES: Duration = Duration::from_secs(3600);
 type Start = fn(&mut Context<Tasks>, u32);
 
 /// The name of each case, and how it starts its tasks. It ends when that many have reported.
-const CASES: [(&str, Start); 7] = [
+const CASES: [(&str, Start); 8] = [
     ("one_slice_jobs", |cx, count| {
         for _ in 0..count {
             cx.spare_time("job", |_| Progress::Done(()), |game, _, ()| game.left -= 1);
@@ -68,7 +68,16 @@ const CASES: [(&str, Start); 7] = [
         black_box(timers);
         finish(cx);
     }),
+    ("branches_of_a_script", |cx, count| _ = cx.start_script(&Branches(count))),
 ];
+
+/// A script with this many branches, each of which goes on to another step in nearly every tick.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Branches(u32);
+
+impl Message for Branches {
+    const NAME: &'static str = "branches";
+}
 
 fn finish(cx: &mut Context<Tasks>) {
     cx.after(Duration::ZERO, |game, _| game.left = 0);
@@ -83,6 +92,17 @@ impl Game for Tasks {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         (self.start)(cx, self.left);
         Ok(())
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        let branch = |script: &mut Script<Self>| {
+            script.tween(&mut 0.0_f32, 1.0, Duration::from_millis(20), Ease::Linear);
+            script.repeat(2, |script| script.wait(Duration::from_millis(10)));
+        };
+        tick.run_scripts(|Branches(count), script| {
+            script.together(|script| (0..count).for_each(|_| script.repeat(4, branch)));
+            script.once(|_| self.left = 0);
+        });
     }
 }
 

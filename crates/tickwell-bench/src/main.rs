@@ -13,6 +13,7 @@ mod plot;
 mod priorities;
 mod replay;
 mod rewind;
+mod saves;
 mod scripts;
 mod search;
 mod soak;
@@ -69,6 +70,8 @@ enum Bench {
     Rewind,
     /// How long a history is, and what it costs in memory and in time; takes two minutes
     History,
+    /// What a large save costs its frame, and how long writing and loading it take
+    Saves,
     /// How soon ten planted bugs are found, beside plain random play; takes up to twenty minutes
     Search,
     /// Fifty simulated days, checked for drift, lost presses and growth; takes a few minutes
@@ -101,6 +104,7 @@ fn main() -> ExitCode {
         Bench::Replay => replay::run(),
         Bench::Rewind => rewind::run(),
         Bench::History => history::run(),
+        Bench::Saves => saves::run(),
         Bench::Search => search::run(),
         Bench::Soak => soak::run(),
     };

@@ -39,6 +39,7 @@ mod saves;
 mod script;
 mod settings;
 mod simulation;
+mod slab_map;
 pub mod state;
 pub mod stats;
 pub mod tasks;

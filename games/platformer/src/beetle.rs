@@ -50,11 +50,12 @@ pub(crate) fn patrol<G: Game>(beetles: &mut [Beetle], tick: &mut Tick<G>) {
     tick.run_scripts(|Patrol(index), script| {
         let Some(beetle) = beetles.get_mut(index) else { return };
         script.forever(|script| {
-            script.wait(second);
-            script.glide(&mut beetle.x, beetle.home.x + beetle.range, 3 * second, ease);
+            let (home, far) = (beetle.home.x, beetle.home.x + beetle.range);
+            script.named("rest").wait(second);
+            script.named("stroll").glide(&mut beetle.x, far, 3 * second, ease);
             script.once(|_| beetle.is_angry = true);
-            script.wait(second);
-            script.glide(&mut beetle.x, beetle.home.x, second, ease);
+            script.named("glare").wait(second);
+            script.named("charge").glide(&mut beetle.x, home, second, ease);
             script.once(|_| beetle.is_angry = false);
         });
     });

@@ -9,6 +9,7 @@ mod doctor;
 mod folder;
 mod replay;
 mod report;
+mod save;
 mod waste;
 #[cfg(unix)]
 mod watch;

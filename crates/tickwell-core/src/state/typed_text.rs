@@ -118,6 +118,11 @@ impl TypedText {
         for_each_character(text, bytes, |character, place| {
             (triple, starts) = (shift(triple, fold(character)), shift(starts, place.start));
             count += 1;
+            // A compact string of two characters follows its length.
+            let short = [NOTHING, triple[1], triple[2]];
+            if count > 2 && triple[0] as usize == place.end - starts[1] && is_typed(&short) {
+                hit(short, starts[1]..place.end);
+            }
             let is_hit = !triple.iter().any(|it| it.is_control()) && is_typed(&triple);
             let this = is_hit.then_some((triple, starts[0]..place.end));
             let previous = core::mem::replace(&mut previous, this.clone());

@@ -139,10 +139,13 @@ impl Cursor {
     }
 }
 
-/// A cursor in a save of version 1. Each node ends with the length of its share of `values`.
+/// The first seven fields of a [`Node`], and the length of its share of the cursor's values.
+type NodeOfVersion1 = (StepKind, u32, u64, u64, bool, u32, u32, u32);
+
+/// A cursor in a save of version 1.
 #[derive(Deserialize)]
 pub(crate) struct CursorOfVersion1 {
-    nodes: Vec<(StepKind, u32, u64, u64, bool, u32, u32, u32)>,
+    nodes: Vec<NodeOfVersion1>,
     values: Vec<u8>,
     wakes_at: Option<u64>,
 }

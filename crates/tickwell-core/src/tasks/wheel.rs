@@ -230,7 +230,7 @@ impl Wheel {
             if near < far && near <= last {
                 self.buckets.drain(near as usize % RING, &mut self.staged);
                 if self.staged.len() > MAX_SORTED_AT_ONCE {
-                    self.staged.sort_unstable_by(|a, b| b.cmp(a));
+                    sort_staged(&mut self.staged);
                 }
                 self.move_cursor(slots, near + 1);
                 return Some(());
@@ -267,8 +267,7 @@ impl Wheel {
         let is_out_of_order =
             |pair: &[u64]| (pair[0] >> 32 == pair[1] >> 32) & (serial(&pair[0]) > serial(&pair[1]));
         if self.sorted.windows(2).any(is_out_of_order) {
-            let ties = self.sorted.chunk_by_mut(|a, b| a >> 32 == b >> 32);
-            ties.for_each(|tie| tie.sort_unstable_by_key(serial));
+            sort_ties(&mut self.sorted, &serial);
         }
     }
 
@@ -330,4 +329,14 @@ fn sort_descending(keys: &mut [u64]) {
         }
         None => keys.sort_unstable_by(|a, b| b.cmp(a)),
     }
+}
+
+// These two are not generic, since a sort is much code to compile for each type of payload.
+
+fn sort_staged(items: &mut [u32]) {
+    items.sort_unstable_by(|a, b| b.cmp(a));
+}
+
+fn sort_ties(keys: &mut [u64], serial: &dyn Fn(&u64) -> Reverse<u64>) {
+    keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).for_each(|tie| tie.sort_unstable_by_key(serial));
 }

@@ -193,7 +193,7 @@ impl<G: Game> World<G> {
                 "the recording begins in the middle of a long run, with only the game's state, so it may go another way: {advice}"
             ));
         }
-        self.store.snapshots.clear();
+        self.store.snapshots = Default::default();
         for (name, bytes) in appendix.snapshots {
             let save = SaveFile::read(&bytes)?;
             let moment = self.read_moment(&save, Kinship::SameBuild)?.moment;

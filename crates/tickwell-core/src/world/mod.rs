@@ -113,7 +113,9 @@ impl<G: Game> World<G> {
             self.cx.begin_start_hook();
         }
         self.game.start(&mut self.cx)?;
-        self.cx.end_start_hook();
+        if Self::HAS_STATE {
+            self.cx.end_start_hook();
+        }
         let jobs = &mut self.cx.scheduler.jobs;
         jobs.last_of_start = jobs.last_id();
         self.grant_requests();

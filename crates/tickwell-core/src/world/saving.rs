@@ -65,7 +65,7 @@ impl<G: Game> World<G> {
 
     /// At the end of the run, waits for the disk. A replay that ends early has no outcome to tell.
     pub(super) fn wait_for_saves(&mut self) {
-        while !self.cx.saves_under_way.is_empty() {
+        while Self::HAS_STATE && !self.cx.saves_under_way.is_empty() {
             match self.cx.values.next(|| self.store.saves.take_outcome(true).unwrap_or(Ok(()))) {
                 Ok(written) => self.end_save(written),
                 Err(_) => self.cx.saves_under_way.clear(),

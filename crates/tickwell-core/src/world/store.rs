@@ -1,6 +1,5 @@
 //! What the loop keeps of a game's state, and how it goes from the present state to a kept one.
 
-use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -11,6 +10,7 @@ use super::context::{Closure, Extent, Moment, Provenance};
 
 use super::{Game, World};
 use crate::saves::Saves;
+use crate::slab_map::SlabMap;
 use crate::state::{Encoded, History, SaveError, Spacing, TypedText};
 
 /// The closures that the tasks of a kept state run.
@@ -25,7 +25,7 @@ pub(super) struct Kept<G> {
 pub(crate) struct Store<G> {
     pub history: History<KeptClosures<G>>,
     pub(super) backwards: Backwards,
-    pub(super) snapshots: BTreeMap<String, Rc<Kept<G>>>,
+    pub(super) snapshots: SlabMap<String, Rc<Kept<G>>>,
     pub saves: Saves,
     /// What the player has typed, in this run or in those whose saves it has loaded.
     pub typed: TypedText,
@@ -87,7 +87,7 @@ impl<G: Game> Store<G> {
                 G::STATE.form.map_or_else(Default::default, |_| G::STATE.history),
             ),
             backwards: Backwards::default(),
-            snapshots: BTreeMap::new(),
+            snapshots: SlabMap::default(),
             saves,
             typed: TypedText::default(),
             gaps: HistoryGaps::default(),

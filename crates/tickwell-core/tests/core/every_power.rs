@@ -276,7 +276,7 @@ fn stored_files_of_every_power_still_open_to_the_same_states() {
     let last_part = Harness::replay(new_game(), &sample("version-3-keyframe.replay")).unwrap();
     assert_eq!(
         [whole.fingerprint(), last_part.fingerprint()],
-        [(3_149_045_996_993_834_846, 56, 0, 309); 2]
+        [(17_634_782_024_967_459_143, 39, 2, 377); 2]
     );
 
     let saves = [("0".into(), sample("version-2.save"))];

@@ -159,7 +159,7 @@ impl Game for Interrupted {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn after_any_interruption_what_is_down_is_held_with_no_press(

@@ -65,7 +65,14 @@ fn typing_gives_text_and_fires_no_action_but_for_the_mouse() {
     ]);
     assert_eq!(ticks.iter().map(Input::text).collect::<String>(), "w@");
     assert_eq!(fired(&acts(&ticks)), [Act::Fire]);
-    assert!(acts(&ticks).iter().all(|tick| !tick.held(Act::Up)));
+    let is_typing = ticks.iter().map(Input::is_typing);
+    assert!(
+        acts(&ticks)
+            .iter()
+            .zip(is_typing)
+            .skip(2)
+            .all(|(it, is_typing)| it.held(Act::Up) != is_typing)
+    );
     let mut shortcuts = Actions::new(bindings());
     shortcuts.while_typing = true;
     assert_eq!(fired(&follow(shortcuts, &ticks)), [Act::Up, Act::Fire]);

@@ -343,7 +343,7 @@ fn a_frame_too_large_for_a_record_cuts_the_recording_short_and_not_the_game() {
     let (mut game, journal) = recording(Probe::default(), &clock, at_fps(60));
     game.frame(|_, _| {});
     let cargo = Envelope::new(&Cargo("x".repeat(1_000_000))).unwrap();
-    (0..17).for_each(|_| game.message_at(clock.now(), cargo.clone()).unwrap());
+    (0..84).for_each(|_| game.message_at(clock.now(), cargo.clone()).unwrap());
     game.frame(|_, _| {});
     assert!(game.finish().failure.is_none());
     let summary = summary(&journal.to_bytes()).unwrap();

@@ -46,7 +46,7 @@ impl Game for Quest {
     fn claim(&mut self, event: &Event, cx: &mut Context<Self>) -> bool {
         let key = if let Event::Pressed(Button::Key(key)) = *event { Some(key) } else { None };
         let offer = |quest: &mut Self, screen| {
-            quest.offers.push(screen);
+            quest.offers.extend(key.and(Some(screen)));
             match (screen, key) {
                 (Screen::Menu, Some(Key::Space)) | (Screen::Chat, Some(Key::Escape)) => {
                     quest.screens.pop(cx);
@@ -108,7 +108,7 @@ fn tasks_go_on_under_an_overlay_and_a_menu_pauses_both() {
 
 #[test]
 fn the_press_that_closed_a_menu_leaks_neither_as_a_press_nor_as_held() {
-    let game = quest(&[down(Key::KeyM), down(Key::Space), up(Key::Space)]);
+    let game = quest(&[down(Key::KeyM), up(Key::KeyM), down(Key::Space), up(Key::Space)]);
     assert_eq!(game.game().screens.top(), Some(&Screen::Play));
     for inputs in [&game.game().ticks, &game.game().unclaimed] {
         assert!(inputs.iter().all(|input| input.events().is_empty() && !input.held(Key::Space)));

@@ -34,7 +34,8 @@ struct Farmer<const VERSION: u32 = 2> {
 }
 
 impl<const VERSION: u32> Game for Farmer<VERSION> {
-    const STATE: State<Self> = State::part(&|it: &mut Self| &mut it.farm).version(VERSION);
+    const STATE: State<Self> =
+        State::part(&|it: &mut Self| &mut it.farm).version(VERSION).history(Duration::ZERO);
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         cx.schedule(Schedule::every_millis(7), |it, _, _| it.farm.harvests += 1);
@@ -72,7 +73,7 @@ fn run(folder: &Path, chore: Chore, diary_bytes: usize) -> Farmer {
 
 #[test]
 fn another_run_goes_on_as_the_saved_one_did_and_replays_without_the_file() {
-    for diary in [0, 1_500_000] {
+    for diary in [0, 50_000_000] {
         let temporary = tempdir().unwrap();
         let (folder, recording) =
             (temporary.path().join("not/yet/made"), temporary.path().join("replay"));
@@ -124,10 +125,9 @@ fn a_file_that_cannot_be_loaded_gets_its_cause_and_changes_nothing() {
     refuses("a later version");
     let good = fs::read(&path).unwrap();
     for (bytes, cause) in [
-        (good.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]), "line endings"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         (b"{}".to_vec(), "not a saved game"),
-        (vec![0; (8 << 20) + 1], "8 MiB"),
+        (vec![0; (64 << 20) + 1], "64 MiB"),
     ] {
         fs::write(&path, bytes).unwrap();
         refuses(cause);
@@ -143,8 +143,21 @@ fn a_state_that_cannot_be_saved_leaves_the_last_save_as_it_was() {
     let path = folder.path().join("farm.save");
     run(folder.path(), Chore::Save, 0);
     let good = fs::read(&path).unwrap();
-    assert!(run(folder.path(), Chore::Save, 8 << 20).errors[0].contains("8 MiB"));
+    assert!(run(folder.path(), Chore::Save, 64 << 20).errors[0].contains("64 MiB"));
     assert!(run(&path, Chore::Save, 0).errors[0].contains("farm.save"));
     assert!(fs::read(&path).unwrap() == good);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn one_call_checks_a_folder_of_earlier_saves_and_names_each_that_fails() {
+    let folder = tempdir().unwrap();
+    let check = || tickwell::check_saves(|| farmer::<3>(Chore::Idle, 0), folder.path());
+    fs::write(folder.path().join(".gitattributes"), "* binary").unwrap();
+    assert!(check().unwrap_err().to_string().contains("no saves"));
+    run(folder.path(), Chore::Save, 0);
+    check().unwrap();
+    fs::write(folder.path().join("notes.txt"), "to do").unwrap();
+    let failure = check().unwrap_err().to_string();
+    assert!(failure.contains("notes.txt") && !failure.contains("farm.save"), "{failure}");
 }

@@ -113,3 +113,8 @@ fn loading_with_no_save_says_so_and_changes_nothing() {
     assert_eq!(feet(&play), before);
     assert_eq!(play.game().notice(), Some("nothing has been saved yet"));
 }
+
+#[test]
+fn earlier_saves_still_load() {
+    tickwell::check_saves(Platformer::default, "tests/saves").unwrap();
+}

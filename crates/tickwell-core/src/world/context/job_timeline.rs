@@ -103,7 +103,7 @@ impl<G> Context<G> {
             }
         }
         for id in others {
-            if !self.scheduler.jobs.entries[&id].job.is_outside_state {
+            if self.scheduler.jobs.entries.get(&id).is_some_and(|it| !it.job.is_outside_state) {
                 self.cancel(TaskId(Kind::Job(id)));
             }
         }

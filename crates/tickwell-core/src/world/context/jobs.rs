@@ -3,13 +3,14 @@
 //! The loop decides when slices run, and takes a worker's function out of here to start it.
 
 use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::FrameContext;
 use super::owner::Owner;
 use super::task_id::JobId;
 use crate::replay::Returned;
+use crate::slab_map::SlabMap;
 use crate::stats::Meter;
 use crate::tasks::{
     CancelOnDrop, Group, GroupIndex, Job, Output, Progress, Status, Work, WorkerError, run_to_end,
@@ -77,7 +78,7 @@ impl<G> Entry<G> {
 }
 
 pub(crate) struct Jobs<G> {
-    pub entries: BTreeMap<JobId, Entry<G>>,
+    pub entries: SlabMap<JobId, Entry<G>>,
     /// The jobs that have been started, paused, resumed or ended since the loop last looked.
     pub changed: Vec<JobId>,
     pub(super) groups: GroupIndex<JobId>,
@@ -91,7 +92,7 @@ pub(crate) struct Jobs<G> {
 impl<G> Default for Jobs<G> {
     fn default() -> Self {
         Self {
-            entries: BTreeMap::new(),
+            entries: SlabMap::default(),
             changed: Vec::new(),
             groups: GroupIndex::default(),
             deliverable: BTreeSet::new(),
@@ -175,7 +176,9 @@ impl<G> Jobs<G> {
     }
 
     pub fn admit_progress(&mut self, id: JobId, share: f32) {
-        self.entries.entry(id).and_modify(|entry| entry.share = Progress::clamp_share(share));
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.share = Progress::clamp_share(share);
+        }
     }
 
     /// Notes that a worker has ended. `join` gives its result, if that was not recorded.

@@ -43,3 +43,27 @@ fn moby_dick_sails_by_the_arrow_keys_rests_without_focus_and_quits_with_escape()
     tab.wait_for("document.body.innerText.includes('The game has ended')");
     assert_eq!(tab.browser.errors, [""; 0]);
 }
+
+#[test]
+#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+fn a_quick_save_in_the_browsers_storage_loads_after_the_page_is_opened_again() {
+    let mut tab = Tab::open("moby-dick", "");
+    let sail = |tab: &mut Tab, key, cell| {
+        tab.tap(key);
+        tab.wait_until("the ship to arrive", |tab| find(&tab.look("save"), HULL) == Some(cell));
+    };
+    let wait_for_title = |tab: &mut Tab| {
+        tab.wait_until("the title screen", |tab| find(&tab.look("title"), WHALE_SKIN).is_some());
+    };
+    wait_for_title(&mut tab);
+    sail(&mut tab, "ArrowRight", [3, 5]);
+    sail(&mut tab, "ArrowUp", [3, 4]);
+    tab.tap("F2");
+    tab.wait_for("Object.values(localStorage).some((it) => it.startsWith('tickwell-save 2'))");
+
+    tab.eval("window.isOld = true; location.reload()");
+    tab.wait_for("!window.isOld && document.title == 'Moby Dick'");
+    wait_for_title(&mut tab);
+    sail(&mut tab, "ArrowRight", [3, 5]);
+    sail(&mut tab, "F4", [3, 4]);
+}

@@ -178,7 +178,8 @@ impl<G> FrameTasks<G> {
             }
             self.entries.append(&mut self.added);
             if !self.entries.is_sorted_by_key(|entry| entry.id) {
-                self.entries.sort_by_key(|entry| entry.id);
+                // This sorts the keys apart from the entries, so all games share its code.
+                self.entries.sort_by_cached_key(|entry| entry.id);
             }
             self.candidates.reserve(self.entries.iter().filter(|entry| entry.id.optional).count());
         }

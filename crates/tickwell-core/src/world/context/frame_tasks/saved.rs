@@ -59,12 +59,16 @@ impl<G> FrameTasks<G> {
                 last_ran,
             });
         }
-        tasks.sort_unstable_by_key(|task| task.serial);
-        Ok(SavedFrameTasks { serial: self.serial, tasks })
+        Ok(SavedFrameTasks::new(self.serial, tasks))
     }
 }
 
 impl SavedFrameTasks {
+    fn new(serial: u64, mut tasks: Vec<SavedTask>) -> Self {
+        tasks.sort_unstable_by_key(|task| task.serial);
+        Self { serial, tasks }
+    }
+
     pub fn len(&self) -> usize {
         self.tasks.len()
     }

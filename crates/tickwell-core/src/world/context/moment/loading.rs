@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Moment;
 use super::stored::StoredMoment;
-use crate::state::{Encoding, SaveError, SaveFile};
+use crate::state::{Encoding, Legend, SaveError, SaveFile};
 use crate::world::context::Context;
 use crate::world::context::closures::{Closure, ClosureId};
 use crate::world::context::roster::{Kinship, Roster};
@@ -30,31 +30,41 @@ impl<G> Context<G> {
         save: &SaveFile,
         kinship: Kinship,
     ) -> Result<Found<G>, SaveError> {
-        let start = self.start_tasks.clone().ok_or(SaveError::NoState)?;
-        let (mut moment, new_tasks) = match save.encoding {
-            Encoding::OfVersion1 => {
-                let mut moment = Moment::of_version_1(&save.loop_part)?;
-                // It does not say whether the game had set its tick rate in play.
-                if kinship == Kinship::OtherVersion {
-                    moment.tasks.timeline.steps.set_rate(start.roster.tick_rate);
-                }
-                (moment.find_closures(&start, kinship)?, Vec::new())
-            }
-            Encoding::Ours => {
-                let StoredMoment { roster, step_names, moment } =
-                    StoredMoment::from_bytes(&save.loop_part)?;
-                step_names.into_iter().for_each(|name| _ = self.legend.note_step(name));
-                bring_up_to_date(moment, &roster, &start, kinship)?
-            }
-        };
-        if kinship == Kinship::OtherVersion {
-            moment.unnamed_step().map_or(Ok(()), |it| Err(SaveError::Changed(it)))?;
-        }
-        if kinship > Kinship::SameBuild {
-            moment.tasks.scripts.cursors_mut().for_each(|cursor| cursor.is_foreign = true);
-        }
+        let start = self.start_tasks.as_ref().ok_or(SaveError::NoState)?;
+        let (moment, new_tasks) = read(save, start, kinship, &mut self.legend)?;
         Ok(Found { moment: self.attach(moment)?, new_tasks })
     }
+}
+
+fn read(
+    save: &SaveFile,
+    start: &StartTasks,
+    kinship: Kinship,
+    legend: &mut Legend,
+) -> Result<(Moment<ClosureId>, Vec<NewTask>), SaveError> {
+    let (mut moment, new_tasks) = match save.encoding {
+        Encoding::OfVersion1 => {
+            let mut moment = Moment::of_version_1(&save.loop_part)?;
+            // It does not say whether the game had set its tick rate in play.
+            if kinship == Kinship::OtherVersion {
+                moment.tasks.timeline.steps.set_rate(start.roster.tick_rate);
+            }
+            (moment.find_closures(start, kinship)?, Vec::new())
+        }
+        Encoding::Ours => {
+            let StoredMoment { roster, step_names, moment } =
+                StoredMoment::from_bytes(&save.loop_part)?;
+            step_names.into_iter().for_each(|name| _ = legend.note_step(name));
+            bring_up_to_date(moment, &roster, start, kinship)?
+        }
+    };
+    if kinship == Kinship::OtherVersion {
+        moment.unnamed_step().map_or(Ok(()), |it| Err(SaveError::Changed(it)))?;
+    }
+    if kinship > Kinship::SameBuild {
+        moment.tasks.scripts.cursors_mut().for_each(|cursor| cursor.is_foreign = true);
+    }
+    Ok((moment, new_tasks))
 }
 
 /// Makes the changes that the start hook has had since `saved` was its roster.

@@ -9,10 +9,13 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Moment;
-use crate::state::{Encoded, Encoding, SaveError, SaveFile, TypedText, ValueForm, ValueText};
+use crate::state::{
+    Encoded, Encoding, Legend, NameHash, SaveError, SaveFile, TypedText, ValueForm, ValueText,
+};
 use crate::world::context::Context;
-use crate::world::context::closures::Closure;
+use crate::world::context::closures::{Closure, ClosureId};
 use crate::world::context::roster::Roster;
+use crate::world::context::start_tasks::StartTasks;
 
 /// No start hook has more closures than this, so a longer list is not even decoded.
 const MAX_CLOSURES: usize = 1 << 16;
@@ -28,6 +31,35 @@ pub(crate) struct StoredMoment {
 }
 
 impl StoredMoment {
+    fn new(
+        moment: Moment<ClosureId>,
+        start: &StartTasks,
+        legend: &Legend,
+    ) -> Result<Self, SaveError> {
+        let mut moment = moment.rename_closures(|id| {
+            start
+                .closures
+                .iter()
+                .position(|it| *it == Some(id))
+                .ok_or(SaveError::Undeclared(id.name))
+        })?;
+        let (mut buffer, mut steps) = (Encoded::default(), BTreeSet::new());
+        for (_, form, envelope) in &mut moment.tasks.timeline.messages {
+            if let Some(described) = legend.describe(*form, &envelope.bytes, &mut buffer) {
+                (*form, envelope.bytes) = (ValueForm::Described, described.into());
+            }
+        }
+        for node in moment.tasks.scripts.cursors_mut().flat_map(|it| it.nodes.iter_mut()) {
+            steps.extend(node.name);
+            if let Some(described) = legend.describe(node.form, &node.value, &mut buffer) {
+                (node.form, node.value) = (ValueForm::Described, described.into());
+            }
+        }
+        let step_names = steps.into_iter().filter_map(|it| legend.step_name(it));
+        let step_names = step_names.map(String::from).collect();
+        Ok(Self { roster: start.roster.clone(), step_names, moment })
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
         let stored: Self = decode_loop_part(bytes)?;
         let is_listed = |place: &usize| *place < stored.roster.entries.len();
@@ -105,7 +137,7 @@ impl<C> Moment<C> {
             write!(f, "script   {name:?}")?;
             write_value(f, cursor.nodes[0].form, &cursor.nodes[0].value)?;
             for hash in cursor.nodes.iter().filter_map(|node| node.name) {
-                let name = step_names.iter().find(|it| crate::state::NameHash::of(it) == hash);
+                let name = step_names.iter().find(|it| NameHash::of(it) == hash);
                 name.into_iter().try_for_each(|name| write!(f, ", at {name:?}"))?;
             }
             writeln!(f)?;
@@ -141,27 +173,6 @@ impl<G> Context<G> {
             moment.expect_plain_closures()?;
         }
         let start = self.start_tasks.as_ref().ok_or(SaveError::NoState)?;
-        let mut moment = self.detach(moment)?.rename_closures(|id| {
-            start
-                .closures
-                .iter()
-                .position(|it| *it == Some(id))
-                .ok_or(SaveError::Undeclared(id.name))
-        })?;
-        let (mut buffer, mut steps) = (Encoded::default(), BTreeSet::new());
-        for (_, form, envelope) in &mut moment.tasks.timeline.messages {
-            if let Some(described) = self.legend.describe(*form, &envelope.bytes, &mut buffer) {
-                (*form, envelope.bytes) = (ValueForm::Described, described.into());
-            }
-        }
-        for node in moment.tasks.scripts.cursors_mut().flat_map(|it| it.nodes.iter_mut()) {
-            steps.extend(node.name);
-            if let Some(described) = self.legend.describe(node.form, &node.value, &mut buffer) {
-                (node.form, node.value) = (ValueForm::Described, described.into());
-            }
-        }
-        let step_names = steps.into_iter().filter_map(|it| self.legend.step_name(it));
-        let step_names = step_names.map(String::from).collect();
-        Ok(StoredMoment { roster: start.roster.clone(), step_names, moment })
+        StoredMoment::new(self.detach(moment)?, start, &self.legend)
     }
 }
