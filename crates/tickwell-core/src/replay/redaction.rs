@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Arrival, Encoder, End, Ending, FrameRecord, Replay, Returned, Tape};
+use super::{Arrival, Encoder, Ending, FrameRecord, Replay, Returned, Tape};
 use crate::input::{Button, Event, Key, Preedit};
 use crate::state::{SaveError, TypedText};
 
@@ -65,8 +65,8 @@ impl Redaction<'_> {
             }
             encoder.close(&frame);
         }
-        if let Some((Ending::Abandoned, _)) = replay.into_end().ok()? {
-            tape.append(encoder.end(End::Abandoned)).ok()?;
+        if let Some((Ending::Abandoned | Ending::Excerpt, end)) = replay.into_end().ok()? {
+            tape.append(encoder.end(end)).ok()?;
         }
         let mut bytes = Vec::new();
         tape.take(&mut bytes);
