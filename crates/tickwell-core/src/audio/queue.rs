@@ -10,6 +10,9 @@ use core::time::Duration;
 /// The ring holds a second, which leaves room for the ticks that follow a stall.
 pub(super) const LONGEST_DELAY: Duration = Duration::from_millis(400);
 
+/// The most values in the ring, which is 128 MiB. That is still a second of 128 channels at 192 kHz.
+const LONGEST_RING: usize = 1 << 25;
+
 /// Carries samples from a game to a sound card, with a steady delay.
 ///
 /// The game [pushes](Self::push) samples, the card's callback [fills](Self::fill) its buffer, and the
@@ -61,14 +64,15 @@ struct Shared {
 }
 
 impl AudioQueue {
-    /// An empty queue, for 1 to 384,000 samples a second in each of 1 to 8 channels.
+    /// An empty queue, for the device's own sample rate and number of channels. Zero counts as one.
     ///
     /// `delay` is the time from a moment of the game until the card takes its sample. It is raised
     /// to a frame, a tick and two of the card's buffers where that is more, up to 400 ms.
     pub fn new(sample_rate: u32, channels: u16, delay: Duration) -> Self {
-        let sample_rate = sample_rate.clamp(1, 384_000);
-        let channels = usize::from(channels.clamp(1, 8));
-        let length = (sample_rate as usize * channels).next_power_of_two();
+        let sample_rate = sample_rate.max(1);
+        let channels = usize::from(channels.max(1));
+        let second = (sample_rate as usize).saturating_mul(channels);
+        let length = second.min(LONGEST_RING).next_power_of_two();
         Self(Arc::new(Shared {
             sample_rate,
             channels,
@@ -169,7 +173,8 @@ impl AudioQueue {
 
     /// Drops the oldest samples, so that no more than `level` is left.
     pub(super) fn skip_to(&self, level: Duration) {
-        let kept = (level.as_secs_f64() * f64::from(self.0.sample_rate)) as usize * self.0.channels;
+        let samples = (level.as_secs_f64() * f64::from(self.0.sample_rate)) as usize;
+        let kept = samples.saturating_mul(self.0.channels);
         let (start, waiting) = self.waiting();
         if waiting > kept {
             self.0.read.store(start.wrapping_add(waiting - kept), Release);
@@ -211,5 +216,24 @@ impl fmt::Debug for AudioQueue {
             .field("level", &self.level())
             .field("ratio", &self.ratio())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_with_many_channels_or_a_high_rate_gets_each_sample_in_its_own_channel() {
+        for (rate, channels) in [(48_000, 18), (768_000, 2)] {
+            let queue = AudioQueue::new(rate, channels, Duration::ZERO);
+            let count = queue.samples_for(Duration::from_millis(125));
+            assert_eq!(count, rate as usize / 8);
+            queue.push((0..count).flat_map(|_| (0..queue.channels()).map(|it| it as f32)));
+            queue.set_playing(true);
+            let mut buffer = alloc::vec![-1.0; usize::from(channels) * 4];
+            queue.fill(&mut buffer);
+            assert!(buffer.iter().zip((0..channels).cycle()).all(|(a, b)| *a == f32::from(b)));
+        }
     }
 }
