@@ -20,15 +20,13 @@ fn sail(folder: &Path, alsa: &str, arguments: &[&str]) -> (Program, Desktop) {
     (program, desktop)
 }
 
-#[test]
-#[ignore = "run by cargo xtask sound"]
-fn setting_sail_reaches_the_sound_device() {
-    let folder = tempfile::tempdir().unwrap();
+/// Sets sail on a device that begins with the shell's commands in `prelude`, and waits for a sound.
+fn hear_a_voyage(folder: &Path, prelude: &str) {
     // This device never waits, so a file would grow without end. `tr` keeps what is not silence.
-    let heard = folder.path().join("heard");
-    let pipe = format!("|tr -d '\\\\000' >{}", heard.display());
+    let heard = folder.join("heard");
+    let pipe = format!("|{prelude} tr -d '\\\\000' >{}", heard.display());
     let alsa = format!(r#"pcm.default {{ type file slave.pcm {{ type null }} file "{pipe}" }}"#);
-    let _running = sail(folder.path(), &alsa, &[]);
+    let _running = sail(folder, &alsa, &[]);
     wait_for("a sound", || {
         let mut bytes = Vec::new();
         fs::File::open(&heard).ok()?.take(50_000).read_to_end(&mut bytes).ok()?;
@@ -36,6 +34,21 @@ fn setting_sail_reaches_the_sound_device() {
         bytes.dedup();
         (bytes.len() > 200).then_some(())
     });
+}
+
+#[test]
+#[ignore = "run by cargo xtask sound"]
+fn setting_sail_reaches_the_sound_device() {
+    hear_a_voyage(tempfile::tempdir().unwrap().path(), "");
+}
+
+#[test]
+#[ignore = "run by cargo xtask sound"]
+fn a_device_that_fails_is_opened_again() {
+    let folder = tempfile::tempdir().unwrap();
+    // Only the first opening can make the folder, and its pipe then breaks.
+    let prelude = format!("mkdir {}/unplugged 2>/dev/null && exit;", folder.path().display());
+    hear_a_voyage(folder.path(), &prelude);
 }
 
 #[test]
