@@ -88,8 +88,11 @@ impl Bounce {
     }
 
     fn press(&mut self, key: Key, cx: &mut Context<Self>) {
+        let modifiers = cx.event_input().modifiers();
         match key {
             Key::Escape => cx.exit(),
+            // On macOS, F11 shows the desktop.
+            Key::KeyF if modifiers.ctrl && modifiers.meta => cx.set_fullscreen(!cx.is_fullscreen()),
             Key::KeyP | Key::Space if cx.is_paused() => cx.resume(),
             Key::KeyP | Key::Space => cx.pause(),
             Key::KeyS => {

@@ -33,8 +33,8 @@ const NOT_FOR_A_CHECK: [&str; 9] = [
 
 /// Hunt the white whale: mark the sea with your wake, and sail onto him while he is in it.
 ///
-/// Steer with the arrow keys or the keypad, the mouse or a gamepad. R rewinds, F2 saves a voyage, F4 loads it, F11 fills the
-/// screen, and Esc quits. With no display it plays in the terminal. With neither, or with --headless, an autopilot sails one voyage, or as many as fit into
+/// Steer with the arrow keys or the keypad, the mouse or a gamepad. R rewinds, F2 saves a voyage, F4 loads it, F11 or
+/// Ctrl+Cmd+F fills the screen, and Esc quits. With no display it plays in the terminal. With neither, or with --headless, an autopilot sails one voyage, or as many as fit into
 /// --seconds.
 #[derive(Parser)]
 #[command(version)]

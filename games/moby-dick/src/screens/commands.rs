@@ -24,8 +24,8 @@ pub enum MenuCommand {
 #[derive(Clone, Default)]
 pub struct CommandReader {
     pointer: Vec2,
-    shift: bool,
-    alt: bool,
+    /// The modifier keys that are down.
+    held: Vec<Key>,
     pushed: Vec<(Pad, PadAxis)>,
 }
 
@@ -34,10 +34,13 @@ impl CommandReader {
     /// pointer and the sticks.
     pub fn read(&mut self, event: &Event) -> Option<MenuCommand> {
         match *event {
-            Event::Pressed(Button::Key(Key::ShiftLeft | Key::ShiftRight)) => self.shift = true,
-            Event::Released(Button::Key(Key::ShiftLeft | Key::ShiftRight)) => self.shift = false,
-            Event::Pressed(Button::Key(Key::AltLeft | Key::AltRight)) => self.alt = true,
-            Event::Released(Button::Key(Key::AltLeft | Key::AltRight)) => self.alt = false,
+            Event::Pressed(Button::Key(key)) | Event::Held(Button::Key(key))
+                if key.is_modifier() =>
+            {
+                self.held.retain(|held| *held != key);
+                self.held.push(key);
+            }
+            Event::Released(Button::Key(key)) => self.held.retain(|held| *held != key),
             Event::Pressed(Button::Key(key)) => return self.key(key),
             Event::Pressed(Button::Pad(_, button)) => return pad_button(button),
             Event::Pressed(Button::Mouse(MouseButton::Left)) => {
@@ -54,14 +57,21 @@ impl CommandReader {
     }
 
     fn key(&self, key: Key) -> Option<MenuCommand> {
+        let either = |left, right| self.held.contains(&left) || self.held.contains(&right);
+        let shift = either(Key::ShiftLeft, Key::ShiftRight);
+        let alt = either(Key::AltLeft, Key::AltRight);
+        let control = either(Key::ControlLeft, Key::ControlRight);
+        let command = either(Key::MetaLeft, Key::MetaRight);
         Some(match key {
             Key::ArrowUp | Key::Numpad8 => MenuCommand::Move(Direction::Up),
             Key::ArrowDown | Key::Numpad2 => MenuCommand::Move(Direction::Down),
             Key::ArrowLeft | Key::Numpad4 => MenuCommand::Move(Direction::Left),
             Key::ArrowRight | Key::Numpad6 => MenuCommand::Move(Direction::Right),
-            Key::Tab => MenuCommand::Tab(if self.shift { -1 } else { 1 }),
+            Key::Tab => MenuCommand::Tab(if shift { -1 } else { 1 }),
             Key::F11 => MenuCommand::Fullscreen,
-            Key::Enter | Key::NumpadEnter if self.alt => MenuCommand::Fullscreen,
+            // On macOS, F11 shows the desktop.
+            Key::KeyF if control && command => MenuCommand::Fullscreen,
+            Key::Enter | Key::NumpadEnter if alt => MenuCommand::Fullscreen,
             Key::Enter | Key::NumpadEnter | Key::Space => MenuCommand::Confirm,
             Key::Escape => MenuCommand::Back,
             _ => return None,

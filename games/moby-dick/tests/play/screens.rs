@@ -122,3 +122,14 @@ fn f11_and_alt_enter_toggle_fullscreen_and_choose_nothing() {
     assert!(!play.game.wishes().fullscreen);
     assert_eq!(play.screen(), Screen::Title);
 }
+
+#[test]
+fn the_fullscreen_chord_of_macos_works_and_a_part_of_it_does_not() {
+    let mut play = Session::at_title();
+    play.press(Key::ControlLeft);
+    play.keys(&[Key::KeyF]);
+    assert!(!play.game.wishes().fullscreen);
+    play.press(Key::MetaRight);
+    play.keys(&[Key::KeyF]);
+    assert!(play.game.wishes().fullscreen);
+}
