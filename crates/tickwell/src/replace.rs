@@ -84,7 +84,9 @@ fn is_draft(entry: &DirEntry) -> bool {
 
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests {
+    use std::process::{Command, Stdio};
     use std::thread;
+    use std::time::Duration;
 
     use super::*;
 
@@ -107,6 +109,58 @@ mod tests {
         replace_file(&folder.path().join("quick.save"), b"new")?;
         assert!(!abandoned.exists());
         assert!(under_way.path().exists() && notes.exists());
+        Ok(())
+    }
+
+    #[test]
+    fn a_process_that_is_killed_while_it_saves_leaves_a_whole_file_and_no_litter() -> io::Result<()>
+    {
+        const FILE: &str = "TICKWELL_TEST_SAVES_FOR_EVER";
+        let content = vec![7; 1 << 20];
+        while let Some(path) = std::env::var_os(FILE) {
+            replace_file(Path::new(&path), &content)?;
+        }
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("quick.save");
+        replace_file(&path, &content)?;
+        let has_draft = || folder.path().read_dir().unwrap().flatten().any(|it| is_draft(&it));
+        // A kill may fall between two saves, so it is repeated until one leaves a draft.
+        while !has_draft() {
+            let mut game = Command::new(std::env::current_exe()?);
+            game.args(["--exact", thread::current().name().unwrap()]).env(FILE, &path);
+            let mut game = game.stdout(Stdio::null()).spawn()?;
+            while !has_draft() {
+                assert_eq!(game.try_wait()?, None);
+                thread::sleep(Duration::from_millis(1));
+            }
+            game.kill()?;
+            game.wait()?;
+        }
+        assert!(fs::read(&path)? == content);
+
+        replace_file(&folder.path().join("another.save"), b"new")?;
+        assert_eq!(folder.path().read_dir()?.count(), 2);
+        Ok(())
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_file_that_a_scanner_has_open_is_replaced_when_it_lets_go() -> io::Result<()> {
+        use std::os::windows::fs::OpenOptionsExt;
+        const FILE_SHARE_READ: u32 = 1;
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("quick.save");
+        fs::write(&path, "old")?;
+        let scanner = File::options().read(true).share_mode(FILE_SHARE_READ).open(&path)?;
+        let other = folder.path().join("other");
+        fs::write(&other, "other")?;
+        assert!(fs::rename(other, &path).is_err(), "a plain rename is refused");
+        thread::spawn(move || {
+            thread::sleep(Duration::from_millis(400));
+            drop(scanner);
+        });
+        replace_file(&path, b"new")?;
+        assert_eq!(fs::read(&path)?, b"new");
         Ok(())
     }
 

@@ -24,7 +24,7 @@ pub fn sync_file(file: &File) -> io::Result<()> {
 }
 
 /// Renames a file over another. Windows refuses while a virus scanner or a sync client has either
-/// of them open, so there it tries again for a quarter of a second.
+/// of them open, so there it tries again for two seconds.
 pub fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
     const ERROR_ACCESS_DENIED: i32 = 5;
     const ERROR_SHARING_VIOLATION: i32 = 32;
@@ -32,7 +32,7 @@ pub fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
         cfg!(windows)
             && matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION))
     };
-    for milliseconds in [2, 8, 32, 64, 144] {
+    for milliseconds in [2, 8, 32, 64, 144, 250, 500, 1000] {
         match fs::rename(from, to) {
             Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(milliseconds)),
             renamed => return renamed,
