@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::TimeReceiver;
 use bevy_window::WindowCloseRequested;
 use tickwell::Host as _;
-use tickwell::host::{Phases, Runner, Setup};
+use tickwell::host::{Parker, Phases, Runner, Setup};
 
 use crate::BevyGame;
 use crate::config::Config;
@@ -21,6 +21,7 @@ use crate::waiting::Waiting;
 struct Host {
     runner: Runner<BevyGame>,
     waiting: Waiting,
+    parker: Parker,
     source: Source,
     has_told_of_divergence: bool,
 }
@@ -57,19 +58,20 @@ impl Host {
         if config.has_signal_handler {
             setup = setup.leave_signals();
         }
-        let runner = Runner::start(game, setup, Waiting::waker(world))?;
+        let parker = Parker::new()?;
+        let runner = Runner::start(game, setup, Waiting::waker(world, &parker))?;
         let source = match is_live {
             true => Source::Live(Box::new(Listener::new(world))),
             false => Source::Replay(Mute::new(world)),
         };
-        Ok(Self { runner, waiting, source, has_told_of_divergence: false })
+        Ok(Self { runner, waiting, parker, source, has_told_of_divergence: false })
     }
 
     /// Says whether the game goes on.
     fn frame(&mut self, world: &mut World) -> bool {
         let called = self.runner.now();
         self.listen(world);
-        if !self.waiting.until_frame(&mut self.runner) {
+        if !self.waiting.until_frame(&mut self.runner, &self.parker) {
             return false;
         }
         let game = &mut self.runner.game;

@@ -1,12 +1,15 @@
 //! Waits for a frame. The long part is left to Bevy's winit loop, which comes after rendering and takes
 //! events meanwhile. The last moments are the loop's own waiter's.
+//!
+//! Windows does not end winit's timed waits while a window is dragged. There Bevy stays in its
+//! continuous mode, which goes on through a drag, and only a rest is left to winit.
 
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use tickwell::RealInstant;
-use tickwell::host::{Next, Runner, Wake};
+use tickwell::host::{Next, Parker, Runner, Wake};
 
 use crate::BevyGame;
 
@@ -37,18 +40,18 @@ impl Waiting {
     }
 
     /// What cuts a wait short, from any thread.
-    pub fn waker(world: &World) -> impl Fn() + Send + 'static {
+    pub fn waker(world: &World, parker: &Parker) -> impl Fn() + Send + 'static {
         let proxy = world.get_resource::<EventLoopProxyWrapper>().map(|it| (**it).clone());
-        let thread = std::thread::current();
+        let unpark = parker.waker();
         move || {
-            thread.unpark();
+            unpark();
             proxy.iter().for_each(|proxy| _ = proxy.send_event(WinitUserEvent::WakeUp));
         }
     }
 
     /// Waits out what is left, and says whether the game goes on. Once winit has called, Bevy renders
     /// in any case, so a rest ends at once.
-    pub fn until_frame(self, runner: &mut Runner<BevyGame>) -> bool {
+    pub fn until_frame(self, runner: &mut Runner<BevyGame>, parker: &Parker) -> bool {
         loop {
             match runner.poll() {
                 Next::Frame(deadline) => {
@@ -56,9 +59,9 @@ impl Waiting {
                     return true;
                 }
                 Next::WaitUntil(moment) if self == Self::Here || !is_rest(runner, moment) => {
-                    std::thread::park_timeout(moment - runner.now());
+                    parker.park_timeout(moment - runner.now());
                 }
-                Next::Wait if self == Self::Here => std::thread::park(),
+                Next::Wait if self == Self::Here => parker.park(),
                 Next::WaitUntil(_) | Next::Wait => return true,
                 Next::Poll => {}
                 Next::Exit => return false,
@@ -93,24 +96,46 @@ impl Waiting {
             _ => Self::InWinit,
         };
         let mut settings = world.resource_mut::<WinitSettings>();
-        let mut wait = if until == RealInstant::MAX { Duration::MAX } else { until - called };
-        // Bevy counts a wait that has not changed from the end of the one before.
-        if matches!(settings.focused_mode, UpdateMode::Reactive { wait: last, .. } if last == wait)
-        {
-            wait = wait.saturating_add(Duration::from_nanos(1));
-        }
-        let mode = UpdateMode::Reactive {
-            wait,
-            react_to_device_events: false,
-            react_to_user_events: rests,
-            react_to_window_events: rests,
-        };
+        let wait = if until == RealInstant::MAX { Duration::MAX } else { until - called };
+        let mode = next_mode(settings.focused_mode, wait, rests, cfg!(windows));
         *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
         true
+    }
+}
+
+/// The mode in which Bevy calls again after `wait`, or sooner.
+fn next_mode(last: UpdateMode, mut wait: Duration, rests: bool, is_windows: bool) -> UpdateMode {
+    if is_windows && !rests {
+        return UpdateMode::Continuous;
+    }
+    // Bevy counts a wait that has not changed from the end of the one before.
+    if matches!(last, UpdateMode::Reactive { wait: last, .. } if last == wait) {
+        wait = wait.saturating_add(Duration::from_nanos(1));
+    }
+    UpdateMode::Reactive {
+        wait,
+        react_to_device_events: false,
+        react_to_user_events: rests,
+        react_to_window_events: rests,
     }
 }
 
 /// A replay that plays has none: an update with no frame in it would make Bevy forget removed components.
 fn is_rest(runner: &Runner<BevyGame>, until: RealInstant) -> bool {
     runner.game.playback().map_or(until - runner.now() > REST, |playback| playback.paused)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_a_running_game_never_depends_on_a_timed_wait_and_a_resting_one_sleeps() {
+        let frame = Duration::from_millis(16);
+        let rest = next_mode(UpdateMode::Continuous, Duration::MAX, true, true);
+        assert!(matches!(rest, UpdateMode::Reactive { react_to_window_events: true, .. }));
+        assert_eq!(next_mode(rest, frame, false, true), UpdateMode::Continuous);
+        let elsewhere = next_mode(rest, frame, false, false);
+        assert!(matches!(elsewhere, UpdateMode::Reactive { wait, .. } if wait == frame));
+    }
 }

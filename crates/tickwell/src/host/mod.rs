@@ -16,6 +16,7 @@ mod no_gamepads;
 #[cfg(feature = "clap")]
 pub(crate) mod options;
 mod pad_queue;
+mod parker;
 mod pool;
 mod presenter;
 #[cfg(feature = "window")]
@@ -43,6 +44,7 @@ mod xinput;
 #[cfg(feature = "clap")]
 pub use files::write_output;
 pub use files::{RecordFile, open_replay};
+pub use parker::Parker;
 pub use presenter::Presenter;
 pub use runner::{Next, Runner};
 pub use setup::Setup;

@@ -34,14 +34,14 @@ pub enum Next {
 /// the run's files. A host adds events, drawing and the long part of each wait.
 ///
 /// ```
-/// use tickwell::host::{Next, Runner, Setup};
+/// use tickwell::host::{Next, Parker, Runner, Setup};
 /// # struct Server;
 /// # impl tickwell::Game for Server {
 /// #     fn tick(&mut self, tick: &mut tickwell::Tick<Self>) { tick.exit() }
 /// # }
 ///
-/// let thread = std::thread::current();
-/// let mut runner = Runner::start(Server, Setup::default(), move || thread.unpark())?;
+/// let parker = Parker::new()?;
+/// let mut runner = Runner::start(Server, Setup::default(), parker.waker())?;
 /// let (_server, _report) = loop {
 ///     match runner.poll() {
 ///         Next::Frame(deadline) => {
@@ -49,8 +49,8 @@ pub enum Next {
 ///             runner.game.frame(|_server, _frame| { /* draw */ });
 ///         }
 ///         Next::Poll => {}
-///         Next::WaitUntil(moment) => std::thread::park_timeout(moment - runner.now()),
-///         Next::Wait => std::thread::park(),
+///         Next::WaitUntil(moment) => parker.park_timeout(moment - runner.now()),
+///         Next::Wait => parker.park(),
 ///         Next::Exit => break runner.finish()?,
 ///     }
 /// };

@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use tickwell_core::host::Sleeper;
 use tickwell_core::{Clock, Pad, RealInstant, Rumble};
 
 use super::slots::{Reading, Slots};
@@ -32,7 +33,7 @@ impl Gamepads {
 }
 
 fn poll(sender: &Sender, rumbles: &Receiver<(Pad, Rumble)>) {
-    let clock = SystemClock::new();
+    let mut clock = SystemClock::new();
     let mut slots = Slots::default();
     let mut rumble_ends = [None; Slots::COUNT];
     let mut search_at = RealInstant::ZERO;
@@ -51,13 +52,16 @@ fn poll(sender: &Sender, rumbles: &Receiver<(Pad, Rumble)>) {
             }
         }
         let has_pads = (0..Slots::COUNT).any(|slot| slots.pad(slot).is_some());
-        match rumbles.recv_timeout(if has_pads { POLL_PERIOD } else { SEARCH_PERIOD }) {
+        // A channel's timeout has steps of 15.6 ms, so it would poll four times too slowly.
+        let request = rumbles.recv_timeout(if has_pads { Duration::ZERO } else { SEARCH_PERIOD });
+        match request {
             Ok((pad, rumble)) => {
                 if let Some(slot) = (0..Slots::COUNT).find(|slot| slots.pad(*slot) == Some(pad)) {
                     xinput::set_motors(slot, rumble.strong, rumble.weak);
                     rumble_ends[slot] = Some(clock.now() + rumble.length);
                 }
             }
+            Err(RecvTimeoutError::Timeout) if has_pads => clock.sleep(POLL_PERIOD),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }

@@ -12,7 +12,7 @@ impl Parker {
         Ok(Self(thread::current()))
     }
 
-    pub fn waker(&self) -> impl Fn() + Send + use<> {
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
         let thread = self.0.clone();
         move || thread.unpark()
     }

@@ -33,7 +33,7 @@ impl Parker {
         Ok(Self { woken, timer: high_resolution_timer() })
     }
 
-    pub fn waker(&self) -> impl Fn() + Send + use<> {
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
         let woken = Arc::clone(&self.woken);
         // SAFETY: the closure keeps the event open.
         move || _ = unsafe { win::SetEvent(woken.as_raw_handle()) }
