@@ -59,7 +59,8 @@
 //! | a panic | ends, unless it was another thread's | is restored before the message is printed |
 //! | a hang-up | runs its exit hook, and `run` returns `Ok` | is gone |
 //! | Ctrl-Z, SIGTSTP | is hidden and without focus until `fg` | is restored, and then taken again |
-//! | SIGKILL, `process::exit`, a stack overflow | ends at once | is not restored: type `reset` |
+//! | `process::exit` | ends at once | is restored on Unix |
+//! | SIGKILL, a stack overflow | ends at once | is not restored: type `reset` |
 //!
 //! Where no shell could wake the game, as under `ssh -t host game`, Ctrl-Z is an ordinary key.
 //! Windows has no suspending. The host adds a panic hook and keeps it, so a hook that is set later

@@ -1,13 +1,12 @@
 //! A game in the terminal: its frames, its waits, and giving the terminal back to the shell.
 
-use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use crossterm::event::Event as Report;
 use tickwell::host::{Next, Presenter, Runner, Setup, WindowPolicy};
 use tickwell::{Command, Draw, Event, Game, RealInstant, Viewport};
 
-use crate::channel::{self, EventSender, HostEvent};
+use crate::channel::{self, EventReceiver, EventSender, HostEvent};
 use crate::display::{Display, JobState};
 use crate::input::{self, Keyboard};
 use crate::session::Session;
@@ -32,18 +31,18 @@ pub struct Running<G> {
     runner: Runner<G>,
     config: Config,
     sender: EventSender,
-    events: Receiver<HostEvent>,
-    signals: os::Signals,
+    events: EventReceiver,
+    _signals: os::Signals,
     keyboard: Keyboard,
 }
 
 impl<G: Game + Draw<Grid>> Running<G> {
     pub fn start(game: G, setup: Setup, config: Config) -> Result<Self, Error> {
-        let (sender, events) = channel::new();
+        let (sender, events) = channel::new()?;
         let waker = sender.clone();
         os::Signals::claim_hang_up();
         // With no room for this, the loop is about to wake anyway.
-        let mut runner = Runner::start(game, setup, move || _ = waker.try_send(HostEvent::Wake))?;
+        let mut runner = Runner::start(game, setup, move || waker.try_send(HostEvent::Wake))?;
         runner.use_gamepads();
         // After the runner's, which notes what these signals did before anyone listened.
         let signals = os::Signals::catch(sender.clone(), config.catches_interrupts, tty::restore)?;
@@ -54,7 +53,7 @@ impl<G: Game + Draw<Grid>> Running<G> {
             config,
             sender,
             events,
-            signals,
+            _signals: signals,
             keyboard: Keyboard::new(config.key_hold),
         })
     }
@@ -63,8 +62,8 @@ impl<G: Game + Draw<Grid>> Running<G> {
         let ran = self.take_terminal().and_then(|()| self.run_frames());
         // The exit hook comes first, so that a terminal which has stalled cannot hold up a save.
         let finished = self.runner.finish();
+        // The terminal is restored while the signals are still caught.
         drop(self.presenter);
-        drop(self.signals);
         ran.and(finished.map(drop).map_err(Error::Loop))
     }
 
@@ -93,12 +92,11 @@ impl<G: Game + Draw<Grid>> Running<G> {
         let ask_at = self.is_in_background().then(|| now + FOREGROUND_CHECK_PERIOD);
         let mut first = match [until, self.keyboard.next_release(), ask_at].iter().flatten().min() {
             Some(&moment) if moment <= now => None,
-            Some(&moment) => self.events.recv_timeout(moment - now).ok(),
-            None => self.events.recv().ok(),
+            moment => self.events.wait(moment.map(|&moment| moment - now)),
         };
         // Bounded, so that a flood of input cannot hold up the frames.
         for _ in 0..channel::CAPACITY {
-            let Some(event) = first.take().or_else(|| self.events.try_recv().ok()) else { break };
+            let Some(event) = first.take().or_else(|| self.events.take()) else { break };
             self.handle_event(event)?;
         }
         let game = &mut self.runner.game;

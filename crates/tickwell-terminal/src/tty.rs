@@ -41,6 +41,7 @@ pub struct TtyWriter(u64);
 impl TtyGuard {
     pub fn acquire(sender: EventSender) -> io::Result<Self> {
         restore_on_panic();
+        restore_on_exit();
         let output = os::output()?;
         let writer = TtyWriter(NEXT_GUARD_ID.fetch_add(1, Ordering::Relaxed));
         let mut slot = lock();
@@ -118,10 +119,19 @@ fn restore_on_panic() {
             previous_hook(panic);
             // If only a worker panicked, the loop goes on and must set the terminal up again.
             if let (Some(sender), true) = (sender, cfg!(panic = "unwind")) {
-                let _ = sender.try_send(HostEvent::Reacquire);
+                sender.try_send(HostEvent::Reacquire);
             }
         }));
     });
+}
+
+/// Otherwise a game that prints an error and calls `process::exit` would lose that message.
+fn restore_on_exit() {
+    extern "C" fn on_exit() {
+        restore();
+    }
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| os::call_at_exit(on_exit));
 }
 
 fn lock() -> MutexGuard<'static, Option<ActiveTty>> {

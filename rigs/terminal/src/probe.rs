@@ -30,6 +30,10 @@ impl Probe {
             Key::KeyP => panic!("the hull broke"),
             Key::KeyT => _ = std::thread::spawn(|| panic!("an oar broke")).join(),
             Key::KeyL => eprintln!("a line for the log"),
+            Key::KeyE => {
+                eprintln!("the rudder broke");
+                std::process::exit(3);
+            }
             Key::KeyN => self.noisy_ticks = Some(0),
             Key::KeyS => loop {
                 std::thread::park();

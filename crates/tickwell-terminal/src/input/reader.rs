@@ -39,9 +39,9 @@ impl Reader {
             let _alive = alive;
             while !is_stopped.load(Ordering::SeqCst) {
                 match read(interrupt) {
-                    Ok(Some(event)) => _ = sender.send(event),
+                    Ok(Some(event)) => sender.send(event),
                     Ok(None) if !os::has_hung_up() => waiter.wait(),
-                    _ => return sender.send(HostEvent::HungUp).unwrap_or(()),
+                    _ => return sender.send(HostEvent::HungUp),
                 }
             }
         })?;

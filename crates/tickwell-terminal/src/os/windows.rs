@@ -52,6 +52,9 @@ pub fn interrupt(restore_terminal: fn()) {
     restore_terminal();
 }
 
+/// Here `process::exit` ends the process without calling such functions.
+pub fn call_at_exit(_: extern "C" fn()) {}
+
 pub fn can_suspend() -> bool {
     false
 }

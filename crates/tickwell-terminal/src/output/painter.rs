@@ -36,7 +36,7 @@ impl Painter {
         let for_thread = Arc::clone(&shared);
         std::thread::Builder::new().name("terminal output".into()).spawn(move || {
             if for_thread.write_until_stopped(writer).is_err() {
-                let _ = sender.send(HostEvent::HungUp);
+                sender.send(HostEvent::HungUp);
             }
         })?;
         Ok(Self(shared))

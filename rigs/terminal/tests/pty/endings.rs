@@ -28,8 +28,12 @@ fn an_exit_ctrl_c_and_signals_run_the_exit_hook_and_restore_the_terminal() {
 }
 
 #[test]
-fn after_a_failure_or_a_panic_the_message_can_be_read() {
-    for (key, code, message) in [("f", 1, "Error: the mast broke"), ("p", 101, "the hull broke")] {
+fn after_a_failure_a_panic_or_a_call_of_exit_the_message_can_be_read() {
+    for (key, code, message) in [
+        ("f", 1, "Error: the mast broke"),
+        ("p", 101, "the hull broke"),
+        ("e", 3, "the rudder broke"),
+    ] {
         let mut rig = probe(Keys::Kitty);
         rig.send(key);
         assert_eq!(rig.wait_for_exit().code(), Some(code));

@@ -1,6 +1,7 @@
 //! The terminal of a Unix system.
 
 mod capture;
+mod exit;
 mod keys;
 mod signals;
 
@@ -13,6 +14,7 @@ use std::time::Duration;
 use filedescriptor::{POLLIN, poll, pollfd};
 
 pub use self::capture::CapturedOutput;
+pub use self::exit::call_at_exit;
 pub use self::keys::{disable_key_reports, enable_key_reports, key_mode};
 pub use self::signals::{Signals, can_suspend, interrupt, is_foreground, suspend};
 

@@ -54,7 +54,7 @@ impl Signals {
                 .forever()
                 .filter_map(|signal| handle_signal(signal, &theirs, restore_terminal))
             {
-                let _ = sender.send(event);
+                sender.send(event);
             }
         })?;
         USE_DEFAULT_ACTION.store(false, Ordering::SeqCst);
