@@ -27,6 +27,7 @@ impl Probe {
     fn handle_key(&mut self, key: Key, cx: &mut Context<Self>) {
         match key {
             Key::KeyA => self.pressed_at = Some(cx.now()),
+            Key::KeyC => cx.copy_text("Ishmael"),
             Key::KeyD => cx.set_frame_rate(FrameRate::OnDemand),
             Key::KeyF => cx.set_fullscreen(!cx.is_fullscreen()),
             Key::KeyL => cx.set_mouse_mode(MouseMode::Raw),

@@ -5,6 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::PointerEvent;
 
 use super::capture::{self, Capture};
+use super::clipboard::Clipboard;
 use super::keyboard::{Keyboard, Use};
 use super::page::Page;
 use super::pointer::{self, Phase, Pointer};
@@ -16,6 +17,7 @@ pub(super) struct Devices {
     pub keyboard: Keyboard,
     pub typing: Typing,
     pub capture: Capture,
+    pub clipboard: Clipboard,
     pointer: Pointer,
 }
 
@@ -37,6 +39,12 @@ impl Devices {
         };
         if matches!(kind, Input::KeyUp | Input::Pointer(Phase::Up)) {
             self.capture.gesture_ends(page);
+        }
+        if matches!(kind, Input::KeyDown | Input::KeyUp | Input::Pointer(Phase::Down | Phase::Up)) {
+            self.clipboard.write(page);
+        }
+        if matches!(kind, Input::KeyDown | Input::KeyUp | Input::Pointer(_) | Input::Wheel) {
+            self.keyboard.release_lost_modifiers(event, emit);
         }
         match kind {
             // Autofill sends plain events under the names of key events.

@@ -79,9 +79,12 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
                 Signal::Fullscreen => {
                     self.runner.game.event(self.devices.capture.answer(&self.page))
                 }
-                // A page that is kept for the Back button is only hidden, and may come back.
-                Signal::Leaving(event) if event.persisted() => {}
-                Signal::Leaving(_) => break,
+                // A page that is kept for the Back button may be discarded without another event, so
+                // this is the last chance for the exit hook.
+                Signal::Leaving => {
+                    self.page.reload_if_shown_again();
+                    break;
+                }
                 Signal::Input(kind, event) => {
                     // The page may get to hear of an event well after it happened.
                     let at = os::page_instant(event.time_stamp());
@@ -155,8 +158,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         let wishes = self.runner.game.wishes();
         self.devices.capture.grant(wishes, &self.page, &self.signals);
         if let Some(text) = &wishes.copied_text {
-            let clipboard = js::get(&js::get(&self.page.window, "navigator"), "clipboard");
-            js::order(&clipboard, "writeText", &[text.as_str().into()]);
+            self.devices.clipboard.copy(text, &self.page);
         }
         if let Some(viewport) = self.policy.viewport() {
             let locate = |place| self.presenter.renderer().locate(place);
@@ -173,6 +175,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         self.devices.capture.review_lock(&self.page);
         if !has_focus {
             self.devices.keyboard.lose_focus();
+            self.devices.clipboard.lose_focus();
         }
         let mut emit = |event| self.runner.game.event(event);
         self.policy.set_focused(has_focus, &mut emit);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tickwell_core::{Event, Key, Label};
 use web_sys::KeyboardEvent;
 
+use super::js;
 use crate::host::focus_keys::may_have_brought_focus;
 use crate::host::remapping::Remapping;
 
@@ -24,6 +25,8 @@ pub(super) struct Keyboard {
     /// Our keys have the names of the browser's codes.
     by_code: HashMap<String, Key>,
     down: Vec<Key>,
+    /// The places of the modifiers that are down, each with the flag of an event that showed so.
+    flagged: Vec<(Key, &'static str)>,
     remapping: Remapping,
     /// Whether F6 pauses the loop, and so must not take the focus to the address bar.
     pub has_debug_keys: bool,
@@ -32,7 +35,13 @@ pub(super) struct Keyboard {
 impl Default for Keyboard {
     fn default() -> Self {
         let by_code = Key::ALL.iter().map(|&key| (key.to_string(), key)).collect();
-        Self { by_code, down: Vec::new(), remapping: Remapping::default(), has_debug_keys: false }
+        Self {
+            by_code,
+            down: Vec::new(),
+            flagged: Vec::new(),
+            remapping: Remapping::default(),
+            has_debug_keys: false,
+        }
     }
 }
 
@@ -47,6 +56,12 @@ impl Keyboard {
             self.remapping.release(place);
         }
         let key = self.remapping.press(place, meaning(place, event));
+        // A key that the layout has made into something else, such as AltGr, does not set its flag.
+        if let Some(flag) = flag_of(key).filter(|flag| js::get(event, flag) == true)
+            && !self.flagged.contains(&(place, flag))
+        {
+            self.flagged.push((place, flag));
+        }
         if !is_the_browsers(key, event, usage) || (self.has_debug_keys && key == Key::F6) {
             event.prevent_default();
         }
@@ -68,6 +83,19 @@ impl Keyboard {
 
     pub fn up(&mut self, event: &KeyboardEvent, emit: &mut impl FnMut(Event)) {
         let Some(&place) = self.by_code.get(&event.code()) else { return };
+        self.release(place, emit);
+    }
+
+    /// Releases the modifiers that a key's or a pointer's event shows to be up. A shortcut of the
+    /// system's, such as Cmd+Shift+5, swallows their releases without taking the focus.
+    pub fn release_lost_modifiers(&mut self, event: &web_sys::Event, emit: &mut impl FnMut(Event)) {
+        while let Some(&(place, _)) = self.flagged.iter().find(|it| js::get(event, it.1) == false) {
+            self.release(place, emit);
+        }
+    }
+
+    fn release(&mut self, place: Key, emit: &mut impl FnMut(Event)) {
+        self.flagged.retain(|(flagged, _)| *flagged != place);
         let Some(key) = self.remapping.release(place) else { return };
         // On macOS, a key that is let go while Command is held sends no release.
         let is_command = matches!(key, Key::MetaLeft | Key::MetaRight);
@@ -78,7 +106,19 @@ impl Keyboard {
     /// The loop releases what is held when it hears of the loss of focus.
     pub fn lose_focus(&mut self) {
         self.down.clear();
+        self.flagged.clear();
         self.remapping.lose_focus();
+    }
+}
+
+/// The property of an event that says whether this modifier is down.
+fn flag_of(key: Key) -> Option<&'static str> {
+    match key {
+        Key::ShiftLeft | Key::ShiftRight => Some("shiftKey"),
+        Key::ControlLeft | Key::ControlRight => Some("ctrlKey"),
+        Key::AltLeft | Key::AltRight => Some("altKey"),
+        Key::MetaLeft | Key::MetaRight => Some("metaKey"),
+        _ => None,
     }
 }
 

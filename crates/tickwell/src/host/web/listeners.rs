@@ -42,11 +42,10 @@ impl Listeners {
             signals.listen(window, "focus", changed),
             signals.listen(window, "blur", changed),
             signals.listen(window, "resize", changed),
-            signals.listen(window, "pageshow", changed),
             signals.listen(document, "visibilitychange", changed),
             signals.listen(document, "pointerlockchange", changed),
             signals.listen(stage, "fullscreenchange", |_: JsValue| Signal::Fullscreen),
-            signals.listen(window, "pagehide", Signal::Leaving),
+            signals.listen(window, "pagehide", |_: JsValue| Signal::Leaving),
         ];
         let size = ResizeObserver::new(&signals.callback(changed))?;
         size.observe(canvas);

@@ -6,6 +6,7 @@ mod alarms;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
 mod capture;
+mod clipboard;
 mod devices;
 mod game_page;
 mod js;

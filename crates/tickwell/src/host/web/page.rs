@@ -1,5 +1,6 @@
 //! The game's elements in the page.
 
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use web_sys::{
     CanvasRenderingContext2d, Document, Element, HtmlCanvasElement, HtmlElement, HtmlInputElement,
@@ -98,6 +99,13 @@ impl Page {
         options.set_prevent_scroll(true);
         let element: &HtmlElement = if is_typing { &self.field } else { self.surface.canvas() };
         let _ = element.focus_with_options(&options);
+    }
+
+    /// Starts the game anew if the Back button returns to this page after the game has ended.
+    pub fn reload_if_shown_again(&self) {
+        let location = js::get(&self.window, "location");
+        let reload = Closure::once_into_js(move || js::order(&location, "reload", &[]));
+        let _ = self.window.add_event_listener_with_callback("pageshow", reload.unchecked_ref());
     }
 
     /// Takes the focus unless something else in the page has it.

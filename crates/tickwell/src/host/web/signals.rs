@@ -15,7 +15,7 @@ use std::task::{Poll, Waker};
 use js_sys::Function;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Event, EventTarget, PageTransitionEvent};
+use web_sys::{Event, EventTarget};
 
 use super::pointer::Phase;
 
@@ -49,7 +49,7 @@ pub(super) enum Signal {
     /// Fullscreen has begun or ended, or has been refused.
     Fullscreen,
     Input(Input, Event),
-    Leaving(PageTransitionEvent),
+    Leaving,
 }
 
 #[derive(Default)]

@@ -98,3 +98,16 @@ fn refusals_are_errors_a_reload_runs_the_exit_hook_and_a_panic_is_shown_as_text(
     tab.settled("requests");
     assert!(matches!(&tab.browser.errors[..], [error] if error.contains("on purpose")));
 }
+
+#[test]
+#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+fn a_page_that_is_kept_for_the_back_button_runs_the_exit_hook_and_starts_anew() {
+    let mut tab = Tab::open("web-probe", "");
+    tab.hear("farewell None");
+    let send =
+        |name| format!("dispatchEvent(new PageTransitionEvent('{name}', {{persisted: true}}))");
+    tab.eval(&send("pagehide"));
+    tab.wait_for("Object.values(localStorage).includes('goodbye')");
+    tab.eval(&send("pageshow"));
+    tab.hear(r#"farewell Some("goodbye")"#);
+}

@@ -92,6 +92,46 @@ fn a_browser_that_locks_the_pointer_only_within_a_gesture_needs_no_second_one() 
 
 #[test]
 #[ignore = "needs Chromium: run `cargo xtask web --test`"]
+fn a_browser_that_copies_only_within_a_gesture_gets_the_text_once_as_the_key_comes_up() {
+    let strict = "let handling = false;
+        for (const name of ['keydown', 'keyup', 'pointerdown', 'pointerup']) {
+            addEventListener(name, () => handling = true, true);
+            addEventListener(name, () => handling = false);
+        }
+        window.copied = [];
+        navigator.clipboard.writeText = (text) =>
+            handling ? Promise.resolve(copied.push(text)) : Promise.reject(window.refused = true);";
+    let mut tab = Tab::open("web-probe", strict);
+    let key = |kind| json!({"type": kind, "code": "KeyC", "key": "c"});
+    tab.call("Input.dispatchKeyEvent", key("keyDown"));
+    tab.wait_for("window.refused === true");
+    tab.call("Input.dispatchKeyEvent", key("keyUp"));
+    tab.wait_for("copied.length > 0");
+    tab.tap("KeyZ");
+    tab.hear("Released(Key(KeyZ))");
+    assert_eq!(tab.eval("copied"), json!(["Ishmael"]));
+}
+
+#[test]
+#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+fn modifiers_whose_releases_the_system_swallowed_come_up_with_the_next_move_of_the_mouse() {
+    const META: u8 = 4;
+    const SHIFT: u8 = 8;
+    let mut tab = Tab::open("web-probe", "");
+    for (key, modifiers) in [("Meta", META), ("Shift", META | SHIFT)] {
+        let code = format!("{key}Left");
+        let press = json!({"type": "keyDown", "code": code, "key": key, "modifiers": modifiers});
+        tab.call("Input.dispatchKeyEvent", press);
+    }
+    tab.wait_for("heard.includes('Pressed(Key(ShiftLeft))')");
+    assert_eq!(tab.eval("heard.some((line) => line.startsWith('Released'))"), false);
+    tab.move_mouse(100, 100);
+    tab.hear("Released(Key(MetaLeft))");
+    tab.hear("Released(Key(ShiftLeft))");
+}
+
+#[test]
+#[ignore = "needs Chromium: run `cargo xtask web --test`"]
 fn typing_composing_clicks_and_fingers_each_arrive_once() {
     let mut tab = Tab::open("web-probe", "");
     tab.tap("KeyT");
