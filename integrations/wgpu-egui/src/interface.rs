@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use egui_wgpu::ScreenDescriptor;
 use tickwell::Surface;
-use tickwell::winit_0_30::winit::event::WindowEvent;
+use tickwell::winit_0_30::winit::dpi::PhysicalPosition;
+use tickwell::winit_0_30::winit::event::{TouchPhase, WindowEvent};
 
 pub struct Interface {
     state: egui_winit::State,
@@ -14,6 +15,11 @@ pub struct Interface {
     /// Textures that egui no longer needs. They are freed a frame later, since the frame that gave
     /// them up may still use them.
     textures_to_free: Vec<egui::TextureId>,
+    pointer: Option<PhysicalPosition<f64>>,
+    /// The part of the window that no side panel covered in the last pass.
+    free_area: egui::Rect,
+    /// Whether egui has a click that it has not yet acted on. It may give a field the keyboard.
+    has_unseen_click: bool,
 }
 
 /// One frame of the interface, ready to be drawn.
@@ -37,23 +43,63 @@ impl Interface {
         let state =
             egui_winit::State::new(egui, id, &window, None, None, Some(max_texture_side as usize));
         let renderer = egui_wgpu::Renderer::new(device, format, Default::default());
-        Self { state, renderer, window, textures_to_free: Vec::new() }
+        Self {
+            state,
+            renderer,
+            window,
+            textures_to_free: Vec::new(),
+            pointer: None,
+            free_area: egui::Rect::EVERYTHING,
+            has_unseen_click: false,
+        }
     }
 
     /// Says whether egui takes the event.
+    ///
+    /// egui's own answer goes by where the pointer was in its last pass. That is wrong for a click in
+    /// the frame in which the pointer arrives, and for every tap of a finger.
     pub fn event(&mut self, event: &WindowEvent) -> bool {
         let response = self.state.on_window_event(self.window.winit_0_30(), event);
         if response.repaint && *event != WindowEvent::RedrawRequested {
             self.window.redraw_within(Duration::ZERO);
         }
-        response.consumed
+        let is_click_on_egui = match *event {
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = Some(position);
+                return response.consumed;
+            }
+            WindowEvent::KeyboardInput { .. } => return response.consumed || self.has_unseen_click,
+            WindowEvent::MouseWheel { .. } => return self.wants_pointer_at(self.pointer),
+            WindowEvent::MouseInput { .. } => self.wants_pointer_at(self.pointer),
+            WindowEvent::Touch(touch) if touch.phase != TouchPhase::Moved => {
+                self.wants_pointer_at(Some(touch.location))
+            }
+            _ => return response.consumed,
+        };
+        self.has_unseen_click |= is_click_on_egui;
+        is_click_on_egui
+    }
+
+    fn wants_pointer_at(&self, place: Option<PhysicalPosition<f64>>) -> bool {
+        let egui = self.state.egui_ctx();
+        let is_covered = |place: PhysicalPosition<f64>| {
+            let place = egui::pos2(place.x as f32, place.y as f32) / egui.pixels_per_point();
+            egui.layer_id_at(place).is_some_and(|layer| {
+                layer.order != egui::Order::Background || !self.free_area.contains(place)
+            })
+        };
+        egui.egui_is_using_pointer() || place.is_some_and(is_covered)
     }
 
     /// Runs one pass of egui around the game's drawing.
     pub fn run(&mut self, draw: impl FnOnce()) -> egui::FullOutput {
         let input = self.state.take_egui_input(self.window.winit_0_30());
         let mut draw = Some(draw);
-        self.state.egui_ctx().run_pass(input, |_| draw.take().into_iter().for_each(|draw| draw()))
+        self.has_unseen_click = false;
+        self.state.egui_ctx().run_pass(input, |egui| {
+            draw.take().into_iter().for_each(|draw| draw());
+            self.free_area = egui.root_ui(|ui| ui.available_rect_before_wrap());
+        })
     }
 
     pub fn upload(

@@ -39,7 +39,7 @@ impl Scene {
         wait_for(what, || Some(self.desktop.screenshot(self.window)).filter(&test))
     }
 
-    /// egui judges a click by where its last picture had the pointer, so this waits for that picture.
+    /// Clicks, and waits until egui has shown the result.
     fn click(&self, place: [usize; 2]) {
         let point = |[x, y]: [usize; 2]| {
             self.desktop.xdotool(&format!("mousemove --window {} {x} {y}", self.window))
@@ -52,6 +52,13 @@ impl Scene {
         self.desktop.xdotool("click 1");
         let has_focus = |picture: &Picture| picture.at(60, 51) & 0xff > 0xe0;
         self.see("egui's focus", |picture| has_focus(picture) == (place == FIELD));
+    }
+
+    /// Moves the pointer, clicks and runs `then`, all while the game is stopped. It gets them in one frame.
+    fn click_at_once(&self, [x, y]: [usize; 2], then: &str) {
+        self.game.signal("STOP");
+        self.desktop.xdotool(&format!("mousemove --window {} {x} {y} click 1 {then}", self.window));
+        self.game.signal("CONT");
     }
 
     fn pause(&self) {
@@ -93,6 +100,22 @@ fn what_egui_takes_never_reaches_the_game_and_its_button_replays() {
 
     let recorded = scene.quit();
     assert!(recorded.starts_with("\"paddled\" is at 0 ") && recorded.ends_with("clicks: 0\n"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and Mesa: run `cargo xtask integrations`"]
+fn a_click_in_the_frame_in_which_the_pointer_arrives_goes_only_to_what_is_under_it() {
+    let scene = Scene::open();
+    scene.click(OUTSIDE);
+    // Escape would end the game if it got there.
+    scene.click_at_once(FIELD, "key Escape");
+    scene.click(RENAME);
+    scene.see("a green square", |picture| square(picture, GREEN).is_some());
+    for _ in 0..2 {
+        scene.click_at_once(OUTSIDE, "");
+        scene.click(FIELD);
+    }
+    assert!(scene.quit().ends_with("clicks: 3\n"));
 }
 
 #[test]
