@@ -38,7 +38,7 @@ jobs:
       matrix:
         system: [windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     env:
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
@@ -46,6 +46,38 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy
       - run: cargo clippy --locked --workspace --all-features -- -D warnings
       - run: cargo test --locked --workspace
+      - name: Play in a real window, and replay that without one
+        shell: bash
+        run: |
+          for game in bounce moby-dick platformer; do
+            cargo run --locked -p "$game" -- --seconds 5 --record "$RUNNER_TEMP/$game.replay" --report "$RUNNER_TEMP/$game.json"
+            jq --exit-status '.frames > 0 and .ticks > 0' "$RUNNER_TEMP/$game.json"
+            cargo run --locked -p "$game" -- --headless --replay "$RUNNER_TEMP/$game.replay"
+          done
+
+  integrations:
+    name: The integrations on ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    defaults:
+      run:
+        working-directory: integrations
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy
+      - run: cargo clippy --locked --workspace -- -D warnings
+      - run: cargo test --locked --workspace
+      - name: Play in Bevy's window, and in two of Tickwell's
+        shell: bash
+        run: |
+          cargo run --locked -p bevy_tickwell --example catch -- --seconds 5
+          cargo run --locked -p emulator -- --debugger --seconds 5
 
   minimum:
     name: The minimum Rust version

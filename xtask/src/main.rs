@@ -39,7 +39,11 @@ enum Task {
     /// Run the sound tests against a device that writes to a file (Linux; needs libasound2-dev)
     Sound,
     /// Build bounce.exe, moby-dick.exe and tickwell.exe (Linux)
-    Windows,
+    Windows {
+        /// Only type-check and lint for Windows
+        #[arg(long)]
+        check: bool,
+    },
     /// Run the Windows tests under Wine (Linux)
     Wine {
         /// Run only the gesture tests whose names hold this
@@ -78,6 +82,7 @@ const X11_TOOLS: &[(&str, &str)] = &[
     ("xclip", "xclip"),
     ("xmessage", "x11-utils"),
     ("setxkbmap", "x11-xkb-utils"),
+    ("fcitx5", "fcitx5-hangul"),
 ];
 
 const WAYLAND_TOOLS: &[(&str, &str)] = &[
@@ -109,7 +114,8 @@ fn main() -> ExitCode {
         Task::Sound => {
             run_suite(X11_TOOLS, &[ALL_FEATURES, &["--test=play"]].concat(), "speaker", None)
         }
-        Task::Windows => windows::build(),
+        Task::Windows { check: true } => lint_for(Target::Windows),
+        Task::Windows { check: false } => windows::build(),
         Task::Wine { build_only: true, .. } => wine::build(),
         Task::Wine { filter, .. } => wine::test(filter),
         Task::Web(options) => web::run(options),
@@ -118,7 +124,7 @@ fn main() -> ExitCode {
         Task::Features => features::check(),
         Task::Package => package::check(),
         Task::Integrations(options) => integrations::run_task(options),
-        Task::Macos => check_macos(),
+        Task::Macos => lint_for(Target::MacOs),
         Task::BareMetal => build_bare_metal(),
     };
     done.map_or_else(
@@ -147,8 +153,8 @@ fn check_cycles() -> Outcome {
     run(tool("cycles").args(workspaces.map(|it| root().join(it).join("Cargo.toml"))))
 }
 
-fn check_macos() -> Outcome {
-    let mut clippy = Toolchain::find(Target::MacOs)?.cargo("clippy");
+fn lint_for(target: Target) -> Outcome {
+    let mut clippy = Toolchain::find(target)?.cargo("clippy");
     let packages = ["tickwell", "tickwell-cli", "tickwell-terminal", "moby-dick"];
     clippy.args(packages.map(|it| format!("--package={it}"))).arg("--all-features");
     run(clippy.args(["--", "-D", "warnings"]))
