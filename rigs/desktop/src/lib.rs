@@ -4,6 +4,7 @@
 //! This is test support, so whatever goes wrong is a panic that says what was expected.
 
 mod drag;
+mod input_method;
 mod program;
 mod server_state;
 mod settings;
@@ -14,6 +15,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+pub use input_method::InputMethod;
 pub use program::Program;
 #[cfg(unix)]
 pub use sway::Sway;
@@ -76,7 +78,7 @@ pub struct Desktop {
     display: String,
     connection: RustConnection,
     _manager: Option<Program>,
-    _server: Program,
+    server: Program,
 }
 
 impl Desktop {
@@ -101,11 +103,17 @@ impl Desktop {
         let number = BufReader::new(number).lines().next().expect("Xvfb to name its display");
         let display = format!(":{}", number.expect("a display number"));
         let (connection, _) = x11rb::connect(Some(&display)).expect("to reach Xvfb");
-        let desktop = Self { display, connection, _manager: None, _server: server };
+        let desktop = Self { display, connection, _manager: None, server };
         // At its first key, the server makes the tests' keyboard the main one, with a keymap of its
         // own. That undoes a layout, and for a moment a window manager lets go of its shortcuts.
         [true, false].into_iter().for_each(|is_down| desktop.set_key(RIGHT_SHIFT, is_down));
         desktop
+    }
+
+    /// Ends the X server, as logging out does.
+    pub fn end_server(&mut self) {
+        self.server.signal("TERM");
+        self.server.wait();
     }
 
     /// A command that will run on this desktop.

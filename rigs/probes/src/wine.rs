@@ -1,13 +1,16 @@
 //! A window for the Wine tests to hold, which prints each frame and event that it gets.
 //!
 //! F1 makes it exit two seconds later, and F2 makes it panic then. 1, 2 and 3 pick the mouse's
-//! mode, 4 turns text entry on, 5 switches fullscreen, and 6 makes frames very slow.
+//! mode, 4 turns text entry on, 5 switches fullscreen, 6 makes frames very slow, and 7 opens a
+//! second window.
 
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use tickwell::prelude::*;
-use tickwell::{Host, LoopOptions, MouseMode, Window};
+use tickwell::{Host, LoopOptions, MouseMode, Report, Window, WindowId};
+
+const SECOND: WindowId = WindowId(1);
 
 #[derive(Parser)]
 struct Arguments {
@@ -32,6 +35,7 @@ impl Game for Probe {
             Event::Pressed(Button::Key(Key::Digit4)) => cx.set_text_entry(true),
             Event::Pressed(Button::Key(Key::Digit5)) => cx.set_fullscreen(!cx.is_fullscreen()),
             Event::Pressed(Button::Key(Key::Digit6)) => self.is_slow = true,
+            Event::Pressed(Button::Key(Key::Digit7)) => cx.set_window_open(SECOND, true),
             Event::Pressed(_) => self.pressed_at = cx.now(),
             Event::Released(_) if self.is_slow => {
                 println!("held for {}", (cx.now() - self.pressed_at).as_millis())
@@ -63,6 +67,11 @@ impl Game for Probe {
             std::thread::sleep(Duration::from_millis(200));
         }
     }
+
+    fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
+        println!("exit hook");
+        Ok(())
+    }
 }
 
 impl Draw<Canvas> for Probe {
@@ -73,6 +82,8 @@ impl Draw<Canvas> for Probe {
 }
 
 fn main() -> tickwell::Result<()> {
-    let window = Window::new("Probe").size(320.0, 240.0);
+    let window = Window::new("Probe")
+        .size(320.0, 240.0)
+        .also(SECOND, Window::new("Second").size(100.0, 80.0));
     window.options(&Arguments::parse().options).run(Probe::default())
 }

@@ -51,8 +51,8 @@ pub trait Renderer: 'static {
     /// To act on the game, [post](Frame::post) a message from drawing. To be drawn while the loop
     /// rests, call [`Surface::redraw_within`](crate::Surface::redraw_within).
     ///
-    /// It cannot keep a late paste from the game, nor a key that is found down when focus comes. On
-    /// X11, outside the relative modes, it may see only the last of a batch of the mouse's moves.
+    /// It cannot keep a key that is found down when focus comes from the game. On X11, outside the
+    /// relative modes, it may see only the last of a batch of the mouse's moves.
     #[cfg(all(feature = "winit-0-30", not(target_family = "wasm")))]
     fn winit_0_30_event(&mut self, _event: &winit::event::WindowEvent) -> bool {
         false

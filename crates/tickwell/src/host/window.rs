@@ -16,6 +16,9 @@ use crate::{Host, Renderer, Result, Surface};
 ///
 /// A process can run a game in a window once in its life, and should do so on its main thread.
 ///
+/// If the display goes away, as when the player logs out, the exit hook runs. `run` then gives an
+/// error, unless the system ends the process first.
+///
 /// In a browser it is a canvas in the page. There `run` returns at once, the game goes on without
 /// it, and a later error is shown in the page and in the console.
 ///
@@ -38,7 +41,7 @@ use crate::{Host, Renderer, Result, Surface};
 /// - A hidden tab follows the `hidden` policy. A game that runs on is woken by a small worker,
 ///   which a content security policy must allow with `worker-src blob:`. A tab that the browser
 ///   freezes, or an iframe that is scrolled out of sight, has a stall.
-/// - `Game::exit` does not run for a page that is kept for the Back button.
+/// - Leaving the page ends the game and runs `Game::exit`. The Back button then starts it anew.
 /// - The game has the focus at the start, unless something else in the page has it.
 /// - A relative mouse mode is a pointer lock, which the host asks for again at each click. Esc ends
 ///   it until the next click. Only Firefox tells a wheel from a touchpad, so elsewhere that is a

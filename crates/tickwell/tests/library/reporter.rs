@@ -1,7 +1,7 @@
 //! A game that prints the input of each of its ticks, in a process of its own.
 //!
-//! T turns text entry on, F1 takes the mouse raw and F3 accelerated, F2 pauses, F4 copies, and F5 hides
-//! the cursor.
+//! T turns text entry on, F1 takes the mouse raw and F3 accelerated, F2 pauses, F4 copies, F5 hides
+//! the cursor, and F6 turns text entry off.
 
 use std::time::Duration;
 
@@ -37,6 +37,7 @@ impl Game for Reporter {
             Event::Pressed(Button::Key(Key::F3)) => cx.set_mouse_mode(MouseMode::Accelerated),
             Event::Pressed(Button::Key(Key::F4)) => cx.copy_text("Call me Ishmaël"),
             Event::Pressed(Button::Key(Key::F5)) => cx.set_cursor_visible(false),
+            Event::Pressed(Button::Key(Key::F6)) => cx.set_text_entry(false),
             _ => {}
         }
         false

@@ -7,6 +7,7 @@ use desktop::{Desktop, Program, Sway, wait_for};
 use crate::programs::built;
 use crate::reporter::Reporter;
 use crate::sluggard::{Sluggard, assert_holds_are_timed};
+use crate::window::lost_display::Session;
 use crate::window::second;
 use crate::witness::{Watched, Witness, error_without, in_own_process, wait_for_area};
 
@@ -232,4 +233,14 @@ fn a_second_window_is_drawn_takes_keys_and_closes() {
     game.until("WindowCloseRequested(WindowId(1))");
     wait_for("the map to close", || (!sway.screen().pixels.contains(&second::SEA)).then_some(()));
     type_until(&game, ";", "Text(';') in 0");
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn the_loss_of_the_compositor_runs_the_exit_hook_and_completes_the_recording() {
+    let start = Session::prepare(false);
+    let sway = Sway::start();
+    let session = start(&|program| sway.command(program));
+    drop(sway);
+    session.assert_ends_well();
 }

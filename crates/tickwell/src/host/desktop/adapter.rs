@@ -36,7 +36,8 @@ impl Adapter {
     ) -> Self {
         let size = window.inner_size();
         let has_focus = window.has_focus();
-        let window = WinitWindow::new(window, desktop::quirks(event_loop), WindowPolicy::new());
+        let mut window = WinitWindow::new(window, desktop::quirks(event_loop), WindowPolicy::new());
+        window.devices.share_input_method();
         let mut this = Self { window, display: DisplayRate::default() };
         this.window_event(&WindowEvent::Resized(size), game);
         // An earlier window may have left the game hidden.

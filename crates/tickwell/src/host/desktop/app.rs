@@ -9,6 +9,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use super::game_windows::{GameWindows, Unopened};
+use crate::os::desktop::connection::{self, Application};
 use crate::{Error, Renderer, Result, Stopped};
 
 pub(super) struct App<G, R> {
@@ -24,13 +25,13 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
         Self { unopened: Some(unopened), open: None, ended: None, error: None }
     }
 
-    /// The result of the run, given what the event loop returned in `ran`. Of several errors, the
-    /// first is given.
+    /// The result of the run, given what the event loop returned in `ran`. An error of the event
+    /// loop is given before any other, because a lost display also makes the renderer fail.
     pub fn outcome(self, ran: Result<()>) -> Result<(G, Report), Stopped<G>> {
         let never_opened =
             |it: Unopened<G, R>| Err(Error::Window("it never opened".into()).with(it.game));
         let ended = self.ended.or(self.open.map(GameWindows::finish));
-        let error = self.error.or(ran.err());
+        let error = ran.err().or(self.error);
         match (ended.or(self.unopened.map(never_opened)).expect("the game is somewhere"), error) {
             (Ok((game, _)) | Err(Stopped { game, .. }), Some(error)) => Err(error.with(game)),
             (ended, None) => ended,
@@ -43,17 +44,26 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
         event_loop: &ActiveEventLoop,
         act: impl FnOnce(&mut GameWindows<G, R>) -> Result<()>,
     ) {
-        if let (None, Some(open)) = (&self.error, &mut self.open) {
+        let is_lost = connection::is_lost();
+        if let (None, Some(open), false) = (&self.error, &mut self.open, is_lost) {
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| act(open)));
             if !matches!(outcome, Ok(Ok(()))) {
                 open.cancel_modal_loops();
             }
             self.error = outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)).err();
         }
-        if self.error.is_some() || self.ended.is_some() {
+        if self.error.is_some() || self.ended.is_some() || is_lost {
             // On Windows, winit waits once more before it looks whether to exit.
             event_loop.set_control_flow(ControlFlow::Poll);
             event_loop.exit();
+        }
+    }
+}
+
+impl<G: Game + Draw<R::Target>, R: Renderer> Application for App<G, R> {
+    fn abandon_windows(&mut self) {
+        if let Some(open) = self.open.take() {
+            self.ended = Some(open.finish_without_closing());
         }
     }
 }
@@ -83,6 +93,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        // Windows ends the process without letting the event loop return.
+        if self.open.as_ref().is_some_and(GameWindows::is_session_ending) {
+            self.exiting(event_loop);
+        }
         self.with_window(event_loop, |open| open.run_if_modal(event_loop));
     }
 

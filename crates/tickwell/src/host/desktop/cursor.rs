@@ -22,6 +22,9 @@ impl Cursor for Window {
     }
 
     fn grab(&self, mode: CursorGrabMode) -> bool {
+        if mode == CursorGrabMode::None {
+            cursor::release_clip();
+        }
         self.set_cursor_grab(mode).is_ok()
     }
 

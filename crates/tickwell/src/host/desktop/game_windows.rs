@@ -138,6 +138,17 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
         self.runner.finish_returning()
     }
 
+    /// As [`finish`](Self::finish), but it leaks the windows, because the system may be using them.
+    pub fn finish_without_closing(self) -> Result<(G, Report), Stopped<G>> {
+        std::mem::forget((self.monitor, self.windows, self.opener));
+        self.runner.finish_returning()
+    }
+
+    /// Whether the user is logging off, or the system is shutting down.
+    pub fn is_session_ending(&self) -> bool {
+        self.windows.iter().any(|open| open.modal.is_session_ending())
+    }
+
     pub fn cancel_modal_loops(&self) {
         self.windows.iter().for_each(|open| open.modal.cancel());
     }

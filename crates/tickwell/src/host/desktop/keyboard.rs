@@ -82,6 +82,22 @@ impl Keyboard {
         }
     }
 
+    /// Releases the modifiers that the system says are up, although it has sent no release. `is_up`
+    /// is asked only about those that are held.
+    pub fn release_lost_modifiers(
+        &mut self,
+        mut is_up: impl FnMut(Key) -> bool,
+        emit: &mut impl FnMut(Event),
+    ) {
+        // The system also says that a Shift is up while it has only lifted it for a keypad key.
+        let lifted = [self.doubtful_shift, self.lifted_shift.map(|(shift, _)| shift)];
+        let mut is_lost =
+            |key: Key| key.is_modifier() && !lifted.contains(&Some(key)) && is_up(key);
+        self.inherited.retain(|key| !is_lost(*key));
+        self.found.retain(|key| !is_lost(*key));
+        self.down.extract_if(.., |key| is_lost(*key)).map(Event::release).for_each(emit);
+    }
+
     /// Passes on the keys that were found down, with modifiers first so that chords match.
     ///
     /// Keys that may have brought focus, such as the Tab of Alt+Tab or the Enter that started the
@@ -187,6 +203,42 @@ mod tests {
     fn two_quick_taps_of_shift_are_two() {
         let taps = [(ShiftLeft, Down), (ShiftLeft, Up), (ShiftLeft, Down), (ShiftLeft, Up)];
         assert_eq!(heard(WINDOWS, &[&taps]), "+ShiftLeft -ShiftLeft +ShiftLeft -ShiftLeft");
+    }
+
+    /// What the game hears when the system says that only `held` is down, after these actions.
+    fn lost(keyboard: &mut Keyboard, actions: &[(Key, KeyAction)], held: &[Key]) -> Vec<Event> {
+        actions.iter().for_each(|&(key, action)| _ = keyboard.key_event(key, action, &mut drop));
+        let mut events = Vec::new();
+        keyboard.release_lost_modifiers(|key| !held.contains(&key), &mut |it| events.push(it));
+        events
+    }
+
+    #[test]
+    fn the_first_of_two_shifts_is_released_although_windows_sends_no_release() {
+        let keyboard = &mut Keyboard::new(WINDOWS);
+        let both = [(ShiftLeft, Down), (ShiftRight, Down)];
+        assert_eq!(lost(keyboard, &both, &[ShiftLeft, ShiftRight]), []);
+        assert_eq!(lost(keyboard, &[(ShiftRight, Up)], &[]), [Event::release(ShiftLeft)]);
+    }
+
+    #[test]
+    fn a_modifier_whose_release_a_shortcut_swallowed_is_released_once_and_can_be_pressed_again() {
+        for action in [Down, Inherited] {
+            let keyboard = &mut Keyboard::default();
+            let actions = [(MetaLeft, action), (KeyW, Down)];
+            assert_eq!(lost(keyboard, &actions, &[]), [Event::release(MetaLeft)]);
+            assert_eq!(lost(keyboard, &[], &[]), []);
+            let mut events = Vec::new();
+            keyboard.key_event(MetaLeft, Down, &mut |event| events.push(event));
+            assert_eq!(events, [Event::press(MetaLeft)]);
+        }
+    }
+
+    #[test]
+    fn a_shift_that_is_lifted_for_a_keypad_key_is_not_lost() {
+        let keyboard = &mut Keyboard::new(WINDOWS);
+        assert_eq!(lost(keyboard, &[(ShiftLeft, Down), (ShiftLeft, Up)], &[]), []);
+        assert_eq!(lost(keyboard, &[(Numpad8, Down)], &[]), []);
     }
 
     #[test]

@@ -25,7 +25,6 @@ mod surface;
 mod winit_window;
 
 use tickwell_core::{Draw, Failure, Game, Report, WindowId};
-use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
@@ -36,6 +35,7 @@ pub use self::surface::Surface;
 use super::Setup;
 use super::window_attributes::WindowAttributes;
 use crate::os::desktop;
+use crate::os::desktop::connection::Application;
 use crate::{Error, Renderer, Result, Stopped};
 
 /// Runs the game until it ends. The main window comes first.
@@ -85,6 +85,6 @@ fn new_event_loop() -> Result<EventLoop<()>> {
 }
 
 #[inline(never)]
-fn run_event_loop(event_loop: EventLoop<()>, mut app: &mut dyn ApplicationHandler) -> Result<()> {
-    event_loop.run_app(&mut app).map_err(|error| Error::Window(error.into()))
+fn run_event_loop(event_loop: EventLoop<()>, app: &mut dyn Application) -> Result<()> {
+    desktop::connection::run(event_loop, app)
 }

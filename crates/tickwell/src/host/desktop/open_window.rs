@@ -158,6 +158,9 @@ impl<R: Renderer> OpenWindow<R> {
         let id = self.id();
         let WinitWindow { policy, system, devices, .. } = &mut self.window;
         let locate = |place| self.presenter.renderer().locate(place);
+        if self.surface.is_lent() {
+            devices.share_input_method();
+        }
         // Raw motion is turned on before the grab. During a grab X11 sends each motion twice, and the
         // filter for duplicates relies on getting both.
         self.raw_motion.want(id == WindowId::MAIN && devices.needs_raw_motion(game.wishes().mouse));

@@ -9,6 +9,16 @@ use crate::os::desktop::Quirks;
 /// A warp that has not been reported within this many moves of the cursor has failed.
 const MOST_STALE_MOVES: u8 = 100;
 
+/// Which of the mouse's reports may include the distance of a warp.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum SuspectMotion {
+    #[default]
+    None,
+    /// Any in the first batch of events, which may begin with reports from before the warp.
+    ThisBatch,
+    NextReport,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct RelativeMouse {
     /// The mode in force, which is `Pointer` while the window has no focus.
@@ -21,6 +31,7 @@ pub(super) struct RelativeMouse {
     cursor: Option<Vec2>,
     /// Where the cursor has been warped to. Moves that were made before the warp may still arrive.
     warp: Option<(Vec2, u8)>,
+    suspect_motion: SuspectMotion,
 }
 
 impl RelativeMouse {
@@ -92,6 +103,22 @@ impl RelativeMouse {
         }
     }
 
+    /// What a report of motion from the mouse itself means to the game, if anything.
+    pub fn device_moved(&mut self, motion: Vec2) -> Option<Event> {
+        let is_real = self.suspect_motion == SuspectMotion::None;
+        if self.suspect_motion == SuspectMotion::NextReport {
+            self.suspect_motion = SuspectMotion::None;
+        }
+        (is_real && self.wants_device_motion()).then_some(Event::MouseMotion(motion))
+    }
+
+    /// Ends a batch of events.
+    pub fn flush(&mut self) {
+        if self.suspect_motion == SuspectMotion::ThisBatch {
+            self.suspect_motion = SuspectMotion::NextReport;
+        }
+    }
+
     /// Keeps a followed cursor away from the edges, where its motion would be lost.
     pub fn recentre(&mut self, window: &dyn Cursor, size: Vec2) {
         let centre = centre(size);
@@ -146,6 +173,9 @@ impl RelativeMouse {
     fn warp_to(&mut self, target: Vec2, window: &dyn Cursor) {
         let moved = window.warp(target);
         self.warp = (moved && self.quirks.can_warp).then_some((target, 0));
+        if moved && self.quirks.warp_adds_to_motion {
+            self.suspect_motion = SuspectMotion::ThisBatch;
+        }
     }
 }
 
@@ -221,6 +251,28 @@ mod tests {
         calls.list.take();
         mouse.set(MouseMode::Pointer, &calls, &mut drop);
         assert_eq!(calls.list.take(), ["show", "None", "to 10,20", "None"]);
+    }
+
+    #[test]
+    fn the_warp_that_begins_a_capture_does_not_jerk_the_view() {
+        let macos =
+            Quirks { locks_cursor_in_place: true, warp_adds_to_motion: true, ..Quirks::NONE };
+        let heard = |quirks, batches: [&[f32]; 2]| {
+            let mut mouse = RelativeMouse::new(quirks);
+            mouse.set(MouseMode::Raw, &Calls::default(), &mut drop);
+            let mut heard = Vec::<f32>::new();
+            for batch in batches {
+                heard.extend(
+                    batch.iter().filter(|&&x| mouse.device_moved(Vec2::new(x, 0.0)).is_some()),
+                );
+                mouse.flush();
+            }
+            heard
+        };
+        assert_eq!(heard(macos, [&[], &[301.0, 2.0, 3.0]]), [2.0, 3.0]);
+        assert_eq!(heard(macos, [&[1.0], &[301.0, 2.0, 3.0]]), [2.0, 3.0]);
+        assert_eq!(heard(macos, [&[1.0, 301.0], &[2.0, 3.0]]), [3.0]);
+        assert_eq!(heard(WINDOWS, [&[1.0], &[2.0, 3.0]]), [1.0, 2.0, 3.0]);
     }
 
     fn moves<const N: usize>(relative: &mut RelativeMouse, xs: [f32; N]) -> [Option<Event>; N] {

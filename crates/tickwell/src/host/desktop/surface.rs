@@ -1,7 +1,7 @@
 //! The window, as a renderer sees it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,
@@ -20,12 +20,20 @@ pub struct Surface {
     pub(super) redraws: Arc<Redraws>,
     /// The bits of the latest event's scale. On X11, winit's own figure lags behind a new DPI.
     scale: Arc<AtomicU32>,
+    /// Whether a renderer has asked for winit's own window.
+    is_lent: Arc<AtomicBool>,
 }
 
 impl Surface {
     pub(super) fn new(id: WindowId, window: Window, wake: impl Fn() + Send + 'static) -> Self {
         let scale = Arc::new(AtomicU32::new((window.scale_factor() as f32).to_bits()));
-        Self { id, window: Arc::new(window), redraws: Arc::new(Redraws::new(wake)), scale }
+        Self {
+            id,
+            window: Arc::new(window),
+            redraws: Arc::new(Redraws::new(wake)),
+            scale,
+            is_lent: Arc::default(),
+        }
     }
 
     /// Which of the game's [windows](crate::Window::also) this is. Let only the main one wait for the
@@ -44,6 +52,7 @@ impl Surface {
     /// game's to ask for, and should not be set here.
     #[cfg(feature = "winit-0-30")]
     pub fn winit_0_30(&self) -> &Arc<Window> {
+        self.is_lent.store(true, Ordering::Relaxed);
         &self.window
     }
 
@@ -56,6 +65,10 @@ impl Surface {
         // egui says "never" with `Duration::MAX`, which no system's wait can take.
         let delay = delay.min(std::time::Duration::from_secs(24 * 60 * 60));
         self.redraws.request(crate::SystemClock::new().now() + delay);
+    }
+
+    pub(super) fn is_lent(&self) -> bool {
+        self.is_lent.load(Ordering::Relaxed)
     }
 
     fn scale(&self) -> f32 {

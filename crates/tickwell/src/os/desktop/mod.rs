@@ -2,6 +2,7 @@
 //! queries about a window, what winit does not offer, and quirks.
 
 mod clipboard;
+pub(crate) mod connection;
 pub(crate) mod cursor;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -57,6 +58,11 @@ pub(crate) struct Quirks {
     pub raw_motion_may_be_absolute: bool,
     /// Windows and macOS: a locked cursor stays where it is, which may be over another program.
     pub locks_cursor_in_place: bool,
+    /// macOS: the distance of a warp is added to the next motion of the mouse.
+    pub warp_adds_to_motion: bool,
+    /// macOS: a system shortcut can swallow the releases of its modifiers. winit then reports only
+    /// their new state.
+    pub loses_modifier_releases: bool,
     /// Wayland: the compositor says when it is ready for the next picture.
     pub has_frame_callbacks: bool,
     /// X11 and Wayland: a key that the desktop has remapped keeps its code, and only means another.
@@ -80,6 +86,8 @@ impl Quirks {
         passes_on_alt_shortcuts: false,
         raw_motion_may_be_absolute: false,
         locks_cursor_in_place: false,
+        warp_adds_to_motion: false,
+        loses_modifier_releases: false,
         has_frame_callbacks: false,
         remaps_by_layout: false,
         layout_changes_silently: false,

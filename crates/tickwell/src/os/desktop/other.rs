@@ -14,6 +14,8 @@ pub fn prepare(_: &mut EventLoopBuilder<()>) -> Result<()> {
 pub fn quirks(_: &ActiveEventLoop) -> Quirks {
     Quirks {
         locks_cursor_in_place: cfg!(target_os = "macos"),
+        warp_adds_to_motion: cfg!(target_os = "macos"),
+        loses_modifier_releases: cfg!(target_os = "macos"),
         shortcuts_use_command: cfg!(target_os = "macos"),
         has_exact_stamps: cfg!(target_os = "macos"),
         remaps_by_layout: !cfg!(target_os = "macos"),

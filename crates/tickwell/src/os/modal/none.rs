@@ -20,6 +20,10 @@ impl ModalLoops {
         false
     }
 
+    pub fn is_session_ending(&self) -> bool {
+        false
+    }
+
     pub fn wake_within(&self, _: Duration) {}
 
     pub fn note_all_ended(&self) {}

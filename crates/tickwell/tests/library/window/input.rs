@@ -206,6 +206,23 @@ fn a_clipboard_whose_owner_hangs_does_not_stop_the_game() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xclip: run `cargo xtask x11`"]
+fn a_late_paste_does_not_land_in_the_next_text_box() {
+    let (desktop, _, mut game) = open();
+    let owner = offer(&desktop, "secret");
+    desktop.xdotool("key t");
+    game.until("typing true");
+    owner.signal("STOP");
+    desktop.xdotool("key ctrl+v F6");
+    game.until("typing false");
+    desktop.xdotool("key t");
+    game.until("typing true");
+    owner.signal("CONT");
+    assert_eq!(clipboard(&desktop), "secret");
+    assert!(!game.ticks(30).contains("secret"));
+}
+
+#[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn the_screen_saver_stays_off_in_play_and_comes_on_in_a_pause() {
     let (desktop, _, _game) = open();

@@ -2,6 +2,8 @@
 
 mod examples;
 mod input;
+mod input_method;
+pub mod lost_display;
 mod overlay;
 pub mod second;
 mod timeline;

@@ -59,6 +59,35 @@ fn a_cursor_that_was_outside_the_window_is_held_inside_it() {
 
 #[test]
 #[ignore = "needs Wine: run `cargo xtask wine`"]
+fn a_held_cursor_is_free_once_a_second_window_has_the_focus() {
+    let probe = Probe::open(&[]);
+    probe.act("key 2");
+    let reaches_the_corner = || {
+        probe.act("mousemove 780 580");
+        probe.pointer() == [780, 580]
+    };
+    wait_for("the cursor to be held", || (!reaches_the_corner()).then_some(()));
+    probe.act("key 7");
+    probe.hears("MouseWarped");
+    wait_for("the cursor to be free", || reaches_the_corner().then_some(()));
+}
+
+#[test]
+#[ignore = "needs Wine: run `cargo xtask wine`"]
+fn two_shifts_stay_held_while_they_are_down_and_then_both_come_up() {
+    const SHIFTS: [u8; 2] = [50, 62];
+    let probe = Probe::open(&[]);
+    SHIFTS.into_iter().for_each(|shift| probe.desktop.set_key(shift, true));
+    probe.act("key 25");
+    probe.hears("Released(Key(KeyW))");
+    assert!(!probe.program.output().contains("Released(Key(Shift"));
+    SHIFTS.into_iter().for_each(|shift| probe.desktop.set_key(shift, false));
+    probe.hears("Released(Key(ShiftLeft))");
+    probe.hears("Released(Key(ShiftRight))");
+}
+
+#[test]
+#[ignore = "needs Wine: run `cargo xtask wine`"]
 fn text_arrives_only_during_text_entry_with_its_shifts_and_repeats() {
     let probe = Probe::open(&[]);
     probe.act("key x sleep 0.5 key 4");

@@ -179,3 +179,13 @@ fn an_exit_or_a_panic_does_not_wait_for_the_gesture_to_end() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Wine: run `cargo xtask wine`"]
+fn logging_off_runs_the_exit_hook() {
+    let mut probe = Probe::open(&[]);
+    let mut log_off = probe.desktop.command("wine");
+    assert!(log_off.args(["wineboot", "--end-session", "--shutdown"]).status().unwrap().success());
+    probe.program.wait();
+    assert!(probe.program.output().contains("exit hook"));
+}

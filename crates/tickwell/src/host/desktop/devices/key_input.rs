@@ -30,10 +30,23 @@ impl KeyInput {
         }
     }
 
-    pub fn set_modifiers(&mut self, modifiers: ModifiersState) {
+    pub fn set_modifiers(&mut self, modifiers: ModifiersState, emit: &mut impl FnMut(Event)) {
         self.modifiers = modifiers;
+        if self.quirks.loses_modifier_releases {
+            self.keyboard.release_lost_modifiers(|key| is_up(key, modifiers), emit);
+        }
         // On X11 and Wayland winit also reports the modifiers for a new layout.
         self.layout.suspect_change();
+    }
+
+    /// Releases the modifiers that the system says are up. Call it before a press too, so that a loop
+    /// which has been resting does not take that press for a chord.
+    pub fn release_lost_modifiers(
+        &mut self,
+        services: &mut dyn Services,
+        emit: &mut impl FnMut(Event),
+    ) {
+        self.keyboard.release_lost_modifiers(|key| services.is_modifier_up(key), emit);
     }
 
     pub fn key(
@@ -56,6 +69,7 @@ impl KeyInput {
                 return;
             }
             if action == KeyAction::Down {
+                self.release_lost_modifiers(services, emit);
                 self.layout.labels.learn(place, event, services, emit);
             }
             let meaning = self.quirks.remaps_by_layout.then(|| keys::meaning(event)).flatten();
@@ -111,5 +125,16 @@ impl KeyInput {
             && self.modifiers.alt_key()
             && !self.modifiers.control_key()
             && matches!(key, Key::Space | Key::F4 | Key::Tab | Key::Escape)
+    }
+}
+
+/// Whether winit's state of the modifiers shows that a key is up. It does not tell left from right.
+fn is_up(key: Key, modifiers: ModifiersState) -> bool {
+    match key {
+        Key::ShiftLeft | Key::ShiftRight => !modifiers.shift_key(),
+        Key::ControlLeft | Key::ControlRight => !modifiers.control_key(),
+        Key::AltLeft | Key::AltRight => !modifiers.alt_key(),
+        Key::MetaLeft | Key::MetaRight => !modifiers.super_key(),
+        _ => false,
     }
 }

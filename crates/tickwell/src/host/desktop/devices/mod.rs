@@ -1,6 +1,7 @@
 //! A window's keyboard, mouse and touch screen. It hands each of winit's events to the part that
 //! translates it, and applies what the game asks of those devices.
 
+mod input_method;
 mod key_input;
 mod layout;
 mod mouse_buttons;
@@ -98,8 +99,10 @@ impl Devices {
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 self.keys.key(event, is_synthetic, &mut self.text, &mut *self.services, emit)
             }
-            WindowEvent::ModifiersChanged(modifiers) => self.keys.set_modifiers(modifiers.state()),
-            WindowEvent::Ime(ref event) => text_entry::input_method(event, emit),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.keys.set_modifiers(modifiers.state(), emit)
+            }
+            WindowEvent::Ime(ref event) => self.text.input_method.event(event, emit),
             WindowEvent::Focused(true) => self.gain_focus(emit),
             WindowEvent::Focused(false) => self.lose_focus(emit),
             WindowEvent::Resized(size) => self.pointer.window_resized(size),
@@ -123,6 +126,7 @@ impl Devices {
             WindowEvent::MouseInput { state, button, .. } => {
                 let Some(button) = self.buttons.named(button) else { return };
                 self.pointer.update_if_stale(&mut *self.services, &locate, emit);
+                self.keys.release_lost_modifiers(&mut *self.services, emit);
                 self.buttons.button(button, state, emit);
             }
             WindowEvent::MouseWheel { delta, .. } => {
@@ -172,8 +176,10 @@ impl Devices {
 
     /// Notes that a renderer has kept an event from the game.
     pub fn note_taken(&mut self, event: &Event) {
-        if let Event::Pressed(Button::Mouse(button)) = *event {
-            self.buttons.forget(button);
+        match *event {
+            Event::Pressed(Button::Mouse(button)) => self.buttons.forget(button),
+            Event::Pressed(Button::Key(_)) | Event::Repeated(_) => self.text.cancel_late_paste(),
+            _ => {}
         }
     }
 
@@ -190,6 +196,7 @@ impl Devices {
         self.text.finish_late_paste(emit);
         self.pointer.update_if_stale(&mut *self.services, &locate, emit);
         self.keys.flush(emit);
+        self.keys.release_lost_modifiers(&mut *self.services, emit);
         self.buttons.flush(emit);
         self.pointer.flush();
     }
@@ -219,7 +226,12 @@ impl Devices {
     /// Turns text entry on or off. Unlike the game's other requests, it applies to all of its windows.
     pub fn grant_text_entry(&mut self, wishes: &Wishes, locate: impl Fn(Vec2) -> Vec2) {
         let cursor = wishes.text_entry.then_some(wishes.text_cursor);
-        self.text.set_cursor(cursor, self.pointer.window_size(), locate);
+        self.text.set_cursor(cursor, self.pointer.window_size(), locate, &mut *self.services);
+    }
+
+    /// Notes that other code has winit's window, and may turn its input method on and off.
+    pub fn share_input_method(&mut self) {
+        self.text.input_method.share(&mut *self.services);
     }
 
     /// Asks the system what the keys are in the present layout, where it will say.

@@ -95,8 +95,8 @@ impl Pointer {
         if self.raw.is_duplicate(report, self.is_grabbed()) {
             return false;
         }
-        let motion = self.raw.motion(report).filter(|_| self.relative.wants_device_motion());
-        motion.map(Event::MouseMotion).into_iter().for_each(emit);
+        let event = self.raw.motion(report).and_then(|motion| self.relative.device_moved(motion));
+        event.into_iter().for_each(emit);
         true
     }
 
@@ -127,6 +127,7 @@ impl Pointer {
     /// Ends a batch of events.
     pub fn flush(&mut self) {
         self.raw.flush();
+        self.relative.flush();
         self.relative.recentre(&*self.window, self.window_size());
     }
 }

@@ -8,8 +8,8 @@ mod other;
 mod windows;
 
 #[cfg(target_os = "macos")]
-pub(crate) use macos::{is_button_down, set_held_cursor_hidden};
+pub(crate) use macos::{is_button_down, release_clip, set_held_cursor_hidden};
 #[cfg(not(any(windows, target_os = "macos")))]
-pub(crate) use other::{is_button_down, set_held_cursor_hidden};
+pub(crate) use other::{is_button_down, release_clip, set_held_cursor_hidden};
 #[cfg(windows)]
-pub(crate) use windows::{is_button_down, set_held_cursor_hidden};
+pub(crate) use windows::{is_button_down, release_clip, set_held_cursor_hidden};

@@ -10,3 +10,6 @@ pub fn is_button_down() -> bool {
 pub fn set_held_cursor_hidden(window: &Window, hidden: bool) {
     window.set_cursor_visible(!hidden);
 }
+
+/// winit ends a grab here whether or not the window has focus.
+pub fn release_clip() {}

@@ -1,7 +1,9 @@
 //! The cursor on Windows.
 
-use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetAsyncKeyState, VK_LBUTTON, VK_RBUTTON};
-use windows_sys::Win32::UI::WindowsAndMessaging::ShowCursor;
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
+    GetActiveWindow, GetAsyncKeyState, VK_LBUTTON, VK_RBUTTON,
+};
+use windows_sys::Win32::UI::WindowsAndMessaging::{ClipCursor, ShowCursor};
 use winit::window::Window;
 
 /// Whether the left or the right button is down, wherever the cursor is.
@@ -15,4 +17,16 @@ pub fn is_button_down() -> bool {
 pub fn set_held_cursor_hidden(_: &Window, hidden: bool) {
     // SAFETY: the call takes an integer.
     unsafe { ShowCursor((!hidden).into()) };
+}
+
+/// winit frees the cursor only while its window has focus, and Windows only when another program comes
+/// to the front. Neither does so when the focus has gone to another of our own windows.
+pub fn release_clip() {
+    // SAFETY: the first call takes nothing, and for the second a null rectangle means no clip.
+    unsafe {
+        // With no active window of ours, any clip is another program's.
+        if !GetActiveWindow().is_null() {
+            ClipCursor(std::ptr::null());
+        }
+    }
 }

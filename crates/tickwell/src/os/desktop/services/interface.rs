@@ -1,6 +1,6 @@
 //! The questions and requests, with the answers of a system that offers none.
 
-use tickwell_core::{Label, RealInstant, Vec2};
+use tickwell_core::{Key, Label, RealInstant, Vec2};
 use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
 
@@ -38,6 +38,20 @@ pub trait Services: Send + Sync {
     /// The keys that were down when focus came, where winit does not tell of them. Each is given once.
     fn take_keys_found_down(&mut self) -> Vec<PhysicalKey> {
         Vec::new()
+    }
+
+    /// Whether a modifier is known to be up. Only a system that omits releases needs to answer.
+    fn is_modifier_up(&mut self, _key: Key) -> bool {
+        false
+    }
+
+    /// Lets keys go to the input method, as text entry begins.
+    fn resume_input_method(&mut self) {}
+
+    /// Keeps keys from the input method without ending its session, and says whether that worked.
+    /// Only a system on which winit's way makes the input method forget its mode needs to try.
+    fn suspend_input_method(&mut self) -> bool {
+        false
     }
 
     /// Where the pointer is in the window's pixels, and whether it is over the window. Only a system

@@ -3,6 +3,8 @@
 
 mod interface;
 #[cfg(target_os = "linux")]
+mod key_routing;
+#[cfg(target_os = "linux")]
 mod keysyms;
 #[cfg(target_os = "macos")]
 mod macos;
@@ -18,6 +20,8 @@ mod windows;
 mod windows_messages;
 #[cfg(target_os = "linux")]
 mod x11;
+#[cfg(target_os = "linux")]
+mod x11_key_filter;
 #[cfg(target_os = "linux")]
 mod x11_moves;
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tickwell_core::{Label, RealInstant};
+use tickwell_core::{Key, Label, RealInstant};
 use windows_sys::Win32::System::Power::{
     ES_CONTINUOUS, ES_DISPLAY_REQUIRED, SetThreadExecutionState,
 };
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
-    GetKeyboardLayout, MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode,
+    GetAsyncKeyState, GetKeyState, GetKeyboardLayout, MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode,
+    VK_LSHIFT, VK_LWIN, VK_RSHIFT, VK_RWIN,
 };
 use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
@@ -65,6 +66,21 @@ impl Services for Windows {
         let age = windows_messages::age_of_latest()?;
         let has_waited = is_from_device(event) && (CLOCK_STEP_MS + 1..=MAX_AGE_MS).contains(&age);
         has_waited.then(|| now - Duration::from_millis(age.into()))
+    }
+
+    /// Windows sends no release for the first of two Shifts, nor for the Windows key after Win+V.
+    fn is_modifier_up(&mut self, key: Key) -> bool {
+        let key = match key {
+            Key::ShiftLeft => VK_LSHIFT,
+            Key::ShiftRight => VK_RSHIFT,
+            Key::MetaLeft => VK_LWIN,
+            Key::MetaRight => VK_RWIN,
+            _ => return false,
+        };
+        // The first state keeps step with our messages, so a release that is on its way is waited
+        // for. The second also knows of a key that went down before the window had focus.
+        // SAFETY: both calls take an integer.
+        unsafe { GetKeyState(key.into()) >= 0 && GetAsyncKeyState(key.into()) >= 0 }
     }
 
     fn keep_screen_on(&mut self, on: bool) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use tickwell_core::{Label, RealInstant, Vec2};
-use winit::event::WindowEvent;
+use winit::event::{Ime, WindowEvent};
 use winit::keyboard::PhysicalKey;
 use winit::window::Window;
 use x11rb::connection::{Connection, RequestConnection};
@@ -19,6 +19,7 @@ use x11rb::rust_connection::RustConnection;
 use super::interface::Services;
 use super::keysyms::labelled;
 use super::stamps::{Change, Stamps};
+use super::x11_key_filter::KeyFilter;
 use super::x11_moves::MoveQueue;
 
 /// X11's key codes are the kernel's, plus this.
@@ -32,8 +33,11 @@ struct X11 {
     group: Option<u8>,
     has_new_keymap: bool,
     stamps: Stamps,
-    /// This is on winit's connection.
+    /// These two are on winit's connection.
     moves: Option<MoveQueue>,
+    key_filter: Option<KeyFilter>,
+    /// The filter is not registered until text entry first begins.
+    filters_keys: bool,
 }
 
 pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
@@ -52,6 +56,7 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
     connection.send_trait_request_without_reply(changes).ok()?;
     let xinput = connection.extension_information(xinput::X11_EXTENSION_NAME).ok()?;
     let moves = xinput.and_then(|it| MoveQueue::new(window, it.major_opcode));
+    let key_filter = KeyFilter::new(window, handle.window as u32);
     let window = handle.window as u32;
     let x11 = X11 {
         connection,
@@ -61,12 +66,18 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
         has_new_keymap: false,
         stamps: Stamps::default(),
         moves,
+        key_filter,
+        filters_keys: false,
     };
     x11.listen_to_keys();
     Some(Box::new(x11))
 }
 
 impl X11 {
+    fn raise_key_filter(&self) {
+        self.key_filter.iter().filter(|_| self.filters_keys).for_each(KeyFilter::raise);
+    }
+
     fn read_group(&self) -> Option<u8> {
         let state = self.connection.xkb_get_state(xkb::ID::USE_CORE_KBD.into()).ok()?;
         Some(state.reply().ok()?.group.into())
@@ -156,6 +167,18 @@ impl Services for X11 {
     fn dispatch(&mut self) {
         self.take_events();
         self.stamps.end_batch();
+        // winit tells us nothing when it connects to an input method that has restarted.
+        self.raise_key_filter();
+    }
+
+    fn resume_input_method(&mut self) {
+        self.filters_keys = true;
+        self.raise_key_filter();
+        self.key_filter.iter().for_each(|filter| filter.routing().resume());
+    }
+
+    fn suspend_input_method(&mut self) -> bool {
+        self.key_filter.as_ref().is_some_and(|filter| filter.routing().suspend())
     }
 
     fn drop_superseded_moves(&mut self) -> u32 {
@@ -165,6 +188,9 @@ impl Services for X11 {
     fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
         if let WindowEvent::Focused(focused) = *event {
             self.listen_to_buttons(focused);
+        }
+        if matches!(event, WindowEvent::Focused(true) | WindowEvent::Ime(Ime::Enabled)) {
+            self.raise_key_filter();
         }
         let change = Change::of(event)?;
         self.take_events();

@@ -6,6 +6,7 @@
 mod alarm;
 mod caption;
 mod keys;
+mod session;
 
 use std::cell::Cell;
 use std::io;
@@ -23,6 +24,7 @@ use winit::window::Window;
 use self::alarm::Alarm;
 use self::caption::Caption;
 use self::keys::HeldKeys;
+use self::session::Session;
 
 /// Private messages, far from the low numbers that other code on the window is likely to take.
 const WAKE: u32 = win::WM_APP + 0x3717;
@@ -69,6 +71,7 @@ struct Watcher {
     alarm: Alarm,
     caption: Caption,
     keys: HeldKeys,
+    session: Session,
     wake: Box<dyn Fn()>,
 }
 
@@ -91,6 +94,11 @@ impl ModalLoops {
 
     pub fn is_inside(&self) -> bool {
         self.state.depth.get() > 0
+    }
+
+    /// Whether the process is about to be ended. The game must then end at once, and drop this.
+    pub fn is_session_ending(&self) -> bool {
+        self.state.session.is_ending()
     }
 
     /// Asks for a wake-up after `span` or sooner. Outside a modal loop this does nothing.
@@ -116,6 +124,7 @@ impl ModalLoops {
 
 impl Drop for ModalLoops {
     fn drop(&mut self) {
+        self.state.session.note_end_of_game();
         // SAFETY: the `Rc` keeps this on the window's thread, and `_window` keeps the window.
         unsafe { RemoveWindowSubclass(self.state.window.raw(), Some(subclass_proc), 0) };
     }
@@ -130,6 +139,7 @@ impl Watcher {
             alarm: Alarm::start(move || window.post(WAKE, 0, 0))?,
             caption: Caption::default(),
             keys: HeldKeys::default(),
+            session: Session::default(),
             wake: Box::new(wake),
         })
     }
@@ -141,6 +151,7 @@ impl Watcher {
             win::WM_EXITSIZEMOVE | win::WM_EXITMENULOOP => {
                 self.set_depth(self.depth.get().saturating_sub(1));
             }
+            win::WM_ENDSESSION if wparam != 0 => self.session.end(&self.wake),
             WAKE => {
                 self.keys.release_lost(self.window);
                 (self.wake)();

@@ -1,0 +1,36 @@
+//! The event loop of X11 and Wayland, whose servers can go away.
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+
+use winit::error::EventLoopError;
+use winit::event_loop::EventLoop;
+use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
+
+use super::application::Application;
+use super::shared_application::SharedApplication;
+use super::xlib_errors::{self, lost_display};
+use crate::{Error, Result};
+
+pub fn run(mut event_loop: EventLoop<()>, app: &mut dyn Application) -> Result<()> {
+    let app = RefCell::new(app);
+    // If the application is busy, it learns of the loss when the call that met it returns.
+    let end_game = || app.try_borrow_mut().map(|mut app| app.abandon_windows()).is_ok();
+    xlib_errors::watch(&event_loop);
+    let ran = xlib_errors::with_game_ender(&end_game, || {
+        let mut shared =
+            SharedApplication { app: &app, on_start: xlib_errors::silence_winits_panics };
+        // winit unwraps many of the server's replies, so the loss often makes it panic.
+        panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app_on_demand(&mut shared)))
+    });
+    if xlib_errors::check_if_lost() {
+        // Dropping it would close the input method, and wait for an answer that cannot come.
+        std::mem::forget(event_loop);
+        return Err(lost_display());
+    }
+    ran.unwrap_or_else(|panic| panic::resume_unwind(panic)).map_err(|error| match error {
+        // This is how winit ends when it cannot reach the Wayland compositor.
+        EventLoopError::ExitFailure(_) => lost_display(),
+        error => Error::Window(error.into()),
+    })
+}

@@ -1,0 +1,14 @@
+//! The event loop of systems where a program cannot lose its connection to the display.
+
+use winit::event_loop::EventLoop;
+
+use super::application::Application;
+use crate::{Error, Result};
+
+pub fn run(event_loop: EventLoop<()>, mut app: &mut dyn Application) -> Result<()> {
+    event_loop.run_app(&mut app).map_err(|error| Error::Window(error.into()))
+}
+
+pub fn is_lost() -> bool {
+    false
+}
