@@ -10,6 +10,7 @@ mod folder;
 mod outputs;
 mod replay;
 mod report;
+mod save;
 mod waste;
 #[cfg(unix)]
 mod watch;

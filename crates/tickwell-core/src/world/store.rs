@@ -1,6 +1,5 @@
 //! What the loop keeps of a game's state, and how it goes from the present state to a kept one.
 
-use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -10,7 +9,9 @@ use core::time::Duration;
 use super::context::{Closure, Extent, Moment, Provenance};
 
 use super::{Game, World};
-use crate::state::{Encoded, History, SaveError, Saves, Spacing};
+use crate::saves::Saves;
+use crate::slab_map::SlabMap;
+use crate::state::{Encoded, History, SaveError, Spacing, TypedText};
 
 /// The closures that the tasks of a kept state run.
 pub(super) type KeptClosures<G> = Rc<[Closure<G>]>;
@@ -24,8 +25,10 @@ pub(super) struct Kept<G> {
 pub(crate) struct Store<G> {
     pub history: History<KeptClosures<G>>,
     pub(super) backwards: Backwards,
-    pub(super) snapshots: BTreeMap<String, Rc<Kept<G>>>,
+    pub(super) snapshots: SlabMap<String, Rc<Kept<G>>>,
     pub saves: Saves,
+    /// What the player has typed, in this run or in those whose saves it has loaded.
+    pub typed: TypedText,
     pub gaps: HistoryGaps,
     /// When the next checksum of the state is due in a recording.
     pub(super) sums: Spacing,
@@ -84,8 +87,9 @@ impl<G: Game> Store<G> {
                 G::STATE.form.map_or_else(Default::default, |_| G::STATE.history),
             ),
             backwards: Backwards::default(),
-            snapshots: BTreeMap::new(),
+            snapshots: SlabMap::default(),
             saves,
+            typed: TypedText::default(),
             gaps: HistoryGaps::default(),
             sums: Spacing::default(),
             buffer: Encoded::default(),

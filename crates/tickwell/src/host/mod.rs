@@ -19,6 +19,7 @@ pub(crate) mod options;
 mod pad_queue;
 #[cfg(any(test, feature = "gamepad", all(windows, feature = "xinput")))]
 mod pad_seats;
+mod parker;
 mod pool;
 mod presenter;
 #[cfg(feature = "window")]
@@ -46,6 +47,7 @@ mod xinput;
 #[cfg(feature = "clap")]
 pub use files::write_output;
 pub use files::{RecordFile, check_output, open_replay};
+pub use parker::Parker;
 pub use presenter::Presenter;
 pub use runner::{Next, Runner};
 pub use setup::Setup;

@@ -59,14 +59,28 @@ impl<G> FrameTasks<G> {
                 last_ran,
             });
         }
-        tasks.sort_unstable_by_key(|task| task.serial);
-        Ok(SavedFrameTasks { serial: self.serial, tasks })
+        Ok(SavedFrameTasks::new(self.serial, tasks))
     }
 }
 
 impl SavedFrameTasks {
+    fn new(serial: u64, mut tasks: Vec<SavedTask>) -> Self {
+        tasks.sort_unstable_by_key(|task| task.serial);
+        Self { serial, tasks }
+    }
+
     pub fn len(&self) -> usize {
         self.tasks.len()
+    }
+
+    /// Has each task run as often as `change` says, given its closure and how often it ran.
+    pub fn change_periods(&mut self, change: impl Fn(u64, u32) -> Option<u64>) {
+        for task in &mut self.tasks {
+            if let Some(every) = change(task.every.into(), task.closure) {
+                task.every = (every as u32).max(1);
+                task.phase %= task.every;
+            }
+        }
     }
 
     pub fn is_consistent(&self) -> bool {
