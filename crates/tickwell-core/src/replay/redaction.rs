@@ -18,7 +18,8 @@ pub(crate) type MaskSave = fn(&[u8]) -> Result<Option<Vec<u8>>, SaveError>;
 #[derive(Clone)]
 pub(super) struct Typing {
     pub presses: Range<u64>,
-    /// The first press but a modifier's has opened the text field, if it comes before this one.
+    /// The first of those presses that is not of a modifier is kept if its number is below this, since
+    /// it has opened the text field.
     pub opener_before: u64,
 }
 
@@ -58,8 +59,8 @@ impl Redaction<'_> {
         while replay.next(&mut frame) {
             frame.arrivals.retain_mut(|(_, arrival)| self.keeps(arrival));
             tape.append(encoder.open(&frame)).ok()?;
-            self.mask_bytes(&mut frame.readings);
             frame.saves.iter_mut().for_each(|save| self.mask_loaded(save));
+            self.mask_bytes(&mut frame.readings);
             if self.has_changed {
                 frame.checksums.clear();
             }
@@ -79,6 +80,7 @@ impl Redaction<'_> {
         let [loaded, masked] = known.unwrap_or_else(|| {
             let masked = (self.mask_save)(save).unwrap_or_else(|_| Some(Vec::new()));
             self.has_changed |= masked.is_some();
+            self.seen.has_text |= masked.is_some();
             [Rc::clone(save), masked.map_or_else(|| Rc::clone(save), Rc::from)]
         });
         *save = Rc::clone(&masked);

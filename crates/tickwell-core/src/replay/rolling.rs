@@ -83,7 +83,8 @@ pub(crate) struct Reach {
     /// Whether a keyframe is known to hold all of the game. If not, the recording from the start of
     /// the run is kept until it outgrows its bound, and only then does one from a keyframe replace it.
     pub keyframes_are_whole: bool,
-    /// Whether the state may hold typed text. A keyframe is then as much of a last resort.
+    /// Whether the state may hold typed text. A keyframe must then be masked, which can change the
+    /// replay. So the older recording is kept until it outgrows its bound.
     pub may_hold_text: bool,
 }
 
@@ -93,7 +94,8 @@ impl RollingJournal {
     /// What is typed during text entry is left out: each character becomes an `x`, and the keys that
     /// made it are dropped. It is also masked wherever three of its characters stand in a row in a
     /// message, a recorded value or a loaded save, even one of an earlier run. Text that the game has
-    /// hashed, compressed or kept in a file of its own since an earlier run cannot be recognised.
+    /// hashed, compressed or kept since an earlier run in a file of its own or in a save of format 1 cannot
+    /// be recognised.
     pub fn new(length: Duration) -> Self {
         Self(Rc::new(RefCell::new(Rolling {
             length,
@@ -152,6 +154,11 @@ impl RollingJournal {
             seen,
         };
         redaction.apply(bytes)
+    }
+
+    /// Hears of text from an earlier run, which a save has brought.
+    pub(crate) fn note_typed(&self, typed: &TypedText) {
+        self.0.borrow_mut().typed.add(typed);
     }
 
     pub(crate) fn mask_saves_with(&self, mask_save: MaskSave) {

@@ -25,7 +25,7 @@ pub(crate) struct Saves {
     pub in_memory: BTreeMap<String, Rc<[u8]>>,
     /// What tells this build of the program from any other, if the host knows.
     pub build: Option<u64>,
-    /// The names that this run has saved under.
+    /// The names of the saves that this run is known to have written.
     pub written: BTreeSet<String>,
     /// The CRC of each save that has failed to load.
     pub refused: BTreeMap<String, u32>,
@@ -57,19 +57,22 @@ impl Saves {
     /// Writes a save and says how that went. If the caller `can_go_on` meanwhile and there is a thread
     /// for it, this returns `None`, and the outcome comes from [`take_outcome`](Self::take_outcome).
     pub fn write(&mut self, mut draft: Draft, can_go_on: bool) -> Option<Written> {
-        self.written.insert(draft.name.clone());
+        let name = draft.name.clone();
         draft.refused = self.refused.get(&draft.name).copied();
-        match self.writer.as_ref().filter(|it| self.may_write && it.borrow().has_storage()) {
-            Some(writer) => writer.borrow_mut().write(draft, can_go_on),
-            None => {
-                let old = self.in_memory.get(&draft.name).cloned();
-                let written = draft.replace(old.as_deref(), |name, bytes| {
-                    self.in_memory.insert(name.into(), bytes.into());
-                    Ok(())
-                });
-                Some(written.map_err(|error| error.to_string()))
-            }
-        }
+        let outcome =
+            match self.writer.as_ref().filter(|it| self.may_write && it.borrow().has_storage()) {
+                Some(writer) => writer.borrow_mut().write(draft, can_go_on),
+                None => {
+                    let old = self.in_memory.get(&draft.name).cloned();
+                    let written = draft.replace(old.as_deref(), |name, bytes| {
+                        self.in_memory.insert(name.into(), bytes.into());
+                        Ok(())
+                    });
+                    Some(written.map_err(|error| error.to_string()))
+                }
+            };
+        self.written.extend((outcome == Some(Ok(()))).then_some(name));
+        outcome
     }
 
     #[inline]

@@ -36,6 +36,8 @@ pub(crate) struct SaveOrigin {
     pub release: Option<String>,
     /// A hash that tells one build of the game from another, if the host knew one.
     pub build: Option<u64>,
+    /// Whether its ticks had called `Context::recorded`, for which a trial tick has no value.
+    pub reads_in_ticks: bool,
     /// What the save holds of the text that the player has typed.
     pub typed: TypedText,
 }

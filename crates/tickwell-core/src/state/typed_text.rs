@@ -13,7 +13,7 @@ use super::encoding::{Text, find_texts};
 use crate::input::{Button, Event, Key};
 
 /// The first one or two characters of a line are kept too, with this in front of them.
-const NOTHING: char = '\0';
+const NOTHING: char = '\u{ffff}';
 /// Beyond this many, all text counts as typed.
 const MAX_TRIPLES: usize = 1 << 18;
 /// How many characters of a line can be taken back with Backspace.
@@ -71,7 +71,7 @@ impl TypedText {
 
     /// Masks it in bytes of any kind, and says whether it was there.
     pub fn mask_bytes(&self, bytes: &mut [u8]) -> bool {
-        !self.is_empty() && self.mask(Text::Bytes, bytes)
+        !self.is_empty() && self.mask(Text::Compact, bytes)
     }
 
     fn texts_of(&self, state: &[u8]) -> Vec<(Text, Range<usize>)> {
@@ -120,17 +120,18 @@ impl TypedText {
             count += 1;
             // A compact string of two characters follows its length.
             let short = [NOTHING, triple[1], triple[2]];
-            if count > 2 && triple[0] as usize == place.end - starts[1] && is_typed(&short) {
+            let follows_length = count > 2 && triple[0] as usize == place.end - starts[1];
+            if text == Text::Compact && follows_length && is_typed(&short) {
                 hit(short, starts[1]..place.end);
             }
-            let is_hit = !triple.iter().any(|it| it.is_control()) && is_typed(&triple);
+            let is_hit = count > 2 && !triple.iter().any(|it| it.is_control()) && is_typed(&triple);
             let this = is_hit.then_some((triple, starts[0]..place.end));
             let previous = core::mem::replace(&mut previous, this.clone());
             if is_hit && (bytes.len() <= LONG || previous.is_some()) {
                 previous.into_iter().chain(this).for_each(|(triple, place)| hit(triple, place));
             }
         });
-        if (1..3).contains(&count) && is_typed(&triple) {
+        if text != Text::Compact && (1..3).contains(&count) && is_typed(&triple) {
             hit(triple, 0..bytes.len());
         }
     }
@@ -148,7 +149,7 @@ fn for_each_character(text: Text, bytes: &[u8], mut visit: impl FnMut(char, Rang
         Text::Characters => bytes.as_chunks().0.iter().for_each(|it| {
             next(char::from_u32(u32::from_le_bytes(*it)).unwrap_or(INVALID), 4);
         }),
-        Text::Bytes => bytes.utf8_chunks().for_each(|chunk| {
+        Text::Bytes | Text::Compact => bytes.utf8_chunks().for_each(|chunk| {
             chunk.valid().chars().for_each(|it| next(it, it.len_utf8()));
             chunk.invalid().iter().for_each(|_| next(INVALID, 1));
         }),

@@ -29,7 +29,8 @@ pub trait Game: Sized + 'static {
     ///
     /// While a press that it has taken stays down, it is asked again before each tick, with
     /// [`Event::Held`], or for a finger with a move to the same place. A menu that takes every event
-    /// takes those too. Once it has closed, the ticks find the button held, unless that closed it.
+    /// takes those too. Once it has closed, the ticks find the button held. The last one that was
+    /// pressed counts as having closed it, and stays hidden, if that was within a quarter of a second.
     ///
     /// The ticks that end before the event's moment have usually run by then. A pause made here
     /// takes effect at the event's own moment. Claiming

@@ -105,6 +105,7 @@ impl<G: Game> World<G> {
         }
         if masks {
             self.store.typed.mask_state(&mut keyframe.game);
+            keyframe.views.iter_mut().for_each(SavedInput::forget_labels);
         }
         postcard::to_allocvec(&(keyframe, appendix)).ok()
     }

@@ -1,5 +1,6 @@
 //! Loads a save, which another build or another version of the game may have written.
 
+use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -27,6 +28,14 @@ impl<G: Game> World<G> {
             };
             self.load_save(&save, kinship, self.keeps_settings())
         });
+        if self.cx.state.rules.saves_across_updates()
+            && let (Ok(true), Err(error)) = (self.cx.values.next(|| loaded.is_ok()), &loaded)
+        {
+            let tick = self.cx.state.ticks();
+            self.cx.warn_in_replay(format!(
+                "at tick {tick} the recorded run loaded {name:?}, which this build cannot: {error}"
+            ));
+        }
         match loaded {
             Ok(()) => self.store.history.note_jump(),
             Err(_) => _ = self.store.saves.refused.insert(name.into(), crc32fast::hash(&bytes)),
@@ -83,14 +92,17 @@ impl<G: Game> World<G> {
         keeps_settings: bool,
     ) -> Result<(), SaveError> {
         let Found { moment, new_tasks } = self.read_moment(save, kinship)?;
-        if kinship > Kinship::SameBuild && moment.depends_on_ticks() {
+        let can_try = !(save.origin.reads_in_ticks || self.cx.reads_in_ticks);
+        if kinship > Kinship::SameBuild && can_try && moment.depends_on_ticks() {
             self.try_out(save, &moment, kinship)?;
         }
         self.go_to(moment, Provenance::Save, |game, store| {
             put_saved_state(game, save, keeps_settings.then_some(&mut store.buffer))
         })?;
         self.cx.start_new_tasks(&new_tasks);
+        self.cx.reads_in_ticks |= save.origin.reads_in_ticks;
         self.store.typed.add(&save.origin.typed);
+        self.cx.crash_journal.iter().for_each(|journal| journal.note_typed(&save.origin.typed));
         Ok(())
     }
 

@@ -117,7 +117,8 @@ impl<G: Game> World<G> {
         let mut stored = self.cx.store_moment(moment)?;
         let label = SaveLabel { game: self.cx.game_name.clone(), version: G::STATE.version };
         let release = self.game.version().map(String::from);
-        let mut origin = SaveOrigin { release, build: self.build(), ..SaveOrigin::default() };
+        let (build, reads_in_ticks) = (self.build(), self.cx.reads_in_ticks);
+        let mut origin = SaveOrigin { release, build, reads_in_ticks, typed: Default::default() };
         let typed = self.store.typed.clone();
         stored.find_typed(&typed, &mut origin.typed);
         let loop_part = stored.to_bytes();

@@ -10,8 +10,9 @@ use super::{Game, World};
 use crate::input::{Button, Event, TouchPhase};
 use crate::time::GameInstant;
 
-/// If the game lets a control through this soon after its press, that press has closed the menu, or
-/// was taken for its own sake. This soon after a move, the pointer has only been dragged off a widget.
+/// A control that the game lets through within this time stays away from the ticks. The time begins at
+/// its press, which may itself have closed the menu. It begins again at each move of its pointer, which
+/// may only have been dragged off a widget.
 const AFTERMATH: Duration = Duration::from_millis(250);
 
 impl<G: Game> World<G> {
@@ -31,10 +32,20 @@ impl<G: Game> World<G> {
             }
             Event::Held(button) => (Some(Control::Button(button)), Duration::ZERO),
             Event::MouseMoved(_) | Event::Touch(TouchPhase::Moved, _) => {
-                let points = |it: &&mut Withheld| {
-                    matches!(it.control, Control::Finger(_) | Control::Button(Button::Mouse(_)))
+                let has_moved = |it: &&mut Withheld| match (it.control, event) {
+                    (Control::Finger(id), Event::Touch(_, touch)) => id == touch.id,
+                    (Control::Button(Button::Mouse(_)), Event::MouseMoved(_)) => true,
+                    _ => false,
                 };
-                return withheld.iter_mut().filter(points).for_each(|it| it.aftermath = AFTERMATH);
+                return withheld
+                    .iter_mut()
+                    .filter(has_moved)
+                    .for_each(|it| it.aftermath = AFTERMATH);
+            }
+            // A tap on the menu may close it as it ends, however the other fingers tremble.
+            Event::Touch(TouchPhase::Ended, _) if claimed => {
+                withheld.iter_mut().for_each(|it| it.aftermath = Duration::ZERO);
+                (None, Duration::ZERO)
             }
             _ if event.is_motion() => return,
             _ => (None, Duration::ZERO),

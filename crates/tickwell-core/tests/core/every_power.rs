@@ -283,7 +283,7 @@ fn stored_files_of_every_power_still_open_to_the_same_states() {
     let mut play = Harness::with_saves(new_game(), Settings::new(), saves);
     play.tap(LOAD[0]);
     play.advance_ticks(100);
-    assert_eq!(play.game().fingerprint(), (12_135_726_641_461_139_846, 1, 0, 151));
+    assert_eq!(play.game().fingerprint(), (2_526_985_551_426_465_038, 1, 0, 359));
 }
 
 proptest! {

@@ -249,7 +249,7 @@ proptest! {
 
         let later_journal = RollingJournal::new(secs(1));
         let mut later = self::table(Login::new(Hook::Tick), frames, &later_journal, &disk);
-        for key in [Key::F4, Key::F2, Key::F4] {
+        for key in [Key::F4, Key::F8, Key::F2, Key::F4] {
             later.tap(key);
             later.run_for(secs(3));
         }

@@ -284,6 +284,50 @@ fn timers_with_no_name_keep_their_closures_when_they_swap_places_or_get_names() 
 }
 
 #[test]
+fn a_schedule_that_has_passed_to_another_unnamed_timer_is_refused() {
+    let old = timed!("reward": Schedule::after(ms(400)), "door": Schedule::after(ms(800)));
+    let sooner = timed!("reward": Schedule::after(ms(200)), "door": Schedule::after(ms(400)));
+    assert_refused(update(old, sooner), "cannot tell from others");
+    let later = timed!("reward": Schedule::after(ms(400)), "door": Schedule::after(ms(900)));
+    assert_eq!(update(old, later).as_deref(), Ok("reward door"));
+}
+
+#[test]
+fn a_script_that_moves_into_the_start_hook_runs_once() {
+    let old = Build {
+        start: |cx| _ = cx.after(ms(1), |_, tick| _ = tick.start_script(&Note(0))),
+        ..VAULT
+    };
+    assert_eq!(update(old, VAULT).as_deref(), Ok("knock reward door"));
+}
+
+#[test]
+fn a_game_whose_ticks_read_recorded_values_gets_no_trial_tick() {
+    let reader = Build {
+        tick: |log, plot, tick| {
+            tick.recorded(|| 7).unwrap();
+            (VAULT.tick)(log, plot, tick);
+        },
+        ..VAULT
+    };
+    assert_eq!(update(reader, next_release(reader)).as_deref(), Ok("knock reward door"));
+}
+
+#[test]
+fn a_replay_says_why_it_cannot_load_what_the_recorded_run_did() {
+    let (_, recording) = loading(quest(VAULT), saved_after(quest(VAULT), 500)).finish();
+    let door = Door::new().replay(Replay::from_bytes(recording).unwrap());
+    let door = door.on_divergence(OnDivergence::Ignore);
+    let mut table = crate::ledger::Table::start(quest(UNNAMED_VAULT), Settings::new(), door);
+    table.run_for(secs(1));
+    let warnings = table.game.take_warnings();
+    assert!(
+        warnings[0].contains("loaded \"quick\"") && warnings[0].contains("fanfare"),
+        "{warnings:?}"
+    );
+}
+
+#[test]
 fn a_load_keeps_the_start_hooks_new_tasks_and_periods_and_repeats_nothing() {
     let old =
         timed!("gift": Schedule::after(ms(100)).named("gift"), "rain": every(9000).named("rain"));

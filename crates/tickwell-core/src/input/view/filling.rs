@@ -16,6 +16,13 @@ pub(crate) struct SavedInput {
     notches: Notches,
 }
 
+impl SavedInput {
+    /// Some hosts learn a key's label when it is first pressed, so the labels can tell what was typed.
+    pub fn forget_labels(&mut self) {
+        self.events.retain(|event| !matches!(event, Event::Label(..)));
+    }
+}
+
 impl Input {
     /// It is `None` during a touch or text entry.
     pub(crate) fn to_saved(&self) -> Option<SavedInput> {

@@ -14,6 +14,8 @@ pub(crate) enum Text {
     Bytes,
     /// Characters of four bytes each.
     Characters,
+    /// Any values in the compact encoding of messages. No state has this.
+    Compact,
 }
 
 /// The places of a state's strings, bytes and lists of characters, as far as it can be read.

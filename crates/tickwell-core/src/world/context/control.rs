@@ -42,6 +42,7 @@ impl GroupFates {
         }
     }
 
+    #[inline]
     fn bit(group: Group) -> u64 {
         1_u64.checked_shl(group.number() - 1).unwrap_or(0)
     }
@@ -166,6 +167,11 @@ impl<G> Context<G> {
     /// Gives a task that has just been added the status of its `owner`'s scope.
     #[inline]
     pub(super) fn adopt(&mut self, kind: Kind, owner: Owner) -> TaskId {
+        // A group that is used again has a new life.
+        owner
+            .group
+            .into_iter()
+            .for_each(|it| self.scheduler.fates.cancelled &= !GroupFates::bit(it));
         let status = if self.scheduler.is_declaring { Status::Ended } else { owner.status };
         if status != Status::Running {
             self.change(TaskId(kind), status, Via::Group);

@@ -68,7 +68,7 @@ use crate::message::{Envelope, Message, Origin, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
 use crate::replay::RollingJournal;
-use crate::state::Legend;
+use crate::state::{Legend, SaveError};
 use crate::tasks::Load;
 use crate::time::{GameInstant, Rate, Speed, SpeedLayer, nanos};
 
@@ -90,6 +90,8 @@ pub struct Context<G> {
     start_tasks: Option<Rc<StartTasks>>,
     pub(crate) effects: Effects,
     pub(crate) values: RecordedValues,
+    /// Whether a tick has called `recorded`.
+    pub(crate) reads_in_ticks: bool,
     /// What recordings and saves call the game.
     pub(crate) game_name: String,
     began_as_replay: bool,
@@ -121,6 +123,7 @@ impl<G> Context<G> {
             effects: Effects::default(),
             began_as_replay: values.are_replayed(),
             values,
+            reads_in_ticks: false,
             game_name: game_name.into(),
             copier: None,
             failure: None,
@@ -146,6 +149,7 @@ impl<G> Context<G> {
             start_tasks: self.start_tasks.clone(),
             effects: Effects::default(),
             values: self.values.clone(),
+            reads_in_ticks: self.reads_in_ticks,
             game_name: self.game_name.clone(),
             began_as_replay: self.began_as_replay,
             copier: self.copier,
@@ -161,10 +165,14 @@ impl<G> Context<G> {
 
     /// Leaves a warning for the host. A replay's would be about another run, and is dropped.
     pub(super) fn warn(&mut self, warning: String) {
-        if !self.is_replaying()
-            && self.warnings.len() < MAX_WARNINGS
-            && !self.warnings.contains(&warning)
-        {
+        if !self.is_replaying() {
+            self.warn_in_replay(warning);
+        }
+    }
+
+    /// The same, for a warning that is about the replay itself.
+    pub(super) fn warn_in_replay(&mut self, warning: String) {
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }
@@ -345,6 +353,7 @@ impl<G> Context<G> {
             self.fail(Unrecorded::Missing);
             return Err(Unrecorded::Missing);
         }
+        self.reads_in_ticks |= matches!(self.state.phase, Phase::Tick { .. });
         self.values.next(read)
     }
 
@@ -369,7 +378,12 @@ impl<G> Context<G> {
 
     /// Ends the loop with an error, which the host's `run` returns. The first one counts.
     pub fn fail(&mut self, error: impl Into<Failure>) {
-        self.failure.get_or_insert_with(|| error.into());
+        let error = error.into();
+        // A tick that only tries a save out is run for just this error.
+        if self.effects.is_guess && matches!(error.downcast_ref(), Some(SaveError::Changed(_))) {
+            self.failure = None;
+        }
+        self.failure.get_or_insert(error);
         self.exit();
     }
 }

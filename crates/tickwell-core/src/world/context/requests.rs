@@ -99,14 +99,17 @@ impl<G> Context<G> {
     /// # After an update
     ///
     /// The save keeps the game's progress, and the start hook keeps its changes. A task that it has
-    /// gained begins at the load, unless its group has been cancelled. A new tick rate holds, and so
-    /// does a new period, unless the saved game had changed that in play. Timers are found by their
+    /// gained begins at the load, unless its group has been cancelled, or the hook
+    /// already started one with the same closure or the same kind of key. A new tick rate holds, and so
+    /// does a new period, unless the saved game had changed that in play. A start hook that draws random
+    /// numbers may draw its periods too, so those hold only with a new version. Timers are found by their
     /// [names](crate::Schedule::named), and scripts go on at their [named steps](crate::Script::named).
     /// What cannot be found is refused, with [`SaveError::Changed`] or [`SaveError::UnknownTask`].
     ///
     /// To check another build's scripts and messages, the loop first runs one tick from the save on a
     /// copy of the game, as [look-ahead](Self::set_look_ahead) does. For a game that is not `Clone` it
-    /// does so only if the version differs. What that tick does not reach is checked when the game
+    /// does so only if the version differs, and never for one whose ticks call
+    /// [`recorded`](Self::recorded). What that tick does not reach is checked when the game
     /// does, and the same error then ends the run.
     pub fn load_save(&mut self, name: impl Into<String>) -> &mut Request<G> {
         self.request(Action::Load(name.into()))

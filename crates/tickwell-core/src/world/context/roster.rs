@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::closures::ClosureId;
-use crate::state::SaveError;
+use crate::state::{SaveError, variant_of};
 use crate::tasks::{Group, Schedule};
 use crate::time::Rate;
 
@@ -56,6 +56,12 @@ pub(crate) enum Kinship {
 }
 
 impl Entry {
+    /// A script goes by the type of its key, and by the variant if that `key` is an enum.
+    pub fn name_of_script(key_type: &str, key: Option<&[u8]>) -> String {
+        let variant = key.and_then(variant_of);
+        variant.map_or_else(|| key_type.into(), |variant| format!("{key_type}::{variant}"))
+    }
+
     pub fn has_name(&self) -> bool {
         ![Schedule::UNNAMED, ClosureId::AFTER].contains(&self.name.as_str())
     }
@@ -71,19 +77,31 @@ impl Entry {
 
 impl Roster {
     /// For each entry of a save's roster, the place in this one of the same task, if it has one.
-    pub fn pair_with(&self, saved: &Self, kinship: Kinship) -> Vec<Option<usize>> {
-        let trusts_order = kinship < Kinship::OtherVersion;
+    /// If this one `is_random`, its schedules may differ from the save's although no code has changed.
+    pub fn pair_with(&self, saved: &Self, kinship: Kinship, is_random: bool) -> Vec<Option<usize>> {
+        let (count, trusts_order) = (saved.entries.len(), kinship < Kinship::OtherVersion);
         let mut pairing = Pairing {
             saved: &saved.entries,
             ours: &self.entries,
-            pairs: alloc::vec![None; saved.entries.len()],
+            pairs: alloc::vec![None; count],
             is_paired: alloc::vec![false; self.entries.len()],
         };
         pairing.pair(Entry::is_twin, trusts_order);
+        let has_same_names = count == self.entries.len()
+            && saved.entries.iter().zip(&self.entries).all(|(old, new)| old.is_namesake(new));
+        let is_by_chance = is_random && trusts_order && pairing.pairs.contains(&None);
+        if has_same_names && (kinship == Kinship::SameBuild || is_by_chance) {
+            return (0..count).map(Some).collect();
+        }
+        // If a schedule has moved to another place, the order says nothing about the other timers.
+        let unnamed = saved.entries.iter().zip(&pairing.pairs).filter(|(old, _)| !old.has_name());
+        let rank = |place: usize| self.entries[..place].iter().filter(|it| !it.has_name()).count();
+        let has_same_order =
+            unnamed.enumerate().all(|(nth, (_, pair))| pair.is_none_or(|place| rank(place) == nth));
         pairing.pair(|old, new| old.is_namesake(new) && old.has_name(), trusts_order);
         // The update may have given a timer its name.
         pairing.pair(|old, new| !old.has_name() && old.plan == new.plan, trusts_order);
-        if trusts_order {
+        if trusts_order && has_same_order {
             pairing.pair(Entry::is_namesake, true);
         }
         pairing.pairs

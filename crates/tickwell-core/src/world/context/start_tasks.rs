@@ -2,7 +2,6 @@
 //! is given those that it lacks.
 
 use alloc::collections::BTreeMap;
-use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -12,7 +11,7 @@ use super::owner::Owner;
 use super::roster::{Entry, Plan, Roster, TaskKind};
 use super::task_id::JobId;
 use super::{Context, FrameTask, TaskId};
-use crate::state::{Encoded, variant_of};
+use crate::state::Encoded;
 use crate::tasks::{Cursor, Group, Schedule};
 
 /// A task as it was started. The number is its closure's place among those that capture nothing.
@@ -104,11 +103,12 @@ impl<G> Context<G> {
     /// Starts these as the start hook did, just after a load.
     pub(crate) fn start_new_tasks(&mut self, new: &[NewTask]) {
         let Some(all) = self.start_tasks.clone().filter(|_| !new.is_empty()) else { return };
+        let fates = self.scheduler.fates;
         for (entry, StartTask { owner, work, .. }, is_paused) in &all.tasks {
             let Some(&NewTask { group, .. }) = new.iter().find(|it| it.entry == *entry) else {
                 continue;
             };
-            let status = group.map(|it| self.scheduler.fates.of(it)).unwrap_or_default();
+            let status = group.map(|it| fates.of(it)).unwrap_or_default();
             let owner = Owner { group, scope: owner.scope.and(group), status };
             let task = match work {
                 Work::GameTimer(place, schedule) => {
@@ -128,13 +128,13 @@ impl<G> Context<G> {
                 self.pause_task(task);
             }
         }
+        self.scheduler.fates = fates;
     }
 
     fn closure_at<C: TaskClosure<G>>(&self, place: usize) -> Option<C> {
         C::from_any(self.closures.get(self.closures.id_at(place))?)
     }
 
-    /// A script goes by the type of its key, and by the variant if that is an enum.
     fn describe_work(
         &self,
         work: &Work,
@@ -146,9 +146,8 @@ impl<G> Context<G> {
             Work::FrameTask(place, it) => (place, TaskKind::FrameTask, 0, it.every.into()),
             Work::Script(name, ref cursor) => {
                 let root = &cursor.nodes[0];
-                let variant =
-                    self.legend.describe(root.form, &root.value, buffer).and_then(variant_of);
-                let name = variant.map_or_else(|| name.into(), |it| format!("{name}::{it}"));
+                let key = self.legend.describe(root.form, &root.value, buffer);
+                let name = Entry::name_of_script(name, key);
                 return (None, name, Plan { kind: TaskKind::Script, delay: 0, period: 0 });
             }
         };

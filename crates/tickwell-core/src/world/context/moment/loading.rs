@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use super::Moment;
 use super::stored::StoredMoment;
-use crate::state::{Encoding, Legend, SaveError, SaveFile};
+use crate::state::{Encoding, Legend, SaveError, SaveFile, ValueForm};
 use crate::world::context::Context;
 use crate::world::context::closures::{Closure, ClosureId};
-use crate::world::context::roster::{Kinship, Roster};
+use crate::world::context::roster::{Entry, Kinship, Roster, TaskKind};
 use crate::world::context::start_tasks::{NewTask, StartTasks};
 
 pub(crate) struct Found<G> {
@@ -17,6 +17,17 @@ pub(crate) struct Found<G> {
 }
 
 impl<C> Moment<C> {
+    fn runs_script(&self, entry: &Entry) -> bool {
+        let mut names = self.tasks.scripts.cursors().map(|(key_type, cursor)| {
+            let root = &cursor.nodes[0];
+            Entry::name_of_script(
+                key_type,
+                (root.form == ValueForm::Described).then_some(&root.value),
+            )
+        });
+        entry.plan.kind == TaskKind::Script && names.any(|name| name == entry.name)
+    }
+
     /// Whether it holds scripts or messages, of which only a tick can tell whether they fit the code.
     pub fn depends_on_ticks(&self) -> bool {
         self.tasks.scripts.cursors().next().is_some() || !self.tasks.timeline.messages.is_empty()
@@ -59,7 +70,8 @@ fn read(
         }
     };
     if kinship == Kinship::OtherVersion {
-        moment.unnamed_step().map_or(Ok(()), |it| Err(SaveError::Changed(it)))?;
+        let remedy = "; if its steps are as they were, say so with `State::same_order_since`";
+        moment.unnamed_step().map_or(Ok(()), |it| Err(SaveError::Changed(it + remedy)))?;
     }
     if kinship > Kinship::SameBuild {
         moment.tasks.scripts.cursors_mut().for_each(|cursor| cursor.is_foreign = true);
@@ -75,7 +87,7 @@ fn bring_up_to_date(
     kinship: Kinship,
 ) -> Result<(Moment<ClosureId>, Vec<NewTask>), SaveError> {
     let ours = &start.roster;
-    let pairs = ours.pair_with(saved, kinship);
+    let pairs = ours.pair_with(saved, kinship, start.is_random);
     let steps = &mut moment.tasks.timeline.steps;
     if steps.rate() == saved.tick_rate {
         steps.set_rate(ours.tick_rate);
@@ -101,7 +113,9 @@ fn bring_up_to_date(
     if kinship == Kinship::SameBuild {
         return Ok((moment, Vec::new()));
     }
-    let new = ours.new_entries(saved, &pairs)?;
+    let mut new = ours.new_entries(saved, &pairs)?;
+    // The update may only have moved the start of a script from a tick to the start hook.
+    new.retain(|entry| !moment.runs_script(&ours.entries[*entry]));
     for (_, id, name) in start.jobs.iter().filter(|(entry, ..)| new.contains(entry)) {
         moment.outside.jobs.add(*id, name);
     }

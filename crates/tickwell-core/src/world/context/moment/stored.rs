@@ -1,6 +1,6 @@
 //! A moment as a save holds it, with names that another build of the game can follow.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -19,6 +19,8 @@ use crate::world::context::start_tasks::StartTasks;
 
 /// No start hook has more closures than this, so a longer list is not even decoded.
 const MAX_CLOSURES: usize = 1 << 16;
+/// Nor does a game have more names for its steps than this.
+const MAX_STEP_NAMES: usize = 1 << 14;
 
 /// This is stored data: its fields keep their order.
 #[derive(Serialize, Deserialize)]
@@ -63,8 +65,9 @@ impl StoredMoment {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
         let stored: Self = decode_loop_part(bytes)?;
         let is_listed = |place: &usize| *place < stored.roster.entries.len();
-        let is_whole =
-            stored.moment.is_consistent() && stored.moment.closures.iter().all(is_listed);
+        let is_whole = stored.moment.is_consistent()
+            && stored.moment.closures.iter().all(is_listed)
+            && stored.step_names.len() <= MAX_STEP_NAMES;
         if is_whole { Ok(stored) } else { Err(SaveError::Damaged) }
     }
 
@@ -133,12 +136,13 @@ impl<C> Moment<C> {
         for closure in &self.closures {
             writeln!(f, "task     {:?}", name_of(closure))?;
         }
+        let step_names: BTreeMap<_, _> =
+            step_names.iter().map(|it| (NameHash::of(it), it)).collect();
         for (name, cursor) in tasks.scripts.cursors() {
             write!(f, "script   {name:?}")?;
             write_value(f, cursor.nodes[0].form, &cursor.nodes[0].value)?;
-            for hash in cursor.nodes.iter().filter_map(|node| node.name) {
-                let name = step_names.iter().find(|it| NameHash::of(it) == hash);
-                name.into_iter().try_for_each(|name| write!(f, ", at {name:?}"))?;
+            for name in cursor.nodes.iter().filter_map(|node| step_names.get(&node.name?)) {
+                write!(f, ", at {name:?}")?;
             }
             writeln!(f)?;
         }

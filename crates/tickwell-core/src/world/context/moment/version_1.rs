@@ -1,5 +1,6 @@
 //! The loop's part in a save of version 1, which has no roster and no names for steps.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -36,32 +37,38 @@ impl Moment<ClosureName> {
         if moment.is_consistent() { Ok(moment) } else { Err(SaveError::Damaged) }
     }
 
-    /// Finds each closure among the start hook's. In another build, a period that only one of its
-    /// namesakes has counts before its order.
+    /// Finds each closure among the start hook's, by its name and its order. But if the save has a repeat
+    /// for each closure of a name, and they have just the start hook's periods, those count first.
     pub(super) fn find_closures(
         self,
         start: &StartTasks,
         kinship: Kinship,
     ) -> Result<Moment<ClosureId>, SaveError> {
         let real_timers = self.tasks.in_frames.iter().flat_map(|(timers, _)| timers.periods());
-        let mut periods = alloc::vec![None; self.closures.len()];
+        let mut periods = alloc::vec![0; self.closures.len()];
         for (period, timer) in self.tasks.game_timers.periods().chain(real_timers) {
-            periods.get_mut(timer.closure as usize).into_iter().for_each(|it| *it = Some(period));
+            periods.get_mut(timer.closure as usize).into_iter().for_each(|it| *it = period);
         }
+        let mut by_name: BTreeMap<String, BTreeSet<u64>> = BTreeMap::new();
+        for (closure, period) in self.closures.iter().zip(&periods).filter(|it| *it.1 > 0) {
+            by_name.entry(closure.task.clone()).or_default().insert(*period);
+        }
+        let goes_by_periods = kinship > Kinship::SameBuild && !start.is_random;
         let mut periods = periods.into_iter();
         self.rename_closures(|ClosureName { task, nth, among }| {
             let listed = start.roster.entries.iter().zip(&start.closures);
             let closures = listed.filter_map(|(entry, id)| Some((entry, (*id)?)));
-            let period =
-                periods.next().flatten().filter(|it| *it > 0 && kinship > Kinship::SameBuild);
             let namesakes: Vec<_> = closures.filter(|(entry, _)| entry.name == task).collect();
-            let mut alike = namesakes.iter().filter(|(entry, _)| Some(entry.plan.period) == period);
-            let by_period = alike.next().filter(|_| alike.next().is_none());
+            let ours: BTreeSet<u64> =
+                namesakes.iter().map(|(entry, _)| entry.plan.period).collect();
+            let has_same_periods = ours.len() == among && by_name.get(&task) == Some(&ours);
+            let period = periods.next().filter(|_| goes_by_periods && has_same_periods);
+            let by_period = namesakes.iter().find(|(entry, _)| Some(entry.plan.period) == period);
             let by_order = namesakes.get(nth).filter(|(entry, _)| {
-                let is_sure = kinship < Kinship::OtherVersion || (among == 1 && entry.has_name());
-                is_sure && namesakes.len() == among
+                kinship < Kinship::OtherVersion || (among == 1 && entry.has_name())
             });
-            by_period.or(by_order).map(|(_, id)| *id).ok_or(SaveError::UnknownTask(task))
+            let found = by_period.or(by_order).filter(|_| namesakes.len() == among);
+            found.map(|(_, id)| *id).ok_or(SaveError::UnknownTask(task))
         })
     }
 }
