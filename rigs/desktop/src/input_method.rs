@@ -4,7 +4,8 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
-use x11rb::protocol::xproto::ConnectionExt;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt};
 
 use crate::{Desktop, Program, wait_for};
 
@@ -43,11 +44,18 @@ impl InputMethod {
             fcitx.env(name, home.path());
         }
         let program = Program::start(Self::choose(&mut fcitx));
+        // It takes its name before it is ready, and Xlib waits for ever if its first question is
+        // missed. So this asks that question until it is answered.
         let connection = &desktop.connection;
+        let root = connection.setup().roots[0].root;
+        let atom = |name: &[u8]| Some(connection.intern_atom(false, name).ok()?.reply().ok()?.atom);
         wait_for("fcitx5", || {
-            let name = connection.intern_atom(false, b"@server=fcitx").ok()?.reply().ok()?.atom;
-            let owner = connection.get_selection_owner(name).ok()?.reply().ok()?.owner;
-            (owner != x11rb::NONE).then_some(())
+            let (server, locales) = (atom(b"@server=fcitx")?, atom(b"LOCALES")?);
+            connection
+                .convert_selection(root, server, locales, locales, x11rb::CURRENT_TIME)
+                .ok()?;
+            let answer = connection.get_property(true, root, locales, AtomEnum::ANY, 0, 1024);
+            (answer.ok()?.reply().ok()?.value_len > 0).then_some(())
         });
         Self { _program: program, _home: home }
     }
