@@ -18,6 +18,8 @@ pub struct Interface {
     pointer: Option<PhysicalPosition<f64>>,
     /// The part of the window that no side panel covered in the last pass.
     free_area: egui::Rect,
+    /// Whether a button that went down on egui is still down, as in dragging a slider.
+    is_dragging: bool,
     /// Whether egui has a click that it has not yet acted on. It may give a field the keyboard.
     has_unseen_click: bool,
 }
@@ -50,6 +52,7 @@ impl Interface {
             textures_to_free: Vec::new(),
             pointer: None,
             free_area: egui::Rect::EVERYTHING,
+            is_dragging: false,
             has_unseen_click: false,
         }
     }
@@ -70,7 +73,15 @@ impl Interface {
             }
             WindowEvent::KeyboardInput { .. } => return response.consumed || self.has_unseen_click,
             WindowEvent::MouseWheel { .. } => return self.wants_pointer_at(self.pointer),
-            WindowEvent::MouseInput { .. } => self.wants_pointer_at(self.pointer),
+            WindowEvent::MouseInput { state, .. } => {
+                let is_on_egui = self.wants_pointer_at(self.pointer);
+                self.is_dragging = is_on_egui && state.is_pressed();
+                is_on_egui
+            }
+            WindowEvent::Focused(false) => {
+                self.is_dragging = false;
+                false
+            }
             WindowEvent::Touch(touch) if touch.phase != TouchPhase::Moved => {
                 self.wants_pointer_at(Some(touch.location))
             }
@@ -88,7 +99,7 @@ impl Interface {
                 layer.order != egui::Order::Background || !self.free_area.contains(place)
             })
         };
-        egui.egui_is_using_pointer() || place.is_some_and(is_covered)
+        self.is_dragging || place.is_some_and(is_covered)
     }
 
     /// Runs one pass of egui around the game's drawing.
