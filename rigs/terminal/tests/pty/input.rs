@@ -34,12 +34,12 @@ fn typing_and_pasting_give_text_and_no_control_characters() {
     let mut rig = probe(Keys::Kitty);
     rig.send("\x1b[9u");
     rig.wait_for("typing=true");
-    assert_eq!(rig.key_flags(), 1, "keys send their text again");
+    rig.wait_until("keys to send their text again", |rig| rig.key_flags() == 1);
     rig.send("Zoë 白\x1b[200~ q\x07\x1b[2J\r\x1b[201~");
     rig.wait_for("<Zoë 白 q[2J>");
     rig.send("\t");
     rig.wait_for("typing=false");
-    assert_eq!(rig.key_flags(), 11);
+    rig.wait_until("all keys to be reported", |rig| rig.key_flags() == 11);
 }
 
 #[test]

@@ -68,9 +68,9 @@ impl<G> Scheduler<G> {
             real_timers: real.real_timers.clone(),
             scripts: real.scripts.clone(),
             pauses: real.pauses.clone(),
-            of_real_game: frame_tasks.chain(jobs).collect(),
             ..Self::default()
         };
+        self.of_real_game.extend(frame_tasks.chain(jobs));
     }
 
     /// An exact copy between two frames, unless there is a job or a closure with state.

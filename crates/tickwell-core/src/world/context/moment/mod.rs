@@ -85,6 +85,11 @@ pub(crate) enum Extent {
 }
 
 impl Extent {
+    fn replace_pauses(self, pauses: &mut BTreeMap<TaskKey, Pauses>, saved: Vec<(TaskKey, Pauses)>) {
+        pauses.retain(|task, _| !self.covers(*task));
+        pauses.extend(saved.into_iter().filter(|(task, _)| self.covers(*task)));
+    }
+
     fn covers(self, task: TaskKey) -> bool {
         match task {
             TaskKey::GameTimer(_) | TaskKey::Script(..) => true,
@@ -275,8 +280,7 @@ impl<G> Context<G> {
         scheduler.game_timers = to.game_timers;
         scheduler.fates = to.fates;
         scheduler.scripts = to.scripts.into_scripts();
-        scheduler.pauses.retain(|task, _| !extent.covers(*task));
-        scheduler.pauses.extend(to.pauses.into_iter().filter(|it| extent.covers(it.0)));
+        extent.replace_pauses(&mut scheduler.pauses, to.pauses);
         self.state.jump_to(to.timeline);
         self.move_jobs_to(to.jobs, from);
     }
