@@ -2,10 +2,14 @@
 
 use std::fs;
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::TempDir;
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt};
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{ConnectionExt, WindowClass};
 
 use crate::{Desktop, Program, wait_for};
 
@@ -27,6 +31,7 @@ Name=hangul
 /// A running input method, which Ctrl+Space switches to Hangul. It ends when this is dropped.
 pub struct InputMethod {
     _program: Program,
+    _answered: Receiver<()>,
     _home: TempDir,
 }
 
@@ -44,24 +49,37 @@ impl InputMethod {
             fcitx.env(name, home.path());
         }
         let program = Program::start(Self::choose(&mut fcitx));
-        // It takes its name before it is ready, and Xlib waits for ever if its first question is
-        // missed. So this asks that question until it is answered.
-        let connection = &desktop.connection;
-        let root = connection.setup().roots[0].root;
-        let atom = |name: &[u8]| Some(connection.intern_atom(false, name).ok()?.reply().ok()?.atom);
-        wait_for("fcitx5", || {
-            let (server, locales) = (atom(b"@server=fcitx")?, atom(b"LOCALES")?);
-            connection
-                .convert_selection(root, server, locales, locales, x11rb::CURRENT_TIME)
-                .ok()?;
-            let answer = connection.get_property(true, root, locales, AtomEnum::ANY, 0, 1024);
-            (answer.ok()?.reply().ok()?.value_len > 0).then_some(())
-        });
-        Self { _program: program, _home: home }
+        let (answers, answered) = mpsc::channel();
+        let display = desktop.display.clone();
+        thread::spawn(move || keep_asking(&display, &answers));
+        wait_for("fcitx5", || answered.try_recv().ok());
+        Self { _program: program, _answered: answered, _home: home }
     }
 
     /// Makes a program use it.
     pub fn choose(command: &mut Command) -> &mut Command {
         command.env("XMODIFIERS", "@im=fcitx")
+    }
+}
+
+/// Asks fcitx5 for its locales again and again, and reports each answer until nobody listens.
+///
+/// Now and then fcitx5 5.0 overlooks a request until the next one comes, and Xlib waits for it.
+fn keep_asking(display: &str, answers: &Sender<()>) -> Option<()> {
+    let (connection, _) = x11rb::connect(Some(display)).ok()?;
+    let atom = |name: &[u8]| Some(connection.intern_atom(false, name).ok()?.reply().ok()?.atom);
+    let (server, locales) = (atom(b"@server=fcitx")?, atom(b"LOCALES")?);
+    let (window, root) = (connection.generate_id().ok()?, connection.setup().roots[0].root);
+    let (class, plain) = (WindowClass::INPUT_ONLY, Default::default());
+    connection.create_window(0, window, root, 0, 0, 1, 1, 0, class, 0, &plain).ok()?;
+    loop {
+        connection.convert_selection(window, server, locales, locales, x11rb::CURRENT_TIME).ok()?;
+        connection.flush().ok()?;
+        thread::sleep(Duration::from_millis(50));
+        while let Some(event) = connection.poll_for_event().ok()? {
+            if matches!(event, Event::SelectionNotify(answer) if answer.property == locales) {
+                answers.send(()).ok()?;
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A chat box with a real input method: fcitx5, in Hangul.
 
-use desktop::{Desktop, InputMethod, WindowId};
+use desktop::{Desktop, InputMethod, WindowId, wait_for};
 use tickwell::prelude::*;
 
 use crate::witness::{Watched, in_own_process};
@@ -67,6 +67,15 @@ impl Player {
         self.game.ticks(10);
     }
 
+    /// A new session takes no keys until fcitx5 has answered, so this tries until it takes its shortcut.
+    fn choose_hangul(&mut self) {
+        wait_for("fcitx5 to take its shortcut", || {
+            self.desktop.xdotool("key ctrl+space Pause");
+            let heard = self.game.until("Released(Key(Pause))");
+            (!heard.contains("Pressed(Key(Space))")).then_some(())
+        });
+    }
+
     fn say(&mut self, script: &str) -> String {
         self.open_chat();
         self.send(script)
@@ -93,7 +102,9 @@ impl Player {
 #[ignore = "needs Xvfb, openbox, xdotool and fcitx5: run `cargo xtask x11`"]
 fn the_input_method_keeps_its_mode_between_two_chats_and_takes_no_key_in_between() {
     let mut player = Player::start();
-    assert_eq!(player.say("key ctrl+space g k s Return"), "한");
+    player.open_chat();
+    player.choose_hangul();
+    assert_eq!(player.send("key g k s Return"), "한");
     player.walk();
     assert_eq!(player.say("key g k s Return"), "한");
 
@@ -112,7 +123,8 @@ fn half_typed_text_does_not_turn_up_in_the_next_chat() {
     let mut player = Player::start();
     let click = format!("mousemove --window {} 50 50 click 1", player.window);
     player.open_chat();
-    player.desktop.xdotool("key ctrl+space g k s r");
+    player.choose_hangul();
+    player.desktop.xdotool("key g k s r");
     player.game.until("Text('한')");
     player.game.ticks(30);
     assert_eq!(player.send(&click), "한");
