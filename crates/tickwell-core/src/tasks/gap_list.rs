@@ -34,8 +34,10 @@ impl<T> GapList<T> {
     {
         if self.gap.is_empty() {
             let len = self.items.len();
-            self.items.reserve_exact(len / 2 + 1);
-            self.items.resize_with(len + len / 2 + 1, T::default);
+            // Most lists are short, and there may be very many, so those get no room to spare.
+            let room = len / 4 + 1;
+            self.items.reserve_exact(room);
+            self.items.resize_with(len + room, T::default);
             self.gap = len..self.items.len();
         }
         self.move_gap(place);
