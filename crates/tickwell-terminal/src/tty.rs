@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError, TryLockError};
 
 use crossterm::cursor::{Hide, Show};
 use crossterm::event::{DisableFocusChange, DisableMouseCapture};
@@ -128,7 +128,13 @@ fn restore_on_panic() {
 /// Otherwise a game that prints an error and calls `process::exit` would lose that message.
 fn restore_on_exit() {
     extern "C" fn on_exit() {
-        restore();
+        // A write to a stalled terminal holds the lock, and the exit must not wait for that.
+        for _ in 0..100 {
+            if !matches!(ACTIVE.try_lock(), Err(TryLockError::WouldBlock)) {
+                return restore();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
     }
     static ONCE: Once = Once::new();
     ONCE.call_once(|| os::call_at_exit(on_exit));

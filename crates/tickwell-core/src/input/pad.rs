@@ -54,7 +54,8 @@ pub struct PadInfo {
     ///
     /// Only Linux gives a pad's serial number. Pads of one model that have none get their ids in the
     /// order in which a run first finds them. Within the run they are told apart by their USB port on
-    /// Linux, by the system's own id on Windows, and by their slot in XInput.
+    /// Linux, by the system's own id on Windows, and by their slot in XInput. macOS tells nothing of
+    /// such twins, so there the first that comes back gets the lower number.
     pub id: u64,
 }
 

@@ -12,6 +12,7 @@ use super::target::clamped;
 pub(crate) struct Screen {
     /// What the game draws on.
     pub canvas: Canvas,
+    has_own_units: bool,
     window: Viewport,
     overlay: Overlay,
     /// In a replay, the scaled picture. It has the size of the window.
@@ -23,7 +24,8 @@ impl Screen {
         let mut canvas = Canvas::new(0, 0);
         canvas.set_logical_size(logical_size);
         let window = Viewport { width: 0, height: 0, scale: 1.0 };
-        Self { canvas, window, overlay: Overlay::default(), fitted: None }
+        let has_own_units = logical_size.is_some();
+        Self { canvas, has_own_units, window, overlay: Overlay::default(), fitted: None }
     }
 
     /// The width and height of what [`show`](Self::show) fills.
@@ -40,8 +42,10 @@ impl Screen {
     /// Gives the canvas its size for this frame.
     pub fn prepare(&mut self, frame: &Frame) {
         let is_replay = frame.playback().is_some();
-        // A run that was recorded with no window has no size.
-        let recorded = frame.input().viewport_in(frame.window()).filter(|_| is_replay);
+        // A run that was recorded with no window has no size. A game with units of its own needs none,
+        // and may have been recorded in a terminal, whose size is in cells.
+        let needs_size = is_replay && !self.has_own_units;
+        let recorded = frame.input().viewport_in(frame.window()).filter(|_| needs_size);
         self.canvas.resize(recorded.unwrap_or(self.window));
         if is_replay != self.fitted.is_some() {
             self.fitted = is_replay.then(|| Canvas::new(self.window.width, self.window.height));
@@ -140,6 +144,14 @@ mod tests {
         assert_eq!([screen.canvas.width(), screen.canvas.height()], [900.0, 600.0]);
         assert_eq!([SKY, FLOOR].map(|color| count(&pixels, color)), [450 * 285, 450 * 15]);
         assert_eq!(pixels[299 * 480 + 14..][..2], [0, FLOOR]);
+    }
+
+    #[test]
+    fn a_game_with_units_of_its_own_is_drawn_at_the_viewers_resolution() {
+        let mut screen = Screen::new(Some([90.0, 60.0]));
+        screen.resize(sized(480, 368));
+        picture(&mut screen, &mut replay(), WindowId::MAIN);
+        assert_eq!(screen.canvas.pixels().len(), 480 * 368);
     }
 
     #[test]

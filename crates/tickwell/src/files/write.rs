@@ -23,8 +23,7 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<(), FileError> {
 pub(super) fn keep_copy(path: &Path) -> Result<(), FileError> {
     let copy = || {
         let mut bytes = Vec::new();
-        if store::open_bytes(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
-        {
+        if store::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
             return Err(io::Error::other("a file of over 1 MiB is there, which would be lost"));
         }
         let endings = [".old".to_owned()].into_iter().chain((2..100).map(|it| format!(".old{it}")));
@@ -33,7 +32,10 @@ pub(super) fn keep_copy(path: &Path) -> Result<(), FileError> {
         let free = names.find(|name| store::open_bytes(name.as_ref()).is_err());
         let free =
             free.ok_or_else(|| io::Error::other("it has too many .old copies: delete some"))?;
-        store::write_bytes(free.as_ref(), &bytes)
+        match str::from_utf8(&bytes) {
+            Ok(text) => store::write(free.as_ref(), text),
+            Err(_) => store::write_bytes(free.as_ref(), &bytes),
+        }
     };
     copy().map_err(|error| Fault::unwritable(error).in_file(path))
 }

@@ -166,7 +166,7 @@ pub trait Host: Sized {
     /// A thread of its own writes the file twice a second. After a panic it holds every earlier
     /// frame, and after a kill it lacks at most the last second. It ends early, with a warning and
     /// an event named `cut short`, once it has 1 GiB, has taken half of the room on its disk, or has
-    /// fallen 64 MiB behind.
+    /// fallen 128 MiB behind.
     #[must_use]
     fn trace(mut self, path: impl Into<PathBuf>) -> Self {
         self.setup_mut().plan.files.trace = Some(path.into());

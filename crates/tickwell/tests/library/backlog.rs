@@ -10,8 +10,8 @@ use std::time::Duration;
 use tickwell::prelude::*;
 use tickwell::{Ending, Harness, Message, Replay, Sender};
 
-/// So many of them are over twice the 64 MiB that may wait to be written.
-const MESSAGES: usize = 2800;
+/// So many of them are over twice the 128 MiB that may wait to be written.
+const MESSAGES: usize = 5600;
 
 /// Its name is kept with each one, so few of them make much output.
 #[derive(serde::Serialize, serde::Deserialize)]

@@ -19,7 +19,7 @@ const FULL_BATCH: usize = 4 << 20;
 /// A file that is not waited for is given up if its writing falls this many bytes behind.
 const MOST_WAITING: usize = 128 << 20;
 /// A file that runs out of room keeps this many bytes of it, to say that it was cut short.
-const LAST_WORDS: usize = 256;
+const ROOM_FOR_ENDING: usize = 256;
 /// A panic, or the end of a run with a player, waits no longer than this for the writing.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -98,6 +98,9 @@ impl<B: Batch> BackgroundWriter<B> {
             Ok(file) => file,
             Err(cause) => return Err(Error::Write { path, cause }),
         };
+        // A pipe or a device takes no room on a disk. The game may change its working folder later.
+        let is_on_disk = file.metadata().is_ok_and(|it| it.is_file());
+        let place = std::path::absolute(&path).ok().filter(|_| is_on_disk);
         let shared = Arc::new(Shared::<B>::default());
         let theirs = Arc::clone(&shared);
         let mut bytes = Vec::new();
@@ -107,13 +110,14 @@ impl<B: Batch> BackgroundWriter<B> {
             let written = theirs.serve(|batch, sequel| {
                 bytes.clear();
                 let encoded = encode(batch, sequel, &mut bytes);
-                let room = Room::of(&path, length, limit);
+                let room = place.as_ref().and_then(|place| Room::of(place, length, limit));
                 length += bytes.len() as u64;
-                let Some(room) = room.filter(|room| room.bytes < (bytes.len() + LAST_WORDS) as u64)
+                let Some(room) =
+                    room.filter(|room| room.bytes < (bytes.len() + ROOM_FOR_ENDING) as u64)
                 else {
                     return append::<B>(&mut file, &bytes).and(encoded);
                 };
-                let fitting = (room.bytes as usize).saturating_sub(LAST_WORDS);
+                let fitting = (room.bytes as usize).saturating_sub(ROOM_FOR_ENDING);
                 bytes.truncate(B::worth_keeping(&bytes[..fitting]));
                 encode(&mut B::default(), Sequel::Lost, &mut bytes)?;
                 append::<B>(&mut file, &bytes).and(Err(io::Error::other(room.to_string())))
@@ -223,7 +227,7 @@ impl<B: Batch> Shared<B> {
                 Sequel::More => {}
                 Sequel::End => return Ok(()),
                 Sequel::Lost => {
-                    let cause = "the run makes it faster than it can be written, by over 64 MiB";
+                    let cause = "the run makes it faster than it can be written, by over 128 MiB";
                     return Err(io::Error::other(cause));
                 }
             }

@@ -9,7 +9,7 @@ use crate::replace::replace_file;
 use crate::{Error, Result};
 
 /// Writes a file that was named on a command line, as `--report` does. If that fails, a file that
-/// was there is left as it was. Ask [`check_output`](super::check_output) first whether that may go.
+/// was there is left as it was. Ask [`check_output`](super::check_output) first whether it may be replaced.
 ///
 /// A pipe, a device and a name such as `/dev/stdout` are written directly. So is a file that can be
 /// written but not replaced, as in a read-only folder. It needs the `clap` feature.

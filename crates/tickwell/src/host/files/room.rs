@@ -19,10 +19,10 @@ enum Bound {
 }
 
 impl Room {
-    /// For a file that has this `length`, and may have a `limit` of its own. A pipe or a device takes
-    /// no room on a disk, and has no bound.
+    /// For a file that has this `length`, and may have a `limit` of its own.
     pub fn of(path: &Path, length: u64, limit: Option<u64>) -> Option<Self> {
-        path.is_file().then(|| Self::within(length, limit, free_space(path)))?
+        // The file may have been deleted, and then still takes room on its folder's disk.
+        Self::within(length, limit, free_space(path).or_else(|| free_space(path.parent()?)))
     }
 
     /// A file never grows larger than the space that it leaves free. That suits a disk of any size.

@@ -7,7 +7,7 @@
 use gilrs::{Axis, Button, EventType};
 use tickwell_core::{Event, Pad, PadAxis, PadButton};
 
-/// What a game hears of.
+/// One of the controls that a game can read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Control {
     Button(PadButton),
@@ -172,7 +172,7 @@ impl Layout {
         Self { for_gilrs, rules }
     }
 
-    /// What an event means to a game. It is `None` if the event's name is the true one.
+    /// Translates an event of an input that has a spare name. It is `None` for any other event.
     pub fn translate(&mut self, pad: Pad, event: EventType) -> Option<Vec<Event>> {
         let (carrier, travel) = match event {
             EventType::ButtonChanged(it, value, _) => (Carrier::Button(it), Some(value)),
@@ -183,7 +183,12 @@ impl Layout {
             }
             _ => return None,
         };
-        self.rules.iter().find(|rule| rule.carrier == carrier)?;
+        let rule = self.rules.iter().find(|rule| rule.carrier == carrier)?;
+        // A button that has an axis's name goes from 0 to 1, and not from −1.
+        let travel = match event {
+            EventType::AxisChanged(_, value, _) if rule.field.input.starts_with('b') => Some(value),
+            _ => travel,
+        };
         let mut events = Vec::new();
         for index in 0..self.rules.len() {
             if let Some(travel) = travel.filter(|_| self.rules[index].carrier == carrier) {
@@ -248,6 +253,17 @@ mod tests {
         for (travel, value) in [(1.0, -1.0), (0.25, 0.5), (128.0 / 255.0, 0.0)] {
             let expected = [Event::PadMoved(PAD, PadAxis::LeftY, value)];
             assert_eq!(changed(&mut layout, Button::C, travel).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn a_stick_of_four_buttons_comes_back_to_rest() {
+        let mut layout = layout("+rightx:b2,+righty:b1,-rightx:b4,-righty:b5");
+        assert_eq!(layout.for_gilrs, "Pad,c:b2,z:b1,leftz:b4,rightz:b5");
+        for (down, value) in [(1.0, -1.0), (0.0, 0.0)] {
+            let event = EventType::AxisChanged(Axis::LeftZ, down, Button::C.to_nec().unwrap());
+            let expected = [Event::PadMoved(PAD, PadAxis::RightX, value)];
+            assert_eq!(layout.translate(PAD, event).unwrap(), expected);
         }
     }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::SystemTime;
 
 use gilrs::{Axis, EventType, Gamepad};
@@ -34,17 +34,21 @@ pub fn start(sender: Sender, rumblers: Arc<Rumblers>, mapping_files: Vec<PathBuf
             takes_listed,
             layouts: BTreeMap::new(),
         };
-        let (mut first, source) = (reader(false), Source::built_in()?);
-        // This comes before the second thread, so that pads get the same numbers in each run.
-        first.greet(&source).ok()?;
         if !mappings.is_empty() {
-            let mut second = reader(true);
+            let (mut listed, (has_greeted, greeted)) = (reader(true), mpsc::channel::<()>());
             source::spawn(THREAD, move || {
-                let source = Source::with_mappings(&second.mappings.to_lines())?;
-                second.greet(&source).ok().map(|()| second.run(source))
+                let source = Source::with_mappings(&listed.mappings.to_lines())?;
+                listed.greet(&source).ok()?;
+                drop(has_greeted);
+                listed.run(source);
+                Some(())
             });
+            // The listed pads get their numbers first, since the others may be pedals or a keyboard.
+            let _ = greeted.recv();
         }
-        first.run(source);
+        let (mut others, source) = (reader(false), Source::built_in()?);
+        others.greet(&source).ok()?;
+        others.run(source);
         Some(())
     });
 }

@@ -86,7 +86,8 @@ impl<A: Clone + PartialEq> Actions<A> {
                 _ => {}
             }
         }
-        // What has come up meanwhile must not be held again.
+        // Keys that were released in the meantime are dropped first, or the end of text entry would
+        // hold their actions again.
         if self.typing && !input.needs_presses_after_typing {
             self.hold_only(&at_start, input);
         }

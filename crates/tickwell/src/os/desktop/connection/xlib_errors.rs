@@ -23,7 +23,7 @@ use crate::os::desktop::xlib::{display_of, function};
 
 /// How long a loop may be stuck in Xlib once its game has ended.
 const PATIENCE_AFTER_END: Duration = Duration::from_secs(3);
-/// The same for a game that has yet to end, and may only be in a long frame.
+/// How long it may seem stuck before its game has ended. This is longer, since a frame may just be slow.
 const PATIENCE_BEFORE_END: Duration = Duration::from_secs(60);
 
 type ErrorHandler = unsafe extern "C" fn(*mut Display) -> c_int;
