@@ -65,6 +65,11 @@ impl Feed {
     /// The events that bring a view which was fed from elsewhere to the state of this feed.
     pub fn changes_from(&self, view: &Input) -> Vec<Event> {
         let mut events = view.state().changes_to(&self.state);
+        // Sticks that are found pushed come just after the focus, which tells that they are no presses.
+        let is_pushed = |it: &Event| matches!(it, Event::PadMoved(.., value) if *value != 0.0);
+        if let Some(place) = events.iter().position(is_pushed) {
+            events.insert(place, Event::Focused(true));
+        }
         events.push(Event::Visible(self.is_visible()));
         events
     }

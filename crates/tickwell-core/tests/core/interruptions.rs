@@ -57,11 +57,24 @@ enum Interruption {
     Load,
     Rewind,
     OtherWindow,
+    TakeOver,
 }
 
-const INTERRUPTIONS: [Interruption; 10] = {
+const INTERRUPTIONS: [Interruption; 11] = {
     use Interruption::*;
-    [Menu, PauseMenu, LateMenu, TextEntry, Pause, HitStop, LossOfFocus, Load, Rewind, OtherWindow]
+    [
+        Menu,
+        PauseMenu,
+        LateMenu,
+        TextEntry,
+        Pause,
+        HitStop,
+        LossOfFocus,
+        Load,
+        Rewind,
+        OtherWindow,
+        TakeOver,
+    ]
 };
 
 /// The last of the controls is a finger, and the one before it a stick.
@@ -168,15 +181,21 @@ proptest! {
     ) {
         let mut play = Harness::with_settings(Interrupted::new(kind), at_fps(frames));
         let (mut before, mut after) = (before, after);
-        // The system cancels a touch when the focus goes, and never tells of it again.
+        // The system cancels a touch when the focus goes, and never tells of it again. Nor is the
+        // viewer's finger handed to a game that is taken over.
         before[FINGER] &= kind != Interruption::LossOfFocus;
-        after[FINGER] &= kind != Interruption::LossOfFocus;
+        after[FINGER] &= !matches!(kind, Interruption::LossOfFocus | Interruption::TakeOver);
         (0..6).filter(|it| before[*it]).for_each(|it| play.event(event_of(it, true)));
         play.advance(ms(600));
         play.tap(Key::KeyT);
         match kind {
             Interruption::LossOfFocus => play.set_focus(false),
             Interruption::OtherWindow => play.event(Event::FromWindow(WindowId(1))),
+            Interruption::TakeOver => {
+                play = Harness::open_replay(move || Interrupted::new(kind), &play.finish().1).unwrap();
+                play.seek(20);
+                before = [false; 6];
+            }
             _ => {}
         }
         play.advance(ms(100));
