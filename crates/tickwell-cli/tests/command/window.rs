@@ -208,6 +208,10 @@ fn a_change_of_layout_while_running_changes_labels_and_text() {
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_dead_key_composes_with_the_next_and_leaves_nothing_held() {
     let session = Session::with_layout("fr", "");
+    // winit composes with a dead key that is down when it handles the gain of focus, and so does
+    // Xlib. A key that has arrived shows that this moment is past.
+    session.desktop.xdotool("key Shift_L");
+    session.wait_for(r#""release","button":"ShiftLeft""#);
     session.desktop.xdotool(&format!("key {BRACKET_LEFT} {E} {E}"));
     let totals = session.totals();
     assert_eq!([&totals["text"], &totals["held"]], [&json!("êe"), &json!([])]);
