@@ -73,7 +73,12 @@ impl Level {
         script.forever(|script| {
             let beside_player = |tick: &mut Tick<G>| player + any_direction(tick) * 220.0;
             script.with(beside_player, |script, to| {
-                script.named("approach").glide(&mut self.boss, to, ms(1500), Ease::InOut(Curve::Cubic));
+                script.named("approach").glide(
+                    &mut self.boss,
+                    to,
+                    ms(1500),
+                    Ease::InOut(Curve::Cubic),
+                );
             });
             script.repeat(3, |script| {
                 script.once(|tick| self.fire_ring(world, tick));
