@@ -55,6 +55,16 @@ impl Browser {
 
     /// Calls a DevTools method and returns its result. With a `session`, the call goes to that tab.
     pub fn call(&mut self, session: Option<&Value>, method: &str, params: Value) -> Value {
+        self.try_call(session, method, params).unwrap_or_else(|error| panic!("{method}: {error}"))
+    }
+
+    /// As [`call`](Self::call), but it returns the error that Chromium answers with.
+    pub fn try_call(
+        &mut self,
+        session: Option<&Value>,
+        method: &str,
+        params: Value,
+    ) -> Result<Value, Value> {
         self.calls += 1;
         let mut call = json!({"id": self.calls, "method": method, "params": params});
         session.into_iter().for_each(|session| call["sessionId"] = session.clone());
@@ -64,8 +74,8 @@ impl Browser {
             let answer = self.messages.recv_timeout(PATIENCE);
             let mut message = answer.unwrap_or_else(|why| panic!("no answer to {method}: {why}"));
             if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {}", message["error"]);
-                return message["result"].take();
+                let error = message["error"].take();
+                return if error.is_null() { Ok(message["result"].take()) } else { Err(error) };
             }
             if message["method"] == "Runtime.consoleAPICalled"
                 && message["params"]["type"] == "error"

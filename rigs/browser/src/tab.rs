@@ -75,8 +75,13 @@ impl Tab {
 
     /// Runs JavaScript in the page, and returns its value.
     pub fn eval(&mut self, script: &str) -> Value {
+        self.try_eval(script).unwrap_or_else(|error| panic!("{script}: {error}"))
+    }
+
+    fn try_eval(&mut self, script: &str) -> Result<Value, Value> {
         let params = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
-        self.call("Runtime.evaluate", params)["result"]["value"].take()
+        let mut answer = self.browser.try_call(Some(&self.session), "Runtime.evaluate", params)?;
+        Ok(answer["result"]["value"].take())
     }
 
     /// Runs JavaScript whose value is a number.
@@ -96,9 +101,10 @@ impl Tab {
         }
     }
 
-    /// Waits until a JavaScript expression is true.
+    /// Waits until a JavaScript expression is true. While one page gives way to another, Chromium
+    /// answers with an error, so an error means "not yet".
     pub fn wait_for(&mut self, condition: &str) {
-        self.wait_until(condition, |tab| tab.eval(condition) == true);
+        self.wait_until(condition, |tab| tab.try_eval(condition).is_ok_and(|it| it == true));
     }
 
     /// Waits for the probe to say a line that holds `text`, and forgets all up to that.
