@@ -29,13 +29,13 @@ pub fn build() -> Outcome {
 
 fn build_programs(toolchain: &Toolchain) -> Outcome {
     // With a test among the targets, the dependencies get the features that the tests give them.
-    let targets = ["--bin=wine-probe", "--bin=moby-dick", "--test=core"];
+    let targets = ["--bin=wine-probe", "--bin=moby-dick", "--test=portable"];
     run(toolchain.cargo("build").args(PACKAGES).args(targets))
 }
 
 fn library_tests(toolchain: &Toolchain) -> Command {
     let mut cargo = toolchain.cargo("test");
-    cargo.args(PACKAGES).args(["--test=core", "--lib", "--no-fail-fast"]);
+    cargo.args(PACKAGES).args(["--test=portable", "--lib", "--no-fail-fast"]);
     cargo.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
     cargo
 }
