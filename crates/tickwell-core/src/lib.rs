@@ -96,5 +96,5 @@ pub mod host {
     };
     pub use crate::stats::tracer::Tracer;
     pub use crate::tasks::job::{Output, Threads, Work, Worker};
-    pub use crate::world::{Phases, SaveText, Wishes};
+    pub use crate::world::{Phases, SaveText, TickOutcome, Wishes};
 }

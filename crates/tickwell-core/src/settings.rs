@@ -29,7 +29,7 @@ pub struct Settings {
     pub(crate) run_ahead: u32,
     pub(crate) tick_sync: TickSync,
     pub(crate) unfocused: Inactive,
-    pub(crate) hidden: Inactive,
+    pub(crate) hidden: Option<Inactive>,
     pub(crate) stall_limit: Duration,
     pub(crate) catch_up_limit: Duration,
     pub(crate) time_limit: Option<Duration>,
@@ -48,7 +48,7 @@ impl Default for Settings {
             run_ahead: 0,
             tick_sync: TickSync::InPhase,
             unfocused: Inactive::Run,
-            hidden: Inactive::Pause,
+            hidden: None,
             stall_limit: Duration::from_millis(250),
             catch_up_limit: Duration::from_millis(50),
             time_limit: None,
@@ -123,7 +123,7 @@ impl Settings {
     /// A window on another workspace is hidden too, where the platform tells. If the window also
     /// lacks focus, the stricter of the two policies applies.
     pub fn hidden(self, hidden: Inactive) -> Self {
-        Self { hidden, ..self }
+        Self { hidden: Some(hidden), ..self }
     }
 
     /// The most real time that one frame turns into game time; the rest is dropped and reported.
@@ -168,6 +168,11 @@ impl Settings {
     /// Sets the seed, unless it has been set. This is for hosts.
     pub fn or_seed(self, seed: u64) -> Self {
         Self { seed: self.seed.or(Some(seed)), ..self }
+    }
+
+    /// Sets the policy for a hidden window, unless it has been set. This is for hosts.
+    pub fn or_hidden(self, hidden: Inactive) -> Self {
+        Self { hidden: self.hidden.or(Some(hidden)), ..self }
     }
 
     pub(crate) fn header(&self) -> Header {

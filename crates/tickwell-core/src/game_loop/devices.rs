@@ -28,7 +28,7 @@ impl Devices {
     pub fn update_policy(&mut self, settings: &Settings) -> Option<Inactive> {
         let unless = |is_active, policy| if is_active { Inactive::Run } else { policy };
         let unfocused = unless(self.feed.is_focused(), settings.unfocused);
-        let hidden = unless(self.feed.is_visible(), settings.hidden);
+        let hidden = unless(self.feed.is_visible(), settings.hidden.unwrap_or(Inactive::Pause));
         let before = core::mem::replace(&mut self.policy, unfocused.max(hidden));
         (before != self.policy).then_some(before)
     }

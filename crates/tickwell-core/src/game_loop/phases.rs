@@ -2,13 +2,13 @@
 
 use core::time::Duration;
 
-use super::Loop;
 use super::open_frame::{FrameProgress, OpenFrame, Stage};
 use super::source::Source;
+use super::{Loop, run_hooks};
 use crate::draw::Frame;
 use crate::stats::{AccountId, FrameReport};
 use crate::time::GameInstant;
-use crate::world::{Game, Phases, Sealed, TickOutcome};
+use crate::world::{Context, Game, Outside, Phases, Sealed, TickOutcome};
 
 impl<G: Game> Loop<G> {
     /// Runs one frame: time, ticks, the frame hook, tasks, and then `draw`. If some of its phases
@@ -71,11 +71,21 @@ impl<G: Game> Loop<G> {
 
     /// Runs the frame's next tick, with its timers. Returns false if the frame has none left.
     pub fn run_tick(&mut self) -> bool {
+        self.run_next_tick() == TickOutcome::Ran
+    }
+
+    fn run_next_tick(&mut self) -> TickOutcome {
         let mut open = self.continue_frame();
         let outcome = open.as_mut().map_or(TickOutcome::NoneLeft, |open| self.run_due_tick(open));
         self.keep_if_unfinished(&mut open, outcome);
         self.leave_open(open);
-        outcome == TickOutcome::Ran
+        outcome
+    }
+
+    /// The game, for a test to change. It is then no state of a recorded run.
+    pub(crate) fn alter_game(&mut self) -> &mut G {
+        self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = true);
+        self.game_mut()
     }
 
     /// Runs all that lies between the frame's ticks and its drawing: [`Game::frame`], the real-time
@@ -161,7 +171,6 @@ impl<G: Game> Phases<G> for Loop<G> {
 
     fn game_mut(&mut self) -> &mut G {
         self.look_ahead.outdate();
-        self.seeker.iter_mut().for_each(|seeker| seeker.is_altered = true);
         &mut self.world.game
     }
 
@@ -175,5 +184,32 @@ impl<G: Game> Phases<G> for Loop<G> {
 
     fn game_time(&self) -> GameInstant {
         self.world.cx.state.clock.now()
+    }
+
+    fn run_hook(&mut self, hook: &mut dyn FnMut(&mut G, &mut Context<G>)) {
+        run_hooks(&mut self.world, &mut self.door, |world, _| world.run_hook(hook));
+    }
+
+    fn take_time(&mut self) -> Duration {
+        let mut open = self.continue_frame();
+        let time = open.as_mut().map_or(Duration::ZERO, |open| {
+            run_hooks(&mut self.world, &mut self.door, |world, door| {
+                let join = &mut |job| self.jobs.join(job);
+                let outside = &mut Outside { door, meter: &mut self.meter, join };
+                world.take_time(&mut open.catch_up, outside)
+            })
+        });
+        self.leave_open(open);
+        time
+    }
+
+    fn force_tick(&mut self) -> TickOutcome {
+        let state = &mut self.world.cx.state;
+        state.clock.set(state.steps.next_end());
+        self.run_next_tick()
+    }
+
+    fn note_dropped(&mut self, span: Duration) {
+        self.world.cx.state.clock.note_dropped(span);
     }
 }

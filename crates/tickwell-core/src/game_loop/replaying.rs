@@ -5,6 +5,7 @@ use super::course::{Intent, Travel};
 use super::inbox::Inbox;
 use super::open_frame::OpenFrame;
 use super::player::Player;
+use super::seeking::Driver;
 use super::source::Source;
 use crate::pace::Inactive;
 use crate::replay::{Arrival, Diverged, Rules};
@@ -14,7 +15,7 @@ use crate::world::{Game, RecordedValues, TickOutcome};
 impl<G: Game> Loop<G> {
     /// Plays the recorded frames that are due. The last one is left in `played`, to be drawn.
     pub(super) fn play_due_frames(&mut self, played: &mut Option<OpenFrame>) {
-        let began = self.begin_replay_frame();
+        let began = self.begin_replay_frame(Driver::Loop);
         while self.take_due(began) {
             if let Some(open) = played {
                 self.end_frame(open);
@@ -41,7 +42,7 @@ impl<G: Game> Loop<G> {
 
     /// Opens one recorded frame, if one is due.
     pub(super) fn open_due_frame(&mut self) -> Option<OpenFrame> {
-        let began = self.begin_replay_frame();
+        let began = self.begin_replay_frame(Driver::Engine);
         let open = self.take_due(began).then(|| self.open_recorded_frame())?;
         self.player()?.note_single_frame(began);
         Some(open)
@@ -122,14 +123,14 @@ impl<G: Game> Loop<G> {
         self.apply_requests();
     }
 
-    fn begin_replay_frame(&mut self) -> RealInstant {
+    fn begin_replay_frame(&mut self, driver: Driver) -> RealInstant {
         let now = self.now();
         let is_first = self.meter.report.frames == 0;
         let is_out_of_time = self.time_limit_at().is_some_and(|end| now >= end);
         if let Some(player) = self.player() {
             player.begin_host_frame(now, is_first, is_out_of_time);
         }
-        self.begin_seek();
+        self.begin_seek(driver);
         now
     }
 

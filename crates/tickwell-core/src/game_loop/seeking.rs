@@ -21,6 +21,14 @@ impl<G: Game> Beginning<G> {
     }
 }
 
+/// Who calls the phases of a replay's frames.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Driver {
+    Loop,
+    /// The loop cannot then play frames on its own.
+    Engine,
+}
+
 /// What a replay needs to go back.
 pub(super) struct Seeker<G> {
     beginning: Beginning<G>,
@@ -77,7 +85,7 @@ impl<G: Game> Loop<G> {
     }
 
     /// Goes to the best place from which to play on to the target of a new seek.
-    pub(super) fn begin_seek(&mut self) {
+    pub(super) fn begin_seek(&mut self, driver: Driver) {
         self.note_use_of_history();
         let Source::Replay(player) = &mut self.source else { return };
         let Some((target, travel @ Travel::NewSeek)) = &mut player.course.target else { return };
@@ -100,7 +108,7 @@ impl<G: Game> Loop<G> {
                 player.course.halt();
                 player.course.playback.cannot_go_back = true;
             }
-            Some(_) if is_behind => self.go_back(target),
+            Some(_) if is_behind => self.go_back(target, driver),
             Some(Seeker { checkpoints: Some(checkpoints), is_altered: false, .. })
                 if checkpoints.before(target).is_some_and(|it| it.frame > player.frames) =>
             {
@@ -111,9 +119,11 @@ impl<G: Game> Loop<G> {
         self.note_progress();
     }
 
-    fn go_back(&mut self, target: Target) {
+    fn go_back(&mut self, target: Target, driver: Driver) {
         self.note_played();
-        self.prepare_steps_back(target);
+        if driver == Driver::Loop {
+            self.prepare_steps_back(target);
+        }
         if self.world.cx.failure.is_none() && !self.restore(target) {
             self.restart();
         }

@@ -114,7 +114,7 @@ impl<G: Game> Harness<G> {
 
     /// The game, to arrange a test. No recording holds such a change, and a seek back undoes it.
     pub fn game_mut(&mut self) -> &mut G {
-        crate::world::Phases::game_mut(&mut self.running)
+        self.running.alter_game()
     }
 
     /// What the game has [saved](crate::Context::save), by name. A harness writes no files.

@@ -11,7 +11,7 @@ use crate::input::{Button, Event, Key, Preedit};
 use crate::state::{SaveError, TypedText};
 
 /// Gives a save without its typed text, or `None` if it has none.
-pub(crate) type MaskSave = fn(&[u8]) -> Result<Option<Vec<u8>>, SaveError>;
+pub(crate) type MaskSave = fn(&[u8], &TypedText) -> Result<Option<Vec<u8>>, SaveError>;
 
 /// A time for which the game wanted text, by the numbers of the run's presses. It begins before the
 /// host has heard of it, since the player types on at once.
@@ -78,7 +78,7 @@ impl Redaction<'_> {
     fn mask_loaded(&mut self, save: &mut Rc<[u8]>) {
         let known = self.seen.save.take().filter(|[loaded, _]| loaded == save);
         let [loaded, masked] = known.unwrap_or_else(|| {
-            let masked = (self.mask_save)(save).unwrap_or_else(|_| Some(Vec::new()));
+            let masked = (self.mask_save)(save, self.typed).unwrap_or_else(|_| Some(Vec::new()));
             self.has_changed |= masked.is_some();
             self.seen.has_text |= masked.is_some();
             [Rc::clone(save), masked.map_or_else(|| Rc::clone(save), Rc::from)]

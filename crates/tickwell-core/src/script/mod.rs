@@ -161,8 +161,9 @@ impl<G> Script<'_, G> {
     /// another of its kind. To drop a step at which players may have saved, leave a
     /// [`wait`](Self::wait) of no length under its name.
     ///
-    /// Once the game's [version](crate::State::version) has changed, a save at a step with no name is
-    /// refused. Until then, it is refused if the kinds or the number of the steps around it have changed.
+    /// A save at a step with no name loads only in the build that made it. Builds cannot be told apart
+    /// in a browser or on a harness, or for a save of format 1. There it is refused if the game's
+    /// [version](crate::State::version) has changed, or the kinds or the number of the steps around it.
     ///
     /// ```
     /// # use std::time::Duration;

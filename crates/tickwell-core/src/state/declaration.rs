@@ -65,6 +65,7 @@ pub struct State<G: 'static> {
     pub(crate) same_order_since: Option<u32>,
     pub(crate) upgrade: Option<Upgrade<G>>,
     fields: Option<fn(&G) -> Option<Fields>>,
+    is_declared: fn(&G) -> bool,
 }
 
 type Upgrade<G> = fn(&mut G, OldState) -> Result<(), Failure>;
@@ -119,6 +120,7 @@ impl<G> State<G> {
         same_order_since: None,
         upgrade: None,
         fields: None,
+        is_declared: |_| true,
     };
 
     /// The whole game is its state.
@@ -205,6 +207,12 @@ impl<G> State<G> {
         Self { fields: Some(fields), ..Self::NONE }
     }
 
+    /// For an engine whose games declare their states as they are set up. A game for which
+    /// `is_declared` is false is not saved, rewound, sought or compared by this state.
+    pub const fn only_if(self, is_declared: fn(&G) -> bool) -> Self {
+        Self { is_declared, ..self }
+    }
+
     /// Names the field that holds all else that hooks change, such as the open menu and the bindings.
     /// It does not go back at a load or a rewind, and is in no save.
     ///
@@ -233,8 +241,8 @@ impl<G> State<G> {
     /// The version of the state's form, in place of 1. Raise it when that form changes, or the steps of
     /// a script. A save of a higher version is neither loaded nor replaced.
     ///
-    /// A save with a lower version, or with another [`Game::version`](crate::Game::version), is refused
-    /// if only their order tells its [steps](crate::Script::named) or its
+    /// A save with a lower version, with another [`Game::version`](crate::Game::version) or from another
+    /// build is refused if only their order tells its [steps](crate::Script::named) or its
     /// [timers](crate::Schedule::named) apart.
     pub const fn version(self, version: u32) -> Self {
         Self { version, ..self }
@@ -282,8 +290,8 @@ impl<G> State<G> {
         }
     }
 
-    pub(crate) fn declared(&self) -> Result<&'static dyn Form<G>, SaveError> {
-        self.form.ok_or(SaveError::NoState)
+    pub(crate) fn declared(&self, game: &G) -> Result<&'static dyn Form<G>, SaveError> {
+        self.form.filter(|_| (self.is_declared)(game)).ok_or(SaveError::NoState)
     }
 
     /// Encodes the state and the session. `buffer` is only room to work in.
@@ -292,14 +300,15 @@ impl<G> State<G> {
         game: &mut G,
         buffer: &mut Encoded,
     ) -> Result<EncodedGame, SaveError> {
+        let state = self.declared(game)?;
         let mut encode =
             |form: &dyn Form<G>| form.encode(game, buffer).map(|()| buffer.bytes.clone());
         let session = self.session.map(&mut encode).transpose()?.unwrap_or_default();
-        Ok(EncodedGame { state: encode(self.declared()?)?, session })
+        Ok(EncodedGame { state: encode(state)?, session })
     }
 
     pub(crate) fn decode_all(&self, game: &mut G, all: &EncodedGame) -> Result<(), SaveError> {
-        self.declared()?.decode(game, &all.state, None)?;
+        self.declared(game)?.decode(game, &all.state, None)?;
         self.session.map_or(Ok(()), |session| session.decode(game, &all.session, None))
     }
 }

@@ -108,6 +108,17 @@ impl SaveFile {
         save.filter(|save| save.len() <= MAX_SAVE_BYTES).ok_or(SaveError::TooLarge)
     }
 
+    /// Only a crash recording needs this, to mask a save that the run has loaded.
+    pub fn write_version_1(
+        label: &SaveLabel,
+        loop_part: &[u8],
+        state: &[u8],
+    ) -> Result<Vec<u8>, SaveError> {
+        let head = [&postcard::to_allocvec(label).map_err(SaveError::state)?, loop_part].concat();
+        let body = [hex::encode(head).as_bytes(), b"\n", state].concat();
+        Ok([first_line(1, &body).as_bytes(), b"\n", &body].concat())
+    }
+
     pub fn read(bytes: &[u8]) -> Result<Self, SaveError> {
         if bytes.len() > MAX_SAVE_BYTES {
             return Err(SaveError::TooLarge);

@@ -35,6 +35,16 @@ impl TypedText {
     /// It stands for each typed character, so that texts keep their lengths.
     pub const STAND_IN: char = 'x';
 
+    /// Takes every string of an encoded state for typed text.
+    pub fn of_strings_in(state: &[u8]) -> Self {
+        let mut this = Self::default();
+        for (text, place) in find_texts(state).into_iter().filter(|it| it.0 == Text::String) {
+            for_each_character(text, &state[place], |it, _| this.push(fold(it)));
+            this.line.clear();
+        }
+        this
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.triples.is_empty()
@@ -149,7 +159,7 @@ fn for_each_character(text: Text, bytes: &[u8], mut visit: impl FnMut(char, Rang
         Text::Characters => bytes.as_chunks().0.iter().for_each(|it| {
             next(char::from_u32(u32::from_le_bytes(*it)).unwrap_or(INVALID), 4);
         }),
-        Text::Bytes | Text::Compact => bytes.utf8_chunks().for_each(|chunk| {
+        Text::String | Text::Bytes | Text::Compact => bytes.utf8_chunks().for_each(|chunk| {
             chunk.valid().chars().for_each(|it| next(it, it.len_utf8()));
             chunk.invalid().iter().for_each(|_| next(INVALID, 1));
         }),

@@ -181,6 +181,11 @@ impl GameClock {
         self.dropped += span;
     }
 
+    /// Reports time that never was game time as dropped.
+    pub fn note_dropped(&mut self, span: Duration) {
+        self.dropped += span;
+    }
+
     #[inline]
     fn scaled(&self, real: Duration) -> Duration {
         span(self.speed.scale(nanos(real), 0).0)

@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::input::first_press;
-use super::{CatchUp, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World};
+use super::{CatchUp, Context, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World};
 use crate::input::Event;
 use crate::message::{Envelope, Origin};
 use crate::replay::Arrival;
@@ -153,6 +153,14 @@ impl<G: Game> World<G> {
             if state.flow.stands_still() { state.steps.last_end() } else { state.clock.now() };
         state.enter(Phase::Claim { at }, now);
         self.cx.fresh_presses = self.input.presses.next..self.input.presses.next;
+    }
+
+    /// Runs a hook of an engine's, between two phases.
+    pub fn run_hook(&mut self, hook: &mut dyn FnMut(&mut G, &mut Context<G>)) {
+        self.enter_claim(self.cx.state.clock.now());
+        hook(&mut self.game, &mut self.cx);
+        self.grant_requests();
+        self.follow_jump();
     }
 
     pub(super) fn claim(&mut self, event: &Event) -> bool {

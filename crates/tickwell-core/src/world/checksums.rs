@@ -106,7 +106,7 @@ impl<G: Game> World<G> {
     }
 
     fn sum_state(&mut self) -> Option<StateSum<'_>> {
-        G::STATE.form?.encode(&mut self.game, &mut self.store.buffer).ok()?;
+        G::STATE.declared(&self.game).ok()?.encode(&mut self.game, &mut self.store.buffer).ok()?;
         StateSum::of(&self.store.buffer.bytes).ok()
     }
 }

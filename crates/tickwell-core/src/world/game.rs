@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Context, FrameContext, Tick};
+use super::{Context, FrameContext, Tick, TickOutcome};
 use crate::failure::Failure;
 use crate::input::{Event, Input};
 use crate::state::State;
@@ -109,6 +109,21 @@ pub trait Phases<G>: Sealed {
     /// How far game time has come, with what the frame's ticks have yet to run. With
     /// [`Delivery::NextTick`](crate::Delivery::NextTick) it is at the frame's end from the beginning.
     fn game_time(&self) -> GameInstant;
+
+    /// Runs `hook` between two phases of the frame that has begun, as if it were one of the game's.
+    fn run_hook(&mut self, hook: &mut dyn FnMut(&mut G, &mut Context<G>));
+
+    /// For an engine that counts its own steps and keeps its own view of the input. Shows all of the
+    /// frame's events to [`Game::claim`], and returns the game time that the frame has added. No tick
+    /// is then owed, and none gets those events. Game time goes on with each
+    /// [`force_tick`](Self::force_tick).
+    fn take_time(&mut self) -> Duration;
+
+    /// Runs a tick whether or not it is due.
+    fn force_tick(&mut self) -> TickOutcome;
+
+    /// Reports game time that the engine has given up in this frame.
+    fn note_dropped(&mut self, span: Duration);
 }
 
 pub trait Sealed {}

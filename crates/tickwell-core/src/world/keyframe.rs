@@ -117,7 +117,7 @@ impl<G: Game> World<G> {
         masks: bool,
     ) -> Option<Vec<u8>> {
         let save = self.draft("", moment, state).ok()?.0.into_bytes().ok()?;
-        Some(if masks { mask_save(&save).ok()?.unwrap_or(save) } else { save })
+        Some(if masks { mask_save(&save, &self.store.typed).ok()?.unwrap_or(save) } else { save })
     }
 
     /// Goes to a keyframe, or else fails the game.

@@ -5,12 +5,22 @@ use alloc::rc::Rc;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
+
 use super::context::{Closure, Found, Kinship, Moment, Provenance};
 use super::saving::{from_recording, unrecorded};
 use super::store::put_state;
 use super::{Game, Phase, Tick, World};
-use crate::state::{Encoded, Encoding, MAX_SAVE_BYTES, SaveError, SaveFile, check_name};
+use crate::state::{Encoded, Encoding, MAX_SAVE_BYTES, SaveError, SaveFile, TypedText, check_name};
 use crate::time::GameInstant;
+
+/// The build that wrote a save. Recordings hold this: add new variants at the end.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Writer {
+    Unknown,
+    ThisBuild,
+    OtherBuild,
+}
 
 impl<G: Game> World<G> {
     pub(super) fn load(&mut self, name: &str) -> Result<(), SaveError> {
@@ -19,10 +29,14 @@ impl<G: Game> World<G> {
         let loaded = SaveFile::read(&bytes).and_then(|save| {
             let kinship = match self.cx.state.rules.saves_across_updates() {
                 true => {
-                    let own_run = self.store.saves.written.contains(name);
-                    let is_ours = self.build().map_or(own_run, |it| save.origin.build == Some(it));
-                    let is_ours = self.cx.values.next(|| is_ours).map_err(unrecorded)?;
-                    self.kinship(&save, is_ours)
+                    let writer = match (self.build(), save.origin.build) {
+                        (Some(ours), Some(its)) if ours == its => Writer::ThisBuild,
+                        (Some(_), Some(_)) => Writer::OtherBuild,
+                        (None, _) if self.store.saves.written.contains(name) => Writer::ThisBuild,
+                        _ => Writer::Unknown,
+                    };
+                    let writer = self.cx.values.next(|| writer).map_err(unrecorded)?;
+                    self.kinship(&save, writer)
                 }
                 false => Kinship::SameBuild,
             };
@@ -45,9 +59,11 @@ impl<G: Game> World<G> {
 
     /// Between two frames, loads a save as another build's.
     pub fn load_foreign(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
-        G::STATE.declared()?;
+        G::STATE.declared(&self.game)?;
         let save = SaveFile::read(bytes)?;
-        self.load_save(&save, self.kinship(&save, false), true)?;
+        let names_steps = save.encoding == Encoding::Ours;
+        let writer = if names_steps { Writer::OtherBuild } else { Writer::Unknown };
+        self.load_save(&save, self.kinship(&save, writer), true)?;
         self.store.history.note_jump();
         self.follow_jump();
         Ok(())
@@ -74,14 +90,16 @@ impl<G: Game> World<G> {
         is_there.then(|| values.next_save(live).map_err(unrecorded)).transpose()
     }
 
-    fn kinship(&self, save: &SaveFile, is_of_this_build: bool) -> Kinship {
+    fn kinship(&self, save: &SaveFile, writer: Writer) -> Kinship {
         let is_other_release = save.encoding == Encoding::Ours
             && save.origin.release.as_deref() != self.game.version();
         let is_vouched_for = G::STATE.same_order_since.is_some_and(|it| it <= save.label.version);
-        match save.label.version != G::STATE.version || is_other_release {
-            true if !is_vouched_for => Kinship::OtherVersion,
-            false if is_of_this_build => Kinship::SameBuild,
-            _ => Kinship::OtherBuild,
+        match (save.label.version != G::STATE.version || is_other_release, writer) {
+            (false, Writer::ThisBuild) => Kinship::SameBuild,
+            _ if is_vouched_for => Kinship::SameOrder,
+            (false, Writer::Unknown) => Kinship::SameOrder,
+            (false, Writer::OtherBuild) => Kinship::OtherBuild,
+            (true, _) => Kinship::OtherVersion,
         }
     }
 
@@ -101,9 +119,19 @@ impl<G: Game> World<G> {
         })?;
         self.cx.start_new_tasks(&new_tasks);
         self.cx.reads_in_ticks |= save.origin.reads_in_ticks;
-        self.store.typed.add(&save.origin.typed);
-        self.cx.crash_journal.iter().for_each(|journal| journal.note_typed(&save.origin.typed));
+        match save.encoding {
+            Encoding::Ours => self.note_typed(&save.origin.typed),
+            Encoding::OfVersion1 => {
+                G::STATE.declared(&self.game)?.encode(&mut self.game, &mut self.store.buffer)?;
+                self.note_typed(&TypedText::of_strings_in(&self.store.buffer.bytes));
+            }
+        }
         Ok(())
+    }
+
+    fn note_typed(&mut self, typed: &TypedText) {
+        self.store.typed.add(typed);
+        self.cx.crash_journal.iter().for_each(|journal| journal.note_typed(typed));
     }
 
     /// The loop's part of a save, if this game can load it.
@@ -165,7 +193,7 @@ fn put_saved_state<G: Game>(
     save: &SaveFile,
     mut buffer: Option<&mut Encoded>,
 ) -> Result<(), SaveError> {
-    let form = G::STATE.declared()?;
+    let form = G::STATE.declared(game)?;
     match G::STATE.upgrade.filter(|_| save.label.version < G::STATE.version) {
         Some(upgrade) => {
             buffer.take_if(|it| form.encode(game, it).is_err() || !it.has_settings);

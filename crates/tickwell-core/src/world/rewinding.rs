@@ -19,7 +19,8 @@ impl<G: Game> World<G> {
     /// Runs before a tick that is not taken up by a rewind.
     #[inline]
     pub(super) fn record_history(&mut self, meter: &mut Meter) {
-        if !self.store.history.is_on() || self.cx.effects.is_guess {
+        let is_kept = self.store.history.is_on() && G::STATE.declared(&self.game).is_ok();
+        if !is_kept || self.cx.effects.is_guess {
             return;
         }
         if self.store.gaps.is_skipping {

@@ -91,9 +91,8 @@ impl<G: Game> World<G> {
         let state = core::mem::take(&mut self.store.buffer.bytes);
         let (draft, weak_spot) = self.draft(name, moment, state)?;
         if let Some(cause) = weak_spot.filter(|_| G::STATE.same_order_since.is_none()) {
-            self.cx.warn(format!(
-                "a later version of the game could not load this save, since {cause}"
-            ));
+            self.cx
+                .warn(format!("another build of the game could not load this save, since {cause}"));
         }
         let (saves, values) = (&mut self.store.saves, &mut self.cx.values);
         // There is no frame to keep on time before the first one, or after the last.
@@ -107,7 +106,7 @@ impl<G: Game> World<G> {
         written.map_or(Ok(Granted::UnderWay), |it| from_recording(Ok(it)).map(|()| Granted::Done))
     }
 
-    /// A save of this moment and this encoded state, and what would make a later version refuse it.
+    /// A save of this moment and this encoded state, and what would make another build refuse it.
     pub(super) fn draft(
         &self,
         name: &str,

@@ -123,7 +123,7 @@ impl<G: Game> Store<G> {
 impl<G: Game> World<G> {
     /// Encodes the state into the store's buffer, and returns the loop's part.
     pub(super) fn capture(&mut self) -> Result<Moment<Closure<G>>, SaveError> {
-        G::STATE.declared()?.encode(&mut self.game, &mut self.store.buffer)?;
+        G::STATE.declared(&self.game)?.encode(&mut self.game, &mut self.store.buffer)?;
         let mut moment = self.cx.moment(Extent::TicksAndFrames);
         moment.set_endings(&self.input.endings);
         Ok(moment)
@@ -159,7 +159,7 @@ pub(super) fn put_state<G: Game>(
     state: &[u8],
     buffer: Option<&mut Encoded>,
 ) -> Result<(), SaveError> {
-    let form = G::STATE.declared()?;
+    let form = G::STATE.declared(game)?;
     let present = buffer.and_then(|buffer| form.encode(game, buffer).ok().map(|()| &*buffer));
     form.decode(game, state, present)
 }

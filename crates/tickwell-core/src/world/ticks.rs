@@ -38,11 +38,12 @@ impl CatchUp {
 
 /// What came of asking for a frame's next tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TickOutcome {
+pub enum TickOutcome {
+    /// The tick has run, or a rewind or a hit-stop has taken its place.
     Ran,
     /// The frame has no more ticks.
     NoneLeft,
-    /// The frame has another, but its number is beyond the last one that was allowed.
+    /// The frame has another, but a replay stops before it, and goes on with this frame later.
     HeldBack,
 }
 
@@ -67,6 +68,16 @@ impl<G: Game> World<G> {
             state.clock.set(state.stepping.take(&state.steps, now));
             self.was_stepped = !catch_up.was_running;
         }
+    }
+
+    /// Takes the rest of the frame's arrivals, and then takes back the time that is owed to ticks.
+    pub fn take_time(&mut self, catch_up: &mut CatchUp, outside: &mut Outside) -> Duration {
+        self.take_arrivals(catch_up, false, outside);
+        let state = &mut self.cx.state;
+        let (now, last_end) = (state.clock.now(), state.steps.last_end());
+        state.clock.set(last_end);
+        self.input.begin_tick(state.steps.peek(), GameInstant::MAX);
+        now - last_end
     }
 
     /// A quick way to know that [`run_due_tick`](Self::run_due_tick) has nothing left to do.

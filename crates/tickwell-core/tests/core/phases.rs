@@ -82,3 +82,48 @@ fn a_fast_replay_keeps_its_speed_also_if_frames_with_nothing_to_play_are_not_end
     assert_eq!(game.report().ticks, 240);
     assert!((clock.now() - began).abs_diff(secs(1)) < ms(1));
 }
+
+/// It counts its own steps: one for each 10 ms that it is given.
+#[derive(Default)]
+struct Engine {
+    owed: std::time::Duration,
+    steps: u64,
+    events: u32,
+    readings: Vec<u64>,
+}
+
+impl Game for Engine {
+    fn run_phases(phases: &mut dyn host::Phases<Self>) {
+        if !phases.begin_frame() {
+            return;
+        }
+        let time = phases.take_time();
+        phases.game_mut().owed += time.min(ms(100));
+        phases.note_dropped(time.saturating_sub(ms(100)));
+        phases.run_hook(&mut |it, cx| it.readings.push(cx.recorded(|| it.steps).unwrap()));
+        while phases.game_mut().owed >= ms(10) && phases.force_tick() == host::TickOutcome::Ran {
+            phases.game_mut().owed -= ms(10);
+        }
+    }
+
+    fn claim(&mut self, _: &Event, _: &mut Context<Self>) -> bool {
+        self.events += 1;
+        false
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        assert!(tick.input().events().is_empty());
+        self.steps += 1;
+    }
+}
+
+#[test]
+fn an_engine_that_takes_the_time_gets_just_the_ticks_that_it_forces_and_replays() {
+    let mut play = Harness::with_settings(Engine::default(), at_fps(5));
+    play.tap(Key::Space);
+    play.advance_frames(5);
+    assert_eq!((play.report().ticks, play.report().dropped), (50, ms(500)));
+    let (played, recording) = play.finish();
+    assert_eq!((played.steps, played.events), (50, 2));
+    assert_eq!(Harness::replay(Engine::default(), &recording).unwrap().readings, played.readings);
+}

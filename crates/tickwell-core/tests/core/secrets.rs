@@ -291,3 +291,39 @@ fn a_run_that_outgrows_its_bound_after_typing_goes_on_from_a_masked_state() {
     assert!(recording.len() < 30 << 20);
     assert_eq!(replayed_account(Hook::Tick, &recording).letters.len(), 4);
 }
+
+#[test]
+fn the_strings_of_a_save_of_format_1_are_masked_and_stay_so_in_later_saves() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Busy {
+        password: String,
+        lives: u32,
+    }
+
+    impl Game for Busy {
+        const STATE: State<Self> = State::whole();
+
+        fn frame(&mut self, frame: &mut FrameContext<Self>) {
+            if frame.input().pressed(Key::F2) {
+                frame.save("quick");
+            } else if frame.input().pressed(Key::F4) {
+                frame.load_save("quick").then(|_, _, it| it.unwrap());
+            }
+        }
+    }
+
+    let disk = Disk::default();
+    disk.clone().write("quick", include_bytes!("../samples/version-1-password.save")).unwrap();
+    for _ in 0..2 {
+        let journal = RollingJournal::new(secs(60));
+        let door = Door::new().storage(Box::new(disk.clone())).record_rolling(journal.clone());
+        let mut table = Table::start(Busy::default(), Settings::new(), door);
+        for key in [Key::F4, Key::F2] {
+            table.tap(key);
+            table.run_for(ms(100));
+        }
+        assert_eq!(table.game.game().password, "hunter2!");
+        let replayed = Harness::replay(Busy::default(), &journal.to_bytes().unwrap()).unwrap();
+        assert_eq!((&*replayed.password, replayed.lives), ("xxxxxxxx", 3));
+    }
+}

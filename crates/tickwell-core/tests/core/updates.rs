@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
 use tickwell_core::*;
 
+use crate::ledger::Table;
 use crate::rig::*;
+use crate::writing::Disk;
 
 type Log = Vec<String>;
 
@@ -162,10 +164,51 @@ fn a_step_with_no_name_loads_only_while_neither_the_steps_nor_the_version_have_c
     assert_refused(update(UNNAMED_VAULT, next_release(UNNAMED_VAULT)), "Script::named");
 }
 
+/// As `update`, on a host that can tell its builds apart.
+fn rebuild(old: Build, new: Build, new_number: u64) -> Result<String, String> {
+    let disk = Disk::default();
+    let play = |build, number, key| {
+        let journal = Journal::new();
+        let door =
+            Door::new().storage(Box::new(disk.clone())).build(number).record(journal.clone());
+        let mut table = Table::start(quest(build), Settings::new(), door);
+        table.run_for(ms(500));
+        table.tap(key);
+        table.run_for(secs(2));
+        let game = table.game.finish().game;
+        assert_eq!(Harness::replay(quest(build), &journal.to_bytes()).unwrap().log, game.log);
+        game
+    };
+    play(old, 1, Key::F2);
+    let game = play(new, new_number, Key::F4);
+    game.refusal.map_or(Ok(game.log.join(" ")), Err)
+}
+
 #[test]
-fn the_author_is_warned_of_a_save_that_no_later_version_could_load() {
+fn what_is_known_only_by_its_order_loads_in_no_other_build_even_of_the_same_version() {
+    let swapped = scripted!(|script, log| {
+        script.once(|_| log("door"));
+        script.wait(secs(1));
+        script.once(|_| log("reward"));
+    });
+    assert_refused(rebuild(UNNAMED_VAULT, swapped, 2), "Script::named");
+    assert_eq!(rebuild(UNNAMED_VAULT, UNNAMED_VAULT, 1).as_deref(), Ok("reward door"));
+    assert_eq!(rebuild(VAULT, VAULT, 2).as_deref(), Ok("knock reward door"));
+    let twins = Build {
+        start: |cx| {
+            cx.after(secs(1), |it, _| it.log.push("one".into()));
+            cx.after(secs(1), |it, _| it.log.push("other".into()));
+        },
+        ..EMPTY
+    };
+    assert_refused(rebuild(twins, twins, 2), "Schedule::named");
+    assert!(check_save(quest(swapped), &saved_after(quest(UNNAMED_VAULT), 500)).is_err());
+}
+
+#[test]
+fn the_author_is_warned_of_a_save_that_no_other_build_could_load() {
     for (build, count) in [(UNNAMED_VAULT, 1), (VAULT, 0)] {
-        let mut table = crate::ledger::Table::start(quest(build), Settings::new(), Door::new());
+        let mut table = Table::start(quest(build), Settings::new(), Door::new());
         table.run_for(ms(100));
         table.tap(Key::F2);
         table.run_for(ms(100));
@@ -318,7 +361,7 @@ fn a_replay_says_why_it_cannot_load_what_the_recorded_run_did() {
     let (_, recording) = loading(quest(VAULT), saved_after(quest(VAULT), 500)).finish();
     let door = Door::new().replay(Replay::from_bytes(recording).unwrap());
     let door = door.on_divergence(OnDivergence::Ignore);
-    let mut table = crate::ledger::Table::start(quest(UNNAMED_VAULT), Settings::new(), door);
+    let mut table = Table::start(quest(UNNAMED_VAULT), Settings::new(), door);
     table.run_for(secs(1));
     let warnings = table.game.take_warnings();
     assert!(

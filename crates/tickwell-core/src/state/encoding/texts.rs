@@ -10,7 +10,8 @@ use super::{Error, tag};
 /// What lies at such a place.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Text {
-    /// A string or bytes, which may be UTF-8.
+    String,
+    /// Bytes, which may be UTF-8.
     Bytes,
     /// Characters of four bytes each.
     Characters,
@@ -36,7 +37,8 @@ fn walk(from: &mut Reader, found: &mut Vec<(Text, Range<usize>)>) -> Result<(), 
         tag::UNIT | tag::NONE => {}
         tag::STRING | tag::BYTES => {
             let bytes = from.bytes()?;
-            found.push((Text::Bytes, just_read(from, bytes)));
+            let text = if tag == tag::STRING { Text::String } else { Text::Bytes };
+            found.push((text, just_read(from, bytes)));
         }
         tag::SOME | tag::SETTING => walk(from, found)?,
         tag::UNIT_VARIANT => _ = from.name()?,

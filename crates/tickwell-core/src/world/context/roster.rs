@@ -50,7 +50,10 @@ pub(super) enum TaskKind {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kinship {
     SameBuild,
-    /// Its version is the same, or the author has vouched for the order of its tasks.
+    /// It may be another build, but the order of its steps and timers is trusted. The author has
+    /// vouched for that, or else nothing is known of its build and its version is the same.
+    SameOrder,
+    /// It is another build with the same version.
     OtherBuild,
     OtherVersion,
 }

@@ -1,5 +1,6 @@
 //! Reads the loop's part of a save, and brings it up to date with the build that loads it.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Moment;
@@ -63,20 +64,28 @@ fn read(
             (moment.find_closures(start, kinship)?, Vec::new())
         }
         Encoding::Ours => {
-            let StoredMoment { roster, step_names, moment } =
-                StoredMoment::from_bytes(&save.loop_part)?;
+            let stored = StoredMoment::from_bytes(&save.loop_part)?;
+            if kinship == Kinship::OtherBuild {
+                refuse(stored.weak_spot())?;
+            }
+            let StoredMoment { roster, step_names, moment } = stored;
             step_names.into_iter().for_each(|name| _ = legend.note_step(name));
             bring_up_to_date(moment, &roster, start, kinship)?
         }
     };
     if kinship == Kinship::OtherVersion {
-        let remedy = "; if its steps are as they were, say so with `State::same_order_since`";
-        moment.unnamed_step().map_or(Ok(()), |it| Err(SaveError::Changed(it + remedy)))?;
+        refuse(moment.unnamed_step())?;
     }
     if kinship > Kinship::SameBuild {
         moment.tasks.scripts.cursors_mut().for_each(|cursor| cursor.is_foreign = true);
     }
     Ok((moment, new_tasks))
+}
+
+/// Refuses a save in which something is known only by its order.
+fn refuse(weak_spot: Option<String>) -> Result<(), SaveError> {
+    let remedy = "; if their order is as it was, say so with `State::same_order_since`";
+    weak_spot.map_or(Ok(()), |it| Err(SaveError::Changed(it + remedy)))
 }
 
 /// Makes the changes that the start hook has had since `saved` was its roster.
@@ -92,7 +101,7 @@ fn bring_up_to_date(
     if steps.rate() == saved.tick_rate {
         steps.set_rate(ours.tick_rate);
     }
-    if kinship == Kinship::OtherVersion || (kinship == Kinship::OtherBuild && !start.is_random) {
+    if kinship == Kinship::OtherVersion || (kinship > Kinship::SameBuild && !start.is_random) {
         // A task that the game has given another period in play keeps that.
         let change = |period: u64, closure: u32| {
             let place = *moment.closures.get(closure as usize)?;

@@ -76,7 +76,7 @@ impl StoredMoment {
         postcard::to_allocvec(self).unwrap_or_default()
     }
 
-    /// What would make a later version of the game refuse it, if anything.
+    /// What would make another build of the game refuse it, if anything.
     pub fn weak_spot(&self) -> Option<String> {
         let twin = self.roster.find_twin().map(|it| {
             format!("two tasks called {:?} have the same schedule: use `Schedule::named`", it.name)
@@ -96,10 +96,15 @@ pub(super) fn decode_loop_part<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Resul
 }
 
 /// A save with an `x` for each character that it knows to be typed text. It is `None` if it has none.
-pub(crate) fn mask_save(bytes: &[u8]) -> Result<Option<Vec<u8>>, SaveError> {
+/// One of format 1 knows of none, so it is searched for the text that is `known` from elsewhere.
+pub(crate) fn mask_save(bytes: &[u8], known: &TypedText) -> Result<Option<Vec<u8>>, SaveError> {
     let SaveFile { label, encoding, mut origin, loop_part, mut state } = SaveFile::read(bytes)?;
+    if encoding == Encoding::OfVersion1 {
+        let has_text = known.mask_bytes(&mut state);
+        return has_text.then(|| SaveFile::write_version_1(&label, &loop_part, &state)).transpose();
+    }
     let typed = core::mem::take(&mut origin.typed);
-    if typed.is_empty() || encoding == Encoding::OfVersion1 {
+    if typed.is_empty() {
         return Ok(None);
     }
     let mut stored = StoredMoment::from_bytes(&loop_part)?;
