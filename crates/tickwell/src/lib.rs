@@ -14,6 +14,7 @@
 //! | `canvas` (default) | `window`, and `Canvas` to draw on |
 //! | `window` | `Window`, for a `Renderer` of your own |
 //! | `winit-0-30` | `window`, and `winit_0_30`: for egui, or a winit loop of your own |
+//! | `timestamps` | `host::Timestamps`: the times of presses, in a window that an engine owns |
 //! | `miniquad-0-4` | `miniquad_0_4`: for the loop inside macroquad's |
 //! | `png` | `Sprite::from_png` |
 //! | `files` | `BindingsFile`, and reading and writing other files that people edit |

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use tickwell::Failure;
 use tickwell::host::{Runner, Setup};
-use tickwell::winit_0_30::Adapter;
+use tickwell::winit_0_30::{Adapter, run_app};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -69,9 +69,9 @@ fn main() -> Result<(), Failure> {
     let wake = move || proxy.send_event(()).unwrap_or(());
     let runner = Runner::start(Tally::default(), Setup::default(), wake)?;
     let mut app = App { runner, open: None, failure: None };
-    let ran = event_loop.run_app(&mut app);
+    let ran = run_app(event_loop, &mut app);
     let (tally, _report) = app.runner.finish()?;
-    ran.map_err(|error| error.to_string())?;
     println!("taps: {}, notches: {}, held: {}", tally.taps, tally.notches, tally.held);
+    ran?;
     app.failure.map_or(Ok(()), Err)
 }

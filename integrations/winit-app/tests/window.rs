@@ -53,3 +53,19 @@ fn a_paused_game_sleeps_and_can_be_closed() {
     desktop.xdotool("key alt+F4");
     assert!(app.wait().success());
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask integrations`"]
+fn a_running_or_a_resting_game_is_finished_when_the_x_server_goes_away() {
+    for is_paused in [false, true] {
+        let mut desktop = Desktop::start();
+        let (mut app, _) = open(&desktop);
+        if is_paused {
+            desktop.xdotool("key p");
+            app.wait_until_idle();
+        }
+        desktop.end_server();
+        assert!(!app.wait().success());
+        assert_eq!(app.output(), "taps: 0, notches: 0, held: 0\n");
+    }
+}

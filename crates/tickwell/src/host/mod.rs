@@ -66,6 +66,8 @@ use self::no_gamepads::Gamepads;
 pub(crate) use self::web as window_system;
 #[cfg(all(windows, feature = "xinput"))]
 use self::xinput::Gamepads;
+#[cfg(all(feature = "timestamps", not(target_family = "wasm")))]
+pub use crate::os::timestamps::{ButtonChange, Timestamps};
 
 /// Tells the user of a fault that does not stop the game.
 fn warn(message: impl std::fmt::Display) {

@@ -19,6 +19,8 @@ mod other_unix;
 #[cfg(unix)]
 mod posix;
 pub(crate) mod priority;
+#[cfg(all(feature = "timestamps", not(target_family = "wasm")))]
+pub(crate) mod timestamps;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod vblank;
 mod wait;

@@ -60,11 +60,12 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
     }
 }
 
-impl<G: Game + Draw<R::Target>, R: Renderer> Application for App<G, R> {
-    fn abandon_windows(&mut self) {
+impl<G: Game + Draw<R::Target>, R: Renderer> Application<()> for App<G, R> {
+    fn abandon_windows(&mut self) -> bool {
         if let Some(open) = self.open.take() {
             self.ended = Some(open.finish_without_closing());
         }
+        true
     }
 }
 

@@ -85,6 +85,7 @@ fn new_event_loop() -> Result<EventLoop<()>> {
 }
 
 #[inline(never)]
-fn run_event_loop(event_loop: EventLoop<()>, app: &mut dyn Application) -> Result<()> {
-    desktop::connection::run(event_loop, app)
+fn run_event_loop(event_loop: EventLoop<()>, app: &mut dyn Application<()>) -> Result<()> {
+    let proxy = event_loop.create_proxy();
+    desktop::connection::run(event_loop, app, move || _ = proxy.send_event(()))
 }

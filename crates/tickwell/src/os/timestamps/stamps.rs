@@ -4,48 +4,22 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use tickwell_core::RealInstant;
-use winit::event::WindowEvent;
-use winit::platform::scancode::PhysicalKeyExtScancode;
 
-use super::interface::MAX_AGE_MS;
-
-/// A key or a button going down or up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    /// `code` is the kernel's.
-    Key { code: u32, is_down: bool },
-    /// X11 tells of it before the desktop's mapping, so which one it is does not count.
-    Button { is_down: bool },
-}
-
-impl Change {
-    pub fn of(event: &WindowEvent) -> Option<Self> {
-        match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                let code = event.physical_key.to_scancode()?;
-                Some(Self::Key { code, is_down: event.state.is_pressed() })
-            }
-            WindowEvent::MouseInput { state, .. } => {
-                Some(Self::Button { is_down: state.is_pressed() })
-            }
-            _ => None,
-        }
-    }
-}
+use super::{ButtonChange, MAX_AGE_MS};
 
 /// The changes that have been heard, and that winit has yet to tell of.
 #[derive(Default)]
 pub struct Stamps {
     /// Each with its time, in milliseconds of `CLOCK_MONOTONIC` that wrap.
-    heard: VecDeque<(Change, u32)>,
+    heard: VecDeque<(ButtonChange, u32)>,
     /// How many of them had been heard when the last batch of winit's events ended.
     from_last_batch: usize,
     /// The last change that winit told of before it was heard, and when. Its copy is of no more use.
-    missed: Option<(Change, RealInstant)>,
+    missed: Option<(ButtonChange, RealInstant)>,
 }
 
 impl Stamps {
-    pub fn hear(&mut self, change: Change, millis: u32) {
+    pub fn hear(&mut self, change: ButtonChange, millis: u32) {
         let is_missed = |&mut (its, at): &mut _| its == change && made_at(millis, at).is_some();
         if self.missed.take_if(is_missed).is_none() {
             self.heard.push_back((change, millis));
@@ -53,7 +27,7 @@ impl Stamps {
     }
 
     /// When a change that winit tells of `now` was made.
-    pub fn take(&mut self, change: Change, now: RealInstant) -> Option<RealInstant> {
+    pub fn take(&mut self, change: ButtonChange, now: RealInstant) -> Option<RealInstant> {
         let Some(place) = self.heard.iter().position(|(heard, _)| *heard == change) else {
             self.missed = Some((change, now));
             return None;
@@ -81,8 +55,8 @@ fn made_at(millis: u32, now: RealInstant) -> Option<RealInstant> {
 mod tests {
     use super::*;
 
-    const DOWN: Change = Change::Key { code: 30, is_down: true };
-    const UP: Change = Change::Key { code: 30, is_down: false };
+    const DOWN: ButtonChange = ButtonChange::Key { code: 30, is_down: true };
+    const UP: ButtonChange = ButtonChange::Key { code: 30, is_down: false };
 
     fn at(millis: u64) -> RealInstant {
         RealInstant::ZERO + Duration::from_millis(millis)
@@ -91,7 +65,7 @@ mod tests {
     #[test]
     fn changes_are_matched_in_order_past_those_that_winit_leaves_out() {
         let mut stamps = Stamps::default();
-        let click = Change::Button { is_down: true };
+        let click = ButtonChange::Mouse { is_down: true };
         for (change, millis) in [(DOWN, 10), (click, 15), (UP, 20), (DOWN, 30)] {
             stamps.hear(change, millis);
         }

@@ -2,8 +2,17 @@
 
 use winit::application::ApplicationHandler;
 
-pub trait Application: ApplicationHandler {
-    /// Ends the game, and neither uses nor closes its windows. It is called from within Xlib.
+pub trait Application<T: 'static>: ApplicationHandler<T> {
+    /// Ends the game, and neither uses nor closes its windows. It is called from within Xlib, and says
+    /// whether it could.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    fn abandon_windows(&mut self);
+    fn abandon_windows(&mut self) -> bool;
+}
+
+/// A user's application ends its game itself, once the event loop has returned.
+#[cfg(feature = "winit-0-30")]
+impl<T: 'static, A: ApplicationHandler<T>> Application<T> for &mut A {
+    fn abandon_windows(&mut self) -> bool {
+        false
+    }
 }

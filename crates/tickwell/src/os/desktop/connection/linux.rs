@@ -12,14 +12,17 @@ use super::shared_application::SharedApplication;
 use super::xlib_errors::{self, lost_display};
 use crate::{Error, Result};
 
-pub fn run(mut event_loop: EventLoop<()>, app: &mut dyn Application) -> Result<()> {
+pub fn run<T>(
+    mut event_loop: EventLoop<T>,
+    app: &mut dyn Application<T>,
+    wake: impl Fn() + Send + Sync + 'static,
+) -> Result<()> {
     let app = RefCell::new(app);
     // If the application is busy, it learns of the loss when the call that met it returns.
-    let end_game = || app.try_borrow_mut().map(|mut app| app.abandon_windows()).is_ok();
-    xlib_errors::watch(&event_loop);
+    let end_game = || app.try_borrow_mut().is_ok_and(|mut app| app.abandon_windows());
+    xlib_errors::watch(&event_loop, wake);
     let ran = xlib_errors::with_game_ender(&end_game, || {
-        let mut shared =
-            SharedApplication { app: &app, on_start: xlib_errors::silence_winits_panics };
+        let mut shared = SharedApplication { app: &app };
         // winit unwraps many of the server's replies, so the loss often makes it panic.
         panic::catch_unwind(AssertUnwindSafe(|| event_loop.run_app_on_demand(&mut shared)))
     });

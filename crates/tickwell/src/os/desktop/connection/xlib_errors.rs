@@ -15,7 +15,7 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 use std::{panic, ptr};
 
-use winit::event_loop::{EventLoop, EventLoopProxy};
+use winit::event_loop::EventLoop;
 use x11_dl::xlib::{Display, Xlib};
 
 use crate::Error;
@@ -37,7 +37,7 @@ struct Watched {
     /// The address of winit's display, which winit keeps open until the process ends.
     display: usize,
     thread: ThreadId,
-    proxy: EventLoopProxy<()>,
+    wake: Box<dyn Fn() + Send + Sync>,
     /// The handler before ours, which still gets the errors of other displays.
     earlier: Option<ErrorHandler>,
 }
@@ -56,7 +56,7 @@ pub fn lost_display() -> Error {
 }
 
 /// Sets the handlers. There is nothing to do on Wayland.
-pub fn watch(event_loop: &EventLoop<()>) {
+pub fn watch<T>(event_loop: &EventLoop<T>, wake: impl Fn() + Send + Sync + 'static) {
     let Some(display) = display_of(event_loop) else { return };
     let Ok(xlib) = Xlib::open() else { return };
     // SAFETY: this is the function's type in `Xlib.h`. The display is open, and the handlers have
@@ -69,13 +69,7 @@ pub fn watch(event_loop: &EventLoop<()>) {
         (xlib.XSetIOErrorHandler)(Some(on_error))
     };
     let (display, thread) = (display.expose_provenance(), thread::current().id());
-    WATCHED.get_or_init(|| Watched {
-        xlib,
-        display,
-        thread,
-        proxy: event_loop.create_proxy(),
-        earlier,
-    });
+    WATCHED.get_or_init(|| Watched { xlib, display, thread, wake: Box::new(wake), earlier });
 }
 
 /// Calls `run`, during which the handler can use `ender`.
@@ -138,7 +132,7 @@ unsafe extern "C" fn on_error(display: *mut Display) -> c_int {
     // SAFETY: the pointer is null unless `with_game_ender` is running further up this thread's stack.
     let ender = unsafe { GAME_ENDER.get().cast::<GameEnder>().as_ref() };
     let has_ended = may_end && ender.is_some_and(|end_game| end_game());
-    let _ = watched.proxy.send_event(());
+    (watched.wake)();
     let _ = thread::Builder::new().name("lost display".into()).spawn(move || {
         thread::sleep(if has_ended { PATIENCE_AFTER_END } else { PATIENCE_BEFORE_END });
         if !IS_LOSS_KNOWN.load(Ordering::SeqCst) {

@@ -4,10 +4,6 @@ use tickwell_core::{Key, Label, RealInstant, Vec2};
 use winit::event::WindowEvent;
 use winit::keyboard::PhysicalKey;
 
-/// A stamp that is older than this is taken to be from another clock, as a remote server's is.
-#[cfg(any(target_os = "linux", target_os = "macos", windows))]
-pub const MAX_AGE_MS: u32 = 10_000;
-
 /// What a desktop offers beyond winit.
 pub trait Services: Send + Sync {
     /// Each key's label in the present layout. Where this is empty, labels are learnt from presses.

@@ -10,7 +10,8 @@ use tickwell_core::RealInstant;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::interface::{MAX_AGE_MS, Services, is_from_device};
+use super::interface::{Services, is_from_device};
+use crate::os::timestamps::MAX_AGE_MS;
 
 const UTF_8: u32 = 0x0800_0100;
 const LEVEL_ON: u32 = 255;

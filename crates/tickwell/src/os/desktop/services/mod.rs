@@ -9,7 +9,7 @@ mod keysyms;
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(target_os = "linux")]
-mod stamps;
+mod timing;
 #[cfg(target_os = "linux")]
 mod wayland;
 #[cfg(target_os = "linux")]

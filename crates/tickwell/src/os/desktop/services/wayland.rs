@@ -1,12 +1,11 @@
-//! Asks a Wayland compositor, on a queue of our own. A second keyboard and pointer hear what winit's
-//! do not pass on: the keymap, the keys that are down when focus comes, and the times of presses.
+//! Asks a Wayland compositor, on a queue of our own. A second keyboard hears what winit's does not
+//! pass on: the keymap, and the keys that are down when focus comes.
 
 use std::sync::Arc;
 
 use tickwell_core::{Label, RealInstant};
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_keyboard::{self, WlKeyboard};
-use wayland_client::protocol::wl_pointer::{self, WlPointer};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::protocol::wl_seat::{self, WlSeat};
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle, WEnum, delegate_noop};
@@ -18,8 +17,8 @@ use winit::platform::scancode::PhysicalKeyExtScancode;
 use winit::window::Window;
 
 use super::interface::Services;
-use super::stamps::{Change, Stamps};
-use super::wayland_keymap;
+use super::{timing, wayland_keymap};
+use crate::os::timestamps::Timestamps;
 use crate::os::wayland::WaylandWindow;
 
 struct Wayland {
@@ -28,15 +27,14 @@ struct Wayland {
     inhibitor: Option<ZwpIdleInhibitorV1>,
     queue: EventQueue<Seat>,
     heard: Seat,
+    timestamps: Timestamps,
     window: WaylandWindow,
 }
 
-/// The seat's devices, and what they have told.
+/// The seat's keyboard, and what it has told.
 #[derive(Default)]
 struct Seat {
     keyboard: Option<WlKeyboard>,
-    pointer: Option<WlPointer>,
-    stamps: Stamps,
     keymap: Vec<u8>,
     /// Which of the keymap's layouts is in use.
     group: u32,
@@ -46,7 +44,8 @@ struct Seat {
 }
 
 pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
-    let window = WaylandWindow::of(Arc::clone(window))?;
+    let (window, owner) = (WaylandWindow::of(Arc::clone(window))?, window);
+    let timestamps = Timestamps::new(Arc::clone(owner), owner);
     let (globals, mut queue) = registry_queue_init(&window.connection).ok()?;
     let seat = globals.bind(&queue.handle(), 5..=5, ()).ok();
     let inhibitors = globals.bind(&queue.handle(), 1..=1, ()).ok();
@@ -55,7 +54,7 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
     for _ in 0..2 {
         queue.roundtrip(&mut heard).ok()?;
     }
-    Some(Box::new(Wayland { seat, inhibitors, inhibitor: None, queue, heard, window }))
+    Some(Box::new(Wayland { seat, inhibitors, inhibitor: None, queue, heard, timestamps, window }))
 }
 
 impl Wayland {
@@ -78,13 +77,11 @@ impl Services for Wayland {
 
     fn dispatch(&mut self) {
         self.take_events();
-        self.heard.stamps.end_batch();
+        self.timestamps.end_batch();
     }
 
     fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
-        let change = Change::of(event)?;
-        self.take_events();
-        self.heard.stamps.take(change, now)
+        timing::made_at(&mut self.timestamps, event, now)
     }
 
     fn take_keys_found_down(&mut self) -> Vec<PhysicalKey> {
@@ -108,7 +105,6 @@ impl Drop for Wayland {
         self.keep_screen_on(false);
         self.inhibitors.iter().for_each(ZwpIdleInhibitManagerV1::destroy);
         self.heard.keyboard.iter().for_each(WlKeyboard::release);
-        self.heard.pointer.iter().for_each(WlPointer::release);
         self.seat.iter().for_each(WlSeat::release);
     }
 }
@@ -126,11 +122,6 @@ impl Dispatch<WlSeat, ()> for Seat {
             if has.contains(wl_seat::Capability::Keyboard) {
                 heard.keyboard.get_or_insert_with(|| seat.get_keyboard(queue, ()));
             } else if let Some(gone) = heard.keyboard.take() {
-                gone.release();
-            }
-            if has.contains(wl_seat::Capability::Pointer) {
-                heard.pointer.get_or_insert_with(|| seat.get_pointer(queue, ()));
-            } else if let Some(gone) = heard.pointer.take() {
                 gone.release();
             }
         }
@@ -159,29 +150,9 @@ impl Dispatch<WlKeyboard, ()> for Seat {
                 let codes = keys.as_chunks().0.iter().copied().map(u32::from_ne_bytes);
                 heard.found_down = codes.collect();
             }
-            wl_keyboard::Event::Key { key: code, state, time, .. } => {
-                heard.found_down.retain(|it| *it != code);
-                let is_down = state == WEnum::Value(wl_keyboard::KeyState::Pressed);
-                heard.stamps.hear(Change::Key { code, is_down }, time);
-            }
+            wl_keyboard::Event::Key { key, .. } => heard.found_down.retain(|it| *it != key),
             wl_keyboard::Event::Leave { .. } => heard.found_down.clear(),
             _ => {}
-        }
-    }
-}
-
-impl Dispatch<WlPointer, ()> for Seat {
-    fn event(
-        heard: &mut Self,
-        _: &WlPointer,
-        event: wl_pointer::Event,
-        (): &(),
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
-        if let wl_pointer::Event::Button { state, time, .. } = event {
-            let is_down = state == WEnum::Value(wl_pointer::ButtonState::Pressed);
-            heard.stamps.hear(Change::Button { is_down }, time);
         }
     }
 }

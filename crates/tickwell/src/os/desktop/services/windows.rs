@@ -16,8 +16,9 @@ use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 use winit::window::Window;
 
-use super::interface::{MAX_AGE_MS, Services, is_from_device};
+use super::interface::{Services, is_from_device};
 use super::windows_messages;
+use crate::os::timestamps::MAX_AGE_MS;
 
 /// Tells `ToUnicode` to leave a pending dead key alone.
 const KEEP_STATE: u32 = 1 << 2;

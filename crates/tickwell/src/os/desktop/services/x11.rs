@@ -9,21 +9,17 @@ use winit::keyboard::PhysicalKey;
 use winit::window::Window;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
-use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
+use x11rb::protocol::xinput;
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
-use x11rb::protocol::xproto::{
-    ChangeWindowAttributesAux, ConnectionExt as _, EventMask, ScreenSaver,
-};
+use x11rb::protocol::xproto::{ConnectionExt as _, ScreenSaver};
 use x11rb::rust_connection::RustConnection;
 
 use super::interface::Services;
 use super::keysyms::labelled;
-use super::stamps::{Change, Stamps};
+use super::timing;
 use super::x11_key_filter::KeyFilter;
 use super::x11_moves::MoveQueue;
-
-/// X11's key codes are the kernel's, plus this.
-const FIRST_KEY_CODE: u32 = 8;
+use crate::os::timestamps::Timestamps;
 
 struct X11 {
     connection: RustConnection,
@@ -31,8 +27,7 @@ struct X11 {
     window: u32,
     /// Which of the keymap's layouts was read last.
     group: Option<u8>,
-    has_new_keymap: bool,
-    stamps: Stamps,
+    timestamps: Timestamps,
     /// These two are on winit's connection.
     moves: Option<MoveQueue>,
     key_filter: Option<KeyFilter>,
@@ -57,19 +52,18 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
     let xinput = connection.extension_information(xinput::X11_EXTENSION_NAME).ok()?;
     let moves = xinput.and_then(|it| MoveQueue::new(window, it.major_opcode));
     let key_filter = KeyFilter::new(window, handle.window as u32);
+    let timestamps = Timestamps::new(Arc::clone(window), window);
     let window = handle.window as u32;
     let x11 = X11 {
         connection,
         root,
         window,
         group: None,
-        has_new_keymap: false,
-        stamps: Stamps::default(),
+        timestamps,
         moves,
         key_filter,
         filters_keys: false,
     };
-    x11.listen_to_keys();
     Some(Box::new(x11))
 }
 
@@ -83,55 +77,14 @@ impl X11 {
         Some(state.reply().ok()?.group.into())
     }
 
-    /// Asks for a copy of each key event that the window gets, with no false release before a repeat.
-    fn listen_to_keys(&self) -> Option<()> {
-        let repeat = xkb::PerClientFlag::DETECTABLE_AUTO_REPEAT;
-        let (keyboard, none) = (xkb::ID::USE_CORE_KBD.into(), xkb::BoolCtrl::default());
-        self.connection.xkb_per_client_flags(keyboard, repeat, repeat, none, none, none).ok()?;
-        let keys = ChangeWindowAttributesAux::new()
-            .event_mask(EventMask::KEY_PRESS | EventMask::KEY_RELEASE);
-        self.connection.change_window_attributes(self.window, &keys).ok()?;
-        // From version 2.1 on, raw events come during a grab too, and each click is a grab.
-        self.connection.xinput_xi_query_version(2, 2).ok()?.reply().ok().map(drop)
-    }
-
-    /// Only one client gets a window's clicks, so these are the raw ones of the whole screen.
-    fn listen_to_buttons(&self, on: bool) -> Option<()> {
-        let buttons = XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_BUTTON_RELEASE;
-        let mask = vec![if on { buttons } else { XIEventMask::default() }];
-        let devices = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
-        self.connection.xinput_xi_select_events(self.root, &[devices]).ok()?;
-        self.connection.flush().ok()
-    }
-
-    fn take_events(&mut self) {
-        while let Ok(Some(event)) = self.connection.poll_for_event() {
-            let is_down = matches!(event, Event::KeyPress(_) | Event::XinputRawButtonPress(_));
-            match event {
-                Event::KeyPress(key) | Event::KeyRelease(key) => {
-                    let code = u32::from(key.detail).saturating_sub(FIRST_KEY_CODE);
-                    self.stamps.hear(Change::Key { code, is_down }, key.time);
-                }
-                // Buttons 4 to 7 are the wheel.
-                Event::XinputRawButtonPress(button) | Event::XinputRawButtonRelease(button)
-                    if !(4..=7).contains(&button.detail) =>
-                {
-                    self.stamps.hear(Change::Button { is_down }, button.time);
-                }
-                Event::XkbMapNotify(_)
-                | Event::XkbNewKeyboardNotify(_)
-                | Event::MappingNotify(_) => {
-                    self.has_new_keymap = true;
-                }
-                _ => {}
-            }
-        }
-    }
-
     /// Whether the server has told of a new keymap.
-    fn take_notices(&mut self) -> bool {
-        self.take_events();
-        std::mem::take(&mut self.has_new_keymap)
+    fn take_notices(&self) -> bool {
+        let events = std::iter::from_fn(|| self.connection.poll_for_event().ok()?);
+        let is_notice = |event: &Event| {
+            use Event::{MappingNotify, XkbMapNotify, XkbNewKeyboardNotify};
+            matches!(event, XkbMapNotify(_) | XkbNewKeyboardNotify(_) | MappingNotify(_))
+        };
+        events.filter(is_notice).count() > 0
     }
 
     fn read_layout(&mut self) -> Option<Vec<(PhysicalKey, Option<Label>)>> {
@@ -165,8 +118,7 @@ impl Services for X11 {
     }
 
     fn dispatch(&mut self) {
-        self.take_events();
-        self.stamps.end_batch();
+        self.timestamps.end_batch();
         // winit tells us nothing when it connects to an input method that has restarted.
         self.raise_key_filter();
     }
@@ -186,15 +138,10 @@ impl Services for X11 {
     }
 
     fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
-        if let WindowEvent::Focused(focused) = *event {
-            self.listen_to_buttons(focused);
-        }
         if matches!(event, WindowEvent::Focused(true) | WindowEvent::Ime(Ime::Enabled)) {
             self.raise_key_filter();
         }
-        let change = Change::of(event)?;
-        self.take_events();
-        self.stamps.take(change, now)
+        timing::made_at(&mut self.timestamps, event, now)
     }
 
     /// The window lies some levels below the root, inside the window manager's frame.
