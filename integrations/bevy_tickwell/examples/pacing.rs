@@ -15,13 +15,14 @@ use bevy_winit::{UpdateMode, WinitSettings};
 use clap::{Parser, ValueEnum};
 use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 const TURNS: usize = 4;
 const WARM_UP: Duration = Duration::from_secs(2);
 const TURN: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-#[value(rename_all = "verbatim")]
+#[value(rename_all = "snake_case")]
 enum Subject {
     Tickwell,
     Reactive,
@@ -30,6 +31,9 @@ enum Subject {
 
 #[derive(Parser)]
 struct Arguments {
+    /// Print a line of JSON for each figure
+    #[arg(long)]
+    json: bool,
     /// Run one turn of this subject, and print it as JSON
     #[arg(long, requires = "hz")]
     subject: Option<Subject>,
@@ -45,17 +49,21 @@ struct Turn {
 }
 
 fn main() -> Result<(), Failure> {
-    if let Arguments { subject: Some(subject), hz: Some(hz) } = Arguments::parse() {
+    let Arguments { json, subject, hz } = Arguments::parse();
+    if let Some((subject, hz)) = subject.zip(hz) {
         run_turn(subject, Rate::hz(hz));
         return Ok(());
     }
-    println!("rate  subject     median µs  p90 µs  p99 µs  processor");
+    if !json {
+        println!("rate  subject     median µs  p90 µs  p99 µs  processor");
+    }
     for hz in [60, 240] {
+        let names = Subject::value_variants().iter().filter_map(ValueEnum::to_possible_value);
         let mut subjects: Vec<_> =
-            Subject::value_variants().iter().map(|it| (it, Turn::default())).collect();
+            names.map(|it| (it.get_name().to_owned(), Turn::default())).collect();
         for index in (0..subjects.len()).cycle().take(TURNS * subjects.len()) {
             let (subject, all) = &mut subjects[index];
-            let arguments = [format!("--subject={subject:?}"), format!("--hz={hz}")];
+            let arguments = [format!("--subject={subject}"), format!("--hz={hz}")];
             let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
             let turn: Turn = serde_json::from_slice(&output.stdout)
                 .map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())?;
@@ -67,10 +75,19 @@ fn main() -> Result<(), Failure> {
             let [p50, p90, p99] =
                 [50, 90, 99].map(|it| errors[errors.len() * it / 100].as_secs_f64() * 1e6);
             let share = 100.0 * processor.div_duration_f64(TURN * TURNS as u32);
-            println!(
-                "{hz:<5} {:<11} {p50:>9.1} {p90:>7.0} {p99:>7.0} {share:>9.2}%",
-                format!("{subject:?}")
-            );
+            if !json {
+                println!("{hz:<5} {subject:<11} {p50:>9.1} {p90:>7.0} {p99:>7.0} {share:>9.2}%");
+                continue;
+            }
+            let figures =
+                [("p50_us", p50), ("p90_us", p90), ("p99_us", p99), ("cpu_percent", share)];
+            for (metric, value) in figures {
+                let case = hz.to_string();
+                println!(
+                    "{}",
+                    json!({"case": case, "subject": subject, "metric": metric, "value": value})
+                );
+            }
         }
     }
     Ok(())

@@ -1,18 +1,49 @@
-//! What an app can tell the loop: which systems may wait, and which state a replay must match.
+//! What an app can tell the loop: what its state is, and which systems may wait.
 
-use std::any::type_name;
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemId;
+use bevy_state::state::FreelyMutableState;
 use serde::Serialize;
-use serde_json::Value;
-use tickwell::{Fields, checksum};
+use serde::de::DeserializeOwned;
+
+use crate::game::OptionalSystems;
+use crate::state::{self, Part};
 
 /// Tickwell's methods for an [`App`]. Call them before it runs.
 pub trait TickwellAppExt {
+    /// Makes this component a part of the game's state, on every entity that has it. A replay is
+    /// compared with the state after each step, and the state goes back in a seek or a
+    /// [`rewind`](crate::rewind).
+    ///
+    /// An entity that was spawned with a declared component is despawned when the game goes back to
+    /// before that. One that comes back is a new `Entity`, with its declared components and what
+    /// those require. Give it its looks in an observer of `Add`, or with `#[require]`.
+    ///
+    /// Mark a field that holds an `Entity` with `#[entities]`, and declare a component of that entity too.
+    fn declare_component<T>(&mut self) -> &mut Self
+    where
+        T: Component + Clone + Serialize + DeserializeOwned;
+
+    /// Makes this resource a part of the game's state.
+    fn declare_resource<T>(&mut self) -> &mut Self
+    where
+        T: Resource + Clone + Serialize + DeserializeOwned;
+
+    /// Makes `State<S>` and `NextState<S>` a part of the game's state. When they go back, neither
+    /// `OnEnter` nor `OnExit` runs.
+    fn declare_states<S>(&mut self) -> &mut Self
+    where
+        S: FreelyMutableState + Serialize + DeserializeOwned;
+
+    /// Compares this component in a replay and in check mode, but never puts it back. This is for one
+    /// that cannot be [declared](Self::declare_component), or that each step works out anew.
+    fn checksum_component<T: Component + Serialize>(&mut self) -> &mut Self;
+
+    /// The same for a resource.
+    fn checksum_resource<T: Resource + Serialize>(&mut self) -> &mut Self;
+
     /// Adds a system that runs after `Last` in the frames that have time for it.
     ///
     /// Those with a higher `priority` get the time first, and none waits for longer than its
@@ -23,93 +54,49 @@ pub trait TickwellAppExt {
         priority: i32,
         longest_wait: Duration,
     ) -> &mut Self;
-
-    /// Compares this component of all entities after each step, in a replay and in check mode.
-    fn checksum_component<T: Component + Serialize>(&mut self) -> &mut Self;
-
-    /// The same for a resource.
-    fn checksum_resource<T: Resource + Serialize>(&mut self) -> &mut Self;
 }
 
 impl TickwellAppExt for App {
+    fn declare_component<T>(&mut self) -> &mut Self
+    where
+        T: Component + Clone + Serialize + DeserializeOwned,
+    {
+        state::number_entities_with::<T>(self.world_mut());
+        Part::component::<T>().add_to(self)
+    }
+
+    fn declare_resource<T>(&mut self) -> &mut Self
+    where
+        T: Resource + Clone + Serialize + DeserializeOwned,
+    {
+        Part::resource::<T>().add_to(self)
+    }
+
+    fn declare_states<S>(&mut self) -> &mut Self
+    where
+        S: FreelyMutableState + Serialize + DeserializeOwned,
+    {
+        Part::states::<S>().add_to(self)
+    }
+
+    fn checksum_component<T: Component + Serialize>(&mut self) -> &mut Self {
+        state::number_entities_with::<T>(self.world_mut());
+        Part::compared_component::<T>().add_to(self)
+    }
+
+    fn checksum_resource<T: Resource + Serialize>(&mut self) -> &mut Self {
+        Part::compared_resource::<T>().add_to(self)
+    }
+
     fn add_optional_system<S: IntoSystem<(), (), M> + 'static, M>(
         &mut self,
         system: S,
         priority: i32,
         longest_wait: Duration,
     ) -> &mut Self {
-        let (name, id) = (type_name::<S>(), self.register_system(system));
-        let optional = OptionalSystem { name, id, priority, longest_wait };
-        self.world_mut().get_resource_or_init::<Registry>().optional.push(optional);
+        let id = self.register_system(system);
+        let mut all = self.world_mut().get_resource_or_init::<OptionalSystems>();
+        all.add::<S>(id, priority, longest_wait);
         self
-    }
-
-    fn checksum_component<T: Component + Serialize>(&mut self) -> &mut Self {
-        let part = Part {
-            name: type_name::<T>(),
-            // A sum, so that it does not matter how entities are numbered.
-            checksum: |world| {
-                let mut sum = 0_u64;
-                for_each::<T>(world, |it| sum = sum.wrapping_add(checksum(it).unwrap_or(0)));
-                sum
-            },
-            value: |world| {
-                let mut all = Vec::new();
-                for_each::<T>(world, |it| all.push(serde_json::to_value(it).unwrap_or_default()));
-                all.into()
-            },
-        };
-        self.world_mut().get_resource_or_init::<Registry>().state.0.push(part);
-        self
-    }
-
-    fn checksum_resource<T: Resource + Serialize>(&mut self) -> &mut Self {
-        let part = Part {
-            name: type_name::<T>(),
-            checksum: |world| checksum(&world.get_resource::<T>()).unwrap_or(0),
-            value: |world| serde_json::to_value(world.get_resource::<T>()).unwrap_or_default(),
-        };
-        self.world_mut().get_resource_or_init::<Registry>().state.0.push(part);
-        self
-    }
-}
-
-fn for_each<T: Component>(world: &World, visit: impl FnMut(&T)) {
-    if let Some(mut query) = world.try_query::<&T>() {
-        query.iter(world).for_each(visit);
-    }
-}
-
-#[derive(Resource, Default)]
-pub struct Registry {
-    pub optional: Vec<OptionalSystem>,
-    pub state: CheckedState,
-}
-
-pub struct OptionalSystem {
-    pub name: &'static str,
-    pub id: SystemId,
-    pub priority: i32,
-    pub longest_wait: Duration,
-}
-
-#[derive(Default)]
-pub struct CheckedState(Vec<Part>);
-
-struct Part {
-    name: &'static str,
-    checksum: fn(&World) -> u64,
-    value: fn(&World) -> Value,
-}
-
-impl CheckedState {
-    pub fn checksum(&self, world: &World) -> Option<u64> {
-        let parts = self.0.iter().map(|part| (part.checksum)(world));
-        parts.reduce(|all, part| checksum(&(all, part)).unwrap_or(0))
-    }
-
-    pub fn fields(&self, world: &World) -> Option<Fields> {
-        let parts = self.0.iter().map(|part| (part.name, (part.value)(world)));
-        Fields::of(&parts.collect::<BTreeMap<_, _>>())
     }
 }

@@ -1,9 +1,20 @@
 //! Takes an app out of Bevy's hands, to run it on a harness.
 
-use bevy_app::{App, PluginsState};
+use bevy_app::{App, PluginGroup, PluginGroupBuilder, PluginsState};
+use bevy_winit::WinitPlugin;
 use tickwell::Harness;
 
-use crate::{BevyGame, TickwellPlugin};
+use crate::game::BevyGame;
+use crate::plugin::TickwellPlugin;
+
+/// A group of plugins, such as `DefaultPlugins`, without the `WinitPlugin`. Use it in tests.
+///
+/// That plugin panics on any thread but the main one, and in a process's second app. The app keeps
+/// its `Window`, which the harness moves the pointer over.
+pub fn windowless(plugins: impl PluginGroup) -> PluginGroupBuilder {
+    let plugins = plugins.build();
+    if plugins.contains::<WinitPlugin>() { plugins.disable::<WinitPlugin>() } else { plugins }
+}
 
 impl BevyGame {
     /// Takes an app that has not run, and leaves out its renderer and its runner. It gets a

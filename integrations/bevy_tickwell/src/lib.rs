@@ -1,26 +1,29 @@
 #![doc = include_str!("../README.md")]
 
 mod app_ext;
-mod buttons;
 mod check;
+mod clocks;
 mod config;
+mod devices;
 mod game;
-mod gamepads;
 mod harness;
 mod host;
-mod listener;
-mod mute;
-mod pad_listener;
-mod playback;
+#[cfg(feature = "leafwing")]
+mod leafwing;
+mod messages;
 mod plugin;
-mod step_input;
-mod step_view;
-mod time;
-mod waiting;
+mod schedules;
+mod state;
+mod steps;
+mod typing;
 
 pub use app_ext::TickwellAppExt;
 pub use check::check_determinism;
-pub use game::{BevyGame, LoopStatus};
+pub use game::{BevyGame, LoopStatus, rewind};
+pub use harness::windowless;
+#[cfg(feature = "leafwing")]
+pub use leafwing::LeafwingPlugin;
 pub use plugin::TickwellPlugin;
-pub use step_input::{AnyButton, StepInput};
+pub use steps::{AnyButton, StepInput};
 pub use tickwell;
+pub use typing::TextEntry;

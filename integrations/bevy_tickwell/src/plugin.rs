@@ -2,20 +2,16 @@
 
 use std::time::Duration;
 
-use bevy_app::{
-    App, First, Last, MainScheduleOrder, Plugin, PreUpdate, RunFixedMainLoop,
-    RunFixedMainLoopSystems, ScheduleRunnerPlugin,
-};
+use bevy_app::{App, Plugin, RunMode, ScheduleRunnerPlugin};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{ScheduleCleanupPolicy, ScheduleLabel, SingleThreadedExecutor};
-use bevy_input::InputSystems;
-use bevy_input::gamepad::gamepad_connection_system;
-use bevy_time::{TimeSystems, run_fixed_main_schedule, time_system};
+use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy_window::WindowPlugin;
+use bevy_winit::WinitPlugin;
 use clap::Parser;
-use tickwell::{LoopOptions, Precision, Settings};
+use tickwell::{CrashRecording, LoopOptions, Precision, Settings};
 
 use crate::config::Config;
-use crate::{LoopStatus, StepInput, game, host, playback, time};
+use crate::{game, host};
 
 /// Puts Tickwell's loop under an app. Add it after Bevy's own plugins.
 #[derive(Clone, Debug, Default)]
@@ -41,12 +37,14 @@ impl TickwellPlugin {
         let mut options = options.clone();
         // Nothing would show it, and its keys would still pause the game.
         options.overlay = false;
-        Self { config: Config { options, ..self.config } }
+        Self { config: Config { options: Some(options), ..self.config } }
     }
 
-    /// Sets the frame rate, the policies and the limits. The tick rate is that of `Time<Fixed>`. The
-    /// stall limit is the `max_delta` that `Time<Virtual>` has before `Startup`. A press always goes to
-    /// the next step.
+    /// Sets the frame rate, the seed, the time limit, and what an unfocused or a hidden game does. A
+    /// hidden game runs on unless these say otherwise.
+    ///
+    /// The rest is Bevy's to set: the tick rate is that of `Time<Fixed>`, and the stall limit is the
+    /// `max_delta` of `Time<Virtual>`.
     pub fn settings(self, settings: Settings) -> Self {
         Self { config: Config { settings, ..self.config } }
     }
@@ -55,10 +53,17 @@ impl TickwellPlugin {
     pub fn precision(self, precision: Precision) -> Self {
         Self { config: Config { precision, ..self.config } }
     }
-}
 
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct BeforeLast;
+    /// Keeps the run's input in memory, and writes it if the game panics. It leaves out what the
+    /// player types: see [`TextEntry`](crate::TextEntry).
+    ///
+    /// Much of a Bevy game lies outside its declared state, so the recording begins with the run,
+    /// whatever length it is given. Beyond 32 MiB it goes on from the declared state, if there is one.
+    pub fn crash_recording(self, recording: CrashRecording) -> Self {
+        let crash_recording = Some(recording.length(Duration::MAX));
+        Self { config: Config { crash_recording, ..self.config } }
+    }
+}
 
 /// Runs in place of `Main`, and runs that inside a frame of the loop.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,43 +74,29 @@ impl Plugin for TickwellPlugin {
         let mut paced = Schedule::new(PacedMain);
         paced.set_executor(SingleThreadedExecutor::new()).add_systems(host::update);
         app.add_schedule(paced).main_mut().update_schedule = Some(PacedMain.intern());
-        app.world_mut().resource_mut::<MainScheduleOrder>().insert_before(Last, BeforeLast);
-        app.insert_resource(self.config.clone())
-            .add_systems(BeforeLast, playback::restore_cursor)
-            .add_systems(First, remove_bevys_steps.run_if(run_once).ambiguous_with_all())
-            .init_resource::<LoopStatus>()
-            .init_resource::<StepInput>()
-            .init_resource::<time::GameDelta>()
-            .init_resource::<playback::PadMessages>()
-            .add_systems(First, time::advance_virtual.in_set(TimeSystems).after(time_system))
-            .add_systems(
-                PreUpdate,
-                playback::replace_pad_messages
-                    .in_set(InputSystems)
-                    .before(gamepad_connection_system),
-            )
-            .add_systems(
-                RunFixedMainLoop,
-                game::run_steps.in_set(RunFixedMainLoopSystems::FixedMainLoop),
-            );
-        if self.config.options.headless {
+        app.insert_resource(self.config.clone());
+        game::build(app);
+        if self.config.is_headless() {
             ScheduleRunnerPlugin::run_loop(Duration::ZERO).build(app);
         }
     }
 
-    fn finish(&self, app: &mut App) {
+    /// Runners call this before their first update.
+    fn cleanup(&self, app: &mut App) {
+        let is_in_winit = app.is_plugin_added::<WinitPlugin>() && !self.config.is_headless();
+        let waits = |runner: &&ScheduleRunnerPlugin| matches!(runner.run_mode, RunMode::Loop { wait: Some(wait) } if !wait.is_zero());
+        let runner_waits = app.get_added_plugins().iter().any(waits);
+        let decides =
+            app.get_added_plugins::<WindowPlugin>().iter().any(|it| !it.close_when_requested);
+        let mut config = app.world_mut().resource_mut::<Config>();
+        config.has_busy_runner = is_in_winit || self.config.is_headless() || !runner_waits;
+        config.decides_on_closing = decides;
         #[cfg(any(unix, windows))]
         if app.is_plugin_added::<bevy_app::TerminalCtrlCHandlerPlugin>() {
             app.world_mut().resource_mut::<Config>().has_signal_handler = true;
         }
+        if is_in_winit {
+            host::wait_after_rendering(app);
+        }
     }
-}
-
-/// This initialises the schedule, which must not happen before `Startup`.
-fn remove_bevys_steps(world: &mut World) -> Result {
-    let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
-    world.schedule_scope(RunFixedMainLoop, |world, schedule| {
-        schedule.remove_systems_in_set(run_fixed_main_schedule, world, policy)
-    })?;
-    Ok(())
 }

@@ -25,7 +25,7 @@ impl<G: Game> Harness<G> {
         #[cfg(feature = "std")]
         if finished.report.compared_ticks == 0 && finished.report.ticks > 0 {
             std::eprintln!(
-                "warning: the replay did not compare the game's state: declare `Game::STATE`"
+                "warning: the replay did not compare the game's state: declare that state, and record again"
             );
         }
         Ok(finished.game)

@@ -1,26 +1,27 @@
-//! A small game in ordinary Bevy style: move a basket under falling stars.
+//! A small game in ordinary Bevy style: move a basket under falling stars. R rewinds.
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_input::common_conditions::input_pressed;
 use bevy_input::prelude::*;
 use bevy_tickwell::tickwell::Random;
-use bevy_tickwell::{LoopStatus, TickwellAppExt};
+use bevy_tickwell::{LoopStatus, TickwellAppExt, rewind};
 use bevy_time::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Component, Serialize)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Position(pub [f32; 2]);
 
-#[derive(Component)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Basket;
 
-#[derive(Component)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Star;
 
-#[derive(Resource, Default, Serialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Score(pub u32);
 
-#[derive(Resource)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 struct Sky {
     random: Random,
     timer: Timer,
@@ -30,7 +31,13 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Score>()
         .add_systems(Startup, set_up)
         .add_systems(FixedUpdate, (steer, drop_stars, fall, catch).chain())
-        .add_systems(Update, pause_and_quit)
+        .add_systems(Update, (pause_and_quit, rewind.run_if(input_pressed(KeyCode::KeyR))))
+        .declare_component::<Position>()
+        .declare_component::<Basket>()
+        .declare_component::<Star>()
+        .declare_resource::<Score>()
+        .declare_resource::<Sky>()
+        // Recordings of format 2 were compared by these two.
         .checksum_component::<Position>()
         .checksum_resource::<Score>();
 }

@@ -11,7 +11,7 @@ use bevy_tickwell::{BevyGame, StepInput, TickwellPlugin};
 use bevy_time::prelude::*;
 use bevy_window::Window;
 
-use crate::{app_at, ms};
+use crate::{Count, app_at, count, live_app, ms, run_to_end};
 
 /// What `FixedUpdate` has seen if `FIXED`, and otherwise `Update`.
 #[derive(Resource, Default, Debug, PartialEq, Clone)]
@@ -146,46 +146,86 @@ fn typed_text_reaches_a_step_that_reads_messages() {
 
 /// This one runs live, since it is Bevy's own messages that a gamepad's backend writes.
 #[test]
-fn a_gamepad_of_bevys_reaches_one_step_and_replays() {
+fn a_recorded_gamepad_reaches_the_step_of_its_own_frame_and_replays() {
+    fn count_presses(pads: Query<&Gamepad>, mut count: ResMut<Count>) {
+        count.0 += pads.iter().filter(|pad| pad.just_pressed(GamepadButton::Z)).count() as u64;
+    }
     let folder = tempfile::tempdir().unwrap();
     let file = Some(folder.path().join("run"));
     let app_with = |record, replay| {
-        let mut options = tickwell::LoopOptions::default();
-        (options.record, options.replay, options.fps) =
-            (record, replay, Some(tickwell::Rate::hz(240).into()));
-        let mut app = App::new();
-        app.add_plugins((bevy_time::TimePlugin, bevy_input::InputPlugin));
-        app.add_plugins(TickwellPlugin::default().options(&options));
-        looking(app)
+        let mut app =
+            live_app(TickwellPlugin::default(), |it| (it.record, it.replay) = (record, replay));
+        app.insert_resource(Time::<Fixed>::from_duration(ms(10)))
+            .add_systems(FixedUpdate, count_presses);
+        app
     };
-    for record in [None, file.clone()] {
-        let mut app = app_with(record, None);
-        let pad = app.world_mut().spawn_empty().id();
-        let connection =
-            GamepadConnection::Connected { name: "Pad".into(), vendor_id: None, product_id: None };
-        let connection = GamepadConnectionEvent::new(pad, connection);
-        app.world_mut().write_message(connection.clone());
-        app.world_mut().write_message(RawGamepadEvent::from(connection));
-        for value in [1.0, 0.0].repeat(3) {
-            let change = RawGamepadButtonChangedEvent::new(pad, GamepadButton::South, value);
-            app.world_mut().write_message(RawGamepadEvent::from(change));
-            (0..12).for_each(|_| app.update());
-        }
-        app.world_mut().write_message(AppExit::Success);
+    let mut app = app_with(file.clone(), None);
+    let pad = app.world_mut().spawn_empty().id();
+    let connection =
+        GamepadConnection::Connected { name: "Pad".into(), vendor_id: None, product_id: None };
+    let connection = GamepadConnectionEvent::new(pad, connection);
+    app.world_mut().write_message(connection.clone());
+    app.world_mut().write_message(RawGamepadEvent::from(connection));
+    app.update();
+    for (value, presses) in [(1.0, 1), (0.0, 1), (1.0, 2), (0.0, 2), (1.0, 3)] {
+        let change = RawGamepadButtonChangedEvent::new(pad, GamepadButton::Z, value);
+        app.world_mut().write_message(RawGamepadEvent::from(change));
         app.update();
-        assert_eq!(app.world().resource::<Seen<true>>().presses[3], 3);
+        assert_eq!(count(app.world()), presses);
     }
+    app.world_mut().write_message(AppExit::Success);
+    app.update();
     let mut replay = app_with(None, file);
-    while replay.should_exit().is_none() {
-        replay.update();
+    assert!(run_to_end(&mut replay));
+    assert_eq!(count(replay.world()), 3);
+}
+
+#[test]
+fn a_press_goes_to_the_step_in_which_it_was_made_but_never_waits_for_another_frame() {
+    #[derive(Resource, Default)]
+    struct Moments(Vec<u128>);
+    let mut app = app_at(10);
+    app.insert_resource(Time::<Fixed>::from_duration(ms(30))).init_resource::<Moments>();
+    app.add_systems(
+        FixedUpdate,
+        |time: Res<Time>, step: Res<StepInput>, mut all: ResMut<Moments>| {
+            let start = time.elapsed() - time.delta();
+            all.0.extend(step.iter().map(|(_, at)| ((start + at).as_micros() + 500) / 1000));
+        },
+    );
+    let mut play = BevyGame::harness(app);
+    for (wait, key) in [(7, Key::KeyA), (38, Key::KeyB), (50, Key::KeyC)] {
+        play.advance(ms(wait));
+        play.press(key);
     }
-    assert_eq!(replay.should_exit(), Some(AppExit::Success));
-    assert_eq!(replay.world().resource::<Seen<true>>().presses[3], 3);
+    play.advance_frames(1);
+    assert_eq!(play.game().world().resource::<Moments>().0, [7, 45, 90]);
+}
+
+#[test]
+fn a_tap_is_held_for_one_step_and_the_gap_after_it_lasts_one_too() {
+    for fps in [20, 30, 144] {
+        let mut app = app_at(fps);
+        let count_edges =
+            |keys: Res<ButtonInput<KeyCode>>, mut was: Local<bool>, mut count: ResMut<Count>| {
+                let is = keys.pressed(KeyCode::Space);
+                count.0 += u64::from(is && !std::mem::replace(&mut *was, is));
+                *was = is;
+            };
+        app.add_systems(FixedUpdate, count_edges);
+        let mut play = BevyGame::harness(app);
+        for _ in 0..200 {
+            play.tap(Key::Space);
+            play.advance(ms(35));
+        }
+        play.advance(ms(200));
+        assert_eq!(count(play.game().world()), 200, "{fps}");
+    }
 }
 
 #[test]
 fn a_key_message_that_the_game_writes_reaches_one_step_of_an_app_that_is_updated_by_hand() {
-    let mut app = looking(app_at(30));
+    let mut app = looking(live_app(TickwellPlugin::default(), |_| {}));
     app.update();
     app.world_mut().write_message(KeyboardInput {
         key_code: KeyCode::Space,

@@ -3,11 +3,11 @@ use std::time::Duration;
 use bevy_app::prelude::*;
 use bevy_app::{RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy_ecs::prelude::*;
-use bevy_tickwell::tickwell::{Event, Harness};
+use bevy_tickwell::tickwell::{Event, Harness, Inactive, Rate, Settings};
 use bevy_tickwell::{BevyGame, LoopStatus, TickwellAppExt, TickwellPlugin};
 use bevy_time::prelude::*;
 
-use crate::{app_at, ms};
+use crate::{app_at, ms, stock_app};
 
 fn clock<T: Default + Copy + Send + Sync + 'static>(play: &Harness<BevyGame>) -> Time<T> {
     *play.game().world().resource()
@@ -23,14 +23,14 @@ fn assert_near(span: Duration, millis: u64) {
 }
 
 #[test]
-fn a_minute_at_60_hz_has_just_that_many_steps() {
+fn a_minute_at_50_hz_has_just_that_many_steps() {
     let mut app = app_at(10);
-    app.insert_resource(Time::<Fixed>::from_hz(60.0));
+    app.insert_resource(Time::<Fixed>::from_hz(50.0));
     let mut play = BevyGame::harness(app);
     play.advance(Duration::from_secs(60));
     assert_eq!(clock::<Virtual>(&play).elapsed(), Duration::from_secs(60));
     assert_eq!(clock::<Real>(&play).elapsed(), Duration::from_secs(60));
-    assert_eq!(play.report().ticks, 3600);
+    assert_eq!(play.report().ticks, 3000);
 }
 
 #[test]
@@ -80,12 +80,16 @@ fn pause_and_speed_are_those_of_virtual_time() {
 }
 
 #[test]
-fn a_stall_is_dropped_and_reported_and_a_hidden_game_stands_still() {
-    let mut play = BevyGame::harness(app_at(100));
+fn a_stall_is_dropped_and_reported_and_a_hidden_game_stands_still_if_it_asks_to() {
+    let settings = Settings::new().frame_rate(Rate::hz(100)).hidden(Inactive::Pause);
+    let mut app = stock_app();
+    app.add_plugins(TickwellPlugin::default().settings(settings));
+    let mut play = BevyGame::harness(app);
     play.advance(ms(100));
     play.stall(ms(1000));
     play.advance(ms(100));
     assert_near(play.game().world().resource::<LoopStatus>().dropped, 750);
+    assert_near(play.report().dropped, 750);
     play.event(Event::Visible(false));
     play.advance(ms(5000));
     play.event(Event::Visible(true));
@@ -118,4 +122,57 @@ fn an_optional_system_yields_by_priority_and_gets_the_time_that_it_missed() {
 #[test]
 fn an_app_with_no_clocks_ends_with_an_error() {
     assert_eq!(App::new().add_plugins(TickwellPlugin::default()).run(), AppExit::error());
+}
+
+#[test]
+fn a_hidden_game_runs_on() {
+    let mut play = BevyGame::harness(app_at(100));
+    play.event(Event::Visible(false));
+    play.advance(ms(5000));
+    assert_eq!((play.report().frames, play.report().ticks), (501, 320));
+}
+
+#[test]
+fn a_max_delta_that_is_set_in_play_holds() {
+    let mut play = BevyGame::harness(app_at(100));
+    play.advance(ms(100));
+    virtual_clock(&mut play).set_max_delta(ms(5000));
+    play.stall(ms(2000));
+    play.advance(ms(100));
+    assert_eq!(clock::<Virtual>(&play).elapsed(), clock::<Real>(&play).elapsed());
+    assert_near(clock::<Fixed>(&play).elapsed(), 2200);
+}
+
+#[test]
+fn slow_steps_never_part_the_two_clocks() {
+    let mut play = BevyGame::harness(app_at(60));
+    for cost in [40, 0] {
+        play.set_cost("tick", ms(cost));
+        play.advance(ms(4000));
+        let fixed = clock::<Fixed>(&play);
+        assert_eq!(fixed.elapsed() + fixed.overstep(), clock::<Virtual>(&play).elapsed());
+    }
+    assert!(play.game().world().resource::<LoopStatus>().dropped > ms(1000));
+}
+
+#[test]
+fn the_speed_option_hurries_virtual_time_alone() {
+    let mut play = BevyGame::harness(app_at(100));
+    play.command(bevy_tickwell::tickwell::Command::SetSpeed(
+        bevy_tickwell::tickwell::Speed::new(3.0).unwrap(),
+    ));
+    play.advance(ms(1000));
+    assert_near(clock::<Virtual>(&play).elapsed(), 3000);
+    assert_near(clock::<Real>(&play).elapsed(), 1000);
+}
+
+#[test]
+fn an_app_that_is_updated_by_hand_waits_for_nothing_and_keeps_its_own_time() {
+    let mut app = stock_app();
+    app.add_plugins(TickwellPlugin::default());
+    app.insert_resource(bevy_time::TimeUpdateStrategy::ManualDuration(ms(125)));
+    // If each update waited for a step, this would take hours.
+    app.insert_resource(Time::<Fixed>::from_seconds(3600.0));
+    (0..9).for_each(|_| app.update());
+    assert_eq!(app.world().resource::<Time<Virtual>>().elapsed(), ms(1000));
 }

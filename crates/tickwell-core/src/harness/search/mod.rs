@@ -45,8 +45,8 @@ type Measure<G> = Box<dyn Fn(&G) -> i64>;
 ///
 /// let bug = Search::new(Walker::default)
 ///     .controls([Key::KeyA, Key::KeyD])
-///     .invariant("stays on the screen", |walker| walker.x < 800.0)
-///     .progress(|walker| walker.x as i32 / 50)
+///     .invariant("stays on the screen", |walker| walker.x < 160.0)
+///     .progress(|walker| walker.x as i32 / 10)
 ///     .run(Duration::from_secs(60))
 ///     .unwrap_err();
 /// assert_eq!(bug.events(), 1);

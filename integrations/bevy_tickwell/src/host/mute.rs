@@ -1,10 +1,15 @@
-//! Keeps real keys and the real mouse from a game that is being replayed.
+//! Keeps the messages of the real window from a game that is being replayed.
 
 use bevy_ecs::prelude::*;
+use bevy_input::gestures::{DoubleTapGesture, PanGesture, PinchGesture, RotationGesture};
 use bevy_input::keyboard::KeyboardInput;
 use bevy_input::mouse::{MouseButtonInput, MouseMotion, MouseWheel};
 use bevy_input::touch::TouchInput;
-use bevy_window::{CursorLeft, CursorMoved, Ime, WindowEvent, WindowFocused};
+use bevy_window::{
+    CursorEntered, CursorLeft, CursorMoved, FileDragAndDrop, Ime, WindowBackendScaleFactorChanged,
+    WindowCloseRequested, WindowEvent, WindowFocused, WindowMoved, WindowOccluded, WindowResized,
+    WindowScaleFactorChanged,
+};
 
 /// Between frames, when winit writes its messages, the game's queues are put aside. To clear them
 /// instead would also lose what a fixed step has yet to read.
@@ -30,17 +35,32 @@ impl<M: Message> Queue for Messages<M> {
 impl Mute {
     /// Puts the queues aside.
     pub fn new(world: &mut World) -> Self {
-        let mut mute = Self(vec![
-            Box::<Messages<KeyboardInput>>::default(),
-            Box::<Messages<MouseButtonInput>>::default(),
-            Box::<Messages<MouseMotion>>::default(),
-            Box::<Messages<MouseWheel>>::default(),
-            Box::<Messages<TouchInput>>::default(),
-            Box::<Messages<CursorMoved>>::default(),
-            Box::<Messages<CursorLeft>>::default(),
-            Box::<Messages<Ime>>::default(),
-            Box::<Messages<WindowFocused>>::default(),
-            Box::<Messages<WindowEvent>>::default(),
+        macro_rules! queues {
+            ($($message:ty),*) => { vec![$(Box::<Messages<$message>>::default()),*] };
+        }
+        let mut mute = Self(queues![
+            KeyboardInput,
+            Ime,
+            MouseButtonInput,
+            MouseMotion,
+            MouseWheel,
+            TouchInput,
+            CursorMoved,
+            CursorEntered,
+            CursorLeft,
+            DoubleTapGesture,
+            PanGesture,
+            PinchGesture,
+            RotationGesture,
+            FileDragAndDrop,
+            WindowFocused,
+            WindowMoved,
+            WindowOccluded,
+            WindowResized,
+            WindowScaleFactorChanged,
+            WindowBackendScaleFactorChanged,
+            WindowCloseRequested,
+            WindowEvent
         ]);
         mute.end_frame(world);
         mute

@@ -52,7 +52,9 @@ impl StepInput {
 
     /// Each press in order, with its time from the start of the step.
     ///
-    /// Bevy hands input over once a frame, with no timestamps. So these are right to within a frame.
+    /// On Linux, keys and the mouse's buttons have the system's own times. A press with no time counts as
+    /// made when its frame began. One that was made just after the frame's last step goes to that step,
+    /// at its end, and so does not wait for another frame.
     pub fn iter(&self) -> impl Iterator<Item = (AnyButton, Duration)> {
         self.0.iter().copied()
     }

@@ -1,9 +1,11 @@
-//! Bevy's names for keys and buttons, and Tickwell's.
+//! Bevy's names for keys, buttons and the like, and Tickwell's.
 
 use bevy_input::gamepad::{GamepadAxis, GamepadButton};
 use bevy_input::keyboard::{Key as LogicalKey, KeyCode};
-use bevy_input::mouse::MouseButton;
-use tickwell::{Key, Label, PadAxis, PadButton};
+use bevy_input::mouse::{MouseButton, MouseScrollUnit, MouseWheel};
+use bevy_input::touch::TouchPhase;
+use bevy_math::Vec2;
+use tickwell::{Key, Label, PadAxis, PadButton, Scroll};
 
 macro_rules! keys {
     (typing { $($typing:ident)* } named { $($named:ident)* } other { $($other:ident)* }) => {
@@ -140,12 +142,53 @@ pub fn bevy_mouse_button(button: tickwell::MouseButton) -> Option<MouseButton> {
     Some(MOUSE_BUTTONS.get(place).copied().unwrap_or(MouseButton::Other(place as u16)))
 }
 
-pub fn pad_button(button: GamepadButton) -> Option<PadButton> {
-    PAD_BUTTONS.iter().find(|it| it.0 == button).map(|it| it.1)
-}
-
 pub fn gamepad_button(button: PadButton) -> Option<GamepadButton> {
     PAD_BUTTONS.iter().find(|it| it.1 == button).map(|it| it.0)
+}
+
+/// What winit gives as the text of a key that types no character of its own.
+pub fn control_text(meaning: &LogicalKey) -> Option<&'static str> {
+    match meaning {
+        LogicalKey::Enter => Some("\r"),
+        LogicalKey::Tab => Some("\t"),
+        LogicalKey::Backspace => Some("\x08"),
+        LogicalKey::Escape => Some("\x1b"),
+        _ => None,
+    }
+}
+
+/// Bevy's `x` says which way the content moves, which is the opposite of Tickwell's.
+pub fn scroll(wheel: &MouseWheel) -> Scroll {
+    let by = tickwell::Vec2::new(0.0 - wheel.x, wheel.y);
+    match wheel.unit {
+        MouseScrollUnit::Line => Scroll::Notches(by),
+        MouseScrollUnit::Pixel => Scroll::Pixels(by),
+    }
+}
+
+pub fn bevy_scroll(scroll: Scroll) -> (MouseScrollUnit, Vec2) {
+    match scroll {
+        Scroll::Pixels(by) => (MouseScrollUnit::Pixel, Vec2::new(0.0 - by.x, by.y)),
+        Scroll::Notches(by) => (MouseScrollUnit::Line, Vec2::new(0.0 - by.x, by.y)),
+    }
+}
+
+pub fn touch_phase(phase: TouchPhase) -> tickwell::TouchPhase {
+    match phase {
+        TouchPhase::Started => tickwell::TouchPhase::Started,
+        TouchPhase::Moved => tickwell::TouchPhase::Moved,
+        TouchPhase::Ended => tickwell::TouchPhase::Ended,
+        TouchPhase::Canceled => tickwell::TouchPhase::Cancelled,
+    }
+}
+
+pub fn bevy_touch_phase(phase: tickwell::TouchPhase) -> TouchPhase {
+    match phase {
+        tickwell::TouchPhase::Started => TouchPhase::Started,
+        tickwell::TouchPhase::Moved => TouchPhase::Moved,
+        tickwell::TouchPhase::Ended => TouchPhase::Ended,
+        tickwell::TouchPhase::Cancelled => TouchPhase::Canceled,
+    }
 }
 
 #[cfg(test)]
@@ -161,7 +204,7 @@ mod tests {
             assert_eq!(bevy_mouse_button(button).and_then(mouse_button), Some(button));
         }
         for &button in PadButton::ALL {
-            assert_eq!(gamepad_button(button).and_then(pad_button), Some(button));
+            assert!(gamepad_button(button).is_some());
         }
         assert_eq!(mouse_button(MouseButton::Right), Some(tickwell::MouseButton::Right));
         assert_eq!(mouse_button(MouseButton::Back), Some(tickwell::MouseButton::Back));

@@ -1,0 +1,148 @@
+//! Numbers the entities of the state.
+//!
+//! Bevy's own `Entity` depends on all else that has been spawned, such as monitors, so it differs
+//! between a run and its replay. These numbers count only entities with a part of the state.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::entity::{EntityGeneration, EntityHashMap, EntityIndex, EntityMapper};
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// In a stored component, an `Entity` of this generation stands for a number.
+const STAND_IN: EntityGeneration = EntityGeneration::FIRST.after_versions(u32::MAX - 1);
+
+#[derive(Resource, Default)]
+pub struct Numbers {
+    next: u32,
+    entries: BTreeMap<u32, Entry>,
+    of_entity: EntityHashMap<u32>,
+    /// How many entries there were when those of despawned entities were last taken out.
+    after_sweep: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    entity: Entity,
+    /// Whether it had a part of the state from the moment that it was spawned.
+    is_born_in_state: bool,
+}
+
+/// Which entities there are at some moment.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Census {
+    next: u32,
+    /// In rising order.
+    alive: Vec<u32>,
+}
+
+/// Gives a number to each entity as it gets this component.
+pub fn number_entities_with<T: Component>(world: &mut World) {
+    let mut present: Vec<Entity> = world.query_filtered::<Entity, With<T>>().iter(world).collect();
+    present.sort();
+    let mut numbers = world.get_resource_or_init::<Numbers>();
+    present.into_iter().for_each(|entity| numbers.add(entity, true));
+    world.add_observer(|added: On<Add<T>>, mut world: bevy_ecs::world::DeferredWorld| {
+        let now = world.read_change_tick();
+        let is_new = world.get_entity(added.entity).is_ok_and(|it| it.spawn_tick() == now);
+        world.resource_mut::<Numbers>().add(added.entity, is_new);
+    });
+}
+
+impl Numbers {
+    fn add(&mut self, entity: Entity, is_born_in_state: bool) {
+        if !self.of_entity.contains_key(&entity) {
+            self.insert(self.next, Entry { entity, is_born_in_state });
+            self.next = self.next.wrapping_add(1);
+        }
+    }
+
+    fn insert(&mut self, number: u32, entry: Entry) {
+        self.remove(number);
+        self.of_entity.insert(entry.entity, number);
+        self.entries.insert(number, entry);
+    }
+
+    fn remove(&mut self, number: u32) {
+        self.entries
+            .remove(&number)
+            .into_iter()
+            .for_each(|it| _ = self.of_entity.remove(&it.entity));
+    }
+
+    /// Each number with its entity, which may have been despawned.
+    pub fn all(&self) -> impl Iterator<Item = (u32, Entity)> {
+        self.entries.iter().map(|(number, entry)| (*number, entry.entity))
+    }
+
+    /// Forgets despawned entities, whenever the list has doubled.
+    pub fn sweep(world: &mut World) {
+        let is_due = |it: &&Self| it.entries.len() > 2 * it.after_sweep;
+        let Some(numbers) = world.get_resource().filter(is_due) else { return };
+        let gone: Vec<_> = numbers.all().filter(|it| world.get_entity(it.1).is_err()).collect();
+        let mut numbers = world.resource_mut::<Self>();
+        gone.into_iter().for_each(|(number, _)| numbers.remove(number));
+        numbers.after_sweep = numbers.entries.len();
+    }
+
+    pub fn census(&self, world: &World) -> Census {
+        let alive = self.all().filter(|it| world.get_entity(it.1).is_ok());
+        Census { next: self.next, alive: alive.map(|it| it.0).collect() }
+    }
+
+    /// Despawns and spawns entities until they are those of the census. Returns those that stay, but
+    /// had no part of the state then.
+    pub fn restore(census: &Census, world: &mut World) -> Vec<Entity> {
+        let entries = world.get_resource_or_init::<Self>().entries.clone();
+        let mut outsiders = Vec::new();
+        for (number, Entry { entity, is_born_in_state }) in entries {
+            if census.alive.binary_search(&number).is_err() {
+                world.resource_mut::<Self>().remove(number);
+                match is_born_in_state || number < census.next {
+                    true => _ = world.try_despawn(entity),
+                    false => outsiders.push(entity),
+                }
+            }
+        }
+        for &number in &census.alive {
+            let entry = world.resource::<Self>().entries.get(&number);
+            if entry.is_none_or(|it| world.get_entity(it.entity).is_err()) {
+                let entry = Entry { entity: world.spawn_empty().id(), is_born_in_state: true };
+                world.resource_mut::<Self>().insert(number, entry);
+            }
+        }
+        world.resource_mut::<Self>().next = census.next;
+        outsiders
+    }
+
+    /// Turns the entities in a component into stand-ins for their numbers.
+    pub fn to_stand_ins<'a>(&'a self, world: &'a World) -> impl EntityMapper + 'a {
+        Mapper(|entity: Entity| {
+            let index = self.of_entity.get(&entity).and_then(|it| EntityIndex::from_raw_u32(*it));
+            match index {
+                _ if world.get_entity(entity).is_err() => Entity::PLACEHOLDER,
+                Some(index) => Entity::from_index_and_generation(index, STAND_IN),
+                None => entity,
+            }
+        })
+    }
+
+    pub fn to_entities(&self) -> impl EntityMapper + '_ {
+        Mapper(|stored: Entity| match stored.generation() == STAND_IN {
+            true => {
+                self.entries.get(&stored.index_u32()).map_or(Entity::PLACEHOLDER, |it| it.entity)
+            }
+            false => stored,
+        })
+    }
+}
+
+struct Mapper<F>(F);
+
+impl<F: Fn(Entity) -> Entity> EntityMapper for Mapper<F> {
+    fn get_mapped(&mut self, source: Entity) -> Entity {
+        self.0(source)
+    }
+
+    fn set_mapped(&mut self, _: Entity, _: Entity) {}
+}
