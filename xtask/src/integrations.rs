@@ -7,6 +7,11 @@ use crate::shell::{Outcome, integrations_cargo as cargo, require, run};
 const TOOLS: &[(&str, &str)] =
     &[("Xvfb", "xvfb"), ("openbox", "openbox"), ("xdotool", "xdotool"), ("xmessage", "x11-utils")];
 
+/// The tests beside other crates need `bevy` itself, which asks for a later Rust than it needs without
+/// its renderer.
+const EVERYTHING: [&str; 3] =
+    ["--workspace", "--features=bevy-ecosystem/crates", "--ignore-rust-version"];
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Run only the tests whose names hold this
@@ -22,13 +27,18 @@ pub struct Options {
 pub fn run_task(options: Options) -> Outcome {
     run(cargo("fmt").arg("--check"))?;
     if options.check {
-        return run(cargo("clippy").args(["--workspace", "--all-targets", "--", "-D", "warnings"]));
+        return run(cargo("clippy").args(EVERYTHING).args([
+            "--all-targets",
+            "--",
+            "-D",
+            "warnings",
+        ]));
     }
     let mut test = cargo("test");
     // Clippy compiles the programs, and lints them on the way. `cargo clippy` would go through all
     // their dependencies a second time.
     test.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
-    test.args(["--workspace", "--no-fail-fast"]);
+    test.args(EVERYTHING).arg("--no-fail-fast");
     if options.build_only {
         return run(test.arg("--no-run"));
     }

@@ -182,11 +182,15 @@ impl Batch {
         }
     }
 
-    /// The character belongs to the key or the input method that has just spoken, if one has.
+    /// The character belongs to the key or the input method that has just spoken, if one has. A key
+    /// with no meaning, as a harness's letters have, leaves it to a key of its own.
     fn type_character(&mut self, character: char) {
         let (text, window) = (character.to_string(), self.entity);
         match self.messages.last_mut() {
-            Some(WindowEvent::KeyboardInput(last)) if last.state.is_pressed() => {
+            Some(WindowEvent::KeyboardInput(last))
+                if last.state.is_pressed()
+                    && !matches!(last.logical_key, LogicalKey::Unidentified(_)) =>
+            {
                 last.text = Some([last.text.as_deref().unwrap_or(""), &text].concat().into());
             }
             Some(WindowEvent::Ime(Ime::Commit { value, .. })) => value.push(character),

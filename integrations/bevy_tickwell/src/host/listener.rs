@@ -69,7 +69,8 @@ impl Listener {
         let was_focused = std::mem::replace(&mut self.is_focused, is_focused);
         let primary = self.windows.iter(world).find(|it| it.2).map(|it| it.0);
         if is_focused && !was_focused {
-            self.policy.set_focused(true, |event| pass_on(game, None, event));
+            let now = game.now();
+            self.policy.set_focused(true, |event| game.event_at(now, event));
         }
         self.stamps.read(world, primary, game.now());
         let mut pressed = Vec::new();
@@ -81,7 +82,7 @@ impl Listener {
         if was_focused && !is_focused {
             // The loop lets go of everything now, and so will a replay. Bevy would wait a frame.
             std::mem::take(&mut self.endings).into_iter().for_each(|it| send(it, world));
-            self.policy.set_focused(false, |event| pass_on(game, None, event));
+            self.policy.set_focused(false, |event| game.event(event));
         }
         self.follow_visibility(world, was_focused, game);
         if self.has_moved

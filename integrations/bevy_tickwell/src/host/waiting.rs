@@ -9,7 +9,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bevy_window::PresentMode;
 use bevy_winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use tickwell::host::{Next, Parker, Runner, Wake};
+use tickwell::host::{Next, Parker, Runner};
 use tickwell::{FrameRate, RealInstant};
 
 use crate::clocks;
@@ -30,10 +30,9 @@ pub struct Waiting {
     put_aside: Option<WinitSettings>,
 }
 
-/// winit is to call again at `until`, for the frame at `wake`.
+/// winit is to call again at `until`, after this `wait`.
 #[derive(Clone, Copy)]
 struct Rest {
-    wake: Wake,
     until: RealInstant,
     wait: Duration,
 }
@@ -126,11 +125,10 @@ impl Waiting {
             Next::Wait if self.is_in_winit => RealInstant::MAX,
             _ => return true,
         };
-        let wake = runner.game.next_frame();
         let wait = if until == RealInstant::MAX { Duration::MAX } else { until - called };
         // For new settings Bevy asks for a redraw, and that event would end the rest again and again.
-        let same = last.filter(|it| it.wake == wake && runner.now() < it.until);
-        let rest = *self.rest.insert(same.unwrap_or(Rest { wake, until, wait }));
+        let same = last.filter(|it| runner.now() < it.until && it.until <= until);
+        let rest = *self.rest.insert(same.unwrap_or(Rest { until, wait }));
         let mode = UpdateMode::reactive_low_power(rest.wait);
         self.put_aside =
             replace_settings(world, WinitSettings { focused_mode: mode, unfocused_mode: mode });

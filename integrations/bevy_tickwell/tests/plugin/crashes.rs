@@ -100,7 +100,7 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
             for (key, text) in [(KeyCode::KeyW, "w"), (KeyCode::Enter, "\r")].repeat(2) {
                 tap(&mut app, key, text);
                 if app.world().resource::<IsOpen>().0 {
-                    tap(&mut app, KeyCode::KeyQ, "ж");
+                    tap(&mut app, KeyCode::KeyQ, "𝔷");
                 }
             }
             tap(&mut app, KeyCode::KeyW, "w");
@@ -108,7 +108,7 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
         }));
         assert!(crashed.is_err());
         let file = folder.path().join("crash-1.replay");
-        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains('ж'));
+        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains('𝔷'));
         let mut replay = app_with(Some(file));
         run_to_end(&mut replay);
         assert_eq!(count(replay.world()), 200, "{text_box:?}");
