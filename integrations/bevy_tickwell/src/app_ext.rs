@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_state::state::FreelyMutableState;
+use bevy_state::state::{ComputedStates, FreelyMutableState};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,7 +19,8 @@ pub trait TickwellAppExt {
     ///
     /// An entity that was spawned with a declared component is despawned when the game goes back to
     /// before that. One that comes back is a new `Entity`, with its declared components and what
-    /// those require. Give it its looks in an observer of `Add`, or with `#[require]`.
+    /// those require. Give it its looks in an observer of `Add`, or with `#[require]`. It counts as `Added`
+    /// again, and it may come at another place in a query, so let no step depend on either.
     ///
     /// Mark a field that holds an `Entity` with `#[entities]`, and declare a component of that entity too.
     fn declare_component<T>(&mut self) -> &mut Self
@@ -37,8 +38,14 @@ pub trait TickwellAppExt {
     where
         S: FreelyMutableState + Serialize + DeserializeOwned;
 
-    /// Compares this component in a replay and in check mode, but never puts it back. This is for one
-    /// that cannot be [declared](Self::declare_component), or that each step works out anew.
+    /// The same for a state that is computed from others. Bevy works it out only when they change in play.
+    fn declare_computed_states<S>(&mut self) -> &mut Self
+    where
+        S: ComputedStates + Serialize + DeserializeOwned;
+
+    /// Compares this component in a replay and in check mode, but never puts its value back. This is for
+    /// one that cannot be [declared](Self::declare_component), or that each step works out anew. If the
+    /// game can go back, its entity comes and goes as that of a declared component does.
     fn checksum_component<T: Component + Serialize>(&mut self) -> &mut Self;
 
     /// The same for a resource.
@@ -77,6 +84,13 @@ impl TickwellAppExt for App {
         S: FreelyMutableState + Serialize + DeserializeOwned,
     {
         Part::states::<S>().add_to(self)
+    }
+
+    fn declare_computed_states<S>(&mut self) -> &mut Self
+    where
+        S: ComputedStates + Serialize + DeserializeOwned,
+    {
+        Part::computed_states::<S>().add_to(self)
     }
 
     fn checksum_component<T: Component + Serialize>(&mut self) -> &mut Self {

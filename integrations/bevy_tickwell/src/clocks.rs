@@ -21,16 +21,14 @@ pub struct FrameTime {
 }
 
 impl FrameTime {
-    pub fn new(real: Duration, played: Duration) -> Self {
-        Self { real, played, before: None }
-    }
-
     /// Runs before `First`. In the first frame Bevy only notes the time.
-    pub fn offer(&mut self, world: &mut World) {
+    pub fn offer(real: Duration, played: Duration, world: &mut World) -> Self {
+        let mut before = None;
         if !is_manual(world) && world.resource::<Time<Real>>().last_update().is_some() {
-            self.before = Some(*world.resource());
-            set_strategy(world, TimeUpdateStrategy::ManualDuration(self.real));
+            before = Some(*world.resource());
+            set_strategy(world, TimeUpdateStrategy::ManualDuration(real));
         }
+        Self { real, played, before }
     }
 
     /// Runs after `First`, and returns `Time<Virtual>` as it was before, with its settings of now.

@@ -4,12 +4,14 @@
 //! has been edited, cut or joined to another, but not one that has been hashed or compressed.
 
 use alloc::collections::BTreeSet;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::encoding::{Text, find_texts};
+use super::encoding::{Text, find_texts, names_in};
 use crate::input::{Button, Event, Key};
 
 /// The first one or two characters of a line are kept too, with this in front of them.
@@ -29,6 +31,9 @@ pub(crate) struct TypedText {
     triples: BTreeSet<Triple>,
     #[serde(skip)]
     line: Vec<char>,
+    /// The fields and variants of the saves of format 1 that have loaded. In JSON they look like text.
+    #[serde(skip)]
+    names: BTreeSet<String>,
 }
 
 impl TypedText {
@@ -37,7 +42,8 @@ impl TypedText {
 
     /// Takes every string of an encoded state for typed text.
     pub fn of_strings_in(state: &[u8]) -> Self {
-        let mut this = Self::default();
+        let names = names_in(state).into_iter().map(String::from).collect();
+        let mut this = Self { names, ..Self::default() };
         for (text, place) in find_texts(state).into_iter().filter(|it| it.0 == Text::String) {
             for_each_character(text, &state[place], |it, _| this.push(fold(it)));
             this.line.clear();
@@ -66,6 +72,7 @@ impl TypedText {
 
     pub fn add(&mut self, other: &Self) {
         other.triples.iter().for_each(|triple| self.insert(*triple));
+        self.names.extend(other.names.iter().cloned());
     }
 
     /// Adds to `found` what an encoded state holds of this text.
@@ -82,6 +89,36 @@ impl TypedText {
     /// Masks it in bytes of any kind, and says whether it was there.
     pub fn mask_bytes(&self, bytes: &mut [u8]) -> bool {
         !self.is_empty() && self.mask(Text::Compact, bytes)
+    }
+
+    /// Masks the state in a save of format 1, and says whether that changed it. Such a save may not have
+    /// loaded, or not whole. So each string in its JSON is masked unless it is a known name.
+    pub fn mask_json(&self, state: &mut Vec<u8>) -> bool {
+        let Ok(json) = serde_json::from_slice::<Value>(state) else {
+            return self.mask_bytes(state);
+        };
+        let masked = self.masked(&json);
+        if masked != json {
+            *state = masked.to_string().into_bytes();
+        }
+        masked != json
+    }
+
+    fn masked(&self, json: &Value) -> Value {
+        let stand_ins = |text: &str| text.chars().map(|_| Self::STAND_IN).collect::<String>();
+        let key = |key: &String| {
+            let mut bytes = key.clone().into_bytes();
+            let is_typed = !self.names.contains(key) && self.mask(Text::String, &mut bytes);
+            if is_typed { stand_ins(key) } else { key.clone() }
+        };
+        match json {
+            Value::String(text) if !self.names.contains(text) => stand_ins(text).into(),
+            Value::Array(values) => values.iter().map(|it| self.masked(it)).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(name, it)| (key(name), self.masked(it))).collect()
+            }
+            _ => json.clone(),
+        }
     }
 
     fn texts_of(&self, state: &[u8]) -> Vec<(Text, Range<usize>)> {

@@ -52,7 +52,7 @@ struct Account {
     level: String,
 }
 
-/// T opens its box once, and Enter closes it. F2 saves, F4 loads and F8 reads the password from outside.
+/// T opens its box once, and Enter closes it. F2 saves, F4 loads, F5 fails to load, and F8 reads the password from outside.
 #[derive(Clone)]
 struct Login {
     account: Account,
@@ -104,6 +104,9 @@ impl Game for Login {
             Event::Pressed(Button::Key(Key::F2)) => {
                 cx.post(&Said(self.account.password.clone())).unwrap();
                 cx.save("quick");
+            }
+            Event::Pressed(Button::Key(Key::F5)) => {
+                cx.load_save("quick").then(|_, _, it| assert!(it.is_err()))
             }
             Event::Pressed(Button::Key(Key::F4)) => {
                 cx.load_save("quick").then(|_, _, it| it.unwrap())
@@ -326,4 +329,13 @@ fn the_strings_of_a_save_of_format_1_are_masked_and_stay_so_in_later_saves() {
         let replayed = Harness::replay(Busy::default(), &journal.to_bytes().unwrap()).unwrap();
         assert_eq!((&*replayed.password, replayed.lives), ("xxxxxxxx", 3));
     }
+
+    // This game refuses the save, which is another's.
+    disk.write("quick", include_bytes!("../samples/version-1-password.save")).unwrap();
+    let journal = RollingJournal::new(secs(60));
+    let mut table = table(Login::new(Hook::Tick), 60, &journal, &disk);
+    table.tap(Key::F5);
+    table.run_for(ms(100));
+    let recording = String::from_utf8_lossy(&journal.to_bytes().unwrap()).into_owned();
+    assert!(recording.contains("lives") && !recording.contains("hunter"));
 }

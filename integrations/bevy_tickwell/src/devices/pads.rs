@@ -115,9 +115,15 @@ impl Pads {
     }
 
     /// What the gamepads have said since the last call.
-    pub fn take_heard(&mut self, world: &World) -> Vec<(usize, PadChange)> {
-        self.listen(world);
-        std::mem::take(&mut self.heard)
+    pub fn take_heard(world: &mut World) -> Vec<(usize, PadChange)> {
+        let (pads, messages) = (world.resource::<Self>(), world.get_resource());
+        if pads.heard.is_empty() && messages.is_none_or(|it| pads.cursor.is_empty(it)) {
+            return Vec::new();
+        }
+        world.resource_scope(|world, mut pads: Mut<Self>| {
+            pads.listen(world);
+            std::mem::take(&mut pads.heard)
+        })
     }
 
     fn listen(&mut self, world: &World) {

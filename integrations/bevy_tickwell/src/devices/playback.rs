@@ -19,8 +19,14 @@ use tickwell::{Button, Event, Key, Label, Position};
 use super::{WindowFacts, names, primary_entity};
 use crate::messages::{clear, write};
 
+/// A live run records this just before it loses the focus. The keys that the loop then releases are
+/// released by Bevy a frame later. No mouse moves by just this much.
+pub const KEYS_COME_UP_LATER: Event =
+    Event::MouseMotion(tickwell::Vec2::new(f32::MIN_POSITIVE, 0.0));
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Playback {
+    late_releases: Vec<Key>,
     labels: Vec<(Key, Label)>,
     /// Whether the recording has the text of keys. Otherwise a key types its label.
     has_text: bool,
@@ -38,7 +44,7 @@ struct Batch {
 impl Playback {
     /// Writes a frame's messages, and brings the primary window up to date.
     pub fn play(&mut self, events: &[Event], world: &mut World) {
-        if events.is_empty() {
+        if events.is_empty() && self.late_releases.is_empty() {
             return;
         }
         let entity = primary_entity(world).unwrap_or(Entity::PLACEHOLDER);
@@ -56,7 +62,7 @@ impl Playback {
     /// Keeps up with a live run, whose crash recording may come to begin in its middle. The labels
     /// are left out, since they would tell which keys have been typed on.
     pub fn follow(&mut self, events: &[Event]) {
-        if !events.is_empty() {
+        if !events.is_empty() || !self.late_releases.is_empty() {
             let (entity, window) = (Entity::PLACEHOLDER, Window::default());
             self.translate(events, &mut Batch { entity, window, messages: Vec::new() });
             self.labels.clear();
@@ -64,7 +70,23 @@ impl Playback {
     }
 
     fn translate(&mut self, events: &[Event], batch: &mut Batch) {
+        for key in std::mem::take(&mut self.late_releases) {
+            self.play_key(&Event::release(key), batch);
+        }
+        let mut is_losing_focus = false;
         for event in events {
+            match *event {
+                _ if *event == KEYS_COME_UP_LATER => {
+                    is_losing_focus = true;
+                    continue;
+                }
+                Event::Released(Button::Key(key)) if is_losing_focus => {
+                    self.late_releases.push(key);
+                    continue;
+                }
+                Event::Focused(_) => is_losing_focus = false,
+                _ => {}
+            }
             self.play_key(event, batch);
             self.play_pointer(event, batch);
             batch.play_window(event);

@@ -15,7 +15,7 @@ use bevy_state::state::StateTransition;
 use bevy_time::{Fixed, Time, Virtual, run_fixed_main_schedule};
 use scoped_tls_hkt::scoped_thread_local;
 use tickwell::host::{Phases, TickOutcome};
-use tickwell::{Event, GameInstant, Input};
+use tickwell::{Context, Event, GameInstant, Input};
 
 use super::{BevyGame, LoopStatus, Wishes};
 use crate::clocks::{self, FrameTime};
@@ -35,7 +35,6 @@ pub struct FrameState {
     time: FrameTime,
     /// What stands in for the world while Bevy has that.
     spare: Option<World>,
-    began: Tick,
     before_states: Tick,
     steps: u64,
     /// Whether a system before the steps has asked to rewind.
@@ -59,10 +58,6 @@ impl FrameState {
         self.heard.push((event.clone(), at));
     }
 
-    pub fn stepped_since(&self) -> Option<Tick> {
-        (self.steps > 0).then_some(self.began)
-    }
-
     /// After a seek, no frame goes on and no message is left to read.
     pub fn forget(&mut self, world: &World) {
         (self.number, self.progress, self.has_jumped) = (0, Progress::BeforeSteps, false);
@@ -73,7 +68,6 @@ impl FrameState {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 enum Hook {
     AfterStartup,
-    BeforeFirst,
     AfterFirst,
     BeforeStates,
     AfterStates,
@@ -83,15 +77,13 @@ enum Hook {
 pub fn install(world: &mut World, plays_pads: bool) {
     let mut order = world.resource_mut::<MainScheduleOrder>();
     order.startup_labels.push(Hook::AfterStartup.intern());
-    order.insert_before(First, Hook::BeforeFirst);
     order.insert_after(First, Hook::AfterFirst);
     if order.labels.contains(&StateTransition.intern()) {
         order.insert_before(StateTransition, Hook::BeforeStates);
         order.insert_after(StateTransition, Hook::AfterStates);
     }
-    let hooks: [(Hook, fn(&mut dyn Phases<BevyGame>, &mut World)); 5] = [
+    let hooks: [(Hook, fn(&mut dyn Phases<BevyGame>, &mut World)); 4] = [
         (Hook::AfterStartup, after_startup),
-        (Hook::BeforeFirst, |phases, world| phases.game_mut().frame.time.offer(world)),
         (Hook::AfterFirst, after_first),
         (Hook::BeforeStates, |phases, world| {
             phases.game_mut().frame.before_states = world.increment_change_tick();
@@ -102,7 +94,9 @@ pub fn install(world: &mut World, plays_pads: bool) {
     let mut all = world.resource_mut::<Schedules>();
     all.add_systems(
         RunFixedMainLoop,
-        system(run_steps).in_set(RunFixedMainLoopSystems::FixedMainLoop),
+        system(run_steps)
+            .in_set(RunFixedMainLoopSystems::FixedMainLoop)
+            .after(run_fixed_main_schedule),
     );
     if plays_pads {
         all.add_systems(
@@ -168,7 +162,7 @@ fn begin(phases: &mut dyn Phases<BevyGame>, is_new: bool) {
     });
 
     let BevyGame { world, frame, session, writes_messages, .. } = phases.game_mut();
-    (frame.time, frame.began) = (FrameTime::new(real, played), world.increment_change_tick());
+    frame.time = FrameTime::offer(real, played, world);
     (frame.steps, frame.rewinds, frame.progress) = (0, false, Progress::BeforeSteps);
     let share = |at: GameInstant| match played.is_zero() {
         true => 0.0,
@@ -185,7 +179,9 @@ fn begin(phases: &mut dyn Phases<BevyGame>, is_new: bool) {
         true => session.playback.play(&events, world),
         false => session.playback.follow(&events),
     }
-    world.resource_mut::<Pads>().to_play.extend(events.iter().filter_map(PadChange::of));
+    for change in events.iter().filter_map(PadChange::of) {
+        world.resource_mut::<Pads>().to_play.push(change);
+    }
 }
 
 /// Does what `Main` does, but stops where a replay stops between two steps, and `goes_on` from there.
@@ -245,13 +241,7 @@ fn run_steps(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
         super::format_2::run_steps(phases);
     } else {
         if phases.game_mut().frame.progress == Progress::BeforeSteps {
-            phases.run_hook(&mut |game, cx| {
-                let world = &mut game.world;
-                let heard = world.resource_scope(|world, mut it: Mut<Pads>| it.take_heard(world));
-                if !heard.is_empty() && !cx.is_replaying() {
-                    cx.recorded(|| heard).err().into_iter().for_each(|error| cx.fail(error));
-                }
-            });
+            phases.run_hook(&mut BevyGame::record_pads);
             phases.game_mut().begin_steps();
         }
         let progress = run_due_steps(phases);
@@ -287,6 +277,24 @@ fn run_due_steps(phases: &mut dyn Phases<BevyGame>) -> Progress {
 }
 
 impl BevyGame {
+    fn record_pads(&mut self, cx: &mut Context<Self>) {
+        let heard = Pads::take_heard(&mut self.world);
+        if !heard.is_empty() && !cx.is_replaying() {
+            cx.recorded(|| heard).err().into_iter().for_each(|error| cx.fail(error));
+        }
+    }
+
+    /// A game may pause its steps with a run condition. What is pressed meanwhile reaches none.
+    pub(super) fn make_up_for_steps(&mut self, cx: &mut Context<Self>) {
+        if self.frame.progress == Progress::BeforeSteps && self.session.format_2.is_none() {
+            self.record_pads(cx);
+            let Self { world, frame, session, .. } = self;
+            let (moments, zero) = (Moments::default(), Duration::ZERO);
+            session.feed.take_frame(world, &mut frame.cursors, moments, zero, zero);
+            session.feed.drop_presses();
+        }
+    }
+
     fn begin_steps(&mut self) {
         let Self { world, frame, session, .. } = self;
         frame.rewinds = std::mem::take(&mut world.resource_mut::<Wishes>().rewinds);

@@ -232,6 +232,7 @@ impl Game for BevyGame {
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        self.make_up_for_steps(frame);
         self.session.feed.follow(&self.world, Duration::ZERO);
         self.session.dropped += frame.dropped();
         if let Some(old) = &mut self.session.format_2 {
@@ -240,7 +241,7 @@ impl Game for BevyGame {
         self.follow_timestep(frame);
         self.frame_rate.into_iter().for_each(|rate| frame.set_frame_rate(rate));
         if let Some(typing) = &mut self.typing {
-            frame.set_text_entry(typing.is_on(&self.world, self.frame.stepped_since()));
+            frame.set_text_entry(typing.is_on(&self.world));
         }
         if self.take_rewind() | self.frame.rewinds {
             frame.rewind();

@@ -40,6 +40,15 @@ impl OptionalSystems {
         self.0.push(OptionalSystem { kind, ids: vec![id], task, start, ran_at: Duration::ZERO });
     }
 
+    /// When each last ran, for a seek to put back.
+    pub fn last_runs(&self) -> Vec<Duration> {
+        self.0.iter().map(|system| system.ran_at).collect()
+    }
+
+    pub fn set_last_runs(&mut self, times: &[Duration]) {
+        self.0.iter_mut().zip(times).for_each(|(system, time)| system.ran_at = *time);
+    }
+
     pub fn start(&self, cx: &mut Context<BevyGame>) {
         self.0.iter().for_each(|system| (system.start)(cx, system.task));
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tickwell::Failure;
 
 use super::format_2::Format2;
-use super::{BevyGame, LoopStatus};
+use super::{BevyGame, LoopStatus, OptionalSystems};
 use crate::clocks::SavedClocks;
 use crate::devices::{Playback, SavedPads, WindowFacts, primary_window};
 use crate::state::Snapshot;
@@ -37,17 +37,23 @@ struct InWorld {
     clocks: Option<SavedClocks>,
     pads: SavedPads,
     window: Option<WindowFacts>,
+    optional_runs: Vec<Duration>,
 }
 
 impl InWorld {
     fn of(world: &mut World) -> Self {
         let window = primary_window(world).map(|it| WindowFacts::of(&it));
-        Self { clocks: SavedClocks::of(world), pads: SavedPads::of(world), window }
+        let optional_runs =
+            world.get_resource().map(OptionalSystems::last_runs).unwrap_or_default();
+        Self { clocks: SavedClocks::of(world), pads: SavedPads::of(world), window, optional_runs }
     }
 
     fn put(&self, world: &mut World) {
         self.clocks.iter().for_each(|clocks| clocks.put(world));
         self.pads.put(world);
+        if let Some(mut optional) = world.get_resource_mut::<OptionalSystems>() {
+            optional.set_last_runs(&self.optional_runs);
+        }
         if let Some((facts, mut window)) = self.window.zip(primary_window(world)) {
             facts.put(&mut window);
         }

@@ -17,7 +17,7 @@ use tickwell::host::{Loop, WindowPolicy};
 use tickwell::{Event, Key, Position, Preedit, Rate, RealInstant, Touch, Vec2};
 
 use super::stamps::Stamps;
-use crate::devices::{names, send, viewport_of};
+use crate::devices::{KEYS_COME_UP_LATER, names, send, viewport_of};
 use crate::game::BevyGame;
 use crate::messages::{skip, unread};
 
@@ -31,7 +31,7 @@ pub struct Listener {
     clicks: MessageCursor<MouseButtonInput>,
     windows: QueryState<(Entity, &'static Window, Has<PrimaryWindow>)>,
     stamps: Stamps,
-    /// The message that would release each key, button and finger that is down.
+    /// The message that would release each button and finger that is down.
     endings: Vec<WindowEvent>,
     policy: WindowPolicy,
     is_focused: bool,
@@ -80,7 +80,8 @@ impl Listener {
             self.translate(&message, primary, world, game);
         }
         if was_focused && !is_focused {
-            // The loop lets go of everything now, and so will a replay. Bevy would wait a frame.
+            // The loop lets go of everything now. Bevy does so only for keys, and in the next frame.
+            game.event(KEYS_COME_UP_LATER);
             std::mem::take(&mut self.endings).into_iter().for_each(|it| send(it, world));
             self.policy.set_focused(false, |event| game.event(event));
         }
@@ -118,13 +119,9 @@ impl Listener {
     }
 
     fn note_ending(&mut self, message: &WindowEvent) {
-        use WindowEvent::{KeyboardInput as Key, MouseButtonInput as Click, TouchInput as Finger};
+        use WindowEvent::{MouseButtonInput as Click, TouchInput as Finger};
         let state = ButtonState::Released;
         let (ending, is_down): (WindowEvent, _) = match message {
-            Key(it) => {
-                let ending = KeyboardInput { state, text: None, repeat: false, ..it.clone() };
-                (ending.into(), it.state.is_pressed())
-            }
             Click(it) => (MouseButtonInput { state, ..*it }.into(), it.state.is_pressed()),
             Finger(it) => {
                 let is_down = matches!(it.phase, TouchPhase::Started | TouchPhase::Moved);
@@ -133,7 +130,6 @@ impl Listener {
             _ => return,
         };
         self.endings.retain(|earlier| match (earlier, &ending) {
-            (Key(one), Key(other)) => one.key_code != other.key_code,
             (Click(one), Click(other)) => one.button != other.button,
             (Finger(one), Finger(other)) => one.id != other.id,
             _ => true,

@@ -7,12 +7,12 @@ mod viewer;
 mod waiting;
 
 use std::mem::swap;
+use std::time::Duration;
 
 use bevy_app::{App, AppExit, AppLabel, Last, SubApp};
 use bevy_ecs::prelude::*;
-use bevy_time::TimeReceiver;
-use tickwell::Host as _;
 use tickwell::host::{Phases, Runner, Setup};
+use tickwell::{Host as _, Precision};
 
 use self::listener::Listener;
 use self::mute::Mute;
@@ -21,6 +21,10 @@ use self::waiting::Waiting;
 use crate::config::Config;
 use crate::game::{BevyGame, WorldReturn, has_exited};
 use crate::messages::tell;
+
+/// The time that winit takes before each frame makes the waiter think that the machine is busy, and
+/// spin for long. On Linux a short sleep is exact enough without that.
+const MAX_SPIN: Duration = Duration::from_micros(50);
 
 struct Host {
     runner: Runner<BevyGame>,
@@ -33,16 +37,27 @@ struct Host {
     viewer: Option<Viewer>,
 }
 
-pub fn update(world: &mut World, mut has_started: Local<bool>) {
-    let mut host = match world.remove_non_send::<Box<Host>>() {
-        Some(host) => host,
-        None if std::mem::replace(&mut *has_started, true) => return,
-        None => match Host::start(world) {
-            Ok(host) => Box::new(host),
-            Err(error) => return fail(world, &error),
-        },
+/// It is empty once the game has ended. It is also empty during a frame, so that a panic drops the host,
+/// which writes the crash recording.
+struct Slot(Option<Box<Host>>);
+
+pub fn update(world: &mut World) {
+    if !world.contains_non_send::<Slot>() {
+        let host = Host::start(world).inspect_err(|error| fail(world, error));
+        world.insert_non_send(Slot(host.ok().map(Box::new)));
+    }
+    with_host(world, Host::update);
+}
+
+/// Does something with the host, and finishes the game unless that says that it goes on.
+fn with_host(world: &mut World, goes_on: impl FnOnce(&mut Host, &mut World) -> bool) {
+    let Some(mut host) = world.get_non_send_mut::<Slot>().and_then(|mut it| it.0.take()) else {
+        return;
     };
-    if host.update(world) { world.insert_non_send(host) } else { host.finish(world) }
+    match goes_on(&mut host, world) {
+        true => world.non_send_mut::<Slot>().0 = Some(host),
+        false => host.finish(world),
+    }
 }
 
 /// Has the long part of each wait made after the frame has gone to the renderer, and before winit
@@ -53,10 +68,14 @@ pub fn wait_after_rendering(app: &mut App) {
 
     let mut waiter = SubApp::new();
     waiter.set_extract(|world, _| {
-        if let Some(mut host) = world.get_non_send_mut::<Box<Host>>() {
-            let Host { waiting, runner, .. } = &mut **host;
-            waiting.sleep(runner);
-        }
+        with_host(world, |host, world| {
+            // A renderer that fails asks for an exit, and no update follows that.
+            let goes_on = !has_exited(world);
+            if goes_on {
+                host.waiting.sleep(&mut host.runner);
+            }
+            goes_on
+        });
     });
     // Sub-apps run in the order of a hash map, so labels are tried until one comes last.
     let sub_apps = &mut app.sub_apps_mut().sub_apps;
@@ -82,11 +101,22 @@ impl Host {
             warn_of_ignored_options();
             Default::default()
         });
+        if cfg!(panic = "abort") && config.crash_recording.is_some() {
+            tell(
+                "warning: with `panic = \"abort\"`, a panic on one of Bevy's threads leaves no recording",
+            );
+        }
         let real_window = waiting.is_in_winit().then(|| RecordedWindow::new(world)).flatten();
         let lender = WorldReturn::default();
         let game = BevyGame::borrowing(world, lender.clone(), options.replay.is_some());
         let mut setup = Setup::default().settings(game.settings.clone());
         setup = setup.precision(config.precision).options(&options);
+        if config.precision == Precision::Balanced
+            && waiting.is_in_winit()
+            && cfg!(target_os = "linux")
+        {
+            setup = setup.max_spin(MAX_SPIN);
+        }
         setup = config.crash_recording.into_iter().fold(setup, Setup::crash_recording);
         // Bevy's `DefaultPlugins` turn Ctrl-C into an `AppExit` themselves.
         if config.has_signal_handler {
@@ -114,24 +144,16 @@ impl Host {
         if !self.waiting.until_frame(&mut self.runner) {
             return false;
         }
-        let frames = self.runner.game.report().frames;
         self.runner.game.game_mut().frame_rate = self.waiting.frame_rate(world);
         self.run_frame(world);
-        if self.viewer.is_some() {
-            // The renderer sends the time once for each update, and Bevy warns of a frame without it.
-            let times = world.remove_resource::<TimeReceiver>();
-            while self
-                .viewer
-                .as_ref()
-                .is_some_and(|it| it.plays_on(&mut self.runner, called, world))
-            {
-                self.run_frame(world);
-            }
-            times.into_iter().for_each(|times| world.insert_resource(times));
+        while self.viewer.as_ref().is_some_and(|it| it.plays_on(&mut self.runner, called, world)) {
+            self.run_frame(world);
         }
         self.listener.skip(world);
-        if self.runner.game.report().frames == frames {
-            stand_still(world);
+        // No schedule runs while a replay is paused, but Ctrl-C must end it.
+        #[cfg(any(unix, windows))]
+        if self.runner.game.is_paused() {
+            let _ = world.run_system_cached(bevy_app::TerminalCtrlCHandlerPlugin::exit_on_flag);
         }
         self.viewer.iter_mut().for_each(|viewer| viewer.show(&self.runner.game, world));
         !has_exited(world) && self.waiting.end_update(&mut self.runner, called, world)
@@ -154,8 +176,8 @@ impl Host {
         self.mute.iter_mut().for_each(|mute| mute.end_frame(world));
     }
 
-    fn finish(self: Box<Self>, world: &mut World) {
-        let Self { mut runner, lender, mute, viewer, .. } = *self;
+    fn finish(self, world: &mut World) {
+        let Self { mut runner, lender, mute, viewer, .. } = self;
         mute.into_iter().for_each(|mut mute| mute.begin_frame(world));
         let recorded_exit = viewer.and_then(|viewer| viewer.close(world));
         let has_exited = has_exited(world);
@@ -176,14 +198,6 @@ impl Host {
 
 fn take_back(lender: &WorldReturn, world: &mut World) {
     lender.take().into_iter().for_each(|lent| *world = lent);
-}
-
-/// Does what cannot be left while a replay is paused, and no schedule runs.
-fn stand_still(world: &mut World) {
-    #[cfg(any(unix, windows))]
-    let _ = world.run_system_cached(bevy_app::TerminalCtrlCHandlerPlugin::exit_on_flag);
-    // The renderer sends the time of each frame, and has room for two.
-    world.get_resource::<TimeReceiver>().iter().for_each(|times| times.0.try_iter().for_each(drop));
 }
 
 fn warn_of_ignored_options() {

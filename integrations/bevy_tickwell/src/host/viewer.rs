@@ -8,6 +8,7 @@ use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::graph::Direction;
 use bevy_ecs::schedule::{ScheduleLabel, SystemKey};
+use bevy_time::TimeReceiver;
 use bevy_window::Window;
 use bevy_winit::WINIT_WINDOWS;
 use tickwell::host::{Loop, Next, Runner};
@@ -24,7 +25,8 @@ const LONGEST_BURST: Duration = Duration::from_millis(50);
 const TITLE_PERIOD: Duration = Duration::from_millis(100);
 const TIMELINE_CELLS: usize = 20;
 
-/// The primary `Window` is the recorded one while the game's systems run, and otherwise the real one.
+/// The primary `Window` is the recorded one while the game's systems run. In `Last` and between
+/// frames it is the real one.
 #[derive(Resource)]
 pub struct RecordedWindow {
     /// Whichever of the two is not in the `Window`.
@@ -52,10 +54,18 @@ impl RecordedWindow {
             let mut next = std::mem::replace(&mut this.other, present);
             this.is_recorded_in = wants_recorded;
             let size = (present.viewport.width, present.viewport.height);
-            // In `Last`, Bevy asks the system for whatever has changed in a `Window`.
-            if !wants_recorded && std::mem::replace(&mut this.asked_size, size) != size {
-                (next.viewport.width, next.viewport.height) = size;
-                window.set_changed();
+            if !wants_recorded {
+                let real = (next.viewport.width, next.viewport.height);
+                // A camera's viewport must not reach beyond the real window, so that cannot be smaller.
+                let wanted = match std::mem::replace(&mut this.asked_size, size) == size {
+                    true => (real.0.max(size.0), real.1.max(size.1)),
+                    false => size,
+                };
+                (next.viewport.width, next.viewport.height) = wanted;
+                // In `Last`, Bevy asks the system for whatever has changed in a `Window`.
+                if wanted != real {
+                    window.set_changed();
+                }
             }
             next.put(window.bypass_change_detection());
         });
@@ -63,7 +73,11 @@ impl RecordedWindow {
 }
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct BeforeLast;
+enum Hook {
+    BeforeLast,
+    /// Optional systems run after this.
+    AfterLast,
+}
 
 fn before_last(world: &mut World) {
     RecordedWindow::swap(world, false);
@@ -81,13 +95,21 @@ pub struct Viewer {
     title: String,
     titled_at: RealInstant,
     has_told_of_divergence: bool,
+    /// The renderer sends the time once for each update, and Bevy expects to take it once for each
+    /// frame. A replay has any number of frames in an update, so it takes those times itself.
+    times: Option<TimeReceiver>,
 }
 
 impl Viewer {
     pub fn new(world: &mut World, window: RecordedWindow) -> Self {
         world.insert_resource(window);
-        world.resource_mut::<MainScheduleOrder>().insert_before(Last, BeforeLast);
-        schedules::add(world, BeforeLast, before_last);
+        let mut order = world.resource_mut::<MainScheduleOrder>();
+        order.insert_before(Last, Hook::BeforeLast);
+        order.insert_after(Last, Hook::AfterLast);
+        schedules::add(world, Hook::BeforeLast, before_last);
+        schedules::add(world, Hook::AfterLast, |world: &mut World| {
+            RecordedWindow::swap(world, true)
+        });
         RecordedWindow::swap(world, false);
         Self {
             frame_began: world.change_tick(),
@@ -95,6 +117,7 @@ impl Viewer {
             title: String::new(),
             titled_at: RealInstant::ZERO,
             has_told_of_divergence: false,
+            times: world.remove_resource(),
         }
     }
 
@@ -136,10 +159,14 @@ impl Viewer {
             let mut sets = sets.filter_map(|set| graph.system_sets.get(set.as_set()?));
             sets.any(|set| set.system_type().is_none() && format!("{set:?}") == "AssetEventSystems")
         };
-        schedules::have_run(schedule, self.frame_began, world).any(|(key, _)| is_in_set(key))
+        let (since, now) = (self.frame_began, world.read_change_tick());
+        let mut systems = schedule.systems().into_iter().flatten();
+        systems
+            .any(|(key, system)| system.get_last_run().is_newer_than(since, now) && is_in_set(key))
     }
 
     pub fn show(&mut self, game: &Loop<BevyGame>, world: &mut World) {
+        self.times.iter().for_each(|times| times.0.try_iter().for_each(drop));
         let Some(playback) = game.playback() else { return };
         if let Some(tick) = playback.diverged_at
             && !std::mem::replace(&mut self.has_told_of_divergence, true)
@@ -158,6 +185,7 @@ impl Viewer {
     /// Gives the window back to the game, and returns how the recorded game has ended, if it has.
     pub fn close(mut self, world: &mut World) -> Option<AppExit> {
         self.set_title(world, "");
+        self.times.take().into_iter().for_each(|times| world.insert_resource(times));
         world.remove_resource::<RecordedWindow>()?.exit
     }
 

@@ -7,14 +7,13 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use bevy_window::PresentMode;
+use bevy_window::{PresentMode, PrimaryWindow, Window};
 use bevy_winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use tickwell::host::{Next, Parker, Runner};
 use tickwell::{FrameRate, RealInstant};
 
 use crate::clocks;
 use crate::config::Config;
-use crate::devices::primary_window;
 use crate::game::BevyGame;
 
 /// A frame that is further off than this is a rest.
@@ -22,6 +21,7 @@ const REST: Duration = Duration::from_millis(1100);
 
 pub struct Waiting {
     parker: Parker,
+    primary: QueryState<&'static Window, With<PrimaryWindow>>,
     is_in_winit: bool,
     has_frame_rate: bool,
     has_busy_runner: bool,
@@ -38,9 +38,10 @@ struct Rest {
 }
 
 impl Waiting {
-    pub fn new(world: &World, config: &Config) -> tickwell::Result<Self> {
+    pub fn new(world: &mut World, config: &Config) -> tickwell::Result<Self> {
         Ok(Self {
             parker: Parker::new()?,
+            primary: world.query_filtered(),
             is_in_winit: world.contains_resource::<EventLoopProxyWrapper>()
                 && !config.is_headless(),
             has_frame_rate: config.has_frame_rate(),
@@ -66,12 +67,13 @@ impl Waiting {
 
     /// The frame rate of a game that has chosen none. It has no cap if the game makes its own time, if
     /// something else sets its pace, or if it has turned vsync off.
-    pub fn frame_rate(&self, world: &mut World) -> Option<FrameRate> {
+    pub fn frame_rate(&mut self, world: &World) -> Option<FrameRate> {
         use PresentMode::{AutoNoVsync, Immediate, Mailbox};
         if self.has_frame_rate {
             return None;
         }
-        let mode = self.is_in_winit.then(|| Some(primary_window(world)?.present_mode)).flatten();
+        let mode =
+            self.primary.iter(world).next().filter(|_| self.is_in_winit).map(|it| it.present_mode);
         let is_free = matches!(mode, Some(AutoNoVsync | Immediate | Mailbox));
         let is_paced = self.has_busy_runner && !is_free && !clocks::is_manual(world);
         Some(if is_paced { FrameRate::Display } else { FrameRate::Uncapped })

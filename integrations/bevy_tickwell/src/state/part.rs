@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_state::state::{FreelyMutableState, NextState, State};
+use bevy_state::state::{ComputedStates, FreelyMutableState, NextState, State, States};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tickwell::checksum;
@@ -127,11 +127,20 @@ impl Part {
         }
     }
 
+    pub fn computed_states<S: ComputedStates + Serialize + DeserializeOwned>() -> Self {
+        Self {
+            name: type_name::<State<S>>(),
+            take: |world, _| Box::new(Present::<S>::of(world)),
+            decode: Some(decode::<Present<S>>),
+            sum: None,
+        }
+    }
+
     pub fn states<S: FreelyMutableState + Serialize + DeserializeOwned>() -> Self {
         Self {
             name: type_name::<State<S>>(),
-            take: |world, _| Box::new(States::<S>::of(world)),
-            decode: Some(decode::<States<S>>),
+            take: |world, _| Box::new(Mutable::<S>::of(world)),
+            decode: Some(decode::<Mutable<S>>),
             sum: None,
         }
     }
@@ -144,8 +153,9 @@ fn each<'a, T: Component>(
     numbers.all().filter_map(|(number, entity)| Some((number, world.get(entity)?)))
 }
 
+/// What JSON cannot hold, such as a map with pairs for its keys, is compared by its checksum.
 fn as_json(value: &impl Serialize) -> serde_json::Value {
-    serde_json::to_value(value).unwrap_or_default()
+    serde_json::to_value(value).unwrap_or_else(|_| checksum(value).into())
 }
 
 fn decode<V: Values + DeserializeOwned + 'static>(
@@ -206,31 +216,47 @@ impl<T: Resource + Clone + Serialize> Values for OneResource<T> {
     }
 }
 
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Present<S>(Option<S>);
+
+impl<S: States> Present<S> {
+    fn of(world: &World) -> Self {
+        Self(world.get_resource::<State<S>>().map(|it| it.get().clone()))
+    }
+}
+
+impl<S: States + Serialize> Values for Present<S> {
+    fn put(&self, world: &mut World, _: &[Entity]) {
+        match &self.0 {
+            _ if *self == Self::of(world) => {}
+            Some(present) => world.insert_resource(State::new(present.clone())),
+            None => _ = world.remove_resource::<State<S>>(),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-struct States<S> {
-    present: Option<S>,
+struct Mutable<S> {
+    present: Present<S>,
     /// With whether it is entered even if it is the present one.
     next: Option<(S, bool)>,
 }
 
-impl<S: FreelyMutableState> States<S> {
+impl<S: FreelyMutableState> Mutable<S> {
     fn of(world: &World) -> Self {
         let next = match world.get_resource::<NextState<S>>() {
             Some(NextState::Pending(next)) => Some((next.clone(), true)),
             Some(NextState::PendingIfDifferent(next)) => Some((next.clone(), false)),
             Some(NextState::Unchanged) | None => None,
         };
-        Self { present: world.get_resource::<State<S>>().map(|it| it.get().clone()), next }
+        Self { present: Present::of(world), next }
     }
 }
 
-impl<S: FreelyMutableState + Serialize> Values for States<S> {
+impl<S: FreelyMutableState + Serialize> Values for Mutable<S> {
     fn put(&self, world: &mut World, _: &[Entity]) {
-        match self.present.clone() {
-            present if present == Self::of(world).present => {}
-            Some(present) => world.insert_resource(State::new(present)),
-            None => _ = world.remove_resource::<State<S>>(),
-        }
+        self.present.put(world, &[]);
         world.insert_resource(match self.next.clone() {
             Some((next, true)) => NextState::Pending(next),
             Some((next, false)) => NextState::PendingIfDifferent(next),

@@ -77,6 +77,10 @@ impl<T: Button> Buttons<T> {
 
     /// Follows what the game has done to the frame's input. What it has pressed is `due` then.
     pub fn follow(&mut self, frame: &ButtonInput<T>, due: Duration) {
+        if self.held.is_empty() && self.waiting.is_empty() && is_idle(&self.known) && is_idle(frame)
+        {
+            return;
+        }
         let mut buttons = mentioned(&self.known, frame);
         for button in self.held.iter().chain(self.waiting.iter().map(|it| &it.button)) {
             add_once(&mut buttons, button);
@@ -233,6 +237,11 @@ impl Flags {
             input.clear_just_released(button.clone());
         }
     }
+}
+
+pub fn is_idle<T: Button>(input: &ButtonInput<T>) -> bool {
+    input.get_pressed().len() + input.get_just_pressed().len() + input.get_just_released().len()
+        == 0
 }
 
 /// Each button of which either input says anything.

@@ -13,8 +13,8 @@ use bevy_input::mouse::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::buttons::{Button, Buttons};
-use super::view::{StepView, gamepads};
+use super::buttons::{Button, Buttons, is_idle};
+use super::view::StepView;
 use crate::devices::names;
 use crate::messages::{skip, unread};
 
@@ -34,6 +34,7 @@ pub struct FeedCursors {
     keys: MessageCursor<KeyboardInput>,
     mouse: MessageCursor<MouseButtonInput>,
     pads: MessageCursor<GamepadButtonStateChangedEvent>,
+    gamepads: Option<QueryState<Entity, With<Gamepad>>>,
 }
 
 impl FeedCursors {
@@ -68,7 +69,8 @@ impl Feed {
     ) {
         let mut pads = std::mem::take(&mut self.pads);
         let with_buttons = |pad| (pad, pads.remove(&pad).unwrap_or_default());
-        self.pads = gamepads(world).into_iter().map(with_buttons).collect();
+        let gamepads = cursors.gamepads.get_or_insert_with(|| world.query_filtered());
+        self.pads.extend(gamepads.iter(world).map(with_buttons));
         self.keys.begin_frame();
         self.meanings.begin_frame();
         self.mouse.begin_frame();
@@ -156,7 +158,9 @@ impl Feed {
     /// Passes on to the frame what a step has done to its input, which it was `given` and has `left`.
     pub fn end_step(&mut self, given: &StepView, left: &StepView, world: &mut World) {
         fn end<T: Button>(buttons: &mut Buttons<T>, step: [&ButtonInput<T>; 2], world: &mut World) {
-            if let Some(mut frame) = world.get_resource_mut::<ButtonInput<T>>() {
+            if !step.into_iter().all(is_idle)
+                && let Some(mut frame) = world.get_resource_mut::<ButtonInput<T>>()
+            {
                 buttons.end_step(step[0], step[1], frame.bypass_change_detection());
             }
         }

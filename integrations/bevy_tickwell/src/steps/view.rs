@@ -69,14 +69,6 @@ impl StepView {
     }
 }
 
-/// The entities that have a gamepad, in a set order.
-pub fn gamepads(world: &mut World) -> Vec<Entity> {
-    let list = |pads: Query<Entity, With<Gamepad>>| pads.iter().collect::<Vec<_>>();
-    let mut entities = world.run_system_cached(list).unwrap_or_default();
-    entities.sort();
-    entities
-}
-
 fn has_news<T: Button>(input: &ButtonInput<T>) -> bool {
     input.get_just_pressed().len() + input.get_just_released().len() > 0
 }

@@ -8,6 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_input::keyboard::KeyboardInput;
 use bevy_input::prelude::*;
+use bevy_input_focus::InputFocus;
 use bevy_tickwell::tickwell::CrashRecording;
 use bevy_tickwell::{TextEntry, TickwellPlugin};
 use bevy_window::Window;
@@ -49,8 +50,9 @@ fn a_panic_in_any_schedule_leaves_a_recording_that_meets_it_again() {
 
 #[derive(Clone, Copy, Debug)]
 enum TextBox {
-    /// A system of the game's reads the keys' messages while the box is open.
+    /// A system of the game's reads the keys' messages whenever there are any, so all counts as typing.
     Homemade,
+    WithFocus,
     /// As Bevy's own does, it turns the input method on.
     WithInputMethod,
     Declared,
@@ -69,7 +71,9 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
         count.0 += 100 * u64::from(keys.just_pressed(KeyCode::KeyW))
             + u64::from(keys.just_pressed(KeyCode::KeyQ));
     }
-    for text_box in [TextBox::Homemade, TextBox::WithInputMethod, TextBox::Declared] {
+    for text_box in
+        [TextBox::Homemade, TextBox::WithFocus, TextBox::WithInputMethod, TextBox::Declared]
+    {
         let folder = tempfile::tempdir().unwrap();
         let app_with = |replay| {
             let mut app = crashing_app(folder.path(), replay);
@@ -77,7 +81,14 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
             let read = |mut keys: MessageReader<KeyboardInput>| keys.clear();
             match text_box {
                 TextBox::Homemade => {
-                    app.add_systems(PostUpdate, read.run_if(|it: Res<IsOpen>| it.0))
+                    app.add_systems(PostUpdate, read.run_if(on_message::<KeyboardInput>))
+                }
+                TextBox::WithFocus => {
+                    let entity = app.world_mut().spawn_empty().id();
+                    app.add_systems(PostUpdate, move |it: Res<IsOpen>, mut commands: Commands| {
+                        let focus = it.0.then(|| InputFocus::from_entity(entity));
+                        commands.insert_resource(focus.unwrap_or_default());
+                    })
                 }
                 TextBox::WithInputMethod => app.add_systems(
                     PostUpdate,
@@ -111,6 +122,7 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
         assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains('𝔷'));
         let mut replay = app_with(Some(file));
         run_to_end(&mut replay);
-        assert_eq!(count(replay.world()), 200, "{text_box:?}");
+        let expected = if matches!(text_box, TextBox::Homemade) { 0 } else { 200 };
+        assert_eq!(count(replay.world()), expected, "{text_box:?}");
     }
 }

@@ -155,3 +155,17 @@ fn a_press_at_speed_zero_is_dropped() {
     set_speed(&mut play, 1.0);
     assert_eq!(count(play.game().world()), 0);
 }
+
+#[test]
+fn a_press_while_a_run_condition_holds_the_steps_back_reaches_none() {
+    let mut app = app_at(60);
+    let is_late = |time: Res<Time<Real>>| time.elapsed() > ms(5050);
+    app.configure_sets(RunFixedMainLoop, RunFixedMainLoopSystems::FixedMainLoop.run_if(is_late));
+    app.add_systems(
+        FixedUpdate,
+        |step: Res<bevy_tickwell::StepInput>, mut count: ResMut<Count>| {
+            count.0 += step.presses(KeyCode::Space) as u64;
+        },
+    );
+    assert_eq!(count_of_taps(app), 25);
+}

@@ -161,6 +161,7 @@ fn what_the_window_has_said_replays_in_another_window_and_the_games_own_messages
     };
     let position = bevy_math::Vec2::new(700.0, 20.5);
     happen(&|_| {}, key_message(KeyCode::KeyW, "w", true).into());
+    happen(&|_| {}, key_message(KeyCode::KeyW, "w", false).into());
     happen(
         &|it| it.set_cursor_position(Some(position)),
         CursorMoved { window, position, delta: None }.into(),

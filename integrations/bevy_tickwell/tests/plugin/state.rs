@@ -21,6 +21,17 @@ struct Follower(#[entities] Entity, Option<f32>);
 #[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Wave(u64);
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct IsOdd;
+
+impl ComputedStates for IsOdd {
+    type SourceStates = Wave;
+
+    fn compute(wave: Wave) -> Option<Self> {
+        (wave.0 % 2 == 1).then_some(Self)
+    }
+}
+
 /// The game of catch, with entities that refer to others, states, and an `Update` that bears on the steps.
 fn busy_game(fps: u32) -> App {
     fn follow(
@@ -54,7 +65,14 @@ fn busy_game(fps: u32) -> App {
         .add_systems(Startup, |mut time: ResMut<Time<Virtual>>| time.set_relative_speed(1.25))
         .add_systems(FixedPostUpdate, follow)
         .add_systems(Update, count_frames)
-        .add_optional_system(|mut count: ResMut<Count>| count.0 += 100, 0, ms(100))
+        .add_optional_system(
+            |time: Res<Time>, mut it: ResMut<Count>| it.0 += time.delta().as_micros() as u64,
+            0,
+            ms(100),
+        )
+        .add_computed_state::<IsOdd>()
+        .add_systems(FixedFirst, (|mut it: ResMut<Count>| it.0 += 7).run_if(in_state(IsOdd)))
+        .declare_computed_states::<IsOdd>()
         .declare_component::<Follower>()
         .declare_resource::<Count>()
         .declare_states::<Wave>();

@@ -160,11 +160,15 @@ fn a_minimised_game_runs_on_and_winit_settings_hold_whenever_they_are_set() {
 fn a_replay_has_the_recorded_window_whatever_the_viewer_does_and_seeks_with_the_keys() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
     let (mut witness, window) = start_witness(&desktop, folder.path(), &["--record=run"]);
-    desktop.xdotool(&format!("sleep 0.3 mousemove --window {window} 90 70 click 1 key space"));
+    desktop.xdotool(&format!(
+        "sleep 0.3 mousemove --window {window} 90 70 click 1 key space keydown w"
+    ));
     desktop.xdotool(&format!(
         "windowsize {window} 640 480 sleep 0.3 mousemove --window {window} 50 60"
     ));
-    drop(desktop.other_window());
+    let other = desktop.other_window();
+    desktop.xdotool("sleep 0.2 keyup w");
+    drop(other);
     desktop.focus(window);
     desktop.xdotool("sleep 3 key space sleep 0.1 key Escape");
     let played = witness.report();

@@ -41,8 +41,14 @@ fn look(window: Single<&Window>, time: Res<Time>, step: Res<StepInput>, mut seen
     }
 }
 
-fn obey(keys: Res<ButtonInput<KeyCode>>, mut frames: Local<u32>, mut commands: Commands) {
+fn obey(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut frames: Local<u32>,
+    mut seen: ResMut<Seen>,
+    mut commands: Commands,
+) {
     *frames += 1;
+    seen.0 ^= keys.get_just_released().len() as u64 + 2 * keys.get_pressed().len() as u64;
     for key in keys.get_just_pressed() {
         match key {
             KeyCode::KeyD => commands.insert_resource(WinitSettings::desktop_app()),

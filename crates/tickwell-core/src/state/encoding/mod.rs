@@ -19,7 +19,7 @@ pub(crate) use self::decode::{decode, heap_bytes_of};
 pub(crate) use self::encode::Encoded;
 pub(crate) use self::sum::StateSum;
 pub(crate) use self::text::{ValueText, variant_of};
-pub(crate) use self::texts::{Text, find_texts};
+pub(crate) use self::texts::{Text, find_texts, names_in};
 
 /// Values may lie this deep within one another. The limit keeps a file from overflowing the stack.
 const MAX_DEPTH: u32 = 400;

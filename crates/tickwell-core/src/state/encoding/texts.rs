@@ -26,6 +26,11 @@ pub(crate) fn find_texts(state: &[u8]) -> Vec<(Text, Range<usize>)> {
     found
 }
 
+/// The names of a state's fields and variants.
+pub(crate) fn names_in(state: &[u8]) -> Vec<&str> {
+    Reader::new(state, 0).map(|it| it.names).unwrap_or_default()
+}
+
 fn walk(from: &mut Reader, found: &mut Vec<(Text, Range<usize>)>) -> Result<(), Error> {
     let tag = from.byte()?;
     if let Some(kind) = Kind::from_tag(tag) {

@@ -96,11 +96,11 @@ pub(super) fn decode_loop_part<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Resul
 }
 
 /// A save with an `x` for each character that it knows to be typed text. It is `None` if it has none.
-/// One of format 1 knows of none, so it is searched for the text that is `known` from elsewhere.
+/// One of format 1 knows of none, so all of its text is masked, with the help of what is `known`.
 pub(crate) fn mask_save(bytes: &[u8], known: &TypedText) -> Result<Option<Vec<u8>>, SaveError> {
     let SaveFile { label, encoding, mut origin, loop_part, mut state } = SaveFile::read(bytes)?;
     if encoding == Encoding::OfVersion1 {
-        let has_text = known.mask_bytes(&mut state);
+        let has_text = known.mask_json(&mut state);
         return has_text.then(|| SaveFile::write_version_1(&label, &loop_part, &state)).transpose();
     }
     let typed = core::mem::take(&mut origin.typed);
