@@ -4,17 +4,21 @@
 // The other tests use the rest of the helpers.
 #![allow(dead_code)]
 
-#[path = "core"]
-mod tests {
-    pub mod busy_game;
-    pub mod checksums;
-    pub mod ledger;
-    pub mod player;
-    pub mod random_games;
-    pub mod recording;
-    pub mod replay;
-    pub mod rig;
-    pub mod saving;
-}
-
-use tests::*;
+#[path = "core/busy_game.rs"]
+mod busy_game;
+#[path = "core/checksums.rs"]
+mod checksums;
+#[path = "core/ledger.rs"]
+mod ledger;
+#[path = "core/player.rs"]
+mod player;
+#[path = "core/random_games/mod.rs"]
+mod random_games;
+#[path = "core/recording.rs"]
+mod recording;
+#[path = "core/replay.rs"]
+mod replay;
+#[path = "core/rig.rs"]
+mod rig;
+#[path = "core/saving.rs"]
+mod saving;

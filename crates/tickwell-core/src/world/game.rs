@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Context, FrameContext, Tick, TickOutcome};
+use super::{Context, FrameContext, Tick};
 use crate::failure::Failure;
 use crate::input::{Event, Input};
 use crate::state::State;
@@ -124,6 +124,17 @@ pub trait Phases<G>: Sealed {
 
     /// Reports game time that the engine has given up in this frame.
     fn note_dropped(&mut self, span: Duration);
+}
+
+/// What came of asking for a frame's next tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TickOutcome {
+    /// The tick has run, or a rewind or a hit-stop has taken its place.
+    Ran,
+    /// The frame has no more ticks.
+    NoneLeft,
+    /// The frame has another, but a replay stops before it, and goes on with this frame later.
+    HeldBack,
 }
 
 pub trait Sealed {}

@@ -32,6 +32,7 @@ pub use self::context::{
 };
 pub(crate) use self::copy::{GameCopy, WorldCopy};
 pub(crate) use self::game::Sealed;
+pub use self::game::TickOutcome;
 pub use self::game::{Game, Phases};
 pub(crate) use self::guess::Guess;
 pub(crate) use self::input::InputViews;
@@ -39,7 +40,6 @@ pub use self::save_text::SaveText;
 pub use self::states::{Flow, States};
 use self::store::Store;
 pub(crate) use self::ticks::CatchUp;
-pub use self::ticks::TickOutcome;
 use crate::failure::Failure;
 use crate::replay::{Door, Header, TickSum};
 use crate::saves::Saves;

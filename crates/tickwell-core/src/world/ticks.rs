@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Game, InputViews, Lifecycle, Outside, Phase, Picture, Tick, World};
+use super::{Game, InputViews, Lifecycle, Outside, Phase, Picture, Tick, TickOutcome, World};
 
 use crate::stats::{AccountId, Meter};
 use crate::time::{GameInstant, Span, Speed};
@@ -34,17 +34,6 @@ impl CatchUp {
             follows_real_time: false,
         }
     }
-}
-
-/// What came of asking for a frame's next tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TickOutcome {
-    /// The tick has run, or a rewind or a hit-stop has taken its place.
-    Ran,
-    /// The frame has no more ticks.
-    NoneLeft,
-    /// The frame has another, but a replay stops before it, and goes on with this frame later.
-    HeldBack,
 }
 
 impl<G: Game> World<G> {

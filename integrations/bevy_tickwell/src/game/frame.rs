@@ -1,69 +1,32 @@
 //! One frame: Bevy's schedules, with the loop's phases in their places.
 
-use std::mem::swap;
 use std::time::Duration;
 
 use bevy_app::{
-    First, FixedMain, Main, MainScheduleOrder, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems,
+    First, Main, MainScheduleOrder, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems,
 };
-use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleCleanupPolicy, ScheduleLabel};
 use bevy_input::InputSystems;
 use bevy_input::gamepad::gamepad_connection_system;
 use bevy_state::state::StateTransition;
-use bevy_time::{Fixed, Time, Virtual, run_fixed_main_schedule};
+use bevy_time::run_fixed_main_schedule;
 use scoped_tls_hkt::scoped_thread_local;
-use tickwell::host::{Phases, TickOutcome};
-use tickwell::{Context, Event, GameInstant, Input};
+use tickwell::host::Phases;
+use tickwell::{Event, GameInstant};
 
-use super::{BevyGame, LoopStatus, Wishes};
+use super::frame_state::Progress;
+use super::stepping::run_steps;
+use super::{BevyGame, LoopStatus};
 use crate::clocks::{self, FrameTime};
 use crate::devices::{PadChange, Pads, play_pads};
 use crate::schedules;
-use crate::steps::{FeedCursors, Moments, StepView};
+use crate::steps::Moments;
+
+/// What a system does with the loop's frame.
+type Work = fn(&mut dyn Phases<BevyGame>, &mut World);
 
 scoped_thread_local!(static mut PHASES: for<'a> &'a mut (dyn Phases<BevyGame> + 'a));
-
-/// What the game keeps for the length of a frame.
-#[derive(Default)]
-pub struct FrameState {
-    number: u64,
-    heard: Vec<(Event, GameInstant)>,
-    moments: Moments,
-    cursors: FeedCursors,
-    time: FrameTime,
-    /// What stands in for the world while Bevy has that.
-    spare: Option<World>,
-    before_states: Tick,
-    steps: u64,
-    /// Whether a system before the steps has asked to rewind.
-    pub rewinds: bool,
-    /// Whether the steps' time has gone back, or has stood still for a rewind.
-    pub has_jumped: bool,
-    progress: Progress,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Progress {
-    #[default]
-    BeforeSteps,
-    AmidSteps,
-    /// A replay has stopped between two steps, and the rest of the frame waits.
-    HeldBack,
-}
-
-impl FrameState {
-    pub fn hear(&mut self, event: &Event, at: GameInstant) {
-        self.heard.push((event.clone(), at));
-    }
-
-    /// After a seek, no frame goes on and no message is left to read.
-    pub fn forget(&mut self, world: &World) {
-        (self.number, self.progress, self.has_jumped) = (0, Progress::BeforeSteps, false);
-        self.cursors.skip(world);
-    }
-}
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 enum Hook {
@@ -82,7 +45,7 @@ pub fn install(world: &mut World, plays_pads: bool) {
         order.insert_before(StateTransition, Hook::BeforeStates);
         order.insert_after(StateTransition, Hook::AfterStates);
     }
-    let hooks: [(Hook, fn(&mut dyn Phases<BevyGame>, &mut World)); 4] = [
+    let hooks: [(Hook, Work); 4] = [
         (Hook::AfterStartup, after_startup),
         (Hook::AfterFirst, after_first),
         (Hook::BeforeStates, |phases, world| {
@@ -107,7 +70,7 @@ pub fn install(world: &mut World, plays_pads: bool) {
 }
 
 /// A system that does nothing unless it runs in one of the loop's frames.
-fn system(hook: fn(&mut dyn Phases<BevyGame>, &mut World)) -> impl FnMut(&mut World) {
+fn system(hook: Work) -> impl FnMut(&mut World) {
     move |world| {
         if PHASES.is_set() {
             PHASES.with(|phases| hook(phases, world));
@@ -161,7 +124,7 @@ fn begin(phases: &mut dyn Phases<BevyGame>, is_new: bool) {
         }
     });
 
-    let BevyGame { world, frame, session, writes_messages, .. } = phases.game_mut();
+    let BevyGame { world, frame, session, writes_messages, typing, .. } = phases.game_mut();
     frame.time = FrameTime::offer(real, played, world);
     (frame.steps, frame.rewinds, frame.progress) = (0, false, Progress::BeforeSteps);
     let share = |at: GameInstant| match played.is_zero() {
@@ -175,9 +138,10 @@ fn begin(phases: &mut dyn Phases<BevyGame>, is_new: bool) {
     });
     frame.moments = Moments(moments.collect());
     let events: Vec<Event> = frame.heard.drain(..).map(|(event, _)| event).collect();
-    match *writes_messages {
-        true => session.playback.play(&events, world),
-        false => session.playback.follow(&events),
+    if *writes_messages {
+        session.playback.play(&events, world);
+    } else if typing.is_some() {
+        session.playback.follow(&events);
     }
     for change in events.iter().filter_map(PadChange::of) {
         world.resource_mut::<Pads>().to_play.push(change);
@@ -231,106 +195,5 @@ fn after_states(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
     let mut ticks = resources.filter_map(|(id, _)| world.get_resource_change_ticks_by_id(id));
     if ticks.any(|it| it.is_changed(frame.before_states, now)) {
         session.feed.drop_presses();
-    }
-}
-
-/// Takes the place of Bevy's `run_fixed_main_schedule`, and keeps its arithmetic.
-fn run_steps(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
-    swap(world, &mut phases.game_mut().world);
-    if phases.game_mut().session.format_2.is_some() {
-        super::format_2::run_steps(phases);
-    } else {
-        if phases.game_mut().frame.progress == Progress::BeforeSteps {
-            phases.run_hook(&mut BevyGame::record_pads);
-            phases.game_mut().begin_steps();
-        }
-        let progress = run_due_steps(phases);
-        let game = phases.game_mut();
-        game.frame.progress = progress;
-        if std::mem::take(&mut game.frame.has_jumped) {
-            clocks::follow_steps(&mut game.world);
-        }
-    }
-    swap(world, &mut phases.game_mut().world);
-    clocks::end_steps(world);
-}
-
-fn run_due_steps(phases: &mut dyn Phases<BevyGame>) -> Progress {
-    loop {
-        let game = phases.game_mut();
-        let (fixed, steps) = (game.world.resource::<Time<Fixed>>(), game.frame.steps);
-        if fixed.overstep() < fixed.timestep() {
-            return Progress::AmidSteps;
-        }
-        match phases.force_tick() {
-            TickOutcome::NoneLeft => return Progress::AmidSteps,
-            TickOutcome::HeldBack => return Progress::HeldBack,
-            TickOutcome::Ran => {}
-        }
-        // A rewind has taken the step's place, and takes its time and its input too.
-        let game = phases.game_mut();
-        if game.frame.steps == steps {
-            game.take_step();
-            game.frame.has_jumped = true;
-        }
-    }
-}
-
-impl BevyGame {
-    fn record_pads(&mut self, cx: &mut Context<Self>) {
-        let heard = Pads::take_heard(&mut self.world);
-        if !heard.is_empty() && !cx.is_replaying() {
-            cx.recorded(|| heard).err().into_iter().for_each(|error| cx.fail(error));
-        }
-    }
-
-    /// A game may pause its steps with a run condition. What is pressed meanwhile reaches none.
-    pub(super) fn make_up_for_steps(&mut self, cx: &mut Context<Self>) {
-        if self.frame.progress == Progress::BeforeSteps && self.session.format_2.is_none() {
-            self.record_pads(cx);
-            let Self { world, frame, session, .. } = self;
-            let (moments, zero) = (Moments::default(), Duration::ZERO);
-            session.feed.take_frame(world, &mut frame.cursors, moments, zero, zero);
-            session.feed.drop_presses();
-        }
-    }
-
-    fn begin_steps(&mut self) {
-        let Self { world, frame, session, .. } = self;
-        frame.rewinds = std::mem::take(&mut world.resource_mut::<Wishes>().rewinds);
-        let clock = *world.resource::<Time<Virtual>>();
-        let mut fixed = world.resource_mut::<Time<Fixed>>();
-        let start = fixed.overstep();
-        fixed.accumulate_overstep(clock.delta());
-        let moments = std::mem::take(&mut frame.moments);
-        session.feed.take_frame(world, &mut frame.cursors, moments, start, clock.delta());
-        let is_suspended = frame.time.played.is_zero() && !frame.time.real.is_zero();
-        if clock.was_paused() || is_suspended {
-            session.feed.drop_presses();
-        }
-    }
-
-    /// Takes one step's time, and its input.
-    fn take_step(&mut self) -> StepView {
-        self.frame.steps += 1;
-        let mut fixed = self.world.resource_mut::<Time<Fixed>>();
-        let timestep = fixed.timestep();
-        fixed.discard_overstep(timestep);
-        self.session.feed.next_step(timestep, fixed.overstep() < timestep)
-    }
-
-    pub(super) fn run_step(&mut self, input: &Input) {
-        let mut view = match &mut self.session.format_2 {
-            Some(old) => old.next_step(input, &mut self.world),
-            None => self.take_step(),
-        };
-        self.step_log.iter_mut().for_each(|log| log.pass(&mut view, &mut self.world));
-        let given = view.clone();
-        let world = &mut self.world;
-        clocks::begin_step(world);
-        view.lend(world, |world| _ = world.try_run_schedule(FixedMain));
-        if self.session.format_2.is_none() {
-            self.session.feed.end_step(&given, &view, world);
-        }
     }
 }

@@ -6,9 +6,11 @@
 
 mod format_2;
 mod frame;
+mod frame_state;
 mod optional;
 mod session;
 mod step_log;
+mod stepping;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -24,7 +26,7 @@ use tickwell::{
 };
 
 use self::format_2::Format2;
-use self::frame::FrameState;
+use self::frame_state::FrameState;
 pub use self::optional::OptionalSystems;
 use self::session::{Session, Startup};
 pub use self::step_log::StepLog;
@@ -92,7 +94,7 @@ pub struct BevyGame {
     /// The frame rate that suits Bevy's settings, unless the game has chosen one.
     pub(crate) frame_rate: Option<FrameRate>,
     pub(crate) step_log: Option<StepLog>,
-    /// It is there if a crash recording must not hold typed text.
+    /// It is there if the run has a crash recording.
     typing: Option<Typing>,
     session: Session,
     startup: Startup,
@@ -127,25 +129,24 @@ impl BevyGame {
 
     /// A game that takes `world` for good, and leaves an empty one.
     pub(crate) fn owning(world: &mut World) -> Self {
-        Self::take(world, None, true)
+        Self::take(world, None)
     }
 
     /// A game that is lent `world` now, and again for each frame.
-    pub(crate) fn borrowing(world: &mut World, lender: WorldReturn, is_replay: bool) -> Self {
+    pub(crate) fn borrowing(world: &mut World, lender: WorldReturn) -> Self {
         let masks_text = world.resource::<Config>().crash_recording.is_some();
         let typing = masks_text.then(|| Typing::new(world));
-        let mut game = Self::take(world, Some(lender), is_replay);
+        let mut game = Self::take(world, Some(lender));
         game.typing = typing;
         game
     }
 
-    fn take(world: &mut World, lender: Option<WorldReturn>, writes_messages: bool) -> Self {
-        frame::install(world, writes_messages);
+    fn take(world: &mut World, lender: Option<WorldReturn>) -> Self {
         Self {
             settings: world.resource::<Config>().loop_settings(),
             world: std::mem::take(world),
+            writes_messages: lender.is_none(),
             lender,
-            writes_messages,
             frame_rate: None,
             step_log: None,
             typing: None,
@@ -197,6 +198,8 @@ impl Game for BevyGame {
             cx.recorded(|| primary_window(world).map(|it| viewport_of(&it)));
         self.session.format_2 = viewport.is_err().then(Format2::default);
         if !self.startup.has_run() {
+            self.writes_messages |= cx.is_replaying();
+            frame::install(world, self.writes_messages);
             world.resource_mut::<Time<Fixed>>().set_timestep(timestep);
             if let (Ok(Some(viewport)), Some(mut window)) = (viewport, primary_window(world)) {
                 let window = window.bypass_change_detection();

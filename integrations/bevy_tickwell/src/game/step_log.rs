@@ -31,8 +31,10 @@ struct Step {
     view: StepView,
     cursor: Option<bevy_math::Vec2>,
     /// Each gamepad's entity in that run, its number, and its values.
-    pads: Vec<(Entity, usize, Vec<(GamepadInput, f32)>)>,
+    pads: Vec<(Entity, usize, Values)>,
 }
+
+type Values = Vec<(GamepadInput, f32)>;
 
 impl StepLog {
     /// The `Name` of the entity with this number, if it has had one.

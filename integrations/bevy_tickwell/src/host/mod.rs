@@ -108,7 +108,7 @@ impl Host {
         }
         let real_window = waiting.is_in_winit().then(|| RecordedWindow::new(world)).flatten();
         let lender = WorldReturn::default();
-        let game = BevyGame::borrowing(world, lender.clone(), options.replay.is_some());
+        let game = BevyGame::borrowing(world, lender.clone());
         let mut setup = Setup::default().settings(game.settings.clone());
         setup = setup.precision(config.precision).options(&options);
         if config.precision == Precision::Balanced

@@ -100,7 +100,7 @@ struct Viewer(Loop<BevyGame>, ManualClock);
 
 impl Viewer {
     fn of(app: App, recording: &[u8]) -> Self {
-        let replay = Replay::from_bytes(recording.to_vec()).unwrap();
+        let replay = Replay::from_bytes(Vec::from(recording)).unwrap();
         let door = Door::new().replay(replay).seekable().on_divergence(OnDivergence::Pause);
         let clock = ManualClock::new();
         Self(
