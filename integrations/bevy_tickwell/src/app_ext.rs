@@ -17,7 +17,7 @@ pub trait TickwellAppExt {
     /// compared with the state after each step, and the state goes back in a seek or a
     /// [`rewind`](crate::rewind).
     ///
-    /// An entity that was spawned with a declared component is despawned when the game goes back to
+    /// An entity that got a declared component as it was spawned is despawned when the game goes back to
     /// before that. One that comes back is a new `Entity`, with its declared components and what
     /// those require. Give it its looks in an observer of `Add`, or with `#[require]`. It counts as `Added`
     /// again, and it may come at another place in a query, so let no step depend on either.

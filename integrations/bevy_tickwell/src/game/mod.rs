@@ -227,7 +227,7 @@ impl Game for BevyGame {
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.run_step(tick.input());
         self.session.format_2.iter_mut().for_each(|old| old.step_end = tick.now());
-        Numbers::sweep(&mut self.world);
+        Numbers::end_moment(&mut self.world);
         self.follow_timestep(tick);
         if self.take_rewind() {
             tick.rewind();
@@ -235,6 +235,7 @@ impl Game for BevyGame {
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
+        Numbers::end_moment(&mut self.world);
         self.make_up_for_steps(frame);
         self.session.feed.follow(&self.world, Duration::ZERO);
         self.session.dropped += frame.dropped();

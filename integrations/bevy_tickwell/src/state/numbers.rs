@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::{EntityGeneration, EntityHashMap, EntityIndex, EntityMapper};
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use serde::{Deserialize, Serialize};
 
 /// In a stored component, an `Entity` of this generation stands for a number.
@@ -19,12 +21,14 @@ pub struct Numbers {
     of_entity: EntityHashMap<u32>,
     /// How many entries there were when those of despawned entities were last taken out.
     after_sweep: usize,
+    /// The end of the last step or frame.
+    moment: Tick,
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
     entity: Entity,
-    /// Whether it had a part of the state from the moment that it was spawned.
+    /// Whether it got a part of the state in the step or the frame in which it was spawned.
     is_born_in_state: bool,
 }
 
@@ -42,9 +46,10 @@ pub fn number_entities_with<T: Component>(world: &mut World) {
     present.sort();
     let mut numbers = world.get_resource_or_init::<Numbers>();
     present.into_iter().for_each(|entity| numbers.add(entity, true));
-    world.add_observer(|added: On<Add<T>>, mut world: bevy_ecs::world::DeferredWorld| {
-        let now = world.read_change_tick();
-        let is_new = world.get_entity(added.entity).is_ok_and(|it| it.spawn_tick() == now);
+    world.add_observer(|added: On<Add<T>>, mut world: DeferredWorld| {
+        let (since, now) = (world.resource::<Numbers>().moment, world.read_change_tick());
+        let entity = world.get_entity(added.entity);
+        let is_new = entity.is_ok_and(|it| it.spawn_tick().is_newer_than(since, now));
         world.resource_mut::<Numbers>().add(added.entity, is_new);
     });
 }
@@ -75,10 +80,15 @@ impl Numbers {
         self.entries.iter().map(|(number, entry)| (*number, entry.entity))
     }
 
-    /// Forgets despawned entities, whenever the list has doubled.
-    pub fn sweep(world: &mut World) {
-        let is_due = |it: &&Self| it.entries.len() > 2 * it.after_sweep;
-        let Some(numbers) = world.get_resource().filter(is_due) else { return };
+    /// Runs after each step and each frame. It forgets despawned entities whenever the list has doubled.
+    pub fn end_moment(world: &mut World) {
+        let now = world.increment_change_tick();
+        let Some(mut numbers) = world.get_resource_mut::<Self>() else { return };
+        numbers.moment = now;
+        if numbers.entries.len() <= 2 * numbers.after_sweep {
+            return;
+        }
+        let numbers = world.resource::<Self>();
         let gone: Vec<_> = numbers.all().filter(|it| world.get_entity(it.1).is_err()).collect();
         let mut numbers = world.resource_mut::<Self>();
         gone.into_iter().for_each(|(number, _)| numbers.remove(number));

@@ -158,6 +158,10 @@ fn with_no_declaration_a_replay_steps_but_says_that_it_cannot_go_back() {
     assert_eq!(viewer.0.report().compared_ticks, 0);
 }
 
+/// It is no part of the state, as a sprite is not.
+#[derive(Component)]
+struct Look;
+
 #[test]
 fn a_rewind_from_a_frame_or_from_a_step_brings_back_what_has_gone_and_the_clocks() {
     for in_step in [false, true] {
@@ -165,6 +169,9 @@ fn a_rewind_from_a_frame_or_from_a_step_brings_back_what_has_gone_and_the_clocks
         app.add_plugins(catch::plugin);
         let is_held = |keys: Res<ButtonInput<KeyCode>>| keys.pressed(KeyCode::KeyT);
         app.add_systems(FixedLast, rewind.run_if(is_held));
+        app.add_observer(|star: On<Add<catch::Star>>, mut commands: Commands| {
+            commands.entity(star.entity).insert(Look);
+        });
         let mut play = BevyGame::harness(app);
         let stars = |play: &mut Harness<BevyGame>| {
             let world = play.game_mut().world_mut();
@@ -187,6 +194,8 @@ fn a_rewind_from_a_frame_or_from_a_step_brings_back_what_has_gone_and_the_clocks
         let (time, then) = stars(&mut play);
         assert!(time.abs_diff(ms(2000)) < ms(50), "{time:?}");
         assert!(then.len() > 3 && then == past[&time]);
+        let world = play.game_mut().world_mut();
+        assert_eq!(world.query::<&Look>().iter(world).count(), then.len());
     }
 }
 
