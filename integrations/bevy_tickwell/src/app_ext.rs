@@ -20,7 +20,9 @@ pub trait TickwellAppExt {
     /// An entity that got a declared component as it was spawned is despawned when the game goes back to
     /// before that. One that comes back is a new `Entity`, with its declared components and what
     /// those require. Give it its looks in an observer of `Add`, or with `#[require]`. It counts as `Added`
-    /// again, and it may come at another place in a query, so let no step depend on either.
+    /// again, and it may come at another place in a query, so let no step depend on either. What an observer
+    /// does to the state as the game goes back is undone. So an entity that it spawns for looks alone, such as
+    /// a child's sprite, must have no declared component.
     ///
     /// Mark a field that holds an `Entity` with `#[entities]`, and declare a component of that entity too.
     fn declare_component<T>(&mut self) -> &mut Self

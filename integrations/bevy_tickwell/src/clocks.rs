@@ -101,10 +101,16 @@ where
     *clock = moved;
 }
 
-/// After a rewind, takes `Time<Virtual>` to where the steps are.
-pub fn follow_steps(world: &mut World) {
+/// How far the steps have come, with the time that they have yet to take.
+pub fn reach_of_steps(world: &World) -> Duration {
     let fixed = world.resource::<Time<Fixed>>();
-    set_elapsed::<Virtual>(world, fixed.elapsed() + fixed.overstep());
+    fixed.elapsed() + fixed.overstep()
+}
+
+/// After a rewind, takes `Time<Virtual>` back as far as the steps have gone from their `reach` before it.
+pub fn follow_steps(world: &mut World, reach: Duration) {
+    let elapsed = world.resource::<Time<Virtual>>().elapsed();
+    set_elapsed::<Virtual>(world, (elapsed + reach_of_steps(world)).saturating_sub(reach));
 }
 
 /// Runs `work` while `Time` has another delta.

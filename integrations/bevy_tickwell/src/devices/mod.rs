@@ -6,5 +6,5 @@ mod playback;
 mod window;
 
 pub use pads::{PadChange, Pads, SavedPads, play_pads};
-pub use playback::{KEYS_COME_UP_LATER, Playback, send};
+pub use playback::{KEY_REPEATS, KEYS_COME_UP_LATER, Playback, send};
 pub use window::{WindowFacts, primary_entity, primary_window, viewport_of};

@@ -19,10 +19,16 @@ use tickwell::{Button, Event, Key, Label, Position};
 use super::{WindowFacts, names, primary_entity};
 use crate::messages::{clear, write};
 
-/// A live run records this just before it loses the focus. The keys that the loop then releases are
-/// released by Bevy a frame later. No mouse moves by just this much.
-pub const KEYS_COME_UP_LATER: Event =
-    Event::MouseMotion(tickwell::Vec2::new(f32::MIN_POSITIVE, 0.0));
+// A live run records these two as notes on the events that follow. No mouse moves by just this much.
+
+/// The focus is about to go, and the keys that the loop then releases are released by Bevy a frame later.
+pub const KEYS_COME_UP_LATER: Event = note(0.0);
+/// The next release and press are one repeat. The loop keeps its own repeats only during text entry.
+pub const KEY_REPEATS: Event = note(f32::MIN_POSITIVE);
+
+const fn note(kind: f32) -> Event {
+    Event::MouseMotion(tickwell::Vec2::new(f32::MIN_POSITIVE, kind))
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Playback {
@@ -73,23 +79,27 @@ impl Playback {
         for key in std::mem::take(&mut self.late_releases) {
             self.play_key(&Event::release(key), batch);
         }
-        let mut is_losing_focus = false;
+        let (mut is_losing_focus, mut is_repeat) = (false, false);
         for event in events {
             match *event {
-                _ if *event == KEYS_COME_UP_LATER => {
-                    is_losing_focus = true;
-                    continue;
-                }
+                _ if *event == KEYS_COME_UP_LATER => is_losing_focus = true,
+                _ if *event == KEY_REPEATS => is_repeat = true,
                 Event::Released(Button::Key(key)) if is_losing_focus => {
-                    self.late_releases.push(key);
-                    continue;
+                    self.late_releases.push(key)
                 }
-                Event::Focused(_) => is_losing_focus = false,
-                _ => {}
+                Event::Released(Button::Key(_)) if is_repeat => {}
+                Event::Pressed(Button::Key(key)) if std::mem::take(&mut is_repeat) => {
+                    self.play_key(&Event::Repeated(key), batch);
+                }
+                _ => {
+                    is_losing_focus &= !matches!(event, Event::Focused(_));
+                    // A crash recording has left out the keys of typed text.
+                    is_repeat = false;
+                    self.play_key(event, batch);
+                    self.play_pointer(event, batch);
+                    batch.play_window(event);
+                }
             }
-            self.play_key(event, batch);
-            self.play_pointer(event, batch);
-            batch.play_window(event);
         }
     }
 

@@ -186,14 +186,16 @@ fn after_first(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
 /// A press that still waits when a state changes has been used, as when it has closed a menu.
 fn after_states(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
     let BevyGame { frame, session, .. } = phases.game_mut();
-    if !session.feed.has_waiting_press() {
+    frame.has_state_changed = false;
+    if !session.feed.has_waiting_press() && !session.feed.has_new_press(world) {
         return;
     }
     // The types of a game's states are not known here. But no other resource changes in that schedule.
     let (schedules, now) = (world.component_id::<Schedules>(), world.read_change_tick());
     let resources = world.resource_entities().iter().filter(|(id, _)| Some(*id) != schedules);
     let mut ticks = resources.filter_map(|(id, _)| world.get_resource_change_ticks_by_id(id));
-    if ticks.any(|it| it.is_changed(frame.before_states, now)) {
+    frame.has_state_changed = ticks.any(|it| it.is_changed(frame.before_states, now));
+    if frame.has_state_changed {
         session.feed.drop_presses();
     }
 }

@@ -17,6 +17,7 @@ pub struct FrameState {
     /// What stands in for the world while Bevy has that.
     pub spare: Option<World>,
     pub before_states: Tick,
+    pub has_state_changed: bool,
     pub steps: u64,
     /// Whether a system before the steps has asked to rewind.
     pub rewinds: bool,

@@ -25,11 +25,12 @@ pub fn run_steps(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
             phases.run_hook(&mut BevyGame::record_pads);
             phases.game_mut().begin_steps();
         }
+        let reach = clocks::reach_of_steps(&phases.game_mut().world);
         let progress = run_due_steps(phases);
         let game = phases.game_mut();
         game.frame.progress = progress;
         if std::mem::take(&mut game.frame.has_jumped) {
-            clocks::follow_steps(&mut game.world);
+            clocks::follow_steps(&mut game.world, reach);
         }
     }
     swap(world, &mut phases.game_mut().world);
@@ -83,10 +84,12 @@ impl BevyGame {
         let mut fixed = world.resource_mut::<Time<Fixed>>();
         let start = fixed.overstep();
         fixed.accumulate_overstep(clock.delta());
+        // A press that has changed a state reaches a step of its own frame, as in Bevy, but no later one.
+        let is_used = fixed.overstep() < fixed.timestep() && frame.has_state_changed;
         let moments = std::mem::take(&mut frame.moments);
         session.feed.take_frame(world, &mut frame.cursors, moments, start, clock.delta());
         let is_suspended = frame.time.played.is_zero() && !frame.time.real.is_zero();
-        if clock.was_paused() || is_suspended {
+        if clock.was_paused() || is_suspended || is_used {
             session.feed.drop_presses();
         }
     }

@@ -7,17 +7,17 @@ use std::time::Duration;
 
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use bevy_input::keyboard::{KeyCode, KeyboardInput};
+use bevy_input::ButtonState;
+use bevy_input::keyboard::KeyboardInput;
 use bevy_input::mouse::MouseButtonInput;
 use bevy_input::touch::{TouchInput, TouchPhase};
-use bevy_input::{ButtonInput, ButtonState};
 use bevy_window::{FileDragAndDrop, Ime, PrimaryWindow, Window, WindowEvent};
 use bevy_winit::WINIT_WINDOWS;
 use tickwell::host::{Loop, WindowPolicy};
-use tickwell::{Event, Key, Position, Preedit, Rate, RealInstant, Touch, Vec2};
+use tickwell::{Event, Position, Preedit, Rate, RealInstant, Touch, Vec2};
 
 use super::stamps::Stamps;
-use crate::devices::{KEYS_COME_UP_LATER, names, send, viewport_of};
+use crate::devices::{KEY_REPEATS, KEYS_COME_UP_LATER, names, send, viewport_of};
 use crate::game::BevyGame;
 use crate::messages::{skip, unread};
 
@@ -73,10 +73,9 @@ impl Listener {
             self.policy.set_focused(true, |event| game.event_at(now, event));
         }
         self.stamps.read(world, primary, game.now());
-        let mut pressed = Vec::new();
         for message in self.take_messages(world) {
             self.note_ending(&message);
-            self.translate_button(&message, &mut pressed, world, game);
+            self.translate_button(&message, game);
             self.translate(&message, primary, world, game);
         }
         if was_focused && !is_focused {
@@ -137,14 +136,7 @@ impl Listener {
         self.endings.extend(is_down.then_some(ending));
     }
 
-    /// `pressed` are the keys that have gone down in this frame.
-    fn translate_button(
-        &mut self,
-        message: &WindowEvent,
-        pressed: &mut Vec<Key>,
-        world: &World,
-        game: &mut Loop<BevyGame>,
-    ) {
+    fn translate_button(&mut self, message: &WindowEvent, game: &mut Loop<BevyGame>) {
         match message {
             WindowEvent::MouseButtonInput(input) => {
                 let is_down = input.state.is_pressed();
@@ -158,26 +150,18 @@ impl Listener {
                 let is_down = input.state.is_pressed();
                 let at =
                     (!input.repeat).then(|| self.stamps.take(input.key_code, is_down)).flatten();
-                let keys = world.get_resource::<ButtonInput<KeyCode>>();
                 let is_live = game.playback().is_none();
-                let is_up = is_live && keys.is_some_and(|it| !it.pressed(input.key_code));
                 let mut emit = |event| pass_on(game, at, event);
                 match names::key(input.key_code) {
                     Some(key) if is_down => {
                         emit(Event::Label(key, names::label(key, &input.logical_key)));
-                        // To Bevy, a repeat presses a key that the game has reset or has not seen go down.
-                        if input.repeat && is_up && !pressed.contains(&key) {
-                            [Event::release(key), Event::press(key)]
+                        match (input.repeat, is_live) {
+                            (false, _) => emit(Event::press(key)),
+                            (true, false) => emit(Event::Repeated(key)),
+                            (true, true) => [KEY_REPEATS, Event::release(key), Event::press(key)]
                                 .into_iter()
-                                .for_each(&mut emit);
-                        } else {
-                            emit(if input.repeat {
-                                Event::Repeated(key)
-                            } else {
-                                Event::press(key)
-                            });
+                                .for_each(&mut emit),
                         }
-                        pressed.push(key);
                     }
                     Some(key) => emit(Event::release(key)),
                     None => {}

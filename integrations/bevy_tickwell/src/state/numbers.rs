@@ -23,6 +23,8 @@ pub struct Numbers {
     after_sweep: usize,
     /// The end of the last step or frame.
     moment: Tick,
+    /// While the game goes back, the entities that its observers spawn are listed here, and get no number.
+    strays: Option<Vec<Entity>>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +35,7 @@ struct Entry {
 }
 
 /// Which entities there are at some moment.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Census {
     next: u32,
     /// In rising order.
@@ -56,9 +58,13 @@ pub fn number_entities_with<T: Component>(world: &mut World) {
 
 impl Numbers {
     fn add(&mut self, entity: Entity, is_born_in_state: bool) {
-        if !self.of_entity.contains_key(&entity) {
-            self.insert(self.next, Entry { entity, is_born_in_state });
-            self.next = self.next.wrapping_add(1);
+        match &mut self.strays {
+            _ if self.of_entity.contains_key(&entity) => {}
+            Some(strays) => strays.extend(is_born_in_state.then_some(entity)),
+            None => {
+                self.insert(self.next, Entry { entity, is_born_in_state });
+                self.next = self.next.wrapping_add(1);
+            }
         }
     }
 
@@ -103,7 +109,9 @@ impl Numbers {
     /// Despawns and spawns entities until they are those of the census. Returns those that stay, but
     /// had no part of the state then.
     pub fn restore(census: &Census, world: &mut World) -> Vec<Entity> {
-        let entries = world.get_resource_or_init::<Self>().entries.clone();
+        let mut numbers = world.get_resource_or_init::<Self>();
+        numbers.strays = Some(Vec::new());
+        let entries = numbers.entries.clone();
         let mut outsiders = Vec::new();
         for (number, Entry { entity, is_born_in_state }) in entries {
             if census.alive.binary_search(&number).is_err() {
@@ -123,6 +131,15 @@ impl Numbers {
         }
         world.resource_mut::<Self>().next = census.next;
         outsiders
+    }
+
+    /// Ends what [`restore`](Self::restore) began. The state already has all that its observers once
+    /// spawned, so what they have now spawned again is despawned.
+    pub fn despawn_strays(world: &mut World) {
+        world.flush();
+        let strays = world.resource_mut::<Self>().strays.replace(Vec::new());
+        strays.into_iter().flatten().for_each(|entity| _ = world.try_despawn(entity));
+        world.resource_mut::<Self>().strays = None;
     }
 
     /// Turns the entities in a component into stand-ins for their numbers.

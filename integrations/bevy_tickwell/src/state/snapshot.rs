@@ -53,9 +53,19 @@ impl Snapshot {
 
     pub fn put(&self, world: &mut World) {
         let Some(own) = &self.own else { return };
+        let present = world.get_resource::<Numbers>().map(|it| it.census(world));
+        let has_other_entities = present.as_ref() != Some(&own.entities);
         let outsiders = Numbers::restore(&own.entities, world);
-        self.parts.iter().for_each(|(_, values)| values.put(world, &outsiders));
-        world.flush();
+        let put_parts = |world: &mut World| {
+            self.parts.iter().for_each(|(_, values)| values.put(world, &outsiders));
+        };
+        put_parts(world);
+        Numbers::despawn_strays(world);
+        // Observers of the entities that have come or gone may have changed the values again.
+        if has_other_entities {
+            put_parts(world);
+            world.flush();
+        }
         clocks::set_elapsed::<Fixed>(world, own.elapsed);
         world.resource_mut::<Time<Fixed>>().set_timestep(own.timestep.max(Duration::from_nanos(1)));
     }

@@ -126,6 +126,17 @@ impl Feed {
             || self.pads.values().any(Buttons::has_waiting_press)
     }
 
+    /// Whether the frame has a press that has not been taken yet.
+    pub fn has_new_press(&self, world: &World) -> bool {
+        fn has_press<T: Button>(input: Option<&ButtonInput<T>>) -> bool {
+            input.is_some_and(|it| it.get_just_pressed().len() > 0)
+        }
+        let mut pads = self.pads.keys().map(|it| world.get(*it).map(Gamepad::digital));
+        has_press::<KeyCode>(world.get_resource())
+            || has_press::<MouseButton>(world.get_resource())
+            || pads.any(has_press)
+    }
+
     /// Keeps only which buttons are down, for a pause or a change of state.
     pub fn drop_presses(&mut self) {
         self.keys.drop_presses();

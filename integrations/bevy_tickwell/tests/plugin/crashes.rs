@@ -126,3 +126,30 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
         assert_eq!(count(replay.world()), expected, "{text_box:?}");
     }
 }
+
+#[test]
+fn a_keys_repeats_are_recorded_while_nobody_types() {
+    fn shift(mut keys: MessageReader<KeyboardInput>, mut count: ResMut<Count>) {
+        count.0 += keys.read().map(|it| if it.repeat { 100 } else { 1 }).sum::<u64>();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let app_with = |replay| {
+        let mut app = crashing_app(folder.path(), replay);
+        app.insert_resource(TextEntry(false)).add_systems(Update, shift);
+        app
+    };
+    let mut app = app_with(None);
+    let crashed = catch_unwind(AssertUnwindSafe(move || {
+        (0..4).for_each(|_| app.update());
+        for (is_down, repeat) in [(true, false), (true, true), (true, true), (false, false)] {
+            let message = KeyboardInput { repeat, ..key_message(KeyCode::KeyA, "a", is_down) };
+            app.world_mut().write_message(message);
+            app.update();
+        }
+        panic!("the count is {}", count(app.world()));
+    }));
+    assert_eq!(crashed.unwrap_err().downcast_ref::<String>().unwrap(), "the count is 202");
+    let mut replay = app_with(Some(folder.path().join("crash-1.replay")));
+    run_to_end(&mut replay);
+    assert_eq!(count(replay.world()), 202);
+}

@@ -125,7 +125,7 @@ fn meddle(
         15 => fixed.set_timestep_hz([24.0, 60.0, 64.0, 200.0][size]),
         16 => fixed.discard_overstep(ms(3)),
         17 => fixed.accumulate_overstep(ms(20)),
-        18 | 19 => next.set(Level(size as u32)),
+        18 | 19 => next.set(Level(run.frames.len() as u32)),
         20..26 => run.takes_keys = what == 20,
         26..29 => keys.press(PAD_KEY),
         29..32 => keys.release(PAD_KEY),

@@ -98,6 +98,28 @@ fn the_key_that_leaves_a_menu_does_not_jump_whether_it_is_reset_or_changes_a_sta
 }
 
 #[test]
+fn a_key_that_changes_a_state_before_the_steps_reaches_no_step_of_a_later_frame() {
+    #[derive(Resource, Default)]
+    struct IsPressFrame(bool);
+    fn switch(
+        keys: Keys,
+        state: Res<State<Screen>>,
+        mut next: ResMut<NextState<Screen>>,
+        mut it: ResMut<IsPressFrame>,
+    ) {
+        it.0 = keys.just_pressed(KeyCode::Space);
+        if it.0 {
+            next.set(if *state == Screen::Menu { Screen::Play } else { Screen::Menu });
+        }
+    }
+    let mut app = app_at(144);
+    app.init_state::<Screen>().init_resource::<IsPressFrame>();
+    app.add_systems(PreUpdate, switch.after(InputSystems));
+    app.add_systems(FixedUpdate, count_presses.run_if(|it: Res<IsPressFrame>| !it.0));
+    assert_eq!(count_of_taps(app), 0);
+}
+
+#[test]
 fn a_game_with_states_that_stay_loses_no_press() {
     let mut app = app_at(240);
     app.init_state::<Screen>().add_systems(FixedUpdate, count_presses);

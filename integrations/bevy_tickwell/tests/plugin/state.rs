@@ -18,6 +18,9 @@ use crate::{Count, app_at, catch, count, ms, roll};
 #[derive(Component, Clone, Serialize, Deserialize)]
 struct Follower(#[entities] Entity, Option<f32>);
 
+#[derive(Component, Clone, Serialize, Deserialize)]
+struct Loot;
+
 #[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Wave(u64);
 
@@ -32,7 +35,7 @@ impl ComputedStates for IsOdd {
     }
 }
 
-/// The game of catch, with entities that refer to others, states, and an `Update` that bears on the steps.
+/// The game of catch, with entities that refer to others, observers, states, and an `Update` that bears on the steps.
 fn busy_game(fps: u32) -> App {
     fn follow(
         mut commands: Commands,
@@ -64,6 +67,9 @@ fn busy_game(fps: u32) -> App {
         .init_state::<Wave>()
         .add_systems(Startup, |mut time: ResMut<Time<Virtual>>| time.set_relative_speed(1.25))
         .add_systems(FixedPostUpdate, follow)
+        .add_observer(|_: On<Add<Follower>>, mut count: ResMut<Count>| count.0 += 1000)
+        .add_observer(|_: On<Remove<Follower>>, mut commands: Commands| _ = commands.spawn(Loot))
+        .declare_component::<Loot>()
         .add_systems(Update, count_frames)
         .add_optional_system(
             |time: Res<Time>, mut it: ResMut<Count>| it.0 += time.delta().as_micros() as u64,
@@ -215,4 +221,18 @@ fn an_entity_that_got_a_declared_component_later_only_loses_that_in_a_rewind() {
     play.press(Key::KeyR);
     play.advance(ms(800));
     assert!(!play.game().world().entity(scenery).contains::<catch::Star>());
+}
+
+#[test]
+fn a_rewind_takes_virtual_time_back_only_as_far_as_the_steps_go() {
+    let mut app = app_at(64);
+    app.add_plugins(catch::plugin);
+    let is_late = |time: Res<Time<Real>>| time.elapsed() > ms(3000);
+    app.configure_sets(RunFixedMainLoop, RunFixedMainLoopSystems::FixedMainLoop.run_if(is_late));
+    let mut play = BevyGame::harness(app);
+    play.advance(ms(4000));
+    play.press(Key::KeyR);
+    play.advance(ms(500));
+    let elapsed = play.game().world().resource::<Time<Virtual>>().elapsed();
+    assert!(elapsed.abs_diff(ms(3500)) < ms(50), "{elapsed:?}");
 }
