@@ -9,8 +9,7 @@ const TOOLS: &[(&str, &str)] =
 
 /// The tests beside other crates need `bevy` itself, which asks for a later Rust than it needs without
 /// its renderer.
-const EVERYTHING: [&str; 3] =
-    ["--workspace", "--features=bevy-ecosystem/crates", "--ignore-rust-version"];
+const ECOSYSTEM: [&str; 2] = ["--features=bevy-ecosystem/crates", "--ignore-rust-version"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,12 +21,16 @@ pub struct Options {
     /// Lint and build the tests, and do not run them
     #[arg(long, conflicts_with_all = ["filter", "check"])]
     build_only: bool,
+    /// Also test the Bevy plugin beside bevy_egui, avian and others, which take long to build
+    #[arg(long)]
+    ecosystem: bool,
 }
 
 pub fn run_task(options: Options) -> Outcome {
     run(cargo("fmt").arg("--check"))?;
+    let more = if options.ecosystem { &ECOSYSTEM[..] } else { &[] };
     if options.check {
-        return run(cargo("clippy").args(EVERYTHING).args([
+        return run(cargo("clippy").arg("--workspace").args(more).args([
             "--all-targets",
             "--",
             "-D",
@@ -38,7 +41,7 @@ pub fn run_task(options: Options) -> Outcome {
     // Clippy compiles the programs, and lints them on the way. `cargo clippy` would go through all
     // their dependencies a second time.
     test.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings");
-    test.args(EVERYTHING).arg("--no-fail-fast");
+    test.arg("--workspace").args(more).arg("--no-fail-fast");
     if options.build_only {
         return run(test.arg("--no-run"));
     }
