@@ -19,7 +19,7 @@ jobs:
   linux:
     name: Linux, with Wine and the web
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 100
     # The checks install Debian's packages, and the API listing reads this Rust's rustdoc JSON.
     container:
       image: rust:1.95-bookworm
@@ -30,6 +30,8 @@ jobs:
       - run: rustup component add clippy rustfmt
       - run: .ci/run
       - run: cargo xtask package
+      - run: cargo xtask api
+      - run: cargo xtask integrations --ecosystem
 
   native:
     name: ${{ matrix.system }}

@@ -19,14 +19,17 @@ const CHANGELOG_REMINDER: &str = "If a name that the README or the manual docume
 
 /// Prints the lines that came and went. With `update` it then writes the listings, and otherwise it
 /// fails if they are out of date.
-pub fn check(update: bool) -> Outcome {
+pub fn check(update: bool, without_bevy: bool) -> Outcome {
     let mut libraries = host_cargo("doc");
     libraries.args(["--all-features", SHARE_DEPENDENCIES]);
     write_json(libraries.args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}"))))?;
-    write_json(integrations_cargo("doc").args(["-p", BEVY_PLUGIN]))?;
+    let plugin = (!without_bevy).then_some((BEVY_PLUGIN, "integrations/doc"));
+    if plugin.is_some() {
+        write_json(integrations_cargo("doc").args(["-p", BEVY_PLUGIN]))?;
+    }
     let (mut is_out_of_date, mut has_lost_lines) = (false, false);
     let folders = PUBLISHED_LIBRARIES.map(|name| (name, "doc"));
-    for (name, folder) in folders.into_iter().chain([(BEVY_PLUGIN, "integrations/doc")]) {
+    for (name, folder) in folders.into_iter().chain(plugin) {
         let json = target_folder().join(format!("{folder}/{}.json", name.replace('-', "_")));
         let listing = output(tool("list-api").arg(json))?;
         let path = root().join(format!("api/{name}.txt"));

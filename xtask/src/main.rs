@@ -59,6 +59,9 @@ enum Task {
         /// Write the listings instead
         #[arg(long)]
         update: bool,
+        /// Leave out the Bevy plugin, for which all of its Bevy must be checked once more
+        #[arg(long)]
+        without_bevy: bool,
     },
     /// Check that no modules import each other in a circle, in any crate, game or integration
     Cycles,
@@ -119,7 +122,7 @@ fn main() -> ExitCode {
         Task::Wine { build_only: true, .. } => wine::build(),
         Task::Wine { filter, .. } => wine::test(filter),
         Task::Web(options) => web::run(options),
-        Task::Api { update } => api::check(update),
+        Task::Api { update, without_bevy } => api::check(update, without_bevy),
         Task::Cycles => check_cycles(),
         Task::Features => features::check(),
         Task::Package => package::check(),
