@@ -55,10 +55,15 @@ impl Scene {
     }
 
     /// Moves the pointer, clicks and runs `then`, all while the game is stopped. It gets them in one frame.
+    /// The pointer must go into the text field, or out of it.
     fn click_at_once(&self, [x, y]: [usize; 2], then: &str) {
+        let edge_of_field = |picture: &Picture| picture.at(60, 51);
+        let before = edge_of_field(&self.desktop.screenshot(self.window));
         self.game.signal("STOP");
         self.desktop.xdotool(&format!("mousemove --window {} {x} {y} click 1 {then}", self.window));
         self.game.signal("CONT");
+        // egui would take the click to be wherever the pointer has gone by the end of that frame.
+        self.see("the field to answer", |picture| edge_of_field(picture) != before);
     }
 
     fn pause(&self) {
@@ -112,8 +117,8 @@ fn a_click_in_the_frame_in_which_the_pointer_arrives_goes_only_to_what_is_under_
     scene.click(RENAME);
     scene.see("a green square", |picture| square(picture, GREEN).is_some());
     for _ in 0..2 {
-        scene.click_at_once(OUTSIDE, "");
         scene.click(FIELD);
+        scene.click_at_once(OUTSIDE, "");
     }
     assert!(scene.quit().ends_with("clicks: 3\n"));
 }
