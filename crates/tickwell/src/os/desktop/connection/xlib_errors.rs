@@ -97,8 +97,9 @@ pub fn is_lost() -> bool {
 /// As [`is_lost`], but it also finds a loss that only XCB has met so far.
 pub fn check_if_lost() -> bool {
     if let Some(watched) = WATCHED.get() {
-        // SAFETY: the display is open. The call does not block.
-        unsafe { (watched.xlib.XPending)(ptr::with_exposed_provenance_mut(watched.display)) };
+        // `XPending` would not look at the connection while events are queued.
+        // SAFETY: the display is open. The call waits for no answer.
+        unsafe { (watched.xlib.XFlush)(ptr::with_exposed_provenance_mut(watched.display)) };
     }
     is_lost()
 }
