@@ -62,8 +62,9 @@ impl Emulator {
 }
 
 impl Game for Emulator {
+    /// A recording in which a rewind has reached the end of the history depends on its length.
     const STATE: State<Self> =
-        State::pair(&(Self::save, Self::load)).history(Duration::from_secs(120));
+        State::pair(&(Self::save, Self::load)).history(Duration::from_secs(30));
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         let opens_debugger = cx.recorded(|| self.opens_debugger)?;

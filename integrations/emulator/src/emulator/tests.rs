@@ -51,17 +51,17 @@ fn frame_advance_rewind_and_a_save_state_reach_the_same_machine() {
 }
 
 #[test]
-fn two_minutes_can_be_rewound_and_no_more() {
+fn thirty_seconds_can_be_rewound_and_no_more() {
     let mut play = play(0, AudioSync::Resample);
     let mut checksums = Vec::new();
-    for _ in 0..7300 {
+    for _ in 0..1900 {
         play.advance_ticks(1);
         checksums.push(play.game().checksum());
     }
     play.press(Key::Backspace);
-    play.advance(Duration::from_secs(125));
-    // Two minutes are 7,211 of the machine's frames, and the newest state is not in the history.
-    assert_eq!(play.game().checksum(), checksums[7299 - 7212]);
+    play.advance(Duration::from_secs(35));
+    // Thirty seconds are 1,802 of the machine's frames, and the newest state is not in the history.
+    assert_eq!(play.game().checksum(), checksums[1899 - 1803]);
 }
 
 #[test]
