@@ -2,6 +2,7 @@
 //! keeps its counts in `frames_run` and `ticks_run`. Keys make it call the API.
 
 use std::path::Path;
+use std::time::Duration;
 
 use js_sys::{Array, Reflect, global};
 use tickwell::prelude::*;
@@ -9,10 +10,12 @@ use tickwell::{GameInstant, MouseMode, Periodic, ProcessClass, Report, Starvatio
 
 const FAREWELL: &str = "probe/farewell.txt";
 
+#[derive(Clone)]
 struct Probe {
     heard: Array,
     typing: bool,
     pressed_at: Option<GameInstant>,
+    coins: u32,
 }
 
 struct Server;
@@ -32,9 +35,16 @@ impl Probe {
             Key::KeyF => cx.set_fullscreen(!cx.is_fullscreen()),
             Key::KeyL => cx.set_mouse_mode(MouseMode::Raw),
             Key::KeyM => cx.set_mouse_mode(MouseMode::Pointer),
+            Key::KeyO => cx.load_save("quick").then(|probe, _, outcome| {
+                probe.say(format!("loaded {:?}", outcome.map(|()| probe.coins)));
+            }),
             Key::KeyP => panic!("<b>on purpose</b>"),
             Key::KeyQ => cx.exit(),
             Key::KeyR => cx.set_frame_rate(Rate::hz(7)),
+            Key::KeyS => {
+                self.coins = 7;
+                cx.save("quick").then(|probe, _, outcome| probe.say(format!("saved {outcome:?}")));
+            }
             Key::KeyT => self.typing = true,
             Key::KeyW => count_in_a_worker(cx),
             Key::KeyX => self.try_what_a_browser_lacks(),
@@ -59,7 +69,12 @@ fn count_in_a_worker(cx: &mut Context<Probe>) {
 }
 
 impl Game for Probe {
-    fn start(&mut self, _: &mut Context<Self>) -> Result<(), Failure> {
+    const STATE: State<Self> = State::part(&|probe: &mut Self| &mut probe.coins);
+
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        // Only their order tells these two apart, so no other build loads a save.
+        cx.after(Duration::from_secs(3600), |probe, _| probe.coins += 1);
+        cx.after(Duration::from_secs(3600), |probe, _| probe.coins *= 2);
         self.say(format!("farewell {:?}", tickwell::read_text(Path::new(FAREWELL))?));
         Ok(())
     }
@@ -107,5 +122,5 @@ fn main() -> tickwell::Result<()> {
     let runs_hidden = Reflect::has(&global(), &"runs_hidden".into()).unwrap();
     let hidden = if runs_hidden { Inactive::Run } else { Inactive::Pause };
     let window = Window::new("Probe").settings(Settings::new().hidden(hidden));
-    window.run(Probe { heard, typing: false, pressed_at: None })
+    window.run(Probe { heard, typing: false, pressed_at: None, coins: 0 })
 }

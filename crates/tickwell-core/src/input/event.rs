@@ -79,6 +79,9 @@ pub enum Event {
     /// This device is about to be connected as this pad. This only changes
     /// [`Input::pad_info`](super::Input::pad_info), and is not listed among the events.
     PadIdentified(Pad, PadInfo),
+    /// A host of your own gives this number its meaning. The loop only records it and passes it on, in
+    /// its place among the keys and the mouse's events. One that comes in a pause reaches no tick.
+    Custom(u32),
 }
 
 impl Event {
@@ -138,6 +141,7 @@ impl Event {
             Self::PadMoved(.., value) => *value == 0.0,
             Self::Pressed(_)
             | Self::Held(_)
+            | Self::Custom(_)
             | Self::FileDropped(_)
             | Self::MouseMoved(_)
             | Self::MouseMotion(_)
@@ -187,7 +191,7 @@ impl Event {
             }
             (Self::Label(key, _), Self::Label(other, _)) => key == other,
             (Self::WindowResized(window, _), Self::WindowResized(other, _)) => window == other,
-            (Self::FromWindow(_), _) => false,
+            (Self::FromWindow(_) | Self::Custom(_), _) => false,
             (Self::PadIdentified(pad, _), Self::PadIdentified(other, _))
             | (Self::PadConnected(pad), Self::PadConnected(other))
             | (Self::PadDisconnected(pad), Self::PadDisconnected(other)) => pad == other,

@@ -207,6 +207,7 @@ impl Feed {
             | Event::CloseRequested
             | Event::WindowResized(..)
             | Event::WindowCloseRequested(_)
+            | Event::Custom(_)
             | Event::FileDropped(_)
             | Event::MouseMoved(_)
             | Event::MouseWarped(_)

@@ -205,6 +205,7 @@ impl TickQueue {
                 | Event::Text(_)
                 | Event::Repeated(_)
                 | Event::MouseMotion(_)
+                | Event::Custom(_)
                 | Event::MultiClick(..) => continue,
                 Event::FileDropped(_) if self.compacted.len() >= MAX_DURING_PAUSE => continue,
                 _ => None,

@@ -54,16 +54,12 @@ impl Redaction<'_> {
             (Encoder::default(), Tape::default(), FrameRecord::default());
         tape.append(encoder.about(replay.about(), replay.rules)).ok()?;
         replay.next(&mut frame);
-        frame.saves.iter_mut().for_each(|save| self.mask_loaded(save));
+        self.mask_closing(&mut frame);
         encoder.close(&frame);
         while replay.next(&mut frame) {
             frame.arrivals.retain_mut(|(_, arrival)| self.keeps(arrival));
             tape.append(encoder.open(&frame)).ok()?;
-            frame.saves.iter_mut().for_each(|save| self.mask_loaded(save));
-            self.mask_bytes(&mut frame.readings);
-            if self.has_changed {
-                frame.checksums.clear();
-            }
+            self.mask_closing(&mut frame);
             encoder.close(&frame);
         }
         if let Some((Ending::Abandoned | Ending::Excerpt, end)) = replay.into_end().ok()? {
@@ -72,6 +68,14 @@ impl Redaction<'_> {
         let mut bytes = Vec::new();
         tape.take(&mut bytes);
         Some(bytes)
+    }
+
+    fn mask_closing(&mut self, frame: &mut FrameRecord) {
+        frame.saves.iter_mut().for_each(|save| self.mask_loaded(save));
+        self.mask_bytes(&mut frame.readings);
+        if self.has_changed {
+            frame.checksums.clear();
+        }
     }
 
     /// A file that is no whole save may hold anything, so it is left empty. It fails to load either way.

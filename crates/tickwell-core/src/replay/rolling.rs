@@ -94,8 +94,9 @@ impl RollingJournal {
     /// What is typed during text entry is left out: each character becomes an `x`, and the keys that
     /// made it are dropped. It is also masked wherever three of its characters stand in a row in a
     /// message, a recorded value or a loaded save, even one of an earlier run. A save of format 1 does
-    /// not say what was typed, so all its strings count as that. Text that the game has hashed,
-    /// compressed or kept since an earlier run in a file of its own cannot be recognised.
+    /// not say what was typed, so all its text counts as that, and one that is not JSON is left out.
+    /// Text that the game has hashed, compressed or kept since an earlier run in a file of its own cannot
+    /// be recognised.
     pub fn new(length: Duration) -> Self {
         Self(Rc::new(RefCell::new(Rolling {
             length,

@@ -161,9 +161,10 @@ impl<G> Script<'_, G> {
     /// another of its kind. To drop a step at which players may have saved, leave a
     /// [`wait`](Self::wait) of no length under its name.
     ///
-    /// A save at a step with no name loads only in the build that made it. Builds cannot be told apart
-    /// in a browser or on a harness, or for a save of format 1. There it is refused if the game's
-    /// [version](crate::State::version) has changed, or the kinds or the number of the steps around it.
+    /// A save at a step with no name loads only in the build that made it. A harness does not know its
+    /// build. It refuses such a save if the game's [version](crate::State::version) has changed, or the
+    /// kinds or the number of the steps around it. A save of format 1 names neither its build nor its
+    /// steps, so raise the version if the steps have changed since it was made.
     ///
     /// ```
     /// # use std::time::Duration;

@@ -260,7 +260,8 @@ impl<G> State<G> {
     ///
     /// Without this, an older state is read as a present one. That is enough for a field that has
     /// gone, and for a new one with `#[serde(default)]`. A field with a new name needs
-    /// `#[serde(alias)]`.
+    /// `#[serde(alias)]`. In case that was forgotten, a save of the same version is refused if one of its
+    /// structs has lost a field, and gained one that could hold its value.
     ///
     /// ```
     /// # use serde::{Deserialize, Serialize};
@@ -280,6 +281,11 @@ impl<G> State<G> {
     /// ```
     pub const fn upgrade(self, upgrade: fn(&mut G, OldState) -> Result<(), Failure>) -> Self {
         Self { upgrade: Some(upgrade), ..self }
+    }
+
+    /// Whether a game with this declaration has saves. A host need not prepare for them otherwise.
+    pub const fn can_be_saved(&self) -> bool {
+        self.form.is_some()
     }
 
     /// The state by name.

@@ -1,5 +1,6 @@
 //! Reads and writes a declared state, without the loop having to know its type.
 
+use alloc::format;
 use alloc::vec::Vec;
 
 use serde::Serialize;
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::Fields;
 
-use super::encoding::{Encoded, decode, heap_bytes_of};
+use super::encoding::{Encoded, decode, find_renamed_field, heap_bytes_of};
 use super::error::SaveError;
 use crate::failure::Failure;
 
@@ -66,6 +67,10 @@ pub(crate) trait Form<G> {
         present: Option<&Encoded>,
     ) -> Result<(), SaveError>;
 
+    /// Refuses a state in which a field may have been renamed. Serde would silently drop its value if the
+    /// new field is optional or has a default.
+    fn check_fields(&self, bytes: &[u8]) -> Result<(), SaveError>;
+
     /// Encodes the state that a save of version 1 holds as JSON.
     fn convert_json(&self, json: &[u8]) -> Result<Vec<u8>, SaveError>;
 
@@ -90,6 +95,14 @@ impl<G, A: Access<G>> Form<G> for A {
         let with_settings = present.filter(|it| it.has_settings).map(|it| decode(bytes, Some(it)));
         let value = with_settings.and_then(Result::ok).map_or_else(|| decode(bytes, None), Ok);
         self.write(game, value.map_err(SaveError::state)?).map_err(SaveError::State)
+    }
+
+    fn check_fields(&self, bytes: &[u8]) -> Result<(), SaveError> {
+        let Some((gone, new)) = find_renamed_field::<A::Value>(bytes) else { return Ok(()) };
+        Err(SaveError::Changed(format!(
+            "its field {gone:?} has gone, and {new:?} is new: if that is the same field, give it a \
+             `#[serde(alias)]`, and otherwise raise `State::version`"
+        )))
     }
 
     fn convert_json(&self, json: &[u8]) -> Result<Vec<u8>, SaveError> {

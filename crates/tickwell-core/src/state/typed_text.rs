@@ -11,7 +11,7 @@ use core::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::encoding::{Text, find_texts, names_in};
+use super::encoding::{Text, Texts, names_in};
 use crate::input::{Button, Event, Key};
 
 /// The first one or two characters of a line are kept too, with this in front of them.
@@ -34,21 +34,43 @@ pub(crate) struct TypedText {
     /// The fields and variants of the saves of format 1 that have loaded. In JSON they look like text.
     #[serde(skip)]
     names: BTreeSet<String>,
+    /// The CRC of the state in each of those saves.
+    #[serde(skip)]
+    loaded: BTreeSet<u32>,
 }
 
 impl TypedText {
     /// It stands for each typed character, so that texts keep their lengths.
     pub const STAND_IN: char = 'x';
 
-    /// Takes every string of an encoded state for typed text.
-    pub fn of_strings_in(state: &[u8]) -> Self {
-        let names = names_in(state).into_iter().map(String::from).collect();
-        let mut this = Self { names, ..Self::default() };
-        for (text, place) in find_texts(state).into_iter().filter(|it| it.0 == Text::String) {
-            for_each_character(text, &state[place], |it, _| this.push(fold(it)));
-            this.line.clear();
-        }
+    /// A save of format 1 does not say what was typed. So this takes for typed all the text in the `state`
+    /// that the game has made of the `saved` one. If that state cannot be encoded, it takes the saved text.
+    pub fn of_format_1(saved: &[u8], state: Option<&Vec<u8>>) -> Self {
+        let mut this = Self::default();
+        let Some(state) = state else {
+            this.note_runs(saved);
+            return this;
+        };
+        this.names = names_in(state).into_iter().map(String::from).collect();
+        this.loaded.insert(crc32fast::hash(saved));
+        Texts::of(state).for_each(state, |text, bytes| {
+            if text != Text::Bytes
+                || str::from_utf8(bytes).is_ok_and(|it| !it.contains(char::is_control))
+            {
+                for_each_character(text, bytes, |it, _| this.push(fold(it)));
+                this.line.clear();
+            }
+        });
         this
+    }
+
+    /// Takes for typed whatever could be text in bytes of any kind.
+    pub fn note_runs(&mut self, bytes: &[u8]) {
+        let runs = bytes.utf8_chunks().flat_map(|it| it.valid().split(char::is_control));
+        for run in runs.filter(|run| run.chars().count() > 2) {
+            run.chars().for_each(|it| self.push(fold(it)));
+            self.line.clear();
+        }
     }
 
     #[inline]
@@ -73,17 +95,27 @@ impl TypedText {
     pub fn add(&mut self, other: &Self) {
         other.triples.iter().for_each(|triple| self.insert(*triple));
         self.names.extend(other.names.iter().cloned());
+        self.loaded.extend(&other.loaded);
     }
 
     /// Adds to `found` what an encoded state holds of this text.
     pub fn find_in_state(&self, state: &[u8], found: &mut Self) {
-        for (text, place) in self.texts_of(state) {
-            self.search(text, &state[place], |triple, _| found.insert(triple));
+        if !self.is_empty() {
+            Texts::of(state).for_each(state, |text, bytes| {
+                self.search(text, bytes, |triple, _| found.insert(triple));
+            });
         }
     }
 
     pub fn mask_state(&self, state: &mut [u8]) {
-        self.texts_of(state).into_iter().for_each(|(text, at)| _ = self.mask(text, &mut state[at]));
+        if self.is_empty() {
+            return;
+        }
+        let texts = Texts::of(state);
+        let mut letters = texts.join_letters(state);
+        self.mask(Text::Characters, &mut letters);
+        texts.put_letters(&letters, state);
+        texts.whole.into_iter().for_each(|(text, at)| _ = self.mask(text, &mut state[at]));
     }
 
     /// Masks it in bytes of any kind, and says whether it was there.
@@ -91,17 +123,18 @@ impl TypedText {
         !self.is_empty() && self.mask(Text::Compact, bytes)
     }
 
-    /// Masks the state in a save of format 1, and says whether that changed it. Such a save may not have
-    /// loaded, or not whole. So each string in its JSON is masked unless it is a known name.
-    pub fn mask_json(&self, state: &mut Vec<u8>) -> bool {
-        let Ok(json) = serde_json::from_slice::<Value>(state) else {
-            return self.mask_bytes(state);
-        };
+    /// Masks the state in a save of format 1, and says whether that changed it. The game may have dropped
+    /// some of it, so each string is masked unless it is a known name. It is `None` if the text cannot be
+    /// found: in a save that has not loaded, and in an encoding of the game's own.
+    pub fn mask_format_1(&self, state: &mut Vec<u8>) -> Option<bool> {
+        self.loaded.get(&crc32fast::hash(state))?;
+        let json: Value = serde_json::from_slice(state).ok()?;
         let masked = self.masked(&json);
-        if masked != json {
+        let has_changed = masked != json;
+        if has_changed {
             *state = masked.to_string().into_bytes();
         }
-        masked != json
+        Some(has_changed)
     }
 
     fn masked(&self, json: &Value) -> Value {
@@ -113,16 +146,18 @@ impl TypedText {
         };
         match json {
             Value::String(text) if !self.names.contains(text) => stand_ins(text).into(),
-            Value::Array(values) => values.iter().map(|it| self.masked(it)).collect(),
+            Value::Array(values) => match Vec::<u8>::deserialize(json) {
+                Ok(mut bytes) => {
+                    self.mask(Text::Bytes, &mut bytes);
+                    bytes.into()
+                }
+                Err(_) => values.iter().map(|it| self.masked(it)).collect(),
+            },
             Value::Object(fields) => {
                 fields.iter().map(|(name, it)| (key(name), self.masked(it))).collect()
             }
             _ => json.clone(),
         }
-    }
-
-    fn texts_of(&self, state: &[u8]) -> Vec<(Text, Range<usize>)> {
-        if self.is_empty() { Vec::new() } else { find_texts(state) }
     }
 
     fn push(&mut self, character: char) {

@@ -89,7 +89,7 @@ pub(crate) struct Cursor {
     pub nodes: GapList<Node>,
     /// The script's own time at which its timer is due. `None` before its first run.
     pub wakes_at: Option<u64>,
-    /// Whether it comes from another build's save, and has yet to be fitted to this build's code.
+    /// Whether it comes from another run's save, and has yet to be fitted to this run's steps.
     pub is_foreign: bool,
 }
 

@@ -185,7 +185,7 @@ impl<G: Game> World<G> {
         session: &[u8],
         appendix: Appendix,
     ) -> Result<(), SaveError> {
-        self.load_save(save, Kinship::SameBuild, false)?;
+        self.load_save(save, Kinship::SameRun, false)?;
         G::STATE.session.map_or(Ok(()), |form| form.decode(&mut self.game, session, None))?;
         self.store.history.spacing = appendix.history;
         if G::STATE.rest == Rest::Unknown {
@@ -197,7 +197,7 @@ impl<G: Game> World<G> {
         self.store.snapshots = Default::default();
         for (name, bytes) in appendix.snapshots {
             let save = SaveFile::read(&bytes)?;
-            let moment = self.read_moment(&save, Kinship::SameBuild)?.moment;
+            let moment = self.read_moment(&save, Kinship::SameRun)?.moment;
             let kept = Kept { moment, state: save.state };
             self.store.snapshots.insert(name, Rc::new(kept));
         }
@@ -206,7 +206,7 @@ impl<G: Game> World<G> {
 
     /// Only the game can read the state in a recording of version 2.
     fn load_games_own_encoding(&mut self, save: &SaveFile, bytes: &[u8]) -> Result<(), SaveError> {
-        let moment = self.read_moment(save, Kinship::SameBuild)?.moment;
+        let moment = self.read_moment(save, Kinship::SameRun)?.moment;
         self.go_to(moment, Provenance::ThisRun, |game, _| {
             let missing =
                 || SaveError::state("read it in `State::upgrade`, where its version is 0");

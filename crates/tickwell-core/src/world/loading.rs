@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::{Closure, Found, Kinship, Moment, Provenance};
+use super::context::{Closure, Found, Kinship, Moment, Provenance, compact_values_in};
 use super::saving::{from_recording, unrecorded};
 use super::store::put_state;
 use super::{Game, Phase, Tick, World};
@@ -20,6 +20,7 @@ enum Writer {
     Unknown,
     ThisBuild,
     OtherBuild,
+    ThisRun,
 }
 
 impl<G: Game> World<G> {
@@ -29,16 +30,11 @@ impl<G: Game> World<G> {
         let loaded = SaveFile::read(&bytes).and_then(|save| {
             let kinship = match self.cx.state.rules.saves_across_updates() {
                 true => {
-                    let writer = match (self.build(), save.origin.build) {
-                        (Some(ours), Some(its)) if ours == its => Writer::ThisBuild,
-                        (Some(_), Some(_)) => Writer::OtherBuild,
-                        (None, _) if self.store.saves.written.contains(name) => Writer::ThisBuild,
-                        _ => Writer::Unknown,
-                    };
+                    let writer = self.writer_of(name, &save);
                     let writer = self.cx.values.next(|| writer).map_err(unrecorded)?;
                     self.kinship(&save, writer)
                 }
-                false => Kinship::SameBuild,
+                false => Kinship::SameRun,
             };
             self.load_save(&save, kinship, self.keeps_settings())
         });
@@ -90,11 +86,23 @@ impl<G: Game> World<G> {
         is_there.then(|| values.next_save(live).map_err(unrecorded)).transpose()
     }
 
+    /// Only a host knows its build, and only a save of format 2 can say one.
+    fn writer_of(&self, name: &str, save: &SaveFile) -> Writer {
+        let is_from_this_run = self.store.saves.written.contains(name);
+        match self.build() {
+            ours if ours == save.origin.build && is_from_this_run => Writer::ThisRun,
+            Some(ours) if Some(ours) == save.origin.build => Writer::ThisBuild,
+            Some(_) if save.encoding == Encoding::Ours => Writer::OtherBuild,
+            _ => Writer::Unknown,
+        }
+    }
+
     fn kinship(&self, save: &SaveFile, writer: Writer) -> Kinship {
         let is_other_release = save.encoding == Encoding::Ours
             && save.origin.release.as_deref() != self.game.version();
         let is_vouched_for = G::STATE.same_order_since.is_some_and(|it| it <= save.label.version);
         match (save.label.version != G::STATE.version || is_other_release, writer) {
+            (false, Writer::ThisRun) => Kinship::SameRun,
             (false, Writer::ThisBuild) => Kinship::SameBuild,
             _ if is_vouched_for => Kinship::SameOrder,
             (false, Writer::Unknown) => Kinship::SameOrder,
@@ -111,7 +119,12 @@ impl<G: Game> World<G> {
     ) -> Result<(), SaveError> {
         let Found { moment, new_tasks } = self.read_moment(save, kinship)?;
         let can_try = !(save.origin.reads_in_ticks || self.cx.reads_in_ticks);
-        if kinship > Kinship::SameBuild && can_try && moment.depends_on_ticks() {
+        let has_same_form =
+            save.encoding == Encoding::Ours && save.label.version == G::STATE.version;
+        if kinship > Kinship::SameBuild && has_same_form {
+            G::STATE.declared(&self.game)?.check_fields(&save.state)?;
+        }
+        if can_try && moment.needs_trial(kinship) {
             self.try_out(save, &moment, kinship)?;
         }
         self.go_to(moment, Provenance::Save, |game, store| {
@@ -122,8 +135,13 @@ impl<G: Game> World<G> {
         match save.encoding {
             Encoding::Ours => self.note_typed(&save.origin.typed),
             Encoding::OfVersion1 => {
-                G::STATE.declared(&self.game)?.encode(&mut self.game, &mut self.store.buffer)?;
-                self.note_typed(&TypedText::of_strings_in(&self.store.buffer.bytes));
+                let (game, buffer) = (&mut self.game, &mut self.store.buffer);
+                let is_encoded =
+                    G::STATE.declared(game).and_then(|it| it.encode(game, buffer)).is_ok();
+                let mut typed =
+                    TypedText::of_format_1(&save.state, is_encoded.then_some(&buffer.bytes));
+                compact_values_in(&save.loop_part).iter().for_each(|it| typed.note_runs(it));
+                self.note_typed(&typed);
             }
         }
         Ok(())

@@ -72,7 +72,7 @@ pub(crate) struct World<G> {
 
 impl<G: Game> World<G> {
     /// Where this is tested, no code for saving or rewinding is generated for a game without a state.
-    pub const HAS_STATE: bool = G::STATE.form.is_some();
+    pub const HAS_STATE: bool = G::STATE.can_be_saved();
 
     pub fn new(
         game: G,

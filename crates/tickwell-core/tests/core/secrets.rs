@@ -49,6 +49,7 @@ struct Account {
     password: String,
     letters: Vec<char>,
     bytes: Vec<u8>,
+    cells: Vec<Option<char>>,
     level: String,
 }
 
@@ -134,6 +135,7 @@ impl Game for Login {
         });
         self.account.password += input.text();
         self.account.letters.extend(input.text().chars());
+        self.account.cells.extend(input.text().chars().map(Some));
         self.account.bytes.extend(input.text().bytes());
         if input.pressed(Key::Enter) {
             tick.set_text_entry(false);
@@ -213,9 +215,9 @@ impl Tracer for Events {
 #[track_caller]
 fn replayed_account(hook: Hook, recording: &[u8]) -> Account {
     let account = Harness::replay(Login::new(hook), recording).unwrap().account;
-    let Account { password, letters, bytes, level, .. } = &account;
-    let all =
-        password.chars().chain(letters.iter().copied()).chain(bytes.iter().map(|it| *it as char));
+    let Account { password, letters, bytes, cells, level, .. } = &account;
+    let letters = letters.iter().chain(cells.iter().flatten());
+    let all = password.chars().chain(letters.copied()).chain(bytes.iter().map(|it| *it as char));
     assert!(all.clone().all(|it| it == 'x'), "{}", String::from_iter(all));
     assert_eq!(level, "forest");
     account
@@ -337,5 +339,84 @@ fn the_strings_of_a_save_of_format_1_are_masked_and_stay_so_in_later_saves() {
     table.tap(Key::F5);
     table.run_for(ms(100));
     let recording = String::from_utf8_lossy(&journal.to_bytes().unwrap()).into_owned();
-    assert!(recording.contains("lives") && !recording.contains("hunter"));
+    assert!(!recording.contains("hunter"));
+}
+
+/// The sample of format 1, with another state.
+fn format_1_save_with(state: &str) -> Vec<u8> {
+    let sample = include_str!("../samples/version-1-password.save");
+    let body = format!("{}\n{state}", sample.lines().nth(1).unwrap());
+    format!("tickwell-save 1 {} {:08x}\n{body}", body.len(), crc32fast::hash(body.as_bytes()))
+        .into()
+}
+
+#[test]
+fn a_save_of_format_1_leaves_no_text_in_any_encoding_whether_it_loads_or_not() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Busy {
+        password: String,
+        bytes: Vec<u8>,
+        letters: Vec<char>,
+        #[serde(serialize_with = "refuse_zero")]
+        lives: Option<u32>,
+    }
+
+    fn refuse_zero<S: serde::Serializer>(lives: &Option<u32>, to: S) -> Result<S::Ok, S::Error> {
+        match lives {
+            Some(0) => Err(serde::ser::Error::custom("a dead hero is not saved")),
+            _ => lives.serialize(to),
+        }
+    }
+
+    impl Game for Busy {
+        const STATE: State<Self> =
+            State::<Self>::whole().history(Duration::ZERO).version(9).upgrade(|busy, old| {
+                *busy = match str::from_utf8(old.bytes())?.split_once(';') {
+                    Some((_dropped, lives)) => {
+                        Busy { lives: Some(lives.parse()?), ..Busy::default() }
+                    }
+                    None => old.read()?,
+                };
+                Ok(())
+            });
+
+        fn frame(&mut self, frame: &mut FrameContext<Self>) {
+            if frame.input().pressed(Key::F2) {
+                self.lives = Some(1);
+                frame.save("later");
+                frame.load_save("later");
+            } else if frame.input().pressed(Key::F4) {
+                frame.load_save("quick").then(|busy, _, outcome| {
+                    assert_eq!(outcome.is_ok(), busy.lives.is_some(), "{outcome:?}");
+                });
+            }
+        }
+    }
+
+    for (state, lives) in [
+        ("hunter;3", Some(3)),
+        ("hunter;many", None),
+        (r#"{"password":"hunter","lives":0}"#, Some(0)),
+        (r#"{"notes":{"hunter":1},"lives":"many"}"#, None),
+        (r#"{"bytes":[104,117,110,116,101,114],"lives":3}"#, Some(3)),
+        (r#"{"letters":["h","u","n","t","e","r"],"lives":3}"#, Some(3)),
+    ] {
+        let (disk, journal) = (Disk::default(), RollingJournal::new(secs(60)));
+        disk.write("quick", &format_1_save_with(state)).unwrap();
+        let door = Door::new().storage(Box::new(disk)).record_rolling(journal.clone());
+        let mut table = Table::start(Busy::default(), Settings::new(), door);
+        table.tap(Key::F4);
+        table.run_for(ms(100));
+        assert_eq!(table.game.game().lives, lives);
+        table.tap(Key::F2);
+        table.run_for(ms(100));
+        let recording = journal.to_bytes().unwrap();
+        let text = String::from_utf8_lossy(&recording);
+        assert!(!text.contains("hunter") && !text.contains("104,117"), "{state}");
+        let Busy { password, bytes, letters, .. } =
+            Harness::replay(Busy::default(), &recording).unwrap();
+        let mut all = password.chars().chain(letters).chain(bytes.into_iter().map(char::from));
+        assert!(all.all(|it| it == 'x'), "{state}");
+    }
 }

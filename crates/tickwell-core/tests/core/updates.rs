@@ -167,7 +167,7 @@ fn a_step_with_no_name_loads_only_while_neither_the_steps_nor_the_version_have_c
 /// As `update`, on a host that can tell its builds apart.
 fn rebuild(old: Build, new: Build, new_number: u64) -> Result<String, String> {
     let disk = Disk::default();
-    let play = |build, number, key| {
+    let play = |build: Build, number, key| {
         let journal = Journal::new();
         let door =
             Door::new().storage(Box::new(disk.clone())).build(number).record(journal.clone());
@@ -203,6 +203,87 @@ fn what_is_known_only_by_its_order_loads_in_no_other_build_even_of_the_same_vers
     };
     assert_refused(rebuild(twins, twins, 2), "Schedule::named");
     assert!(check_save(quest(swapped), &saved_after(quest(UNNAMED_VAULT), 500)).is_err());
+}
+
+#[test]
+fn unnamed_timers_whose_schedules_have_changed_are_not_paired_by_their_order_in_another_build() {
+    type Start = fn(&mut Context<Quest>);
+    let timers: [[Start; 2]; 2] = [
+        [
+            |cx| {
+                cx.after(ms(400), |it, _| it.log.push("reward".into()));
+                cx.after(ms(800), |it, _| it.log.push("trap".into()));
+            },
+            |cx| {
+                cx.after(ms(900), |it, _| it.log.push("trap".into()));
+                cx.after(ms(300), |it, _| it.log.push("reward".into()));
+            },
+        ],
+        [
+            |cx| {
+                cx.schedule(every(700), |it, _, _| it.log.push("heal".into()));
+                cx.schedule(every(2000), |it, _, _| it.log.push("poison".into()));
+                let delay = cx.random().range(9000..99_000) as u64;
+                cx.after(ms(delay), |_, _| {});
+            },
+            |cx| {
+                cx.schedule(every(2000), |it, _, _| it.log.push("poison".into()));
+                cx.schedule(every(700), |it, _, _| it.log.push("heal".into()));
+                let delay = cx.random().range(100_000..200_000) as u64;
+                cx.after(ms(delay), |_, _| {});
+            },
+        ],
+    ];
+    for [old, new] in timers.map(|pair| pair.map(|start| Build { start, ..EMPTY })) {
+        assert_refused(rebuild(old, new, 2), "cannot tell from others");
+        assert!(rebuild(old, old, 1).is_ok());
+    }
+}
+
+#[test]
+fn named_steps_that_come_from_a_file_are_found_again_in_the_same_build() {
+    let longer = scripted!(|script, log| {
+        script.once(|_| log("bell"));
+        script.once(|_| log("knock"));
+        script.once(|_| log("reward"));
+        script.named("fanfare").wait(secs(1));
+        script.once(|_| log("door"));
+    });
+    assert_eq!(rebuild(VAULT, longer, 1).as_deref(), Ok("knock reward door"));
+    assert_refused(rebuild(VAULT, UNNAMED_VAULT, 1), "\"fanfare\"");
+}
+
+#[test]
+fn a_field_that_may_have_been_renamed_is_refused_and_not_given_its_default() {
+    macro_rules! hero {
+        ($version:literal, $($fields:tt)*) => {{
+            #[derive(Clone, Default, Serialize, Deserialize)]
+            struct Pack { $($fields)* }
+            #[derive(Clone, Default, Serialize, Deserialize)]
+            struct Hero { packs: [Pack; 2] }
+            impl Game for Hero {
+                const STATE: State<Self> = State::whole().version($version);
+                fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+                    cx.save("quick");
+                    Ok(())
+                }
+            }
+            Hero::default()
+        }};
+    }
+    let save = Harness::new(hero!(1, gold: u32, weapon: Option<u8>)).saves()["quick"].clone();
+    let refusals = [
+        check_save(hero!(1, gold: u32, held: Option<u8>), &save).err(),
+        check_save(hero!(1, gold: u32, #[serde(default)] held: Option<u32>), &save).err(),
+    ];
+    for refusal in refusals.map(|it| it.unwrap().to_string()) {
+        assert!(refusal.contains("\"weapon\" has gone, and \"held\" is new"), "{refusal}");
+    }
+    check_save(hero!(1, gold: u32, #[serde(alias = "weapon")] held: Option<u8>), &save).unwrap();
+    check_save(hero!(2, gold: u32, held: Option<u8>), &save).unwrap();
+    check_save(hero!(1, gold: u32), &save).unwrap();
+    check_save(hero!(1, name: Option<String>, weapon: Option<u8>), &save).unwrap();
+    check_save(hero!(1, gold: u32, weapon: Option<u8>, ring: Option<u8>), &save).unwrap();
 }
 
 #[test]

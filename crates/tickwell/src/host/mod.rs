@@ -1,5 +1,6 @@
 //! Hosts feed the core and wait for it. Start at [`Runner`] to write one of your own.
 
+mod build;
 pub(crate) mod crash_recording;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;

@@ -10,9 +10,9 @@ use super::crash_recording::{CrashRecording, CrashWriter};
 use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind};
 use super::mailbox::Sender;
 use super::pool::Pool;
-use super::saves::{SavePlace, build_number};
-use super::warn;
+use super::saves::SavePlace;
 use super::watched::{WatchPlan, Watched};
+use super::{build, warn};
 use crate::{Error, Result, Stopped, SystemClock};
 
 /// What a run is to be.
@@ -21,6 +21,8 @@ pub(super) struct RunPlan {
     pub settings: Settings,
     pub files: RunFiles,
     pub saves: SavePlace,
+    /// The number of this build, where the program is no file.
+    pub build: Option<u64>,
     pub shows_overlay: bool,
     /// Whether there is no display, and so nobody to watch a replay or to steer it.
     pub is_headless: bool,
@@ -58,7 +60,8 @@ impl RunPlan {
         let waker = sender.clone();
         let door = (door.storage(self.saves.open::<G>(game.name())))
             .write_saves_on(Pool::new(move || waker.wake()));
-        let door = build_number().into_iter().fold(door, Door::build);
+        let build = G::STATE.can_be_saved().then(|| self.build.unwrap_or_else(build::own_number));
+        let door = build.into_iter().fold(door, Door::build);
         let Self { settings, shows_overlay, is_headless, speed, run_to, ignores_checksums, .. } =
             self;
         let clock = SystemClock::new();

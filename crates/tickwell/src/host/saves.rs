@@ -39,13 +39,6 @@ impl SavePlace {
     }
 }
 
-/// A number that changes when the program is built again. A browser gives none.
-pub(super) fn build_number() -> Option<u64> {
-    let program = std::env::current_exe().and_then(std::fs::metadata).ok()?;
-    let built = program.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
-    tickwell_core::checksum(&(program.len(), built))
-}
-
 /// A name as one folder's, on any system.
 fn plain(name: &str) -> String {
     name.trim().replace(|it: char| !(it.is_alphanumeric() || " -_".contains(it)), "_")

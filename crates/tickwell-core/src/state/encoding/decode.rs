@@ -1,6 +1,7 @@
 //! Turns bytes back into a state.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
@@ -18,6 +19,8 @@ use crate::saved::setting;
 const BLOCK_OVERHEAD: usize = 24;
 /// One byte can stand for a large value, such as an empty slot, so a small file could fill the memory.
 const MAX_HEAP_BYTES: usize = 2 << 30;
+/// Each guess at a renamed field takes one decoding. Beyond this many, the next is taken to be right.
+const MAX_TRIALS: usize = 16;
 
 /// Decodes a state. If the `present` one is given, each of the player's settings is taken from
 /// the same place in that, where it has one.
@@ -27,7 +30,7 @@ pub(crate) fn decode<T: DeserializeOwned>(
 ) -> Result<T, Error> {
     let places = present.map(|it| places_of_settings(bytes, &it.bytes)).transpose()?;
     let settings = present.map(|it| &it.bytes[..]).zip(places.as_ref());
-    T::deserialize(&mut Decoder { from: Reader::new(bytes, 0)?, settings, heap_bytes: 0 })
+    T::deserialize(&mut Decoder { settings, ..Decoder::new(Reader::new(bytes, 0)?) })
 }
 
 /// For the offset of each setting in `state`, that of the setting with the same path in `present`.
@@ -39,9 +42,39 @@ fn places_of_settings(state: &[u8], present: &[u8]) -> Result<BTreeMap<usize, us
 
 /// About how much memory a state has on the heap. Only decoding shows the sizes of its types.
 pub(crate) fn heap_bytes_of<T: DeserializeOwned>(bytes: &[u8]) -> Result<usize, Error> {
-    let mut decoder = Decoder { from: Reader::new(bytes, 0)?, settings: None, heap_bytes: 0 };
+    let mut decoder = Decoder::new(Reader::new(bytes, 0)?);
     T::deserialize(&mut decoder)?;
     Ok(decoder.heap_bytes.max(bytes.len()))
+}
+
+/// Looks for a field that a struct no longer has, and whose value would fit one that the struct has
+/// gained. It gives the names of those two.
+pub(crate) fn find_renamed_field<T: DeserializeOwned>(
+    bytes: &[u8],
+) -> Option<(&str, &'static str)> {
+    let decode = |trial| {
+        let renamings = Some(Renamings { trial, possible: BTreeSet::new() });
+        let mut decoder = Decoder { renamings, ..Decoder::new(Reader::new(bytes, 0).ok()?) };
+        T::deserialize(&mut decoder).ok().and(decoder.renamings)
+    };
+    let mut possible = decode(None)?.possible.into_iter().enumerate();
+    let (_, found) =
+        possible.find(|(nth, it)| *nth == MAX_TRIALS || decode(Some(*it)).is_some())?;
+    Some((found.gone, found.new))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Renaming<'de> {
+    /// The struct is known by its fields.
+    fields: &'static [&'static str],
+    gone: &'de str,
+    new: &'static str,
+}
+
+struct Renamings<'de> {
+    /// This one is made as the state is read.
+    trial: Option<Renaming<'de>>,
+    possible: BTreeSet<Renaming<'de>>,
 }
 
 struct Decoder<'de> {
@@ -49,9 +82,15 @@ struct Decoder<'de> {
     /// The present state, and where in it the settings lie that replace this one's.
     settings: Option<(&'de [u8], &'de BTreeMap<usize, usize>)>,
     heap_bytes: usize,
+    /// It is there while fields are being compared.
+    renamings: Option<Renamings<'de>>,
 }
 
 impl<'de> Decoder<'de> {
+    fn new(from: Reader<'de>) -> Self {
+        Self { from, settings: None, heap_bytes: 0, renamings: None }
+    }
+
     #[inline]
     fn count(&mut self, heap_bytes: usize) -> Result<(), Error> {
         self.heap_bytes += heap_bytes;
@@ -83,11 +122,33 @@ impl<'de> Decoder<'de> {
         }
     }
 
-    fn map<V: Visitor<'de>>(&mut self, keys: Keys, visitor: V) -> Result<V::Value, Error> {
-        let mut map = Map { decoder: self, keys };
+    /// The names of a struct are compared with its type's `fields`, if there are any.
+    fn map<V: Visitor<'de>>(
+        &mut self,
+        keys: Keys,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let trial =
+            self.renamings.as_ref().and_then(|it| it.trial).filter(|it| it.fields == fields);
+        let names = (!fields.is_empty()).then(Vec::new);
+        let mut map = Map { decoder: self, keys, names, trial };
         let value = visitor.visit_map(&mut map)?;
         while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
+        if let Some(names) = map.names {
+            self.compare_fields(&names, fields);
+        }
         Ok(value)
+    }
+
+    #[cold]
+    fn compare_fields(&mut self, saved: &[&'de str], fields: &'static [&'static str]) {
+        let Some(Renamings { possible, .. }) = &mut self.renamings else { return };
+        for &gone in saved.iter().filter(|it| !fields.contains(it)) {
+            let gained = fields.iter().filter(|it| !saved.contains(it));
+            let has_room = possible.len() <= MAX_TRIALS;
+            possible.extend(gained.map(|&new| Renaming { fields, gone, new }).filter(|_| has_room));
+        }
     }
 }
 
@@ -124,7 +185,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             tag::STRUCT => Keys::Names,
             _ => return Err(Error::damaged()),
         };
-        self.nested(|this| this.map(keys, visitor))
+        self.nested(|this| this.map(keys, &[], visitor))
     }
 
     /// A value that has become optional since it was saved is read as `Some`.
@@ -148,11 +209,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         {
             let from = Reader::new(present, *offset)?;
             IgnoredAny::deserialize(&mut *self)?;
-            return visitor.visit_newtype_struct(&mut Decoder {
-                from,
-                settings: None,
-                heap_bytes: 0,
-            });
+            return visitor.visit_newtype_struct(&mut Decoder::new(from));
         }
         visitor.visit_newtype_struct(self)
     }
@@ -173,9 +230,21 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         }
     }
 
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.renamings.is_some() && self.from.skips(tag::STRUCT) {
+            true => self.nested(|this| this.map(Keys::Names, fields, visitor)),
+            false => self.deserialize_any(visitor),
+        }
+    }
+
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct seq tuple tuple_struct map struct identifier ignored_any
+        unit_struct seq tuple tuple_struct map identifier ignored_any
     }
 }
 
@@ -205,10 +274,10 @@ impl<'de> VariantAccess<'de> for &mut Decoder<'de> {
 
     fn struct_variant<V: Visitor<'de>>(
         self,
-        _: &'static [&'static str],
+        fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.deserialize_any(visitor)
+        self.deserialize_struct("", fields, visitor)
     }
 }
 
@@ -258,6 +327,9 @@ enum Keys {
 struct Map<'a, 'de> {
     decoder: &'a mut Decoder<'de>,
     keys: Keys,
+    /// The names that have been read, if they are to be kept.
+    names: Option<Vec<&'de str>>,
+    trial: Option<Renaming<'de>>,
 }
 
 impl Map<'_, '_> {
@@ -278,7 +350,13 @@ impl<'de> MapAccess<'de> for Map<'_, 'de> {
         let from = &mut self.decoder.from;
         match self.keys {
             Keys::Values if !from.skips(tag::END) => seed.deserialize(&mut *self.decoder).map(Some),
-            Keys::Names if !from.skips(0) => self.decoder.name(seed).map(Some),
+            Keys::Names if !from.skips(0) => {
+                let place = from.name()?;
+                let name = from.names[place];
+                let name = self.trial.filter(|it| it.gone == name).map_or(name, |it| it.new);
+                self.names.iter_mut().for_each(|names| names.push(name));
+                seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
+            }
             keys => {
                 self.keys = Keys::NoneLeft;
                 (keys == Keys::OneName).then(|| self.decoder.name(seed)).transpose()

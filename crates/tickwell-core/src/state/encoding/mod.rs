@@ -15,11 +15,11 @@ mod texts;
 use alloc::string::{String, ToString};
 use core::fmt;
 
-pub(crate) use self::decode::{decode, heap_bytes_of};
+pub(crate) use self::decode::{decode, find_renamed_field, heap_bytes_of};
 pub(crate) use self::encode::Encoded;
 pub(crate) use self::sum::StateSum;
 pub(crate) use self::text::{ValueText, variant_of};
-pub(crate) use self::texts::{Text, find_texts, names_in};
+pub(crate) use self::texts::{Text, Texts, names_in};
 
 /// Values may lie this deep within one another. The limit keeps a file from overflowing the stack.
 const MAX_DEPTH: u32 = 400;

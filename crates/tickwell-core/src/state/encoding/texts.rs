@@ -19,11 +19,36 @@ pub(crate) enum Text {
     Compact,
 }
 
-/// The places of a state's strings, bytes and lists of characters, as far as it can be read.
-pub(crate) fn find_texts(state: &[u8]) -> Vec<(Text, Range<usize>)> {
-    let mut found = Vec::new();
-    let _ = Reader::new(state, 0).and_then(|mut from| walk(&mut from, &mut found));
-    found
+/// Where a state has text, as far as it can be read.
+#[derive(Default)]
+pub(crate) struct Texts {
+    /// Its strings, bytes and lists of characters.
+    pub whole: Vec<(Text, Range<usize>)>,
+    /// The characters that stand alone, as in the cells of a console. Together they count as one text.
+    letters: Vec<Range<usize>>,
+}
+
+impl Texts {
+    pub fn of(state: &[u8]) -> Self {
+        let mut found = Self::default();
+        let _ = Reader::new(state, 0).and_then(|mut from| walk(&mut from, &mut found));
+        found
+    }
+
+    pub fn for_each(&self, state: &[u8], mut visit: impl FnMut(Text, &[u8])) {
+        self.whole.iter().for_each(|(text, place)| visit(*text, &state[place.clone()]));
+        visit(Text::Characters, &self.join_letters(state));
+    }
+
+    pub fn join_letters(&self, state: &[u8]) -> Vec<u8> {
+        self.letters.iter().flat_map(|place| &state[place.clone()]).copied().collect()
+    }
+
+    pub fn put_letters(&self, joined: &[u8], state: &mut [u8]) {
+        for (place, letter) in self.letters.iter().zip(joined.chunks(size_of::<char>())) {
+            state[place.clone()].copy_from_slice(letter);
+        }
+    }
 }
 
 /// The names of a state's fields and variants.
@@ -31,27 +56,31 @@ pub(crate) fn names_in(state: &[u8]) -> Vec<&str> {
     Reader::new(state, 0).map(|it| it.names).unwrap_or_default()
 }
 
-fn walk(from: &mut Reader, found: &mut Vec<(Text, Range<usize>)>) -> Result<(), Error> {
+fn walk(from: &mut Reader, found: &mut Texts) -> Result<(), Error> {
     let tag = from.byte()?;
-    if let Some(kind) = Kind::from_tag(tag) {
-        return from.take(kind.width()).map(drop);
-    }
     let just_read = |from: &Reader, bytes: &[u8]| from.offset() - bytes.len()..from.offset();
+    if let Some(kind) = Kind::from_tag(tag) {
+        let bytes = from.take(kind.width())?;
+        found.letters.extend(matches!(kind, Kind::Char).then(|| just_read(from, bytes)));
+        return Ok(());
+    }
     from.descend()?;
     match tag {
         tag::UNIT | tag::NONE => {}
         tag::STRING | tag::BYTES => {
             let bytes = from.bytes()?;
             let text = if tag == tag::STRING { Text::String } else { Text::Bytes };
-            found.push((text, just_read(from, bytes)));
+            found.whole.push((text, just_read(from, bytes)));
         }
         tag::SOME | tag::SETTING => walk(from, found)?,
         tag::UNIT_VARIANT => _ = from.name()?,
         tag::VARIANT => from.name().and_then(|_| walk(from, found))?,
         tag::LIST | tag::SET | tag::MAP => {
             match from.run()? {
-                Some((Kind::U8, bytes)) => found.push((Text::Bytes, just_read(from, bytes))),
-                Some((Kind::Char, bytes)) => found.push((Text::Characters, just_read(from, bytes))),
+                Some((Kind::U8, bytes)) => found.whole.push((Text::Bytes, just_read(from, bytes))),
+                Some((Kind::Char, bytes)) => {
+                    found.whole.push((Text::Characters, just_read(from, bytes)))
+                }
                 _ => {}
             }
             while !from.skips(tag::END) {

@@ -48,7 +48,7 @@ pub use self::job_timeline::LostJob;
 pub(crate) use self::job_timeline::Provenance;
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
 pub(crate) use self::loop_state::{Lifecycle, LoopState, Phase, Picture};
-pub(crate) use self::moment::{Extent, Found, Moment, StoredMoment, mask_save};
+pub(crate) use self::moment::{Extent, Found, Moment, StoredMoment, compact_values_in, mask_save};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
 pub(crate) use self::requests::Action;

@@ -49,6 +49,8 @@ pub(super) enum TaskKind {
 /// How far the game that wrote a save may be from this one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kinship {
+    SameRun,
+    /// The code is the same, but the files from which a script takes its steps may have changed.
     SameBuild,
     /// It may be another build, but the order of its steps and timers is trusted. The author has
     /// vouched for that, or else nothing is known of its build and its version is the same.
@@ -82,7 +84,7 @@ impl Roster {
     /// For each entry of a save's roster, the place in this one of the same task, if it has one.
     /// If this one `is_random`, its schedules may differ from the save's although no code has changed.
     pub fn pair_with(&self, saved: &Self, kinship: Kinship, is_random: bool) -> Vec<Option<usize>> {
-        let (count, trusts_order) = (saved.entries.len(), kinship < Kinship::OtherVersion);
+        let (count, trusts_order) = (saved.entries.len(), kinship < Kinship::OtherBuild);
         let mut pairing = Pairing {
             saved: &saved.entries,
             ours: &self.entries,
@@ -93,7 +95,7 @@ impl Roster {
         let has_same_names = count == self.entries.len()
             && saved.entries.iter().zip(&self.entries).all(|(old, new)| old.is_namesake(new));
         let is_by_chance = is_random && trusts_order && pairing.pairs.contains(&None);
-        if has_same_names && (kinship == Kinship::SameBuild || is_by_chance) {
+        if has_same_names && (kinship <= Kinship::SameBuild || is_by_chance) {
             return (0..count).map(Some).collect();
         }
         // If a schedule has moved to another place, the order says nothing about the other timers.

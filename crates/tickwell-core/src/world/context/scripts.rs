@@ -179,7 +179,7 @@ impl<G> Tick<'_, G> {
         self.is_alive(task) && !self.cx.scheduler.pauses.contains_key(&task.key())
     }
 
-    /// Gives `fit` each script that has come from another build's save, of those whose keys have this
+    /// Gives `fit` each script that has come from another run's save, of those whose keys have this
     /// `name`. One that does not fit stays as it is.
     #[inline]
     pub(crate) fn fit_foreign_scripts(

@@ -3,6 +3,7 @@
 //! This does not go through winit, which drops the timestamps of the browser's events.
 
 mod alarms;
+mod build;
 #[cfg(feature = "canvas")]
 mod canvas_renderer;
 mod capture;
@@ -34,7 +35,7 @@ use crate::{Error, Renderer, Result};
 /// Returns at once, since a page must not block. The game goes on in a task of the browser's.
 pub(super) fn run<G, R, Making>(
     attributes: WindowAttributes,
-    setup: Setup,
+    mut setup: Setup,
     game: G,
     make: impl FnOnce(Surface) -> Making + 'static,
 ) -> Result<()>
@@ -46,6 +47,9 @@ where
     notice::show_panics();
     let page = Page::build(&attributes).inspect_err(|error| notice::fail(&error.to_string()))?;
     let play = async move {
+        if G::STATE.can_be_saved() {
+            setup.plan.build = build::number::<G>().await;
+        }
         let renderer = make(page.surface.clone()).await.map_err(Error::Renderer)?;
         GamePage::play(page, renderer, game, setup).await
     };

@@ -30,8 +30,11 @@ impl<C> Moment<C> {
     }
 
     /// Whether it holds scripts or messages, of which only a tick can tell whether they fit the code.
-    pub fn depends_on_ticks(&self) -> bool {
-        self.tasks.scripts.cursors().next().is_some() || !self.tasks.timeline.messages.is_empty()
+    pub fn needs_trial(&self, kinship: Kinship) -> bool {
+        let has_messages = !self.tasks.timeline.messages.is_empty();
+        (has_messages && kinship > Kinship::SameBuild)
+            || (kinship > Kinship::SameRun
+                && self.tasks.scripts.cursors().any(|it| it.1.is_foreign))
     }
 }
 
@@ -76,8 +79,12 @@ fn read(
     if kinship == Kinship::OtherVersion {
         refuse(moment.unnamed_step())?;
     }
-    if kinship > Kinship::SameBuild {
-        moment.tasks.scripts.cursors_mut().for_each(|cursor| cursor.is_foreign = true);
+    for cursor in moment.tasks.scripts.cursors_mut() {
+        cursor.is_foreign |= match kinship {
+            Kinship::SameRun => false,
+            Kinship::SameBuild => cursor.is_at_named_steps(),
+            _ => true,
+        };
     }
     Ok((moment, new_tasks))
 }
@@ -119,7 +126,7 @@ fn bring_up_to_date(
         let closure = pairs[place].and_then(|ours| start.closures[ours]);
         closure.ok_or_else(|| SaveError::UnknownTask(saved.entries[place].name.clone()))
     })?;
-    if kinship == Kinship::SameBuild {
+    if kinship <= Kinship::SameBuild {
         return Ok((moment, Vec::new()));
     }
     let mut new = ours.new_entries(saved, &pairs)?;

@@ -1,6 +1,7 @@
 //! The loop's part of a game's state: taking it, and going back to it.
 
 mod loading;
+mod masking;
 mod stored;
 mod version_1;
 
@@ -11,7 +12,8 @@ use core::convert::Infallible;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::loading::Found;
-pub(crate) use self::stored::{StoredMoment, mask_save};
+pub(crate) use self::masking::{compact_values_in, mask_save};
+pub(crate) use self::stored::StoredMoment;
 use super::Context;
 use super::closures::{Closure, ClosureId, OnGameTime, OnRealTime, TaskClosure};
 use super::control::{GroupFates, Pauses};

@@ -9,9 +9,7 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Moment;
-use crate::state::{
-    Encoded, Encoding, Legend, NameHash, SaveError, SaveFile, TypedText, ValueForm, ValueText,
-};
+use crate::state::{Encoded, Legend, NameHash, SaveError, TypedText, ValueForm, ValueText};
 use crate::world::context::Context;
 use crate::world::context::closures::{Closure, ClosureId};
 use crate::world::context::roster::Roster;
@@ -86,7 +84,7 @@ impl StoredMoment {
 
     /// Adds to `found` what its messages and scripts hold of the `typed` text.
     pub fn find_typed(&mut self, typed: &TypedText, found: &mut TypedText) {
-        self.moment.for_described_values(|value| typed.find_in_state(value, found));
+        self.moment.for_values(ValueForm::Described, |value| typed.find_in_state(value, found));
     }
 }
 
@@ -95,36 +93,18 @@ pub(super) fn decode_loop_part<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Resul
     is_plausible.then(|| postcard::from_bytes(bytes).ok()).flatten().ok_or(SaveError::Damaged)
 }
 
-/// A save with an `x` for each character that it knows to be typed text. It is `None` if it has none.
-/// One of format 1 knows of none, so all of its text is masked, with the help of what is `known`.
-pub(crate) fn mask_save(bytes: &[u8], known: &TypedText) -> Result<Option<Vec<u8>>, SaveError> {
-    let SaveFile { label, encoding, mut origin, loop_part, mut state } = SaveFile::read(bytes)?;
-    if encoding == Encoding::OfVersion1 {
-        let has_text = known.mask_json(&mut state);
-        return has_text.then(|| SaveFile::write_version_1(&label, &loop_part, &state)).transpose();
-    }
-    let typed = core::mem::take(&mut origin.typed);
-    if typed.is_empty() {
-        return Ok(None);
-    }
-    let mut stored = StoredMoment::from_bytes(&loop_part)?;
-    stored.moment.for_described_values(|value| typed.mask_state(value));
-    typed.mask_state(&mut state);
-    SaveFile::write(&label, &origin, &stored.to_bytes(), &state).map(Some)
-}
-
 impl<C> Moment<C> {
     pub(super) fn unnamed_step(&self) -> Option<String> {
         let (name, _) = self.tasks.scripts.cursors().find(|(_, it)| !it.is_at_named_steps())?;
         Some(format!("the script {name:?} is at a step with no name: use `Script::named`"))
     }
 
-    fn for_described_values(&mut self, mut visit: impl FnMut(&mut [u8])) {
+    pub(super) fn for_values(&mut self, wanted: ValueForm, mut visit: impl FnMut(&mut [u8])) {
         let messages = self.tasks.timeline.messages.iter_mut();
         let nodes = self.tasks.scripts.cursors_mut().flat_map(|cursor| cursor.nodes.iter_mut());
         let values = (messages.map(|(_, form, it)| (*form, &mut it.bytes[..])))
             .chain(nodes.map(|node| (node.form, &mut node.value[..])));
-        values.filter(|(form, _)| *form == ValueForm::Described).for_each(|(_, it)| visit(it));
+        values.filter(|(form, _)| *form == wanted).for_each(|(_, it)| visit(it));
     }
 
     /// Writes its time and its tasks, a line for each, with closures as `name_of` calls them.
