@@ -1,15 +1,16 @@
 //! Tells typing from play, so that a crash recording holds no password and no chat.
 
-use bevy_app::Last;
+use bevy_app::{First, Last};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::SystemAccess;
 use bevy_input::InputSystems;
 use bevy_input::keyboard::KeyboardInput;
 use bevy_input_focus::{InputFocus, InputFocusSystems};
-use bevy_window::Window;
+use bevy_window::{Window, WindowEvent};
 
 use crate::messages::tell;
+use crate::schedules::is_in_set_named;
 
 /// Says whether the player is typing. A crash recording leaves out the keys that are pressed meanwhile,
 /// but for Enter, the arrows and the other keys that only edit, and it has an `x` for each character.
@@ -17,7 +18,7 @@ use crate::messages::tell;
 /// A window with `ime_enabled`, as for Bevy's own text boxes, always counts as typing. But Bevy gives
 /// the text of every key to any system that asks. So without this resource the player also counts as
 /// typing while an entity has the `InputFocus`, and all the time in a game that has a system with
-/// access to the `KeyboardInput` messages. bevy_egui has one, so say what egui knows:
+/// access to the `KeyboardInput` or `WindowEvent` messages. bevy_egui has one, so say what egui knows:
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -29,7 +30,7 @@ use crate::messages::tell;
 /// }
 /// ```
 ///
-/// A text box that gets its keys in any other way, as from `WindowEvent` or in an exclusive system,
+/// A text box that gets its keys in any other way, as from `ButtonInput` or in an exclusive system,
 /// cannot be noticed, and needs this resource.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TextEntry(pub bool);
@@ -80,20 +81,26 @@ impl Typing {
 
 /// The name of a system, other than Bevy's own, that has access to the keys' messages.
 fn find_reader(world: &World) -> Option<String> {
-    let keyboard = world.component_id::<Messages<KeyboardInput>>()?;
+    let keyboard = world.component_id::<Messages<KeyboardInput>>();
+    let window = world.component_id::<Messages<WindowEvent>>();
     let bevys = [InputSystems.intern(), InputFocusSystems::Dispatch.intern()];
     world.resource::<Schedules>().iter().find_map(|(_, schedule)| {
         let can_read = |access: &SystemAccess| {
             let SystemAccess::Shared(access) = access else { return false };
             let access = access.combined_access();
-            // In `Last`, Bevy's window writes releases.
-            let is_bevys = access.has_write(keyboard) && schedule.label() == Last.intern();
-            access.has_read(keyboard) && !access.has_read_all() && !is_bevys
+            [keyboard, window].into_iter().flatten().any(|queue| {
+                // In `Last`, Bevy's window writes to both.
+                let is_bevys = access.has_write(queue) && schedule.label() == Last.intern();
+                access.has_read(queue) && !access.has_read_all() && !is_bevys
+            })
         };
         let is_in =
             |key, set| schedule.graph().systems_in_set(set).is_ok_and(|it| it.contains(&key));
+        // This is `PickingSystems::Input`, which reads the window's messages for its pointers.
+        let is_picking =
+            |key| schedule.label() == First.intern() && is_in_set_named(schedule, key, "Input");
         let (_, reader) = (schedule.systems_with_access().ok()?).find(|(key, it)| {
-            can_read(it.access()) && !bevys.iter().any(|set| is_in(*key, *set))
+            can_read(it.access()) && !bevys.iter().any(|set| is_in(*key, *set)) && !is_picking(*key)
         })?;
         Some(reader.system().name().shortname().to_string())
     })

@@ -19,16 +19,12 @@ use tickwell::{Button, Event, Key, Label, Position};
 use super::{WindowFacts, names, primary_entity};
 use crate::messages::{clear, write};
 
-// A live run records these two as notes on the events that follow. No mouse moves by just this much.
+// A live run records these two as notes on the events that follow. Their numbers are stored data.
 
 /// The focus is about to go, and the keys that the loop then releases are released by Bevy a frame later.
-pub const KEYS_COME_UP_LATER: Event = note(0.0);
+pub const KEYS_COME_UP_LATER: Event = Event::Custom(0);
 /// The next release and press are one repeat. The loop keeps its own repeats only during text entry.
-pub const KEY_REPEATS: Event = note(f32::MIN_POSITIVE);
-
-const fn note(kind: f32) -> Event {
-    Event::MouseMotion(tickwell::Vec2::new(f32::MIN_POSITIVE, kind))
-}
+pub const KEY_REPEATS: Event = Event::Custom(1);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Playback {

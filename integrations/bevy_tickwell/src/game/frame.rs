@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use bevy_app::{
-    First, Main, MainScheduleOrder, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems,
-};
+use bevy_app::RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop, FixedMainLoop};
+use bevy_app::{First, Main, MainScheduleOrder, PreUpdate, RunFixedMainLoop};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{ScheduleCleanupPolicy, ScheduleLabel};
+use bevy_ecs::schedule::{ScheduleCleanupPolicy, ScheduleLabel, SystemWithAccess};
 use bevy_input::InputSystems;
 use bevy_input::gamepad::gamepad_connection_system;
 use bevy_state::state::StateTransition;
@@ -21,7 +20,7 @@ use super::{BevyGame, LoopStatus};
 use crate::clocks::{self, FrameTime};
 use crate::devices::{PadChange, Pads, play_pads};
 use crate::schedules;
-use crate::steps::Moments;
+use crate::steps::{self, Moments};
 
 /// What a system does with the loop's frame.
 type Work = fn(&mut dyn Phases<BevyGame>, &mut World);
@@ -36,8 +35,11 @@ enum Hook {
     AfterStates,
 }
 
-/// Puts the loop's phases among the schedules of an app that is about to run.
-pub fn install(world: &mut World, plays_pads: bool) {
+/// Puts the loop's phases among the schedules of an app that is about to run. It `is_played` if its
+/// input comes from a recording or a harness.
+pub fn install(world: &mut World, is_played: bool) {
+    replace_fixed_main_loop(world);
+    steps::find_readers(world);
     let mut order = world.resource_mut::<MainScheduleOrder>();
     order.startup_labels.push(Hook::AfterStartup.intern());
     order.insert_after(First, Hook::AfterFirst);
@@ -46,7 +48,7 @@ pub fn install(world: &mut World, plays_pads: bool) {
         order.insert_after(StateTransition, Hook::AfterStates);
     }
     let hooks: [(Hook, Work); 4] = [
-        (Hook::AfterStartup, after_startup),
+        (Hook::AfterStartup, |phases, world| phases.game_mut().startup.end(world)),
         (Hook::AfterFirst, after_first),
         (Hook::BeforeStates, |phases, world| {
             phases.game_mut().frame.before_states = world.increment_change_tick();
@@ -54,19 +56,39 @@ pub fn install(world: &mut World, plays_pads: bool) {
         (Hook::AfterStates, after_states),
     ];
     hooks.into_iter().for_each(|(label, hook)| schedules::add(world, label, system(hook)));
-    let mut all = world.resource_mut::<Schedules>();
-    all.add_systems(
-        RunFixedMainLoop,
-        system(run_steps)
-            .in_set(RunFixedMainLoopSystems::FixedMainLoop)
-            .after(run_fixed_main_schedule),
-    );
-    if plays_pads {
+    if is_played {
+        let mut all = world.resource_mut::<Schedules>();
         all.add_systems(
             PreUpdate,
             play_pads.in_set(InputSystems).before(gamepad_connection_system),
         );
+        // If a replay stops between two steps, this schedule runs again when it goes on.
+        let is_going = || {
+            !PHASES.is_set() || PHASES.with(|it| it.game_mut().frame.progress != Progress::HeldBack)
+        };
+        let around_steps =
+            (BeforeFixedMainLoop.run_if(is_going), AfterFixedMainLoop.run_if(is_going));
+        all.configure_sets(RunFixedMainLoop, around_steps);
     }
+}
+
+/// Our system takes the very place of Bevy's, so that a game's `after(run_fixed_main_schedule)` holds.
+fn replace_fixed_main_loop(world: &mut World) {
+    let _ = world.try_schedule_scope(RunFixedMainLoop, |world, schedule| {
+        let ours = IntoSystem::into_system(system(run_steps));
+        let bevys = IntoSystem::into_system(run_fixed_main_schedule).system_type();
+        let systems = &mut schedule.graph_mut().systems;
+        let key = systems.iter().find(|(_, it, _)| it.system_type() == bevys).map(|it| it.0);
+        match key.and_then(|key| systems.get_mut(key)) {
+            Some(place) => *place = SystemWithAccess::new(Box::new(ours)),
+            // A schedule that has been built no longer lends its systems.
+            None => {
+                let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
+                let _ = schedule.remove_systems_in_set(run_fixed_main_schedule, world, policy);
+                schedule.add_systems(ours.in_set(FixedMainLoop));
+            }
+        }
+    });
 }
 
 /// A system that does nothing unless it runs in one of the loop's frames.
@@ -159,19 +181,6 @@ fn run_main_in_parts(world: &mut World, goes_on: bool) {
     }
 }
 
-/// Removing a system initialises its schedule, which must not happen before `Startup`.
-fn after_startup(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
-    let removed = world.schedule_scope(RunFixedMainLoop, |world, schedule| {
-        let policy = ScheduleCleanupPolicy::RemoveSystemsOnly;
-        schedule.remove_systems_in_set(run_fixed_main_schedule, world, policy)
-    });
-    if let Err(error) = removed {
-        let message = format!("cannot take over Bevy's fixed steps: {error}");
-        phases.run_hook(&mut |_, cx| cx.fail(message.clone()));
-    }
-    phases.game_mut().startup.end(world);
-}
-
 fn after_first(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
     let BevyGame { frame, session, .. } = phases.game_mut();
     let Some(mut clock) = frame.time.withdraw(world) else { return };
@@ -196,6 +205,6 @@ fn after_states(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
     let mut ticks = resources.filter_map(|(id, _)| world.get_resource_change_ticks_by_id(id));
     frame.has_state_changed = ticks.any(|it| it.is_changed(frame.before_states, now));
     if frame.has_state_changed {
-        session.feed.drop_presses();
+        session.feed.drop_presses_and_motion();
     }
 }

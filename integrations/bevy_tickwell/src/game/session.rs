@@ -16,6 +16,8 @@ use crate::steps::Feed;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Session {
     pub feed: Feed,
+    /// Whether the last step ran no system that reads the buttons, though it has some.
+    pub ignores_buttons: bool,
     pub playback: Playback,
     pub dropped: Duration,
     /// It is there in the replay of a recording of that format.

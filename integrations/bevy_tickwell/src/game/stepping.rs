@@ -13,7 +13,7 @@ use super::frame_state::Progress;
 use super::{BevyGame, Wishes};
 use crate::clocks;
 use crate::devices::Pads;
-use crate::steps::{Moments, StepView};
+use crate::steps::{Moments, StepView, has_skipped_all_readers};
 
 /// Takes the place of Bevy's `run_fixed_main_schedule`, and keeps its arithmetic.
 pub fn run_steps(phases: &mut dyn Phases<BevyGame>, world: &mut World) {
@@ -73,7 +73,7 @@ impl BevyGame {
             let Self { world, frame, session, .. } = self;
             let (moments, zero) = (Moments::default(), Duration::ZERO);
             session.feed.take_frame(world, &mut frame.cursors, moments, zero, zero);
-            session.feed.drop_presses();
+            session.feed.drop_presses_and_motion();
         }
     }
 
@@ -85,11 +85,14 @@ impl BevyGame {
         let start = fixed.overstep();
         fixed.accumulate_overstep(clock.delta());
         // A press that has changed a state reaches a step of its own frame, as in Bevy, but no later one.
-        let is_used = fixed.overstep() < fixed.timestep() && frame.has_state_changed;
+        let must_wait = fixed.overstep() < fixed.timestep();
+        let is_used = must_wait && frame.has_state_changed;
         let moments = std::mem::take(&mut frame.moments);
         session.feed.take_frame(world, &mut frame.cursors, moments, start, clock.delta());
         let is_suspended = frame.time.played.is_zero() && !frame.time.real.is_zero();
         if clock.was_paused() || is_suspended || is_used {
+            session.feed.drop_presses_and_motion();
+        } else if must_wait && session.ignores_buttons {
             session.feed.drop_presses();
         }
     }
@@ -112,7 +115,9 @@ impl BevyGame {
         let given = view.clone();
         let world = &mut self.world;
         clocks::begin_step(world);
+        let began = world.increment_change_tick();
         view.lend(world, |world| _ = world.try_run_schedule(FixedMain));
+        self.session.ignores_buttons = has_skipped_all_readers(world, began);
         if self.session.format_2.is_none() {
             self.session.feed.end_step(&given, &view, world);
         }

@@ -1,4 +1,5 @@
-//! Turns what Bevy has heard from its windows into the loop's events. Bevy's own messages stay as they are.
+//! Turns what Bevy has heard from its windows into the loop's events. It adds to Bevy's messages only at a
+//! loss of the focus, when it releases the mouse's buttons and the fingers.
 //!
 //! Only what is written between two frames counts. What a system writes is the game's own doing, and
 //! it does that again in a replay.

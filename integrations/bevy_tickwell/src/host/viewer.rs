@@ -6,8 +6,7 @@ use std::time::Duration;
 use bevy_app::{AppExit, Last, MainScheduleOrder, PostUpdate};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::graph::Direction;
-use bevy_ecs::schedule::{ScheduleLabel, SystemKey};
+use bevy_ecs::schedule::ScheduleLabel;
 use bevy_time::TimeReceiver;
 use bevy_window::Window;
 use bevy_winit::WINIT_WINDOWS;
@@ -149,16 +148,10 @@ impl Viewer {
     }
 
     /// The renderer learns of assets from messages that last for two frames, and must miss none. The
-    /// systems that write those run only if they have any. Their set is found by its name, so that a
-    /// game with no assets need not build that crate.
+    /// systems that write those run only if they have any.
     fn have_assets_changed(&self, world: &World) -> bool {
         let Some(schedule) = world.resource::<Schedules>().get(PostUpdate) else { return false };
-        let graph = schedule.graph();
-        let is_in_set = |key: SystemKey| {
-            let sets = graph.hierarchy().neighbors_directed(key.into(), Direction::Incoming);
-            let mut sets = sets.filter_map(|set| graph.system_sets.get(set.as_set()?));
-            sets.any(|set| set.system_type().is_none() && format!("{set:?}") == "AssetEventSystems")
-        };
+        let is_in_set = |key| schedules::is_in_set_named(schedule, key, "AssetEventSystems");
         let (since, now) = (self.frame_began, world.read_change_tick());
         let mut systems = schedule.systems().into_iter().flatten();
         systems

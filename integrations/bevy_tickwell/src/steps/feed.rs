@@ -138,12 +138,16 @@ impl Feed {
     }
 
     /// Keeps only which buttons are down, for a pause or a change of state.
+    pub fn drop_presses_and_motion(&mut self) {
+        self.drop_presses();
+        (self.motion.delta, self.scroll.delta) = Default::default();
+    }
+
     pub fn drop_presses(&mut self) {
         self.keys.drop_presses();
         self.meanings.drop_presses();
         self.mouse.drop_presses();
         self.pads.values_mut().for_each(Buttons::drop_presses);
-        (self.motion.delta, self.scroll.delta) = Default::default();
     }
 
     /// The input of the next step. A frame's last step takes all that is left, so that nothing comes

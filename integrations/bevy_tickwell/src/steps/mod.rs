@@ -6,8 +6,10 @@
 mod buttons;
 mod feed;
 mod presses;
+mod readers;
 mod view;
 
 pub use feed::{Feed, FeedCursors, Moments};
 pub use presses::{AnyButton, StepInput};
+pub use readers::{find_readers, has_skipped_all_readers};
 pub use view::StepView;

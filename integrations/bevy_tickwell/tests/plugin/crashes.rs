@@ -11,7 +11,7 @@ use bevy_input::prelude::*;
 use bevy_input_focus::InputFocus;
 use bevy_tickwell::tickwell::CrashRecording;
 use bevy_tickwell::{TextEntry, TickwellPlugin};
-use bevy_window::Window;
+use bevy_window::{Window, WindowEvent};
 
 use crate::{Count, count, key_message, live_app, run_to_end};
 
@@ -52,6 +52,8 @@ fn a_panic_in_any_schedule_leaves_a_recording_that_meets_it_again() {
 enum TextBox {
     /// A system of the game's reads the keys' messages whenever there are any, so all counts as typing.
     Homemade,
+    /// The same, with all of the window's messages.
+    OnWindowEvents,
     WithFocus,
     /// As Bevy's own does, it turns the input method on.
     WithInputMethod,
@@ -71,32 +73,32 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
         count.0 += 100 * u64::from(keys.just_pressed(KeyCode::KeyW))
             + u64::from(keys.just_pressed(KeyCode::KeyQ));
     }
-    for text_box in
-        [TextBox::Homemade, TextBox::WithFocus, TextBox::WithInputMethod, TextBox::Declared]
-    {
+    use TextBox::*;
+    for text_box in [Homemade, OnWindowEvents, WithFocus, WithInputMethod, Declared] {
         let folder = tempfile::tempdir().unwrap();
         let app_with = |replay| {
             let mut app = crashing_app(folder.path(), replay);
             app.init_resource::<IsOpen>().add_systems(Update, play);
             let read = |mut keys: MessageReader<KeyboardInput>| keys.clear();
             match text_box {
-                TextBox::Homemade => {
-                    app.add_systems(PostUpdate, read.run_if(on_message::<KeyboardInput>))
+                Homemade => app.add_systems(PostUpdate, read.run_if(on_message::<KeyboardInput>)),
+                OnWindowEvents => {
+                    app.add_systems(Update, |mut all: MessageReader<WindowEvent>| all.clear())
                 }
-                TextBox::WithFocus => {
+                WithFocus => {
                     let entity = app.world_mut().spawn_empty().id();
                     app.add_systems(PostUpdate, move |it: Res<IsOpen>, mut commands: Commands| {
                         let focus = it.0.then(|| InputFocus::from_entity(entity));
                         commands.insert_resource(focus.unwrap_or_default());
                     })
                 }
-                TextBox::WithInputMethod => app.add_systems(
+                WithInputMethod => app.add_systems(
                     PostUpdate,
                     |it: Res<IsOpen>, mut window: Single<&mut Window>| {
                         window.ime_enabled = it.0;
                     },
                 ),
-                TextBox::Declared => app.add_systems(
+                Declared => app.add_systems(
                     PostUpdate,
                     (read, |it: Res<IsOpen>, mut commands: Commands| {
                         commands.insert_resource(TextEntry(it.0));
@@ -122,7 +124,7 @@ fn keys_that_are_typed_into_a_text_box_of_any_kind_are_left_out_and_those_of_pla
         assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains('𝔷'));
         let mut replay = app_with(Some(file));
         run_to_end(&mut replay);
-        let expected = if matches!(text_box, TextBox::Homemade) { 0 } else { 200 };
+        let expected = if matches!(text_box, Homemade | OnWindowEvents) { 0 } else { 200 };
         assert_eq!(count(replay.world()), expected, "{text_box:?}");
     }
 }

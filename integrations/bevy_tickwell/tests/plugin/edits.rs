@@ -23,7 +23,10 @@ fn count_held(keys: Res<ButtonInput<KeyCode>>, mut count: ResMut<Count>) {
 }
 
 fn count_of_taps(app: App) -> u64 {
-    let mut play = BevyGame::harness(app);
+    count_after_taps(BevyGame::harness(app))
+}
+
+fn count_after_taps(mut play: Harness<BevyGame>) -> u64 {
     for _ in 0..50 {
         play.press(Key::Space);
         play.advance(ms(60));
@@ -117,6 +120,86 @@ fn a_key_that_changes_a_state_before_the_steps_reaches_no_step_of_a_later_frame(
     app.add_systems(PreUpdate, switch.after(InputSystems));
     app.add_systems(FixedUpdate, count_presses.run_if(|it: Res<IsPressFrame>| !it.0));
     assert_eq!(count_of_taps(app), 0);
+}
+
+#[derive(Resource, Clone, Default)]
+struct Dialogue(Option<String>);
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+enum Sets {
+    Outer,
+    Inner,
+}
+
+/// Space ends each kind of pause, and its release begins them again.
+fn follow_space(keys: Res<ButtonInput<KeyCode>>, mut commands: Commands) {
+    if keys.just_pressed(KeyCode::Space) {
+        commands.insert_resource(Dialogue(None));
+        commands.remove_resource::<Menu>();
+    } else if keys.just_released(KeyCode::Space) {
+        commands.insert_resource(Dialogue(Some("Ahoy".into())));
+        commands.insert_resource(Menu);
+    }
+}
+
+#[derive(Resource)]
+struct Menu;
+
+#[test]
+fn the_key_that_ends_a_pause_does_not_jump_if_that_is_only_a_resource() {
+    fn is_silent(dialogue: Res<Dialogue>) -> bool {
+        dialogue.0.is_none()
+    }
+    let games: [fn(&mut App) -> &mut App; 4] = [
+        |app| app.add_systems(FixedUpdate, count_presses.run_if(is_silent)),
+        |app| app.add_systems(FixedPreUpdate, count_presses.run_if(not(resource_exists::<Menu>))),
+        |app| {
+            app.configure_sets(FixedUpdate, Sets::Inner.in_set(Sets::Outer))
+                .configure_sets(FixedUpdate, Sets::Outer.run_if(is_silent))
+                .add_systems(FixedUpdate, count_presses.in_set(Sets::Inner))
+        },
+        |app| {
+            let type_on =
+                |mut dialogue: ResMut<Dialogue>| dialogue.0.iter_mut().for_each(|it| it.push('!'));
+            app.add_systems(PreUpdate, type_on)
+                .add_systems(FixedUpdate, count_presses.run_if(is_silent))
+        },
+    ];
+    for (index, game) in games.into_iter().enumerate() {
+        let mut app = app_at(144);
+        app.insert_resource(Dialogue(Some("Ahoy".into())));
+        game(app.insert_resource(Menu).add_systems(Update, follow_space));
+        let mut play = BevyGame::harness(app);
+        play.advance(ms(100));
+        assert_eq!(count_after_taps(play), 0, "{index}");
+    }
+}
+
+#[test]
+fn no_press_is_lost_while_anything_in_the_steps_reads_the_buttons() {
+    #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    struct Physics;
+    let games: [fn(&mut App) -> &mut App; 4] = [
+        |app| app.add_systems(FixedPostUpdate, count_presses),
+        |app| app.add_systems(FixedUpdate, count_presses.run_if(resource_exists::<Dialogue>)),
+        |app| {
+            let is_pressed = bevy_input::common_conditions::input_just_pressed(KeyCode::Space);
+            app.add_systems(
+                FixedUpdate,
+                (|mut count: ResMut<Count>| count.0 += 1).run_if(is_pressed),
+            )
+        },
+        |app| {
+            app.add_systems(FixedUpdate, |world: &mut World| world.run_schedule(Physics))
+                .add_systems(Physics, count_presses)
+        },
+    ];
+    for (index, game) in games.into_iter().enumerate() {
+        let mut app = app_at(240);
+        app.init_resource::<Dialogue>().add_systems(Update, follow_space);
+        game(app.add_systems(FixedUpdate, count_held.run_if(|| false)));
+        assert_eq!(count_of_taps(app), 50, "{index}");
+    }
 }
 
 #[test]

@@ -71,6 +71,15 @@ fn busy_game(fps: u32) -> App {
         .add_observer(|_: On<Remove<Follower>>, mut commands: Commands| _ = commands.spawn(Loot))
         .declare_component::<Loot>()
         .add_systems(Update, count_frames)
+        .add_systems(
+            RunFixedMainLoop,
+            (
+                (|mut it: ResMut<Count>| it.0 += 2)
+                    .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+                (|mut it: ResMut<Count>| it.0 += 4)
+                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            ),
+        )
         .add_optional_system(
             |time: Res<Time>, mut it: ResMut<Count>| it.0 += time.delta().as_micros() as u64,
             0,

@@ -176,3 +176,32 @@ fn an_app_that_is_updated_by_hand_waits_for_nothing_and_keeps_its_own_time() {
     (0..9).for_each(|_| app.update());
     assert_eq!(app.world().resource::<Time<Virtual>>().elapsed(), ms(1000));
 }
+
+#[test]
+fn the_steps_are_taken_over_in_a_schedule_that_has_been_built() {
+    let mut app = app_at(64);
+    app.add_systems(FixedUpdate, |mut count: ResMut<crate::Count>| count.0 += 1);
+    app.world_mut().schedule_scope(RunFixedMainLoop, |world, it| _ = it.initialize(world).unwrap());
+    let mut play = BevyGame::harness(app);
+    play.advance_ticks(10);
+    assert_eq!(crate::count(play.game().world()), 10);
+}
+
+#[test]
+fn a_system_that_is_ordered_around_bevys_own_fixed_loop_keeps_its_place() {
+    #[derive(Resource, Default)]
+    struct Order(String);
+    let note = |letter| move |mut order: ResMut<Order>| order.0.push(letter);
+    for is_reversed in [false, true] {
+        let mut app = app_at(64);
+        let before = note('<').before(bevy_time::run_fixed_main_schedule);
+        let after = note('>').after(bevy_time::run_fixed_main_schedule);
+        let systems = if is_reversed { (after, before) } else { (before, after) };
+        app.init_resource::<Order>().add_systems(RunFixedMainLoop, systems);
+        app.add_systems(FixedUpdate, note('.'));
+        let mut play = BevyGame::harness(app);
+        play.advance(ms(100));
+        let order = &play.game().world().resource::<Order>().0;
+        assert!(order.ends_with("<.><.>"), "{order}");
+    }
+}
