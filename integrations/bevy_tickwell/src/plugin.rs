@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bevy_app::{App, Plugin, RunMode, ScheduleRunnerPlugin};
+use bevy_app::{App, First, Plugin, RunMode, ScheduleRunnerPlugin};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy_window::WindowPlugin;
@@ -74,6 +74,8 @@ impl Plugin for TickwellPlugin {
         let mut paced = Schedule::new(PacedMain);
         paced.set_executor(SingleThreadedExecutor::new()).add_systems(host::update);
         app.add_schedule(paced).main_mut().update_schedule = Some(PacedMain.intern());
+        // Its systems only begin the frame, and take less time than waking a thread for them does.
+        app.edit_schedule(First, |first| _ = first.set_executor(SingleThreadedExecutor::new()));
         app.insert_resource(self.config.clone());
         game::build(app);
         if self.config.is_headless() {

@@ -1,5 +1,6 @@
 //! Runs one of the loop's frames in each of an app's updates.
 
+mod head_start;
 mod listener;
 mod mute;
 mod stamps;
@@ -7,12 +8,11 @@ mod viewer;
 mod waiting;
 
 use std::mem::swap;
-use std::time::Duration;
 
 use bevy_app::{App, AppExit, AppLabel, Last, SubApp};
 use bevy_ecs::prelude::*;
+use tickwell::Host as _;
 use tickwell::host::{Phases, Runner, Setup};
-use tickwell::{Host as _, Precision};
 
 use self::listener::Listener;
 use self::mute::Mute;
@@ -21,10 +21,6 @@ use self::waiting::Waiting;
 use crate::config::Config;
 use crate::game::{BevyGame, WorldReturn, has_exited};
 use crate::messages::tell;
-
-/// The time that winit takes before each frame makes the waiter think that the machine is busy, and
-/// spin for long. On Linux a short sleep is exact enough without that.
-const MAX_SPIN: Duration = Duration::from_micros(50);
 
 struct Host {
     runner: Runner<BevyGame>,
@@ -110,13 +106,7 @@ impl Host {
         let lender = WorldReturn::default();
         let game = BevyGame::borrowing(world, lender.clone());
         let mut setup = Setup::default().settings(game.settings.clone());
-        setup = setup.precision(config.precision).options(&options);
-        if config.precision == Precision::Balanced
-            && waiting.is_in_winit()
-            && cfg!(target_os = "linux")
-        {
-            setup = setup.max_spin(MAX_SPIN);
-        }
+        setup = setup.precision(waiting.precision()).options(&options);
         setup = config.crash_recording.into_iter().fold(setup, Setup::crash_recording);
         // Bevy's `DefaultPlugins` turn Ctrl-C into an `AppExit` themselves.
         if config.has_signal_handler {

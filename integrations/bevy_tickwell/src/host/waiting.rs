@@ -1,7 +1,7 @@
 //! Waits for a frame.
 //!
 //! The long part of a wait is a sleep after rendering. Bevy's winit loop then fetches the input, and the
-//! loop's own waiter takes the last moments. So `WinitSettings` stay the game's, and hold. Only a rest
+//! last moments are waited out after that. So `WinitSettings` stay the game's, and hold. Only a rest
 //! is left to winit, since an event must end it.
 
 use std::time::Duration;
@@ -10,8 +10,9 @@ use bevy_ecs::prelude::*;
 use bevy_window::{PresentMode, PrimaryWindow, Window};
 use bevy_winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use tickwell::host::{Next, Parker, Runner};
-use tickwell::{FrameRate, RealInstant};
+use tickwell::{FrameRate, Precision, RealInstant};
 
+use super::head_start::HeadStart;
 use crate::clocks;
 use crate::config::Config;
 use crate::game::BevyGame;
@@ -21,6 +22,9 @@ const REST: Duration = Duration::from_millis(1100);
 
 pub struct Waiting {
     parker: Parker,
+    precision: Precision,
+    /// It takes the place of the loop's waiter by default on Linux, where one sleep is exact enough.
+    head_start: Option<HeadStart>,
     primary: QueryState<&'static Window, With<PrimaryWindow>>,
     is_in_winit: bool,
     has_frame_rate: bool,
@@ -39,11 +43,16 @@ struct Rest {
 
 impl Waiting {
     pub fn new(world: &mut World, config: &Config) -> tickwell::Result<Self> {
+        let is_in_winit =
+            world.contains_resource::<EventLoopProxyWrapper>() && !config.is_headless();
+        let sleeps_once =
+            is_in_winit && config.precision == Precision::Balanced && cfg!(target_os = "linux");
         Ok(Self {
             parker: Parker::new()?,
+            precision: if sleeps_once { Precision::NeverSpin } else { config.precision },
+            head_start: sleeps_once.then(HeadStart::default),
             primary: world.query_filtered(),
-            is_in_winit: world.contains_resource::<EventLoopProxyWrapper>()
-                && !config.is_headless(),
+            is_in_winit,
             has_frame_rate: config.has_frame_rate(),
             has_busy_runner: config.has_busy_runner,
             rest: None,
@@ -53,6 +62,11 @@ impl Waiting {
 
     pub fn is_in_winit(&self) -> bool {
         self.is_in_winit
+    }
+
+    /// What the loop's own waiter is to have.
+    pub fn precision(&self) -> Precision {
+        self.precision
     }
 
     /// What cuts a wait short, from any thread.
@@ -84,19 +98,35 @@ impl Waiting {
     }
 
     /// Sleeps for the long part of a wait that is no rest.
-    pub fn sleep(&self, runner: &mut Runner<BevyGame>) {
+    pub fn sleep(&mut self, runner: &mut Runner<BevyGame>) {
         while let Next::WaitUntil(moment) = runner.poll()
             && !self.is_rest(runner, moment)
         {
-            self.parker.park_timeout(moment - runner.now());
+            let wake = moment - self.head_start();
+            self.parker.park_timeout(wake - runner.now());
+            if let Some(head_start) = self.head_start.as_mut().filter(|_| runner.now() >= wake) {
+                head_start.has_slept = true;
+                return;
+            }
         }
+    }
+
+    fn head_start(&self) -> Duration {
+        self.head_start.as_ref().map_or(Duration::ZERO, |it| it.span)
     }
 
     /// Waits out what is left, and says whether the game goes on. Once winit has called, Bevy renders
     /// in any case, so a rest ends at once.
-    pub fn until_frame(&self, runner: &mut Runner<BevyGame>) -> bool {
+    pub fn until_frame(&mut self, runner: &mut Runner<BevyGame>) -> bool {
         loop {
-            match runner.poll() {
+            let (next, head_start) = (runner.poll(), self.head_start());
+            self.head_start.iter_mut().for_each(|it| it.learn(matches!(next, Next::WaitUntil(_))));
+            match next {
+                Next::WaitUntil(moment) if moment - runner.now() <= head_start => {
+                    while runner.now() < moment {
+                        std::hint::spin_loop();
+                    }
+                }
                 Next::Frame(deadline) => {
                     runner.approach(deadline);
                     return true;
