@@ -50,6 +50,9 @@ impl TickwellPlugin {
     }
 
     /// Sets how much processor time to spend on starting frames exactly.
+    ///
+    /// In a window on Linux, [`Precision::Balanced`] sleeps only once for each frame, and about half of
+    /// the frames start a moment late. [`Precision::MostExact`] spends more to avoid that.
     pub fn precision(self, precision: Precision) -> Self {
         Self { config: Config { precision, ..self.config } }
     }

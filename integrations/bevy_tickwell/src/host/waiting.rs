@@ -121,9 +121,11 @@ impl Waiting {
         loop {
             let (next, head_start) = (runner.poll(), self.head_start());
             self.head_start.iter_mut().for_each(|it| it.learn(matches!(next, Next::WaitUntil(_))));
+            let began = runner.now();
             match next {
-                Next::WaitUntil(moment) if moment - runner.now() <= head_start => {
-                    while runner.now() < moment {
+                Next::WaitUntil(moment) if moment - began <= head_start => {
+                    // A clock that steps back ends the spin too.
+                    while (began..moment).contains(&runner.now()) {
                         std::hint::spin_loop();
                     }
                 }
