@@ -107,8 +107,7 @@ impl<'de> Decoder<'de> {
 
     #[inline]
     fn name<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        let place = self.from.name()?;
-        seed.deserialize(BorrowedStrDeserializer::new(self.from.names[place]))
+        seed.deserialize(BorrowedStrDeserializer::new(self.from.name()?))
     }
 
     fn list<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Error> {
@@ -176,10 +175,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             }
             tag::LIST | tag::SET => return self.nested(|this| this.list(visitor)),
             // Serde's untagged and flattened types expect a variant as a name, or as a map of one.
-            tag::UNIT_VARIANT => {
-                let place = self.from.name()?;
-                return visitor.visit_borrowed_str(self.from.names[place]);
-            }
+            tag::UNIT_VARIANT => return visitor.visit_borrowed_str(self.from.name()?),
             tag::VARIANT => Keys::OneName,
             tag::MAP => Keys::Values,
             tag::STRUCT => Keys::Names,
@@ -221,8 +217,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         if self.from.skips(tag::UNIT_VARIANT) {
-            let place = self.from.name()?;
-            visitor.visit_enum(BorrowedStrDeserializer::new(self.from.names[place]))
+            visitor.visit_enum(BorrowedStrDeserializer::new(self.from.name()?))
         } else if self.from.skips(tag::VARIANT) {
             self.nested(|this| visitor.visit_enum(this))
         } else {
@@ -351,8 +346,7 @@ impl<'de> MapAccess<'de> for Map<'_, 'de> {
         match self.keys {
             Keys::Values if !from.skips(tag::END) => seed.deserialize(&mut *self.decoder).map(Some),
             Keys::Names if !from.skips(0) => {
-                let place = from.name()?;
-                let name = from.names[place];
+                let name = from.name()?;
                 let name = self.trial.filter(|it| it.gone == name).map_or(name, |it| it.new);
                 self.names.iter_mut().for_each(|names| names.push(name));
                 seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)

@@ -57,9 +57,9 @@ impl<'a> Reader<'a> {
         str::from_utf8(self.bytes()?).map_err(|_| Error::damaged())
     }
 
-    /// The place of the next name in `names`.
+    /// The next name, which is stored as its place in `names`.
     #[inline]
-    pub fn name(&mut self) -> Result<usize, Error> {
+    pub fn name(&mut self) -> Result<&'a str, Error> {
         let mut number = 0_usize;
         for shift in [0, 7, 14, 21] {
             let byte = self.byte()?;
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
                 break;
             }
         }
-        number.checked_sub(1).filter(|it| *it < self.names.len()).ok_or_else(Error::damaged)
+        number.checked_sub(1).and_then(|it| self.names.get(it).copied()).ok_or_else(Error::damaged)
     }
 
     /// The numbers with which a list begins, if it does.

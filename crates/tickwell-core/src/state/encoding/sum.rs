@@ -98,8 +98,7 @@ impl<'a> StateSum<'a> {
             tag::UNIT | tag::NONE => return Ok(hash),
             tag::STRING | tag::BYTES => return Ok(mix_bytes(hash, from.bytes()?)),
             tag::UNIT_VARIANT | tag::VARIANT => {
-                let name = from.name()?;
-                hash = mix_bytes(hash, from.names[name].as_bytes());
+                hash = mix_bytes(hash, from.name()?.as_bytes());
                 if tag == tag::UNIT_VARIANT {
                     return Ok(hash);
                 }
@@ -136,12 +135,12 @@ impl<'a> StateSum<'a> {
                 while !from.skips(0) {
                     let (name, place) = (from.name()?, self.fields.len());
                     if depth <= DEEPEST_FIELD {
-                        self.fields.push(Field { name: from.names[name], depth, hash: 0 });
+                        self.fields.push(Field { name, depth, hash: 0 });
                     }
                     let first_setting = self.settings.len();
                     let own = self.value(from, depth.saturating_add(1))?;
                     if self.settings.len() > first_setting {
-                        self.extend_paths(first_setting, mix_bytes(0, from.names[name].as_bytes()));
+                        self.extend_paths(first_setting, mix_bytes(0, name.as_bytes()));
                     }
                     self.fields.get_mut(place).into_iter().for_each(|field| field.hash = own);
                     hash = mix(hash, own);

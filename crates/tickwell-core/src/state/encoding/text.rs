@@ -29,8 +29,7 @@ impl fmt::Display for ValueText<'_> {
 pub(crate) fn variant_of(bytes: &[u8]) -> Option<&str> {
     let mut from = Reader::new(bytes, 0).ok()?;
     let is_enum = from.skips(tag::UNIT_VARIANT) || from.skips(tag::VARIANT);
-    let place = is_enum.then(|| from.name().ok())??;
-    Some(from.names[place])
+    is_enum.then(|| from.name().ok())?
 }
 
 enum Stop {
@@ -90,8 +89,7 @@ impl Printer<'_, '_, '_> {
     }
 
     fn name(&mut self) -> Result<(), Stop> {
-        let place = self.from.name()?;
-        Ok(write!(self.to, "{}", self.from.names[place].escape_debug())?)
+        Ok(write!(self.to, "{}", self.from.name()?.escape_debug())?)
     }
 
     fn items(&mut self, tag: u8, [open, close]: [char; 2]) -> Result<(), Stop> {
