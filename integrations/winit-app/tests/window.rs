@@ -66,6 +66,9 @@ fn a_running_or_a_resting_game_is_finished_when_the_x_server_goes_away() {
         }
         desktop.end_server();
         assert!(!app.wait().success());
-        assert!(app.output().starts_with("taps: 0"));
+        // The last tick before the pause may have seen P down.
+        let output = app.output();
+        let held = u8::from(is_paused && output.ends_with("held: 1\n"));
+        assert_eq!(output, format!("taps: 0, notches: 0, held: {held}\n"));
     }
 }
