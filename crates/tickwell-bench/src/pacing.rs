@@ -5,12 +5,14 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use spin_sleep::{SpinSleeper, SpinStrategy};
 use tickwell::host::Waiter;
-use tickwell::{Clock, Failure, Rate, RealInstant, SystemClock};
+use tickwell::{Clock, Failure, Precision, Rate, RealInstant, SystemClock};
 
 use crate::figures::{Row, percent, percentile};
 
 /// Each rate, and how many turns each subject gets at it.
-const CASES: [(u32, u32); 2] = [(60, 20), (240, 7)];
+const CASES: [(u32, u32); 2] = [(60, 72), (240, 32)];
+/// The subjects that are far from the best tail get only one turn in this many.
+const ROUNDS_A_RARE_TURN: u32 = 4;
 /// A turn lasts half a second, so that all subjects meet the same background load.
 const TURNS_A_SECOND: u32 = 2;
 
@@ -21,6 +23,7 @@ struct Subject {
     name: &'static str,
     wait_until: Box<dyn FnMut(RealInstant)>,
     lateness_us: Vec<f64>,
+    rounds_a_turn: u32,
     processor: Duration,
     real: Duration,
 }
@@ -28,8 +31,19 @@ struct Subject {
 impl Subject {
     fn new(name: &'static str, wait_until: impl FnMut(RealInstant) + 'static) -> Self {
         let wait_until = Box::new(wait_until);
-        let lateness_us = Vec::with_capacity(4096);
-        Self { name, wait_until, lateness_us, processor: Duration::ZERO, real: Duration::ZERO }
+        let lateness_us = Vec::with_capacity(8192);
+        Self {
+            name,
+            wait_until,
+            lateness_us,
+            rounds_a_turn: 1,
+            processor: Duration::ZERO,
+            real: Duration::ZERO,
+        }
+    }
+
+    fn rarely(self) -> Self {
+        Self { rounds_a_turn: ROUNDS_A_RARE_TURN, ..self }
     }
 
     fn take_turn(&mut self, rate: Rate, frames: u32) {
@@ -69,13 +83,20 @@ pub fn run() -> Result<Vec<Row>, Failure> {
     let mut rows = Vec::new();
     for (hertz, turns) in CASES {
         eprintln!("Waiting at {hertz} Hz...");
-        let mut waiter = Waiter::new(clock);
+        let ours = |name, precision| {
+            let mut waiter = Waiter::new(clock).precision(precision);
+            Subject::new(name, move |deadline| _ = waiter.wait_until(deadline))
+        };
         let tuned =
             SpinSleeper::new(TUNED_SPIN_NANOS).with_spin_strategy(SpinStrategy::SpinLoopHint);
         let mut subjects = vec![
-            Subject::new("tickwell", move |deadline| _ = waiter.wait_until(deadline)),
-            Subject::new("sleep", move |deadline| std::thread::sleep(deadline - clock.now())),
-            Subject::new("spin_sleep", move |deadline| spin_sleep::sleep(deadline - clock.now())),
+            ours("tickwell", Precision::default()),
+            ours("tickwell_never_spin", Precision::NeverSpin).rarely(),
+            ours("tickwell_most_exact", Precision::MostExact).rarely(),
+            Subject::new("sleep", move |deadline| std::thread::sleep(deadline - clock.now()))
+                .rarely(),
+            Subject::new("spin_sleep", move |deadline| spin_sleep::sleep(deadline - clock.now()))
+                .rarely(),
             Subject::new("spin_sleep_tuned", move |deadline| tuned.sleep(deadline - clock.now())),
         ];
         if let Ok(delay) = sdl {
@@ -83,8 +104,8 @@ pub fn run() -> Result<Vec<Row>, Failure> {
                 move |deadline: RealInstant| delay((deadline - clock.now()).as_nanos() as u64);
             subjects.push(Subject::new("sdl3", wait));
         }
-        for _ in 0..turns {
-            for subject in &mut subjects {
+        for round in 0..turns {
+            for subject in subjects.iter_mut().filter(|it| round % it.rounds_a_turn == 0) {
                 subject.take_turn(Rate::hz(hertz), hertz / TURNS_A_SECOND);
             }
         }

@@ -28,6 +28,7 @@ enum Work {
     Frames,
     Snapshots,
     Restores,
+    Guesses,
 }
 
 /// Its own state is one number, so that what is measured is the loop's part.
@@ -45,6 +46,9 @@ impl Game for Town {
         State::part(&|town: &mut Self| &mut town.rounds).history(Duration::ZERO);
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        if self.work == Work::Guesses {
+            cx.set_run_ahead(1);
+        }
         for index in 0..self.timers {
             let period = Duration::from_millis((1000 + index).into());
             cx.every(period, |town, _| town.rounds += 1)?;
@@ -56,7 +60,7 @@ impl Game for Town {
     }
 
     fn before_tick(&mut self, _: &Input, cx: &mut Context<Self>) -> Result<(), Failure> {
-        if self.work != Work::Frames {
+        if matches!(self.work, Work::Snapshots | Work::Restores) {
             cx.snapshot("now");
         }
         if self.work == Work::Restores {
@@ -83,6 +87,7 @@ pub fn run() -> Result<Vec<Row>, Failure> {
         ("100000_waking", town(Work::Frames, 0, 100_000, 1000)),
         ("snapshot", town(Work::Snapshots, 100, 100, 1000)),
         ("snapshot_restore", town(Work::Restores, 100, 100, 1000)),
+        ("guess", town(Work::Guesses, 100, 100, 1000)),
     ];
     cases.into_iter().map(measure).collect()
 }

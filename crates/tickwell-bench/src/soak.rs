@@ -168,11 +168,11 @@ fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
         let churn = life.game.game();
         let report = life.game.report();
         let played = (report.elapsed - life.hidden - report.dropped).as_secs_f64();
-        // The tick that is under way accounts for up to one.
+        // The tick that is under way accounts for up to one, and keeping in phase for 0.8 either way.
         let behind = played * f64::from(TICKS_A_SECOND) - report.ticks as f64;
         let case = format!("day {:.1}", report.elapsed.div_duration_f64(DAY));
         let faults = [
-            (!(-0.01..1.01).contains(&behind), "game time drifted"),
+            (!(-0.8..1.8).contains(&behind), "game time drifted"),
             (churn.seconds != report.ticks / u64::from(TICKS_A_SECOND), "a timer drifted"),
             (churn.presses != life.taps, "presses were lost or doubled"),
             (heap > *first_heap.get_or_insert(heap) + HIGH_WATER_BYTES, "memory grew"),

@@ -33,6 +33,7 @@ mod message;
 pub mod pace;
 mod random;
 pub mod replay;
+mod reuse;
 
 pub mod saved;
 mod saves;

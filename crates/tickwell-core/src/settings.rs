@@ -26,6 +26,7 @@ pub struct Settings {
     pub(crate) frame_rate: FrameRate,
     pub(crate) low_latency: bool,
     pub(crate) look_ahead: bool,
+    pub(crate) prompt_releases: bool,
     pub(crate) run_ahead: u32,
     pub(crate) tick_sync: TickSync,
     pub(crate) unfocused: Inactive,
@@ -44,7 +45,8 @@ impl Default for Settings {
             seed: None,
             frame_rate: FrameRate::default(),
             low_latency: false,
-            look_ahead: false,
+            look_ahead: true,
+            prompt_releases: false,
             run_ahead: 0,
             tick_sync: TickSync::InPhase,
             unfocused: Inactive::Run,
@@ -89,10 +91,22 @@ impl Settings {
         Self { low_latency, ..self }
     }
 
-    /// Starts a game that has declared its [`State`](crate::State) with
-    /// [look-ahead](crate::Context::set_look_ahead) on.
+    /// Whether a game that has declared its [`State`](crate::State) starts with
+    /// [look-ahead](crate::Context::set_look_ahead) on, as it does by default. This changes only the
+    /// picture, which is up to a tick older without it.
     pub fn look_ahead(self, look_ahead: bool) -> Self {
         Self { look_ahead, ..self }
+    }
+
+    /// Gives each release to the tick that it was made in, at its exact moment, as a rhythm game needs.
+    ///
+    /// By default, in a game that declares its state or looks ahead, a key or a gamepad's button that is
+    /// down for a part of a tick is down for all of it. Its release comes as the next tick begins, and
+    /// so does a stick's move towards its centre. Modifiers, mouse buttons and touches never wait.
+    ///
+    /// With prompt releases, look-ahead has to take back up to a tick of movement when a key comes up.
+    pub fn prompt_releases(self, prompt_releases: bool) -> Self {
+        Self { prompt_releases, ..self }
     }
 
     /// Starts a game that has declared its [`State`](crate::State) with so many ticks of

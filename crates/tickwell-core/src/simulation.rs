@@ -170,7 +170,8 @@ impl<G: Game> Simulation<G> {
     /// As [`snapshot`](Self::snapshot), through the declared [`State`](crate::State) of a game that is
     /// not `Clone`.
     pub fn snapshot_state(&mut self) -> Result<Snapshot<G>, SaveError> {
-        let game = G::STATE.encode_all(&mut self.world.game, &mut Encoded::default())?;
+        let mut game = EncodedGame::default();
+        G::STATE.encode_all(&mut self.world.game, &mut Encoded::default(), &mut game)?;
         self.snapshot_with(SavedGame::Encoded(game))
     }
 
@@ -182,7 +183,7 @@ impl<G: Game> Simulation<G> {
 
     fn snapshot_with(&self, game: SavedGame<G>) -> Result<Snapshot<G>, SaveError> {
         let World { cx, input, .. } = &self.world;
-        let moment = cx.detach(cx.moment(Extent::Ticks))?;
+        let moment = cx.detach(cx.moment(Extent::Ticks, None))?;
         Ok(Snapshot { game, moment, rest: Box::new((cx.state.clone(), input.clone())) })
     }
 

@@ -32,7 +32,10 @@ impl<K: Ord, V> SlabMap<K, V> {
         self.values[*self.places.get(key)?].as_ref()
     }
 
-    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+    pub fn get_mut<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
+    where
+        K: Borrow<Q>,
+    {
         self.values[*self.places.get(key)?].as_mut()
     }
 

@@ -33,7 +33,6 @@ fn main() -> Result<(), Failure> {
     let (folder, name) = save.parent().zip(name).ok_or("--save needs the name of a file")?;
     let (arena, _) = Window::new("Arena")
         .canvas_size(SCREEN.x, SCREEN.y)
-        .settings(Settings::new().look_ahead(true))
         .options(&options)
         .save_folder(folder)
         .input_file(&save)

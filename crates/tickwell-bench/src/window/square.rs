@@ -6,14 +6,15 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use desktop::{Desktop, WindowId};
-use tickwell::{Failure, Random};
+use tickwell::{Failure, Random, Rate};
 
 use super::subjects::Subject;
 use super::{LEFT, RIGHT, SPEED, start_desktop};
 use crate::figures::{Row, mean, percentile};
 
-const TURNS: usize = 3;
-const PRESSES_A_TURN: usize = 30;
+const RATES: [&str; 8] = ["59.94", "60", "75", "119.88", "120", "144", "165", "240"];
+const TURNS: usize = 2;
+const PRESSES_A_TURN: usize = 50;
 const HELD: Duration = Duration::from_millis(150);
 /// By then the square is under way in any loop.
 const UNDER_WAY: Duration = Duration::from_millis(70);
@@ -34,13 +35,15 @@ pub fn run() -> Result<Vec<Row>, Failure> {
     let desktop = start_desktop()?;
     let mut random = Random::new(1);
     let mut rows = Vec::new();
-    // Xvfb's vblanks come at 60 Hz.
-    for (case, fps) in [(60, None), (144, Some(144))] {
+    for case in RATES {
         eprintln!("Pressing keys at {case} frames a second...");
+        let rate: Rate = case.parse()?;
+        // Xvfb's vblanks come at 60 Hz. Other rates are kept by the clock.
+        let fps = Some(rate).filter(|rate| *rate != Rate::hz(60));
         let mut subjects = [
-            ("plain", Subject::Plain { fps: case }),
-            ("default", Subject::Square { fps, looks_ahead: false }),
-            ("look_ahead", Subject::Square { fps, looks_ahead: true }),
+            ("plain", Subject::Plain { fps: rate }),
+            ("default", Subject::Square { fps, declares_state: true }),
+            ("undeclared", Subject::Square { fps, declares_state: false }),
         ]
         .map(|(name, subject)| (name, subject, Watch::default()));
         for _ in 0..TURNS {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use desktop::{Desktop, Program, WindowId};
 use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
-use tickwell::{Clock, SystemClock};
+use tickwell::{Clock, State, SystemClock};
 
 use super::{SPEED, TITLE, plain};
 
@@ -15,12 +15,12 @@ const VARIABLE: &str = "TICKWELL_BENCH_SUBJECT";
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Subject {
     Plain {
-        fps: u32,
+        fps: Rate,
     },
     /// The README's square, at the display's rate unless another is given.
     Square {
-        fps: Option<u32>,
-        looks_ahead: bool,
+        fps: Option<Rate>,
+        declares_state: bool,
     },
     /// Prints a [`Sighting`] of each press and release.
     Witness {
@@ -55,13 +55,13 @@ impl Subject {
     pub fn run(self) -> Result<(), Failure> {
         let window = Window::new(TITLE);
         match self {
-            Self::Plain { fps } => plain::run(Rate::hz(fps).period())?,
-            Self::Square { fps, looks_ahead } => {
-                let settings =
-                    fps.map(Rate::hz).into_iter().fold(Settings::new(), Settings::frame_rate);
-                window
-                    .settings(settings)
-                    .run(Square { x: Interpolated::default(), looks_ahead })?;
+            Self::Plain { fps } => plain::run(fps.period())?,
+            Self::Square { fps, declares_state } => {
+                let settings = fps.into_iter().fold(Settings::new(), Settings::frame_rate);
+                match declares_state {
+                    true => window.settings(settings).run(Square::<true>::default())?,
+                    false => window.settings(settings).run(Square::<false>::default())?,
+                }
             }
             Self::Witness { draw_cost } => window.size(64.0, 64.0).run(Witness { draw_cost })?,
         }
@@ -69,17 +69,13 @@ impl Subject {
     }
 }
 
-#[derive(Clone)]
-struct Square {
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Square<const DECLARES_STATE: bool> {
     x: Interpolated<f32>,
-    looks_ahead: bool,
 }
 
-impl Game for Square {
-    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
-        cx.set_look_ahead(self.looks_ahead);
-        Ok(())
-    }
+impl<const DECLARES_STATE: bool> Game for Square<DECLARES_STATE> {
+    const STATE: State<Self> = if DECLARES_STATE { State::whole() } else { State::NONE };
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
         let push = tick.input().axis(Key::ArrowLeft, Key::ArrowRight);
@@ -87,7 +83,7 @@ impl Game for Square {
     }
 }
 
-impl Draw<Canvas> for Square {
+impl<const DECLARES_STATE: bool> Draw<Canvas> for Square<DECLARES_STATE> {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         canvas.clear(Color::BLACK);
         canvas.fill_rect(self.x.at(frame), 100.0, 32.0, 32.0, Color::WHITE);

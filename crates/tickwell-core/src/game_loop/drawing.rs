@@ -7,7 +7,7 @@ use super::lead::ROUNDING;
 use super::open_frame::OpenFrame;
 use super::source::Source;
 use crate::draw::Frame;
-use crate::input::WindowId;
+use crate::input::{Delivery, WindowId};
 use crate::pace::TickSync;
 use crate::replay::Arrival;
 use crate::stats::AccountId;
@@ -92,6 +92,23 @@ impl<G: Game> Loop<G> {
         }
     }
 
+    /// Whether the same input at the same moments is to give the same run on any display. A game that
+    /// cannot be guessed gives that up for less delay, and so does one whose input goes to the next tick.
+    #[inline]
+    fn is_same_on_any_display(&self) -> bool {
+        (World::<G>::HAS_STATE || self.world.cx.state.pacing.look_ahead)
+            && self.world.input.delivery == Delivery::ByTimestamp
+    }
+
+    /// Whether game time must neither be steered into a display's phase, nor pass the real clock.
+    /// Either would move some events to another tick.
+    #[inline]
+    pub(super) fn keeps_ticks_to_real_time(&self) -> bool {
+        self.is_same_on_any_display()
+            && self.settings.tick_sync != TickSync::Locked
+            && self.look_ahead.works()
+    }
+
     /// For a live frame that is opened `now`: fits its length to the ticks, and returns that. It
     /// also tells the world what follows from the fit.
     #[inline]
@@ -103,7 +120,9 @@ impl<G: Game> Loop<G> {
     ) -> Duration {
         let state = &self.world.cx.state;
         let sync = self.tick_sync();
-        let may_steer = !(state.pacing.has_nudged || self.planner.has_outside_clock());
+        let may_steer = !(state.pacing.has_nudged
+            || self.planner.has_outside_clock()
+            || self.keeps_ticks_to_real_time());
         self.planner.pacer.keeps_close = sync != TickSync::Free;
         let paced = self.lead.steer(paced, is_on_time, sync, state, &self.planner.pacer, may_steer);
         // In check mode these come from the recording.
@@ -115,8 +134,9 @@ impl<G: Game> Loop<G> {
         if ratio != state.lock_ratio && !is_near {
             self.source.push(now, Arrival::LockRatio(ratio));
         }
-        let is_late = (self.guesses() || self.lead.reaches_ahead) && state.pacing.run_ahead == 0;
-        if is_late != self.world.input.queue.has_late_releases {
+        let is_late = !self.settings.prompt_releases
+            && (self.is_same_on_any_display() || self.guesses() || self.lead.reaches_ahead);
+        if is_late != self.world.input.queue.late_releases.are_on {
             self.source.push(now, Arrival::LateReleases(is_late));
         }
         paced
@@ -132,7 +152,7 @@ impl<G: Game> Loop<G> {
             return;
         }
         let cx = &self.world.cx;
-        self.lead.update(&cx.state, self.guesses());
+        self.lead.update(&cx.state, self.guesses(), &self.world.input.frame);
         if cx.copier.is_some() {
             let has_tasks =
                 self.meter.last_charged != AccountId::FRAME || !cx.scheduler.jobs.is_empty();
@@ -157,7 +177,7 @@ impl<G: Game> Loop<G> {
     fn guesses(&self) -> bool {
         self.world.cx.state.pacing.look_ahead
             && self.world.cx.copier.is_some()
-            && self.look_ahead.fits()
+            && self.look_ahead.works()
             && !self.lead.has_whole_ticks()
     }
 

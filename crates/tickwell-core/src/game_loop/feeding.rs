@@ -1,6 +1,7 @@
 //! What a host passes on to the loop: events, messages, commands, and the display's timing.
 
 use alloc::boxed::Box;
+use core::time::Duration;
 
 use super::Loop;
 use super::inbox::Stamp;
@@ -110,6 +111,13 @@ impl<G: Game> Loop<G> {
     /// the [`vblank`](Self::vblank) on as well.
     pub fn picture_shown(&mut self, ready: RealInstant, shown: RealInstant) {
         self.planner.pacer.picture_shown(shown - ready);
+    }
+
+    /// Says how long the GPU worked on a recent picture. Low latency then leaves room for that, an
+    /// adaptive rate allows for it, and the report shows it.
+    pub fn gpu_took(&mut self, cost: Duration) {
+        self.planner.pacer.gpu_took(cost);
+        self.meter.report.gpu.record(cost);
     }
 
     /// Says that a present which waits for the display returned `at` a moment. Call it after each such

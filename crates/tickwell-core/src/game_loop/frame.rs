@@ -79,6 +79,7 @@ impl<G: Game> Loop<G> {
     /// Makes the frame's record, or reads it from the replay.
     #[inline]
     fn open_record(&mut self, now: RealInstant, gap: Duration) -> Start {
+        let latest = if self.keeps_ticks_to_real_time() { now } else { RealInstant::MAX };
         let cx = &mut self.world.cx;
         let inbox = match &mut self.source {
             Source::Live(inbox) => inbox,
@@ -86,7 +87,7 @@ impl<G: Game> Loop<G> {
                 self.door.open_replayed(&mut player.replay);
                 player.frames += 1;
                 cx.values = RecordedValues::replayed(&self.door.record);
-                return self.planner.pacer.begin(now, RealInstant::ZERO);
+                return self.planner.pacer.begin(now, RealInstant::ZERO..=latest);
             }
         };
         if self.planner.load() != cx.state.load {
@@ -103,7 +104,7 @@ impl<G: Game> Loop<G> {
         self.jobs.collect(&cx.scheduler.jobs, |arrival| inbox.push(now, arrival));
         let since = self.planner.pacer.time();
         // A pause that came just after the deadline would otherwise be moved back to it.
-        let start = self.planner.pacer.begin(now, inbox.steered_at);
+        let start = self.planner.pacer.begin(now, inbox.steered_at..=latest);
         let is_on_time = !start.late && !self.planner.pacer.overran();
         let paced = self.fit_to_ticks(start.time - since, is_on_time, now);
         self.door.open_live(|record| {

@@ -42,6 +42,12 @@ impl<G: Game> LookAhead<G> {
         matches!(self.health, Health::Fits { .. })
     }
 
+    /// Whether guesses are made, for a game that asks for them.
+    #[inline]
+    pub fn works(&self) -> bool {
+        self.fits() && !self.guess.as_ref().is_some_and(|guess| guess.has_leaked)
+    }
+
     /// The guess to draw in place of the real game, and how far into its last tick.
     #[inline]
     pub fn picture(&mut self) -> Option<(&mut Guess<G>, f32)> {
@@ -67,8 +73,8 @@ impl<G: Game> LookAhead<G> {
         let beyond = into_tick + lead.share - 1.0;
         // A tick that pauses the game may be its last for good.
         let is_within_tick = !state.is_paused() || into_tick > ROUNDING;
-        let partial = match lead.reaches_ahead && beyond > 0.0 && is_within_tick {
-            true => 1 + u32::from(beyond > 1.0),
+        let partial = match lead.reaches_ahead && beyond > ROUNDING && is_within_tick {
+            true => 1 + u32::from(beyond > 1.0 + ROUNDING),
             false => 0,
         };
         let whole = if self.fits() && !state.is_paused() { state.pacing.run_ahead } else { 0 };
@@ -76,6 +82,9 @@ impl<G: Game> LookAhead<G> {
             return Duration::ZERO;
         }
         let guess = self.guess.get_or_insert_with(|| Box::new(Guess::new(real, copier)));
+        if guess.has_leaked {
+            return Duration::ZERO;
+        }
         let cost = match guess.lacks(partial + whole) {
             true => {
                 let account = meter.report.accounts.open("look ahead");
@@ -95,9 +104,7 @@ impl<G: Game> LookAhead<G> {
     #[cold]
     pub fn repeat_last_guess(&self, real: &mut World<G>, meter: &mut Meter) {
         let pacing = real.cx.state.pacing;
-        let partial =
-            if real.input.queue.has_late_releases || pacing.run_ahead > 0 { 2 } else { 0 };
-        let ticks = pacing.run_ahead + if pacing.look_ahead { partial } else { 0 };
+        let ticks = pacing.run_ahead + if pacing.look_ahead { 2 } else { 0 };
         if let Some(copier) = real.cx.copier.filter(|_| ticks > 0 && !real.cx.state.owes_ticks()) {
             Guess::new(real, copier).reach(ticks, real, copier, meter);
         }

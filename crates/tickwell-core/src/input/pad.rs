@@ -7,6 +7,7 @@ use alloc::string::String;
 use serde::{Deserialize, Serialize};
 
 use super::Vec2;
+use crate::reuse::clone_in_place;
 
 /// A gamepad, by its player, counted from 0.
 ///
@@ -208,8 +209,10 @@ impl DeadZone {
 }
 
 /// The raw positions of all the axes that are not at rest.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Axes(pub alloc::vec::Vec<(Pad, PadAxis, f32)>);
+
+clone_in_place!(Axes: 0);
 
 impl Axes {
     pub fn get(&self, pad: Pad, axis: PadAxis) -> f32 {

@@ -2,9 +2,11 @@
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
-use core::time::Duration;
 
+use super::late_releases::LateReleases;
 use super::{Button, Event, Input, TouchPhase};
+use crate::replay::Rules;
+use crate::reuse::clone_in_place;
 use crate::time::GameInstant;
 
 /// Beyond this many events made during one pause, the older ones are no longer kept for a step.
@@ -12,11 +14,8 @@ const MAX_DURING_PAUSE: usize = 4096;
 /// The most events that wait for a tick, which takes a very slow game speed to reach. Beyond it,
 /// motion is merged, and only events that end or change a state are still accepted.
 const MAX_QUEUED: usize = 1 << 16;
-/// Look-ahead draws an eighth of a tick beyond the present, for the time that drawing takes. This
-/// is stored data: recordings with late releases depend on it.
-pub(crate) const OVERSHOOT: u32 = 8;
 
-/// Which tick an event goes to. [Look-ahead](crate::Context::set_look_ahead) can delay a release.
+/// Which tick an event goes to. A release [can wait](crate::Settings::prompt_releases) for the next one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Delivery {
@@ -37,7 +36,7 @@ struct QueuedEvent {
     quiet: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct TickQueue {
     queued: VecDeque<QueuedEvent>,
     /// Events made while game time stood still, and whether each is quiet.
@@ -46,12 +45,10 @@ pub(crate) struct TickQueue {
     compacted: Vec<Event>,
     /// Buttons whose latest press was refused because the queue was full.
     refused: Vec<Button>,
-    /// Whether look-ahead may have drawn a tick before it runs. Releases are then delayed, so that
-    /// the picture does not jump back.
-    pub has_late_releases: bool,
-    /// The delayed releases, each with the number of ticks that must begin before it is delivered.
-    late_releases: Vec<(Button, u8)>,
+    pub late_releases: LateReleases,
 }
+
+clone_in_place!(TickQueue: queued, during_pause, compacted, refused, late_releases);
 
 impl TickQueue {
     /// The waiting events with their moments, if they are all plain motion and nothing else waits.
@@ -148,41 +145,23 @@ impl TickQueue {
 
     /// Moves the events before `before` into the view of a tick that began at `start`.
     #[inline]
-    pub fn deliver(&mut self, start: GameInstant, before: GameInstant, input: &mut Input) {
-        self.late_releases.iter_mut().for_each(|(_, ticks)| *ticks -= 1);
-        self.deliver_late_releases(Duration::ZERO, input, |_, ticks| ticks == 0);
+    pub fn deliver(
+        &mut self,
+        start: GameInstant,
+        before: GameInstant,
+        input: &mut Input,
+        rules: Rules,
+    ) {
+        self.late_releases.begin_tick(input);
         while self.queued.front().is_some_and(|queued| queued.at < before)
             && let Some(QueuedEvent { at, event, quiet }) = self.queued.pop_front()
         {
-            match event {
-                Event::Released(button) if self.has_late_releases && may_be_late(button) => {
-                    let was_next_drawn = at - start + input.span() / OVERSHOOT >= input.span();
-                    self.late_releases.push((button, 1 + u8::from(was_next_drawn)));
-                    continue;
-                }
-                Event::Pressed(again) | Event::Held(again) => {
-                    self.deliver_late_releases(at - start, input, |button, _| button == again);
-                }
-                Event::PadDisconnected(_) => {
-                    self.deliver_late_releases(at - start, input, |_, _| true)
-                }
-                _ => {}
+            if quiet {
+                self.late_releases.make_way(at - start, &event, input);
+                input.catch_up(&event);
+            } else if let Some(event) = self.late_releases.pass(at - start, event, input, rules) {
+                input.apply(at - start, event);
             }
-            if quiet { input.catch_up(&event) } else { input.apply(at - start, event) }
-        }
-    }
-
-    #[inline]
-    fn deliver_late_releases(
-        &mut self,
-        at: Duration,
-        input: &mut Input,
-        is_due: impl Fn(Button, u8) -> bool,
-    ) {
-        for (button, _) in
-            self.late_releases.extract_if(.., |(button, ticks)| is_due(*button, *ticks))
-        {
-            input.apply(at, Event::Released(button));
         }
     }
 
@@ -228,16 +207,6 @@ impl TickQueue {
                 _ => false,
             });
         }
-    }
-}
-
-/// Whether a button's release may be delayed. A modifier that stayed down would make a false chord,
-/// and a mouse button would end its drag in the wrong place.
-fn may_be_late(button: Button) -> bool {
-    match button {
-        Button::Key(key) => !key.is_modifier(),
-        Button::Mouse(_) => false,
-        Button::Pad(..) => true,
     }
 }
 

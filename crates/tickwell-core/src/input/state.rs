@@ -9,8 +9,9 @@ use super::{
     Button, Event, Key, Label, Pad, PadInfo, Position, Preedit, Touch, TouchPhase, Viewport,
     WindowId,
 };
+use crate::reuse::clone_in_place;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct DeviceState {
     pub held: Vec<Button>,
     pub pointer: Option<Position>,
@@ -32,6 +33,8 @@ pub(super) struct DeviceState {
     pub unfocused: bool,
     pub text_entry: bool,
 }
+
+clone_in_place!(DeviceState: held, touches, pads, axes, preedit; pad_infos, labels, other_viewports);
 
 impl DeviceState {
     /// Whether an event is consistent with this state. For example, a release is not if its press

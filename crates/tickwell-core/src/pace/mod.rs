@@ -21,6 +21,7 @@ mod samples;
 mod smoother;
 mod synced;
 mod tick_sync;
+mod variable;
 pub(crate) mod waiter;
 
 pub use calibration::Calibration;
@@ -33,5 +34,5 @@ pub use rate_range::RateRange;
 #[cfg(target_has_atomic = "ptr")]
 pub(crate) use samples::RecentSamples;
 pub use tick_sync::TickSync;
-pub(crate) use tick_sync::{Fit, PhaseLock};
+pub(crate) use tick_sync::{Fit, PhaseLock, Slip};
 pub use waiter::Precision;

@@ -19,7 +19,7 @@ pub(super) struct Synced {
     pub divisor: NonZeroU32,
     /// The vblank that the frame in progress, or else the next one, is aimed at.
     target: RealInstant,
-    /// How long before that vblank the picture must be ready.
+    /// How long before that vblank the frame must end, for the GPU and the compositor.
     compositor_lead: Duration,
     /// The vblank that the last finished frame was aimed at.
     reached: RealInstant,

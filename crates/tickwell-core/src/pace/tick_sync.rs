@@ -8,16 +8,19 @@ const MAX_SLEW: i64 = 20;
 
 /// How ticks are fitted to frames that come at the tick rate, or at a multiple or a divisor of it.
 ///
-/// The rates may also be multiples of each other. Game time comes into phase by running up to 5%
-/// fast or slow. That is not done once a game has nudged its ticks, nor while it follows another
-/// clock. Where the display drifts, `InPhase` slips by one step now and then, and the picture runs
-/// up to 10% fast or slow for a second.
+/// Game time comes into phase by running up to 5% fast or slow. That is not done once a game has nudged
+/// its ticks, nor while it follows another clock. Where the display drifts, `InPhase` slips by one step
+/// now and then: at 59.94 Hz, the picture runs 5% fast for a third of a second in every 17 seconds.
+///
+/// A game that declares its state, or that [looks ahead](crate::Context::set_look_ahead), needs no such
+/// phase. Unless it is `Locked`, its ticks keep to real time, so that its run is the same on any
+/// display. They are brought into phase only while look-ahead has had to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TickSync {
     /// Ticks keep their own phase, and the picture is always a whole tick behind.
     Free,
-    /// Where the rates agree within 0.05%, a tick ends just as a frame starts, and the picture shows
+    /// Where the rates agree within 0.15%, a tick ends just as a frame starts, and the picture shows
     /// it at once. Game time stays within a tick of real time. This is the default.
     InPhase,
     /// The same within 0.5%, and game time follows the frames for good: at 59.94 Hz a game of 60 Hz
@@ -40,7 +43,7 @@ impl TickSync {
     pub(crate) fn fit(self, frame_nanos: f64, ticks: Rate) -> Option<Fit> {
         let tolerance = match self {
             Self::Free => return None,
-            Self::InPhase => 0.0005,
+            Self::InPhase => 0.0015,
             Self::Locked => 0.005,
         };
         let ticks_per_frame = frame_nanos * ticks.as_hz() / 1e9;
@@ -68,27 +71,40 @@ impl Fit {
 /// Holds the phase by making frames a little longer or shorter in game time.
 ///
 /// A display's clock drifts against the system's, so that adds up. Before it comes to a whole step
-/// between two frames, game time slips back by one. The picture cannot be drawn early meanwhile.
+/// between two frames, game time slips back by one. The picture is drawn less early meanwhile.
 #[derive(Debug, Default)]
 pub(crate) struct PhaseLock {
     /// How far the corrections have put game time ahead of real time, in nanoseconds.
     gained: i64,
-    /// Whether game time should slip back by a step, which it can do only once the picture is no
-    /// longer drawn early.
-    pub wants_slip: bool,
+    pub slip: Slip,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Slip {
+    #[default]
+    None,
+    /// Game time is to lose a step. Until it has, some frames will end no tick, so it can begin only
+    /// once the picture is no longer drawn early.
+    Waiting,
+    UnderWay,
 }
 
 impl PhaseLock {
     /// The nanoseconds to add to a frame that would otherwise miss its phase by `error`. Moments that
-    /// are in phase lie `step` apart. A slip begins only if it `may_slip`.
-    pub fn correct(&mut self, sync: TickSync, error: i64, step: i64, may_slip: bool) -> i64 {
+    /// are in phase lie `step` apart. Game time begins to lose a step only if it `may_lose` one.
+    pub fn correct(&mut self, sync: TickSync, error: i64, step: i64, may_lose: bool) -> i64 {
         if sync == TickSync::Locked {
             self.gained = 0;
         }
         let limit = step / MAX_SLEW;
         let in_phase = self.gained + error;
-        self.wants_slip = in_phase.abs() > step - step / 4;
-        let slips = self.wants_slip && (may_slip || error.abs() > limit);
+        let waits = in_phase > 0 && !may_lose && error.abs() <= limit;
+        self.slip = match self.slip {
+            _ if in_phase.abs() <= step - step / 4 => Slip::None,
+            Slip::None | Slip::Waiting if waits => Slip::Waiting,
+            _ => Slip::UnderWay,
+        };
+        let slips = self.slip == Slip::UnderWay;
         let correction = if slips { error - step * in_phase.signum() } else { error };
         let correction = correction.clamp(-limit, limit);
         self.gained += correction;

@@ -14,8 +14,13 @@ use core::time::Duration;
 use super::samples::RecentSamples;
 use crate::time::{Clock, RealInstant};
 
-/// The longest sleep that still counts as short.
-const MAX_SHORT_SLEEP: Duration = Duration::from_micros(300);
+/// The longest sleep that still counts as short. A virtual machine's host waits for about this long
+/// before it gives the processor to another.
+const MAX_SHORT_SLEEP: Duration = Duration::from_micros(150);
+/// What a long sleep is taken to oversleep by, until that has been measured.
+const FIRST_LONG_MARGIN: Duration = Duration::from_micros(300);
+/// The long margin can be this much longer than the spin may be.
+const MAX_IN_SHORT_SLEEPS: Duration = Duration::from_micros(600);
 /// A sleep that would save less than this costs as much as spinning, and is less sure.
 const MIN_SLEEP: Duration = Duration::from_micros(5);
 /// Where the system stretches sleeps, the last step is at most this long, so that the margin covers
@@ -27,8 +32,11 @@ const WAITS_PER_UPDATE: u32 = 16;
 /// costs. A fixed percentile would instead follow the rare preemptions of several milliseconds,
 /// which no affordable margin covers. The long margin is mostly spent asleep, so it is cheaper and
 /// its penalty is higher.
-const SHORT_LATE_PENALTY: Duration = Duration::from_micros(600);
 const LONG_LATE_PENALTY: Duration = Duration::from_millis(3);
+const LEAST_SHORT_LATE_PENALTY: Duration = Duration::from_micros(600);
+/// Spinning costs less of a core where waits are rare. So the short margin's penalty is this part of the
+/// time between two waits, if that lies between the other two.
+const SHORT_LATE_DIVISOR: u32 = 6;
 /// The machine counts as busy while this many long sleeps in a thousand end beyond their margin.
 const LATE_WHEN_BUSY: usize = 80;
 /// On a busy machine the spin begins this part of a frame before the deadline.
@@ -114,7 +122,7 @@ impl<S: Sleeper> Waiter<S> {
         let timer_step = probes[1].min(probes[2]).min(probes[3]);
         let mut long = Margin::default();
         let mut short = Margin::default();
-        long.oversleeps.push(timer_step + MAX_SHORT_SLEEP);
+        long.oversleeps.push(timer_step + FIRST_LONG_MARGIN);
         short.oversleeps.push(timer_step + Duration::from_micros(30));
         let precision = Precision::default();
         let mut waiter = Self {
@@ -227,7 +235,9 @@ impl<S: Sleeper> Waiter<S> {
             Precision::MostExact => kind.oversleeps.exceeded_by(0).max(self.timer_step) * 17 / 16,
             _ => kind.oversleeps.cheapest_margin(penalty).max(self.timer_step),
         };
-        let mut short = margin(&self.short, SHORT_LATE_PENALTY);
+        let penalty = self.period.unwrap_or_default() / SHORT_LATE_DIVISOR;
+        let mut short =
+            margin(&self.short, penalty.clamp(LEAST_SHORT_LATE_PENALTY, LONG_LATE_PENALTY));
         let mut long = margin(&self.long, LONG_LATE_PENALTY);
         if let Some(period) = self.period.take()
             && self.long.oversleeps.exceeded_by(LATE_WHEN_BUSY) > long
@@ -241,6 +251,6 @@ impl<S: Sleeper> Waiter<S> {
             long = Duration::ZERO;
         }
         self.short.value = short.min(bound);
-        self.long.value = long.min(bound + 2 * MAX_SHORT_SLEEP);
+        self.long.value = long.min(bound + MAX_IN_SHORT_SLEEPS);
     }
 }

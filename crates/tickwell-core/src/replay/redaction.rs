@@ -23,6 +23,18 @@ pub(super) struct Typing {
     pub opener_before: u64,
 }
 
+impl Typing {
+    /// One that goes on, and that one of these presses may have begun.
+    pub fn after(fresh_presses: Range<u64>) -> Self {
+        Self { presses: fresh_presses.start..u64::MAX, opener_before: fresh_presses.end }
+    }
+
+    pub fn add_to(self, in_order: &mut VecDeque<Self>) {
+        let place = in_order.partition_point(|it| it.presses.start <= self.presses.start);
+        in_order.insert(place, self);
+    }
+}
+
 pub(super) struct Redaction<'a> {
     /// In the order of their beginnings.
     pub typings: VecDeque<Typing>,

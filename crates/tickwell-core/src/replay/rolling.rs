@@ -43,6 +43,8 @@ struct Rolling {
     typed: TypedText,
     /// The times of text entry that reach into the recordings. One that goes on has no end.
     typings: VecDeque<Typing>,
+    /// The text entry that look-ahead has begun, while its tick runs. That tick may panic.
+    guessed_typing: Option<Typing>,
     /// How many presses the run has had.
     presses: u64,
     mask_save: MaskSave,
@@ -104,6 +106,7 @@ impl RollingJournal {
             about: None,
             typed: TypedText::default(),
             typings: VecDeque::new(),
+            guessed_typing: None,
             presses: 0,
             mask_save: |_, _| Ok(Some(Vec::new())),
             start: None,
@@ -146,8 +149,10 @@ impl RollingJournal {
         }
         let mut seen = Seen::default();
         seen.has_text = oldest.is_masked;
+        let mut typings = rolling.typings.clone();
+        rolling.guessed_typing.iter().for_each(|it| it.clone().add_to(&mut typings));
         let redaction = Redaction {
-            typings: rolling.typings.clone(),
+            typings,
             press: oldest.first_press,
             typed: &rolling.typed,
             mask_save: rolling.mask_save,
@@ -173,9 +178,16 @@ impl RollingJournal {
         while typings.front().is_some_and(|it| it.presses.end <= oldest) {
             typings.pop_front();
         }
-        let Range { start, end } = fresh_presses;
-        let place = typings.partition_point(|it| it.presses.start <= start);
-        typings.insert(place, Typing { presses: start..u64::MAX, opener_before: end });
+        Typing::after(fresh_presses).add_to(typings);
+    }
+
+    /// Hears the same of a tick that is only guessed. That holds until [`end_guess`](Self::end_guess).
+    pub(crate) fn guess_typing(&self, fresh_presses: Range<u64>) {
+        self.0.borrow_mut().guessed_typing.get_or_insert(Typing::after(fresh_presses));
+    }
+
+    pub(crate) fn end_guess(&self) {
+        self.0.borrow_mut().guessed_typing = None;
     }
 
     /// Hears that it wants no more. All the presses of the present frame still count as typing.

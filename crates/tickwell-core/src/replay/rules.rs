@@ -12,11 +12,13 @@ pub(crate) enum Rules {
     V1,
     /// Those of version 2.
     V2,
+    /// The first of version 3.
     V3,
+    V4,
 }
 
 impl Rules {
-    pub const CURRENT: Self = Self::V3;
+    pub const CURRENT: Self = Self::V4;
 
     /// Ticks and arrivals are taken in the order of their moments. Before, all of a frame's
     /// arrivals came before its first tick.
@@ -86,5 +88,11 @@ impl Rules {
     /// values, in parts.
     pub fn records_whole_saves(self) -> bool {
         self >= Self::V3
+    }
+
+    /// A late release waits only for the next tick to begin, and so does a stick that moves inwards.
+    /// Before, a release could wait for two ticks, and a stick never did.
+    pub fn releases_wait_one_tick(self) -> bool {
+        self >= Self::V4
     }
 }

@@ -317,7 +317,7 @@ impl<G> Script<'_, G> {
     }
 
     /// Comes to the next step, and returns its place if it is to run.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, kind: StepKind, length: u64) -> Option<usize> {
         let name = self.name.take();
         if let Some(survey) = &mut self.survey {
@@ -334,7 +334,7 @@ impl<G> Script<'_, G> {
     }
 
     /// Runs the steps within the step at `place`, up to the time `now`.
-    #[inline]
+    #[inline(always)]
     fn block(
         &mut self,
         place: usize,

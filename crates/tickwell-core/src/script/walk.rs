@@ -79,6 +79,7 @@ impl<'a> Walk<'a> {
         &self.cursor.nodes[place]
     }
 
+    #[inline]
     pub fn is_new(&self) -> bool {
         self.is_new
     }
@@ -90,7 +91,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Comes to the block's next step. Returns its place, unless it is over or its turn has not come.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, kind: StepKind, length: u64) -> Option<usize> {
         let block = &mut self.block;
         let parent = &self.cursor.nodes[block.parent];
@@ -105,6 +106,7 @@ impl<'a> Walk<'a> {
         (!is_skipped).then(|| self.find_or_begin(kind, depth, length))
     }
 
+    #[inline(always)]
     fn find_or_begin(&mut self, kind: StepKind, depth: u32, length: u64) -> usize {
         let place = self.block.next_place;
         let found = self.cursor.nodes.get(place).filter(|node| node.depth == depth);
@@ -120,6 +122,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Leaves the step at `place`, which has come to its `end` or goes on.
+    #[inline(always)]
     pub fn leave(&mut self, place: usize, end: Option<u64>) {
         let after = self.cursor.end_of(place);
         let block = &mut self.block;
@@ -151,7 +154,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Begins the steps within the one at `place`, and returns the block that it lies in.
-    #[inline]
+    #[inline(always)]
     pub fn open_block(&mut self, place: usize, order: Order, now: u64) -> Block {
         let node = self.node(place);
         let has_begun =
@@ -164,7 +167,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Goes back to the `outer` block, and says when the inner one ended, if it has.
-    #[inline]
+    #[inline(always)]
     pub fn close_block(&mut self, outer: Block) -> Option<u64> {
         let block = core::mem::replace(&mut self.block, outer);
         self.cursor.nodes[block.parent].shape = block.shape;
@@ -181,18 +184,21 @@ impl<'a> Walk<'a> {
         end
     }
 
+    #[inline]
     pub fn open_loop(&mut self) -> Conditions {
         let outer = self.conditions;
         self.conditions.has_any_held = false;
         outer
     }
 
+    #[inline]
     pub fn close_loop(&mut self, outer: Conditions) {
         self.conditions.has_any_held |= outer.has_any_held;
         self.conditions.are_suspended = outer.are_suspended;
     }
 
     /// Begins a loop's next round at the last one's `end`. Returns false if that is for the next tick.
+    #[inline]
     pub fn begin_round(&mut self, place: usize, end: u64, is_endless: bool) -> bool {
         let node = &mut self.cursor.nodes[place];
         let would_spin = is_endless && end <= node.began;
@@ -239,6 +245,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Returns `None`, for a step that has not ended.
+    #[inline]
     pub fn wake_next_tick(&mut self) -> Option<u64> {
         self.wakes_at = 0;
         None

@@ -17,7 +17,8 @@ use crate::failure::Failure;
 ///
 /// With it the loop can [save](crate::Context::save), [load](crate::Context::load_save) and
 /// [rewind](crate::Context::rewind) the game. A replay is checked against the state and can seek, a
-/// crash recording keeps only its last minutes, and a search for bugs can branch.
+/// crash recording keeps only its last minutes, and a search for bugs can branch. The picture
+/// [looks ahead](crate::Context::set_look_ahead), so a tick may run more than once.
 ///
 /// The loop adds its own part: game time, the random numbers, timers, scripts, frame tasks, the
 /// game's own messages, hit-stop and slow motion.
@@ -101,10 +102,16 @@ impl<G> Clone for Cloner<G> {
 impl<G> Copy for Cloner<G> {}
 
 /// A whole game as bytes: its state, and its session if it has declared one.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct EncodedGame {
     pub state: Vec<u8>,
     pub session: Vec<u8>,
+}
+
+impl EncodedGame {
+    pub fn len(&self) -> usize {
+        self.state.len() + self.session.len()
+    }
 }
 
 impl<G> State<G> {
@@ -300,17 +307,21 @@ impl<G> State<G> {
         self.form.filter(|_| (self.is_declared)(game)).ok_or(SaveError::NoState)
     }
 
-    /// Encodes the state and the session. `buffer` is only room to work in.
+    /// Encodes the state and the session `into` earlier memory. `buffer` is only room to work in.
     pub(crate) fn encode_all(
         &self,
         game: &mut G,
         buffer: &mut Encoded,
-    ) -> Result<EncodedGame, SaveError> {
+        into: &mut EncodedGame,
+    ) -> Result<(), SaveError> {
         let state = self.declared(game)?;
-        let mut encode =
-            |form: &dyn Form<G>| form.encode(game, buffer).map(|()| buffer.bytes.clone());
-        let session = self.session.map(&mut encode).transpose()?.unwrap_or_default();
-        Ok(EncodedGame { state: encode(state)?, session })
+        for (form, bytes) in [(self.session, &mut into.session), (Some(state), &mut into.state)] {
+            if let Some(form) = form {
+                form.encode(game, buffer)?;
+                bytes.clone_from(&buffer.bytes);
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn decode_all(&self, game: &mut G, all: &EncodedGame) -> Result<(), SaveError> {

@@ -18,6 +18,10 @@ pub struct Account {
     /// been an event, `checksum` once the game has given one to a recording or a replay, and `look ahead`.
     pub name: &'static str,
     /// The real time that each run took. Its count is the number of runs.
+    ///
+    /// Where a tick has over 32 firings in a row that take under a microsecond each, 32 of them share a
+    /// reading of the clock. They then count with their mean, or else one counts as slow and the rest
+    /// as usual. In a trace each has its own time.
     pub cost: Histogram,
     /// How often an optional task was left out because the frame had no room for it.
     pub skips: u64,

@@ -38,11 +38,16 @@ impl Histogram {
 
     #[inline]
     pub(crate) fn record_nanos(&mut self, span: u64) {
+        self.record_many(span, 1);
+    }
+
+    #[inline]
+    pub(crate) fn record_many(&mut self, span: u64, count: u64) {
         let shift = (span >> (FINE_BITS + 1)).checked_ilog2().map_or(0, |log| log + 1);
         let bucket = (u64::from(shift) << FINE_BITS) + (span >> shift);
-        self.buckets[(bucket as usize).min(BUCKETS - 1)] += 1;
-        self.count += 1;
-        self.total = self.total.saturating_add(span);
+        self.buckets[(bucket as usize).min(BUCKETS - 1)] += count;
+        self.count += count;
+        self.total = self.total.saturating_add(span.saturating_mul(count));
         self.max = self.max.max(span);
     }
 

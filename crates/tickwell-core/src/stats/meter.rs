@@ -67,6 +67,14 @@ impl Meter {
     /// Charges the time since the latest reading to `account`, and returns it.
     #[inline]
     pub fn charge(&mut self, account: AccountId) -> Duration {
+        let cost = self.charge_time(account);
+        self.report.accounts.get_mut(account).cost.record_nanos(cost);
+        span(cost)
+    }
+
+    /// The same in nanoseconds, for a caller that counts the runs itself.
+    #[inline]
+    pub(super) fn charge_time(&mut self, account: AccountId) -> u64 {
         let now = self.clock.now();
         let cost = now.as_nanos().saturating_sub(self.mark.as_nanos());
         for tracer in &mut self.tracers {
@@ -74,14 +82,13 @@ impl Meter {
         }
         self.mark = now;
         self.last_charged = account;
-        self.report.accounts.get_mut(account).cost.record_nanos(cost);
         if self.frame_costs.len() <= account.index() {
             self.frame_costs.resize(account.index() + 1, (0, 0));
         }
         let (frame, sum) = &mut self.frame_costs[account.index()];
         *sum = if *frame == self.report.frames { *sum + cost } else { cost };
         *frame = self.report.frames;
-        span(cost)
+        cost
     }
 
     /// Takes the game's checksum, and charges it to an account of its own.

@@ -3,6 +3,7 @@
 //! A [`Report`] covers the whole run, and a [`FrameReport`] covers one frame.
 
 mod accounts;
+mod batch;
 mod estimate;
 mod histogram;
 mod meter;
@@ -11,6 +12,7 @@ pub(crate) mod tracer;
 
 pub use accounts::Account;
 pub(crate) use accounts::{AccountId, Accounts};
+pub(crate) use batch::Batch;
 pub(crate) use estimate::Estimate;
 pub use histogram::Histogram;
 pub(crate) use meter::Meter;

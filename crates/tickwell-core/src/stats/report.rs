@@ -57,6 +57,8 @@ pub struct Report {
     ///
     /// Presses that a pause has held up are left out, and at most 64 waiting presses are measured.
     pub press_to_present: Histogram,
+    /// What the GPU took for each picture, if the renderer says.
+    pub gpu: Histogram,
     /// Frames whose work went past the next frame's deadline.
     pub overruns: u64,
     /// Frames that started over a quarter of a frame late although the one before ended in time.
@@ -141,6 +143,10 @@ impl fmt::Display for Report {
                 f,
                 "\nPresses were presented after {median:.1?} (median), 99% within {p99:.1?}"
             )?;
+        }
+        if self.gpu.count() > 0 {
+            let [median, p99] = [50.0, 99.0].map(|percent| self.gpu.percentile(percent));
+            write!(f, "\nThe GPU took {median:.1?} a picture (median), 99% within {p99:.1?}")?;
         }
         if self.look_ahead_too_costly {
             write!(f, "\nLook-ahead is off: copying the game and ticking it made frames late")?;

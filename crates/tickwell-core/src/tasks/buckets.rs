@@ -6,6 +6,8 @@
 
 use alloc::vec::Vec;
 
+use crate::reuse::clone_in_place;
+
 /// The sizes of chunks, in words.
 const SIZES: [usize; 4] = [4, 8, 32, 128];
 /// A chunk begins with two words: the offset of the next chunk, and then its index into `SIZES` (in
@@ -17,7 +19,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Position(u32);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Buckets<const LISTS: usize> {
     /// The first chunk of each list, which is the only one that can be partly full. Empty until the
     /// first item comes.
@@ -29,6 +31,8 @@ pub(super) struct Buckets<const LISTS: usize> {
     free: [u32; SIZES.len()],
 }
 
+clone_in_place!([const LISTS: usize] for Buckets<LISTS>: heads, occupied, pool);
+
 /// Makes room for `more` items. It grows by a sixteenth, because doubling would waste too much
 /// memory with a million timers.
 pub(super) fn make_room<T>(items: &mut Vec<T>, more: usize) {
@@ -37,8 +41,8 @@ pub(super) fn make_room<T>(items: &mut Vec<T>, more: usize) {
     }
 }
 
-impl<const LISTS: usize> Buckets<LISTS> {
-    pub const fn new() -> Self {
+impl<const LISTS: usize> Default for Buckets<LISTS> {
+    fn default() -> Self {
         Self {
             heads: Vec::new(),
             occupied: Vec::new(),
@@ -46,7 +50,9 @@ impl<const LISTS: usize> Buckets<LISTS> {
             free: [NONE; SIZES.len()],
         }
     }
+}
 
+impl<const LISTS: usize> Buckets<LISTS> {
     /// Makes sure that `items` fit without allocating, however they are spread over the lists.
     pub fn reserve_for(&mut self, items: usize) {
         let words = items * 16 + SIZES[SIZES.len() - 1];

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::gap_list::GapList;
 use crate::failure::Failure;
+use crate::reuse::clone_in_place;
 use crate::state::{NameHash, ValueForm};
 
 /// A kind is stored as its index, so add new kinds at the end.
@@ -42,7 +43,7 @@ impl Shape {
 }
 
 /// A step that has begun. Times are nanoseconds of the script's own, from its first run.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Node {
     pub kind: StepKind,
     /// How deeply it is nested in other steps.
@@ -64,7 +65,10 @@ pub(crate) struct Node {
     pub value: SmallVec<[u8; 16]>,
 }
 
+clone_in_place!(Node: value);
+
 impl Node {
+    #[inline]
     pub fn new(kind: StepKind, depth: u32, began: u64, length: u64) -> Self {
         Self { kind, depth, began, ends: began.saturating_add(length), ..Self::default() }
     }
@@ -83,7 +87,7 @@ impl Node {
 }
 
 /// This is stored data: its fields, and those of a node, keep their order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// The steps under way, each followed by those within it. The first is the script itself.
     pub nodes: GapList<Node>,
@@ -92,6 +96,8 @@ pub(crate) struct Cursor {
     /// Whether it comes from another run's save, and has yet to be fitted to this run's steps.
     pub is_foreign: bool,
 }
+
+clone_in_place!(Cursor: nodes);
 
 impl Cursor {
     /// At the start of the script that `key` names. `None` if that does not encode.
@@ -108,6 +114,13 @@ impl Cursor {
     /// About how much memory it takes. The figure is the same on every platform.
     pub fn bytes(&self) -> usize {
         self.nodes.iter().map(|node| 80 + node.value.len()).sum()
+    }
+
+    /// Reads its first steps, which brings them into the processor's cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        let nodes = self.nodes.room().iter().take(4);
+        core::hint::black_box(nodes.fold(0, |sum, it| sum ^ it.began ^ it.ends ^ it.kind as u64));
     }
 
     /// The place after a step and all that lie within it.

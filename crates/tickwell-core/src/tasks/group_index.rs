@@ -6,7 +6,7 @@ use core::ops::Bound;
 use super::Group;
 
 /// `None` is never stored. It sorts first, and so marks where a group's members begin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GroupIndex<K>(BTreeSet<(u32, Option<K>)>);
 
 impl<K> Default for GroupIndex<K> {

@@ -2,6 +2,7 @@
 
 use super::buckets::Position;
 use super::{Group, Missed};
+use crate::reuse::clone_in_place;
 
 /// Where a slot's timer is at present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub(super) enum Location {
 
 /// One timer. The order of the fields is fixed, because the wheel reads the first and the last,
 /// which brings the whole slot into the cache before the timer fires.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[repr(C)]
 pub(super) struct Slot<T> {
     pub due: u64,
@@ -36,6 +37,8 @@ pub(super) struct Slot<T> {
     pub missed: Missed,
     pub location: Location,
 }
+
+clone_in_place!([T: Clone] for Slot<T>: payload);
 
 impl<T> Slot<T> {
     /// Holds a timer that the wheel has just given up, with one firing left and no time to wait.

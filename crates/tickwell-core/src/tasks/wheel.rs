@@ -15,6 +15,7 @@ use core::ops::Range;
 
 use super::buckets::Buckets;
 use super::slot::{Location, Slot};
+use crate::reuse::clone_in_place;
 
 const BUCKET_BITS: u32 = 24;
 const LAP_BITS: u32 = 10;
@@ -55,7 +56,7 @@ impl OrderKey {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Wheel {
     buckets: Buckets<{ NEXT_PASS + 1 }>,
     /// The first bucket that has not been opened.
@@ -70,17 +71,12 @@ pub(super) struct Wheel {
     scratch: Vec<u32>,
 }
 
+clone_in_place!(Wheel: buckets, staged, sorted, late_heap, scratch);
+
 impl Wheel {
     /// An empty wheel, for timers whose present pass runs to `now`.
-    pub const fn at(now: u64) -> Self {
-        Self {
-            buckets: Buckets::new(),
-            cursor: now >> BUCKET_BITS,
-            staged: Vec::new(),
-            sorted: Vec::new(),
-            late_heap: BinaryHeap::new(),
-            scratch: Vec::new(),
-        }
+    pub fn at(now: u64) -> Self {
+        Self { cursor: now >> BUCKET_BITS, ..Self::default() }
     }
 
     /// Makes room for `timers` however their deadlines fall, so that the first frame in which many

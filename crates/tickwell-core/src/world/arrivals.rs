@@ -133,7 +133,7 @@ impl<G: Game> World<G> {
             Arrival::Returned(id, it) => self.cx.scheduler.jobs.admit_result(*id, it, join),
             Arrival::Rules(rules) => state.rules = *rules,
             Arrival::OverlaySpeed(speed) => state.clock.set_speed(SpeedLayer::Overlay, *speed),
-            Arrival::LateReleases(on) => self.input.queue.has_late_releases = *on,
+            Arrival::LateReleases(on) => self.input.queue.late_releases.are_on = *on,
             Arrival::LockRatio(ratio) => state.lock_ratio = *ratio,
             Arrival::ForgetHistory(Some(before)) => self.store.history.forget_before(*before),
             Arrival::ForgetHistory(None) => self.clear_history(),

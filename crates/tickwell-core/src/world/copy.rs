@@ -23,8 +23,9 @@ impl<G: Game> GameCopy<G> {
         if let Some(cloner) = G::STATE.cloner.filter(|_| G::STATE.rest != Rest::Local) {
             return Ok(Self::Cloned((cloner.clone)(game)));
         }
-        let EncodedGame { state, session } = G::STATE.encode_all(game, &mut Encoded::default())?;
-        Ok(Self::Packed([state, session].map(|bytes| {
+        let mut all = EncodedGame::default();
+        G::STATE.encode_all(game, &mut Encoded::default(), &mut all)?;
+        Ok(Self::Packed([all.state, all.session].map(|bytes| {
             let mut packed = lz4_flex::block::compress_prepend_size(&bytes);
             packed.shrink_to_fit();
             packed

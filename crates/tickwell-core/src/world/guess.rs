@@ -5,8 +5,14 @@ use core::mem::swap;
 
 use super::context::Copier;
 use super::{Context, Game, InputViews, Phase, Picture, Tick, World};
+use crate::replay::RollingJournal;
 use crate::state::{Encoded, EncodedGame, SaveError};
 use crate::stats::Meter;
+
+/// A release build checks that a guess has left the real game alone only up to this size of state.
+const MAX_CHECKED_BYTES: usize = 64 << 10;
+const LEAKED: &str = "look-ahead is off, because a tick on a clone of the game changed the real game's \
+    state: let clones share nothing that ticks change, as they do through an `Rc`";
 
 pub(crate) struct Guess<G> {
     game: GuessedGame<G>,
@@ -14,21 +20,35 @@ pub(crate) struct Guess<G> {
     input: InputViews,
     /// How many ticks it is ahead, or `None` once the real world has changed.
     ticks: Option<u32>,
+    room: Scratch,
+    /// The guessed state of a game that cannot be cloned, or else the real one after a guess.
+    encoded: EncodedGame,
+    /// Whether a guess has changed the real game, through something that the clone shares with it.
+    pub has_leaked: bool,
 }
 
 enum GuessedGame<G> {
     Cloned(G),
-    /// A game that cannot be cloned is given this state for as long as it is needed.
-    Encoded(EncodedGame, Encoded),
+    /// A game that cannot be cloned is given the guessed state for as long as it is needed.
+    Encoded,
+}
+
+/// Memory that is used again each time that the real game is set aside.
+#[derive(Default)]
+pub(super) struct Scratch {
+    buffer: Encoded,
+    real: EncodedGame,
 }
 
 impl<G: Game> Guess<G> {
     pub fn new(real: &World<G>, copier: Copier<G>) -> Self {
         let game = match copier {
             Copier::Cloner(cloner) => GuessedGame::Cloned((cloner.clone)(&real.game)),
-            Copier::Declaration => GuessedGame::Encoded(Default::default(), Default::default()),
+            Copier::Declaration => GuessedGame::Encoded,
         };
-        Self { game, cx: real.cx.for_guesses(), input: real.input.clone(), ticks: None }
+        let (cx, input) = (real.cx.for_guesses(), real.input.clone());
+        let (room, encoded) = Default::default();
+        Self { game, cx, input, ticks: None, room, encoded, has_leaked: false }
     }
 
     pub fn outdate(&mut self) {
@@ -55,21 +75,33 @@ impl<G: Game> Guess<G> {
             (done.unwrap_or(0)..ticks).for_each(|_| real.guess_tick(meter));
             swap(&mut real.cx, &mut self.cx);
             swap(&mut real.input, &mut self.input);
+            real.cx.crash_journal.iter().for_each(RollingJournal::end_guess);
         };
         match &mut self.game {
             GuessedGame::Cloned(game) => {
                 if let (None, Copier::Cloner(cloner)) = (done, copier) {
                     (cloner.clone_from)(game, &real.game);
                 }
+                let Scratch { buffer, real: before } = &mut self.room;
+                let is_checked = World::<G>::HAS_STATE
+                    && (cfg!(debug_assertions) || before.len() <= MAX_CHECKED_BYTES)
+                    && G::STATE.encode_all(&mut real.game, buffer, before).is_ok();
                 swap(&mut real.game, game);
                 run(real);
                 swap(&mut real.game, game);
+                if is_checked
+                    && G::STATE.encode_all(&mut real.game, buffer, &mut self.encoded).is_ok()
+                    && self.encoded != *before
+                {
+                    self.has_leaked = true;
+                    real.cx.warn(LEAKED.into());
+                    real.put_back(before);
+                }
             }
-            GuessedGame::Encoded(guessed, buffer) => {
-                let guessing = real.and_put_back(buffer, |real, buffer| {
+            GuessedGame::Encoded => {
+                let guessing = real.and_put_back(&mut self.room, |real, buffer| {
                     run(real);
-                    *guessed = G::STATE.encode_all(&mut real.game, buffer)?;
-                    Ok(())
+                    G::STATE.encode_all(&mut real.game, buffer, &mut self.encoded)
                 });
                 guessing.unwrap_or_else(|error| self.cx.fail(error));
             }
@@ -78,16 +110,16 @@ impl<G: Game> Guess<G> {
 
     /// Whether it can be drawn. A failure, a load or a rewind is left for the real tick.
     pub fn is_sound(&self) -> bool {
-        self.cx.failure.is_none() && self.cx.requests.is_empty()
+        self.cx.failure.is_none() && self.cx.requests.is_empty() && !self.has_leaked
     }
 
     /// Lends `draw` the real world, the guessed game and the guess's context.
     pub fn show(&mut self, real: &mut World<G>, draw: impl FnOnce(&World<G>, &G, &Context<G>)) {
         match &mut self.game {
             GuessedGame::Cloned(game) => draw(real, game, &self.cx),
-            GuessedGame::Encoded(guessed, buffer) => {
-                let shown = real.and_put_back(buffer, |real, _| {
-                    G::STATE.decode_all(&mut real.game, guessed)?;
+            GuessedGame::Encoded => {
+                let shown = real.and_put_back(&mut self.room, |real, _| {
+                    G::STATE.decode_all(&mut real.game, &self.encoded)?;
                     draw(real, &real.game, &self.cx);
                     Ok(())
                 });
@@ -101,15 +133,19 @@ impl<G: Game> World<G> {
     /// Lets `work` change the game, and then gives the game its state and its session back.
     pub(super) fn and_put_back(
         &mut self,
-        buffer: &mut Encoded,
+        Scratch { buffer, real }: &mut Scratch,
         work: impl FnOnce(&mut Self, &mut Encoded) -> Result<(), SaveError>,
     ) -> Result<(), SaveError> {
-        let before = G::STATE.encode_all(&mut self.game, buffer)?;
+        G::STATE.encode_all(&mut self.game, buffer, real)?;
         let outcome = work(self, buffer);
-        if let Err(error) = G::STATE.decode_all(&mut self.game, &before) {
+        self.put_back(real);
+        outcome
+    }
+
+    fn put_back(&mut self, real: &EncodedGame) {
+        if let Err(error) = G::STATE.decode_all(&mut self.game, real) {
             self.cx.fail(alloc::format!("the game's state cannot be put back: {error}"));
         }
-        outcome
     }
 
     fn guess_tick(&mut self, meter: &mut Meter) {
@@ -118,7 +154,8 @@ impl<G: Game> World<G> {
             state.flow.picture = Picture::Still;
             return;
         }
-        let span = self.begin_tick(|input, span| input.deliver(span, false), meter);
+        let rules = state.rules;
+        let span = self.begin_tick(|input, span| input.deliver(span, false, rules), meter);
         let Some(span) = span else { return };
         let World { game, cx, input, .. } = self;
         cx.state.enter(Phase::Tick { has_paused: false }, span.end);

@@ -7,6 +7,7 @@ use core::time::Duration;
 
 use crate::input::{Button, Delivery, Event, Input, TickQueue};
 use crate::replay::Rules;
+use crate::reuse::clone_in_place;
 use crate::time::{GameInstant, Shift, Span};
 
 /// A button or a finger that is down, and that the game has kept from the ticks.
@@ -39,7 +40,7 @@ impl PressNumbers {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct InputViews {
     /// All the events of the latest frame.
     pub frame: Input,
@@ -72,6 +73,8 @@ pub(crate) struct InputViews {
     /// Such a change of text entry, with which the next tick begins.
     early_typing_change: Option<bool>,
 }
+
+clone_in_place!(InputViews: frame, unclaimed, tick, queue, posting_presses, endings, withheld);
 
 impl InputViews {
     pub fn new(delivery: Delivery) -> Self {
@@ -141,15 +144,15 @@ impl InputViews {
 
     /// Gives a tick its share of the waiting events, and returns the moment at which that ends.
     #[inline]
-    pub fn deliver(&mut self, span: Span, was_idle: bool) -> GameInstant {
+    pub fn deliver(&mut self, span: Span, was_idle: bool, rules: Rules) -> GameInstant {
         let before = if self.delivers_all(was_idle) { GameInstant::MAX } else { span.end };
-        self.begin_tick(span, before);
+        self.begin_tick(span, before, rules);
         before
     }
 
     /// Gives a tick the events that were made `before` a moment.
     #[inline]
-    pub fn begin_tick(&mut self, span: Span, before: GameInstant) {
+    pub fn begin_tick(&mut self, span: Span, before: GameInstant, rules: Rules) {
         self.tick.begin(span.end - span.start);
         if let Some(on) = self.early_typing_change.take() {
             self.tick.apply(Duration::ZERO, Event::TextEntry(on));
@@ -159,7 +162,7 @@ impl InputViews {
             self.posted_to_tick.get_or_insert(button);
             self.posting_presses.pop_front();
         }
-        self.queue.deliver(span.start, before, &mut self.tick);
+        self.queue.deliver(span.start, before, &mut self.tick, rules);
     }
 
     /// Runs just before a tick of a game that can jump. After a jump, that tick gets the releases that

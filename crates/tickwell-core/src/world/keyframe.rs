@@ -76,7 +76,7 @@ impl<G: Game> World<G> {
         let mut keyframe = Keyframe {
             views: [frame?, unclaimed?, tick?],
             waiting_motion: input.queue.only_motion()?,
-            has_late_releases: input.queue.has_late_releases,
+            has_late_releases: input.queue.late_releases.are_on,
             clock: state.clock.to_saved()?,
             ticks_begun: state.ticks_begun,
             frames: state.frame.number,
@@ -171,7 +171,7 @@ impl<G: Game> World<G> {
         state.wishes.follow_fullscreen(it.is_fullscreen);
         self.input = InputViews::new(self.input.delivery);
         [self.input.frame, self.input.unclaimed, self.input.tick] = it.views.map(Input::from_saved);
-        self.input.queue.has_late_releases = it.has_late_releases;
+        self.input.queue.late_releases.are_on = it.has_late_releases;
         self.input.settle_endings();
         for (at, event) in it.waiting_motion.into_iter().filter(|(_, it)| it.is_well_formed()) {
             self.input.queue.push(at, event, false);

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::context::{Closure, Found, Kinship, Moment, Provenance, compact_values_in};
+use super::guess::Scratch;
 use super::saving::{from_recording, unrecorded};
 use super::store::put_state;
 use super::{Game, Phase, Tick, World};
@@ -194,7 +195,7 @@ impl<G: Game> World<G> {
         match G::STATE.cloner {
             Some(cloner) => run_tick(&mut (cloner.clone)(&self.game))?,
             None if kinship == Kinship::OtherVersion => {
-                self.and_put_back(&mut Encoded::default(), |world, _| run_tick(&mut world.game))?;
+                self.and_put_back(&mut Scratch::default(), |world, _| run_tick(&mut world.game))?;
             }
             None => {}
         }

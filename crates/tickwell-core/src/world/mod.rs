@@ -81,7 +81,7 @@ impl<G: Game> World<G> {
         values: RecordedValues,
         mut saves: Saves,
     ) -> Self {
-        let mut cx = Context::new(game.name(), LoopState::new(header, settings), values);
+        let mut cx = Context::new(game.name(), Self::first_state(header, settings), values);
         if Self::HAS_STATE && (settings.look_ahead || settings.run_ahead > 0) {
             cx.copier = Some(G::STATE.cloner.map_or(Copier::Declaration, Copier::Cloner));
         }
@@ -98,9 +98,15 @@ impl<G: Game> World<G> {
         }
     }
 
+    fn first_state(header: Header, settings: &Settings) -> LoopState {
+        let mut state = LoopState::new(header, settings);
+        state.pacing.look_ahead &= Self::HAS_STATE;
+        state
+    }
+
     /// Forgets all but the game and the effects that wait, so that the game can be started again.
     pub fn reset(&mut self, header: Header, settings: &Settings, values: RecordedValues) {
-        let mut cx = Context::new(&self.cx.game_name, LoopState::new(header, settings), values);
+        let mut cx = Context::new(&self.cx.game_name, Self::first_state(header, settings), values);
         cx.effects = core::mem::take(&mut self.cx.effects);
         cx.copier = self.cx.copier;
         self.cx = cx;

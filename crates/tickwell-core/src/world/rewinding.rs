@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::context::{Moment, Provenance};
-use super::store::put_state;
+use super::store::{Store, put_state};
 use super::{Game, Phase, Picture, World};
 use crate::state::{Past, Rewound, SaveError};
 use crate::stats::Meter;
@@ -39,12 +39,15 @@ impl<G: Game> World<G> {
     }
 
     fn add_to_history(&mut self) -> Result<(), SaveError> {
-        let (closures, moment) = self.capture()?.split();
-        let history = &mut self.store.history;
+        let moment = self.capture()?;
+        let Store { history, buffer, room, loop_part, .. } = &mut self.store;
+        moment.write_without_closures(loop_part);
+        let closures = moment.closures();
         let same = history.newest().map(|it| it.extra).filter(|last| last[..] == closures[..]);
         let closures = same.map_or_else(|| closures.into(), Rc::clone);
         let (steps, tick) = (self.cx.state.steps, self.cx.state.ticks_begun);
-        history.add(&mut self.store.buffer, &moment.to_bytes(), closures, steps, tick);
+        history.add(buffer, loop_part, closures, steps, tick);
+        *room = Some(moment.into_room());
         if !self.cx.state.rules.spaces_large_states() {
             history.spacing = Default::default();
         }

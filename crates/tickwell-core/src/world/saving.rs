@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::context::{Action, Closure, Moment, Provenance, Request};
-use super::store::{Kept, put_state};
+use super::store::{Kept, Store, put_state};
 use super::{Game, Phase, Unrecorded, World};
 use crate::saves::Written;
 use crate::state::{Draft, SaveError, SaveFile, SaveLabel, SaveOrigin, check_name, checksum};
@@ -51,6 +51,9 @@ impl<G: Game> World<G> {
             }
             (None, Err(error)) => self.cx.warn(format!("cannot {action}: {error}")),
             (None, Ok(())) => {}
+        }
+        if let Action::Snapshot(name) = action {
+            self.cx.room_for_name = name;
         }
     }
 
@@ -137,8 +140,17 @@ impl<G: Game> World<G> {
         if !self.cx.state.rules.copies_any_closure() {
             moment.expect_plain_closures()?;
         }
-        let kept = Kept { state: self.store.buffer.bytes.clone(), moment };
-        self.store.snapshots.insert(name.into(), Rc::new(kept));
+        let Store { snapshots, buffer, room, .. } = &mut self.store;
+        match snapshots.get_mut(name).and_then(Rc::get_mut) {
+            Some(kept) => {
+                kept.state.clone_from(&buffer.bytes);
+                *room = Some(core::mem::replace(&mut kept.moment, moment).into_room());
+            }
+            None => {
+                snapshots
+                    .insert(name.into(), Rc::new(Kept { state: buffer.bytes.clone(), moment }));
+            }
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::time::Duration;
 
-use super::context::{Closure, Extent, Moment, Provenance};
+use super::context::{Closure, Extent, Moment, Provenance, Room};
 
 use super::{Game, World};
 use crate::saves::Saves;
@@ -34,6 +34,9 @@ pub(crate) struct Store<G> {
     pub(super) sums: Spacing,
     /// Room to encode the state in.
     pub(super) buffer: Encoded,
+    /// Room to take the loop's part in, and to encode that.
+    pub(super) room: Option<Room<G>>,
+    pub(super) loop_part: Vec<u8>,
 }
 
 /// A rewind that was asked for outside the ticks.
@@ -93,6 +96,8 @@ impl<G: Game> Store<G> {
             gaps: HistoryGaps::default(),
             sums: Spacing::default(),
             buffer: Encoded::default(),
+            room: None,
+            loop_part: Vec::new(),
         }
     }
 
@@ -124,7 +129,7 @@ impl<G: Game> World<G> {
     /// Encodes the state into the store's buffer, and returns the loop's part.
     pub(super) fn capture(&mut self) -> Result<Moment<Closure<G>>, SaveError> {
         G::STATE.declared(&self.game)?.encode(&mut self.game, &mut self.store.buffer)?;
-        let mut moment = self.cx.moment(Extent::TicksAndFrames);
+        let mut moment = self.cx.moment(Extent::TicksAndFrames, self.store.room.take());
         moment.set_endings(&self.input.endings);
         Ok(moment)
     }

@@ -65,7 +65,7 @@ impl<G: Game> World<G> {
         let state = &mut self.cx.state;
         let (now, last_end) = (state.clock.now(), state.steps.last_end());
         state.clock.set(last_end);
-        self.input.begin_tick(state.steps.peek(), GameInstant::MAX);
+        self.input.begin_tick(state.steps.peek(), GameInstant::MAX, state.rules);
         now - last_end
     }
 
@@ -109,8 +109,8 @@ impl<G: Game> World<G> {
         let span = match state.unfinished_tick.take() {
             Some(unfinished) => Some(unfinished),
             None => {
-                let was_idle = outside.door.record.idle;
-                self.begin_tick(|input, span| input.deliver(span, was_idle), outside.meter)
+                let (was_idle, rules) = (outside.door.record.idle, state.rules);
+                self.begin_tick(|input, span| input.deliver(span, was_idle, rules), outside.meter)
             }
         };
         if let Some(span) = span

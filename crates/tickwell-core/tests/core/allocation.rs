@@ -4,6 +4,8 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
 
 use tickwell_core::host::*;
 use tickwell_core::*;
@@ -217,4 +219,97 @@ fn a_steady_frame_with_scripts_effects_and_hit_stop_allocates_nothing() {
     assert!(allocations_in(3000) > 0);
     assert_eq!(allocations_in(1000), 0);
     assert!(game.game().1 > 10_000);
+}
+
+/// It has a task of every kind that a copy holds.
+#[derive(Clone, Default)]
+struct Town {
+    rounds: u64,
+    takes_snapshots: bool,
+}
+
+impl Game for Town {
+    const STATE: State<Self> =
+        State::part(&|town: &mut Self| &mut town.rounds).history(Duration::ZERO);
+
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        let group = cx.new_group();
+        for number in 0..100 {
+            let schedule = Schedule::every(ms(100 + u64::from(number)))?.group(group);
+            cx.schedule(schedule, move |town, _, _| town.rounds += u64::from(number));
+            cx.start_script(&Note(number));
+        }
+        cx.schedule_real(Schedule::every(ms(40))?, |_, _, _| {});
+        let camera = cx.each_frame("camera", |_, _| {});
+        cx.pause_task(camera);
+        cx.set_run_ahead(if self.takes_snapshots { 0 } else { 2 });
+        Ok(())
+    }
+
+    fn tick(&mut self, tick: &mut Tick<Self>) {
+        tick.run_scripts(|Note(number), script| {
+            script.forever(|script| {
+                script.wait(ms(50 + u64::from(number)));
+                script.once(|_| self.rounds += 1);
+            });
+        });
+        if self.takes_snapshots {
+            tick.snapshot("now");
+        }
+    }
+}
+
+#[test]
+fn a_guess_or_a_snapshot_in_every_tick_allocates_nothing() {
+    for takes_snapshots in [false, true] {
+        let clock = ManualClock::new();
+        let town = Town { takes_snapshots, ..Town::default() };
+        let mut game = Loop::start(town, clock.clone(), tens()).unwrap();
+        game.event(Event::Label(Key::KeyW, Label::Character('z')));
+        game.event(down(Key::KeyW));
+        let mut guesses = 0;
+        let mut allocations_in = |frames| {
+            let before = ALLOCATIONS.get();
+            for _ in 0..frames {
+                for event in [down(Key::Space), up(Key::Space), stick(1.0)] {
+                    game.event(event);
+                }
+                clock.advance(ms(10));
+                let mut shown = 0;
+                game.frame(|town, _| shown = town.rounds);
+                guesses += u32::from(shown > game.game().rounds);
+            }
+            ALLOCATIONS.get() - before
+        };
+        assert!(allocations_in(4000) > 0);
+        assert_eq!(allocations_in(500), 0, "with snapshots: {takes_snapshots}");
+        assert_eq!(guesses > 4000, !takes_snapshots);
+    }
+}
+
+#[test]
+fn the_memory_that_snapshots_reuse_keeps_no_closure_alive() {
+    #[derive(Clone)]
+    struct Holder(u8, Rc<()>);
+    impl Game for Holder {
+        const STATE: State<Self> = State::part(&|it: &mut Self| &mut it.0).history(Duration::ZERO);
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            if tick.number() == 1 {
+                let held = Rc::clone(&self.1);
+                tick.after(ms(1), move |_, _| drop(held));
+            }
+            if tick.number() <= 2 {
+                tick.snapshot("now");
+            }
+        }
+    }
+    let clock = ManualClock::new();
+    let mut game = Loop::start(Holder(0, Rc::default()), clock.clone(), tens()).unwrap();
+    let holders = [(); 5].map(|()| {
+        game.frame(|_, _| {});
+        clock.advance(ms(10));
+        Rc::strong_count(&game.game().1)
+    });
+    assert!(holders.contains(&2) && holders[4] == 1, "{holders:?}");
 }

@@ -187,3 +187,28 @@ fn the_load_signal_changes_only_on_lasting_and_clear_evidence() {
     assert_eq!(load_after(secs(3), 60), Load::Light);
     assert_eq!(load_after(secs(1), 70), Load::Normal);
 }
+
+#[test]
+fn many_quick_timers_are_all_counted_and_a_slow_one_among_them_stands_out() {
+    let quick = Duration::from_nanos(100);
+    for slow_one in [0, 31, 32, 50, 63, 64, 199] {
+        let mut stage = Stage::new(at_fps(100), move |cx| {
+            for (name, count) in [("sparks", 200), ("smoke", 45), ("sparks", 70)] {
+                for number in 0..count {
+                    let cost = if (count, number) == (200, slow_one) { ms(2) } else { quick };
+                    let schedule = Schedule::after(ms(5)).named(name);
+                    cx.schedule(schedule, move |play, _, _| play.clock.advance(cost));
+                }
+            }
+        });
+        stage.run(ms(100));
+        let [sparks, smoke] = ["sparks", "smoke"].map(|name| &stage.account(name).cost);
+        assert_eq!(
+            (sparks.count(), sparks.total(), sparks.max()),
+            (270, quick * 269 + ms(2), ms(2))
+        );
+        assert!(sparks.percentile(99.0) < 2 * quick);
+        assert_eq!((smoke.count(), smoke.total(), smoke.max()), (45, quick * 45, quick));
+        assert_eq!(stage.account("tick").cost.total(), Duration::ZERO);
+    }
+}

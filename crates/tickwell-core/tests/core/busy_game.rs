@@ -216,7 +216,9 @@ impl Game for Busy {
         level.meddle(tick);
         let alive = level.tasks.iter().filter(|task| tick.is_alive(**task)).count();
         level.mix(alive);
-        self.sums.entry(tick.number()).or_default().push(checksum(level).unwrap());
+        if tick.counts() {
+            self.sums.entry(tick.number()).or_default().push(checksum(level).unwrap());
+        }
     }
 
     fn checksum(&self) -> Option<u64> {

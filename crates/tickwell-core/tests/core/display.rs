@@ -20,10 +20,11 @@ fn a_display_of_59_94_is_told_from_one_of_60() {
 }
 
 #[test]
-fn at_59_94_a_thing_at_600_pixels_a_second_moves_10_01_in_every_frame() {
+fn at_59_94_with_free_ticks_a_thing_at_600_pixels_a_second_moves_10_01_in_every_frame() {
     for way in WAYS {
         let probe = Probe::ticking(|probe, tick| probe.x.set(tick, tick.number() as f64 * 10.0));
-        let mut screen = Screen::with(probe, way, NTSC, Some(60), Settings::new());
+        let mut screen =
+            Screen::with(probe, way, NTSC, Some(60), Settings::new().tick_sync(TickSync::Free));
         screen.run(10);
         let seen = &screen.run(1002)[..60_000];
         assert_near(ticks(seen) as f64, 60_060.0, 1.0);
@@ -166,7 +167,45 @@ fn a_variable_refresh_display_is_not_slowed_by_following_it() {
         assert!(slow > 1940, "{slow} frames, low latency {low_latency}");
         screen.costs(3000, 4000);
         screen.run(2);
-        assert_near(screen.run(60).len() as f64 / 60.0, 144.0, 3.0);
+        // With no vblank times, nothing tells it from a fixed display at its top rate.
+        let rate = if way == Way::Vblanks { 138.24 } else { 144.0 };
+        assert_near(screen.run(60).len() as f64 / 60.0, rate, 3.0);
+    }
+}
+
+#[test]
+fn frames_stay_just_under_the_top_rate_of_a_display_for_as_long_as_it_is_variable() {
+    for (top, cap) in [(60, 59.0), (144, 138.24), (240, 224.0)] {
+        for way in WAYS {
+            let mut screen = Screen::new(way, top.into(), Some(top), Settings::new());
+            (screen.variable, screen.also_reports_vblanks) = (true, true);
+            screen.run(2);
+            let seen = screen.run(20);
+            assert_near(seen.len() as f64 / 20.0, cap, 0.1);
+            assert!(seen.iter().all(|frame| frame.age < us(2100)), "a picture waited");
+            screen.variable = false;
+            screen.run(20);
+            let seen = screen.run(10);
+            assert_near(seen.len() as f64 / 10.0, top.into(), 0.11);
+            assert_eq!(out_of_step(&seen, 1), 0);
+        }
+    }
+}
+
+#[test]
+fn low_latency_and_an_adaptive_rate_allow_for_what_the_gpu_takes() {
+    let range = RateRange::new(Rate::hz(20), Rate::hz(60));
+    for (settings, gpu, frames, age) in [
+        (Settings::new().low_latency(true), ms(5), 600.0, ms(7)..ms(8)),
+        (Settings::new().frame_rate(FrameRate::Adaptive(range)), ms(20), 300.0, ms(0)..ms(50)),
+    ] {
+        let mut screen = Screen::new(Way::Vblanks, 60.0, Some(60), settings);
+        screen.compositor_lead = gpu;
+        (0..50).for_each(|_| screen.game.gpu_took(gpu));
+        screen.run(if gpu < ms(10) { 1 } else { 3 });
+        let seen = screen.run(10);
+        assert_near(seen.len() as f64, frames, 1.0);
+        assert!(seen.iter().all(|frame| age.contains(&frame.age)), "{:?}", seen[0]);
     }
 }
 

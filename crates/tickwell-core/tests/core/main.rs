@@ -2,6 +2,7 @@
 
 mod actions;
 mod allocation;
+mod any_display;
 mod audio;
 mod blending;
 mod budget;

@@ -334,7 +334,7 @@ impl Draw<f32> for Menu {
 
 #[test]
 fn a_restore_from_a_frame_task_brings_back_real_timers_and_messages_and_ends_later_jobs() {
-    let mut play = Harness::with_settings(Menu::default(), at_fps(100));
+    let mut play = Harness::with_settings(Menu::default(), at_fps(100).look_ahead(false));
     play.advance(ms(695));
     play.tap(Key::KeyS);
     play.advance(secs(5));

@@ -57,7 +57,7 @@ fn a_display_that_drifts_costs_no_time_and_no_visible_jump() {
             assert_near(gain(&screen), 0.0, 1.0);
         }
         let (least, most) = steps(&seen);
-        assert!(least > 0.89 && most < 1.11, "{least} to {most}");
+        assert!(least > 0.94 && most < 1.06, "{least} to {most}");
         let whole = seen.iter().filter(|frame| (frame.x - frame.x.round()).abs() < 0.01).count();
         assert!(whole > seen.len() * 95 / 100, "{whole} of {}", seen.len());
     }
@@ -65,7 +65,7 @@ fn a_display_that_drifts_costs_no_time_and_no_visible_jump() {
 
 #[test]
 fn other_rates_and_a_game_that_nudges_its_ticks_are_interpolated_as_ever() {
-    for hz in [59.94, 75.0, 144.0] {
+    for hz in [59.8, 75.0, 144.0] {
         let [free, hosted] =
             [TickSync::Free, TickSync::InPhase].map(|sync| screen(Way::Blocking, hz, sync).run(20));
         assert_near(steps(&hosted).0, steps(&free).0, 0.002);

@@ -65,7 +65,8 @@ fn motion_is_even_when_frames_and_ticks_do_not_match() {
     for (rate, frames, ticks, step) in
         [(ntsc, 60_000, 60_060, 10.01), (Rate::hz(144), 1440, 600, 600.0 / 144.0)]
     {
-        let mut rig = Rig::with(moving_at_600(), Settings::new().frame_rate(rate));
+        let mut rig =
+            Rig::with(moving_at_600(), Settings::new().frame_rate(rate).tick_sync(TickSync::Free));
         rig.run_until(rate.span_of(frames));
         assert_eq!((rig.report().frames, rig.report().ticks), (frames + 1, ticks));
         for pair in rig.drawn[3..].windows(2) {

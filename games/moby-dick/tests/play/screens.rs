@@ -43,6 +43,7 @@ fn space_plays_again_on_a_clean_chart_and_the_stats_remember() {
     let mut play = Session::just_won();
     let time = play.voyage().elapsed();
     play.release(Key::ArrowLeft);
+    play.wait(20);
     play.tap(Key::Space);
     play.wait(1100);
     assert!(Cell::all().all(|cell| !play.voyage().is_marked(cell)));

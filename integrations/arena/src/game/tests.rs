@@ -75,7 +75,7 @@ fn the_kill_cam_shows_each_earlier_tick_for_two() {
 /// Look-ahead runs its ticks in the one game and then puts the state back. A replay does neither.
 #[test]
 fn a_run_with_look_ahead_at_144_fps_replays_exactly() {
-    let settings = Settings::new().frame_rate(Rate::hz(144)).look_ahead(true);
+    let settings = Settings::new().frame_rate(Rate::hz(144));
     let mut play = Harness::with_settings(arena(), settings);
     let mut canvas = Canvas::new(80, 50);
     play.move_mouse(700.0, 200.0);

@@ -12,6 +12,7 @@ use super::{
     Button, DeadZone, Event, Key, Label, Modifiers, MouseButton, Pad, PadAxis, PadInfo, Position,
     Preedit, Stick, Touch, Vec2, Viewport, WindowId,
 };
+use crate::reuse::clone_in_place;
 
 /// An event, with its moment and where the pointer was.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +85,7 @@ pub(super) struct UnlistedAxisMove {
 /// | Windows | keys and the mouse, where they have waited for over 16 ms | 16 ms |
 /// | macOS | keys and the mouse | 1 ms |
 /// | the web, gamepads | all | |
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Input {
     state: DeviceState,
     span: Duration,
@@ -98,6 +99,8 @@ pub struct Input {
     /// By the rules of older recordings, a key that is down when text entry ends holds no action.
     pub(crate) needs_presses_after_typing: bool,
 }
+
+clone_in_place!(Input: state, events, unlisted_moves, text);
 
 impl Input {
     /// Whether the button is down at the end of this tick or frame.

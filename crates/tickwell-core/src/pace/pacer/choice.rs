@@ -3,6 +3,7 @@
 use core::num::NonZeroU32;
 use core::time::Duration;
 
+use super::display::Display;
 use super::presents::Presents;
 use crate::pace::governor::Governor;
 use crate::pace::rate_range::Pace;
@@ -93,9 +94,10 @@ impl Choice {
     pub fn make(
         &mut self,
         wanted: PaceRequest,
-        refresh: Option<&RefreshEstimator>,
+        screen: &Display,
         presents: &Presents,
     ) -> Option<NonZeroU32> {
+        let refresh = screen.refresh();
         let display = refresh.map_or(wanted.tick_rate, RefreshEstimator::rate);
         let mut pace = self.pace(wanted.frame_rate, display, presents.blocks());
         let followed = refresh.filter(|_| matches!(pace, Pace::Divided(_)));
@@ -103,6 +105,9 @@ impl Choice {
             // A present carries no refresh count, so measuring the period needs one on every refresh.
             pace = EVERY_REFRESH;
         }
+        let is_own_rate = matches!(wanted.frame_rate, FrameRate::Fixed(_) | FrameRate::Uncapped);
+        let cap = screen.cap().filter(|_| pace == EVERY_REFRESH && !is_own_rate);
+        pace = cap.map_or(pace, Pace::Fixed);
         if wanted.throttled && pace.period(display) < Inactive::THROTTLED.period() {
             pace = Pace::Fixed(Inactive::THROTTLED);
         }
@@ -110,7 +115,8 @@ impl Choice {
         self.rate = pace.rate(display);
         self.period = pace.period(display);
         self.low_latency = wanted.low_latency;
-        self.follows_variable_refresh = followed.is_some_and(|it| !it.seems_fixed());
+        self.follows_variable_refresh =
+            cap.is_some() || followed.is_some_and(|it| !it.seems_fixed());
         let Pace::Divided(divisor) = pace else { return None };
         let can_follow = refresh?.is_locked() || (presents.sets_pace() && pace == EVERY_REFRESH);
         can_follow.then_some(divisor)

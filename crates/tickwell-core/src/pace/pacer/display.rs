@@ -3,19 +3,47 @@
 use crate::pace::claim;
 use crate::pace::compositor::CompositorLead;
 use crate::pace::refresh::RefreshEstimator;
-use crate::time::Rate;
+use crate::pace::variable::{Circumstances, VariableRefresh};
+use crate::time::{Rate, RealInstant};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Display {
     /// `None` until the host has shown that there is a display.
     refresh: Option<RefreshEstimator>,
     pub compositor: CompositorLead,
+    variable: VariableRefresh,
 }
 
 impl Display {
     #[inline]
     pub fn refresh(&self) -> Option<&RefreshEstimator> {
         self.refresh.as_ref()
+    }
+
+    /// The rate that stands in for the display's own, if that is variable or may be.
+    pub fn cap(&self) -> Option<Rate> {
+        self.variable.cap(self.refresh()?.claimed()?)
+    }
+
+    pub fn is_variable(&self) -> bool {
+        self.variable.is_found()
+    }
+
+    /// Looks for a variable rate in a vblank from the window system, and says whether the cap has changed.
+    pub fn watch_vblank(
+        &mut self,
+        at: RealInstant,
+        count: Option<u64>,
+        presents_block: bool,
+    ) -> bool {
+        let before = self.cap();
+        if let Some(refresh) = &self.refresh
+            && let Some(top) = refresh.claimed()
+        {
+            let is_steady = refresh.is_locked();
+            self.variable.add(at, count, Circumstances { top, is_steady, presents_block });
+        }
+        self.cap() != before
     }
 
     /// The estimator, for a vblank or a present. Either shows that there is a display.

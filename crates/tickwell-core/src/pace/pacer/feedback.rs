@@ -9,7 +9,7 @@ use crate::time::{Rate, RealInstant};
 
 impl Pacer {
     pub fn measured_refresh(&self) -> Option<Rate> {
-        self.display.refresh()?.measured()
+        self.display.refresh().filter(|_| !self.display.is_variable())?.measured()
     }
 
     pub fn set_display(&mut self, claimed: Option<Rate>) {
@@ -21,6 +21,9 @@ impl Pacer {
     /// Takes in a vblank from the window system. If presents block, they give the vblanks, and this
     /// one is used only while a queue keeps them from waiting.
     pub fn vblank(&mut self, at: RealInstant, count: Option<u64>) {
+        if self.display.watch_vblank(at, count, self.presents.blocks()) {
+            self.choice.expire();
+        }
         let is_needed = || {
             self.presents.queue.is_suspected()
                 && !self.presents.monitor.last_waited()
@@ -42,8 +45,13 @@ impl Pacer {
     pub fn picture_shown(&mut self, delay: Duration) {
         if let Some(refresh) = self.display.refresh().filter(|_| self.ends_just_in_time()) {
             let period = refresh.period();
-            self.display.compositor.add(delay, period);
+            self.display.compositor.add(delay.saturating_sub(self.gpu.typical()), period);
         }
+    }
+
+    /// Takes in how long the GPU worked on a picture.
+    pub fn gpu_took(&mut self, cost: Duration) {
+        self.gpu.add(cost);
     }
 
     /// Whether a present that blocks is still to come for the latest frame.
@@ -80,7 +88,10 @@ impl Pacer {
         let compositor = &mut self.display.compositor;
         match wait {
             None => {}
-            Some(Wait::OwnVblank) => compositor.add(now - self.presents.monitor.frame_end, period),
+            Some(Wait::OwnVblank) => {
+                let ready = self.presents.monitor.frame_end + self.gpu.typical();
+                compositor.add(now - ready, period);
+            }
             // If no lead keeps the queue empty, emptying it would only lose more frames.
             Some(Wait::BacklogAgain) if !compositor.raise(period) => {}
             Some(Wait::Backlog | Wait::BacklogAgain) => synced.skip_to(now + period * MAX_BACKLOG),

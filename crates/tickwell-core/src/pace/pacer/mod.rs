@@ -6,6 +6,7 @@ mod feedback;
 mod mode;
 mod presents;
 
+use core::ops::RangeInclusive;
 use core::time::Duration;
 
 use self::choice::Choice;
@@ -16,6 +17,7 @@ use self::presents::Presents;
 use super::compositor::TIMING_ERROR;
 use super::fixed_rate::{FixedRate, Start};
 use super::predictor::Predictor;
+use super::queue::MAX_BACKLOG;
 use super::smoother::Slack;
 use super::synced::Synced;
 use crate::time::{Rate, RealInstant, nanos};
@@ -27,6 +29,8 @@ pub(crate) struct Pacer {
     display: Display,
     presents: Presents,
     cost: Predictor,
+    /// What the GPU takes after a frame, if the renderer says.
+    gpu: Predictor,
     latest: LatestFrame,
     /// Whether the moment that a frame stands for should keep close to its real start.
     pub keeps_close: bool,
@@ -98,12 +102,20 @@ impl Pacer {
 
     fn choose_again(&mut self, wanted: PaceRequest, now: RealInstant) {
         let refresh = self.display.refresh();
-        let divisor = self.choice.make(wanted, refresh, &self.presents);
+        let divisor = self.choice.make(wanted, &self.display, &self.presents);
         let last = self.latest.time;
         match (&mut self.mode, divisor.zip(refresh), self.choice.rate()) {
             (Mode::Synced(synced), Some((divisor, _)), _) => synced.divisor = divisor,
             (_, Some((divisor, refresh)), _) => {
-                self.mode = Mode::Synced(Synced::new(divisor, last, refresh));
+                let mut synced = Synced::new(divisor, last, refresh);
+                // Frames by the clock may have left pictures in the queue, too few to make a present wait.
+                if wanted.low_latency
+                    && self.presents.blocks()
+                    && self.presents.queue.is_suspected()
+                {
+                    synced.skip_to(now + refresh.period() * MAX_BACKLOG);
+                }
+                self.mode = Mode::Synced(synced);
             }
             (Mode::Fixed(fixed), None, Some(rate)) if fixed.rate() == rate => {}
             (_, None, rate) => {
@@ -154,9 +166,9 @@ impl Pacer {
     }
 
     /// Starts a frame. One that is slightly late takes its deadline as its time, but never a time
-    /// before `earliest`.
+    /// outside those that are `allowed`.
     #[inline]
-    pub fn begin(&mut self, now: RealInstant, earliest: RealInstant) -> Start {
+    pub fn begin(&mut self, now: RealInstant, allowed: RangeInclusive<RealInstant>) -> Start {
         // The last frame had no present that blocked, so presents can no longer set the pace.
         if self.presents.is_awaited() {
             self.choice.expire();
@@ -182,7 +194,7 @@ impl Pacer {
             }
             _ => {}
         }
-        let time = start.time.max(last.time).max(earliest.min(now));
+        let time = start.time.min(*allowed.end()).max(last.time).max(now.min(*allowed.start()));
         self.latest = LatestFrame { time, next_is_planned: true, ..last };
         Start { time, ..start }
     }
@@ -193,7 +205,8 @@ impl Pacer {
         self.latest.overran = self.due().is_some_and(|due| now > due);
         self.cost.add(cost);
         self.worked_until(now);
-        self.choice.add_cost(cost);
+        // The GPU works on one picture while the next is made, so the slower of the two sets the rate.
+        self.choice.add_cost(cost.max(self.gpu.typical()));
         if let Mode::Synced(synced) = &mut self.mode {
             synced.end(None);
         }
@@ -218,7 +231,7 @@ impl Pacer {
         let lead = self.display.compositor.value();
         let is_queued = self.presents.blocks() && self.presents.queue.is_suspected();
         if (is_queued || !lead.is_zero()) && self.cost.typical() < refresh.period() {
-            synced.skip_to(refresh.after(now + lead + TIMING_ERROR));
+            synced.skip_to(refresh.after(now + self.gpu.typical() + lead + TIMING_ERROR));
         }
     }
 
@@ -241,7 +254,8 @@ impl Pacer {
         if self.presents.sets_pace() && !(starts_late && refresh.is_locked()) {
             synced.follow_present(self.latest.time, now, refresh);
         } else {
-            synced.aim(now, refresh, &self.cost, low_latency, self.display.compositor.value());
+            let after_frame = self.gpu.high() + self.display.compositor.value();
+            synced.aim(now, refresh, &self.cost, low_latency, after_frame);
         }
     }
 

@@ -10,6 +10,7 @@ use super::buckets::{Position, make_room};
 use super::slot::{Location, Slot};
 use super::wheel::{SLOT_BITS, Wheel};
 use super::{Group, GroupIndex, Missed, Schedule};
+use crate::reuse::clone_in_place;
 use crate::time::{GameInstant, Instant, nanos};
 
 /// Names one timer. Once that timer has ended, the handle matches nothing, for ever.
@@ -69,7 +70,7 @@ pub struct Firing<T, I = GameInstant> {
 /// assert_eq!(fired, ["drip", "boom", "drip"]);
 /// # Ok::<(), tickwell_core::ZeroPeriod>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Timers<T, I = GameInstant> {
     slots: Vec<Slot<T>>,
     wheel: Wheel,
@@ -81,6 +82,8 @@ pub struct Timers<T, I = GameInstant> {
     /// The slots of each group's timers.
     groups: GroupIndex<u32>,
 }
+
+clone_in_place!([T: Clone, I: Copy] for Timers<T, I>: slots, wheel; groups);
 
 impl<T, I: Instant> Default for Timers<T, I> {
     fn default() -> Self {
@@ -176,7 +179,7 @@ impl<T, I: Instant> Timers<T, I> {
 
     /// Also says whether the timer has been kept beyond its last firing. `prefetch` may read
     /// what a payload points to, which brings that into the cache before its timer fires.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop_with(
         &mut self,
         options: PopOptions,
@@ -220,8 +223,8 @@ impl<T, I: Instant> Timers<T, I> {
 
     /// Takes the next timer of this pass as it is, and leaves it paused. The caller moves or ends it.
     #[inline]
-    pub(crate) fn pop_and_keep(&mut self) -> Option<(TimerId, I, &mut T)> {
-        let index = self.wheel.pop(&mut self.slots, self.now.raw(), |_| {})?;
+    pub(crate) fn pop_and_keep(&mut self, prefetch: impl Fn(&T)) -> Option<(TimerId, I, &mut T)> {
+        let index = self.wheel.pop(&mut self.slots, self.now.raw(), prefetch)?;
         let slot = &mut self.slots[index as usize];
         let due = I::from_raw(slot.due);
         slot.keep_paused();
@@ -307,6 +310,14 @@ impl<T, I: Instant> Timers<T, I> {
         paused.map(|paused| self.set(id.slot, delay, paused)).is_some()
     }
 
+    /// Does what [`reschedule`](Self::reschedule) and then `pause` or `resume` would, and gives the payload.
+    #[inline]
+    pub(crate) fn restart(&mut self, id: TimerId, delay: Duration, paused: bool) -> Option<&mut T> {
+        self.find(id)?;
+        self.set(id.slot, delay, paused);
+        self.slots[id.slot as usize].payload.as_mut()
+    }
+
     /// A new group, for [`Schedule::group`].
     pub fn new_group(&mut self) -> Group {
         let next = self.next_group.next();
@@ -332,6 +343,11 @@ impl<T, I: Instant> Timers<T, I> {
     pub(crate) fn next_in(&self, group: Group, after: Option<TimerId>) -> Option<TimerId> {
         let slot = self.groups.next(group, after.map(|id| id.slot))?;
         Some(TimerId { slot, serial: self.slots[slot as usize].serial })
+    }
+
+    #[inline]
+    pub(crate) fn is_alive(&self, id: TimerId) -> bool {
+        self.find(id).is_some()
     }
 
     /// Whether a timer's deadline has come.

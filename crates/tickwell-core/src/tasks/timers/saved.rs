@@ -4,7 +4,6 @@
 //! the same form, whether or not one of them has been loaded.
 
 use alloc::vec::Vec;
-use core::convert::Infallible;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -53,31 +52,46 @@ enum Activity {
 }
 
 impl<T, I: Instant> Timers<T, I> {
-    /// The saved form, with each payload as `save` gives it.
-    pub(crate) fn to_saved<'a, U, E>(
+    /// Puts the saved form in the place and the memory of `saved`. `save` gives each payload, and may
+    /// take the one that it replaces.
+    pub(crate) fn save_into<'a, U>(
         &'a self,
-        mut save: impl FnMut(&'a T) -> Result<U, E>,
-    ) -> Result<SavedTimers<U>, E> {
+        saved: &mut SavedTimers<U>,
+        mut save: impl FnMut(&'a T, Option<&mut U>) -> U,
+    ) {
         let now = self.now.raw();
-        let mut timers = Vec::with_capacity(self.len);
-        let mut free = Vec::with_capacity(self.slots.len() - self.len);
-        for (slot, index) in self.slots.iter().zip(0..) {
+        (saved.now, saved.serial, saved.next_group) = (now, self.serial, self.next_group);
+        let SavedTimers { timers, free, .. } = saved;
+        timers.truncate(self.len);
+        timers.reserve(self.len - timers.len());
+        let slots = self.slots.iter().zip(0..);
+        let used = slots.filter_map(|(slot, index)| Some((slot, index, slot.payload.as_ref()?)));
+        for (place, (slot, index, payload)) in used.enumerate() {
             let Slot { serial, due, period, left, group, missed, .. } = *slot;
-            let Some(payload) = &slot.payload else { continue };
             let activity = match slot.location {
                 Location::Paused => Activity::Paused,
                 _ if waits_for_next_pass(slot, now) => Activity::WaitsForNextPass,
                 _ => Activity::Running,
             };
             let id = TimerId { slot: index, serial };
-            let payload = save(payload)?;
-            timers.push(SavedTimer { id, activity, due, period, left, group, missed, payload });
+            let payload = save(payload, timers.get_mut(place).map(|old| &mut old.payload));
+            let timer = SavedTimer { id, activity, due, period, left, group, missed, payload };
+            match timers.get_mut(place) {
+                Some(old) => *old = timer,
+                None => timers.push(timer),
+            }
         }
+        free.clear();
         let mut next = self.free;
         while let Some(slot) = self.slots.get(next as usize) {
             free.push(core::mem::replace(&mut next, slot.left));
         }
-        Ok(SavedTimers { now, serial: self.serial, next_group: self.next_group, timers, free })
+    }
+}
+
+impl<T> Default for SavedTimers<T> {
+    fn default() -> Self {
+        Self { now: 0, serial: 0, next_group: Group::FIRST, timers: Vec::new(), free: Vec::new() }
     }
 }
 
@@ -221,7 +235,8 @@ impl<'de, T: Deserialize<'de>, I: Instant> Deserialize<'de> for Timers<T, I> {
 
 impl<T: Serialize, I: Instant> Save for Timers<T, I> {
     fn save<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Ok(saved) = self.to_saved(Ok::<_, Infallible>);
+        let mut saved = SavedTimers::default();
+        self.save_into(&mut saved, |payload, _| payload);
         saved.serialize(to)
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Callback<F: ?Sized> {
     /// Whether it was given to `after`, which runs a clone of it, and so never changes it.
     pub runs_once: bool,
     account: Cell<Option<AccountId>>,
+    /// Its place in the list that it was last [added](Closure::add_to) to.
+    listed_at: Cell<u32>,
     pub work: RefCell<F>,
 }
 
@@ -29,6 +31,13 @@ impl<F: ?Sized> Callback<F> {
     /// Whether it is known to have no state of its own, so that copies of a game can share it.
     pub fn can_be_shared(&self) -> bool {
         self.shared.is_some() || self.runs_once
+    }
+
+    /// Reads what a run will read, which brings that into the processor's cache.
+    #[inline]
+    pub fn prefetch(self: &Rc<Self>) {
+        let is_idle = self.work.try_borrow().is_ok();
+        core::hint::black_box(Rc::strong_count(self) ^ usize::from(is_idle));
     }
 
     #[inline]
@@ -82,7 +91,18 @@ impl<G> Closure<G> {
         on_callback!(self, it => it.shared.ok_or(SaveError::Closure(it.name)))
     }
 
-    pub(super) fn address(&self) -> usize {
+    /// Gives its place in `list`, where it is added unless it is there. One list is filled at a time.
+    pub(super) fn add_to(self, list: &mut Vec<Self>) -> u32 {
+        let place = on_callback!(self, it => &it.listed_at);
+        if list.get(place.get() as usize) == Some(&self) {
+            return place.get();
+        }
+        place.set(list.len() as u32);
+        list.push(self);
+        list.len() as u32 - 1
+    }
+
+    fn address(&self) -> usize {
         on_callback!(self, it => Rc::as_ptr(it).addr())
     }
 }
@@ -176,8 +196,9 @@ impl<G> Closures<G> {
         }
         let shared = id.map(|_| self.list.len());
         let work = RefCell::new(work);
+        let (account, listed_at) = Default::default();
         let callback =
-            unsize(Rc::new(Callback { name, shared, runs_once, account: Cell::new(None), work }));
+            unsize(Rc::new(Callback { name, shared, runs_once, account, listed_at, work }));
         if let Some(id) = id {
             self.places.insert(id, self.list.len());
             self.list.push((id, callback.clone().into_any()));

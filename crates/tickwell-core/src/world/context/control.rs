@@ -64,7 +64,11 @@ impl<G> Context<G> {
     /// Whether a timer, a script or a task has yet to end. A paused one is still alive.
     pub fn is_alive(&self, task: TaskId) -> bool {
         match task.0 {
-            _ if self.scheduler.of_real_game.contains_key(&task.key()) => true,
+            Kind::FrameTask(_) | Kind::Job(_)
+                if self.scheduler.of_real_game.progress(task).is_some() =>
+            {
+                true
+            }
             Kind::GameTimer(_) | Kind::RealTimer(_) => self.remaining(task).is_some(),
             Kind::FrameTask(id) => self.scheduler.frame_tasks.is_alive(id),
             Kind::Job(id) => self.scheduler.jobs.progress(id).is_some(),

@@ -26,15 +26,17 @@ impl<G> Copy for Copier<G> {}
 /// In a guess, [effects](Self::emit) are dropped and [`counts`](Self::counts) is false.
 /// [`before_tick`](crate::Game::before_tick) does not run, nor do timers with a closure
 /// that captures a value. A clone must share nothing that ticks change, as through an
-/// `Rc` or a channel. Guessing stops while it makes frames late, and the [`Report`](crate::Report) says so.
+/// `Rc` or a channel. If a guess is seen to change the real game's declared state, the loop undoes that,
+/// warns, and guesses no more. A release build looks for this only in a state of up to 64 KiB.
+/// Guessing also stops while it makes frames late, and the [`Report`](crate::Report) says so.
 impl<G: Clone> Context<G> {
-    /// Draws the present moment, and not the one a tick ago, at any frame rate. For a game that is not
-    /// `Clone`, there is [`Settings::look_ahead`](crate::Settings::look_ahead).
+    /// Draws the present moment, and not the one a tick ago, at any frame rate. It is
+    /// [on by default](crate::Settings::look_ahead) in a game that has declared its state, and the run
+    /// of such a game is the same with it and without it.
     ///
-    /// Where every frame can have whole ticks, they are [kept in phase](crate::TickSync::InPhase), and
-    /// nothing is guessed. Elsewhere a release would take back movement that has been shown. So that of
-    /// a key (but a modifier) or a gamepad's button counts only from the first tick that has not been
-    /// drawn yet. That is recorded, so a recording replays alike with this on or off.
+    /// A release would take back movement that has been shown, so it
+    /// [waits for the next tick](crate::Settings::prompt_releases). In a game that declares no state it
+    /// does so only while look-ahead is on. A recording replays alike either way.
     ///
     /// A press can still correct the picture by up to one tick's movement, as when it turns the
     /// player round. A prediction that calls `recorded` or fails is not drawn, and a replay is
@@ -70,6 +72,7 @@ impl<G> Context<G> {
         self.state.clone_from(&real.state);
         self.scheduler.copy_from(&real.scheduler);
         self.began_as_replay = real.began_as_replay;
+        self.crash_journal.clone_from(&real.crash_journal);
         self.failure = None;
         self.requests.clear();
     }

@@ -21,6 +21,10 @@ impl<G> Context<G> {
     pub fn set_text_entry(&mut self, on: bool) {
         let was_on = core::mem::replace(&mut self.state.wishes.text_entry, on);
         match &self.crash_journal {
+            Some(journal) if self.effects.is_guess && on && !was_on => {
+                journal.guess_typing(self.fresh_presses.clone());
+            }
+            _ if self.effects.is_guess => {}
             Some(journal) if on && !was_on => journal.begin_typing(self.fresh_presses.clone()),
             Some(journal) if was_on && !on => journal.end_typing(),
             _ => {}

@@ -67,13 +67,12 @@ impl SavedJobs {
 }
 
 impl<G> Context<G> {
-    pub(super) fn saved_jobs(&self) -> SavedJobs {
+    pub(super) fn save_jobs_into(&self, saved: &mut SavedJobs) {
         let jobs = self.scheduler.jobs.entries.iter().filter(|(_, it)| !it.job.is_outside_state);
         let pauses = |id| self.scheduler.pauses.get(&TaskKey::Job(id)).copied().unwrap_or_default();
-        SavedJobs {
-            jobs: jobs.map(|(id, it)| (*id, it.job.name.into(), pauses(*id))).collect(),
-            last_id: self.scheduler.jobs.last_id(),
-        }
+        saved.jobs.clear();
+        saved.jobs.extend(jobs.map(|(id, it)| (*id, it.job.name.into(), pauses(*id))));
+        saved.last_id = self.scheduler.jobs.last_id();
     }
 
     /// Keeps the jobs that belong to the moment that the game has gone to, and cancels the others.

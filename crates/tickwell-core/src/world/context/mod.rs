@@ -48,7 +48,9 @@ pub use self::job_timeline::LostJob;
 pub(crate) use self::job_timeline::Provenance;
 pub(crate) use self::jobs::{Jobs, WorkerResult, describe_result};
 pub(crate) use self::loop_state::{Lifecycle, LoopState, Phase, Picture};
-pub(crate) use self::moment::{Extent, Found, Moment, StoredMoment, compact_values_in, mask_save};
+pub(crate) use self::moment::{
+    Extent, Found, Moment, Room, StoredMoment, compact_values_in, mask_save,
+};
 pub(crate) use self::recorded::RecordedValues;
 pub use self::recorded::Unrecorded;
 pub(crate) use self::requests::Action;
@@ -99,6 +101,8 @@ pub struct Context<G> {
     pub(crate) copier: Option<Copier<G>>,
     pub(crate) failure: Option<Failure>,
     pub(crate) requests: Requests<G>,
+    /// The memory of the last snapshot's name, for a game that takes one in every tick.
+    pub(crate) room_for_name: String,
     /// The saves whose outcomes have yet to arrive, the oldest first.
     pub(crate) saves_under_way: Requests<G>,
     /// It is told of text entry at once, since a panic can have it written in the same hook.
@@ -128,6 +132,7 @@ impl<G> Context<G> {
             copier: None,
             failure: None,
             requests: Requests::new(),
+            room_for_name: String::new(),
             saves_under_way: Requests::new(),
             crash_journal: None,
             fresh_presses: 0..0,
@@ -155,6 +160,7 @@ impl<G> Context<G> {
             copier: self.copier,
             failure: None,
             requests: Requests::new(),
+            room_for_name: String::new(),
             saves_under_way: Requests::new(),
             crash_journal: None,
             fresh_presses: 0..0,
@@ -164,7 +170,7 @@ impl<G> Context<G> {
     }
 
     /// Leaves a warning for the host. A replay's would be about another run, and is dropped.
-    pub(super) fn warn(&mut self, warning: String) {
+    pub(crate) fn warn(&mut self, warning: String) {
         if !self.is_replaying() {
             self.warn_in_replay(warning);
         }

@@ -1,5 +1,6 @@
 //! The calls with which a game asks the loop to save, load and rewind it.
 
+use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::string::String;
@@ -88,8 +89,8 @@ impl<G> Context<G> {
     /// A save cannot contain code. So the closure of each timer and frame task must capture nothing,
     /// and the start hook must have started or [declared](Self::declare) it.
     #[doc(alias("quicksave", "SaveFile"))]
-    pub fn save(&mut self, name: impl Into<String>) -> &mut Request<G> {
-        self.request(Action::Save(name.into()))
+    pub fn save(&mut self, name: impl AsRef<str>) -> &mut Request<G> {
+        self.request(Action::Save(name.as_ref().into()))
     }
 
     /// Loads the save of this name. The game then goes on tick for tick as the saved one would have.
@@ -111,20 +112,22 @@ impl<G> Context<G> {
     /// does so only if the version differs, and never for one whose ticks call
     /// [`recorded`](Self::recorded). What that tick does not reach is checked when the game
     /// does, and the same error then ends the run.
-    pub fn load_save(&mut self, name: impl Into<String>) -> &mut Request<G> {
-        self.request(Action::Load(name.into()))
+    pub fn load_save(&mut self, name: impl AsRef<str>) -> &mut Request<G> {
+        self.request(Action::Load(name.as_ref().into()))
     }
 
     /// Keeps the state in memory under a name, as for a checkpoint. It can hold any timer, and lasts
     /// until the run ends or the name is used again.
     #[doc(alias = "checkpoint")]
-    pub fn snapshot(&mut self, name: impl Into<String>) -> &mut Request<G> {
-        self.request(Action::Snapshot(name.into()))
+    pub fn snapshot(&mut self, name: impl AsRef<str>) -> &mut Request<G> {
+        let mut own = core::mem::take(&mut self.room_for_name);
+        name.as_ref().clone_into(&mut own);
+        self.request(Action::Snapshot(own))
     }
 
     /// Goes to the [snapshot](Self::snapshot) of this name.
-    pub fn restore(&mut self, name: impl Into<String>) -> &mut Request<G> {
-        self.request(Action::Restore(name.into()))
+    pub fn restore(&mut self, name: impl AsRef<str>) -> &mut Request<G> {
+        self.request(Action::Restore(name.as_ref().into()))
     }
 
     /// Runs the game backwards at its true speed, for as long as you keep calling this. At the end of

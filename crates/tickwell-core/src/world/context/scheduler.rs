@@ -1,6 +1,8 @@
 //! All the tasks that a game has started.
 
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::mem::take;
 use core::time::Duration;
 
 use super::closures::{InFrames, OnGameTime, OnRealTime};
@@ -14,9 +16,27 @@ use super::task_id::{JobId, Kind, TaskId, TaskKey};
 use super::timers::Timer;
 use super::{Context, FrameContext, FrameTask};
 use crate::replay::Door;
+use crate::reuse::clone_if_different;
 use crate::stats::Meter;
 use crate::tasks::Timers;
 use crate::time::{GameInstant, RealInstant};
+
+/// In a guess: the real game's frame tasks and jobs, with their progress. They can only be asked about.
+#[derive(Default)]
+pub(super) struct RealTasks(Vec<(TaskKey, f32)>);
+
+impl RealTasks {
+    fn refill(&mut self, tasks: &mut dyn Iterator<Item = (TaskKey, f32)>) {
+        self.0.clear();
+        self.0.extend(tasks);
+        self.0.sort_unstable_by_key(|(key, _)| *key);
+    }
+
+    pub fn progress(&self, task: TaskId) -> Option<f32> {
+        let place = self.0.binary_search_by_key(&task.key(), |(key, _)| *key).ok()?;
+        Some(self.0[place].1)
+    }
+}
 
 pub(crate) struct Scheduler<G> {
     pub(super) game_timers: Timers<Timer<OnGameTime<G>>>,
@@ -24,8 +44,7 @@ pub(crate) struct Scheduler<G> {
     pub(super) frame_tasks: FrameTasks<G>,
     pub(super) scripts: Scripts,
     pub jobs: Jobs<G>,
-    /// In a guess: the real game's frame tasks and jobs, with their progress. They can only be asked about.
-    pub(super) of_real_game: BTreeMap<TaskKey, f32>,
+    pub(super) of_real_game: RealTasks,
     /// Why each paused task is paused, by its key.
     pub(super) pauses: BTreeMap<TaskKey, Pauses>,
     pub(super) fates: GroupFates,
@@ -47,7 +66,7 @@ impl<G> Default for Scheduler<G> {
             frame_tasks: FrameTasks::default(),
             scripts: Scripts::default(),
             jobs: Jobs::default(),
-            of_real_game: BTreeMap::new(),
+            of_real_game: RealTasks::default(),
             pauses: BTreeMap::new(),
             fates: GroupFates::default(),
             owner: Owner::default(),
@@ -63,14 +82,13 @@ impl<G> Scheduler<G> {
     pub(super) fn copy_from(&mut self, real: &Self) {
         let frame_tasks = real.frame_tasks.live().map(|id| (TaskKey::FrameTask(id.serial), 0.0));
         let jobs = real.jobs.shares().map(|(id, share)| (TaskKey::Job(id), share));
-        *self = Self {
-            game_timers: real.game_timers.clone(),
-            real_timers: real.real_timers.clone(),
-            scripts: real.scripts.clone(),
-            pauses: real.pauses.clone(),
-            ..Self::default()
-        };
-        self.of_real_game.extend(frame_tasks.chain(jobs));
+        let Self { game_timers, real_timers, scripts, pauses, of_real_game, .. } = take(self);
+        *self = Self { game_timers, real_timers, scripts, pauses, of_real_game, ..Self::default() };
+        self.game_timers.clone_from(&real.game_timers);
+        self.real_timers.clone_from(&real.real_timers);
+        self.scripts.copy_from(&real.scripts);
+        clone_if_different(&mut self.pauses, &real.pauses);
+        self.of_real_game.refill(&mut frame_tasks.chain(jobs));
     }
 
     /// An exact copy between two frames, unless there is a job or a closure with state.
@@ -85,7 +103,7 @@ impl<G> Scheduler<G> {
             frame_tasks,
             scripts: self.scripts.clone(),
             jobs: self.jobs.numbered_after(self.jobs.last_id()),
-            of_real_game: BTreeMap::new(),
+            of_real_game: RealTasks::default(),
             pauses: self.pauses.clone(),
             ..*self
         })

@@ -13,27 +13,34 @@ use super::start_tasks::Work;
 use super::task_id::{Kind, ScriptId};
 use super::{Context, TaskId, Tick};
 use crate::message::Message;
+use crate::reuse::clone_in_place;
 use crate::state::SaveError;
 use crate::tasks::{Cursor, CursorOfVersion1, Group, SavedTimers, Schedule, Timers};
 use crate::time::{GameInstant, nanos, span};
 
 /// This is stored data: its fields keep their order.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Entry<C = Cursor> {
     cursor: C,
     scope: Option<Group>,
 }
 
+clone_in_place!([C: Clone + Default] for Entry<C>: cursor);
+
+/// There is a list for each type of key, with that type's name.
+type Lists<T = Timers<Entry>> = Vec<(Cow<'static, str>, T)>;
+
 #[derive(Clone, Default)]
 pub(super) struct Scripts {
-    /// There is a list for each type of key, with that type's name.
-    lists: Vec<(Cow<'static, str>, Timers<Entry>)>,
+    lists: Lists,
     /// The places of the lists that hold a foreign cursor.
     foreign: Vec<usize>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct SavedScripts<C = Cursor>(Vec<(Cow<'static, str>, SavedTimers<Entry<C>>)>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct SavedScripts<E = Entry>(Lists<SavedTimers<E>>);
+
+pub(super) type ScriptsOfVersion1 = SavedScripts<Entry<CursorOfVersion1>>;
 
 /// Fits a script's cursor to the code, given the script's own time. It says whether to wake it.
 type Fit<'a, G> = dyn FnMut(&mut Tick<G>, TaskId, &mut Cursor, u64) -> Result<bool, SaveError> + 'a;
@@ -48,8 +55,9 @@ impl Scripts {
         self.lists.iter().filter_map(|(_, list)| list.next_due()).min()
     }
 
+    #[inline]
     pub fn is_alive(&self, id: ScriptId) -> bool {
-        self.lists.get(id.list as usize).is_some_and(|(_, list)| list.remaining(id.timer).is_some())
+        self.lists.get(id.list as usize).is_some_and(|(_, list)| list.is_alive(id.timer))
     }
 
     pub fn list_mut(&mut self, id: ScriptId) -> Option<&mut Timers<Entry>> {
@@ -69,12 +77,20 @@ impl Scripts {
         self.lists.iter().map(|(_, list)| list.heap_bytes()).sum()
     }
 
-    pub fn to_saved(&self) -> SavedScripts {
-        let save = |(name, list): &(Cow<'static, str>, Timers<Entry>)| {
-            let Ok(saved) = list.to_saved(|entry| Ok::<_, Infallible>(entry.clone()));
-            (name.clone(), saved)
-        };
-        SavedScripts(self.lists.iter().map(save).collect())
+    /// Becomes a copy of `source`, in the memory that it has.
+    pub fn copy_from(&mut self, source: &Self) {
+        copy_lists(&mut self.lists, &source.lists, Timers::clone_from);
+        self.foreign.clone_from(&source.foreign);
+    }
+
+    pub fn save_into(&self, saved: &mut SavedScripts) {
+        copy_lists(&mut saved.0, &self.lists, |saved, list| {
+            list.save_into(saved, |entry, old| {
+                let mut copy = old.map(core::mem::take).unwrap_or_default();
+                copy.clone_from(entry);
+                copy
+            });
+        });
     }
 
     fn place_of(&self, name: &str) -> Option<usize> {
@@ -82,7 +98,19 @@ impl Scripts {
     }
 }
 
-impl SavedScripts<CursorOfVersion1> {
+fn copy_lists<T: Default>(
+    copies: &mut Lists<T>,
+    lists: &Lists,
+    mut copy: impl FnMut(&mut T, &Timers<Entry>),
+) {
+    copies.resize_with(lists.len(), Default::default);
+    for (to, from) in copies.iter_mut().zip(lists) {
+        to.0.clone_from(&from.0);
+        copy(&mut to.1, &from.1);
+    }
+}
+
+impl ScriptsOfVersion1 {
     pub fn convert(self) -> Option<SavedScripts> {
         let convert = |Entry::<CursorOfVersion1> { cursor, scope }| {
             Some(Entry { cursor: cursor.convert()?, scope })
@@ -176,7 +204,8 @@ impl<G> Tick<'_, G> {
     /// Whether the script that is being run has neither been cancelled nor paused meanwhile.
     #[inline]
     pub(crate) fn is_script_running(&self, task: TaskId) -> bool {
-        self.is_alive(task) && !self.cx.scheduler.pauses.contains_key(&task.key())
+        matches!(task.0, Kind::Script(id) if self.cx.scheduler.scripts.is_alive(id))
+            && !self.cx.scheduler.pauses.contains_key(&task.key())
     }
 
     /// Gives `fit` each script that has come from another run's save, of those whose keys have this
@@ -229,7 +258,8 @@ impl<G> Tick<'_, G> {
         let outer_owner = self.cx.scheduler.owner;
         // Those that this tick has started so far begin in it.
         self.cx.scheduler.scripts.lists[list].1.advance_to(end);
-        while let Some((timer, due, entry)) = self.cx.scheduler.scripts.lists[list].1.pop_and_keep()
+        while let Some((timer, due, entry)) =
+            self.cx.scheduler.scripts.lists[list].1.pop_and_keep(|entry| entry.cursor.prefetch())
         {
             let task = TaskId(Kind::Script(ScriptId { list: list as u32, timer }));
             let mut cursor = core::mem::take(&mut entry.cursor);
@@ -239,14 +269,13 @@ impl<G> Tick<'_, G> {
                 self.cancel(task);
                 continue;
             };
-            let (scripts, pauses) = (&mut self.cx.scheduler.scripts, &self.cx.scheduler.pauses);
-            let timers = &mut scripts.lists[list].1;
-            let Some(entry) = timers.payload_mut(timer) else { continue };
             cursor.wakes_at = Some(wakes_at.max(now));
-            entry.cursor = cursor;
-            timers.reschedule(timer, span(wakes_at.saturating_sub(now)));
-            if !pauses.contains_key(&task.key()) {
-                timers.resume(timer);
+            let is_paused = self.cx.scheduler.pauses.contains_key(&task.key());
+            let timers = &mut self.cx.scheduler.scripts.lists[list].1;
+            if let Some(entry) =
+                timers.restart(timer, span(wakes_at.saturating_sub(now)), is_paused)
+            {
+                entry.cursor = cursor;
             }
         }
         self.cx.scheduler.owner = outer_owner;

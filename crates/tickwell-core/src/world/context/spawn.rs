@@ -101,10 +101,7 @@ impl<G: 'static> Context<G> {
     /// How much of a job is done, from 0 to 1, or `None` once it has ended.
     pub fn progress(&self, task: TaskId) -> Option<f32> {
         let Kind::Job(id) = task.0 else { return None };
-        self.scheduler
-            .jobs
-            .progress(id)
-            .or_else(|| self.scheduler.of_real_game.get(&task.key()).copied())
+        self.scheduler.jobs.progress(id).or_else(|| self.scheduler.of_real_game.progress(task))
     }
 
     fn add_worker<T: 'static>(

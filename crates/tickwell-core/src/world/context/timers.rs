@@ -10,7 +10,7 @@ use super::start_tasks::Work;
 use super::task_id::{Due, Kind, TaskId};
 use super::{Context, FrameContext, Tick};
 use crate::replay::Door;
-use crate::stats::Meter;
+use crate::stats::{Batch, Meter};
 use crate::tasks::{Firing, Group, PopOptions, Schedule, ZeroPeriod};
 use crate::time::RealInstant;
 
@@ -30,26 +30,12 @@ pub(super) struct Timer<C> {
 impl<F: ?Sized> Timer<Rc<Callback<F>>> {
     #[inline]
     fn prefetch(&self) {
-        core::hint::black_box(Rc::strong_count(&self.callback));
+        self.callback.prefetch();
     }
 
     /// `ends` is the timer itself, if this is its last firing and it has been kept for it.
     #[inline]
     fn run<G, Cx: DerefMut<Target = Context<G>>>(
-        &self,
-        cx: &mut Cx,
-        ends: Option<TaskId>,
-        meter: &mut Meter,
-        call: impl FnOnce(&mut F, &mut Cx),
-    ) {
-        let account = self.callback.account(meter);
-        meter.announce(account);
-        self.run_unmetered(cx, ends, call);
-        meter.charge(account);
-    }
-
-    #[inline]
-    fn run_unmetered<G, Cx: DerefMut<Target = Context<G>>>(
         &self,
         cx: &mut Cx,
         ends: Option<TaskId>,
@@ -79,19 +65,26 @@ impl<G> Tick<'_, G> {
     ) -> bool {
         let keeps_last = self.cx.state.rules.timer_outlives_last_firing();
         let options = PopOptions { keeps_last, merges_missed: false };
+        let mut batch = Batch::new();
         while let Some((firing, is_kept)) =
             self.cx.scheduler.game_timers.pop_with(options, Timer::prefetch)
         {
             let Firing { id, due, count, payload } = firing;
             let task = TaskId(Kind::GameTimer(id));
-            payload.run(self, is_kept.then_some(task), meter, |work, tick| {
+            batch.begin_run(payload.callback.account(meter), meter);
+            payload.run(self, is_kept.then_some(task), |work, tick| {
                 work(game, tick, Due { task, at: due, count });
             });
-            if self.cx.scheduler.game_timers.is_due(id) && must_stop(meter) {
-                meter.report.note_timer_backlog(self.span.end - due);
-                return false;
+            batch.end_run(meter);
+            if self.cx.scheduler.game_timers.is_due(id) {
+                batch.charge(meter);
+                if must_stop(meter) {
+                    meter.report.note_timer_backlog(self.span.end - due);
+                    return false;
+                }
             }
         }
+        batch.charge(meter);
         true
     }
 
@@ -106,7 +99,7 @@ impl<G> Tick<'_, G> {
             };
             let Firing { id, due, count, payload } = firing;
             let task = TaskId(Kind::GameTimer(id));
-            payload.run_unmetered(self, is_kept.then_some(task), |work, tick| {
+            payload.run(self, is_kept.then_some(task), |work, tick| {
                 if payload.callback.shared.is_some() {
                     work(game, tick, Due { task, at: due, count });
                 }
@@ -141,9 +134,12 @@ impl<G> FrameContext<'_, G> {
         {
             let Firing { id, due, count, payload } = firing;
             let task = TaskId(Kind::RealTimer(id));
-            payload.run(self, is_kept.then_some(task), meter, |work, frame| {
+            let account = payload.callback.account(meter);
+            meter.announce(account);
+            payload.run(self, is_kept.then_some(task), |work, frame| {
                 work(game, frame, Due { task, at: due, count });
             });
+            meter.charge(account);
             firings += 1;
             let timers = &self.cx.scheduler.real_timers;
             let overdue = || timers.next_due().filter(|due| *due <= timers.now());

@@ -15,7 +15,7 @@ use crate::world::context::frame_task::Optional;
 use crate::world::context::task_id::FrameTaskId;
 
 /// This is stored data: its fields, and those of a task, keep their order.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct SavedFrameTasks {
     serial: u64,
     /// In the order of creation.
@@ -37,17 +37,20 @@ struct SavedTask {
 }
 
 impl<G> FrameTasks<G> {
-    pub fn to_saved<E>(
+    pub fn save_into(
         &self,
-        mut number_of: impl FnMut(&InFrames<G>) -> Result<u32, E>,
-    ) -> Result<SavedFrameTasks, E> {
-        let mut tasks = Vec::new();
+        saved: &mut SavedFrameTasks,
+        mut number_of: impl FnMut(&InFrames<G>) -> u32,
+    ) {
+        let SavedFrameTasks { serial, tasks } = saved;
+        *serial = self.serial;
+        tasks.clear();
         for entry in self.entries.iter().chain(&self.added).filter(|it| it.status != Status::Ended)
         {
             let Entry { id, scope, phase, last_ran, .. } = *entry;
             let FrameTask { order, every, optional, group, .. } = entry.task;
             tasks.push(SavedTask {
-                closure: number_of(&entry.callback)?,
+                closure: number_of(&entry.callback),
                 serial: id.serial,
                 is_paused: entry.status == Status::Paused,
                 order,
@@ -59,14 +62,13 @@ impl<G> FrameTasks<G> {
                 last_ran,
             });
         }
-        Ok(SavedFrameTasks::new(self.serial, tasks))
+        saved.sort();
     }
 }
 
 impl SavedFrameTasks {
-    fn new(serial: u64, mut tasks: Vec<SavedTask>) -> Self {
-        tasks.sort_unstable_by_key(|task| task.serial);
-        Self { serial, tasks }
+    fn sort(&mut self) {
+        self.tasks.sort_unstable_by_key(|task| task.serial);
     }
 
     pub fn len(&self) -> usize {

@@ -5,9 +5,9 @@ mod masking;
 mod stored;
 mod version_1;
 
+use alloc::borrow::ToOwned;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use core::convert::Infallible;
 
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ use super::timers::Timer;
 use crate::input::Event;
 use crate::state::SaveError;
 use crate::tasks::{Group, SavedTimers, Timers};
-use crate::time::RealInstant;
+use crate::time::{Instant, RealInstant};
 
 /// All that the loop holds of a game between two ticks, as plain data. `C` names a closure.
 ///
@@ -59,6 +59,9 @@ struct Outside {
     jobs: SavedJobs,
     fates: GroupFates,
 }
+
+/// The memory of a moment that is no longer needed, for the next one.
+pub(crate) struct Room<G>(Moment<Closure<G>>);
 
 /// A moment whose tasks have been built again, so that going there cannot fail.
 pub(crate) struct Destination<G> {
@@ -102,38 +105,39 @@ impl Extent {
 }
 
 impl<C> Moment<C> {
+    fn empty(timeline: Timeline) -> Self {
+        let (game_timers, scripts, in_frames, pauses) = Default::default();
+        let tasks = Tasks { timeline, game_timers, scripts, in_frames, pauses };
+        Self { closures: Vec::new(), tasks, outside: Outside::default() }
+    }
+
     pub fn closures(&self) -> &[C] {
         &self.closures
     }
 
     pub fn set_endings(&mut self, endings: &[Event]) {
-        self.outside.endings = endings.into();
+        endings.clone_into(&mut self.outside.endings);
     }
 
     pub fn take_endings(&mut self) -> Vec<Event> {
         core::mem::take(&mut self.outside.endings)
     }
 
-    /// Its closures, and the rest, which can be encoded.
-    pub fn split(self) -> (Vec<C>, Moment<()>) {
-        (self.closures, Moment { closures: Vec::new(), tasks: self.tasks, outside: self.outside })
+    /// Replaces `bytes` with all of it but its closures.
+    pub fn write_without_closures(&self, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        let without = (Vec::<()>::new(), &self.tasks, &self.outside);
+        // Only the crate's own types come here, and they all encode.
+        *bytes = postcard::to_extend(&without, core::mem::take(bytes)).unwrap_or_default();
     }
 
-    /// Undoes [`split`](Self::split) and [`to_bytes`](Self::to_bytes).
+    /// Undoes [`write_without_closures`](Self::write_without_closures).
     pub fn join(closures: &[C], bytes: &[u8]) -> Option<Self>
     where
         C: Clone,
     {
         let Moment::<()> { tasks, outside, .. } = postcard::from_bytes(bytes).ok()?;
         Some(Self { closures: closures.into(), tasks, outside })
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8>
-    where
-        C: Serialize,
-    {
-        // Only the crate's own types come here, and they all encode.
-        postcard::to_extend(self, Vec::with_capacity(256)).unwrap_or_default()
     }
 
     /// About how much memory it takes.
@@ -168,6 +172,12 @@ impl<C> Moment<C> {
 }
 
 impl<G> Moment<Closure<G>> {
+    /// Lets go of its closures, and keeps its memory.
+    pub fn into_room(mut self) -> Room<G> {
+        self.closures.clear();
+        Room(self)
+    }
+
     /// Refuses the closures that the rules of older recordings could not copy.
     pub fn expect_plain_closures(&self) -> Result<(), SaveError> {
         let refused = self.closures.iter().find(|it| it.runs_once() || it.place().is_err());
@@ -175,24 +185,15 @@ impl<G> Moment<Closure<G>> {
     }
 }
 
-/// Numbers the closures that a moment needs, as they are met.
-struct UsedClosures<G> {
-    list: Vec<Closure<G>>,
-    numbers: BTreeMap<usize, u32>,
-}
-
-impl<G> UsedClosures<G> {
-    fn number_of(&mut self, callback: &impl TaskClosure<G>) -> Result<u32, Infallible> {
-        let closure = callback.clone().into_any();
-        Ok(*self.numbers.entry(closure.address()).or_insert_with(|| {
-            self.list.push(closure);
-            self.list.len() as u32 - 1
-        }))
-    }
-
-    fn save(&mut self, timer: &Timer<impl TaskClosure<G>>) -> Result<SavedTimer, Infallible> {
-        Ok(SavedTimer { closure: self.number_of(&timer.callback)?, scope: timer.scope })
-    }
+fn save_timers<G, I: Instant>(
+    timers: &Timers<Timer<impl TaskClosure<G>>, I>,
+    saved: &mut SavedTimers<SavedTimer>,
+    closures: &mut Vec<Closure<G>>,
+) {
+    timers.save_into(saved, |Timer { callback, scope }, _| SavedTimer {
+        closure: callback.clone().into_any().add_to(closures),
+        scope: *scope,
+    });
 }
 
 fn find_closure<G, C: TaskClosure<G>>(
@@ -211,27 +212,31 @@ fn find_timer<G, C: TaskClosure<G>>(
 }
 
 impl<G> Context<G> {
-    /// The present moment. No tick may be under way.
-    pub(crate) fn moment(&self, extent: Extent) -> Moment<Closure<G>> {
+    /// The present moment, in the memory of `room`. No tick may be under way.
+    pub(crate) fn moment(&self, extent: Extent, room: Option<Room<G>>) -> Moment<Closure<G>> {
         let scheduler = &self.scheduler;
-        let mut used = UsedClosures { list: Vec::new(), numbers: BTreeMap::new() };
-        let Ok(game_timers) = scheduler.game_timers.to_saved(|timer| used.save(timer));
-        let in_frames = (extent == Extent::TicksAndFrames).then(|| {
-            let Ok(timers) = scheduler.real_timers.to_saved(|timer| used.save(timer));
-            let Ok(tasks) = scheduler.frame_tasks.to_saved(|it| used.number_of(it));
+        let mut moment = room.map_or_else(|| Moment::empty(self.state.timeline()), |it| it.0);
+        let Moment { closures, tasks, outside } = &mut moment;
+        let Tasks { timeline, game_timers, scripts, in_frames, pauses } = tasks;
+        *timeline = self.state.timeline();
+        save_timers(&scheduler.game_timers, game_timers, closures);
+        scheduler.scripts.save_into(scripts);
+        *in_frames = (extent == Extent::TicksAndFrames).then(|| {
+            let (mut timers, mut tasks) = in_frames.take().unwrap_or_default();
+            save_timers(&scheduler.real_timers, &mut timers, closures);
+            scheduler
+                .frame_tasks
+                .save_into(&mut tasks, |it| it.clone().into_any().add_to(closures));
             (timers, tasks)
         });
-        let pauses = scheduler.pauses.iter().filter(|(task, _)| extent.covers(**task));
-        let tasks = Tasks {
-            timeline: self.state.timeline(),
-            game_timers,
-            scripts: scheduler.scripts.to_saved(),
-            in_frames,
-            pauses: pauses.map(|(task, why)| (*task, *why)).collect(),
-        };
-        let outside =
-            Outside { endings: Vec::new(), jobs: self.saved_jobs(), fates: scheduler.fates };
-        Moment { closures: used.list, tasks, outside }
+        let paused = scheduler.pauses.iter().filter(|(task, _)| extent.covers(**task));
+        pauses.clear();
+        pauses.extend(paused.map(|(task, why)| (*task, *why)));
+        let Outside { endings, jobs, fates } = outside;
+        endings.clear();
+        self.save_jobs_into(jobs);
+        *fates = scheduler.fates;
+        moment
     }
 
     /// A moment that shares nothing with this run, and so can go to another thread.

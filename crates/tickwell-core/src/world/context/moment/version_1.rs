@@ -10,11 +10,10 @@ use serde::Deserialize;
 use super::stored::decode_loop_part;
 use super::{Moment, Outside, Tasks};
 use crate::state::SaveError;
-use crate::tasks::CursorOfVersion1;
 use crate::world::context::closures::ClosureId;
 use crate::world::context::loop_state::TimelineOfVersion1;
 use crate::world::context::roster::Kinship;
-use crate::world::context::scripts::SavedScripts;
+use crate::world::context::scripts::ScriptsOfVersion1;
 use crate::world::context::start_tasks::StartTasks;
 
 /// This is stored data: its fields keep their order.
@@ -28,7 +27,7 @@ pub(crate) struct ClosureName {
 
 impl Moment<ClosureName> {
     pub fn of_version_1(bytes: &[u8]) -> Result<Self, SaveError> {
-        type OldTasks = Tasks<TimelineOfVersion1, SavedScripts<CursorOfVersion1>>;
+        type OldTasks = Tasks<TimelineOfVersion1, ScriptsOfVersion1>;
         let (closures, old): (_, OldTasks) = decode_loop_part(bytes)?;
         let Tasks { timeline, game_timers, scripts, in_frames, pauses } = old;
         let scripts = scripts.convert().ok_or(SaveError::Damaged)?;
