@@ -49,7 +49,8 @@ pub mod winit_0_30;
 pub use error::{Error, Result, Stopped};
 #[cfg(feature = "clap")]
 pub use host::options::LoopOptions;
-pub use host::{headless::Headless, mailbox::Sender, renderer::Renderer, setup::Host};
+pub use host::renderer::{PictureTiming, Renderer};
+pub use host::{headless::Headless, mailbox::Sender, setup::Host};
 #[cfg(feature = "window")]
 pub use host::{window::Window, window_system::Surface};
 #[doc(no_inline)]

@@ -1,10 +1,11 @@
 //! The `Renderer`: the game's squares, and egui over them, in one pass.
 
 use tickwell::winit_0_30::winit::event::WindowEvent;
-use tickwell::{Failure, Renderer, Surface, Viewport};
+use tickwell::{Failure, PictureTiming, Renderer, Surface, Viewport};
 
 use crate::interface::Interface;
 use crate::squares::{Square, Squares};
+use crate::stopwatch::Stopwatch;
 use crate::swapchain::Swapchain;
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.0, g: 0.0, b: 0.2, a: 1.0 };
@@ -21,6 +22,7 @@ pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     swapchain: Swapchain,
+    stopwatch: Option<Stopwatch>,
     squares: Squares,
     interface: Interface,
     screen: Screen,
@@ -33,6 +35,7 @@ impl Gpu {
         let egui = egui::Context::default();
         Ok(Self {
             viewport: window.viewport(),
+            stopwatch: Stopwatch::new(&device, &queue),
             squares: Squares::new(&device, swapchain.format()),
             interface: Interface::new(egui.clone(), window, &device, swapchain.format()),
             screen: Screen { squares: Vec::new(), egui, lose_surface: false },
@@ -73,12 +76,14 @@ impl Renderer for Gpu {
         };
         let pass = wgpu::RenderPassDescriptor {
             color_attachments: &[Some(attachment)],
+            timestamp_writes: self.stopwatch.as_ref().and_then(Stopwatch::writes),
             ..Default::default()
         };
         let mut pass = encoder.begin_render_pass(&pass).forget_lifetime();
         self.squares.draw(&self.screen.squares, self.viewport, &self.device, &mut pass);
         self.interface.draw(&layer, &mut pass);
         drop(pass);
+        self.stopwatch.iter_mut().for_each(|it| it.read_back(&mut encoder));
         self.queue.submit([encoder.finish()]);
         Ok(())
     }
@@ -89,5 +94,9 @@ impl Renderer for Gpu {
 
     fn present_blocks(&self) -> bool {
         true
+    }
+
+    fn next_timing(&mut self) -> Option<PictureTiming> {
+        self.stopwatch.as_mut()?.take(&self.device).map(PictureTiming::GpuTook)
     }
 }

@@ -1,6 +1,6 @@
 //! wgpu as the renderer in Tickwell's window, with egui on top.
 //!
-//! A and D move the square, P pauses and Esc quits. `record FILE` keeps the run, and `check FILE`
+//! A and D move the square, P pauses and Esc quits, with a report of the timing. `record FILE` keeps the run, and `check FILE`
 //! replays it with no window.
 
 mod game;
@@ -8,6 +8,7 @@ mod gpu;
 mod interface;
 mod panel;
 mod squares;
+mod stopwatch;
 mod swapchain;
 
 use tickwell::prelude::*;
@@ -20,7 +21,7 @@ fn main() -> Result<(), Failure> {
     let window = Window::new("wgpu and egui");
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match &arguments[..] {
-        [] => window.run_with(game, Gpu::new)?,
+        [] => println!("{}", window.run_returning_with(game, Gpu::new)?.1),
         [verb, file] if verb == "record" => window.record(file).run_with(game, Gpu::new)?,
         [verb, file] if verb == "check" => drop(Headless::new().replay(file).run(game)?),
         _ => return Err("usage: wgpu-egui [record FILE | check FILE]".into()),

@@ -33,8 +33,11 @@ impl Swapchain {
             ..Default::default()
         };
         let adapter = instance.request_adapter(&options).await.map_err(no_adapter)?;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            ..Default::default()
+        };
         let (device, queue) = adapter.request_device(&descriptor).await?;
 
         let config = surface.get_default_config(&adapter, 1, 1);

@@ -212,3 +212,17 @@ fn with_no_adapter_it_says_what_to_install() {
     assert_eq!(output.status.code(), Some(1), "{complaint}");
     assert!(complaint.contains("no graphics adapter") && complaint.contains("mesa-vulkan-drivers"));
 }
+
+#[test]
+#[ignore = "needs Xvfb and Mesa: run `cargo xtask integrations`"]
+fn the_report_says_what_the_gpu_took() {
+    let desktop = Desktop::start();
+    let (mut game, window) = desktop.open(GAME, &[], "wgpu and egui");
+    desktop.xdotool("keydown d");
+    wait_for("the square to move", || {
+        square(&desktop.screenshot(window), ORANGE).filter(|at| at.0 > 100)
+    });
+    desktop.xdotool("keyup d key Escape");
+    assert!(game.wait().success());
+    assert!(game.output().contains("The GPU took"), "{}", game.output());
+}

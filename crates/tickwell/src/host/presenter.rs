@@ -3,7 +3,7 @@
 use tickwell_core::host::Loop;
 use tickwell_core::{Draw, Failure, Frame, FrameReport, Game, WindowId};
 
-use super::renderer::Renderer;
+use super::renderer::{PictureTiming, Renderer};
 
 /// Shows a game through a [`Renderer`]: draws it, adds the overlay, and presents. All of Tickwell's
 /// hosts use one, and a host of your own can.
@@ -55,12 +55,14 @@ pub struct Presenter<R> {
     renderer: R,
     /// Whether the window system says when to draw, so that a present never has to wait.
     is_told_when_to_draw: bool,
+    /// Whether the renderer has said when a picture was shown.
+    gives_vblanks: bool,
 }
 
 impl<R: Renderer> Presenter<R> {
     /// Takes a renderer. It must be told its [size](Renderer::resize) before the first picture.
     pub fn new(renderer: R) -> Self {
-        Self { renderer, is_told_when_to_draw: false }
+        Self { renderer, is_told_when_to_draw: false, gives_vblanks: false }
     }
 
     /// The renderer.
@@ -119,7 +121,27 @@ impl<R: Renderer> Presenter<R> {
             outcome = self.renderer.present().and(outcome);
             game.presented(game.now());
         }
+        self.pass_on_timings(game);
         (report, outcome)
+    }
+
+    /// Whether the loop needs no vblanks from the window system.
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
+    pub(super) fn gives_vblanks(&self) -> bool {
+        self.gives_vblanks
+    }
+
+    fn pass_on_timings<G: Game>(&mut self, game: &mut Loop<G>) {
+        while let Some(timing) = self.renderer.next_timing() {
+            match timing {
+                PictureTiming::Shown { presented, at, refreshes } => {
+                    self.gives_vblanks = true;
+                    game.vblank(at, refreshes);
+                    game.picture_shown(presented, at);
+                }
+                PictureTiming::GpuTook(cost) => game.gpu_took(cost),
+            }
+        }
     }
 
     pub(super) fn redraw_with<G: Game + Draw<R::Target>>(
@@ -179,6 +201,7 @@ mod tests {
         calls: Vec<&'static str>,
         blocks: bool,
         skips: bool,
+        timings: Vec<PictureTiming>,
     }
 
     impl Renderer for Slow {
@@ -209,6 +232,10 @@ mod tests {
         fn present_blocks(&self) -> bool {
             self.blocks
         }
+
+        fn next_timing(&mut self) -> Option<PictureTiming> {
+            self.timings.pop()
+        }
     }
 
     /// Whether one frame was drawn, the renderer's calls, and the milliseconds charged to drawing.
@@ -225,6 +252,22 @@ mod tests {
         let calls = vec!["draw", "overlay", "present"];
         assert_eq!(one_frame(Slow::default()), (true, calls.clone(), 10));
         assert_eq!(one_frame(Slow { blocks: true, ..Slow::default() }), (true, calls, 0));
+    }
+
+    #[test]
+    fn what_the_renderer_knows_of_its_pictures_reaches_the_loop() {
+        let mut presenter = Presenter::new(Slow::default());
+        let clock = presenter.renderer.clock.clone();
+        let mut game = Loop::start(Dot, clock, Settings::new()).unwrap();
+        let cost = Duration::from_millis(3);
+        for count in 0..200 {
+            let (presented, at) = (game.now() - cost, game.now());
+            let shown = PictureTiming::Shown { presented, at, refreshes: Some(count) };
+            presenter.renderer.timings = vec![shown, PictureTiming::GpuTook(cost)];
+            presenter.frame(&mut game).unwrap();
+        }
+        assert_eq!((game.report().gpu.count(), game.report().gpu.mean()), (200, cost));
+        assert_eq!(game.report().refresh.map(|rate| rate.as_hz().round()), Some(100.0));
     }
 
     #[test]

@@ -1,6 +1,29 @@
 //! What a renderer must do.
 
-use tickwell_core::{Failure, Frame, Vec2, Viewport};
+use std::time::Duration;
+
+use tickwell_core::{Failure, Frame, RealInstant, Vec2, Viewport};
+
+/// What a [`Renderer`] has learnt of one of its earlier pictures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PictureTiming {
+    /// The picture has reached the display, as Vulkan's present timing, DXGI's frame statistics and
+    /// Metal's presented time tell. Both moments are on the [`SystemClock`](crate::SystemClock).
+    ///
+    /// The loop takes this for a vblank, and from then on leaves out those of the window system.
+    Shown {
+        /// When the renderer presented it.
+        presented: RealInstant,
+        /// When it first appeared.
+        at: RealInstant,
+        /// The display's own count of its refreshes, if it keeps one.
+        refreshes: Option<u64>,
+    },
+    /// The GPU worked on the picture for this long. Low latency leaves room for that, an adaptive
+    /// frame rate allows for it, and the report shows it.
+    GpuTook(Duration),
+}
 
 /// Puts a game's picture in a window. An error from any method ends the loop.
 ///
@@ -40,6 +63,12 @@ pub trait Renderer: 'static {
     /// In a browser and on Wayland this is not asked, since those say when to draw.
     fn present_blocks(&self) -> bool {
         false
+    }
+
+    /// Gives the next thing that has become known of earlier pictures, the oldest first. It is asked
+    /// after each frame's present, until it has no more.
+    fn next_timing(&mut self) -> Option<PictureTiming> {
+        None
     }
 
     /// Turns a place in the window's physical pixels into the units that the game draws in.

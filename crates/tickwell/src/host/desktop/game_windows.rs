@@ -204,13 +204,13 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
             game.frame(|_, _| {});
             policy.invalidate_picture();
             if policy.is_visible() {
-                self.monitor.pass_on_vblank(game);
+                self.monitor.pass_on_vblank(game, presenter.gives_vblanks());
             }
             return Ok(());
         }
         policy.begin_picture(game.now());
         let drawn = presenter.frame_with(game, &mut || self.monitor.before_present()).1;
-        self.monitor.pass_on_vblank(game);
+        self.monitor.pass_on_vblank(game, presenter.gives_vblanks());
         if drawn.map_err(Error::Renderer)? {
             policy.presented(game.now(), system);
         }

@@ -58,8 +58,9 @@ impl Monitor {
         self.vblanks.iter_mut().for_each(|vblanks| vblanks.rest());
     }
 
-    /// Passes on the latest vblank, and any change of display, after a frame.
-    pub fn pass_on_vblank<G: Game>(&mut self, game: &mut Loop<G>) {
+    /// Passes on the latest vblank, and any change of display, after a frame. The vblank is left out if
+    /// the loop `has_renderers` instead.
+    pub fn pass_on_vblank<G: Game>(&mut self, game: &mut Loop<G>, has_renderers: bool) {
         self.update_display(game);
         let now = game.now();
         let Some(vblank) = self.vblanks.as_mut().and_then(|vblanks| vblanks.latest()) else {
@@ -72,6 +73,9 @@ impl Monitor {
         }
         if self.display.rate() != rate {
             game.set_display(self.display.rate());
+        }
+        if has_renderers {
+            return;
         }
         game.vblank(vblank.at, vblank.count);
         if let Some(ready) = vblank.picture_ready {

@@ -28,6 +28,8 @@ struct Summary {
     cpu_percent: f64,
     lateness_us: Spread,
     press_to_present_ms: Spread,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gpu_ms: Option<Spread>,
     look_ahead_too_costly: bool,
     audio_underruns: u64,
     audio_stopped: bool,
@@ -104,6 +106,7 @@ impl ReportFile {
             cpu_percent: (share * 1e5).round() / 1e3,
             lateness_us: Spread::of(&report.lateness, micros),
             press_to_present_ms: Spread::of(&report.press_to_present, millis),
+            gpu_ms: (report.gpu.count() > 0).then(|| Spread::of(&report.gpu, millis)),
             look_ahead_too_costly: report.look_ahead_too_costly,
             audio_underruns: report.audio_underruns,
             audio_stopped: report.audio_stopped,
