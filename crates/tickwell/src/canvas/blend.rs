@@ -117,12 +117,9 @@ pub(super) fn overlay(row: &mut [u32], paints: &[u32]) {
 /// Blends one paint through a row of coverage values, where 255 is fully covered.
 #[inline]
 pub(super) fn stencil(row: &mut [u32], coverage: &[u8], paint: u32) {
-    let solid = paint >> 24 == 255;
+    // Skipping the empty and the solid pixels would cost more, since no processor can predict which they are.
     for (pixel, &covered) in row.iter_mut().zip(coverage) {
-        match u32::from(covered) {
-            0 => {}
-            255 if solid => *pixel = paint & RGB,
-            covered => *pixel = over(weigh(paint, covered + (covered >> 7)), *pixel),
-        }
+        let covered = u32::from(covered);
+        *pixel = over(weigh(paint, covered + (covered >> 7)), *pixel);
     }
 }

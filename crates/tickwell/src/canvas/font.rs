@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
-use ab_glyph::{Font as _, FontArc};
+use ab_glyph::{Font as _, FontArc, GlyphId};
 
 /// A TrueType or OpenType typeface. Clones share their data, so they are cheap.
 #[derive(Clone)]
@@ -11,6 +12,8 @@ pub struct Font {
     /// Names the font in glyph caches. An address would not do: a later font could be given the same one.
     pub(super) id: usize,
     pub(super) face: FontArc,
+    /// The glyph and the advance of each ASCII character, which are slow to look up in the face.
+    ascii: Arc<[(GlyphId, f32); 128]>,
 }
 
 /// The bytes given to [`Font::from_bytes`] were not a usable font.
@@ -30,15 +33,36 @@ impl Font {
             .ok()
             .filter(|face| face.height_unscaled() > 0.0)
             .ok_or(FontError)?;
-        Ok(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), face })
+        Ok(Self::new(NEXT_ID.fetch_add(1, Ordering::Relaxed), face))
+    }
+
+    fn new(id: usize, face: FontArc) -> Self {
+        let ascii = Arc::new(std::array::from_fn(|code| look_up(&face, char::from(code as u8))));
+        Self { id, face, ascii }
+    }
+
+    /// A character's glyph, and how far that moves the pen, in the font's own units.
+    #[inline]
+    pub(super) fn glyph(&self, character: char) -> (GlyphId, f32) {
+        self.ascii
+            .get(character as usize)
+            .copied()
+            .unwrap_or_else(|| look_up(&self.face, character))
     }
 
     /// The built-in typeface, Hack. It is monospaced, so that a changing score does not jiggle.
     pub(super) fn built_in() -> Self {
-        let face = FontArc::try_from_slice(epaint_default_fonts::HACK_REGULAR)
-            .expect("the built-in font is valid");
-        Self { id: 0, face }
+        static HACK: LazyLock<Font> = LazyLock::new(|| {
+            let face = FontArc::try_from_slice(epaint_default_fonts::HACK_REGULAR);
+            Font::new(0, face.expect("the built-in font is valid"))
+        });
+        HACK.clone()
     }
+}
+
+fn look_up(face: &FontArc, character: char) -> (GlyphId, f32) {
+    let glyph = face.glyph_id(character);
+    (glyph, face.h_advance_unscaled(glyph))
 }
 
 impl fmt::Debug for Font {

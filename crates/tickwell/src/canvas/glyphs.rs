@@ -1,8 +1,7 @@
 //! Draws single glyphs, from a bounded cache of their coverage at device resolution.
 
-use std::collections::HashMap;
-
 use ab_glyph::{Font as _, GlyphId, point};
+use rustc_hash::FxHashMap;
 
 use super::surface::Surface;
 use super::view::Rect;
@@ -36,7 +35,7 @@ struct Bitmap {
 
 #[derive(Default)]
 pub(super) struct Glyphs {
-    bitmaps: HashMap<Key, Bitmap>,
+    bitmaps: FxHashMap<Key, Bitmap>,
     coverage: Vec<u8>,
 }
 

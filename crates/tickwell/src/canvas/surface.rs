@@ -76,9 +76,21 @@ impl Surface {
 
     pub fn clear(&mut self, paint: u32) {
         let [columns, rows] = self.clip();
-        for y in rows {
-            self.row(y)[columns.clone()].fill(paint & blend::RGB);
+        self.fill_solid(columns, rows, paint);
+    }
+
+    fn fill_solid(&mut self, columns: Range<usize>, rows: Range<usize>, paint: u32) {
+        if columns.is_empty() || rows.is_empty() {
+            return;
         }
+        let first = self.start + rows.start * self.stride + columns.start;
+        let pixels = &mut self.pixels[first..][..(rows.len() - 1) * self.stride + columns.len()];
+        if columns.len() == self.stride {
+            return pixels.fill(paint & blend::RGB);
+        }
+        pixels
+            .chunks_mut(self.stride)
+            .for_each(|row| row[..columns.len()].fill(paint & blend::RGB));
     }
 
     /// The columns and rows of the clip that `rect` touches, if any.
@@ -93,7 +105,12 @@ impl Surface {
         };
         let left = covered(columns.start, rect.x, rect.width);
         let right = covered(columns.end - 1, rect.x, rect.width);
-        for y in rows.clone() {
+        // Most rectangles are solid and have whole columns, so only their first and last rows need blending.
+        let is_plain = paint >> 24 == 255 && left.min(right) == blend::FULL && rows.len() > 2;
+        if is_plain {
+            self.fill_solid(columns.clone(), rows.start + 1..rows.end - 1, paint);
+        }
+        for y in rows.clone().step_by(if is_plain { rows.len() - 1 } else { 1 }) {
             let is_edge = y == rows.start || y + 1 == rows.end;
             let paint =
                 if is_edge { blend::weigh(paint, covered(y, rect.y, rect.height)) } else { paint };

@@ -136,10 +136,10 @@ impl<'a> Layout<'a> {
         let mut pen = 0.0;
         let mut previous = None;
         for character in line.chars().filter(|character| !character.is_control()) {
-            let glyph = face.glyph_id(character);
+            let (glyph, advance) = self.font.glyph(character);
             pen += previous.map_or(0.0, |previous| f64::from(face.kern_unscaled(previous, glyph)));
             visit(glyph, pen * scale);
-            pen += f64::from(face.h_advance_unscaled(glyph));
+            pen += f64::from(advance);
             previous = Some(glyph);
         }
         pen * scale
