@@ -97,6 +97,9 @@ const WAYLAND_TOOLS: &[(&str, &str)] = &[
     ("wtype", "wtype"),
     ("grim", "grim"),
     ("wl-copy", "wl-clipboard"),
+    ("mutter", "mutter"),
+    ("kwin_wayland", "kwin-wayland"),
+    ("dbus-daemon", "dbus-daemon"),
 ];
 
 const CHROMIUM: &[(&str, &str)] = &[("chromium", "chromium")];

@@ -5,8 +5,14 @@ use std::process::Command;
 use crate::shell::{Outcome, host_cargo, output};
 
 /// The test executables that hold such modules, built just as `cargo test --workspace` builds them.
-pub const WORKSPACE: &[&str] =
-    &["--workspace", "--test=library", "--test=command", "--test=play", "--test=program"];
+pub const WORKSPACE: &[&str] = &[
+    "--workspace",
+    "--test=library",
+    "--test=command",
+    "--test=play",
+    "--test=program",
+    "--test=platformer",
+];
 
 /// The tests that need a feature all use this one build.
 pub const ALL_FEATURES: &[&str] = &["--package=tickwell", "--package=moby-dick", "--all-features"];
@@ -14,6 +20,16 @@ pub const ALL_FEATURES: &[&str] = &["--package=tickwell", "--package=moby-dick",
 /// Builds what `selection` picks, and returns the command that runs the ignored tests in each module
 /// called `module`. They run one at a time, so that none disturbs another.
 pub fn command(selection: &[&str], module: &str, filter: Option<&str>) -> Outcome<Command> {
+    command_without(selection, module, filter, None)
+}
+
+/// The same, but for the tests in each module called `left_out`.
+pub fn command_without(
+    selection: &[&str],
+    module: &str,
+    filter: Option<&str>,
+    left_out: Option<&str>,
+) -> Outcome<Command> {
     let ignored_tests = || {
         let mut cargo = host_cargo("test");
         cargo.arg("--no-fail-fast").args(selection).args(["--", "--ignored"]);
@@ -26,6 +42,7 @@ pub fn command(selection: &[&str], module: &str, filter: Option<&str>) -> Outcom
         .lines()
         .filter_map(|line| line.strip_suffix(": test"))
         .filter(|name| name.split("::").any(|part| part == module) && name.contains(filter))
+        .filter(|name| name.split("::").all(|part| Some(part) != left_out))
         .collect();
     if names.is_empty() {
         return Err(format!("no test in a module `{module}` has \"{filter}\" in its name"));

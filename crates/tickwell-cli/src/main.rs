@@ -4,12 +4,14 @@ mod bindings;
 mod colors;
 mod doctor;
 mod input;
+mod programs;
 mod progress;
 mod replay;
 mod report;
 mod save;
 mod waste;
 mod watch;
+mod web;
 
 use std::io;
 use std::path::PathBuf;
@@ -40,6 +42,8 @@ enum Command {
     Waste(waste::Arguments),
     /// Run a game, rebuild it when its source changes, and bring it back to the tick where it was
     Watch(Box<watch::Arguments>),
+    /// Build a game for the browser, into a folder that is ready to upload
+    Web(Box<web::Arguments>),
     /// What `watch` has Cargo run in place of the game
     #[command(name = watch::launch::SUBCOMMAND, hide = true)]
     DescribeLaunch { program: PathBuf },
@@ -55,6 +59,7 @@ fn main() -> ExitCode {
         Command::Save(command) => save::run(&command),
         Command::Waste(arguments) => waste::run(&arguments),
         Command::Watch(arguments) => watch::run(*arguments),
+        Command::Web(arguments) => web::run(*arguments),
         Command::DescribeLaunch { program } => watch::launch::describe(program),
     };
     match done {

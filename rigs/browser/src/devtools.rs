@@ -31,8 +31,6 @@ pub struct Browser {
     process: Child,
     messages: Receiver<Value>,
     calls: u64,
-    /// What pages have written with `console.error`.
-    pub errors: Vec<String>,
     _profile: TempDir,
 }
 
@@ -50,7 +48,7 @@ impl Browser {
                 let _ = send.send(serde_json::from_slice(&message).unwrap_or_default());
             }
         });
-        Self { process, messages, calls: 0, errors: Vec::new(), _profile: profile }
+        Self { process, messages, calls: 0, _profile: profile }
     }
 
     /// Calls a DevTools method and returns its result. With a `session`, the call goes to that tab.
@@ -76,11 +74,6 @@ impl Browser {
             if message["id"] == self.calls {
                 let error = message["error"].take();
                 return if error.is_null() { Ok(message["result"].take()) } else { Err(error) };
-            }
-            if message["method"] == "Runtime.consoleAPICalled"
-                && message["params"]["type"] == "error"
-            {
-                self.errors.push(message["params"]["args"][0]["value"].to_string());
             }
         }
     }

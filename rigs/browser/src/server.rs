@@ -1,6 +1,6 @@
 //! Serves a folder to this machine alone.
 
-use std::fs::File;
+use std::fs;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,8 @@ use tiny_http::{Header, Request, Response};
 pub struct Server {
     http: tiny_http::Server,
     site: PathBuf,
+    /// Runs first in each page.
+    script: Option<String>,
 }
 
 impl Server {
@@ -18,7 +20,12 @@ impl Server {
         let http = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             format!("cannot listen on port {port}: {error}; choose another with --port")
         })?;
-        Ok(Self { http, site: site.to_owned() })
+        Ok(Self { http, site: site.to_owned(), script: None })
+    }
+
+    /// Puts a script at the top of each page, after its doctype.
+    pub(crate) fn with_script(self, script: String) -> Self {
+        Self { script: Some(script), ..self }
     }
 
     /// Where the site's first page is.
@@ -43,8 +50,12 @@ impl Server {
             }
             file.push("index.html");
         }
-        let Ok(content) = File::open(&file) else { return not_found(request) };
-        let response = Response::from_file(content)
+        let Ok(mut content) = fs::read(&file) else { return not_found(request) };
+        if let Some(script) = self.script.as_ref().filter(|_| file.ends_with("index.html")) {
+            let top = content.iter().position(|byte| *byte == b'\n').unwrap_or(0);
+            content.splice(top..top, format!("<script>{script}</script>").into_bytes());
+        }
+        let response = Response::from_data(content)
             .with_header(header("Content-Type", content_type(&file)))
             .with_header(header("Cache-Control", "no-cache"));
         request.respond(response)

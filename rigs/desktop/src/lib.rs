@@ -1,8 +1,9 @@
 //! A private X11 desktop for real-window tests: Xvfb and openbox, driven with xdotool.
-//! `Sway` is the same for Wayland.
+//! `Sway` and `Compositor` are the same for Wayland.
 //!
 //! This is test support, so whatever goes wrong is a panic that says what was expected.
 
+mod compositor;
 mod drag;
 mod input_method;
 mod program;
@@ -15,6 +16,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+pub use compositor::{Compositor, Kind};
 pub use input_method::InputMethod;
 pub use program::Program;
 #[cfg(unix)]

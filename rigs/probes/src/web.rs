@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use js_sys::{Array, Reflect, global};
 use tickwell::prelude::*;
-use tickwell::{GameInstant, MouseMode, Periodic, ProcessClass, Report, Starvation};
+use tickwell::{
+    CrashRecording, GameInstant, MouseMode, Pad, Periodic, ProcessClass, Report, Rumble, Starvation,
+};
 
 const FAREWELL: &str = "probe/farewell.txt";
 
@@ -30,6 +32,10 @@ impl Probe {
     fn handle_key(&mut self, key: Key, cx: &mut Context<Self>) {
         match key {
             Key::KeyA => self.pressed_at = Some(cx.now()),
+            Key::KeyB => cx.rumble(
+                Pad(0),
+                Rumble { strong: 1.0, weak: 0.5, length: Duration::from_millis(250) },
+            ),
             Key::KeyC => cx.copy_text("Ishmael"),
             Key::KeyD => cx.set_frame_rate(FrameRate::OnDemand),
             Key::KeyF => cx.set_fullscreen(!cx.is_fullscreen()),
@@ -91,7 +97,9 @@ impl Game for Probe {
     }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
-        publish("ticks_run", tick.number());
+        if tick.counts() {
+            publish("ticks_run", tick.number());
+        }
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
@@ -121,6 +129,8 @@ fn main() -> tickwell::Result<()> {
     Reflect::set(&global(), &"heard".into(), &heard).unwrap();
     let runs_hidden = Reflect::has(&global(), &"runs_hidden".into()).unwrap();
     let hidden = if runs_hidden { Inactive::Run } else { Inactive::Pause };
-    let window = Window::new("Probe").settings(Settings::new().hidden(hidden));
+    let window = Window::new("Probe")
+        .settings(Settings::new().hidden(hidden))
+        .crash_recording(CrashRecording::in_folder("crashes"));
     window.run(Probe { heard, typing: false, pressed_at: None, coins: 0 })
 }

@@ -1,12 +1,13 @@
 //! Asks Cargo where the source is, and has it build the game.
 
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
 
-use cargo_metadata::{Message, MetadataCommand, Package};
+use cargo_metadata::{Message, Package};
 use tickwell::Failure;
 
 use super::launch::{self, Launch};
+use crate::programs::{output_of, workspace};
 
 pub struct Cargo {
     options: cargo_options::Run,
@@ -24,14 +25,7 @@ pub enum Build {
 
 impl Cargo {
     pub fn new(mut options: cargo_options::Run) -> Result<Self, Failure> {
-        let mut metadata = MetadataCommand::new();
-        if let Some(path) = &options.manifest_path {
-            metadata.manifest_path(path);
-        }
-        let metadata = metadata.no_deps().verbose(true).exec().map_err(|error| match error {
-            cargo_metadata::Error::Io(cause) => not_on_path("cargo", cause),
-            _ => "Cargo cannot read a project here: run this in the game's folder".into(),
-        })?;
+        let metadata = workspace(options.manifest_path.as_deref())?;
         options.message_format = vec!["json-render-diagnostics".into()];
         let runner = Runner::new()?;
         options.config.extend(runner.settings.iter().cloned());
@@ -50,8 +44,7 @@ impl Cargo {
 
     /// Builds, with Cargo's own output on the terminal.
     pub fn build(&self) -> Result<Build, Failure> {
-        let output = output_of(self.options.command().envs(self.runner.variable.clone()));
-        let output = output.map_err(|cause| not_on_path("cargo", cause))?;
+        let output = output_of(self.options.command().envs(self.runner.variable.clone()))?;
         let mut build = Build::Refused;
         for message in Message::parse_stream(&output.stdout[..]) {
             match message? {
@@ -82,8 +75,8 @@ impl Runner {
         let any_target = setting("cfg(not(any()))");
 
         // Only a runner for the host by name outranks one that the project has set.
-        let host = output_of(Command::new("rustc").args(["--print", "host-tuple"]));
-        let host = String::from_utf8(host.map_err(|cause| not_on_path("rustc", cause))?.stdout)?;
+        let host = output_of(Command::new("rustc").args(["--print", "host-tuple"]))?;
+        let host = String::from_utf8(host.stdout)?;
         let host = host.trim();
         // A variable is best, because Cargo refuses to lay a list over a project's string. But it
         // splits a variable at every space.
@@ -94,12 +87,4 @@ impl Runner {
         let variable = Some((name, format!("{program} {}", launch::SUBCOMMAND)));
         Ok(Self { settings: vec![any_target], variable })
     }
-}
-
-fn output_of(command: &mut Command) -> std::io::Result<Output> {
-    command.stdin(Stdio::null()).stderr(Stdio::inherit()).output()
-}
-
-fn not_on_path(program: &str, cause: std::io::Error) -> String {
-    format!("cannot run `{program}` ({cause}): put it on the PATH")
 }

@@ -18,7 +18,12 @@ mod no_gamepads;
 #[cfg(feature = "clap")]
 pub(crate) mod options;
 mod pad_queue;
-#[cfg(any(test, feature = "gamepad", all(windows, feature = "xinput")))]
+#[cfg(any(
+    test,
+    feature = "gamepad",
+    all(windows, feature = "xinput"),
+    all(target_family = "wasm", feature = "window")
+))]
 mod pad_seats;
 mod parker;
 mod pool;
@@ -75,7 +80,14 @@ fn warn(message: impl std::fmt::Display) {
     tell(format_args!("warning: {message}"));
 }
 
+/// A page has no standard error.
+#[cfg(target_family = "wasm")]
+fn tell(message: impl std::fmt::Display) {
+    web_sys::console::warn_1(&message.to_string().into());
+}
+
 /// Unlike `eprintln!` this cannot panic.
+#[cfg(not(target_family = "wasm"))]
 fn tell(message: impl std::fmt::Display) {
     use std::io::Write;
     let _ = writeln!(std::io::stderr(), "{message}");

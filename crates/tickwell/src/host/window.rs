@@ -46,7 +46,11 @@ use crate::{Host, Renderer, Result, Surface};
 /// - A relative mouse mode is a pointer lock, which the host asks for again at each click. Esc ends
 ///   it until the next click. Only Firefox tells a wheel from a touchpad, so elsewhere that is a
 ///   guess.
-/// - Copying text and keeping the screen on need a page from HTTPS or localhost.
+/// - Gamepads need no feature. A browser shows them only once one of their buttons has been pressed.
+///   They are read in its standard layout, before each frame and every 8 ms. Firefox has no rumble.
+/// - Gamepads, copying text and keeping the screen on need a page from HTTPS or localhost.
+/// - A recording of up to 256 MiB that is dropped on the game ends the present run, and plays. The game
+///   gets no `Event::FileDropped`.
 ///
 /// | keys | when the browser acts on them too |
 /// |---|---|

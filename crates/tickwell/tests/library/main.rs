@@ -30,7 +30,7 @@ mod trace;
 mod watched;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod wayland;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod web;
 #[cfg(all(target_os = "linux", feature = "canvas"))]
 mod window;

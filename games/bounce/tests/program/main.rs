@@ -5,5 +5,5 @@ mod headless;
 mod recording;
 #[cfg(target_os = "linux")]
 mod report;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod web;

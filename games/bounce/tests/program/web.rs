@@ -1,9 +1,9 @@
-//! The game in headless Chromium.
+//! The game in a browser.
 
 use browser_rig::Tab;
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn bounce_moves_until_it_is_paused() {
     let mut tab = Tab::open("bounce", "");
     let first = tab.look("bounce");
@@ -11,5 +11,5 @@ fn bounce_moves_until_it_is_paused() {
     tab.tap("Space");
     tab.settled("requests");
     assert!(tab.look("bounce") == tab.look("bounce"), "something moved during the pause");
-    assert_eq!(tab.browser.errors, [""; 0]);
+    assert_eq!(tab.errors(), [""; 0]);
 }

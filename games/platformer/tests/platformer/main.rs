@@ -4,3 +4,5 @@ mod player;
 mod replays;
 mod rules;
 mod saves;
+#[cfg(target_os = "linux")]
+mod web;

@@ -30,7 +30,7 @@ use crate::links::follow_links;
 use crate::{Error, Result};
 
 /// A longer recording is not held in memory, and so has no timeline. It is days of play.
-const MAX_SEEKABLE_BYTES: u64 = 256 << 20;
+pub(super) const MAX_SEEKABLE_BYTES: u64 = 256 << 20;
 
 /// The paths that a run has been given.
 #[derive(Default)]
@@ -38,6 +38,8 @@ pub(super) struct RunFiles {
     /// What the program itself reads.
     pub inputs: Vec<PathBuf>,
     pub replay: Option<PathBuf>,
+    /// What that recording holds, where it is no file of the system's.
+    pub replay_bytes: Option<Vec<u8>>,
     pub record: Option<PathBuf>,
     pub trace: Option<PathBuf>,
     pub report: Option<PathBuf>,
@@ -47,7 +49,7 @@ pub(super) struct RunFiles {
 impl RunFiles {
     /// Opens them, for the game with this name. No file is overwritten unless all can be used.
     pub fn open(
-        self,
+        mut self,
         game: &str,
         version: Option<&str>,
         when_behind: WhenBehind,
@@ -61,7 +63,13 @@ impl RunFiles {
         }
         let mut door = Door::new();
         if let Some(path) = &self.replay {
-            door = door.replay(open_replay_of(game, version, path)?);
+            let replay = match self.replay_bytes.take() {
+                Some(bytes) => Replay::from_bytes(bytes)
+                    .map_err(|cause| Error::Replay { path: path.clone(), cause })?,
+                None => open_replay(path)?,
+            };
+            check_game_of(&replay, game, version, path)?;
+            door = door.replay(replay);
         }
         self.check_what_is_replaced()?;
         if let Some(path) = &self.record {
@@ -82,7 +90,8 @@ impl RunFiles {
     /// Whether the replay can be read to its end at once. A pipe may still be being written.
     pub fn is_replay_seekable(&self) -> bool {
         let found = self.replay.as_ref().and_then(|path| fs::metadata(path).ok());
-        found.is_some_and(|it| it.is_file() && it.len() <= MAX_SEEKABLE_BYTES)
+        self.replay_bytes.is_some()
+            || found.is_some_and(|it| it.is_file() && it.len() <= MAX_SEEKABLE_BYTES)
     }
 
     fn check_what_is_replaced(&self) -> Result<()> {
@@ -159,8 +168,13 @@ impl OpenFiles {
     }
 }
 
-fn open_replay_of(game: &str, version: Option<&str>, path: &Path) -> Result<Replay> {
-    let replay = open_replay(path)?;
+/// Refuses a recording of another game, and warns of one of another version.
+pub(super) fn check_game_of(
+    replay: &Replay,
+    game: &str,
+    version: Option<&str>,
+    path: &Path,
+) -> Result<()> {
     let about = replay.about();
     if about.game != game {
         let cause = ReplayError::OtherGame { recorded: about.game.clone(), running: game.into() };
@@ -171,7 +185,7 @@ fn open_replay_of(game: &str, version: Option<&str>, path: &Path) -> Result<Repl
     {
         warn(format_args!("{path:?} was recorded by version {then:?}, and this is {now:?}"));
     }
-    Ok(replay)
+    Ok(())
 }
 
 /// Checks that a file can be written, and leaves it as it is. A pipe is not tried, since its reader

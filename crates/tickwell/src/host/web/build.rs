@@ -2,7 +2,7 @@
 //!
 //! A compiled module does not give its bytes back. So they are fetched again, from the browser's cache.
 
-use js_sys::{Array, Object, Reflect, Uint8Array, global};
+use js_sys::{Array, Uint8Array, global};
 use wasm_bindgen::JsValue;
 
 use super::js;
@@ -33,10 +33,7 @@ pub(super) async fn number<G>() -> Option<u64> {
 async fn fetch_again(url: &str) -> Option<Vec<u8>> {
     let signals = js::get(&global(), "AbortSignal");
     let timeout = js::ask(&signals, "timeout", &[PATIENCE_MILLIS.into()]).await;
-    let options = Object::new();
-    for (name, value) in [("cache", "force-cache".into()), ("signal", JsValue::from(timeout))] {
-        Reflect::set(&options, &name.into(), &value).ok()?;
-    }
-    let response = js::ask(&global(), "fetch", &[url.into(), options.into()]).await?;
+    let options = js::object([("cache", "force-cache".into()), ("signal", JsValue::from(timeout))]);
+    let response = js::ask(&global(), "fetch", &[url.into(), options]).await?;
     Some(Uint8Array::new(&js::ask(&response, "arrayBuffer", &[]).await?).to_vec())
 }

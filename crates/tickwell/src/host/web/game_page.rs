@@ -10,6 +10,7 @@ use tickwell_core::{Draw, Failure, Game, Viewport};
 
 use super::alarms::Alarms;
 use super::devices::Devices;
+use super::gamepads::Gamepads;
 use super::js;
 use super::listeners::Listeners;
 use super::page::Page;
@@ -32,6 +33,7 @@ pub(super) struct GamePage<G, R> {
     listeners: Listeners,
     alarms: Alarms,
     devices: Devices,
+    gamepads: Gamepads,
     policy: WindowPolicy,
     has_focus: bool,
     screen_saver: ScreenSaver,
@@ -50,6 +52,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             alarms: Alarms::new(page.window.clone(), &signals).map_err(refused)?,
             runner: Runner::start(game, setup, signals.wake_for_senders().await)?,
             presenter: Presenter::new(renderer).told_when_to_draw(true),
+            gamepads: Gamepads::new(page.window.clone(), &signals),
             page,
             signals,
             devices: Devices::default(),
@@ -76,6 +79,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
                 Signal::Soon if !self.policy.may_draw() => self.frame_if_due()?,
                 Signal::Timer | Signal::Soon => {}
                 Signal::Changed => self.read_page_state()?,
+                Signal::Gamepads => self.read_gamepads(),
                 Signal::Fullscreen => {
                     self.runner.game.event(self.devices.capture.answer(&self.page))
                 }
@@ -148,6 +152,9 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             return Ok(());
         }
         self.alarms.cancel();
+        if self.gamepads.any_connected() {
+            self.read_gamepads();
+        }
         self.devices.keyboard.has_debug_keys |= self.runner.game.shows_overlay();
         self.is_presenting = self.policy.may_draw();
         if self.is_presenting {
@@ -157,6 +164,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         }
         let wishes = self.runner.game.wishes();
         self.devices.capture.grant(wishes, &self.page, &self.signals);
+        wishes.rumbles.iter().for_each(|&(pad, rumble)| self.gamepads.rumble(pad, rumble));
         if let Some(text) = &wishes.copied_text {
             self.devices.clipboard.copy(text, &self.page);
         }
@@ -165,6 +173,12 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
             self.devices.typing.grant(wishes, &self.page, viewport, locate);
         }
         Ok(())
+    }
+
+    fn read_gamepads(&mut self) {
+        let game = &mut self.runner.game;
+        self.gamepads
+            .poll(game.now(), self.policy.is_visible(), &mut |at, event| game.event_at(at, event));
     }
 
     /// Asks the page for its size, focus and visibility, and passes on what has changed.
@@ -181,6 +195,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GamePage<G, R> {
         self.policy.set_focused(has_focus, &mut emit);
         self.policy.set_occluded(self.page.document.hidden(), &mut emit);
         let is_resized = self.policy.resize(viewport, &mut emit);
+        self.read_gamepads();
         self.is_presenting &= self.policy.may_draw();
         if is_resized { self.resize(viewport).map_err(Error::Renderer) } else { Ok(()) }
     }

@@ -45,6 +45,8 @@ impl Listeners {
             signals.listen(document, "visibilitychange", changed),
             signals.listen(document, "pointerlockchange", changed),
             signals.listen(stage, "fullscreenchange", |_: JsValue| Signal::Fullscreen),
+            signals.listen(window, "gamepadconnected", |_: JsValue| Signal::Gamepads),
+            signals.listen(window, "gamepaddisconnected", |_: JsValue| Signal::Gamepads),
             signals.listen(window, "pagehide", |_: JsValue| Signal::Leaving),
         ];
         let size = ResizeObserver::new(&signals.callback(changed))?;

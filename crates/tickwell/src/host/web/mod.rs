@@ -9,7 +9,9 @@ mod canvas_renderer;
 mod capture;
 mod clipboard;
 mod devices;
+mod dropped;
 mod game_page;
+mod gamepads;
 mod js;
 mod keyboard;
 mod listeners;
@@ -46,7 +48,12 @@ where
 {
     notice::show_panics();
     let page = Page::build(&attributes).inspect_err(|error| notice::fail(&error.to_string()))?;
+    dropped::listen(&page, game.name());
     let play = async move {
+        if let Some(dropped) = dropped::take().await {
+            setup.plan.files.replay = Some(dropped.name);
+            setup.plan.files.replay_bytes = Some(dropped.bytes);
+        }
         if G::STATE.can_be_saved() {
             setup.plan.build = build::number::<G>().await;
         }

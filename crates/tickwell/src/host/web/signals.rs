@@ -48,6 +48,8 @@ pub(super) enum Signal {
     Changed,
     /// Fullscreen has begun or ended, or has been refused.
     Fullscreen,
+    /// A gamepad has come or gone, or it is time to read them.
+    Gamepads,
     Input(Input, Event),
     Leaving,
 }

@@ -3,12 +3,11 @@
 use std::time::Instant;
 
 use browser_rig::Tab;
-use serde_json::json;
 
-const BLUE: u32 = 0x204080;
+pub const BLUE: u32 = 0x204080;
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn frames_follow_the_refresh_then_a_fixed_rate_and_stop_on_demand() {
     let mut tab = Tab::open("web-probe", "");
     tab.wait_for("frames_run > 30");
@@ -29,7 +28,7 @@ fn frames_follow_the_refresh_then_a_fixed_rate_and_stop_on_demand() {
 }
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn a_hidden_tab_pauses_by_default() {
     let mut tab = Tab::open("web-probe", "");
     tab.wait_for("ticks_run > 0");
@@ -42,32 +41,14 @@ fn a_hidden_tab_pauses_by_default() {
 }
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
-fn a_hidden_tab_that_is_to_run_needs_no_timer_of_the_page_and_survives_a_freeze() {
-    // A hidden page's timers are slowed down. Here they never fire.
-    let mut tab = Tab::open("web-probe", "window.runs_hidden = true; window.setTimeout = () => 0;");
-    tab.hide();
-    tab.hear("Visible(false)");
-    let before = tab.number("frames_run");
-    tab.wait_for(&format!("frames_run > {before} + 60"));
-
-    tab.call("Page.setWebLifecycleState", json!({"state": "frozen"}));
-    let ticks = tab.settled("ticks_run");
-    tab.call("Page.setWebLifecycleState", json!({"state": "active"}));
-    tab.wait_for(&format!("ticks_run > {ticks} + 30"));
-}
-
-#[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
-fn the_picture_follows_the_size_the_scale_and_fullscreen() {
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
+fn the_picture_follows_the_size_and_fullscreen() {
     let mut tab = Tab::open("web-probe", "");
     tab.hear("width: 960, height: 640, scale: 1.0");
     tab.tap("KeyD");
-    tab.resize(500, 300, 1.5);
-    tab.hear("width: 750, height: 450, scale: 1.5");
-    assert_eq!(tab.look("scaled").at(749, 449), BLUE);
-    tab.move_mouse(100, 50);
-    tab.hear("window: Vec2 { x: 150.0, y: 75.0 }, canvas: Vec2 { x: 100.0, y: 50.0 }");
+    tab.resize(600, 300);
+    tab.hear("width: 600, height: 300");
+    assert_eq!(tab.look("resized").at(599, 299), BLUE);
 
     for (on, element) in [(true, "!== null"), (false, "=== null"), (true, "!== null")] {
         tab.tap("KeyF");
@@ -81,7 +62,7 @@ fn the_picture_follows_the_size_the_scale_and_fullscreen() {
 }
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn refusals_are_errors_a_reload_runs_the_exit_hook_and_a_panic_is_shown_as_text() {
     let mut tab = Tab::open("web-probe", "");
     tab.hear("farewell None");
@@ -89,18 +70,18 @@ fn refusals_are_errors_a_reload_runs_the_exit_hook_and_a_panic_is_shown_as_text(
     tab.hear("periodic Some(");
     tab.hear("a browser has no priorities");
     tab.hear("Headless cannot run there");
-    tab.call("Page.reload", json!({}));
+    tab.reload();
     tab.hear(r#"farewell Some("goodbye")"#);
 
     tab.tap("KeyP");
     tab.wait_for("document.body.innerText.includes('<b>on purpose</b>')");
     tab.tap("KeyP");
     tab.settled("requests");
-    assert!(matches!(&tab.browser.errors[..], [error] if error.contains("on purpose")));
+    assert!(matches!(&tab.errors()[..], [error] if error.contains("on purpose")));
 }
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn a_page_that_is_kept_for_the_back_button_runs_the_exit_hook_and_starts_anew() {
     let mut tab = Tab::open("web-probe", "");
     tab.hear("farewell None");

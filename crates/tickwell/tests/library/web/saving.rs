@@ -1,7 +1,6 @@
 //! Saves in the browser's storage.
 
 use browser_rig::Tab;
-use serde_json::json;
 
 /// Once the game is updated, its module ends in one more section, which is called "x" and is empty.
 const UPDATER: &str = "if (sessionStorage.updated) {
@@ -13,13 +12,13 @@ const UPDATER: &str = "if (sessionStorage.updated) {
 }";
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn a_save_outlives_its_page_and_another_build_refuses_what_is_known_only_by_its_order() {
     let mut tab = Tab::open("web-probe", UPDATER);
     tab.tap("KeyS");
     tab.hear("saved Ok");
     for outcome in ["loaded Ok(7)", "Schedule::named"] {
-        tab.call("Page.reload", json!({}));
+        tab.reload();
         tab.hear("farewell Some");
         tab.wait_for("window.frames_run > 1");
         tab.tap("KeyO");

@@ -5,7 +5,7 @@ mod command_line;
 mod speaker;
 #[cfg(target_os = "linux")]
 mod terminal;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod web;
 #[cfg(target_os = "linux")]
 mod window;

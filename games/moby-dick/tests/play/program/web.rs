@@ -1,4 +1,4 @@
-//! The game in headless Chromium, played with nothing but keys and screenshots.
+//! The game in a browser, played with nothing but keys and screenshots.
 
 use browser_rig::{Picture, Tab};
 
@@ -23,7 +23,7 @@ fn find(picture: &Picture, color: u32) -> Option<[usize; 2]> {
 }
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn moby_dick_sails_by_the_arrow_keys_rests_without_focus_and_quits_with_escape() {
     let mut tab = Tab::open("moby-dick", "");
     tab.wait_until("the title screen", |tab| find(&tab.look("title"), WHALE_SKIN).is_some());
@@ -41,11 +41,11 @@ fn moby_dick_sails_by_the_arrow_keys_rests_without_focus_and_quits_with_escape()
 
     tab.tap("Escape");
     tab.wait_for("document.body.innerText.includes('The game has ended')");
-    assert_eq!(tab.browser.errors, [""; 0]);
+    assert_eq!(tab.errors(), [""; 0]);
 }
 
 #[test]
-#[ignore = "needs Chromium: run `cargo xtask web --test`"]
+#[ignore = "needs a browser: run `cargo xtask web --test`"]
 fn a_quick_save_in_the_browsers_storage_loads_after_the_page_is_opened_again() {
     let mut tab = Tab::open("moby-dick", "");
     let sail = |tab: &mut Tab, key, cell| {
@@ -61,9 +61,46 @@ fn a_quick_save_in_the_browsers_storage_loads_after_the_page_is_opened_again() {
     tab.tap("F2");
     tab.wait_for("Object.values(localStorage).some((it) => it.startsWith('tickwell-save 2'))");
 
-    tab.eval("window.isOld = true; location.reload()");
-    tab.wait_for("!window.isOld && document.title == 'Moby Dick'");
+    tab.reload();
     wait_for_title(&mut tab);
     sail(&mut tab, "ArrowRight", [3, 5]);
     sail(&mut tab, "F4", [3, 4]);
+}
+
+/// Other browsers would open their own tools at F12, and ask where to put the file.
+mod chromium {
+    use std::process::Command;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Chromium: run `cargo xtask web --test`"]
+    fn the_recording_that_f12_downloads_replays_on_a_desktop_with_the_same_checksums() {
+        let mut tab = Tab::open("moby-dick", "");
+        let folder = tempfile::tempdir().unwrap();
+        tab.call(
+            "Page.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": folder.path()}),
+        );
+        tab.wait_until("the title screen", |tab| find(&tab.look("title"), WHALE_SKIN).is_some());
+        tab.tap("ArrowRight");
+        tab.wait_until("the ship to arrive", |tab| find(&tab.look("voyage"), HULL) == Some([3, 5]));
+        tab.tap("F12");
+        tab.wait_until("the download", |_| folder.path().join("moment.replay").exists());
+
+        let mut game = Command::new(env!("CARGO_BIN_EXE_moby-dick"));
+        game.args(["--headless", "--replay", "moment.replay", "--report", "report.json"]);
+        assert!(
+            game.current_dir(&folder)
+                .env("XDG_CONFIG_HOME", folder.path())
+                .status()
+                .unwrap()
+                .success()
+        );
+        let report = std::fs::read(folder.path().join("report.json")).unwrap();
+        let report: Value = serde_json::from_slice(&report).unwrap();
+        assert!(report["compared_ticks"].as_u64().unwrap() > 5, "{report}");
+    }
 }

@@ -9,7 +9,7 @@ use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle};
 use wayland_protocols::wp::presentation_time::client::wp_presentation::{self, WpPresentation};
 use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::{
-    self, WpPresentationFeedback,
+    self, Kind, WpPresentationFeedback,
 };
 use winit::window::Window;
 
@@ -75,7 +75,7 @@ impl Dispatch<WpPresentationFeedback, RealInstant> for FeedbackState {
         if matches!(event, Presented { .. } | Discarded) {
             state.pending = state.pending.saturating_sub(1);
         }
-        if let Presented { tv_sec_hi, tv_sec_lo, tv_nsec, refresh, seq_hi, seq_lo, .. } = event
+        if let Presented { tv_sec_hi, tv_sec_lo, tv_nsec, refresh, seq_hi, seq_lo, flags } = event
             && let Some(now) = state.clock.and_then(ClockSource::read)
         {
             let join = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
@@ -84,7 +84,9 @@ impl Dispatch<WpPresentationFeedback, RealInstant> for FeedbackState {
             let ours = SystemClock::new().now();
             // A time may lie a little ahead, if the compositor allows for the display's own delay.
             let at = ours + shown.saturating_sub(now) - now.saturating_sub(shown);
-            let count = Some(join(seq_hi, seq_lo)).filter(|count| *count != 0);
+            // Without vsync, as on a virtual monitor, Mutter counts its pictures and not the refreshes.
+            let has_vsync = flags.into_result().is_ok_and(|it| it.contains(Kind::Vsync));
+            let count = Some(join(seq_hi, seq_lo)).filter(|count| has_vsync && *count != 0);
             let rate = Rate::new(1_000_000_000, refresh).ok();
             state.latest = Some(Vblank { at, count, rate, picture_ready: Some(*ready) });
         }

@@ -1,22 +1,27 @@
 //! Keeps the last moments of a run in memory, and writes them on a panic or a key.
 
+#[cfg(target_family = "wasm")]
+mod download;
+#[cfg(not(target_family = "wasm"))]
+mod folder;
+
 use std::cell::{OnceCell, RefCell};
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 use std::sync::Once;
 use std::time::Duration;
-use std::{fs, panic, thread};
+use std::{io, panic, thread};
 
 use tickwell_core::host::{Loop, RollingJournal};
 use tickwell_core::{Game, Key};
 
+#[cfg(target_family = "wasm")]
+use self::download as place;
+#[cfg(not(target_family = "wasm"))]
+use self::folder as place;
 use super::key_watch::KeyWatch;
-use super::{tell, warn};
+use super::warn;
 use crate::replace::replace_file;
-
-/// A folder is given no more files of one kind than this.
-const MAX_FILES: u32 = 100;
 
 /// A bounded recording of a run, which is written only if the game panics, or on a key.
 ///
@@ -31,8 +36,10 @@ const MAX_FILES: u32 = 100;
 /// ```
 ///
 /// The files are `crash-1.replay`, `crash-2.replay` and so on, and `moment-1.replay` for the key. None
-/// is overwritten, and a folder gets up to 100 of each. A run that begins as a replay writes none, and
-/// neither does a browser.
+/// is overwritten, and a folder gets up to 100 of each. A run that begins as a replay writes none.
+///
+/// A browser has no folder. There a panic puts a link to `crash.replay` on the page, and the key
+/// downloads `moment.replay` at once. Both replay on a desktop.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct CrashRecording {
@@ -104,7 +111,7 @@ impl CrashWriter {
 
     pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
         if self.key.as_mut().is_some_and(|key| key.take_press(game)) {
-            self.files.write_new("moment", self.files.journal.excerpt());
+            self.files.write_new(Occasion::Key, self.files.journal.excerpt());
         }
     }
 }
@@ -121,45 +128,37 @@ impl Drop for CrashWriter {
 impl CrashFiles {
     fn write_crash(&self) {
         match (self.crash.get(), self.journal.to_bytes()) {
-            (Some(Some(path)), Some(bytes)) => {
-                // If this fails, the file is still as the panic hook wrote it.
-                let _ = replace_file(path, &bytes);
-            }
-            (_, bytes) => _ = self.crash.get_or_init(|| self.write_new("crash", bytes)),
+            // If this fails, the file is still as the panic hook wrote it.
+            (Some(Some(path)), Some(bytes)) => _ = replace_file(path, &bytes),
+            (_, bytes) => _ = self.crash.get_or_init(|| self.write_new(Occasion::Crash, bytes)),
         }
     }
 
-    fn write_new(&self, kind: &str, bytes: Option<Vec<u8>>) -> Option<PathBuf> {
-        let written = self.try_write_new(kind, bytes);
-        match &written {
-            Ok(path) => tell(format_args!("The last moments of this run are in {path:?}.")),
-            Err(cause) => {
-                warn(format_args!("cannot write a recording in {:?}: {cause}", self.folder))
-            }
-        }
-        written.ok()
-    }
-
-    fn try_write_new(&self, kind: &str, bytes: Option<Vec<u8>>) -> io::Result<PathBuf> {
+    fn write_new(&self, occasion: Occasion, bytes: Option<Vec<u8>>) -> Option<PathBuf> {
         let too_long = || {
             io::Error::other("the run is over 32 MiB, and the game could not be saved on the way")
         };
-        let bytes = bytes.ok_or_else(too_long)?;
-        fs::create_dir_all(&self.folder)?;
-        for number in 1..=MAX_FILES {
-            let path = self.folder.join(format!("{kind}-{number}.replay"));
-            match write_fresh(&path, &bytes) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                written => return written.map(|()| path),
-            }
-        }
-        Err(io::Error::other(format!("it has {MAX_FILES} already: delete some")))
+        let written =
+            bytes.ok_or_else(too_long).and_then(|it| place::write(&self.folder, occasion, &it));
+        let folder = &self.folder;
+        written
+            .inspect_err(|it| warn(format_args!("cannot write a recording in {folder:?}: {it}")))
+            .ok()
     }
 }
 
-/// Writes a file that does not exist yet, and leaves none if that fails.
-fn write_fresh(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // The empty file reserves the name, so that two games that crash at once get one each.
-    fs::File::create_new(path)?;
-    replace_file(path, bytes).inspect_err(|_| _ = fs::remove_file(path))
+/// Why a recording is written.
+#[derive(Clone, Copy)]
+enum Occasion {
+    Crash,
+    Key,
+}
+
+impl Occasion {
+    fn file_stem(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Key => "moment",
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The window host, on a headless Wayland compositor.
 
+mod desktops;
+
 use std::process::Stdio;
 
 use desktop::{Desktop, Program, Sway, wait_for};
