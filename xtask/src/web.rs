@@ -1,5 +1,6 @@
 //! Builds the games for the web with `tickwell web`, and serves or tests them.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -57,7 +58,7 @@ impl Browser {
 }
 
 pub fn run(options: Options) -> Outcome {
-    shell::run(&mut tool_cargo("build", "wasm-bindgen"))?;
+    shell::run(&mut tool_cargo("build", "bindgen"))?;
     let mut build = Toolchain::find(Target::Web)?.cargo("build");
     build.args(GAMES.map(|game| format!("--package={game}")));
     if let Some(filter) = &options.test {
@@ -109,6 +110,10 @@ fn pack(build: &Command, site: &Path) -> Outcome {
     let own_path = build.get_envs().find(|(name, _)| *name == "PATH").and_then(|(_, it)| it);
     let path = own_path.map(Into::into).or(env::var_os("PATH")).unwrap_or_default();
     let tools = target_folder().join("tools").join("debug");
+    // Rust takes a program that is built under this name for an outdated copy of the library.
+    let [built, wanted] =
+        ["bindgen", "wasm-bindgen"].map(|it| tools.join(format!("{it}{EXE_SUFFIX}")));
+    fs::copy(built, &wanted).map_err(|error| format!("cannot write {wanted:?}: {error}"))?;
     let path = env::join_paths([tools].into_iter().chain(env::split_paths(&path)));
     shell::run(web.env("PATH", path.map_err(|error| error.to_string())?))
 }

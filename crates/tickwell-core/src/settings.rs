@@ -102,7 +102,7 @@ impl Settings {
     ///
     /// By default, in a game that declares its state or looks ahead, a key or a gamepad's button that is
     /// down for a part of a tick is down for all of it. Its release comes as the next tick begins, and
-    /// so does a stick's move towards its centre. Modifiers, mouse buttons and touches never wait.
+    /// so does the move of a stick or a trigger towards its rest. Modifiers, mouse buttons and touches never wait.
     ///
     /// With prompt releases, look-ahead has to take back up to a tick of movement when a key comes up.
     pub fn prompt_releases(self, prompt_releases: bool) -> Self {

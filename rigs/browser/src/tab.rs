@@ -67,6 +67,10 @@ impl Tab {
             "webkit" => Driver::Other(Box::new(WebDriver::webkit())),
             other => panic!("there is no browser called {other}"),
         });
+        if let Driver::Other(_) = tab.0 {
+            // Firefox's own first page lets no script run.
+            tab.order(Order::Navigate, json!({"url": "about:blank"}));
+        }
         tab.resize(960, 640);
         if let Driver::Chromium(chromium) = &mut tab.0 {
             chromium.call("Page.navigate", page);

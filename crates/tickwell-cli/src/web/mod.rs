@@ -38,8 +38,8 @@ pub fn run(Arguments { out, mut cargo }: Arguments) -> Result<(), Failure> {
         )
         .into());
     }
-    let target_folder =
-        workspace(cargo.manifest_path.as_deref())?.target_directory.into_std_path_buf();
+    let usual_folder = workspace(cargo.manifest_path.as_deref())?.target_directory;
+    let target_folder = cargo.target_dir.clone().unwrap_or(usual_folder.into());
     add_target()?;
     cargo.target = vec![TARGET.into()];
     cargo.release = cargo.profile.is_none();

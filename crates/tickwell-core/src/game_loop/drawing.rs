@@ -104,9 +104,7 @@ impl<G: Game> Loop<G> {
     /// Either would move some events to another tick.
     #[inline]
     pub(super) fn keeps_ticks_to_real_time(&self) -> bool {
-        self.is_same_on_any_display()
-            && self.settings.tick_sync != TickSync::Locked
-            && self.look_ahead.works()
+        self.is_same_on_any_display() && self.settings.tick_sync != TickSync::Locked
     }
 
     /// For a live frame that is opened `now`: fits its length to the ticks, and returns that. It

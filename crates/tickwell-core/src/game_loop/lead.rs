@@ -92,6 +92,8 @@ impl Lead {
         let into_tick = steps.blend(clock.now());
         let wanted = match self.fit {
             Some(fit) if guesses => 1.0 + rounding_up(fit, into_tick),
+            // The lead would otherwise be cut back again and again, at the ends of ticks.
+            None if guesses && input.is_busy() => self.share.max(1.0),
             None if guesses => 1.0 + OVERSHOOT,
             Some(fit) if self.holds_phase && self.lock.slip != Slip::Waiting => {
                 let step = 1.0 / fit.frames_per_tick as f32;

@@ -14,6 +14,9 @@ const MAX_STRAIN: u32 = 50;
 const FRAMES_TO_RECOVER: u32 = 300;
 /// While guessing is off, its remembered cost shrinks by one part in this many each frame.
 const FORGETTING_FRAMES: u32 = 8192;
+/// After this many ticks in a row whose guesses could not be drawn, none is made for `TICKS_TO_REST`.
+const UNSOUND_TICKS: u64 = 4;
+const TICKS_TO_REST: u64 = 600;
 
 #[derive(Clone, Copy)]
 enum Health {
@@ -28,11 +31,22 @@ pub(super) struct LookAhead<G> {
     /// What the latest guess cost.
     cost: Duration,
     health: Health,
+    /// The count of ticks at which guesses stopped being sound, if they have.
+    unsound_since: Option<u64>,
+    /// Whether guessing rests because of that.
+    is_resting: bool,
 }
 
 impl<G> Default for LookAhead<G> {
     fn default() -> Self {
-        Self { guess: None, blend: None, cost: Duration::ZERO, health: Health::Fits { strain: 0 } }
+        Self {
+            guess: None,
+            blend: None,
+            cost: Duration::ZERO,
+            health: Health::Fits { strain: 0 },
+            unsound_since: None,
+            is_resting: false,
+        }
     }
 }
 
@@ -45,7 +59,9 @@ impl<G: Game> LookAhead<G> {
     /// Whether guesses are made, for a game that asks for them.
     #[inline]
     pub fn works(&self) -> bool {
-        self.fits() && !self.guess.as_ref().is_some_and(|guess| guess.has_leaked)
+        self.fits()
+            && !self.is_resting
+            && !self.guess.as_ref().is_some_and(|guess| guess.has_leaked)
     }
 
     /// The guess to draw in place of the real game, and how far into its last tick.
@@ -69,11 +85,17 @@ impl<G: Game> LookAhead<G> {
         self.blend = None;
         let state = &real.cx.state;
         let Some(copier) = real.cx.copier else { return Duration::ZERO };
+        let ticks = state.ticks_begun;
+        self.unsound_since.take_if(|since| ticks.abs_diff(*since) > TICKS_TO_REST);
+        self.is_resting = self.unsound_since.is_some_and(|since| ticks >= since + UNSOUND_TICKS);
+        if self.is_resting {
+            return Duration::ZERO;
+        }
         let into_tick = state.steps.blend(state.clock.now());
         let beyond = into_tick + lead.share - 1.0;
         // A tick that pauses the game may be its last for good.
         let is_within_tick = !state.is_paused() || into_tick > ROUNDING;
-        let partial = match lead.reaches_ahead && beyond > ROUNDING && is_within_tick {
+        let mut partial = match lead.reaches_ahead && beyond > ROUNDING && is_within_tick {
             true => 1 + u32::from(beyond > 1.0 + ROUNDING),
             false => 0,
         };
@@ -90,6 +112,11 @@ impl<G: Game> LookAhead<G> {
                 let account = meter.report.accounts.open("look ahead");
                 meter.announce(account);
                 guess.reach(partial + whole, real, copier, meter);
+                // The first tick may be sound although the one after it is not.
+                if partial == 2 && whole == 0 && !guess.is_sound() {
+                    partial = 1;
+                    guess.reach(partial, real, copier, meter);
+                }
                 self.cost = meter.charge(account);
                 self.cost
             }
@@ -97,6 +124,7 @@ impl<G: Game> LookAhead<G> {
         };
         let blend = (beyond + 1.0 - partial as f32).min(1.0);
         self.blend = guess.is_sound().then_some(blend);
+        self.unsound_since = guess.has_failed().then(|| self.unsound_since.unwrap_or(ticks));
         cost
     }
 

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::time::Duration;
 
-use crate::pace::{ClockFollower, FrameRate, Inactive, PaceRequest, Pacer};
+use crate::pace::{ClockFollower, FrameRate, Inactive, PaceRequest, Pacer, TickSync};
 use crate::replay::FrameRecord;
 use crate::stats::{Estimate, Report};
 use crate::tasks::{Load, LoadGauge};
@@ -158,6 +158,7 @@ impl Planner {
         &mut self,
         state: &LoopState,
         policy: Inactive,
+        tick_sync: TickSync,
         now: RealInstant,
         report: &mut Report,
     ) {
@@ -166,6 +167,7 @@ impl Planner {
             tick_rate: state.steps.rate(),
             throttled: policy == Inactive::Throttle,
             low_latency: state.pacing.low_latency,
+            tick_sync,
         };
         self.pacer.choose(wanted, now);
         report.below_minimum = self.pacer.is_below_minimum();

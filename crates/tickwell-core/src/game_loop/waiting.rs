@@ -179,7 +179,8 @@ impl<G: Game> Loop<G> {
     #[inline]
     pub(super) fn choose_rate(&mut self, now: RealInstant) {
         let policy = self.devices.policy();
-        self.planner.choose_rate(&self.world.cx.state, policy, now, &mut self.meter.report);
+        let sync = if self.keeps_ticks_to_real_time() { TickSync::Free } else { self.tick_sync() };
+        self.planner.choose_rate(&self.world.cx.state, policy, sync, now, &mut self.meter.report);
     }
 
     /// When the time limit runs out.

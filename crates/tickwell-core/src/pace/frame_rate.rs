@@ -21,7 +21,8 @@ use crate::time::Rate;
 /// - A present that only joins a queue is no vblank. If the window system gives no times either,
 ///   frames keep their rate by the clock, and can drift against the display.
 /// - On a display with a variable rate, frames are paced by the clock and deltas are not smoothed.
-///   They stay just under its top rate `r`, at `r − r²/3600`, so that no picture waits in a queue.
+///   They stay just under its top rate `r`, at `r − r²/3600`, so that no picture waits in a queue. A game
+///   whose ticks are [kept in phase](crate::TickSync) with the top rate keeps that rate.
 /// - To tell such a display from a fixed one, the loop tries that cap at the start, and whenever the
 ///   vblanks lose their beat. That takes a dozen frames, or a second and a half at 60 Hz behind a present that
 ///   blocks. It needs a claimed rate, and vblank times from the window system or the renderer.

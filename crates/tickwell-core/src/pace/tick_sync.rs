@@ -14,11 +14,11 @@ const MAX_SLEW: i64 = 20;
 ///
 /// A game that declares its state, or that [looks ahead](crate::Context::set_look_ahead), needs no such
 /// phase. Unless it is `Locked`, its ticks keep to real time, so that its run is the same on any
-/// display. They are brought into phase only while look-ahead has had to stop.
+/// display.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TickSync {
-    /// Ticks keep their own phase, and the picture is always a whole tick behind.
+    /// Ticks keep their own phase, and without look-ahead the picture is a whole tick behind.
     Free,
     /// Where the rates agree within 0.15%, a tick ends just as a frame starts, and the picture shows
     /// it at once. Game time stays within a tick of real time. This is the default.

@@ -3,10 +3,14 @@
 //! At its top rate such a display behaves like any other, and pictures queue up for it. So the cap is
 //! tried for a few frames. A fixed display keeps to its own period, and a variable one takes the cap's.
 
+use core::time::Duration;
+
 use crate::time::{Rate, RealInstant, nanos};
 
 /// Each judgement is of this many intervals between vblanks together, which evens out their noise.
 const INTERVALS: u32 = 12;
+/// The cap is tried no further once no vblank has come for this long.
+const LONGEST_SILENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct VariableRefresh {
@@ -76,6 +80,17 @@ impl VariableRefresh {
     pub fn cap(&self, top: Rate) -> Option<Rate> {
         matches!(self.verdict, Verdict::Trying | Verdict::Likely | Verdict::Variable)
             .then(|| cap_for(top))
+    }
+
+    /// Ends a try for which no vblanks come, and says whether it has.
+    #[inline]
+    pub fn give_up_if_silent(&mut self, now: RealInstant) -> bool {
+        let gives_up = matches!(self.verdict, Verdict::Trying | Verdict::Likely)
+            && self.last.is_some_and(|(at, _)| now > at + LONGEST_SILENCE);
+        if gives_up {
+            self.verdict = Verdict::Fixed;
+        }
+        gives_up
     }
 
     /// Takes in a vblank from the window system.

@@ -172,7 +172,8 @@ impl<G> State<G> {
     /// that cannot be cloned, as with an emulator's core or an ECS. The state can be plain bytes.
     ///
     /// The loop then seeks and looks ahead within the one game. So all that a hook changes must be in
-    /// this state or in the [`session`](Self::session), and must come back from it exactly.
+    /// this state or in the [`session`](Self::session), and must come back from it exactly. Look-ahead
+    /// puts both back in most frames, so neither may have a field that serde skips.
     ///
     /// ```
     /// # use tickwell_core::*;

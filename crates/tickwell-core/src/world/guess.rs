@@ -110,7 +110,12 @@ impl<G: Game> Guess<G> {
 
     /// Whether it can be drawn. A failure, a load or a rewind is left for the real tick.
     pub fn is_sound(&self) -> bool {
-        self.cx.failure.is_none() && self.cx.requests.is_empty() && !self.has_leaked
+        !self.has_failed() && !self.has_leaked && !self.cx.asks_for_jump()
+    }
+
+    /// Whether its tick has failed, as one does that calls `recorded`.
+    pub fn has_failed(&self) -> bool {
+        self.cx.failure.is_some()
     }
 
     /// Lends `draw` the real world, the guessed game and the guess's context.

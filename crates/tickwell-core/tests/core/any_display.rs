@@ -153,6 +153,55 @@ fn a_game_that_declares_nothing_is_kept_in_phase_at_the_television_rates_at_its_
     }
 }
 
+#[test]
+fn motion_is_even_for_as_long_as_a_key_is_held() {
+    let hold =
+        [(secs(3), Event::press(Key::ArrowRight)), (secs(6), Event::release(Key::ArrowRight))];
+    for display in displays(&RATES) {
+        let pictures = play::<true>(display, Settings::new(), &hold).1;
+        let held: Vec<_> =
+            pictures.iter().filter(|it| (ms(3500)..secs(6)).contains(&it.began)).collect();
+        for pair in held.windows(2) {
+            assert_near((pair[1].x - pair[0].x) * display.hz / 60.0, 1.0, 0.03);
+        }
+    }
+}
+
+#[test]
+fn so_it_is_in_a_game_that_takes_a_snapshot_or_a_recorded_value_in_every_tick() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Diarist(Interpolated<f64>, bool);
+
+    impl Game for Diarist {
+        const STATE: State<Self> = State::whole();
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            self.0.set(tick, tick.number() as f64);
+            if self.1 { _ = tick.recorded(|| 1) } else { _ = tick.snapshot("now") }
+        }
+    }
+
+    impl Draw<Vec<f64>> for Diarist {
+        fn draw(&self, drawn: &mut Vec<f64>, frame: &Frame) {
+            drawn.push(self.0.at(frame));
+        }
+    }
+    for records in [false, true] {
+        let mut play =
+            Harness::with_settings(Diarist(Interpolated::default(), records), at_fps(144));
+        let mut drawn = vec![];
+        play.advance(secs(1));
+        for _ in 0..3000 {
+            play.advance_frames(1);
+            play.draw(&mut drawn);
+        }
+        let is_uneven = |pair: &&[f64]| ((pair[1] - pair[0]) * 2.4 - 1.0).abs() > 0.06;
+        let uneven = drawn.windows(2).filter(is_uneven).count();
+        assert!(uneven <= if records { 30 } else { 0 }, "{uneven}");
+        assert!(drawn.is_sorted());
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 

@@ -177,7 +177,8 @@ fn a_variable_refresh_display_is_not_slowed_by_following_it() {
 fn frames_stay_just_under_the_top_rate_of_a_display_for_as_long_as_it_is_variable() {
     for (top, cap) in [(60, 59.0), (144, 138.24), (240, 224.0)] {
         for way in WAYS {
-            let mut screen = Screen::new(way, top.into(), Some(top), Settings::new());
+            let mut screen =
+                Screen::new(way, top.into(), Some(top), Settings::new().tick_sync(TickSync::Free));
             (screen.variable, screen.also_reports_vblanks) = (true, true);
             screen.run(2);
             let seen = screen.run(20);
@@ -189,6 +190,17 @@ fn frames_stay_just_under_the_top_rate_of_a_display_for_as_long_as_it_is_variabl
             assert_near(seen.len() as f64 / 10.0, top.into(), 0.11);
             assert_eq!(out_of_step(&seen, 1), 0);
         }
+    }
+}
+
+#[test]
+fn the_cap_is_not_kept_where_it_would_cost_the_phase_or_where_vblanks_stop() {
+    for (top, stops) in [(120, false), (144, true)] {
+        let mut screen = Screen::new(Way::Vblanks, top.into(), Some(top), Settings::new());
+        (screen.variable, screen.covered) = (true, stops);
+        screen.game.vblank(screen.clock.now(), None);
+        screen.run(2);
+        assert_near(screen.run(10).len() as f64 / 10.0, top.into(), 0.2);
     }
 }
 

@@ -47,7 +47,8 @@ use crate::{Host, Renderer, Result, Surface};
 ///   it until the next click. Only Firefox tells a wheel from a touchpad, so elsewhere that is a
 ///   guess.
 /// - Gamepads need no feature. A browser shows them only once one of their buttons has been pressed.
-///   They are read in its standard layout, before each frame and every 8 ms. Firefox has no rumble.
+///   They are read before each frame and every 8 ms. Of a pad whose layout the browser does not know, only
+///   the first stick and the first six buttons are read. Not every browser has rumble.
 /// - Gamepads, copying text and keeping the screen on need a page from HTTPS or localhost.
 /// - A recording of up to 256 MiB that is dropped on the game ends the present run, and plays. The game
 ///   gets no `Event::FileDropped`.

@@ -8,7 +8,7 @@ use super::presents::Presents;
 use crate::pace::governor::Governor;
 use crate::pace::rate_range::Pace;
 use crate::pace::refresh::RefreshEstimator;
-use crate::pace::{FrameRate, Inactive};
+use crate::pace::{FrameRate, Inactive, TickSync};
 use crate::time::Rate;
 
 const EVERY_REFRESH: Pace = Pace::Divided(NonZeroU32::MIN);
@@ -20,6 +20,8 @@ pub(crate) struct PaceRequest {
     pub tick_rate: Rate,
     pub throttled: bool,
     pub low_latency: bool,
+    /// How game time is brought into phase with the frames.
+    pub tick_sync: TickSync,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -106,7 +108,9 @@ impl Choice {
             pace = EVERY_REFRESH;
         }
         let is_own_rate = matches!(wanted.frame_rate, FrameRate::Fixed(_) | FrameRate::Uncapped);
-        let cap = screen.cap().filter(|_| pace == EVERY_REFRESH && !is_own_rate);
+        // Losing the phase would delay the picture by more than the cap saves.
+        let has_phase = wanted.tick_sync.fit(1e9 / display.as_hz(), wanted.tick_rate).is_some();
+        let cap = screen.cap().filter(|_| pace == EVERY_REFRESH && !is_own_rate && !has_phase);
         pace = cap.map_or(pace, Pace::Fixed);
         if wanted.throttled && pace.period(display) < Inactive::THROTTLED.period() {
             pace = Pace::Fixed(Inactive::THROTTLED);

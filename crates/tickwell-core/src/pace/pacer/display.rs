@@ -11,7 +11,7 @@ pub(super) struct Display {
     /// `None` until the host has shown that there is a display.
     refresh: Option<RefreshEstimator>,
     pub compositor: CompositorLead,
-    variable: VariableRefresh,
+    pub variable: VariableRefresh,
 }
 
 impl Display {
@@ -23,10 +23,6 @@ impl Display {
     /// The rate that stands in for the display's own, if that is variable or may be.
     pub fn cap(&self) -> Option<Rate> {
         self.variable.cap(self.refresh()?.claimed()?)
-    }
-
-    pub fn is_variable(&self) -> bool {
-        self.variable.is_found()
     }
 
     /// Looks for a variable rate in a vblank from the window system, and says whether the cap has changed.

@@ -9,7 +9,7 @@ use crate::time::{Rate, RealInstant};
 
 impl Pacer {
     pub fn measured_refresh(&self) -> Option<Rate> {
-        self.display.refresh().filter(|_| !self.display.is_variable())?.measured()
+        self.display.refresh().filter(|_| !self.display.variable.is_found())?.measured()
     }
 
     pub fn set_display(&mut self, claimed: Option<Rate>) {

@@ -173,6 +173,9 @@ impl Pacer {
         if self.presents.is_awaited() {
             self.choice.expire();
         }
+        if self.display.variable.give_up_if_silent(now) {
+            self.choice.expire();
+        }
         self.presents.begin_frame();
         let last = self.latest;
         // A variable-refresh display shows a slow frame at once, so there is no grid to get back on.

@@ -1,7 +1,7 @@
 //! Asking for look-ahead, and the copy of a context that a guess runs on.
 
 use super::effects::Effects;
-use super::{Context, RecordedValues};
+use super::{Action, Context, RecordedValues};
 use crate::settings::MAX_RUN_AHEAD;
 use crate::state::Cloner;
 
@@ -39,8 +39,8 @@ impl<G: Clone> Context<G> {
     /// does so only while look-ahead is on. A recording replays alike either way.
     ///
     /// A press can still correct the picture by up to one tick's movement, as when it turns the
-    /// player round. A prediction that calls `recorded` or fails is not drawn, and a replay is
-    /// drawn with none.
+    /// player round. A prediction that calls `recorded` or fails is not drawn, and after a few
+    /// such ticks in a row none is made for 600 ticks. A replay is drawn with none.
     pub fn set_look_ahead(&mut self, on: bool) {
         self.state.pacing.look_ahead = on;
         self.allow_copies();
@@ -65,6 +65,14 @@ impl<G> Context<G> {
         let mut copy = Self::new(&self.game_name, self.state.clone(), RecordedValues::LIVE);
         copy.effects = Effects::of_guess();
         copy
+    }
+
+    /// Whether a hook has asked to go to another moment.
+    pub(crate) fn asks_for_jump(&self) -> bool {
+        let jumps = |action: &Action| {
+            matches!(action, Action::Load(_) | Action::Restore(_) | Action::Rewind)
+        };
+        self.requests.iter().any(|request| jumps(&request.action))
     }
 
     /// Takes over all that the ticks of `real` depend on.

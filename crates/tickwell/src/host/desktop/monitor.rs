@@ -59,8 +59,8 @@ impl Monitor {
     }
 
     /// Passes on the latest vblank, and any change of display, after a frame. The vblank is left out if
-    /// the loop `has_renderers` instead.
-    pub fn pass_on_vblank<G: Game>(&mut self, game: &mut Loop<G>, has_renderers: bool) {
+    /// the renderer gives the loop its own.
+    pub fn pass_on_vblank<G: Game>(&mut self, game: &mut Loop<G>, renderer_gives_vblanks: bool) {
         self.update_display(game);
         let now = game.now();
         let Some(vblank) = self.vblanks.as_mut().and_then(|vblanks| vblanks.latest()) else {
@@ -74,7 +74,7 @@ impl Monitor {
         if self.display.rate() != rate {
             game.set_display(self.display.rate());
         }
-        if has_renderers {
+        if renderer_gives_vblanks {
             return;
         }
         game.vblank(vblank.at, vblank.count);

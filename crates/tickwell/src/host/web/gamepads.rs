@@ -171,11 +171,16 @@ impl Connected {
     ) {
         let stamp = js::get(&device, "timestamp").as_f64().map(os::page_instant);
         let at = stamp.filter(|at| *at <= now && now - *at <= OLDEST_STAMP).unwrap_or(now);
-        let list = |name| js::get(&device, name).dyn_into::<Array>().unwrap_or_default();
+        // In a layout that the browser does not know, only the first few places are much the same on all pads.
+        let is_standard = js::get(&device, "mapping") == "standard";
+        let list = |name, known_anywhere| {
+            let all = js::get(&device, name).dyn_into::<Array>().unwrap_or_default();
+            all.into_iter().take(if is_standard { usize::MAX } else { known_anywhere })
+        };
         let number =
             |value: JsValue| value.as_f64().filter(|it| it.is_finite()).unwrap_or(0.0) as f32;
         for ((control, before), button) in
-            BUTTONS.into_iter().zip(&mut self.buttons).zip(list("buttons"))
+            BUTTONS.into_iter().zip(&mut self.buttons).zip(list("buttons", 6))
         {
             let (value, event) = match control {
                 Control::Trigger(axis) => {
@@ -191,7 +196,7 @@ impl Connected {
                 emit(at, event);
             }
         }
-        for ((axis, before), value) in AXES.into_iter().zip(&mut self.axes).zip(list("axes")) {
+        for ((axis, before), value) in AXES.into_iter().zip(&mut self.axes).zip(list("axes", 2)) {
             let value = number(value);
             if std::mem::replace(before, value) != value {
                 emit(at, Event::PadMoved(self.pad, axis, value));

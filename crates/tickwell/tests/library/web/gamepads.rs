@@ -9,7 +9,7 @@ const PADS: &str = "window.pads = [null, null];
     window.plug = (index, id) => {
         const buttons = Array.from({length: 17}, () => ({pressed: false, value: 0}));
         const vibrationActuator = {playEffect: (...effect) => effects.push(effect)};
-        pads[index] = id && {id, connected: true, buttons, axes: [0, 0, 0, 0], vibrationActuator};
+        pads[index] = id && {id, mapping: 'standard', connected: true, buttons, axes: [0, 0, 0, 0], vibrationActuator};
         dispatchEvent(new Event(id ? 'gamepadconnected' : 'gamepaddisconnected'));
     };";
 
@@ -35,7 +35,11 @@ fn pads_wake_a_resting_game_rumble_and_keep_their_players() {
         tab.eval(script);
         tab.hear(heard);
     }
+    tab.eval("Object.assign(pads[1], {mapping: '', axes: [0.5, 0, -1, -1]}); 0");
+    tab.hear("PadMoved(Pad(1), LeftX, 0.5)");
+    tab.eval("pads[1].axes[0] = 0");
     tab.settled("frames_run");
+    assert_eq!(tab.eval("heard"), json!(["PadMoved(Pad(1), LeftX, 0.0)"]));
     tab.tap("KeyB");
     tab.wait_for("effects.length > 0");
     let effect = json!({"duration": 250, "strongMagnitude": 1, "weakMagnitude": 0.5});

@@ -6,6 +6,8 @@ use std::process::ExitCode;
 
 use wasm_bindgen_cli_support::Bindgen;
 
+const OPTIONS: [&str; 4] = ["--target=web", "--no-typescript", "--out-name=game", "--out-dir"];
+
 fn main() -> ExitCode {
     run()
         .inspect_err(|error| eprintln!("{error}"))
@@ -19,9 +21,7 @@ fn run() -> Result<(), String> {
             println!("wasm-bindgen {}", wasm_bindgen_shared::version());
             Ok(())
         }
-        [options @ .., folder, module]
-            if options == ["--target=web", "--no-typescript", "--out-name=game", "--out-dir"] =>
-        {
+        [options @ .., folder, module] if options == OPTIONS.map(PathBuf::from) => {
             let mut bindgen = Bindgen::new();
             bindgen
                 .input_path(module)
