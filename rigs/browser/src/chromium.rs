@@ -1,7 +1,9 @@
 //! One tab of a private Chromium.
 
+use base64::prelude::*;
 use serde_json::{Value, json};
 
+use crate::Picture;
 use crate::devtools::Browser;
 
 pub struct ChromiumTab {
@@ -31,6 +33,11 @@ impl ChromiumTab {
             Value::Null => Ok(answer["result"]["value"].take()),
             thrown => Err(thrown),
         }
+    }
+
+    pub fn screenshot(&mut self) -> Picture {
+        let shot = self.call("Page.captureScreenshot", json!({"optimizeForSpeed": true}));
+        Picture::from_png(&BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap())
     }
 
     /// Presses or releases the key with this `code`, with any further fields of the event.

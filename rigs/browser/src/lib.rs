@@ -4,10 +4,12 @@
 
 mod chromium;
 mod devtools;
+mod picture;
 mod server;
 mod tab;
 mod webdriver;
 
 pub use devtools::Browser;
+pub use picture::Picture;
 pub use server::Server;
-pub use tab::{Picture, Tab};
+pub use tab::Tab;

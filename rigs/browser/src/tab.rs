@@ -1,17 +1,15 @@
 //! A tab with a game in it, which a test drives with keys and the mouse and sees in screenshots.
 
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
-use base64::prelude::*;
 use serde_json::{Value, json};
 
-use crate::Server;
 use crate::chromium::ChromiumTab;
 use crate::devtools::PATIENCE;
 use crate::webdriver::{Order, WebDriver};
+use crate::{Picture, Server};
 
 /// Runs before a page's own script. It counts the animation frames that the page asks for, and keeps
 /// the errors that it logs.
@@ -22,22 +20,6 @@ const WATCH: &str = "{
     window.errors = [];
     console.error = (text) => (errors.push(text), log(text));
 }";
-
-/// What a tab showed.
-#[derive(PartialEq)]
-pub struct Picture {
-    /// In pixels.
-    pub width: usize,
-    /// `0xRRGGBB`, row by row.
-    pub pixels: Vec<u32>,
-}
-
-impl Picture {
-    /// The colour at one place, as `0xRRGGBB`.
-    pub fn at(&self, x: usize, y: usize) -> u32 {
-        self.pixels[y * self.width + x]
-    }
-}
 
 /// A game of the site that `cargo xtask web --test` has built, in a browser of its own.
 pub struct Tab(Driver);
@@ -288,20 +270,15 @@ impl Tab {
 
     /// A screenshot. It is also left in the site's folder as `BROWSER-name.png`, for a person to look at.
     pub fn look(&mut self, name: &str) -> Picture {
-        let shot = match &mut self.0 {
-            Driver::Chromium(it) => {
-                it.call("Page.captureScreenshot", json!({"optimizeForSpeed": true}))["data"].take()
+        let picture = match &mut self.0 {
+            Driver::Chromium(chromium) => chromium.screenshot(),
+            Driver::Other(driver) => {
+                let size = driver.eval("[innerWidth, innerHeight]").expect("the page's size");
+                driver.screenshot(serde_json::from_value(size).unwrap())
             }
-            Driver::Other(_) => self.order(Order::Screenshot, json!({"full": false})),
         };
-        let file = BASE64_STANDARD.decode(shot.as_str().unwrap()).unwrap();
-        fs::write(site().join(format!("{}-{name}.png", browser_name())), &file).unwrap();
-        let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let info = reader.next_frame(&mut bytes).unwrap();
-        let pixels = bytes.chunks(info.color_type.samples());
-        let pixels = pixels.map(|it| u32::from_be_bytes([0, it[0], it[1], it[2]])).collect();
-        Picture { width: info.width as usize, pixels }
+        picture.save(&site().join(format!("{}-{name}.png", browser_name())));
+        picture
     }
 }
 

@@ -9,6 +9,7 @@ use desktop::{Desktop, Program, wait_for};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::Picture;
 use crate::devtools::PATIENCE;
 
 /// With these Firefox looks up no name, so it reaches nothing but the tests' server.
@@ -29,7 +30,6 @@ pub enum Order {
     Act,
     SetWindow,
     Minimize,
-    Screenshot,
 }
 
 impl Order {
@@ -41,7 +41,6 @@ impl Order {
             Self::Act => ("PerformActions", "actions"),
             Self::SetWindow => ("SetWindowRect", "window/rect"),
             Self::Minimize => ("MinimizeWindow", "window/minimize"),
-            Self::Screenshot => ("TakeScreenshot", "screenshot"),
         }
     }
 }
@@ -96,13 +95,19 @@ impl WebDriver {
 
     pub fn order(&mut self, order: Order, parameters: Value) -> Result<Value, Value> {
         let (name, path) = order.names();
-        match (&mut self.link, order) {
-            (Link::Marionette(stream), _) => exchange(stream, name, parameters),
-            (Link::Http(url), Order::Screenshot) => {
-                send(minreq::get(format!("{url}/{path}")), Value::Null)
-            }
-            (Link::Http(url), _) => send(minreq::post(format!("{url}/{path}")), parameters),
+        match &mut self.link {
+            Link::Marionette(stream) => exchange(stream, name, parameters),
+            Link::Http(url) => send(minreq::post(format!("{url}/{path}")), parameters),
         }
+    }
+
+    /// What the screen shows of a page of this size, which fills its window below the toolbars. WebKit's
+    /// own screenshot would wait for the page to change.
+    pub fn screenshot(&self, [width, height]: [usize; 2]) -> Picture {
+        let window = self.desktop.screenshot(self.desktop.active_window());
+        let rows = window.pixels.chunks(window.width).skip(window.height.saturating_sub(height));
+        let width = width.min(window.width);
+        Picture { width, pixels: rows.flat_map(|row| &row[..width]).copied().collect() }
     }
 
     /// Runs a script as the page's own, and returns its value.
@@ -123,7 +128,7 @@ impl Drop for WebDriver {
 }
 
 fn send(request: minreq::Request, body: Value) -> Result<Value, Value> {
-    let request = if body.is_null() { request } else { request.with_body(body.to_string()) };
+    let request = request.with_body(body.to_string());
     let response = request.with_timeout(PATIENCE.as_secs()).send().expect("the driver's answer");
     let value = serde_json::from_slice::<Value>(response.as_bytes()).expect("JSON")["value"].take();
     if response.status_code == 200 { Ok(value) } else { Err(value) }

@@ -141,6 +141,13 @@ impl Desktop {
         window
     }
 
+    /// The window that has focus.
+    pub fn active_window(&self) -> WindowId {
+        WindowId(wait_for("an active window", || {
+            self.try_xdotool(&["getactivewindow"])?.parse().ok()
+        }))
+    }
+
     /// Raises a window, restores it if it is minimised, and waits until it has focus.
     pub fn focus(&self, window: WindowId) {
         wait_for("focus", || {
