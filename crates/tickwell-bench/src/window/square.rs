@@ -13,8 +13,9 @@ use super::{LEFT, RIGHT, SPEED, start_desktop};
 use crate::figures::{Row, mean, percentile};
 
 const RATES: [&str; 8] = ["59.94", "60", "75", "119.88", "120", "144", "165", "240"];
+const UNDECLARED_RATES: [&str; 4] = ["59.94", "60", "119.88", "144"];
 const TURNS: usize = 2;
-const PRESSES_A_TURN: usize = 50;
+const PRESSES_A_TURN: usize = 40;
 const HELD: Duration = Duration::from_millis(150);
 /// By then the square is under way in any loop.
 const UNDER_WAY: Duration = Duration::from_millis(70);
@@ -45,7 +46,10 @@ pub fn run() -> Result<Vec<Row>, Failure> {
             ("default", Subject::Square { fps, declares_state: true }),
             ("undeclared", Subject::Square { fps, declares_state: false }),
         ]
-        .map(|(name, subject)| (name, subject, Watch::default()));
+        .into_iter()
+        .filter(|(name, _)| *name != "undeclared" || UNDECLARED_RATES.contains(&case))
+        .map(|(name, subject)| (name, subject, Watch::default()))
+        .collect::<Vec<_>>();
         for _ in 0..TURNS {
             for (_, subject, watch) in &mut subjects {
                 let (_program, window) = subject.open(&desktop)?;
@@ -57,7 +61,7 @@ pub fn run() -> Result<Vec<Row>, Failure> {
                 }
             }
         }
-        rows.extend(subjects.map(|(subject, _, watch)| Row {
+        rows.extend(subjects.into_iter().map(|(subject, _, watch)| Row {
             case: case.to_string(),
             subject,
             metrics: watch.metrics(),

@@ -9,7 +9,8 @@ use desktop::{Picture, Program, wait_for};
 use tickwell::prelude::*;
 use tickwell::{Host, Inactive, Settings, Window};
 
-const PAPER: u32 = 0x12_34_56;
+/// No desktop's own background has this colour.
+const PAPER: u32 = 0x12_86_34;
 const ROLE: &str = "TICKWELL_TEST_WITNESS";
 
 #[derive(Default)]

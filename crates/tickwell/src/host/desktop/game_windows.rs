@@ -22,6 +22,17 @@ pub(super) struct Unopened<G, R> {
     pub game: G,
 }
 
+/// Whether winit has had a turn to pass events on since the last picture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Events {
+    Taken,
+    /// A picture has been drawn outside a frame. A frame that came straight after it would pass the
+    /// moments of the events that were made meanwhile, and those would be late and lose their times.
+    Stale,
+    /// A frame has waited for that turn, and waits for no other.
+    Awaited,
+}
+
 pub(super) struct GameWindows<G, R> {
     runner: Runner<G>,
     /// The main window's monitor, which sets the pace.
@@ -30,6 +41,7 @@ pub(super) struct GameWindows<G, R> {
     group: WindowGroup,
     opener: Opener<R>,
     is_frame_held: bool,
+    events: Events,
 }
 
 impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
@@ -52,6 +64,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
             group: WindowGroup::new(),
             opener,
             is_frame_held: false,
+            events: Events::Taken,
         })
     }
 
@@ -169,6 +182,12 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
         self.group.settle(game.now(), &mut |event| game.event(event));
         let mut next = self.runner.poll();
         self.is_frame_held = false;
+        if std::mem::replace(&mut self.events, Events::Taken) == Events::Stale
+            && matches!(next, Next::Frame(_))
+        {
+            self.events = Events::Awaited;
+            return Ok(Next::Poll);
+        }
         if let Next::Frame(deadline) = next {
             self.runner.approach(deadline);
             let policy = &mut self.windows[MAIN].window.policy;
@@ -265,7 +284,13 @@ impl<G: Game + Draw<R::Target>, R: Renderer> GameWindows<G, R> {
         let emit = outlet(open.id(), game, &mut self.group);
         let is_wanted =
             open.window.policy.redraw_requested(next_frame, self.monitor.period(), now, emit);
-        if is_wanted { self.redraw(index) } else { Ok(()) }
+        if !is_wanted {
+            return Ok(());
+        }
+        if self.events == Events::Taken {
+            self.events = Events::Stale;
+        }
+        self.redraw(index)
     }
 
     fn redraw(&mut self, index: usize) -> Result<()> {

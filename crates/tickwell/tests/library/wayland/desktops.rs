@@ -13,8 +13,16 @@ const KINDS: [Kind; 3] = [Kind::Mutter(60), Kind::Mutter(144), Kind::KWin];
 fn in_window(kind: Kind) -> (Compositor, Desktop) {
     println!("{kind:?}");
     let desktop = Desktop::without_manager();
-    desktop.xdotool("mousemove 1000 700");
     (Compositor::in_window(kind, &desktop), desktop)
+}
+
+/// The compositor draws the cursor, so that is moved out of the way.
+fn wait_for_picture(desktop: &Desktop) {
+    let screen = || {
+        desktop.xdotool("mousemove 1000 700 mousemove 1001 701");
+        desktop.screen()
+    };
+    wait_for_area(screen, 320, 240);
 }
 
 fn type_until(desktop: &Desktop, game: &Program, key: &str, heard: &str) {
@@ -31,7 +39,7 @@ fn the_picture_keys_text_fullscreen_and_a_sleep_work() {
         let start = Witness::default().prepare();
         let (compositor, desktop) = in_window(kind);
         let mut game = start(&|program| compositor.command(program));
-        wait_for_area(|| desktop.screen(), 320, 240);
+        wait_for_picture(&desktop);
         type_until(&desktop, &game.program, "period", "Text('.')");
         desktop.xdotool("key a");
         for text in ["Pressed(Key(KeyA))", "Text('a')", "Released(Key(KeyA))", "tick with 0 held"] {
@@ -39,10 +47,11 @@ fn the_picture_keys_text_fullscreen_and_a_sleep_work() {
         }
         for (on, width, height) in [(true, 1024, 768), (false, 320, 240)] {
             desktop.xdotool("key f");
-            game.until(&format!("Fullscreen({on})"));
+            let answer = format!("Fullscreen({on})");
+            wait_for(&answer, || game.program.output().contains(&answer).then_some(()));
             game.until(&format!("width: {width}, height: {height}"));
         }
-        wait_for_area(|| desktop.screen(), 320, 240);
+        wait_for_picture(&desktop);
         game.sleep(|| _ = desktop.xdotool("key z"));
         game.until("Text('z')");
         game.until("draw");
@@ -56,13 +65,15 @@ fn a_minimised_window_sleeps_and_comes_back_and_can_refuse_to_close() {
     let (compositor, desktop) = in_window(Kind::Mutter(60));
     let mut game = start(&|program| compositor.command(program));
     type_until(&desktop, &game.program, "period", "Text('.')");
+    // Mutter leaves a window at the wrong scale if it is minimised while it is still opening.
+    wait_for_picture(&desktop);
     desktop.xdotool("key super+h");
     game.until("Visible(false)");
     game.program.wait_until_idle();
     desktop.xdotool("key alt+Escape");
     game.until("Visible(true)");
     game.ticks(10);
-    wait_for_area(|| desktop.screen(), 320, 240);
+    wait_for_picture(&desktop);
     desktop.xdotool("key alt+F4");
     game.until("CloseRequested");
     game.ticks(10);
