@@ -149,7 +149,9 @@ pub fn run() -> Result<Vec<Row>, Failure> {
 /// Checks all counts after each tenth of `length`.
 fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
     let clock = ManualClock::new();
-    let settings = Settings::new().tick_rate(Rate::hz(TICKS_A_SECOND));
+    // Ticks that are kept in phase may be most of a tick early or late, which would hide a small drift.
+    let settings =
+        Settings::new().tick_rate(Rate::hz(TICKS_A_SECOND)).tick_sync(tickwell::TickSync::Free);
     let settings = settings.frame_rate("59.94".parse::<Rate>()?).unfocused(Inactive::Throttle);
     let mut rows = Vec::with_capacity(10);
     let before = tally().live_bytes;
@@ -168,11 +170,11 @@ fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
         let churn = life.game.game();
         let report = life.game.report();
         let played = (report.elapsed - life.hidden - report.dropped).as_secs_f64();
-        // The tick that is under way accounts for up to one, and keeping in phase for 0.8 either way.
+        // The tick that is under way accounts for up to one.
         let behind = played * f64::from(TICKS_A_SECOND) - report.ticks as f64;
         let case = format!("day {:.1}", report.elapsed.div_duration_f64(DAY));
         let faults = [
-            (!(-0.8..1.8).contains(&behind), "game time drifted"),
+            (!(-0.01..1.01).contains(&behind), "game time drifted"),
             (churn.seconds != report.ticks / u64::from(TICKS_A_SECOND), "a timer drifted"),
             (churn.presses != life.taps, "presses were lost or doubled"),
             (heap > *first_heap.get_or_insert(heap) + HIGH_WATER_BYTES, "memory grew"),

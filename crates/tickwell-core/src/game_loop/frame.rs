@@ -105,7 +105,9 @@ impl<G: Game> Loop<G> {
         let since = self.planner.pacer.time();
         // A pause that came just after the deadline would otherwise be moved back to it.
         let start = self.planner.pacer.begin(now, inbox.steered_at..=latest);
-        let is_on_time = !start.late && !self.planner.pacer.overran();
+        // A correction of the phase would be lost if game time stopped within this frame.
+        let may_stop = inbox.steered_at != RealInstant::ZERO;
+        let is_on_time = !start.late && !self.planner.pacer.overran() && !may_stop;
         let paced = self.fit_to_ticks(start.time - since, is_on_time, now);
         self.door.open_live(|record| {
             record.gap = gap;

@@ -7,13 +7,21 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::{Button, Event, Input};
-use crate::replay::Rules;
 use crate::reuse::clone_in_place;
 
 /// A release that lies no further than this into a tick was made as that tick began.
 const AT_START: Duration = Duration::from_micros(1);
 /// By the older rules, a release in this last part of a tick waited for one more.
 const LAST_PART: u32 = 8;
+
+/// What waits, and for how long. A recording's rules choose one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ReleaseRule {
+    /// A release waits for one tick or for two, and a stick never does.
+    UpToTwoTicks,
+    /// A release waits only for the next tick to begin, and so does a stick that moves inwards.
+    NextTick,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct LateReleases {
@@ -43,11 +51,11 @@ impl LateReleases {
         at: Duration,
         event: Event,
         input: &mut Input,
-        rules: Rules,
+        rule: ReleaseRule,
     ) -> Option<Event> {
         let ticks = match self.are_on {
             false => 0,
-            true if rules.releases_wait_one_tick() => u8::from(could_be_seen(at, &event, input)),
+            true if rule == ReleaseRule::NextTick => u8::from(could_be_seen(at, &event, input)),
             true => match event {
                 Event::Released(button) if may_be_late(button) => {
                     1 + u8::from(at + input.span() / LAST_PART >= input.span())

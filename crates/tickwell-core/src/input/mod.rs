@@ -27,6 +27,7 @@ pub use event::{Event, Position, Preedit, Scroll, Touch, TouchPhase, Viewport, W
 pub(crate) use feed::Feed;
 pub use key::Key;
 pub use keyboard::{Label, Modifiers};
+pub(crate) use late_releases::ReleaseRule;
 pub use pad::{DeadZone, Pad, PadAxis, PadButton, PadInfo, Stick};
 pub use queue::Delivery;
 pub(crate) use queue::TickQueue;

@@ -3,9 +3,8 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::late_releases::LateReleases;
+use super::late_releases::{LateReleases, ReleaseRule};
 use super::{Button, Event, Input, TouchPhase};
-use crate::replay::Rules;
 use crate::reuse::clone_in_place;
 use crate::time::GameInstant;
 
@@ -150,7 +149,7 @@ impl TickQueue {
         start: GameInstant,
         before: GameInstant,
         input: &mut Input,
-        rules: Rules,
+        rule: ReleaseRule,
     ) {
         self.late_releases.begin_tick(input);
         while self.queued.front().is_some_and(|queued| queued.at < before)
@@ -159,7 +158,7 @@ impl TickQueue {
             if quiet {
                 self.late_releases.make_way(at - start, &event, input);
                 input.catch_up(&event);
-            } else if let Some(event) = self.late_releases.pass(at - start, event, input, rules) {
+            } else if let Some(event) = self.late_releases.pass(at - start, event, input, rule) {
                 input.apply(at - start, event);
             }
         }

@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::ReleaseRule;
+
 /// Stored by its place: add new rules at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Rules {
@@ -90,9 +92,8 @@ impl Rules {
         self >= Self::V3
     }
 
-    /// A late release waits only for the next tick to begin, and so does a stick that moves inwards.
-    /// Before, a release could wait for two ticks, and a stick never did.
-    pub fn releases_wait_one_tick(self) -> bool {
-        self >= Self::V4
+    /// How long a late release waits.
+    pub fn release_rule(self) -> ReleaseRule {
+        if self >= Self::V4 { ReleaseRule::NextTick } else { ReleaseRule::UpToTwoTicks }
     }
 }

@@ -162,7 +162,7 @@ impl InputViews {
             self.posted_to_tick.get_or_insert(button);
             self.posting_presses.pop_front();
         }
-        self.queue.deliver(span.start, before, &mut self.tick, rules);
+        self.queue.deliver(span.start, before, &mut self.tick, rules.release_rule());
     }
 
     /// Runs just before a tick of a game that can jump. After a jump, that tick gets the releases that
