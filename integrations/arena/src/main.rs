@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use glam::Vec2;
-use tickwell::{Failure, Host, LoopOptions, Settings, Window};
+use tickwell::{Failure, Host, LoopOptions, Window};
 
 use crate::game::Arena;
 
