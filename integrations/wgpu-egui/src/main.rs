@@ -21,7 +21,10 @@ fn main() -> Result<(), Failure> {
     let window = Window::new("wgpu and egui");
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match &arguments[..] {
-        [] => println!("{}", window.run_returning_with(game, Gpu::new)?.1),
+        [] => {
+            let (_, report) = window.run_returning_with(game, Gpu::new).map_err(|it| it.error)?;
+            println!("{report}");
+        }
         [verb, file] if verb == "record" => window.record(file).run_with(game, Gpu::new)?,
         [verb, file] if verb == "check" => drop(Headless::new().replay(file).run(game)?),
         _ => return Err("usage: wgpu-egui [record FILE | check FILE]".into()),
