@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tickwell::host::{Loop, Wake};
 use tickwell::prelude::*;
-use tickwell::{Clock, ManualClock, Random, RealInstant, TaskId};
+use tickwell::{Clock, ManualClock, Random, RealInstant, TaskId, TickSync};
 
 use crate::allocations::tally;
 use crate::figures::Row;
@@ -143,15 +143,15 @@ impl Life {
 }
 
 pub fn run() -> Result<Vec<Row>, Failure> {
-    simulate(50 * DAY)
+    let mut rows = simulate(50 * DAY, TickSync::InPhase)?;
+    rows.extend(simulate(50 * DAY, TickSync::Free)?);
+    Ok(rows)
 }
 
 /// Checks all counts after each tenth of `length`.
-fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
+fn simulate(length: Duration, sync: TickSync) -> Result<Vec<Row>, Failure> {
     let clock = ManualClock::new();
-    // Ticks that are kept in phase may be most of a tick early or late, which would hide a small drift.
-    let settings =
-        Settings::new().tick_rate(Rate::hz(TICKS_A_SECOND)).tick_sync(tickwell::TickSync::Free);
+    let settings = Settings::new().tick_rate(Rate::hz(TICKS_A_SECOND)).tick_sync(sync);
     let settings = settings.frame_rate("59.94".parse::<Rate>()?).unfocused(Inactive::Throttle);
     let mut rows = Vec::with_capacity(10);
     let before = tally().live_bytes;
@@ -172,9 +172,12 @@ fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
         let played = (report.elapsed - life.hidden - report.dropped).as_secs_f64();
         // The tick that is under way accounts for up to one.
         let behind = played * f64::from(TICKS_A_SECOND) - report.ticks as f64;
+        // Ticks that are kept in phase may also be most of a tick early or late, but that must not add up.
+        let (subject, slack) =
+            if sync == TickSync::Free { ("free_ticks", 0.01) } else { ("tickwell", 0.8) };
         let case = format!("day {:.1}", report.elapsed.div_duration_f64(DAY));
         let faults = [
-            (!(-0.01..1.01).contains(&behind), "game time drifted"),
+            (!(-slack..1.0 + slack).contains(&behind), "game time drifted"),
             (churn.seconds != report.ticks / u64::from(TICKS_A_SECOND), "a timer drifted"),
             (churn.presses != life.taps, "presses were lost or doubled"),
             (heap > *first_heap.get_or_insert(heap) + HIGH_WATER_BYTES, "memory grew"),
@@ -192,7 +195,7 @@ fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
         if let Some((_, fault)) = faults.iter().find(|(found, _)| *found) {
             return Err(format!("{fault} by {case}: {metrics:?}").into());
         }
-        rows.push(Row { case, subject: "tickwell", metrics });
+        rows.push(Row { case, subject, metrics });
         rows_heap = tally().live_bytes - before - heap;
     }
     Ok(rows)
@@ -200,7 +203,11 @@ fn simulate(length: Duration) -> Result<Vec<Row>, Failure> {
 
 #[test]
 fn three_hours_of_stalls_absences_and_churn_lose_no_time_no_press_and_no_memory() {
-    let rows = simulate(DAY / 8).unwrap();
-    let metric = |name| rows[9].metrics.iter().find(|(it, _)| *it == name).unwrap().1;
-    assert!(metric("stalls") > 100.0 && metric("absences") > 50.0 && metric("tasks") > 10_000.0);
+    for sync in [TickSync::InPhase, TickSync::Free] {
+        let rows = simulate(DAY / 8, sync).unwrap();
+        let metric = |name| rows[9].metrics.iter().find(|(it, _)| *it == name).unwrap().1;
+        assert!(
+            metric("stalls") > 100.0 && metric("absences") > 50.0 && metric("tasks") > 10_000.0
+        );
+    }
 }

@@ -96,7 +96,8 @@ impl<G: Game> Loop<G> {
     /// cannot be guessed gives that up for less delay, and so does one whose input goes to the next tick.
     #[inline]
     fn is_same_on_any_display(&self) -> bool {
-        (World::<G>::HAS_STATE || self.world.cx.state.pacing.look_ahead)
+        let cx = &self.world.cx;
+        (World::<G>::HAS_STATE || cx.state.pacing.look_ahead || cx.switches_look_ahead)
             && self.world.input.delivery == Delivery::ByTimestamp
     }
 

@@ -14,7 +14,7 @@ const MAX_STRAIN: u32 = 50;
 const FRAMES_TO_RECOVER: u32 = 300;
 /// While guessing is off, its remembered cost shrinks by one part in this many each frame.
 const FORGETTING_FRAMES: u32 = 8192;
-/// After this many ticks in a row whose guesses could not be drawn, none is made for `TICKS_TO_REST`.
+/// After this many ticks in a row whose guesses have failed, look-ahead rests for `TICKS_TO_REST`.
 const UNSOUND_TICKS: u64 = 4;
 const TICKS_TO_REST: u64 = 600;
 
@@ -24,6 +24,33 @@ enum Health {
     TooCostly { frames_with_room: u32 },
 }
 
+/// Whether guesses run to their end. Each number is a count of ticks.
+#[derive(Clone, Copy)]
+enum Soundness {
+    Sound,
+    Failing {
+        since: u64,
+    },
+    /// The picture does not reach ahead, since it would jump at each guess that cannot be drawn.
+    Resting {
+        since: u64,
+    },
+}
+
+impl Soundness {
+    /// What it is after a frame, given whether the frame's guess has failed, if it has one.
+    fn after(self, ticks: u64, has_failed: Option<bool>) -> Self {
+        match (self, has_failed) {
+            (Self::Resting { since }, _) if ticks.abs_diff(since) > TICKS_TO_REST => Self::Sound,
+            (Self::Resting { .. }, _) | (_, None) => self,
+            (_, Some(false)) => Self::Sound,
+            (Self::Sound, Some(true)) => Self::Failing { since: ticks },
+            (Self::Failing { since }, _) if ticks.abs_diff(since) < UNSOUND_TICKS => self,
+            (Self::Failing { .. }, _) => Self::Resting { since: ticks },
+        }
+    }
+}
+
 pub(super) struct LookAhead<G> {
     guess: Option<Box<Guess<G>>>,
     /// The blend to draw the guess with, if it is to be drawn.
@@ -31,10 +58,7 @@ pub(super) struct LookAhead<G> {
     /// What the latest guess cost.
     cost: Duration,
     health: Health,
-    /// The count of ticks at which guesses stopped being sound, if they have.
-    unsound_since: Option<u64>,
-    /// Whether guessing rests because of that.
-    is_resting: bool,
+    soundness: Soundness,
 }
 
 impl<G> Default for LookAhead<G> {
@@ -44,8 +68,7 @@ impl<G> Default for LookAhead<G> {
             blend: None,
             cost: Duration::ZERO,
             health: Health::Fits { strain: 0 },
-            unsound_since: None,
-            is_resting: false,
+            soundness: Soundness::Sound,
         }
     }
 }
@@ -60,7 +83,7 @@ impl<G: Game> LookAhead<G> {
     #[inline]
     pub fn works(&self) -> bool {
         self.fits()
-            && !self.is_resting
+            && !matches!(self.soundness, Soundness::Resting { .. })
             && !self.guess.as_ref().is_some_and(|guess| guess.has_leaked)
     }
 
@@ -86,11 +109,7 @@ impl<G: Game> LookAhead<G> {
         let state = &real.cx.state;
         let Some(copier) = real.cx.copier else { return Duration::ZERO };
         let ticks = state.ticks_begun;
-        self.unsound_since.take_if(|since| ticks.abs_diff(*since) > TICKS_TO_REST);
-        self.is_resting = self.unsound_since.is_some_and(|since| ticks >= since + UNSOUND_TICKS);
-        if self.is_resting {
-            return Duration::ZERO;
-        }
+        self.soundness = self.soundness.after(ticks, None);
         let into_tick = state.steps.blend(state.clock.now());
         let beyond = into_tick + lead.share - 1.0;
         // A tick that pauses the game may be its last for good.
@@ -124,7 +143,7 @@ impl<G: Game> LookAhead<G> {
         };
         let blend = (beyond + 1.0 - partial as f32).min(1.0);
         self.blend = guess.is_sound().then_some(blend);
-        self.unsound_since = guess.has_failed().then(|| self.unsound_since.unwrap_or(ticks));
+        self.soundness = self.soundness.after(ticks, Some(guess.has_failed()));
         cost
     }
 

@@ -9,8 +9,11 @@ use crate::replay::RollingJournal;
 use crate::state::{Encoded, EncodedGame, SaveError};
 use crate::stats::Meter;
 
-/// A release build checks that a guess has left the real game alone only up to this size of state.
-const MAX_CHECKED_BYTES: usize = 64 << 10;
+/// Each guess may spend this many bytes of encoding on checking that it has left the real game alone.
+/// A larger state is checked each time that enough has been saved up.
+const CHECKED_BYTES_PER_GUESS: usize = if cfg!(debug_assertions) { usize::MAX } else { 64 << 10 };
+/// The first guesses are checked whatever their size, since what is shared shows in them as a rule.
+const CHECKED_BYTES_AT_FIRST: usize = 256 << 20;
 const LEAKED: &str = "look-ahead is off, because a tick on a clone of the game changed the real game's \
     state: let clones share nothing that ticks change, as they do through an `Rc`";
 
@@ -25,6 +28,8 @@ pub(crate) struct Guess<G> {
     encoded: EncodedGame,
     /// Whether a guess has changed the real game, through something that the clone shares with it.
     pub has_leaked: bool,
+    /// How many bytes may still be encoded to look for that.
+    check_allowance: usize,
 }
 
 enum GuessedGame<G> {
@@ -48,7 +53,8 @@ impl<G: Game> Guess<G> {
         };
         let (cx, input) = (real.cx.for_guesses(), real.input.clone());
         let (room, encoded) = Default::default();
-        Self { game, cx, input, ticks: None, room, encoded, has_leaked: false }
+        let check_allowance = CHECKED_BYTES_AT_FIRST;
+        Self { game, cx, input, ticks: None, room, encoded, has_leaked: false, check_allowance }
     }
 
     pub fn outdate(&mut self) {
@@ -83,18 +89,24 @@ impl<G: Game> Guess<G> {
                     (cloner.clone_from)(game, &real.game);
                 }
                 let Scratch { buffer, real: before } = &mut self.room;
-                let is_checked = World::<G>::HAS_STATE
-                    && (cfg!(debug_assertions) || before.len() <= MAX_CHECKED_BYTES)
+                let allowance = self.check_allowance.saturating_add(CHECKED_BYTES_PER_GUESS);
+                let left = allowance.checked_sub(before.len());
+                self.check_allowance = left.unwrap_or(allowance);
+                let checksum = left.and_then(|_| real.game.checksum());
+                let is_encoded = World::<G>::HAS_STATE
+                    && left.is_some()
                     && G::STATE.encode_all(&mut real.game, buffer, before).is_ok();
                 swap(&mut real.game, game);
                 run(real);
                 swap(&mut real.game, game);
-                if is_checked
+                let has_changed = is_encoded
                     && G::STATE.encode_all(&mut real.game, buffer, &mut self.encoded).is_ok()
-                    && self.encoded != *before
-                {
+                    && self.encoded != *before;
+                if has_changed || checksum.is_some_and(|sum| real.game.checksum() != Some(sum)) {
                     self.has_leaked = true;
                     real.cx.warn(LEAKED.into());
+                }
+                if has_changed {
                     real.put_back(before);
                 }
             }

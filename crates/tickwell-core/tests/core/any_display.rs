@@ -21,10 +21,17 @@ struct Square<const DECLARES: bool> {
     time: Interpolated<f64>,
     /// A hash of every event so far, with its tick and its moment in that.
     heard: u64,
+    #[serde(skip)]
+    look_ahead: Option<bool>,
 }
 
 impl<const DECLARES: bool> Game for Square<DECLARES> {
     const STATE: State<Self> = if DECLARES { State::whole() } else { State::NONE };
+
+    fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+        self.look_ahead.take().into_iter().for_each(|on| cx.set_look_ahead(on));
+        Ok(())
+    }
 
     fn tick(&mut self, tick: &mut Tick<Self>) {
         let input = tick.input();
@@ -58,12 +65,21 @@ struct Picture {
 
 /// Plays the events at their moments, and for another second.
 fn play<const DECLARES: bool>(
+    display: Display,
+    settings: Settings,
+    events: &[(Duration, Event)],
+) -> (Square<DECLARES>, Vec<Picture>) {
+    play_from(Square::default(), display, settings, events)
+}
+
+fn play_from<const DECLARES: bool>(
+    square: Square<DECLARES>,
     Display { hz, phase, way }: Display,
     settings: Settings,
     events: &[(Duration, Event)],
 ) -> (Square<DECLARES>, Vec<Picture>) {
     let clock = ManualClock::new();
-    let (mut game, journal) = recording(Square::<DECLARES>::default(), &clock, settings);
+    let (mut game, journal) = recording(square.clone(), &clock, settings);
     game.set_display(Some(Rate::hz(hz.round() as u32)));
     let end = RealInstant::ZERO + events.last().unwrap().0 + secs(1);
     let (mut events, mut pictures) = (events.iter().peekable(), vec![]);
@@ -92,7 +108,7 @@ fn play<const DECLARES: bool>(
     }
     let played = game.game().clone();
     game.finish();
-    assert_eq!(Harness::replay(Square::default(), &journal.to_bytes()).unwrap(), played);
+    assert_eq!(Harness::replay(square, &journal.to_bytes()).unwrap(), played);
     (played, pictures)
 }
 
@@ -231,6 +247,11 @@ proptest! {
                 prop_assert!(back.is_none(), "{:?} on {:?}", back, display);
                 runs.push((played.x.get(), played.heard));
                 prop_assert_eq!(runs[0], runs[runs.len() - 1], "{:?}, {}", display, look_ahead);
+
+                let square = Square::<false> { look_ahead: Some(look_ahead), ..Square::default() };
+                let played = play_from(square, display, Settings::new(), &events).0;
+                let undeclared = (played.x.get(), played.heard);
+                prop_assert_eq!(runs[0], undeclared, "{:?}, {}", display, look_ahead);
             }
         }
     }
@@ -284,6 +305,60 @@ fn a_guess_that_changes_the_real_game_through_an_rc_is_undone_and_is_the_last() 
     assert_eq!(game.game().0.get(), game.report().ticks - 10);
     let warnings: Vec<_> = game.take_warnings().into_iter().collect();
     assert!(matches!(&warnings[..], [only] if only.contains("`Rc`")), "{warnings:?}");
+}
+
+#[test]
+fn a_guess_that_changes_only_the_games_own_checksum_is_the_last_too() {
+    #[derive(Clone, Default)]
+    struct Split(u8, std::rc::Rc<std::cell::Cell<u64>>);
+
+    impl Game for Split {
+        const STATE: State<Self> = State::part(&|split: &mut Self| &mut split.0);
+
+        fn tick(&mut self, _: &mut Tick<Self>) {
+            self.1.set(self.1.get() + 1);
+        }
+
+        fn checksum(&self) -> Option<u64> {
+            Some(self.1.get())
+        }
+    }
+    let clock = ManualClock::new();
+    let mut game = Loop::start(Split::default(), clock.clone(), at_fps(144)).unwrap();
+    for _ in 0..200 {
+        game.frame(|_, _| {});
+        clock.advance(us(6944));
+    }
+    assert!(game.game().1.get() <= game.report().ticks + 2);
+    assert_eq!(game.take_warnings().into_iter().count(), 1);
+}
+
+#[test]
+fn run_ahead_is_back_as_soon_as_guesses_stop_failing() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Reader(u64);
+
+    impl Game for Reader {
+        const STATE: State<Self> = State::whole();
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            self.0 = tick.number();
+            if self.0 < 20 {
+                _ = tick.recorded(|| 1);
+            }
+        }
+    }
+
+    impl Draw<u64> for Reader {
+        fn draw(&self, drawn: &mut u64, _: &Frame) {
+            *drawn = self.0;
+        }
+    }
+    let mut play = Harness::with_settings(Reader(0), at_fps(60).run_ahead(3));
+    let mut drawn = 0;
+    play.advance_frames(30);
+    play.draw(&mut drawn);
+    assert_eq!(drawn, play.game().0 + 3);
 }
 
 /// Its keys and its stick come up at every phase of a tick, at 144 frames a second.

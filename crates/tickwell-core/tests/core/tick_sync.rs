@@ -1,5 +1,7 @@
 //! Ticks in phase with a display that has their rate, and ticks that are locked to one.
 
+use std::time::Duration;
+
 use tickwell_core::*;
 
 use crate::rig::*;
@@ -111,6 +113,31 @@ fn the_picture_never_goes_back_through_pauses_speeds_and_slow_frames() {
             seen.append(&mut screen.run(5));
         }
         assert!(steps(&seen).0 > -1e-4, "{:?}", steps(&seen));
+    }
+}
+
+#[test]
+fn thousands_of_pauses_while_ticks_come_into_phase_lose_no_time() {
+    let clock = ManualClock::new();
+    let settings = Settings::new().frame_rate("59.94".parse::<Rate>().unwrap());
+    let mut game = Loop::start(counter(), clock.clone(), settings).unwrap();
+    let (mut random, mut played) = (Random::new(1), Duration::ZERO);
+    game.frame(|_, _| {});
+    for _ in 0..3000 {
+        for command in [Command::Pause, Command::Resume] {
+            let span = us(random.range(20_000..200_000) as u64);
+            let end = clock.now() + span;
+            while let Wake::At(deadline) = game.next_frame()
+                && deadline <= end
+            {
+                clock.set(deadline.max(clock.now()));
+                game.frame(|_, _| {});
+            }
+            clock.set(end);
+            played += if matches!(command, Command::Pause) { span } else { Duration::ZERO };
+            game.command(command);
+        }
+        assert_near(game.report().ticks as f64, played.as_secs_f64() * 60.0 - 0.5, 1.5);
     }
 }
 

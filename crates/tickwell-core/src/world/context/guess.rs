@@ -27,22 +27,25 @@ impl<G> Copy for Copier<G> {}
 /// [`before_tick`](crate::Game::before_tick) does not run, nor do timers with a closure
 /// that captures a value. A clone must share nothing that ticks change, as through an
 /// `Rc` or a channel. If a guess is seen to change the real game's declared state, the loop undoes that,
-/// warns, and guesses no more. A release build looks for this only in a state of up to 64 KiB.
+/// warns, and guesses no more. It also warns and stops if the game's own
+/// [`checksum`](crate::Game::checksum) has changed. A debug build checks every guess. In a state of more
+/// than 64 KiB, a release build checks the first guesses, and then as many as come to that size on average.
 /// Guessing also stops while it makes frames late, and the [`Report`](crate::Report) says so.
 impl<G: Clone> Context<G> {
     /// Draws the present moment, and not the one a tick ago, at any frame rate. It is
-    /// [on by default](crate::Settings::look_ahead) in a game that has declared its state, and the run
-    /// of such a game is the same with it and without it.
+    /// [on by default](crate::Settings::look_ahead) in a game that has declared its state. The run is
+    /// the same with it on and with it off.
     ///
     /// A release would take back movement that has been shown, so it
-    /// [waits for the next tick](crate::Settings::prompt_releases). In a game that declares no state it
-    /// does so only while look-ahead is on. A recording replays alike either way.
+    /// [waits for the next tick](crate::Settings::prompt_releases), also while look-ahead is off. In a
+    /// game that declares no state, that rule begins with the first call of this.
     ///
     /// A press can still correct the picture by up to one tick's movement, as when it turns the
     /// player round. A prediction that calls `recorded` or fails is not drawn, and after a few
-    /// such ticks in a row none is made for 600 ticks. A replay is drawn with none.
+    /// such ticks in a row look-ahead rests for 600 ticks. A replay is drawn with none.
     pub fn set_look_ahead(&mut self, on: bool) {
         self.state.pacing.look_ahead = on;
+        self.switches_look_ahead = true;
         self.allow_copies();
     }
 

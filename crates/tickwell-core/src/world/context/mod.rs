@@ -99,6 +99,8 @@ pub struct Context<G> {
     began_as_replay: bool,
     /// There once the game has asked to be looked ahead of.
     pub(crate) copier: Option<Copier<G>>,
+    /// Whether the game has turned look-ahead on or off. Its run must then be the same either way.
+    pub(crate) switches_look_ahead: bool,
     pub(crate) failure: Option<Failure>,
     pub(crate) requests: Requests<G>,
     /// The memory of the last snapshot's name, for a game that takes one in every tick.
@@ -130,6 +132,7 @@ impl<G> Context<G> {
             reads_in_ticks: false,
             game_name: game_name.into(),
             copier: None,
+            switches_look_ahead: false,
             failure: None,
             requests: Requests::new(),
             room_for_name: String::new(),
@@ -158,6 +161,7 @@ impl<G> Context<G> {
             game_name: self.game_name.clone(),
             began_as_replay: self.began_as_replay,
             copier: self.copier,
+            switches_look_ahead: self.switches_look_ahead,
             failure: None,
             requests: Requests::new(),
             room_for_name: String::new(),
