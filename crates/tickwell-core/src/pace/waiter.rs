@@ -33,10 +33,11 @@ const WAITS_PER_UPDATE: u32 = 16;
 /// which no affordable margin covers. The long margin is mostly spent asleep, so it is cheaper and
 /// its penalty is higher.
 const LONG_LATE_PENALTY: Duration = Duration::from_millis(3);
-const LEAST_SHORT_LATE_PENALTY: Duration = Duration::from_micros(600);
-/// Spinning costs less of a core where waits are rare. So the short margin's penalty is this part of the
-/// time between two waits, if that lies between the other two.
-const SHORT_LATE_DIVISOR: u32 = 6;
+const SHORT_LATE_PENALTY: Duration = Duration::from_micros(600);
+/// A margin costs less of a core where waits are rare. So both penalties grow by half of whatever the time
+/// between two waits lies above the first of these, up to the second.
+const PERIODS_THAT_ADD_PENALTY: (Duration, Duration) =
+    (Duration::from_millis(4), Duration::from_millis(20));
 /// The machine counts as busy while this many long sleeps in a thousand end beyond their margin.
 const LATE_WHEN_BUSY: usize = 80;
 /// On a busy machine the spin begins this part of a frame before the deadline.
@@ -235,12 +236,13 @@ impl<S: Sleeper> Waiter<S> {
             Precision::MostExact => kind.oversleeps.exceeded_by(0).max(self.timer_step) * 17 / 16,
             _ => kind.oversleeps.cheapest_margin(penalty).max(self.timer_step),
         };
-        let penalty = self.period.unwrap_or_default() / SHORT_LATE_DIVISOR;
-        let mut short =
-            margin(&self.short, penalty.clamp(LEAST_SHORT_LATE_PENALTY, LONG_LATE_PENALTY));
-        let mut long = margin(&self.long, LONG_LATE_PENALTY);
+        let (least, most) = PERIODS_THAT_ADD_PENALTY;
+        let added = (self.period.unwrap_or_default().clamp(least, most) - least) / 2;
+        let mut short = margin(&self.short, SHORT_LATE_PENALTY + added);
+        let mut long = margin(&self.long, LONG_LATE_PENALTY + added);
         if let Some(period) = self.period.take()
-            && self.long.oversleeps.exceeded_by(LATE_WHEN_BUSY) > long
+            && self.long.oversleeps.exceeded_by(LATE_WHEN_BUSY)
+                > margin(&self.long, LONG_LATE_PENALTY)
         {
             short = short.max(period / BUSY_SPIN_DIVISOR);
         }
