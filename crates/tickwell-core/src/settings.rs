@@ -93,14 +93,14 @@ impl Settings {
 
     /// Whether a game that has declared its [`State`](crate::State) starts with
     /// [look-ahead](crate::Context::set_look_ahead) on, as it does by default. This changes only the
-    /// picture, which is up to a tick older without it.
+    /// picture, which is up to a tick older without it. With [`Delivery::NextTick`] it also delays releases.
     pub fn look_ahead(self, look_ahead: bool) -> Self {
         Self { look_ahead, ..self }
     }
 
     /// Gives each release to the tick that it was made in, at its exact moment, as a rhythm game needs.
     ///
-    /// By default, in a game that declares its state or looks ahead, a key or a gamepad's button that is
+    /// By default, in a game that declares its state or calls `set_look_ahead`, a key or a gamepad's button that is
     /// down for a part of a tick is down for all of it. Its release comes as the next tick begins, and
     /// so does the move of a stick or a trigger towards its rest. Modifiers, mouse buttons and touches never wait.
     ///

@@ -54,8 +54,8 @@ pub fn run(Arguments { out, mut cargo }: Arguments) -> Result<(), Failure> {
         let folder = own.map_or(out.clone(), |name| out.join(name));
         bindgen.prepare(module, &folder)?;
         add_page(&folder)?;
+        println!("{} is ready to upload. To try it, serve it over HTTP.", folder.display());
     }
-    println!("{} is ready to upload. To try it, serve it over HTTP.", out.display());
     Ok(())
 }
 

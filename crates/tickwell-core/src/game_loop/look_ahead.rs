@@ -132,7 +132,7 @@ impl<G: Game> LookAhead<G> {
                 meter.announce(account);
                 guess.reach(partial + whole, real, copier, meter);
                 // The first tick may be sound although the one after it is not.
-                if partial == 2 && whole == 0 && !guess.is_sound() {
+                if partial == 2 && whole == 0 && !guess.is_sound() && !guess.has_leaked {
                     partial = 1;
                     guess.reach(partial, real, copier, meter);
                 }

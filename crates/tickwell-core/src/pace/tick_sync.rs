@@ -12,8 +12,8 @@ const MAX_SLEW: i64 = 20;
 /// its ticks, nor while it follows another clock. Where the display drifts, `InPhase` slips by one step
 /// now and then: at 59.94 Hz, the picture runs 5% fast for a third of a second in every 17 seconds.
 ///
-/// A game that declares its state, or that [looks ahead](crate::Context::set_look_ahead), needs no such
-/// phase. Unless it is `Locked`, its ticks keep to real time, so that its run is the same on any
+/// A game that declares its state, or that calls [`set_look_ahead`](crate::Context::set_look_ahead), is not
+/// brought into phase. Unless it is `Locked`, its ticks keep to real time, so that its run is the same on any
 /// display.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -14,6 +14,8 @@ use crate::stats::Meter;
 const CHECKED_BYTES_PER_GUESS: usize = if cfg!(debug_assertions) { usize::MAX } else { 64 << 10 };
 /// The first guesses are checked whatever their size, since what is shared shows in them as a rule.
 const CHECKED_BYTES_AT_FIRST: usize = 256 << 20;
+/// What the game's own checksum costs is not known, so it counts as a large state.
+const BYTES_FOR_OWN_CHECKSUM: usize = 4 << 20;
 const LEAKED: &str = "look-ahead is off, because a tick on a clone of the game changed the real game's \
     state: let clones share nothing that ticks change, as they do through an `Rc`";
 
@@ -30,6 +32,7 @@ pub(crate) struct Guess<G> {
     pub has_leaked: bool,
     /// How many bytes may still be encoded to look for that.
     check_allowance: usize,
+    has_own_checksum: bool,
 }
 
 enum GuessedGame<G> {
@@ -54,7 +57,17 @@ impl<G: Game> Guess<G> {
         let (cx, input) = (real.cx.for_guesses(), real.input.clone());
         let (room, encoded) = Default::default();
         let check_allowance = CHECKED_BYTES_AT_FIRST;
-        Self { game, cx, input, ticks: None, room, encoded, has_leaked: false, check_allowance }
+        Self {
+            game,
+            cx,
+            input,
+            ticks: None,
+            room,
+            encoded,
+            has_leaked: false,
+            check_allowance,
+            has_own_checksum: false,
+        }
     }
 
     pub fn outdate(&mut self) {
@@ -90,9 +103,11 @@ impl<G: Game> Guess<G> {
                 }
                 let Scratch { buffer, real: before } = &mut self.room;
                 let allowance = self.check_allowance.saturating_add(CHECKED_BYTES_PER_GUESS);
-                let left = allowance.checked_sub(before.len());
+                let sums = if self.has_own_checksum { BYTES_FOR_OWN_CHECKSUM } else { 0 };
+                let left = allowance.checked_sub(before.len() + sums);
                 self.check_allowance = left.unwrap_or(allowance);
                 let checksum = left.and_then(|_| real.game.checksum());
+                self.has_own_checksum |= checksum.is_some();
                 let is_encoded = World::<G>::HAS_STATE
                     && left.is_some()
                     && G::STATE.encode_all(&mut real.game, buffer, before).is_ok();

@@ -28,13 +28,13 @@ impl<G> Copy for Copier<G> {}
 /// that captures a value. A clone must share nothing that ticks change, as through an
 /// `Rc` or a channel. If a guess is seen to change the real game's declared state, the loop undoes that,
 /// warns, and guesses no more. It also warns and stops if the game's own
-/// [`checksum`](crate::Game::checksum) has changed. A debug build checks every guess. In a state of more
-/// than 64 KiB, a release build checks the first guesses, and then as many as come to that size on average.
+/// [`checksum`](crate::Game::checksum) has changed. A debug build checks every guess. So does a release build,
+/// unless the game has its own checksum or over 64 KiB of state. It then checks the first guesses, and later only some.
 /// Guessing also stops while it makes frames late, and the [`Report`](crate::Report) says so.
 impl<G: Clone> Context<G> {
     /// Draws the present moment, and not the one a tick ago, at any frame rate. It is
     /// [on by default](crate::Settings::look_ahead) in a game that has declared its state. The run is
-    /// the same with it on and with it off.
+    /// the same with it on and with it off, unless the [delivery](crate::Settings::delivery) is `NextTick`.
     ///
     /// A release would take back movement that has been shown, so it
     /// [waits for the next tick](crate::Settings::prompt_releases), also while look-ahead is off. In a
