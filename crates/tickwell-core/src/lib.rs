@@ -2,7 +2,7 @@
 //!
 //! This crate needs only `alloc`. It never sleeps and reads time only through a [`Clock`]. Most
 //! games want the `tickwell` crate, which re-exports all of this and adds a window and the waiting.
-//! The `std` feature adds `Search`, which catches panics, watches the time and writes files.
+//! The `std` feature lets the harness warn on standard error.
 //! The `glam` and `mint` features let those crates' vectors and quaternions be [`Interpolated`].
 //!
 //! A **tick** is a fixed step of the game. A **frame** is one pass of the loop. A **host** feeds the
@@ -82,19 +82,19 @@ pub mod math {
 /// A [`Harness`] presses keys and advances time. [`check_determinism`] plays the same input in
 /// several ways, and reports the first tick at which the game differs.
 pub mod testing {
-    #[cfg(feature = "std")]
-    pub use crate::harness::{Bug, Effort, Search};
     pub use crate::harness::{CheckError, Harness, check_determinism, check_save};
 }
 
 /// For writing a host, or putting the loop inside one of your own. Games need none of this.
 pub mod host {
-    pub use crate::game_loop::{Finished, Loop, Wake};
+    pub use crate::game_loop::{Branch, Finished, Loop, Wake};
     pub use crate::message::Envelope;
     pub use crate::pace::waiter::{Sleeper, Waiter};
+    pub use crate::replay::edit::{ArrivalKind, Edit};
     pub use crate::replay::{
         Door, Journal, OnDivergence, RecordTooLarge, Recorder, RollingJournal, Tape,
     };
+    pub use crate::state::encoding::Numbers;
     pub use crate::stats::tracer::Tracer;
     pub use crate::tasks::job::{Output, Threads, Work, Worker};
     pub use crate::world::{Phases, SaveText, TickOutcome, Wishes};

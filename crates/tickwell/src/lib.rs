@@ -144,9 +144,11 @@ pub mod tasks {
 /// Tests that play a game with no window and no waiting.
 ///
 /// A [`Harness`] presses keys and advances time. [`check_determinism`] plays the same input in
-/// several ways, and [`check_saves`] loads the saves of earlier releases.
+/// several ways, and [`check_saves`] loads the saves of earlier releases. A [`Search`] plays the game by
+/// itself, to finish it and to find its bugs.
 pub mod testing {
     pub use tickwell_core::testing::*;
+    pub use tickwell_search::{Bug, Effort, Findings, Route, Screenshot, Search};
 
     pub use crate::save_check::check_saves;
 }

@@ -15,7 +15,11 @@ const SAVE_NAME: &str = "quick";
 pub struct Platformer {
     pub(crate) world: World,
     pub(crate) notice: Notice,
+    extra_rule: Option<ExtraRule>,
 }
+
+/// Runs after each tick of play, and is told whether the jump has just been pressed.
+pub type ExtraRule = fn(&mut Stage, bool);
 
 /// All that a save holds and a rewind turns back.
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,11 +49,16 @@ impl Default for Platformer {
             scripts: None,
             is_won: false,
         };
-        Self { world, notice: Notice::default() }
+        Self { world, notice: Notice::default(), extra_rule: None }
     }
 }
 
 impl Platformer {
+    /// A new game with one more rule. The benchmark of the search plants its bugs that way.
+    pub fn with_rule(rule: ExtraRule) -> Self {
+        Self { extra_rule: Some(rule), ..Self::default() }
+    }
+
     /// The index in [`LEVELS`] of the level in play. It stays at the last one when the game is won.
     pub fn level(&self) -> usize {
         self.world.stage.index
@@ -171,6 +180,9 @@ impl Game for Platformer {
             return;
         }
         self.world.stage.play(tick, &mut self.world.actions);
+        if let Some(rule) = self.extra_rule {
+            rule(&mut self.world.stage, self.world.actions.pressed(Act::Jump));
+        }
         if self.world.stage.is_finished() {
             match self.level() + 1 {
                 next if next < LEVELS.len() => self.begin(next, tick),

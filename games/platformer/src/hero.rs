@@ -37,7 +37,8 @@ enum Footing {
 }
 
 impl Hero {
-    pub(crate) fn at(feet: Vec2) -> Self {
+    /// A hero who stands with their feet at this place.
+    pub fn at(feet: Vec2) -> Self {
         let feet = Interpolated::new(feet);
         Self { feet, facing: 1.0, falling: 0.0, footing: Footing::Ground, grace: 0.0 }
     }

@@ -6,6 +6,7 @@
 mod beetle;
 mod controls;
 mod draw;
+mod explore;
 mod game;
 mod hero;
 mod interface;
@@ -18,7 +19,7 @@ mod theme;
 
 pub use beetle::Beetle;
 pub use controls::{Act, bindings};
-pub use game::Platformer;
+pub use game::{ExtraRule, Platformer};
 pub use hero::Hero;
 pub use levels::{COLUMNS, LEVELS, Level, ROWS, Tile};
 pub use lift::Lift;

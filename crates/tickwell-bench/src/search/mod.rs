@@ -1,8 +1,11 @@
 //! How soon a search finds planted bugs, and how far it shrinks them.
 
 mod bakery;
+mod deep;
 mod dungeon;
+mod peers;
 mod plain;
+mod planted;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -20,6 +23,13 @@ const DUNGEON_KEYS: [Key; 6] =
 pub fn run() -> Result<Vec<Row>, Failure> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
+    let mut rows = deep::run(folder)?;
+    rows.extend(shallow(folder)?);
+    Ok(rows)
+}
+
+/// Two small games that declare no state.
+fn shallow(folder: &Path) -> Result<Vec<Row>, Failure> {
     let mut rows = vec![shrink_long_crash(folder)?];
     {
         use dungeon::Planted::*;
@@ -71,7 +81,7 @@ fn compare<G: Game>(
     progress: fn(&G) -> i32,
     plain: Option<Found>,
 ) -> [Row; 3] {
-    let found = |search: Search<G>| search.run(LIMIT).err().as_ref().map(Found::from);
+    let found = |search: Search<G>| search.threads(1).run(LIMIT).err().as_ref().map(Found::from);
     [
         row(case, "tickwell", found(search().progress(progress))),
         row(case, "tickwell_no_progress", found(search())),

@@ -1,71 +1,96 @@
-//! Lets a search for bugs go on from one moment of a recorded run in many ways.
+//! Lets a host go on from one moment of a run in many ways, and look at the state on the way.
+
+use alloc::vec::Vec;
+use core::time::Duration;
 
 use super::Loop;
+use super::devices::Devices;
+use super::inbox::Inbox;
+use super::lead::Lead;
+use super::open_frame::FrameProgress;
+use super::planner::Planner;
 use super::source::Source;
 use crate::failure::Failure;
-use crate::replay::{Door, Encoder, FrameRecord, Recorder};
-use crate::settings::Settings;
-use crate::time::Clock;
+use crate::state::SaveError;
+use crate::state::encoding::Numbers;
+use crate::time::RealInstant;
 use crate::world::{Game, WorldCopy};
 
-/// A moment between two frames of a run that is being recorded.
-pub(crate) struct Branch<G> {
-    /// `None` if it could not be copied, and must be played to again.
-    world: Option<WorldCopy<G>>,
-
-    place: (Encoder, FrameRecord),
+/// A live [`Loop`] between two frames: the game with all its tasks, the input and the pacing.
+pub struct Branch<G> {
+    world: WorldCopy<G>,
+    inbox: Inbox,
+    devices: Devices,
+    planner: Planner,
+    lead: Lead,
+    frame_start: RealInstant,
+    mark: RealInstant,
+    elapsed: Duration,
 }
 
-impl<G: Game> Branch<G> {
-    /// The record that would end the recording here.
-    pub fn last_record(&self) -> alloc::vec::Vec<u8> {
-        let (mut encoder, record) = self.place.clone();
-        encoder.close(&record);
-        encoder.end(crate::replay::End::Excerpt).to_vec()
-    }
-
-    /// A live loop that goes on from here, with nothing held. `begin` must give a loop of a new game.
-    /// If it is told to, that must have played the recording up to here.
-    pub fn go_on(
-        &self,
-        clock: impl Clock + 'static,
-        settings: Settings,
-        recorder: impl Recorder + 'static,
-        begin: impl FnOnce(bool) -> Result<Loop<G>, Failure>,
-    ) -> Result<Loop<G>, Failure> {
-        let Loop { mut world, mut jobs, .. } = begin(self.world.is_none())?;
-        if let Some(copy) = &self.world {
-            world.go_to_copy(copy)?;
-            jobs.forget_all();
-        }
-        world.cx.closures.forget_accounts();
-        let door = Door::after(self.place.clone(), recorder);
-        let mut game =
-            Loop::with_world(world, door, Source::Live(Default::default()), clock, settings);
-        game.jobs = jobs;
-        game.go_live();
-        game.omit_checksums();
-        Ok(game)
-    }
-}
-
+/// For a host that plays many variations of one run on a manual clock, as the search for bugs does.
 impl<G: Game> Loop<G> {
-    /// The present moment, if the run is being recorded.
-    pub(crate) fn branch(&mut self) -> Option<Branch<G>> {
-        Some(Branch { place: self.door.place()?, world: self.world.copy(true) })
+    /// Copies the present moment of a live run that is not recorded.
+    ///
+    /// There is no copy of a game that has declared no [`State`](crate::State), nor while a job is under
+    /// way, a task's closure has a state of its own, or the loop follows another clock.
+    pub fn branch(&mut self) -> Option<Branch<G>> {
+        let Source::Live(inbox) = &self.source else { return None };
+        if self.door.is_recording() || !matches!(self.progress, FrameProgress::BetweenFrames) {
+            return None;
+        }
+        Some(Branch {
+            planner: self.planner.try_clone()?,
+            world: self.world.copy(true)?,
+            inbox: inbox.clone(),
+            devices: self.devices.clone(),
+            lead: self.lead.clone(),
+            frame_start: self.meter.frame_start,
+            mark: self.meter.mark,
+            elapsed: self.meter.report.elapsed,
+        })
     }
 
-    /// A recording of a bug must still replay once that is mended.
-    pub(crate) fn omit_checksums(&mut self) {
-        self.door.skips_checksums = true;
+    /// Goes to a branch of this loop, or of another that was started alike. That works after a panic
+    /// too. Set the clock to what it showed then, and the same input gives the same run.
+    pub fn go_to(&mut self, branch: &Branch<G>) -> Result<(), Failure> {
+        if self.door.is_recording() {
+            return Err("a run that is being recorded cannot go to a branch".into());
+        }
+        self.world.go_to_copy(&branch.world)?;
+        self.world.store.gaps.is_skipping = self.door.skips_history;
+        self.planner.copy_from(&branch.planner);
+        self.source = Source::Live(branch.inbox.clone());
+        self.devices.clone_from(&branch.devices);
+        self.lead.clone_from(&branch.lead);
+        self.meter.frame_start = branch.frame_start;
+        self.meter.mark = branch.mark;
+        self.meter.report.elapsed = branch.elapsed;
+        self.progress = FrameProgress::BetweenFrames;
+        self.jobs.forget_all();
+        self.look_ahead.outdate();
+        self.press_delays.forget_undrawn();
+        Ok(())
     }
 
-    /// How many of the recording's frames a replay has begun.
-    pub(crate) fn frames_replayed(&self) -> u64 {
-        self.player_ref().map_or(0, |player| player.frames)
+    /// About how much memory a branch takes. Finding that out costs as much as making one.
+    pub fn bytes_of(&mut self, branch: &mut Branch<G>) -> usize {
+        size_of::<Branch<G>>() + self.world.bytes_of(&mut branch.world)
     }
 
-    pub(crate) fn has_exited(&self) -> bool {
-        self.world.cx.state.has_ended()
+    /// Whether the game has rewound or drawn its past, although it was started
+    /// [without a history](crate::host::Door::without_history).
+    pub fn has_missed_history(&self) -> bool {
+        self.world.store.gaps.was_missed()
+    }
+
+    /// Fills `numbers` with the game's state and session. A game that declares none has no numbers.
+    pub fn read_numbers(&mut self, numbers: &mut Numbers) {
+        numbers.fill(&mut self.world.game);
+    }
+
+    /// The save that the game would write now. Nothing is stored, and the game is not told.
+    pub fn save_bytes(&mut self) -> Result<Vec<u8>, SaveError> {
+        self.world.save_bytes()
     }
 }

@@ -5,6 +5,7 @@ use crate::input::Feed;
 use crate::pace::Inactive;
 use crate::settings::Settings;
 
+#[derive(Clone)]
 pub(super) struct Devices {
     pub feed: Feed,
     pub early_text: EarlyText,

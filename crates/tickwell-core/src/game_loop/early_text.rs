@@ -17,6 +17,7 @@ enum Typed {
     Text(char),
 }
 
+#[derive(Clone)]
 pub(super) struct EarlyText(VecDeque<Typed>);
 
 impl Default for EarlyText {

@@ -10,10 +10,6 @@ use crate::time::{Rate, RealInstant};
 use crate::world::{Game, JobId};
 
 impl<G: Game> Loop<G> {
-    pub(crate) fn failure(&self) -> Option<&Failure> {
-        self.world.cx.failure.as_ref()
-    }
-
     pub(crate) fn take_failure(&mut self) -> Option<Failure> {
         self.world.cx.failure.take()
     }

@@ -60,6 +60,7 @@ impl Origin {
     }
 }
 
+#[derive(Clone)]
 struct Entry {
     stamp: Stamp,
     origin: Origin,
@@ -68,7 +69,7 @@ struct Entry {
     arrival: Arrival,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Inbox {
     entries: Vec<Entry>,
     pub messages: usize,

@@ -23,7 +23,7 @@ const MOST_OF_A_TICK: f32 = 0.55;
 /// phase. The lead of a display that drifts past that moment then changes slowly, and not at once.
 const MAX_ROUNDING_UP: f32 = 9.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Lead {
     /// In ticks. At 1 the picture shows the present.
     pub share: f32,

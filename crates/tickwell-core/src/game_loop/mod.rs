@@ -3,7 +3,6 @@
 //! This is the half in front of the door. It knows the real clock and the threads, and the
 //! [`World`] learns of them only through each frame's record.
 
-#[cfg(feature = "std")]
 mod branching;
 mod checkpoints;
 mod course;
@@ -36,8 +35,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 
-#[cfg(feature = "std")]
-pub(crate) use self::branching::Branch;
+pub use self::branching::Branch;
 use self::devices::Devices;
 use self::jobs::JobRunner;
 use self::lead::Lead;
@@ -50,7 +48,7 @@ use self::seeking::{Beginning, Seeker};
 use self::source::Source;
 use crate::draw::DrawRequests;
 use crate::failure::Failure;
-use crate::replay::{About, Door, End, Ending, Playback};
+use crate::replay::{About, Arrival, Door, End, Ending, Playback};
 use crate::settings::Settings;
 use crate::state::Fields;
 use crate::stats::{Meter, Report, Tracer};
@@ -181,11 +179,15 @@ impl<G: Game> Loop<G> {
         if let Err(failure) = run_hooks(&mut world, &mut door, |world, _| world.start()) {
             return Err((failure, world.game));
         }
+        world.store.gaps.is_skipping = door.skips_history;
         let source = Source::new(replay, &door);
         let mut this = Self::with_world(world, door, source, clock, settings);
         if let Some((beginning, timeline)) = beginning.zip(this.source.timeline()) {
             this.seeker = Some(Box::new(Seeker::new(beginning, header, timeline.frames())));
             this.door.hold_writer();
+        }
+        if let Some(save) = this.door.first_save.take() {
+            this.source.push(RealInstant::ZERO, Arrival::Loaded(save));
         }
         this.apply_requests();
         Ok(this)
@@ -238,6 +240,11 @@ impl<G: Game> Loop<G> {
     /// ask for. A host should show it.
     pub fn take_warnings(&mut self) -> Vec<String> {
         core::mem::take(&mut self.world.cx.warnings)
+    }
+
+    /// Why the game has failed, if it has. It then runs no more frames.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.world.cx.failure.as_ref()
     }
 
     /// The time on the loop's clock.

@@ -55,6 +55,19 @@ pub(super) struct Planner {
 }
 
 impl Planner {
+    /// A copy, unless it follows another clock.
+    pub fn try_clone(&self) -> Option<Self> {
+        (!self.has_outside_clock()).then(|| self.without_follower())
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        *self = other.without_follower();
+    }
+
+    fn without_follower(&self) -> Self {
+        Self { pacer: self.pacer.clone(), follower: None, gauge: self.gauge.clone(), ..*self }
+    }
+
     #[inline]
     pub fn is_resting(&self) -> bool {
         self.activity != Activity::Running

@@ -106,6 +106,7 @@ impl<G: Game> Loop<G> {
         if self.world.store.close_gaps() {
             inbox.push(now, Arrival::ForgetHistory(None));
         }
+        self.world.store.gaps.is_skipping = self.door.skips_history;
         // The replay has written these to memory already.
         (self.world.cx.saves_under_way.iter())
             .for_each(|_| inbox.push(now, Arrival::Saved(Ok(()))));

@@ -7,8 +7,6 @@ mod input;
 mod recorded_input;
 mod replaying;
 mod save_check;
-#[cfg(feature = "std")]
-mod search;
 #[cfg(target_has_atomic = "ptr")]
 mod sound_card;
 mod stepping;
@@ -21,8 +19,6 @@ use core::time::Duration;
 pub use self::check::{CheckError, check_determinism};
 use self::costs::Costs;
 pub use self::save_check::check_save;
-#[cfg(feature = "std")]
-pub use self::search::{Bug, Effort, Search};
 use crate::draw::{Draw, Frame};
 use crate::failure::Failure;
 use crate::game_loop::{Loop, Wake};

@@ -29,7 +29,7 @@ struct Click {
     count: u8,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Feed {
     /// The state after the events that have been emitted.
     state: DeviceState,

@@ -18,8 +18,6 @@ mod state;
 mod vec2;
 mod view;
 
-#[cfg(feature = "std")]
-pub(crate) use actions::us_place;
 pub use actions::{Actions, Binding, Bindings, Capture, Conflict, Control, Direction};
 pub use backlog::Backlog;
 pub use button::{Button, MouseButton};

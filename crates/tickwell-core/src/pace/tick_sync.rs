@@ -72,7 +72,7 @@ impl Fit {
 ///
 /// A display's clock drifts against the system's, so that adds up. Before it comes to a whole step
 /// between two frames, game time slips back by one. The picture is drawn less early meanwhile.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct PhaseLock {
     /// How far the corrections have put game time ahead of real time, in nanoseconds.
     gained: i64,

@@ -92,6 +92,9 @@ pub struct Door {
     pub(crate) saves: Saves,
     /// Whether checksums are neither compared nor written, for now.
     pub(crate) skips_checksums: bool,
+    pub(crate) skips_history: bool,
+    /// This waits here until the start hook has run.
+    pub(crate) first_save: Option<Vec<u8>>,
     /// The frame in progress, or else the latest one. At first it is the start hook's record.
     pub(crate) record: FrameRecord,
     origin: Origin,
@@ -176,6 +179,20 @@ impl Door {
         self
     }
 
+    /// Loads this save in the first frame of a live run, which fails if it cannot. A recording holds the
+    /// save. No rolling journal is kept, since the text that was typed into the save could not be masked.
+    pub fn from_save(mut self, save: Vec<u8>) -> Self {
+        self.first_save = Some(save);
+        self
+    }
+
+    /// Keeps no history, which makes ticks far cheaper. The run is the true one until the game
+    /// [misses its history](crate::host::Loop::has_missed_history), so do not record it.
+    pub fn without_history(mut self) -> Self {
+        self.skips_history = true;
+        self
+    }
+
     /// For check mode: the game takes the run for a replay, and its checksums are logged and not
     /// compared. Unless there is a replay, it gets the recorded values and the saves of `values`.
     pub(crate) fn for_check_mode(mut self, values: FrameRecord, fields_after: Option<u64>) -> Self {
@@ -212,6 +229,7 @@ impl Door {
             self.rolling = None;
             self.read_from(replay);
         }
+        self.rolling.take_if(|_| self.first_save.is_some());
         self.rolling.iter().for_each(|rolling| rolling.begin(&about));
         if let Some(mut recorder) = self.recorder.take() {
             let mut encoder = Encoder::default();
@@ -247,22 +265,6 @@ impl Door {
                 self.record.checksums.clear();
             }
         }
-    }
-
-    /// The writer's state, from which [`after`](Self::after) goes on.
-    #[cfg(feature = "std")]
-    pub(crate) fn place(&self) -> Option<(Encoder, FrameRecord)> {
-        self.writer.as_ref().map(|(encoder, _)| (encoder.clone(), self.record.clone()))
-    }
-
-    /// A door that goes on with a recording from a [`place`](Self::place).
-    #[cfg(feature = "std")]
-    pub(crate) fn after(place: (Encoder, FrameRecord), recorder: impl Recorder + 'static) -> Self {
-        let mut door = Self::new();
-        door.writer = Some((place.0, Box::new(recorder)));
-        door.record = place.1;
-
-        door
     }
 
     #[inline]
@@ -403,7 +405,7 @@ impl Door {
     }
 
     #[inline]
-    fn is_recording(&self) -> bool {
+    pub(crate) fn is_recording(&self) -> bool {
         self.writer.is_some() || self.rolling.is_some()
     }
 

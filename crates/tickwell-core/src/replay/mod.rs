@@ -2,6 +2,7 @@
 //! passes one [`Door`] as plain data.
 
 mod door;
+pub(crate) mod edit;
 mod error;
 
 mod format;

@@ -209,6 +209,8 @@ pub(crate) enum Arrival {
     ForgetHistory(Option<u64>),
     /// The oldest of the saves that were being written is done, or has failed for this reason.
     Saved(Result<(), String>),
+    /// The run begins at this save.
+    Loaded(Vec<u8>),
 }
 
 /// What is kept of a worker's result.

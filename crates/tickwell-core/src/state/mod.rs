@@ -7,7 +7,7 @@
 mod checksum;
 mod declaration;
 mod delta;
-mod encoding;
+pub(crate) mod encoding;
 mod error;
 mod fields;
 mod form;

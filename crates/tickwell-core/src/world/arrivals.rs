@@ -142,6 +142,12 @@ impl<G: Game> World<G> {
                 self.end_save(written.clone());
                 self.follow_jump();
             }
+            Arrival::Loaded(save) => {
+                self.enter_claim(game_time);
+                let loaded =
+                    if Self::HAS_STATE { self.load_given(save) } else { Err(SaveError::NoState) };
+                loaded.unwrap_or_else(|error| self.cx.fail(error));
+            }
             Arrival::Keyframe(_) => {}
         }
     }

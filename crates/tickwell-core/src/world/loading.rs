@@ -56,11 +56,25 @@ impl<G: Game> World<G> {
 
     /// Between two frames, loads a save as another build's.
     pub fn load_foreign(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        self.load_between_frames(bytes, |_, save| match save.encoding {
+            Encoding::Ours => Writer::OtherBuild,
+            Encoding::OfVersion1 => Writer::Unknown,
+        })
+    }
+
+    /// Between two frames, loads a save as the game itself would from its storage.
+    pub fn load_given(&mut self, bytes: &[u8]) -> Result<(), SaveError> {
+        self.load_between_frames(bytes, |world, save| world.writer_of("", save))
+    }
+
+    fn load_between_frames(
+        &mut self,
+        bytes: &[u8],
+        writer_of: fn(&Self, &SaveFile) -> Writer,
+    ) -> Result<(), SaveError> {
         G::STATE.declared(&self.game)?;
         let save = SaveFile::read(bytes)?;
-        let names_steps = save.encoding == Encoding::Ours;
-        let writer = if names_steps { Writer::OtherBuild } else { Writer::Unknown };
-        self.load_save(&save, self.kinship(&save, writer), true)?;
+        self.load_save(&save, self.kinship(&save, writer_of(self, &save)), true)?;
         self.store.history.note_jump();
         self.follow_jump();
         Ok(())

@@ -109,6 +109,12 @@ impl<G: Game> World<G> {
         written.map_or(Ok(Granted::UnderWay), |it| from_recording(Ok(it)).map(|()| Granted::Done))
     }
 
+    /// The bytes of a save of the present moment.
+    pub fn save_bytes(&mut self) -> Result<Vec<u8>, SaveError> {
+        let moment = self.capture()?;
+        self.draft("", moment, self.store.buffer.bytes.clone())?.0.into_bytes()
+    }
+
     /// A save of this moment and this encoded state, and what would make another build refuse it.
     pub(super) fn draft(
         &self,

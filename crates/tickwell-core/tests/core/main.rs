@@ -5,6 +5,7 @@ mod allocation;
 mod any_display;
 mod audio;
 mod blending;
+mod branching;
 mod budget;
 mod busy_game;
 mod check;
@@ -51,8 +52,6 @@ mod rollback;
 mod rolling;
 mod saving;
 mod scripts;
-#[cfg(feature = "std")]
-mod search;
 mod secrets;
 mod seeking;
 mod simulated;

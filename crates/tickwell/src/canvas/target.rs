@@ -301,3 +301,13 @@ impl fmt::Debug for Canvas {
             .finish_non_exhaustive()
     }
 }
+
+impl tickwell_search::Screenshot for Canvas {
+    fn size(&self) -> [u32; 2] {
+        self.pixel_size()
+    }
+
+    fn screenshot(&self) -> Vec<u32> {
+        self.pixels().to_vec()
+    }
+}

@@ -9,6 +9,4 @@ mod reader;
 pub use binding::{Binding, Control, Direction};
 pub use bindings::{Bindings, Conflict};
 pub use capture::Capture;
-#[cfg(feature = "std")]
-pub(crate) use letter::us_place;
 pub use reader::Actions;

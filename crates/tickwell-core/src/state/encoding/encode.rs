@@ -22,7 +22,10 @@ pub(crate) struct Encoded {
     pub cuts: Vec<usize>,
     /// Whether the state holds any of the player's settings.
     pub has_settings: bool,
-    names: Vec<&'static str>,
+    /// Whether it is read only by `Numbers`. A struct then ends at its first setting, and the names are
+    /// kept from one state to the next, and are not written.
+    pub(super) is_for_numbers: bool,
+    pub(super) names: Vec<&'static str>,
     /// The numbers of names that were looked up lately, by their addresses.
     cache: Vec<usize>,
     /// How many values have a tag of their own.
@@ -35,7 +38,7 @@ impl Encoded {
     pub fn fill<T: Serialize + ?Sized>(&mut self, state: &T) -> Result<(), Error> {
         self.clear();
         state.serialize(&mut *self)?;
-        self.write_names()
+        if self.is_for_numbers { Ok(()) } else { self.write_names() }
     }
 
     /// About how long it takes to encode this state and to compare it with another. It decides
@@ -48,7 +51,9 @@ impl Encoded {
         self.bytes.clear();
         self.cuts.clear();
         self.has_settings = false;
-        self.names.clear();
+        if !self.is_for_numbers {
+            self.names.clear();
+        }
         self.cache.resize(CACHED_NAMES, 0);
         (self.values, self.depth) = (0, 0);
     }
@@ -109,7 +114,9 @@ impl Encoded {
     }
 
     fn look_up(&mut self, name: &'static str) -> usize {
-        self.names.iter().position(|it| *it == name).unwrap_or_else(|| {
+        // Most names differ in their last byte, which spares a call to compare them.
+        let is_same = |it: &&str| it.as_bytes().last() == name.as_bytes().last() && *it == name;
+        self.names.iter().position(is_same).unwrap_or_else(|| {
             self.names.push(name);
             self.names.len() - 1
         })
@@ -244,12 +251,16 @@ impl Compound<'_> {
 
     #[inline]
     fn field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), Error> {
+        if self.to.is_for_numbers && self.to.has_settings {
+            return Ok(());
+        }
         self.to.name(name);
         value.serialize(&mut *self.to)
     }
 
     #[inline]
     fn end_struct(self) -> Result<(), Error> {
+        self.to.has_settings &= !self.to.is_for_numbers;
         self.to.bytes.push(0);
         self.to.depth -= self.levels;
         Ok(())
@@ -314,6 +325,9 @@ impl<'a> Serializer for &'a mut Encoded {
         if name == setting::NAME {
             self.has_settings = true;
             self.tag(tag::SETTING);
+            if self.is_for_numbers {
+                return self.serialize_unit();
+            }
         }
         value.serialize(self)
     }

@@ -7,6 +7,7 @@
 mod decode;
 mod encode;
 mod number;
+mod numbers;
 mod reader;
 mod sum;
 mod text;
@@ -17,6 +18,7 @@ use core::fmt;
 
 pub(crate) use self::decode::{decode, find_renamed_field, heap_bytes_of};
 pub(crate) use self::encode::Encoded;
+pub use self::numbers::Numbers;
 pub(crate) use self::sum::StateSum;
 pub(crate) use self::text::{ValueText, variant_of};
 pub(crate) use self::texts::{Text, Texts, names_in};

@@ -28,6 +28,11 @@ impl<'a> Reader<'a> {
         Ok(this)
     }
 
+    /// A reader that leaves the table of names alone, for a caller that has them.
+    pub fn without_names(state: &'a [u8]) -> Self {
+        Self { rest: state, end: state.len(), names: Vec::new(), depth: 0 }
+    }
+
     pub fn offset(&self) -> usize {
         self.end - self.rest.len()
     }
@@ -60,6 +65,12 @@ impl<'a> Reader<'a> {
     /// The next name, which is stored as its place in `names`.
     #[inline]
     pub fn name(&mut self) -> Result<&'a str, Error> {
+        let place = self.place_of_name()?;
+        self.names.get(place).copied().ok_or_else(Error::damaged)
+    }
+
+    #[inline]
+    pub fn place_of_name(&mut self) -> Result<usize, Error> {
         let mut number = 0_usize;
         for shift in [0, 7, 14, 21] {
             let byte = self.byte()?;
@@ -68,7 +79,7 @@ impl<'a> Reader<'a> {
                 break;
             }
         }
-        number.checked_sub(1).and_then(|it| self.names.get(it).copied()).ok_or_else(Error::damaged)
+        number.checked_sub(1).ok_or_else(Error::damaged)
     }
 
     /// The numbers with which a list begins, if it does.

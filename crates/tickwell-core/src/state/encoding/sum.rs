@@ -170,7 +170,7 @@ fn mix_numbers(hash: u64, kind: Kind, bytes: &[u8]) -> u64 {
 }
 
 #[inline]
-fn mix_bytes(hash: u64, bytes: &[u8]) -> u64 {
+pub(super) fn mix_bytes(hash: u64, bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let hash = words.iter().fold(hash, |hash, word| mix(hash, u64::from_le_bytes(*word)));
     mix(hash, rest.iter().fold(1, |word, byte| word << 8 | u64::from(*byte)))
@@ -178,7 +178,7 @@ fn mix_bytes(hash: u64, bytes: &[u8]) -> u64 {
 
 /// For a given hash, no two words give the same result. Each bit of a word reaches the high bits.
 #[inline]
-fn mix(hash: u64, word: u64) -> u64 {
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let spread = (word ^ word >> 32).wrapping_mul(ODD);
     (hash.rotate_left(29).wrapping_add(ODD) ^ spread ^ spread >> 29).wrapping_mul(ODD)

@@ -42,7 +42,9 @@ impl<F: ?Sized> Callback<F> {
 
     #[inline]
     pub fn account(&self, meter: &mut Meter) -> AccountId {
-        let account = self.account.get().unwrap_or_else(|| meter.report.accounts.open(self.name));
+        // A copy of the game may have come from a loop that has more accounts.
+        let known = self.account.get().filter(|it| it.index() < meter.report.accounts.list.len());
+        let account = known.unwrap_or_else(|| meter.report.accounts.open(self.name));
         self.account.set(Some(account));
         account
     }
@@ -172,12 +174,6 @@ impl<G> Clone for Closures<G> {
 }
 
 impl<G> Closures<G> {
-    /// For a world that moves to another loop, whose accounts have other numbers.
-    #[cfg(feature = "std")]
-    pub fn forget_accounts(&self) {
-        self.list.iter().for_each(|(_, closure)| on_callback!(closure, it => it.account.set(None)));
-    }
-
     /// The callback for a new task. `unsize` makes a `dyn` closure of it.
     #[inline]
     pub(super) fn callback<F: 'static, C: TaskClosure<G>>(

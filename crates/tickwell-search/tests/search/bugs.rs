@@ -1,11 +1,12 @@
 //! The search for bugs, and the shrinking of what it finds.
 
-use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tickwell_core::*;
+use tickwell_search::Search;
 
-use crate::ledger::*;
-use crate::rig::*;
+use crate::maze::Maze;
+use crate::*;
 
 const KEYS: [Key; 4] = [Key::KeyA, Key::KeyB, Key::KeyC, Key::KeyD];
 
@@ -52,13 +53,8 @@ impl Game for Lock {
     }
 }
 
-fn folder() -> PathBuf {
-    PathBuf::from(env!("CARGO_TARGET_TMPDIR"))
-        .join(std::thread::current().name().unwrap().replace(':', "-"))
-}
-
 fn search(lock: Lock) -> Search<Lock> {
-    Search::new(move || lock.clone()).controls(KEYS).folder(folder())
+    search_of(move || lock.clone()).controls(KEYS)
 }
 
 #[test]
@@ -119,7 +115,7 @@ fn a_measure_of_progress_leads_deep_into_a_game_however_it_declares_its_state() 
     }
     // Chance alone would take about 4^16 presses.
     fn opens<G: Game>(new_game: fn() -> G, matched: fn(&G) -> i32) {
-        let search = || Search::new(new_game).controls(KEYS).folder(folder());
+        let search = || search_of(new_game).controls(KEYS);
         let bug = search().progress(matched).run(secs(100)).unwrap_err();
         assert!(bug.events() < 32, "{bug}");
         assert!(search().check(bug.recording()).is_err());
@@ -162,6 +158,117 @@ fn a_players_long_recording_is_shrunk() {
         search(Lock::new(99)).shrink(recording, secs(100)).unwrap_err().to_string()
     };
     assert!(refusal(&recording).contains("nothing goes wrong"));
-    assert!(refusal(&quiet_recording()).contains("Ledger"));
+    assert!(refusal(&Harness::new(Maze::default()).finish().1).contains("Maze"));
     assert!(refusal(b"a letter").contains("recording"));
+}
+
+#[test]
+fn a_hang_ends_the_search_with_a_recording_that_hangs_again() {
+    static IS_OVER: AtomicBool = AtomicBool::new(false);
+    let hangs_in_room_2 = |maze: &mut Maze, _: &mut Tick<Maze>| {
+        while maze.room == 2 && !IS_OVER.load(Ordering::Relaxed) {
+            std::thread::sleep(ms(20));
+        }
+    };
+    let search = || search_of(move || Maze::with(hangs_in_room_2)).hangs_after(ms(500));
+    let bug = search().run(LIMIT).unwrap_err();
+    let file = std::fs::read(bug.file().unwrap()).unwrap();
+    assert!(bug.to_string().contains("hung") && bug.effort().elapsed < LIMIT, "{bug}");
+    assert!(search().check(&file).unwrap_err().to_string().contains("hung"));
+    IS_OVER.store(true, Ordering::Relaxed);
+    assert_eq!(Harness::replay(Maze::default(), &file).unwrap().room, 2);
+}
+
+#[test]
+fn a_frame_that_is_slow_only_once_is_no_hang() {
+    static HAS_SLEPT: AtomicBool = AtomicBool::new(false);
+    let sleeps_once = |_: &mut Maze, _: &mut Tick<Maze>| {
+        if !HAS_SLEPT.swap(true, Ordering::Relaxed) {
+            std::thread::sleep(ms(1500));
+        }
+    };
+    search_of(move || Maze::with(sleeps_once))
+        .hangs_after(secs(1))
+        .max_ticks(5000)
+        .run(LIMIT)
+        .unwrap();
+}
+
+#[test]
+fn a_find_is_in_its_file_before_it_is_shrunk_and_its_options_play_on_into_the_panic() {
+    static SAW_FILE: AtomicBool = AtomicBool::new(false);
+    let folder = empty_folder();
+    let new_game = move || {
+        SAW_FILE
+            .fetch_or(folder.read_dir().is_ok_and(|files| files.count() == 1), Ordering::Relaxed);
+        Lock::new(4)
+    };
+    let bug = search_of(new_game).controls(KEYS).run(LIMIT).unwrap_err();
+    assert!(SAW_FILE.load(Ordering::Relaxed));
+    assert_eq!(std::fs::read(bug.file().unwrap()).unwrap(), bug.recording());
+    assert!(bug.to_string().contains("To see it: --replay "), "{bug}");
+}
+
+#[test]
+fn a_survey_gives_each_bug_once_and_goes_on_past_them() {
+    let rule = |maze: &mut Maze, tick: &mut Tick<Maze>| {
+        assert!(!tick.input().pressed(Key::F7), "the help is missing");
+        if maze.room == 2 && maze.tile() == (1, 5) {
+            tick.fail("a loose stone");
+        }
+    };
+    let search = search_of(move || Maze::with(rule)).invariant("has one key", |maze| maze.keys < 2);
+    let findings =
+        search.goal("end", Maze::is_won).max_ticks(400_000).shrinks_for(secs(1)).survey(LIMIT);
+    let bugs: Vec<_> = findings.bugs.iter().map(|bug| bug.to_string()).collect();
+    assert!(
+        matches!(&bugs[..], [one, other] if one.contains("the help") && other.contains("loose stone")),
+        "{findings}"
+    );
+    assert_eq!(findings.routes.len(), 1, "{findings}");
+}
+
+#[test]
+fn what_goes_wrong_only_after_a_rewind_or_at_the_exit_is_found() {
+    #[derive(Clone, Default)]
+    struct Tape(u64, u64, bool);
+    impl Game for Tape {
+        const STATE: State<Self> = State::part(&|tape: &mut Self| &mut tape.0);
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            assert!(self.2 || self.1 < self.0 + 20, "too far back");
+            (self.0, self.1) = (self.0 + 1, self.1.max(self.0));
+            match tick.input().axis(Key::KeyR, Key::KeyQ) {
+                -1.0 => tick.rewind(),
+                1.0 => tick.exit(),
+                _ => {}
+            }
+        }
+
+        fn exit(&mut self, _: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
+            if self.2 { Err("the disk is full".into()) } else { Ok(()) }
+        }
+    }
+    for (fails_at_exit, message) in [(false, "too far back"), (true, "the disk is full")] {
+        let search = || search_of(move || Tape(0, 0, fails_at_exit));
+        let bug = search().run(LIMIT).unwrap_err();
+        assert!(bug.to_string().contains(message) && bug.events() <= 2, "{bug}");
+        assert!(search().check(bug.recording()).is_err());
+    }
+}
+
+#[test]
+fn a_game_that_does_not_start_is_a_bug_and_no_panic() {
+    struct Broken;
+    impl Game for Broken {
+        fn start(&mut self, _: &mut Context<Self>) -> Result<(), Failure> {
+            Err("no level file".into())
+        }
+    }
+    let bug = Search::new(|| Broken)
+        .folder(folder())
+        .page(folder().join("page.html"))
+        .run(LIMIT)
+        .unwrap_err();
+    assert!(bug.to_string().contains("no level file"), "{bug}");
 }

@@ -1,22 +1,22 @@
 //! Catches a game's panic, with its message and its place in the source.
 
-use alloc::boxed::Box;
-use alloc::collections::VecDeque;
-use alloc::string::{String, ToString};
-use core::any::Any;
-use core::cell::{Cell, RefCell};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once};
+
+use crate::util::lock;
 
 const MOST_KEPT: usize = 64;
 
 #[derive(Clone, Debug)]
-pub(super) struct Panic {
+pub(crate) struct Panic {
     pub message: String,
     pub location: String,
 }
 
-std::thread_local! {
+thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
     static CAUGHT: RefCell<Option<Panic>> = const { RefCell::new(None) };
 }
@@ -27,7 +27,7 @@ static ELSEWHERE: Mutex<VecDeque<Panic>> = Mutex::new(VecDeque::new());
 
 /// This thread's panics are not printed, since shrinking meets the same one thousands of times. Those
 /// of other threads are, since they may have nothing to do with the game.
-pub(super) fn catch<T>(run: impl FnOnce() -> T) -> Result<T, Panic> {
+pub(crate) fn catch<T>(run: impl FnOnce() -> T) -> Result<T, Panic> {
     static HOOK: Once = Once::new();
     HOOK.call_once(set_hook);
     let was_catching = IS_CATCHING.replace(true);
@@ -52,14 +52,14 @@ fn set_hook() {
             return CAUGHT.set(Some(panic));
         }
         earlier(info);
-        let mut elsewhere = ELSEWHERE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut elsewhere = lock(&ELSEWHERE);
         elsewhere.push_front(panic);
         elsewhere.truncate(MOST_KEPT);
     }));
 }
 
 fn passed_on(message: String) -> Panic {
-    let elsewhere = ELSEWHERE.lock().unwrap_or_else(PoisonError::into_inner);
+    let elsewhere = lock(&ELSEWHERE);
     let known = elsewhere.iter().find(|it| it.message == message).cloned();
     known.unwrap_or(Panic { message, location: "an unknown place".into() })
 }

@@ -3,45 +3,49 @@
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
+use core::time::Duration;
 
+use super::{About, Arrival, Encoder, End, FrameRecord, Replay, Rules, Tape};
 use crate::failure::Failure;
 use crate::input::{Event, Input};
-use crate::replay::{About, Arrival, Encoder, End, FrameRecord, Replay, Rules, Tape};
 
 /// Over four hours at 60 frames a second. They take about 250 MB.
 const MAX_FRAMES: usize = 1 << 20;
 
+/// A whole recording in memory, from which frames and events can be cut. The search for bugs shrinks a
+/// player's recording with it. Frames count from 1.
 #[derive(Clone)]
-pub(super) struct Take {
+pub struct Edit {
     about: About,
     rules: Rules,
-
     /// The first is the start hook's record. Cuts share those that they leave as they are.
     frames: Vec<Rc<FrameRecord>>,
 }
 
-impl Take {
+impl Edit {
     /// Reads a recording, and leaves out its checksums.
     pub fn read(recording: &[u8]) -> Result<Self, Failure> {
         let mut replay = Replay::from_bytes(Vec::from(recording))?;
-        let mut take =
+        let mut edit =
             Self { about: replay.about().clone(), rules: replay.rules, frames: Vec::new() };
         let mut record = FrameRecord::default();
         while replay.next_to_play(&mut record) {
-            if take.frames.len() == MAX_FRAMES {
-                return Err("a recording of over a million frames is too long to shrink".into());
+            if edit.frames.len() == MAX_FRAMES {
+                return Err("a recording of over a million frames is too long to edit".into());
             }
             record.checksums.clear();
-            take.frames.push(Rc::new(record.clone()));
+            edit.frames.push(Rc::new(record.clone()));
         }
         replay.into_end()?;
-        Ok(take)
+        Ok(edit)
     }
 
+    /// What the recording says of itself.
     pub fn about(&self) -> &About {
         &self.about
     }
 
+    /// The recording as a file would hold it.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut encoder = Encoder::default();
         let mut tape = Tape::default();
@@ -61,49 +65,66 @@ impl Take {
 
     /// The number of its last frame.
     pub fn last_frame(&self) -> usize {
-        self.frames.len() - 1
+        self.frames.len().saturating_sub(1)
     }
 
+    /// Cuts all that follows a frame.
     pub fn end_after(&mut self, frame: u64) {
         self.frames.truncate((frame as usize).saturating_add(1));
     }
 
-    pub fn events(&self) -> u64 {
-        let arrivals = self.frames.iter().flat_map(|frame| &frame.arrivals);
-        arrivals.filter(|(_, arrival)| matches!(arrival, Arrival::Input(_))).count() as u64
+    /// The input events, each with its frame and its time since the first frame. Time that the loop
+    /// dropped in a stall is left out.
+    pub fn events(&self) -> impl Iterator<Item = (usize, Duration, &Event)> {
+        let mut end = Duration::ZERO;
+        self.frames.iter().enumerate().flat_map(move |(number, frame)| {
+            let length = if number > 1 { frame.paced.min(frame.allowance) } else { Duration::ZERO };
+            let start = end;
+            end = end.saturating_add(length);
+            frame.arrivals.iter().filter_map(move |(after, arrival)| match arrival {
+                Arrival::Input(event) => {
+                    Some((number, start.saturating_add(length.min(*after)), event))
+                }
+                _ => None,
+            })
+        })
     }
 
     /// The frame of each arrival of one kind.
-    pub fn frames_with(&self, kind: Kind) -> Vec<usize> {
+    pub fn frames_with(&self, kind: ArrivalKind) -> Vec<usize> {
         let of_frame = |(number, frame): (usize, &Rc<FrameRecord>)| {
-            let count = frame.arrivals.iter().filter(|(_, it)| Kind::of(it) == kind).count();
+            let count = frame.arrivals.iter().filter(|(_, it)| ArrivalKind::of(it) == kind).count();
             core::iter::repeat_n(number, count)
         };
         self.frames.iter().enumerate().flat_map(of_frame).collect()
     }
 
     /// Without some arrivals of one kind, which are counted through the whole recording.
-    pub fn without_arrivals(&self, kind: Kind, cut: Range<usize>) -> Self {
+    pub fn without_arrivals(&self, kind: ArrivalKind, cut: Range<usize>) -> Self {
         let mut numbers = 0..;
-        let mut take = self.clone();
-        take.retain(|it| {
-            Kind::of(it) != kind || !numbers.next().is_some_and(|it| cut.contains(&it))
+        let mut edit = self.clone();
+        edit.retain(|it| {
+            ArrivalKind::of(it) != kind || !numbers.next().is_some_and(|it| cut.contains(&it))
         });
-        take.tidy();
-        take
+        edit.tidy();
+        edit
     }
 
-    /// Without some frames, and so without their time and their presses. The frame that follows
-    /// must exist. It gets what ended in them, so that no key sticks.
+    /// Without some frames, and so without their time and their presses. The frame that follows gets
+    /// what ended in them, so that no key sticks. The last frame is never cut.
     pub fn without_frames(&self, cut: Range<usize>) -> Self {
-        let mut take = self.clone();
-        let gone: Vec<_> = take.frames.drain(cut.clone()).collect();
+        let mut edit = self.clone();
+        let cut = cut.start.max(1)..cut.end.min(self.last_frame());
+        if cut.is_empty() {
+            return edit;
+        }
+        let gone: Vec<_> = edit.frames.drain(cut.clone()).collect();
         let arrivals = gone.iter().flat_map(|frame| &frame.arrivals).map(|(_, arrival)| arrival);
-        let kept = arrivals.filter(|it| Kind::of(it) != Kind::Start);
-        let kept = kept.map(|it| (core::time::Duration::ZERO, it.clone()));
-        Rc::make_mut(&mut take.frames[cut.start]).arrivals.splice(0..0, kept);
-        take.tidy();
-        take
+        let kept = arrivals.filter(|it| ArrivalKind::of(it) != ArrivalKind::Start);
+        let kept = kept.map(|it| (Duration::ZERO, it.clone()));
+        Rc::make_mut(&mut edit.frames[cut.start]).arrivals.splice(0..0, kept);
+        edit.tidy();
+        edit
     }
 
     /// Drops what no longer follows from the arrivals before it, such as a release with no press.
@@ -158,8 +179,8 @@ impl Take {
 }
 
 /// How an arrival can be cut.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArrivalKind {
     /// A press, a move, a message and the like.
     Start,
     /// A release. Without it the key stays down, and its next press goes too.
@@ -168,14 +189,15 @@ pub(super) enum Kind {
     Fixed,
 }
 
-impl Kind {
+impl ArrivalKind {
     fn of(arrival: &Arrival) -> Self {
         match arrival {
             Arrival::Input(Event::Released(_)) => Self::Release,
             Arrival::Input(Event::Focused(true) | Event::TextEntry(false))
             | Arrival::Suspended(false)
             | Arrival::Rules(_)
-            | Arrival::Keyframe(_) => Self::Fixed,
+            | Arrival::Keyframe(_)
+            | Arrival::Loaded(_) => Self::Fixed,
             _ => Self::Start,
         }
     }

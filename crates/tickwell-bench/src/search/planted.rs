@@ -1,0 +1,127 @@
+//! Ten deep bugs for the platformer. The last five were planted after the search had been tuned.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use platformer::{ExtraRule, Hero, Stage};
+use tickwell::Vec2;
+
+/// Ends the threads that hang, which would otherwise last as long as the benchmark.
+pub static HANGS_END: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy)]
+enum Effect {
+    Panic,
+    Hang,
+    /// The key is gone, so the door stays shut for ever.
+    WasteKey,
+    /// The hero is put into a wall, which breaks an invariant.
+    Clip,
+}
+
+pub struct Planted {
+    pub name: &'static str,
+    effect: Effect,
+    /// It is also told whether the jump has just been pressed.
+    pub strikes: fn(&Stage, bool) -> bool,
+}
+
+/// Whether a lift passes this height in this very tick.
+fn passes(stage: &Stage, lift: usize, height: f32) -> bool {
+    (height..height + 0.05).contains(&stage.lifts[lift].corner().y)
+}
+
+pub const BUGS: [Planted; 10] = [
+    Planted {
+        name: "top_floor",
+        effect: Effect::Panic,
+        strikes: |it, _| it.index == 2 && it.hero.tile() == (19, 4),
+    },
+    Planted {
+        name: "wasted_key",
+        effect: Effect::WasteKey,
+        strikes: |it, _| {
+            it.index == 2 && it.keys.is_empty() && it.keys_held > 0 && it.hero.tile() == (22, 4)
+        },
+    },
+    Planted {
+        name: "clip_from_lift",
+        effect: Effect::Clip,
+        strikes: |it, jumps| {
+            it.index == 2
+                && jumps
+                && it.hero.tile().0 >= 26
+                && it.hero.tile().1 == 7
+                && passes(it, 0, 8.0)
+        },
+    },
+    Planted {
+        name: "endless_loop",
+        effect: Effect::Hang,
+        strikes: |it, _| it.index == 2 && it.hero.tile() == (29, 2),
+    },
+    Planted {
+        name: "pit_with_key",
+        effect: Effect::Panic,
+        strikes: |it, _| {
+            it.index == 2 && it.doors.len() == 1 && it.keys_held > 0 && it.hero.tile().1 == 13
+        },
+    },
+    Planted {
+        name: "back_at_the_start",
+        effect: Effect::Panic,
+        strikes: |it, _| it.index == 2 && it.doors.is_empty() && it.hero.tile() == (0, 11),
+    },
+    Planted {
+        name: "over_the_beetle",
+        effect: Effect::Panic,
+        strikes: |it, _| {
+            it.index == 2
+                && it.hero.tile().1 <= 1
+                && (it.hero.feet().x - it.beetles[0].place().x).abs() < 0.1
+        },
+    },
+    Planted {
+        name: "behind_the_flag",
+        effect: Effect::Panic,
+        strikes: |it, _| it.index == 2 && it.hero.tile() == (0, 4),
+    },
+    Planted {
+        name: "door_after_tumbles",
+        effect: Effect::Panic,
+        strikes: |it, _| it.index == 2 && it.tumbles >= 3 && it.doors.is_empty(),
+    },
+    Planted {
+        name: "clip_at_the_top",
+        effect: Effect::Clip,
+        strikes: |it, jumps| {
+            it.index == 2 && jumps && it.hero.tile() == (29, 4) && passes(it, 0, 6.0)
+        },
+    },
+];
+
+pub const RULES: [ExtraRule; 10] = [
+    rule::<0>, rule::<1>, rule::<2>, rule::<3>, rule::<4>, rule::<5>, rule::<6>, rule::<7>,
+    rule::<8>, rule::<9>,
+];
+
+fn rule<const BUG: usize>(stage: &mut Stage, jumps: bool) {
+    let Planted { name, effect, strikes } = BUGS[BUG];
+    match effect {
+        _ if !strikes(stage, jumps) => {}
+        Effect::Panic => panic!("the planted bug {name}"),
+        Effect::Hang => {
+            while !HANGS_END.load(Ordering::Relaxed) {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+        }
+        Effect::WasteKey => stage.keys_held = 0,
+        Effect::Clip => stage.hero = Hero::at(Vec2::new(24.5, 6.0)),
+    }
+}
+
+impl Planted {
+    pub fn is_dead_end(&self) -> bool {
+        matches!(self.effect, Effect::WasteKey)
+    }
+}

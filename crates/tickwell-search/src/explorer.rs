@@ -1,0 +1,246 @@
+//! Plays one run from a moment of the archive, and gives the archive what is new in it.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
+
+use tickwell_core::Random;
+
+use crate::archive::{Archive, Node, Passage, Rank};
+use crate::cause::Stop;
+use crate::cells::{Atom, Eye, is_leap};
+use crate::controls::{Controls, Player, Style};
+use crate::play::Play;
+use crate::trail::Move;
+use crate::util::{hash, index_below, lock, spread};
+
+/// A run ends after this many looks with nothing new, or up to four times as many.
+const LEAST_PATIENCE: f32 = 5.0;
+const PATIENCE_DOUBLINGS: f32 = 2.0;
+/// A few runs are far more patient, for what takes a long hold or a long wait.
+const SHARE_OF_PATIENT_RUNS: f32 = 0.04;
+const DOUBLINGS_OF_PATIENT_RUN: f32 = 5.0;
+const MAX_LOOKS: u32 = 96;
+/// Where the search is stuck, the time counts as a detail, in this many phases of so many looks each.
+/// A place then has moments at which a lift is near, and others at which it is far.
+const PHASES: u32 = 12;
+const LOOKS_PER_PHASE: u32 = 8;
+const MEMO_SIZE: usize = 1 << 16;
+/// The archive hears of the visits to a place at each power of two, and then in batches of this size.
+const VISITS_PER_BATCH: u32 = 64;
+
+/// What a thread remembers of a key, so that it seldom has to lock the archive.
+#[derive(Clone, Copy, Default)]
+struct Memo {
+    key: u64,
+    rank: Rank,
+    visits: u32,
+}
+
+pub(crate) struct Explorer {
+    pub eye: Eye,
+    memos: Vec<Memo>,
+    /// The context of the latest look, unless a run has only just begun.
+    context: Option<u64>,
+    /// The region in which the latest run began.
+    pub first_region: u64,
+    atoms: Vec<Atom>,
+    place: u64,
+    spot: [i32; 2],
+    is_wild: bool,
+    region: u64,
+    level: u8,
+    /// Mixed into each key, so that the memos of another region or epoch do not match.
+    salt: u64,
+    new_keys: Vec<u64>,
+}
+
+impl Explorer {
+    pub fn new(eye: Eye) -> Self {
+        let memos = vec![Memo::default(); MEMO_SIZE];
+        Self {
+            eye,
+            memos,
+            context: None,
+            first_region: 0,
+            atoms: Vec::new(),
+            place: 0,
+            spot: [0; 2],
+            is_wild: false,
+            region: 0,
+            level: 0,
+            salt: 0,
+            new_keys: Vec::new(),
+        }
+    }
+
+    /// Plays at random from where `play` is, for as long as that finds something new. It returns true
+    /// as soon as `is_wanted` says so of a look.
+    pub fn run(
+        &mut self,
+        play: &mut Play,
+        archive: &Mutex<Archive>,
+        (controls, style): (&Controls, Style),
+        random: &mut Random,
+        mut is_wanted: impl FnMut(&Eye) -> bool,
+    ) -> Result<bool, Stop> {
+        (self.context, self.is_wild) =
+            (None, style == Style::Wild || play.running().status().is_paused);
+        self.look(play, archive);
+        self.first_region = self.region;
+        let interval = self.eye.interval(play);
+        let is_patient = random.chance(SHARE_OF_PATIENT_RUNS);
+        let doublings = if is_patient { DOUBLINGS_OF_PATIENT_RUN } else { PATIENCE_DOUBLINGS };
+        let patience = spread(LEAST_PATIENCE, doublings, random) as u32;
+        let mut player = Player::new(controls, style, play, random);
+        let (mut steps, mut left) = (1 + index_below(interval as usize, random) as u32, patience);
+        for _ in 0..MAX_LOOKS {
+            (0..std::mem::replace(&mut steps, interval))
+                .try_for_each(|_| player.step(play, random))?;
+            let spot = self.spot;
+            let is_new = play.has_focus() && self.look(play, archive);
+            left = match is_new {
+                true => patience,
+                // It has been sent back to a known place, as after a death.
+                false if is_leap(spot, self.spot) && !is_patient => 0,
+                false => left - 1,
+            };
+            if is_wanted(&self.eye) {
+                return Ok(true);
+            }
+            if left == 0 {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Plays given moves from where `play` is, and gives the archive what is new in them.
+    pub fn follow(
+        &mut self,
+        play: &mut Play,
+        archive: &Mutex<Archive>,
+        moves: &[Move],
+    ) -> Result<(), Stop> {
+        (self.context, self.is_wild) = (None, false);
+        let interval = self.eye.interval(play);
+        play_and_look(play, moves, interval, |play| _ = self.look(play, archive))
+    }
+
+    /// Says whether the present moment is new.
+    fn look(&mut self, play: &mut Play, archive: &Mutex<Archive>) -> bool {
+        let sight = self.eye.look(play);
+        let place = sight.place(1.0);
+        if self.context != Some(sight.context) {
+            let from = self.context.replace(sight.context).map(|_| Passage {
+                atoms: &self.atoms,
+                place: self.place,
+                spot: self.spot,
+                region: self.region,
+                is_wild: self.is_wild,
+            });
+            let mut archive = lock(archive);
+            (self.region, self.level) = archive.enter(sight, from, || play.trail());
+            self.salt = hash((self.region, archive.epoch));
+            self.atoms.clone_from(&sight.atoms);
+        }
+        self.spot = sight.spot();
+        let has_moved = std::mem::replace(&mut self.place, place) != place;
+        let rank = Rank {
+            preference: Reverse(sight.hints.preference),
+            used_up: sight.used_up,
+            cost: play.length().cost(),
+        };
+        let is_new_place = self.offer_place(play, archive, rank, has_moved);
+        (self.level > 0 && self.offer_details(play, archive, rank)) | is_new_place
+    }
+
+    fn offer_place(
+        &mut self,
+        play: &mut Play,
+        archive: &Mutex<Archive>,
+        rank: Rank,
+        has_moved: bool,
+    ) -> bool {
+        let (place, key) = (self.place, self.place ^ self.salt);
+        let memo = &mut self.memos[key as usize % MEMO_SIZE];
+        let mut visits = 1;
+        if memo.key == key {
+            memo.visits = memo.visits.wrapping_add(has_moved.into());
+            let is_due = has_moved
+                && (memo.visits.is_power_of_two() || memo.visits.is_multiple_of(VISITS_PER_BATCH));
+            if !is_due && !rank.beats(memo.rank) {
+                return false;
+            }
+            visits = if is_due { (memo.visits / 2).min(VISITS_PER_BATCH) } else { 0 };
+        } else {
+            *memo = Memo { key, rank, visits };
+        }
+        let mut archive = lock(archive);
+        let Some(region) = archive.region_mut(self.region) else { return false };
+        let known = region.revisit(place, visits, rank, || play.trail());
+        memo.rank = known.unwrap_or(rank);
+        if known.is_none() {
+            region.add_place(Node::new(play.trail(), rank, &self.eye.sight));
+        }
+        known.is_none()
+    }
+
+    fn offer_details(&mut self, play: &mut Play, archive: &Mutex<Archive>, rank: Rank) -> bool {
+        let (sight, place) = (&self.eye.sight, self.place);
+        let phase = play.length().steps / (LOOKS_PER_PHASE * self.eye.interval(play)) % PHASES;
+        let all_details =
+            sight.details.iter().fold(0, |sum: u64, detail| sum.wrapping_add(*detail));
+        let one_by_one = sight
+            .details
+            .iter()
+            .copied()
+            .filter(|it| *it != 0)
+            .chain([phase.into()])
+            .map(|detail| (1, place, detail));
+        let finer = |level, fineness| if self.level >= level { sight.place(fineness) } else { 0 };
+        let half = finer(2, 2.0);
+        let together = [
+            (2, half, 0),
+            (2, place, all_details),
+            (3, half, all_details),
+            (4, finer(4, 4.0), all_details),
+        ];
+
+        self.new_keys.clear();
+        for key in one_by_one.chain(together).filter(|(level, ..)| *level <= self.level).map(hash) {
+            let memo = &mut self.memos[(key ^ self.salt) as usize % MEMO_SIZE];
+            if std::mem::replace(&mut memo.key, key ^ self.salt) != key ^ self.salt {
+                self.new_keys.push(key);
+            }
+        }
+        let node = || Node::new(play.trail(), rank, sight);
+        !self.new_keys.is_empty()
+            && lock(archive)
+                .region_mut(self.region)
+                .is_some_and(|it| it.add_details(place, &self.new_keys, node))
+    }
+}
+
+/// Plays moves, and calls `look` at the start, at the end, and after each `interval` of steps.
+pub(crate) fn play_and_look(
+    play: &mut Play,
+    moves: &[Move],
+    interval: u32,
+    mut look: impl FnMut(&mut Play),
+) -> Result<(), Stop> {
+    look(play);
+    for next in moves {
+        let Move::Wait(steps) = next else {
+            play.make(next)?;
+            continue;
+        };
+        for _ in 0..*steps {
+            play.step()?;
+            if play.has_focus() && play.length().steps.is_multiple_of(interval) {
+                look(play);
+            }
+        }
+    }
+    look(play);
+    Ok(())
+}
