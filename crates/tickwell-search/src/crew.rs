@@ -13,6 +13,8 @@ use crate::pulse::Pulse;
 /// As much as a program's main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+/// Making a game, saving it or checking a whole run may take this many times as long as a frame.
+const PATIENCE_OUTSIDE_FRAMES: u32 = 30;
 
 pub(crate) struct Crew<T> {
     members: Vec<Member>,
@@ -22,8 +24,8 @@ pub(crate) struct Crew<T> {
 
 struct Member {
     pulse: Arc<Pulse>,
-    /// The call of the game's code that it was last seen in, and for how long.
-    watched: Option<(u64, Duration)>,
+    /// Its latest beat, and for how long that has been the same.
+    watched: (u64, Duration),
     is_at_work: bool,
 }
 
@@ -49,7 +51,7 @@ impl<T: Send + 'static> Crew<T> {
                 (Arc::clone(&work), sender.clone(), Arc::<Pulse>::default());
             crew.members.push(Member {
                 pulse: Arc::clone(&pulse),
-                watched: None,
+                watched: Default::default(),
                 is_at_work: true,
             });
             let thread = thread::Builder::new().name("search".into()).stack_size(STACK_BYTES);
@@ -78,11 +80,10 @@ impl<T: Send + 'static> Crew<T> {
         // Time in which this thread did not run either, as in a debugger, is not held against the game.
         let passed = began.elapsed().min(2 * BETWEEN_LOOKS);
         for member in self.members.iter_mut().filter(|member| member.is_at_work) {
-            member.watched = member.pulse.call().map(|call| match member.watched {
-                Some((earlier, time)) if earlier == call => (call, time + passed),
-                _ => (call, Duration::ZERO),
-            });
-            if member.watched.is_some_and(|(_, time)| time >= self.patience) {
+            let (beat, (earlier, time)) = (member.pulse.beat(), member.watched);
+            member.watched = (beat, if beat == earlier { time + passed } else { Duration::ZERO });
+            let factor = if member.pulse.is_in_a_frame() { 1 } else { PATIENCE_OUTSIDE_FRAMES };
+            if member.watched.1 >= self.patience.max(BETWEEN_LOOKS) * factor {
                 member.is_at_work = false;
                 return News::Stuck(Arc::clone(&member.pulse));
             }
@@ -93,7 +94,7 @@ impl<T: Send + 'static> Crew<T> {
     /// Waits again for a thread that has turned out to be only slow.
     pub fn forgive(&mut self, pulse: &Arc<Pulse>) {
         for member in self.members.iter_mut().filter(|it| Arc::ptr_eq(&it.pulse, pulse)) {
-            (member.watched, member.is_at_work) = (None, true);
+            (member.watched, member.is_at_work) = (Default::default(), true);
         }
     }
 }

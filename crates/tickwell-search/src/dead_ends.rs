@@ -71,9 +71,9 @@ impl DeadEnds {
             self.begin_next(play, archive, win, random)?;
             return Ok(None);
         };
-        let before = play.work();
+        let before = play.steps;
         let outcome = self.explore(&mut inquiry, play, controls, random);
-        inquiry.note_run(play.work() - before);
+        inquiry.note_run(play.steps - before);
         if let Ok(true) = outcome {
             let moves = play.trail().moves_since(&inquiry.from);
             self.mark_good(play, &inquiry.from, &moves)?;
@@ -152,7 +152,7 @@ impl DeadEnds {
         random: &mut Random,
     ) -> Result<bool, Stop> {
         let choice = lock(&inquiry.archive).choose(random);
-        let before = play.work();
+        let before = play.steps;
         play.stop_at(Some(&Cause::Goal(self.goal)));
         let outcome = attempt(|| {
             play.go_to(choice.as_ref().map_or(&inquiry.from, |(trail, _)| trail))?;
@@ -162,7 +162,7 @@ impl DeadEnds {
         play.stop_at(None);
         choice
             .into_iter()
-            .for_each(|(_, source)| lock(&inquiry.archive).charge(source, play.work() - before));
+            .for_each(|(_, source)| lock(&inquiry.archive).charge(source, play.steps - before));
         match outcome {
             Err(Stop::Found(Cause::Goal(_))) => Ok(true),
             // Playing on from a rewind may win, but cannot be tried quickly.

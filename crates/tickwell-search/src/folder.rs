@@ -20,8 +20,11 @@ const SIGNATURE: &[u8; 16] = b"Tickwell search\n";
 const VERSION: u8 = 1;
 const EXTENSION: &str = "search";
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// A search plays again all that it has loaded, so a file holds no more than about this many stretches of play.
-const MAX_LINKS: usize = 1 << 18;
+/// A search plays again all that it has loaded, so each of a file's three parts has no more than about this
+/// many stretches of play.
+const MAX_LINKS: usize = 1 << 17;
+/// No search makes a run this long, which is 19 hours at 60 ticks a second.
+const MAX_STEPS: u32 = 1 << 22;
 
 /// This is stored data: its fields keep their order.
 #[derive(Serialize, Deserialize)]
@@ -63,9 +66,9 @@ impl Folder {
             ));
             Vec::new()
         });
-        let mut all = Vec::new();
+        let (mut all, mut room) = (Vec::new(), shared.plan.memory_for_archive());
         for file in files {
-            match read(&file, &this.game) {
+            match read(&file, &this.game, &mut room) {
                 Ok(trails) => {
                     all.extend(trails.into_iter().enumerate());
                     this.loaded.push(file);
@@ -77,35 +80,42 @@ impl Folder {
         }
         all.sort_by_key(|(place, _)| *place);
         this.trails = all.into_iter().map(|(_, trail)| trail).collect();
-        lock(&shared.stored).extend(this.trails.iter().rev().cloned());
+        let own = this.trails.iter().rev().filter(|it| it.origin().is_like(shared.root.origin()));
+        lock(&shared.stored).extend(own.cloned());
         Some(this)
     }
 
-    /// Writes one file with the finds, the places, and as much of what was loaded as then fits. The furthest
-    /// places come first, so that the next search is soon back at them.
-    pub fn write(mut self, shared: &Shared) {
-        let mut trails: Vec<_> =
-            lock(&shared.entries).iter().map(|entry| entry.trail.clone()).collect();
+    /// Writes one file with the finds, the places and what was loaded. The furthest places come first, so
+    /// that the next search is soon back at them.
+    pub fn write(self, shared: &Shared) {
+        let finds: Vec<_> = lock(&shared.entries).iter().map(|entry| entry.trail.clone()).collect();
         let archive = lock(&shared.archive);
         let mut regions: Vec<_> = archive.regions().iter().collect();
         regions.sort_by_key(|it| {
             (it.novelty == Novelty::Mixture, Reverse((it.progress, it.distance)))
         });
-        trails.extend(regions.iter().flat_map(|it| it.place_nodes()).map(|it| it.trail.clone()));
+        let places: Vec<_> =
+            regions.iter().flat_map(|it| it.place_nodes()).map(|it| it.trail.clone()).collect();
         drop(archive);
-        // A search that had no time to play it all again has only added to it.
-        let place = if lock(&shared.stored).is_empty() { trails.len() } else { 0 };
-        trails.splice(place..place, std::mem::take(&mut self.trails));
-        if let Err(problem) = self.replace_files(&trails) {
+        // A search that had no time to play it all again may not have come as far as the earlier ones.
+        let parts = match lock(&shared.stored).is_empty() {
+            true => [&finds, &places, &self.trails],
+            false => [&finds, &self.trails, &places],
+        };
+        let mut listing = Listing::default();
+        let fits = parts.map(|trails| listing.add(trails));
+        if fits.contains(&false) {
+            shared.console.say("warning: the search's archive is full, so it leaves out the places nearest the start");
+        }
+        if let Err(problem) = self.replace_files(listing.links) {
             shared
                 .console
                 .say(format_args!("warning: cannot keep the search in {:?}: {problem}", self.path));
         }
     }
 
-    fn replace_files(&self, trails: &[Trail]) -> Result<(), Failure> {
-        let body =
-            postcard::to_allocvec(&Contents { game: self.game.clone(), links: links_of(trails) })?;
+    fn replace_files(&self, links: Vec<Link>) -> Result<(), Failure> {
+        let body = postcard::to_allocvec(&Contents { game: self.game.clone(), links })?;
         let bytes =
             [&SIGNATURE[..], &[VERSION], &crc32fast::hash(&body).to_le_bytes(), &body].concat();
         if bytes.len() as u64 > MAX_FILE_BYTES {
@@ -135,7 +145,8 @@ fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn read(path: &Path, game: &str) -> Result<Vec<Trail>, Failure> {
+/// `room` is the memory that is left for trails.
+fn read(path: &Path, game: &str, room: &mut usize) -> Result<Vec<Trail>, Failure> {
     const DAMAGED: &str = "it is damaged";
     if fs::metadata(path)?.len() > MAX_FILE_BYTES {
         return Err("it is larger than 256 MiB".into());
@@ -159,26 +170,39 @@ fn read(path: &Path, game: &str) -> Result<Vec<Trail>, Failure> {
             Link::After { parent, moves } => trails.get(parent).ok_or(DAMAGED)?.then(&moves),
         });
     }
+    if trails.iter().any(|trail| trail.length().steps > MAX_STEPS) {
+        return Err(DAMAGED.into());
+    }
+    let bytes: usize = trails.iter().map(Trail::own_bytes).sum();
+    *room = room.checked_sub(bytes).ok_or("the search has too little memory for it")?;
     Ok(trails)
 }
 
-fn links_of(trails: &[Trail]) -> Vec<Link> {
-    let (mut links, mut places) = (Vec::new(), Map::<usize, usize>::default());
-    for trail in trails {
-        if links.len() >= MAX_LINKS {
-            break;
-        }
-        let unlisted: Vec<_> =
-            trail.ancestry().take_while(|link| !places.contains_key(&link.id())).collect();
-        for link in unlisted.into_iter().rev() {
-            links.push(match link.parent() {
-                None => Link::Root(link.origin().clone()),
-                Some(parent) => {
-                    Link::After { parent: places[&parent.id()], moves: link.last_moves().to_vec() }
-                }
-            });
-            places.insert(link.id(), links.len() - 1);
-        }
+#[derive(Default)]
+struct Listing {
+    links: Vec<Link>,
+    /// The place of each trail's link, by its id.
+    places: Map<usize, usize>,
+}
+
+impl Listing {
+    /// Says whether there was room for all of them.
+    fn add(&mut self, trails: &[Trail]) -> bool {
+        let most = self.links.len() + MAX_LINKS;
+        trails.iter().filter(|trail| trail.length().steps <= MAX_STEPS).all(|trail| {
+            let unlisted: Vec<_> =
+                trail.ancestry().take_while(|it| !self.places.contains_key(&it.id())).collect();
+            for link in unlisted.into_iter().rev() {
+                self.links.push(match link.parent() {
+                    None => Link::Root(link.origin().clone()),
+                    Some(parent) => Link::After {
+                        parent: self.places[&parent.id()],
+                        moves: link.last_moves().to_vec(),
+                    },
+                });
+                self.places.insert(link.id(), self.links.len() - 1);
+            }
+            self.links.len() < most
+        })
     }
-    links
 }

@@ -31,6 +31,8 @@ pub(crate) struct Play {
     /// The presses and the moves of sticks that are still in effect.
     held: Vec<Event>,
     has_focus: bool,
+    /// A find is written down even after the time is up.
+    pub ignores_time: bool,
     goals: Vec<&'static str>,
     /// For each goal, the shortest trail that has reached it since this was last emptied.
     arrivals: Vec<Option<Trail>>,
@@ -55,6 +57,7 @@ impl Play {
             length: Length::default(),
             held: Vec::new(),
             has_focus: true,
+            ignores_time: false,
             arrivals: vec![None; goals.len()],
             goals,
             stops_at: None,
@@ -104,7 +107,7 @@ impl Play {
         self.other_work += STEPS_PER_JUMP + (self.branches.usual_bytes / BYTES_PER_STEP) as u64;
         let (mut rest, mut from) = (Vec::new(), trail);
         let kept = loop {
-            match (self.running.as_ref().and_then(|_| self.branches.get(from)), from.parent()) {
+            match (self.branches.get(from), from.parent()) {
                 (None, Some(parent)) => rest.push(std::mem::replace(&mut from, parent)),
                 (kept, _) => break kept,
             }
@@ -112,17 +115,17 @@ impl Play {
         self.arrive_at(from);
         self.held.clear();
         self.has_focus = true;
-        match kept.zip(self.running.as_mut()) {
-            Some((kept, running)) => {
-                running.go_to(&*kept.branch)?;
+        if kept.is_none() || self.running.is_none() {
+            self.running = None;
+            self.running =
+                Some(Arc::clone(&self.subject).start(trail.origin(), &self.mode, &self.pulse)?);
+        }
+        match kept {
+            Some(kept) => {
+                self.running().go_to(&*kept.branch)?;
                 self.held.clone_from(&kept.held);
             }
-            None => {
-                self.running = None;
-                let subject = Arc::clone(&self.subject);
-                self.running = Some(subject.start(trail.origin(), &self.mode, &self.pulse)?);
-                self.keep_as(from);
-            }
+            None => self.keep_as(from),
         }
         let mut copied_at = self.length.steps;
         while let Some(link) = rest.pop() {
@@ -134,6 +137,12 @@ impl Play {
             }
         }
         Ok(())
+    }
+
+    /// Has the next run use a new game. A copy holds only what the game has declared, and the rest would
+    /// otherwise be left over from all earlier runs.
+    pub fn renew(&mut self) {
+        self.running = None;
     }
 
     fn arrive_at(&mut self, at: &Trail) {
@@ -201,15 +210,14 @@ impl Play {
     }
 
     pub fn step(&mut self) -> Result<(), Stop> {
-        // A find is written down even after the time is up.
-        if self.pulse.must_stop() && !matches!(self.mode, Mode::Recorded(_)) {
+        if self.pulse.must_stop() && !self.ignores_time {
             return Err(Stop::Halted);
         }
         self.note(Move::Wait(1));
         self.steps += 1;
         let running = self.running.as_deref_mut().ok_or(Stop::Ended)?;
         self.pulse.tick.store(running.ticks(), Relaxed);
-        match self.pulse.during(|| running.step())? {
+        match self.pulse.during(|| running.step(&self.pulse))? {
             After::GoesOn => {}
             After::Ended => return Err(Stop::Ended),
             After::NeedsHistory => return Err(Stop::NeedsHistory),

@@ -31,23 +31,38 @@ impl Pulse {
     /// Runs the game's code, which may never return.
     #[inline]
     pub fn during<T>(&self, run: impl FnOnce() -> T) -> T {
-        struct Leave<'a>(&'a AtomicU64, u64);
+        struct Leave<'a>(&'a Pulse);
 
         impl Drop for Leave<'_> {
             fn drop(&mut self) {
-                self.0.store(self.1, Relaxed);
+                self.0.count(1);
             }
         }
 
-        let before = self.beat.load(Relaxed);
-        self.beat.store(before + 1, Relaxed);
-        let _leave = Leave(&self.beat, before + 2);
+        self.count(1);
+        let _leave = Leave(self);
         run()
     }
 
-    /// A number that stays the same for as long as the thread is in one call of the game's code.
-    pub fn call(&self) -> Option<u64> {
-        Some(self.beat.load(Relaxed)).filter(|beat| beat % 2 == 1)
+    /// Says, within [`during`](Self::during), that one call of the game's code has returned.
+    #[inline]
+    pub fn show_life(&self) {
+        self.count(2);
+    }
+
+    /// Only the one thread writes it.
+    #[inline]
+    fn count(&self, beats: u64) {
+        self.beat.store(self.beat.load(Relaxed) + beats, Relaxed);
+    }
+
+    /// A number that stays the same for as long as the thread gets no further.
+    pub fn beat(&self) -> u64 {
+        self.beat.load(Relaxed)
+    }
+
+    pub fn is_in_a_frame(&self) -> bool {
+        self.beat() % 2 == 1
     }
 
     pub fn stop(&self) {

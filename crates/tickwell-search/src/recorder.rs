@@ -41,6 +41,7 @@ pub(crate) fn play_on(
 ) -> Option<Cause> {
     let mut play = like.another(Mode::Recorded(tape.clone()));
     play.stop_at(Some(cause));
+    play.ignores_time = true;
     let outcome = attempt(|| play.go_to(trail));
     let finishes = matches!(outcome, Ok(()) | Err(Stop::Ended | Stop::Found(Cause::Goal(_))));
     let at_exit = finishes.then(|| attempt(|| play.finish()).err()).flatten();

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use tickwell_core::host::Edit;
@@ -15,7 +15,7 @@ use crate::picture::{Picture, Screenshot};
 use crate::plan::{Plan, Start, Until};
 use crate::session::conduct;
 use crate::shared::Shared;
-use crate::subject::{Setup, Subject};
+use crate::subject::{Drawing, Setup, Subject};
 
 const WIN: &str = "win";
 const LEAST_MEMORY: usize = 16 << 20;
@@ -181,7 +181,7 @@ impl<G: Game> Search<G> {
         G: Draw<Target>,
     {
         self.setup.drawing =
-            Some(Mutex::new(Box::new(move |game, frame| game.draw(&mut target, frame))));
+            Some(Drawing::new(move |game: &G, frame| game.draw(&mut target, frame)));
         self
     }
 
@@ -225,7 +225,8 @@ impl<G: Game> Search<G> {
         self
     }
 
-    /// Points and clicks anywhere within this size, in the units that the game draws in.
+    /// Points and clicks anywhere within this size, in the units that the game draws in. The search then
+    /// tries no keys but those that it is given.
     pub fn pointer(mut self, width: f32, height: f32) -> Self {
         self.plan.controls.pointer_area = Some(Vec2::new(width, height));
         self
@@ -310,7 +311,8 @@ impl<G: Game> Search<G> {
     /// Goes on from all the archives in this folder, and in the end replaces them with one. To merge the
     /// work of several machines, copy their files into one folder.
     ///
-    /// An archive holds input and no states, so it is still of use after the game has changed.
+    /// An archive holds input and no states, so it is still of use after the game has changed. A search uses
+    /// only the runs that began as its own do: with a new game, or at the same save or recording.
     pub fn archive(mut self, folder: impl Into<PathBuf>) -> Self {
         self.plan.archive_folder = Some(folder.into());
         self
@@ -328,10 +330,10 @@ impl<G: Game> Search<G> {
     where
         G: Draw<Target>,
     {
-        self.setup.picturing = Some(Mutex::new(Box::new(move |game, frame| {
+        self.setup.picturing = Some(Drawing::new(move |game: &G, frame| {
             game.draw(&mut target, frame);
             Picture::of(&target)
-        })));
+        }));
         self
     }
 }

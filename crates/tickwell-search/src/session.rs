@@ -104,11 +104,11 @@ fn supervise(
 
 /// Records the run of a thread that is stuck. If that hangs too it is a find, and otherwise the thread was only slow.
 fn confirm_hang(shared: &Arc<Shared>, stuck: &Pulse) -> bool {
-    let (cause, call) = (Cause::Hang(shared.plan.patience), stuck.call());
+    let (cause, beat) = (Cause::Hang(shared.plan.patience), stuck.beat());
     if lock(&shared.entries).iter().any(|it| it.cause.is_like(&cause)) {
         return true;
     }
-    let Some(trail) = stuck.trail() else { return false };
+    let trail = stuck.trail().unwrap_or_else(|| shared.root.clone());
     let tape = SharedTape::default();
     let theirs = (Arc::clone(&shared.subject), tape.clone(), cause.clone(), trail.clone());
     let outcome = watched(shared.plan.patience, move |pulse| {
@@ -120,10 +120,10 @@ fn confirm_hang(shared: &Arc<Shared>, stuck: &Pulse) -> bool {
         _ => {
             // A game that does not repeat itself may hang in one run and not in the next.
             let began = Instant::now();
-            while stuck.call() == call && began.elapsed() < 4 * shared.plan.patience {
+            while stuck.beat() == beat && began.elapsed() < 4 * shared.plan.patience {
                 std::thread::sleep(Duration::from_millis(10));
             }
-            if stuck.call() != call {
+            if stuck.beat() != beat {
                 return false;
             }
             (trail.length().steps.into(), Shrinking::NotRepeated)

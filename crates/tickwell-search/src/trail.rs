@@ -35,6 +35,17 @@ pub(crate) enum Origin {
     Recording(Vec<u8>),
 }
 
+impl Origin {
+    /// Whether they differ at most in their seeds.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::NewGame { .. }, Self::NewGame { .. }) => true,
+            (Self::Save { save, .. }, Self::Save { save: its, .. }) => save == its,
+            _ => self == other,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Length {
     pub events: u32,

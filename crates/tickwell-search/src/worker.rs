@@ -2,6 +2,7 @@
 //!
 //! The shares are counted in steps and not in real time, so that a search on one thread repeats exactly.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use tickwell_core::Random;
@@ -29,9 +30,12 @@ const STEPS_OF_A_STORED_RUN: u64 = 512;
 const SHARE_OF_WILD_RUNS: f32 = 0.05;
 /// Until a thread has made this many steps, it spends more of its time on learning about the game.
 const EARLY_STEPS: u64 = 50_000;
+const RUNS_PER_GAME: u64 = 512;
+/// A search that has found no new context for so many steps may not know of a key that it needs.
+const STEPS_OF_DOUBT: Range<u64> = 20_000..400_000;
 const FIRST_STUDIES: u32 = 4;
 /// One probe in this many also weighs the known controls.
-const PROBES_PER_WEIGHING: u64 = 4;
+const PROBES_PER_WEIGHING: u64 = 16;
 /// A step with a history costs about this many plain ones, and check mode plays each step many times.
 const COST_OF_WHOLE_STEP: u64 = 4;
 const COST_OF_CHECKED_STEP: u64 = 40;
@@ -72,11 +76,13 @@ pub(crate) struct Worker<'a> {
     /// For each chore, its work so far divided by its share. The one that is furthest behind goes next.
     clocks: [f64; CHORES.len()],
     probes: u64,
+    runs: u64,
     /// The steps and the work of the runs that were not made on `play`.
     other_steps: u64,
     other_work: u64,
     /// Whether the game has nothing to tell one moment from another by.
     is_blind: bool,
+    may_lack_a_control: bool,
     /// A quick run that had to stop, since the game ended or rewound.
     unfinished: Option<Trail>,
     near: Option<Original>,
@@ -99,9 +105,11 @@ impl<'a> Worker<'a> {
             random: Random::new(hash((shared.plan.seed, number as u64))),
             clocks: Default::default(),
             probes: 0,
+            runs: 0,
             other_steps: 0,
             other_work: 0,
             is_blind: false,
+            may_lack_a_control: false,
             unfinished: None,
             near,
             dead_ends: None,
@@ -142,7 +150,8 @@ impl<'a> Worker<'a> {
                 }
             }
             Chore::Study => only_if(!self.is_blind, if is_early { 0.5 } else { 0.1 }),
-            Chore::Probe => only_if(!self.is_blind, if is_early { 0.1 } else { 0.03 }),
+            Chore::Probe if !self.is_blind && self.may_lack_a_control => 0.4,
+            Chore::Probe => only_if(!self.is_blind, if is_early { 0.1 } else { 0.04 }),
             Chore::Whole => {
                 if self.is_blind && !self.shared.subject.has_progress() {
                     16.0
@@ -168,7 +177,11 @@ impl<'a> Worker<'a> {
         let outcome = attempt(|| run(self));
         self.play.stop_at(None);
         let trail = outcome.is_err().then(|| self.play.pulse().trail()).flatten();
-        self.shared.count_run(totals(self)[0] - steps);
+        self.shared.count_run((totals(self)[0] - steps).max(1));
+        self.runs += 1;
+        if self.runs.is_multiple_of(RUNS_PER_GAME) || matches!(outcome, Err(Stop::Found(_))) {
+            self.play.renew();
+        }
         match (outcome, trail) {
             (Err(Stop::Found(cause)), Some(trail)) => self.faults.push((cause, trail)),
             (Err(Stop::Ended | Stop::NeedsHistory), trail) => self.unfinished = trail,
@@ -188,7 +201,8 @@ impl<'a> Worker<'a> {
             Chore::Probe => {
                 self.probes += 1;
                 let is_weighing = self.probes.is_multiple_of(PROBES_PER_WEIGHING);
-                let trail = self.sample();
+                let trail = lock(&self.shared.archive).next_to_probe(&mut self.random);
+                let trail = trail.unwrap_or_else(|| self.shared.root.clone());
                 self.probe(&trail, if is_weighing { Extent::Known } else { Extent::Crowd })
             }
             Chore::Whole => self.play_whole(),
@@ -302,6 +316,7 @@ impl<'a> Worker<'a> {
         });
         let mut archive = lock(&shared.archive);
         archive.charge(source, play.steps - before);
+        self.may_lack_a_control = controls.discovers() && STEPS_OF_DOUBT.contains(&archive.stale);
         archive.note_start(source, explorer.first_region);
         outcome.map(drop)
     }

@@ -69,6 +69,8 @@ pub(crate) struct Archive {
     waiting: Vec<Trail>,
     unstudied: Vec<(u64, Vec<Atom>)>,
     steps: u64,
+    /// The steps since a novel context was last found.
+    pub stale: u64,
     memory: usize,
     /// How many more trails may be kept before the memory is counted again.
     room: usize,
@@ -92,6 +94,7 @@ impl Archive {
             waiting: Vec::new(),
             unstudied: Vec::new(),
             steps: 0,
+            stale: 0,
             memory,
             room: 0,
         }
@@ -184,6 +187,7 @@ impl Archive {
         if novelty < Novelty::Mixture && !is_aside {
             self.choices_until_weighing = self.choices_until_weighing.min(self.regions.len() / 64);
             self.unstudied.drain(..self.unstudied.len().saturating_sub(MAX_UNSTUDIED));
+            self.stale = 0;
             self.unstudied.push((id, new_values));
         }
         self.room = self.room.saturating_sub(1 + atoms.len() / 32);
@@ -245,6 +249,12 @@ impl Archive {
         nodes.get(index_below(nodes.len(), random)).map(|node| node.trail.clone())
     }
 
+    /// A place to try the controls at. A key may do something at only one of them.
+    pub fn next_to_probe(&mut self, random: &mut Random) -> Option<Trail> {
+        let place = self.choose_region(random)?;
+        self.regions[place].next_to_probe()
+    }
+
     /// The way to the newest place of the region that lies furthest into the game.
     pub fn furthest(&self) -> Option<Trail> {
         let regions =
@@ -275,6 +285,7 @@ impl Archive {
 
     pub fn charge(&mut self, source: Source, steps: u64) {
         self.steps += steps;
+        self.stale += steps;
         match source {
             Source::Region(id) => {
                 self.places.get(&id).into_iter().for_each(|it| self.regions[*it].charge(steps))

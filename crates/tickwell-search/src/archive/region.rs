@@ -83,6 +83,8 @@ pub(crate) struct Region {
     pub places: u32,
     /// How many runs in a row from its nodes have found themselves in another region.
     pub strays: u32,
+    /// The node at which the controls were last tried.
+    probed: usize,
     nodes: Vec<Node>,
     /// The node for each place, and for each combination of a place and details.
     keys: Map<u64, u32>,
@@ -104,6 +106,7 @@ impl Region {
             level: 0,
             area: 0,
             places: 0,
+            probed: 0,
             strays: 0,
             nodes,
             keys,
@@ -191,6 +194,14 @@ impl Region {
         if self.stale > stuck && self.level < MAX_LEVEL {
             self.level += 1;
         }
+    }
+
+    /// Each place in turn.
+    pub fn next_to_probe(&mut self) -> Option<Trail> {
+        let count = self.nodes.len();
+        let turns = (1..=count).map(|turn| (self.probed + turn) % count);
+        self.probed = turns.into_iter().find(|index| self.nodes[*index].base as usize == *index)?;
+        Some(self.nodes[self.probed].trail.clone())
     }
 
     pub fn nodes(&self) -> &[Node] {

@@ -10,8 +10,10 @@ pub(crate) use self::lever::Lever;
 pub(crate) use self::player::{Player, Style};
 pub(crate) use self::probe::{Extent, probe};
 
-/// How likely a run is to use a control that always does something, and one that hardly ever does.
+/// How likely a run is to use a control that always does something, one that does here and there, and
+/// one that only ever does what another does.
 const MOST_LIKELY: f32 = 0.9;
+const SELDOM_USEFUL: f32 = 0.2;
 const LEAST_LIKELY: f32 = 0.01;
 
 /// What the author has listed.
@@ -74,6 +76,10 @@ impl Controls {
         self.known.iter().map(|it| it.lever.to_string()).chain(pointer).collect()
     }
 
+    pub fn discovers(&self) -> bool {
+        self.discovers
+    }
+
     fn learn(&mut self, lever: Lever) {
         if !self.known.iter().any(|it| it.lever == lever) {
             self.unknown.retain(|it| *it != lever);
@@ -86,9 +92,10 @@ impl Controls {
         let share = |it: &Known| (it.effects as f32 + 0.1) / (it.trials as f32 + 1.0);
         let best = self.known.iter().map(share).fold(0.0, f32::max);
         for known in &mut self.known {
+            let least = if known.effects > 0 { SELDOM_USEFUL } else { LEAST_LIKELY };
             known.chance = match known.escapes() {
                 true => 0.0,
-                false => (3.0 * MOST_LIKELY * share(known) / best).clamp(LEAST_LIKELY, MOST_LIKELY),
+                false => (3.0 * MOST_LIKELY * share(known) / best).clamp(least, MOST_LIKELY),
             };
         }
     }

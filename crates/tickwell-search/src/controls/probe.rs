@@ -72,11 +72,19 @@ pub(crate) fn probe(
         echoes: Set::default(),
         faults,
     };
-    if status.wants_text || !prober.find_echoes()? {
+    let before = Arc::clone(&lock(shared));
+    // Two controls may undo each other, so the crowd is another each time.
+    let mut crowd: Vec<_> = before.unknown.iter().filter(|_| random.chance(0.85)).collect();
+    crowd.sort_by_key(|lever| !lever.is_modifier());
+    let is_in_vain = status.wants_text
+        || (extent == Extent::Crowd && {
+            let idle = prober.idle()?;
+            crowd.is_empty() || !prober.has_effect(&crowd, idle)?
+        });
+    if is_in_vain || !prober.find_echoes()? {
         return Ok(());
     }
-    let idle = prober.outcome_of(|play| play.event(Event::press(NONSENSE[0])))?;
-    let before = Arc::clone(&lock(shared));
+    let idle = prober.idle()?;
     let mut found = Vec::new();
     if extent == Extent::Everything {
         for lever in &before.unknown {
@@ -84,13 +92,8 @@ pub(crate) fn probe(
                 found.push(lever.clone());
             }
         }
-    } else {
-        // Two controls may undo each other, so the crowd is another each time.
-        let mut crowd: Vec<_> = before.unknown.iter().filter(|_| random.chance(0.75)).collect();
-        crowd.sort_by_key(|lever| !lever.is_modifier());
-        if !crowd.is_empty() && prober.has_effect(&crowd, idle)? {
-            found.extend(prober.cause_among(crowd, idle)?);
-        }
+    } else if !crowd.is_empty() && prober.has_effect(&crowd, idle)? {
+        found.extend(prober.cause_among(crowd, idle)?);
     }
     if extent == Extent::Crowd && found.is_empty() {
         return Ok(());
@@ -199,6 +202,11 @@ impl Prober<'_> {
         own.fold(hash(earlier), |sum, (path, value)| {
             sum.wrapping_add(hash((path, value.to_bits())))
         })
+    }
+
+    /// What follows from a key that means nothing.
+    fn idle(&mut self) -> Result<Outcome, Stop> {
+        self.outcome_of(|play| play.event(Event::press(NONSENSE[0])))
     }
 
     fn has_effect(&mut self, crowd: &[&Lever], idle: Outcome) -> Result<bool, Stop> {

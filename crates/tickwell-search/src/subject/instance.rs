@@ -11,7 +11,7 @@ use tickwell_core::{
 
 use super::{After, HintedCells, Hints, Running, Setup, Status};
 use crate::cause::Cause;
-use crate::util::lock;
+use crate::pulse::Pulse;
 
 /// If slices were free, a job without an end would keep the next frame from ever coming.
 const SLICE: Duration = Duration::from_micros(100);
@@ -49,7 +49,7 @@ impl<G: Game> Instance<G> {
     pub fn frame(&mut self) -> Result<u64, Cause> {
         let Self { setup, running, clock, not_before } = self;
         let report = running.frame(|game, frame| {
-            setup.drawing.iter().for_each(|draw| lock(draw)(game, frame));
+            setup.drawing.iter().for_each(|draw| _ = draw.in_turn(game, frame));
             if frame.rate().is_none() {
                 *not_before = clock.now() + UNCAPPED_FRAME;
             }
@@ -75,7 +75,7 @@ impl<G: Game> Running for Instance<G> {
         self.clock.advance(span);
     }
 
-    fn step(&mut self) -> Result<After, Cause> {
+    fn step(&mut self, pulse: &Pulse) -> Result<After, Cause> {
         let period = self.running.tick_rate().period();
         let end = self.clock.now() + period;
         // A frame that follows the ticks may be due a little after its tick.
@@ -83,6 +83,7 @@ impl<G: Game> Running for Instance<G> {
         loop {
             while self.clock.now() < end && self.running.run_slice() {
                 self.clock.advance(SLICE);
+                pulse.show_life();
             }
             let start = match self.running.next_frame() {
                 Wake::At(deadline) => deadline.max(self.not_before).max(self.clock.now()),
@@ -95,6 +96,7 @@ impl<G: Game> Running for Instance<G> {
             }
             self.clock.set(start);
             let ticks = self.frame()?;
+            pulse.show_life();
             if self.running.has_missed_history() {
                 return Ok(After::NeedsHistory);
             }

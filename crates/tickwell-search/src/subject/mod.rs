@@ -1,5 +1,6 @@
 //! The game that is searched, with its type forgotten. The rest of the search is then compiled once.
 
+mod drawing;
 mod hinted_cells;
 mod instance;
 mod setup;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use tickwell_core::host::{Numbers, Recorder, Tape};
 use tickwell_core::{CheckError, Event, SaveError};
 
+pub(crate) use self::drawing::Drawing;
 pub(crate) use self::hinted_cells::HintedCells;
 pub(crate) use self::setup::Setup;
 use crate::cause::Cause;
@@ -112,7 +114,7 @@ pub(crate) trait Running {
     fn stall(&mut self, span: Duration);
 
     /// Runs frames until one has a tick, or until a tick's time has passed.
-    fn step(&mut self) -> Result<After, Cause>;
+    fn step(&mut self, pulse: &Pulse) -> Result<After, Cause>;
 
     fn is_at_goal(&self, goal: usize) -> bool;
 

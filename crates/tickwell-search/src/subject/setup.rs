@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use tickwell_core::host::{Door, Loop, OnDivergence, Wake};
 use tickwell_core::{
-    CheckError, Command, Failure, Frame, Game, ManualClock, Replay, Settings, check_determinism,
+    CheckError, Command, Failure, Game, ManualClock, Replay, Settings, check_determinism,
 };
 
+use super::Drawing;
 use super::instance::Instance;
 use super::{HintedCells, Mode, Reached, Running, Subject};
 use crate::cause::Cause;
@@ -18,7 +19,6 @@ use crate::util::lock;
 
 type Reading<G, T> = Box<dyn Fn(&G) -> T + Send + Sync>;
 type Cells<G> = Box<dyn Fn(&G, &mut HintedCells) + Send + Sync>;
-type Drawing<G, T> = Mutex<Box<dyn FnMut(&G, &Frame) -> T + Send>>;
 
 pub(crate) struct Setup<G> {
     new_game: Mutex<Box<dyn FnMut() -> G + Send>>,
@@ -133,7 +133,7 @@ impl<G: Game> Subject for Setup<G> {
             pulse.during(|| running.frame(|_, _| {}));
         }
         let mut picture = None;
-        pulse.during(|| running.redraw(|game, frame| picture = Some(lock(draw)(game, frame))));
+        pulse.during(|| running.redraw(|game, frame| picture = draw.in_turn(game, frame)));
         picture
     }
 

@@ -97,3 +97,16 @@ fn the_page_has_a_map_a_chart_and_each_find_with_its_picture_and_keeps_text_as_t
     }
     assert!(!page.contains("<script"));
 }
+
+#[test]
+fn what_was_reached_from_a_save_does_not_count_for_a_new_game() {
+    let mut play = Harness::new(Maze::default());
+    play.game_mut().room = 2;
+    play.tap(Key::F2);
+    play.advance_ticks(2);
+    let archive = empty_folder().join("archive");
+    let search =
+        search_of(Maze::default).from_save(play.saves()["quick"].clone()).archive(&archive);
+    search.shrinks_for(ms(0)).reach(Maze::is_won, LIMIT).unwrap();
+    assert!(!wins_within(SHORT, &archive));
+}

@@ -219,7 +219,7 @@ fn a_survey_gives_each_bug_once_and_goes_on_past_them() {
     };
     let search = search_of(move || Maze::with(rule)).invariant("has one key", |maze| maze.keys < 2);
     let findings =
-        search.goal("end", Maze::is_won).max_ticks(400_000).shrinks_for(secs(1)).survey(LIMIT);
+        search.goal("end", Maze::is_won).max_ticks(800_000).shrinks_for(secs(1)).survey(LIMIT);
     let bugs: Vec<_> = findings.bugs.iter().map(|bug| bug.to_string()).collect();
     assert!(
         matches!(&bugs[..], [one, other] if one.contains("the help") && other.contains("loose stone")),
@@ -271,4 +271,35 @@ fn a_game_that_does_not_start_is_a_bug_and_no_panic() {
         .run(LIMIT)
         .unwrap_err();
     assert!(bug.to_string().contains("no level file"), "{bug}");
+}
+
+#[test]
+fn a_long_job_of_quick_slices_is_no_hang_and_a_hang_in_drawing_has_its_whole_run() {
+    struct Loader;
+    impl Game for Loader {
+        fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+            let mut slices = 0;
+            let slice = move |_: &mut Self| {
+                std::thread::sleep(ms(10));
+                slices += 1;
+                if slices < 80 { Progress::More(0.5) } else { Progress::Done(()) }
+            };
+            cx.spare_time("load", slice, |_, cx, ()| cx.exit());
+            Ok(())
+        }
+    }
+    search_of(|| Loader).hangs_after(ms(400)).max_ticks(1).run(LIMIT).unwrap();
+
+    static IS_OVER: AtomicBool = AtomicBool::new(false);
+    struct Screen;
+    impl Draw<Screen> for Lock {
+        fn draw(&self, _: &mut Screen, _: &Frame) {
+            while self.matched == 3 && !IS_OVER.load(Ordering::Relaxed) {
+                std::thread::sleep(ms(20));
+            }
+        }
+    }
+    let bug = search(Lock::new(99)).drawing(Screen).hangs_after(ms(500)).run(LIMIT).unwrap_err();
+    IS_OVER.store(true, Ordering::Relaxed);
+    assert!(bug.to_string().contains("hung") && bug.events() >= 3, "{bug}");
 }
