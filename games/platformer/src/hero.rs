@@ -82,7 +82,11 @@ impl Hero {
         let (mut feet, is_stopped) = slide(feet, Vec2::new(0.0, step.y), &is_solid);
 
         self.footing = if is_stopped && step.y > 0.0 { Footing::Ground } else { Footing::Air };
-        if let Some(index) = lifts.iter().position(|lift| lands_on(lift, before, feet)) {
+        // A ceiling sweeps the hero off a lift that rises past it.
+        let has_room =
+            |lift: &Lift| !tiles_at(Vec2::new(feet.x, lift.corner().y), 0.0).any(&is_solid);
+        if let Some(index) = lifts.iter().position(|it| lands_on(it, before, feet) && has_room(it))
+        {
             feet.y = lifts[index].corner().y;
             self.footing = Footing::Lift(index);
         }

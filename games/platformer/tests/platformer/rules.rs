@@ -1,10 +1,10 @@
 //! The levels can be won, and what is in them behaves.
 
 use crate::player::*;
-use platformer::{COLUMNS, HEIGHT, LEVELS, WIDTH};
+use platformer::{COLUMNS, HEIGHT, Hero, LEVELS, Platformer, Stage, WIDTH};
 use std::time::Duration;
 use tickwell::prelude::*;
-use tickwell::{Pad, PadButton};
+use tickwell::{Harness, Pad, PadButton};
 
 #[test]
 fn all_three_levels_can_be_won_without_a_tumble() {
@@ -46,6 +46,27 @@ fn a_door_stays_shut_without_a_key() {
     jump(&mut play, 8.5, 12.0);
     hold(&mut play, Key::ArrowRight, 240);
     assert_eq!((play.game().hero_tile(), play.game().stage().doors.len()), ((23, 11), 1));
+}
+
+#[test]
+fn a_lift_carries_nobody_into_a_wall() {
+    fn start_at<const TENTHS: u16>(stage: &mut Stage, _jumps: bool) {
+        if stage.index == 2 && stage.hero.tile() == (1, 11) {
+            stage.hero = Hero::at(Vec2::new(f32::from(TENTHS) / 10.0, 12.0));
+        }
+    }
+    // The keep's lift rises through a hole, and these places overhang each of its edges.
+    for rule in [start_at::<257>, start_at::<259>, start_at::<281>, start_at::<283>] {
+        let mut play = Harness::new(Platformer::with_rule(rule));
+        win_the_meadow(&mut play);
+        win_the_gorge(&mut play);
+        wait(&mut play, |stage| stage.hero.tile().1 < 8);
+        for _ in 0..300 {
+            play.advance_ticks(1);
+            let stage = play.game().stage();
+            assert_ne!(stage.level().mark(stage.hero.tile()), b'#', "at {:?}", feet(&play));
+        }
+    }
 }
 
 #[test]
