@@ -161,7 +161,8 @@ fn check_cycles() -> Outcome {
 
 fn lint_for(target: Target) -> Outcome {
     let mut clippy = Toolchain::find(target)?.cargo("clippy");
-    let packages = ["tickwell", "tickwell-search", "tickwell-cli", "tickwell-terminal", "moby-dick"];
+    let packages =
+        ["tickwell", "tickwell-search", "tickwell-cli", "tickwell-terminal", "moby-dick"];
     clippy.args(packages.map(|it| format!("--package={it}"))).arg("--all-features");
     run(clippy.args(["--", "-D", "warnings"]))
 }

@@ -78,7 +78,7 @@ fn unpacked(outside: &Path, name: &str) -> PathBuf {
 }
 
 /// Options that put the unpacked libraries in place of the registry's. The core's is the first.
-fn patches(outside: &Path) -> [String; 3] {
+fn patches(outside: &Path) -> [String; PUBLISHED_LIBRARIES.len()] {
     PUBLISHED_LIBRARIES
         .map(|name| format!("--config=patch.crates-io.{name}.path={:?}", unpacked(outside, name)))
 }

@@ -278,7 +278,9 @@ impl<'a> Worker<'a> {
         let trail = unstudied.map_or_else(|| self.sample(), |it| it.trail);
         let Self { play, explorer, controls, shared, random, .. } = self;
         let outcome = (0..studies).try_for_each(|_| {
-            study(play, &trail, &mut explorer.eye, controls, &shared.learner, random)
+            let (seen, outcome) = study(play, &trail, &mut explorer.eye, controls, random);
+            lock(&shared.learner).add(&seen);
+            outcome
         });
         let learner = lock(&shared.learner);
         let mut archive = lock(&shared.archive);

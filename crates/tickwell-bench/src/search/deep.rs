@@ -89,7 +89,9 @@ fn search_each(
         let search =
             if BUGS[bug].is_dead_end() { search.winnable(Platformer::is_won) } else { search };
         // A game that is never won is reported only once the time is up.
-        search.run(LIMIT).err().map(|bug| bug.effort().elapsed).filter(|time| *time < LIMIT)
+        let found = search.run(LIMIT).err().filter(|found| found.effort().elapsed < LIMIT)?;
+        assert!(BUGS[bug].is(&found), "this is not the bug {}: {found}", BUGS[bug].name);
+        Some(found.effort().elapsed)
     });
     let win =
         search(|_, _| {}).reach(Platformer::is_won, LIMIT).ok().map(|route| route.effort().elapsed);

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use platformer::{ExtraRule, Hero, Stage};
-use tickwell::Vec2;
+use tickwell::{Bug, Vec2};
 
 /// Ends the threads that hang, which would otherwise last as long as the benchmark.
 pub static HANGS_END: AtomicBool = AtomicBool::new(false);
@@ -123,5 +123,15 @@ fn rule<const BUG: usize>(stage: &mut Stage, jumps: bool) {
 impl Planted {
     pub fn is_dead_end(&self) -> bool {
         matches!(self.effect, Effect::WasteKey)
+    }
+
+    /// Whether a search has found this bug, and no other.
+    pub fn is(&self, found: &Bug) -> bool {
+        found.to_string().contains(match self.effect {
+            Effect::Panic => self.name,
+            Effect::Hang => "the game hung",
+            Effect::WasteKey => "unwinnable",
+            Effect::Clip => "is in no wall",
+        })
     }
 }

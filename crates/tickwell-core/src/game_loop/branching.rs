@@ -86,7 +86,9 @@ impl<G: Game> Loop<G> {
 
     /// Fills `numbers` with the game's state and session. A game that declares none has no numbers.
     pub fn read_numbers(&mut self, numbers: &mut Numbers) {
-        numbers.fill(&mut self.world.game);
+        let game = &mut self.world.game;
+        let forms = [G::STATE.declared(game).ok(), G::STATE.session];
+        numbers.fill(|part, to| forms[part].is_some_and(|form| form.encode(game, to).is_ok()));
     }
 
     /// The save that the game would write now. Nothing is stored, and the game is not told.

@@ -330,7 +330,7 @@ fn a_guess_that_changes_only_the_games_own_checksum_is_the_last_too() {
         clock.advance(us(6944));
     }
     assert!(game.game().1.get() <= game.report().ticks + 2);
-    assert_eq!(game.take_warnings().into_iter().count(), 1);
+    assert_eq!(game.take_warnings().len(), 1);
 }
 
 #[test]

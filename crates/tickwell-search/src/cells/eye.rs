@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tickwell_core::host::Numbers;
 
 use super::floats::float_at;
-use super::lens::{Lens, MAX_AXES, MAX_DETAILS, Role};
+use super::lens::{Atom, Lens, MAX_AXES, MAX_DETAILS, Role};
 use crate::play::Play;
 use crate::subject::{HintedCells, Hints};
 use crate::util::hash;
@@ -17,9 +17,6 @@ const AXES_OF_A_PLACE: usize = 3;
 const CELLS_OF_A_LEAP: u32 = 5;
 /// Things tend to rest at round numbers, so cells begin a little before those.
 const CELL_OFFSET: f64 = 0.06;
-
-/// A path, and the bits of its value.
-pub(crate) type Atom = (u64, u64);
 
 #[derive(Clone, Default)]
 pub(crate) struct Sight {

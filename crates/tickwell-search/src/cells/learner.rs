@@ -54,7 +54,7 @@ impl Learner {
         atoms.iter().filter_map(|atom| self.part_of_atom.get(atom)).copied().max().unwrap_or(0)
     }
 
-    pub(super) fn add(&mut self, study: &Study) {
+    pub fn add(&mut self, study: &Study) {
         self.whole.add(study);
         if self.parts.is_empty() {
             self.parts.push(Part { table: Some(Table::default()), grid: Arc::default() });

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Atom, FLOAT};
+use super::FLOAT;
 use crate::util::{Map, Set};
 
 /// A place is made of the first three of these that a state has.
 pub(super) const MAX_AXES: usize = 6;
 pub(super) const MAX_DETAILS: usize = 10;
+
+/// A path, and the bits of its value.
+pub(crate) type Atom = (u64, u64);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {

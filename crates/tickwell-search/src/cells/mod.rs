@@ -16,10 +16,10 @@ mod study;
 mod table;
 mod variable;
 
-pub(crate) use self::eye::{Atom, Eye, Sight, is_leap};
+pub(crate) use self::eye::{Eye, Sight, is_leap};
 pub(crate) use self::floats::FLOAT;
 pub(crate) use self::learner::Learner;
-pub(crate) use self::lens::Lens;
+pub(crate) use self::lens::{Atom, Lens};
 pub(crate) use self::study::study;
 
 /// A number above this is the hash of a text or a variant, and means nothing to a reader.

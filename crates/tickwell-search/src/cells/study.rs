@@ -1,17 +1,15 @@
 //! Plays in the way that shows how the numbers of a state behave.
 
-use std::sync::Mutex;
-
 use tickwell_core::Random;
 
 use super::floats::{FLOAT, float_at};
 use super::variable::Phase;
-use super::{Atom, Eye, Learner};
+use super::{Atom, Eye};
 use crate::cause::Stop;
 use crate::controls::{Controls, Player, Style};
 use crate::play::Play;
 use crate::trail::Trail;
-use crate::util::{lock, spread};
+use crate::util::spread;
 
 /// These count looks, of which there are 15 in a second.
 const LOOKS_IN_PLAY: u32 = 24;
@@ -22,10 +20,10 @@ const LEAST_NUMBERS_OF_MEMORY: usize = 1024;
 const SPELLS: u32 = 2;
 
 #[derive(Default)]
-pub(super) struct Study {
+pub(crate) struct Study {
     /// The context in which it began.
     pub atoms: Vec<Atom>,
-    pub looks: Vec<(Phase, Vec<(u64, f64)>)>,
+    pub(super) looks: Vec<(Phase, Vec<(u64, f64)>)>,
     /// The numbers of a run with no input, and the look that was made at the same time.
     pub twin: Option<(Vec<(u64, f64)>, usize)>,
     /// The numbers that were the same in all looks, if they have been taken out of those.
@@ -38,14 +36,12 @@ pub(crate) fn study(
     trail: &Trail,
     eye: &mut Eye,
     controls: &Controls,
-    learner: &Mutex<Learner>,
     random: &mut Random,
-) -> Result<(), Stop> {
+) -> (Study, Result<(), Stop>) {
     let mut study = Study::default();
     let outcome = study.make(play, trail, eye, controls, random);
     study.condense();
-    lock(learner).add(&study);
-    outcome
+    (study, outcome)
 }
 
 impl Study {

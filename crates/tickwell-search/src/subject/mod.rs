@@ -3,6 +3,7 @@
 mod drawing;
 mod hinted_cells;
 mod instance;
+mod runs;
 mod setup;
 
 use std::any::Any;

@@ -9,7 +9,6 @@ use super::number::Kind;
 use super::reader::Reader;
 use super::sum::{mix, mix_bytes};
 use super::{Encoded, Error, tag};
-use crate::world::Game;
 
 /// A field whose name holds one of these words says what kind of thing its struct is.
 const WORDS_FOR_KIND: [&str; 3] = ["kind", "type", "class"];
@@ -75,13 +74,14 @@ impl Numbers {
         Some(self.paths.as_ref()?.get(place)?.trim_start_matches('.'))
     }
 
-    pub(crate) fn fill<G: Game>(&mut self, game: &mut G) {
+    /// Has the state encoded, as part 0, and then the session. `encode` says whether there is such a part.
+    pub(crate) fn fill(&mut self, mut encode: impl FnMut(usize, &mut Encoded) -> bool) {
         self.values.clear();
         self.paths.iter_mut().for_each(Vec::clear);
-        for (part, form) in [G::STATE.declared(game).ok(), G::STATE.session].iter().enumerate() {
+        for part in 0..self.encoded.len() {
             self.in_state = self.values.len();
             self.encoded[part].is_for_numbers = true;
-            if form.is_some_and(|form| form.encode(game, &mut self.encoded[part]).is_ok()) {
+            if encode(part, &mut self.encoded[part]) {
                 self.add(part);
             }
         }
