@@ -26,6 +26,8 @@ pub(crate) struct Play {
     mode: Mode,
     pulse: Arc<Pulse>,
     running: Option<Box<dyn Running>>,
+    /// A panic may break more of a game than a copy puts back. Bevy, for one, loses the schedule that was running.
+    has_panicked: bool,
     branches: Branches,
     length: Length,
     /// The presses and the moves of sticks that are still in effect.
@@ -53,6 +55,7 @@ impl Play {
             mode,
             pulse: Arc::clone(pulse),
             running: None,
+            has_panicked: false,
             branches: Branches::within(memory),
             length: Length::default(),
             held: Vec::new(),
@@ -115,7 +118,7 @@ impl Play {
         self.arrive_at(from);
         self.held.clear();
         self.has_focus = true;
-        if kept.is_none() || self.running.is_none() {
+        if std::mem::take(&mut self.has_panicked) || kept.is_none() || self.running.is_none() {
             self.running = None;
             self.running =
                 Some(Arc::clone(&self.subject).start(trail.origin(), &self.mode, &self.pulse)?);
@@ -217,7 +220,10 @@ impl Play {
         self.steps += 1;
         let running = self.running.as_deref_mut().ok_or(Stop::Ended)?;
         self.pulse.tick.store(running.ticks(), Relaxed);
-        match self.pulse.during(|| running.step(&self.pulse))? {
+        self.has_panicked = true;
+        let after = self.pulse.during(|| running.step(&self.pulse));
+        self.has_panicked = matches!(after, Err(Cause::Panic(_)));
+        match after? {
             After::GoesOn => {}
             After::Ended => return Err(Stop::Ended),
             After::NeedsHistory => return Err(Stop::NeedsHistory),
