@@ -7,6 +7,7 @@ use super::Loop;
 use super::devices::Devices;
 use super::inbox::Inbox;
 use super::lead::Lead;
+use super::look_ahead::LookAhead;
 use super::open_frame::FrameProgress;
 use super::planner::Planner;
 use super::source::Source;
@@ -26,6 +27,7 @@ pub struct Branch<G> {
     frame_start: RealInstant,
     mark: RealInstant,
     elapsed: Duration,
+    frames: u64,
 }
 
 /// For a host that plays many variations of one run on a manual clock, as the search for bugs does.
@@ -48,6 +50,7 @@ impl<G: Game> Loop<G> {
             frame_start: self.meter.frame_start,
             mark: self.meter.mark,
             elapsed: self.meter.report.elapsed,
+            frames: self.meter.report.frames,
         })
     }
 
@@ -66,9 +69,11 @@ impl<G: Game> Loop<G> {
         self.meter.frame_start = branch.frame_start;
         self.meter.mark = branch.mark;
         self.meter.report.elapsed = branch.elapsed;
+        self.meter.report.frames = branch.frames;
         self.progress = FrameProgress::BetweenFrames;
         self.jobs.forget_all();
-        self.look_ahead.outdate();
+        // A panic in a guess leaves parts of the real world there.
+        self.look_ahead = LookAhead::default();
         self.press_delays.forget_undrawn();
         Ok(())
     }

@@ -236,15 +236,19 @@ impl<S: Sleeper> Waiter<S> {
             Precision::MostExact => kind.oversleeps.exceeded_by(0).max(self.timer_step) * 17 / 16,
             _ => kind.oversleeps.cheapest_margin(penalty).max(self.timer_step),
         };
-        let (least, most) = PERIODS_THAT_ADD_PENALTY;
-        let added = (self.period.unwrap_or_default().clamp(least, most) - least) / 2;
-        let mut short = margin(&self.short, SHORT_LATE_PENALTY + added);
-        let mut long = margin(&self.long, LONG_LATE_PENALTY + added);
-        if let Some(period) = self.period.take()
-            && self.long.oversleeps.exceeded_by(LATE_WHEN_BUSY)
-                > margin(&self.long, LONG_LATE_PENALTY)
-        {
-            short = short.max(period / BUSY_SPIN_DIVISOR);
+        let margins = |added| {
+            let short = margin(&self.short, SHORT_LATE_PENALTY + added);
+            (short, margin(&self.long, LONG_LATE_PENALTY + added))
+        };
+        let (mut short, mut long) = margins(Duration::ZERO);
+        if let Some(period) = self.period.take() {
+            if self.long.oversleeps.exceeded_by(LATE_WHEN_BUSY) > long {
+                // A wider long margin would be filled with more sleeps, and each may end late.
+                short = short.max(period / BUSY_SPIN_DIVISOR);
+            } else {
+                let (least, most) = PERIODS_THAT_ADD_PENALTY;
+                (short, long) = margins((period.clamp(least, most) - least) / 2);
+            }
         }
         long = long.max(short);
         if self.timer_step > bound || bound.is_zero() {
