@@ -140,3 +140,20 @@ fn from_a_save_it_gives_a_recording_that_begins_there() {
     let refusal = search_of(Vault::default).from_save("a letter").run(LIMIT).unwrap_err();
     assert!(refusal.to_string().contains("save"), "{refusal}");
 }
+
+#[test]
+fn a_rewind_to_before_a_save_is_no_fault_of_the_save() {
+    #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+    struct Walker(u32);
+    impl Game for Walker {
+        const STATE: State<Self> = State::whole();
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            if tick.input().held(Key::KeyR) {
+                return tick.rewind();
+            }
+            self.0 += u32::from(tick.input().held(Key::KeyD));
+        }
+    }
+    search_of(Walker::default).saves_anywhere().max_ticks(100_000).run(LIMIT).unwrap();
+}
