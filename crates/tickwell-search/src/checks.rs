@@ -53,11 +53,11 @@ pub(crate) fn check_save(
         Err(error) => return flaw(error.to_string()),
     };
     let mut player = Player::new(controls, Style::Plain, play, random);
-    let (mut end, mut steps, undone) = (saved_at.clone(), 0, ticks_undone(play));
+    let (mut end, mut steps, undone) = (saved_at.clone(), 0, play.ticks_undone());
     for _ in 0..spread(1.0, 8.0, random) as u32 {
         player.step(play, random)?;
         // A save holds no history and no other save, so the comparison ends before a rewind or a load.
-        if ticks_undone(play) != undone {
+        if play.ticks_undone() != undone {
             play.go_to(&end)?;
             break;
         }
@@ -75,11 +75,6 @@ pub(crate) fn check_save(
         let text = format!("{steps} ticks later, a game that had loaded it had {difference}");
         (Cause::BadSave(text), saved_at)
     }))
-}
-
-/// This changes whenever the game rewinds or loads.
-fn ticks_undone(play: &mut Play) -> u64 {
-    play.running().ticks().wrapping_sub(play.running().status().tick_number)
 }
 
 /// A loaded game's frames fall a few nanoseconds beside the original's, so tiny differences do not count.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use tickwell_core::Random;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, Source};
 use crate::cause::{Cause, Stop, attempt};
 use crate::cells::Eye;
 use crate::controls::{Controls, Lever, Style};
@@ -45,7 +45,7 @@ struct Inquiry {
 impl DeadEnds {
     /// For a search that took `steps` to win.
     pub fn new(goal: &'static str, steps: u64, has_cells: bool, memory: usize) -> Self {
-        let explorer = Explorer::new(Eye::new(Arc::default(), has_cells));
+        let explorer = Explorer::new(Eye::new(&Arc::default(), has_cells));
         let (good, candidates, inquiry, suspect) = Default::default();
         Self {
             goal,
@@ -114,8 +114,8 @@ impl DeadEnds {
         };
         self.suspect.take_if(|_| from.is_none());
         self.inquiry = from.map(|from| {
-            let mut archive = Archive::new(self.memory, false, random.next_u64());
-            archive.set_lens(self.explorer.eye.lens());
+            let archive =
+                Archive::with_lens(self.memory, self.explorer.eye.lens(), random.next_u64());
             Inquiry { from, archive: Mutex::new(archive), steps: 0, stale: 0, places: 0 }
         });
         Ok(())
@@ -130,10 +130,10 @@ impl DeadEnds {
     ) -> Result<(), Stop> {
         let archive = lock(archive);
         let lens = archive.settled_lens();
-        if lens != *self.explorer.eye.lens() {
-            self.explorer.eye.set_lens(&lens);
+        if !lens.has_same_milestones(self.explorer.eye.lens()) {
             self.good.clear();
         }
+        self.explorer.eye.set_lens(&lens);
         let regions = archive.regions().iter().filter(|region| !region.is_paused);
         let mut places: Vec<_> =
             regions.flat_map(|region| region.place_nodes().zip(0_u32..)).collect();
@@ -152,17 +152,21 @@ impl DeadEnds {
         random: &mut Random,
     ) -> Result<bool, Stop> {
         let choice = lock(&inquiry.archive).choose(random);
-        let before = play.steps;
+        let (before, source) = (play.steps, choice.as_ref().map_or(Source::Nothing, |it| it.1));
         play.stop_at(Some(&Cause::Goal(self.goal)));
         let outcome = attempt(|| {
             play.go_to(choice.as_ref().map_or(&inquiry.from, |(trail, _)| trail))?;
             let is_good = |eye: &Eye| self.good.contains(&eye.sight.cell());
-            self.explorer.run(play, &inquiry.archive, (controls, Style::Plain), random, is_good)
+            self.explorer.run(
+                play,
+                (&inquiry.archive, source),
+                (controls, Style::Plain),
+                random,
+                is_good,
+            )
         });
         play.stop_at(None);
-        choice
-            .into_iter()
-            .for_each(|(_, source)| lock(&inquiry.archive).charge(source, play.steps - before));
+        lock(&inquiry.archive).charge(source, play.steps - before, self.explorer.first_region);
         match outcome {
             Err(Stop::Found(Cause::Goal(_))) => Ok(true),
             // Playing on from a rewind may win, but cannot be tried quickly.

@@ -5,16 +5,16 @@ use std::sync::Mutex;
 
 use tickwell_core::Random;
 
-use crate::archive::{Archive, Node, Passage, Rank};
+use crate::archive::{Archive, Node, Passage, Rank, Source};
 use crate::cause::Stop;
-use crate::cells::{Atom, Eye, is_leap};
+use crate::cells::{Eye, Lead, Sighting, Spot, is_leap};
 use crate::controls::{Controls, Player, Style};
 use crate::play::Play;
 use crate::trail::Move;
 use crate::util::{hash, index_below, lock, spread};
 
-/// A run ends after this many looks with nothing new, or up to four times as many.
-const LEAST_PATIENCE: f32 = 5.0;
+/// A run ends after this many seconds with nothing new, or up to four times as many.
+const LEAST_PATIENCE: f32 = 0.6;
 const PATIENCE_DOUBLINGS: f32 = 2.0;
 /// A few runs are far more patient, for what takes a long hold or a long wait.
 const SHARE_OF_PATIENT_RUNS: f32 = 0.04;
@@ -43,11 +43,16 @@ pub(crate) struct Explorer {
     context: Option<u64>,
     /// The region in which the latest run began.
     pub first_region: u64,
-    atoms: Vec<Atom>,
+    source: Source,
+    is_given: bool,
+    is_lost: bool,
+    was_paused: bool,
+    ticks_undone: u64,
+    has_leapt: bool,
     place: u64,
-    spot: [i32; 2],
+    spot: Spot,
     is_wild: bool,
-    region: u64,
+    pub region: u64,
     level: u8,
     /// Mixed into each key, so that the memos of another region or epoch do not match.
     salt: u64,
@@ -62,9 +67,14 @@ impl Explorer {
             memos,
             context: None,
             first_region: 0,
-            atoms: Vec::new(),
+            source: Source::Nothing,
+            is_given: false,
+            is_lost: false,
+            was_paused: false,
+            ticks_undone: 0,
+            has_leapt: false,
             place: 0,
-            spot: [0; 2],
+            spot: None,
             is_wild: false,
             region: 0,
             level: 0,
@@ -78,36 +88,37 @@ impl Explorer {
     pub fn run(
         &mut self,
         play: &mut Play,
-        archive: &Mutex<Archive>,
+        (archive, source): (&Mutex<Archive>, Source),
         (controls, style): (&Controls, Style),
         random: &mut Random,
         mut is_wanted: impl FnMut(&Eye) -> bool,
     ) -> Result<bool, Stop> {
-        (self.context, self.is_wild) =
-            (None, style == Style::Wild || play.running().status().is_paused);
+        (self.context, self.source, self.is_wild) = (None, source, style == Style::Wild);
+        (self.is_given, self.is_lost) = (false, false);
         self.look(play, archive);
         self.first_region = self.region;
         let interval = self.eye.interval(play);
         let is_patient = random.chance(SHARE_OF_PATIENT_RUNS);
         let doublings = if is_patient { DOUBLINGS_OF_PATIENT_RUN } else { PATIENCE_DOUBLINGS };
-        let patience = spread(LEAST_PATIENCE, doublings, random) as u32;
+        let patience = (spread(LEAST_PATIENCE, doublings, random) * play.running().ticks_a_second()
+            / interval as f32)
+            .ceil() as u32;
         let mut player = Player::new(controls, style, play, random);
         let (mut steps, mut left) = (1 + index_below(interval as usize, random) as u32, patience);
         for _ in 0..MAX_LOOKS {
             (0..std::mem::replace(&mut steps, interval))
                 .try_for_each(|_| player.step(play, random))?;
-            let spot = self.spot;
             let is_new = play.has_focus() && self.look(play, archive);
             left = match is_new {
                 true => patience,
                 // It has been sent back to a known place, as after a death.
-                false if is_leap(spot, self.spot) && !is_patient => 0,
+                false if self.has_leapt && !is_patient => 0,
                 false => left - 1,
             };
             if is_wanted(&self.eye) {
                 return Ok(true);
             }
-            if left == 0 {
+            if left == 0 || self.is_lost {
                 break;
             }
         }
@@ -121,28 +132,77 @@ impl Explorer {
         archive: &Mutex<Archive>,
         moves: &[Move],
     ) -> Result<(), Stop> {
-        (self.context, self.is_wild) = (None, false);
+        (self.context, self.source, self.is_wild) = (None, Source::Nothing, false);
+        (self.is_given, self.is_lost) = (true, false);
         let interval = self.eye.interval(play);
         play_and_look(play, moves, interval, |play| _ = self.look(play, archive))
     }
 
+    /// Enters the context that a lead has come to, now that its changes count.
+    pub fn arrive(
+        &mut self,
+        lead: &Lead,
+        play: &mut Play,
+        archive: &Mutex<Archive>,
+    ) -> Result<(), Stop> {
+        play.go_to(&lead.trail)?;
+        self.eye.look(play);
+        let (sight, mut locked) = (&self.eye.sight, lock(archive));
+        let before = locked.region_of(self.eye.context_before(&lead.changes));
+        let deepest =
+            before.into_iter().chain(locked.region(lead.region)).max_by_key(|it| it.depth);
+        let from = deepest.map_or(lead.region, |region| region.id);
+        locked.make_way(sight.context, from);
+        locked.enter(
+            sight,
+            &Passage::Play { from, changes: &lead.changes, has_leapt: lead.has_leapt },
+        );
+        drop(locked);
+        self.follow(play, archive, &[])
+    }
+
+    /// Tells the archive what has changed, and learns from it which region the latest look lies in. That is not
+    /// known as yet after a leap that has made a lead, and this then returns false.
+    fn find_region(&mut self, play: &mut Play, archive: &Mutex<Archive>) -> bool {
+        let sight = &self.eye.sight;
+        let (from, changes, has_leapt) = (self.region, &sight.changes[..], self.has_leapt);
+        let is_by_menu =
+            std::mem::replace(&mut self.was_paused, sight.is_paused) || sight.is_paused;
+        // A load changes many things, and anywhere.
+        let has_loaded =
+            std::mem::replace(&mut self.ticks_undone, sight.ticks_undone) != sight.ticks_undone;
+        self.is_wild |= has_loaded && self.context.is_some();
+        let is_telling = self.context.is_some() && !has_loaded && (is_by_menu || !self.is_wild);
+        if is_telling && !changes.is_empty() {
+            let seen = Sighting { changes, region: from, spot: self.spot, has_leapt, is_by_menu };
+            self.is_lost |=
+                lock(archive).note(&seen, || play.trail()) && has_leapt && !self.is_given;
+        }
+        if self.is_lost {
+            return false;
+        }
+        let passage = match self.context.replace(sight.context) {
+            Some(context) if context == sight.context => return true,
+            Some(_) if self.is_wild || is_by_menu => Passage::Wild(from),
+            Some(_) => Passage::Play { from, changes, has_leapt },
+            None => Passage::Start(self.source),
+        };
+        let mut archive = lock(archive);
+        let epoch = archive.epoch;
+        let region = archive.enter(sight, &passage);
+        (self.region, self.level, self.salt) = (region.id, region.level, hash((region.id, epoch)));
+        region.grid.iter().for_each(|grid| self.eye.set_grid(grid));
+        true
+    }
+
     /// Says whether the present moment is new.
     fn look(&mut self, play: &mut Play, archive: &Mutex<Archive>) -> bool {
-        let sight = self.eye.look(play);
-        let place = sight.place(1.0);
-        if self.context != Some(sight.context) {
-            let from = self.context.replace(sight.context).map(|_| Passage {
-                atoms: &self.atoms,
-                place: self.place,
-                spot: self.spot,
-                region: self.region,
-                is_wild: self.is_wild,
-            });
-            let mut archive = lock(archive);
-            (self.region, self.level) = archive.enter(sight, from, || play.trail());
-            self.salt = hash((self.region, archive.epoch));
-            self.atoms.clone_from(&sight.atoms);
+        self.has_leapt = is_leap(self.spot, self.eye.look(play).spot());
+        if !self.find_region(play, archive) {
+            return false;
         }
+        let sight = &self.eye.sight;
+        let place = sight.place(1.0);
         self.spot = sight.spot();
         let has_moved = std::mem::replace(&mut self.place, place) != place;
         let rank = Rank {
@@ -180,14 +240,22 @@ impl Explorer {
         let known = region.revisit(place, visits, rank, || play.trail());
         memo.rank = known.unwrap_or(rank);
         if known.is_none() {
-            region.add_place(Node::new(play.trail(), rank, &self.eye.sight));
+            let trail = play.trail();
+            archive.add_place(self.region, Node::new(trail.clone(), rank, &self.eye.sight));
+            drop(archive);
+            play.keep_if_cheap(&trail);
         }
         known.is_none()
     }
 
     fn offer_details(&mut self, play: &mut Play, archive: &Mutex<Archive>, rank: Rank) -> bool {
         let (sight, place) = (&self.eye.sight, self.place);
-        let phase = play.length().steps / (LOOKS_PER_PHASE * self.eye.interval(play)) % PHASES;
+        let phase = play.length().steps / (LOOKS_PER_PHASE * self.eye.interval(play))
+            % (PHASES / 4 * u32::from(self.level));
+        // Of what has countless values, each level keeps more at one place.
+        let few = |value: u64| {
+            (value >> (64 - u32::from(self.level).pow(2))) ^ u64::from(self.level) << 60
+        };
         let all_details =
             sight.details.iter().fold(0, |sum: u64, detail| sum.wrapping_add(*detail));
         let one_by_one = sight
@@ -195,7 +263,17 @@ impl Explorer {
             .iter()
             .copied()
             .filter(|it| *it != 0)
-            .chain([phase.into()])
+            .chain(
+                [
+                    phase.into(),
+                    few(sight.beyond_the_place()),
+                    few(sight.counts),
+                    few(sight.context),
+                ]
+                .into_iter()
+                .zip(1..)
+                .map(hash),
+            )
             .map(|detail| (1, place, detail));
         let finer = |level, fineness| if self.level >= level { sight.place(fineness) } else { 0 };
         let half = finer(2, 2.0);

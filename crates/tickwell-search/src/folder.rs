@@ -10,7 +10,6 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use tickwell_core::Failure;
 
-use crate::archive::Novelty;
 use crate::findings::write_whole;
 use crate::shared::Shared;
 use crate::trail::{Move, Origin, Trail};
@@ -91,9 +90,7 @@ impl Folder {
         let finds: Vec<_> = lock(&shared.entries).iter().map(|entry| entry.trail.clone()).collect();
         let archive = lock(&shared.archive);
         let mut regions: Vec<_> = archive.regions().iter().collect();
-        regions.sort_by_key(|it| {
-            (it.novelty == Novelty::Mixture, Reverse((it.progress, it.distance)))
-        });
+        regions.sort_by_key(|it| Reverse((it.is_novel, it.depth)));
         let places: Vec<_> =
             regions.iter().flat_map(|it| it.place_nodes()).map(|it| it.trail.clone()).collect();
         drop(archive);

@@ -20,6 +20,9 @@ const STEPS_PER_JUMP: u64 = 8;
 /// Copying this many bytes counts as one more, and so does reading this many numbers.
 const BYTES_PER_STEP: usize = 2048;
 const NUMBERS_PER_STEP: usize = 128;
+const BYTES_OF_A_CHEAP_COPY: usize = 32 << 10;
+/// An event counts as a step for each so many controls that are held.
+const HELD_PER_STEP: usize = 32;
 
 pub(crate) struct Play {
     subject: Arc<dyn Subject>,
@@ -162,11 +165,23 @@ impl Play {
         }
     }
 
+    /// The same, unless playing the way again would cost less than a copy that may never be needed.
+    pub fn keep_if_cheap(&mut self, trail: &Trail) {
+        if self.branches.usual_bytes < BYTES_OF_A_CHEAP_COPY {
+            self.keep_as(trail);
+        }
+    }
+
     /// # Panics
     ///
     /// Before the first call of `go_to` that has succeeded.
     pub fn running(&mut self) -> &mut dyn Running {
         self.running.as_deref_mut().expect("a game is started before it is played")
+    }
+
+    /// This changes whenever the game rewinds or loads.
+    pub fn ticks_undone(&mut self) -> u64 {
+        self.running().ticks().wrapping_sub(self.running().status().tick_number)
     }
 
     pub fn read_numbers(&mut self, numbers: &mut Numbers) {
@@ -200,6 +215,7 @@ impl Play {
         if is_idle {
             return;
         }
+        self.other_work += (self.held.len() / HELD_PER_STEP) as u64;
         self.held.retain(|held| !ends(&event, held));
         if ending_of(&event).is_some() {
             self.held.push(event.clone());

@@ -216,7 +216,7 @@ fn shrink(shared: &Shared, place: usize, play: &Play, deadline: Option<Instant>)
     else {
         return;
     };
-    let mut eye = Eye::new(lock(&shared.archive).settled_lens(), shared.subject.has_cells());
+    let mut eye = Eye::new(&lock(&shared.archive).settled_lens(), shared.subject.has_cells());
     let controls = Arc::clone(&lock(&shared.controls));
     let outcome = shrinker.shrink(&mut eye, &controls, &mut Random::new(shared.plan.seed));
     write(

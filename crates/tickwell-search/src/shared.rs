@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use crate::archive::Archive;
 use crate::cause::Cause;
-use crate::cells::Learner;
 use crate::console::Console;
 use crate::controls::Controls;
 use crate::findings::{Effort, Find, Shrinking};
@@ -27,7 +26,6 @@ pub(crate) struct Shared {
     pub until: Until,
     pub root: Trail,
     pub controls: Mutex<Arc<Controls>>,
-    pub learner: Mutex<Learner>,
     pub archive: Mutex<Archive>,
     /// The trails from an archive's folder that have yet to be played, with the next at the end.
     pub stored: Mutex<Vec<Trail>>,
@@ -52,8 +50,7 @@ impl Shared {
         Self {
             root: Trail::new(plan.origin()),
             controls: Mutex::new(Arc::new(Controls::new(&plan.controls))),
-            learner: Mutex::default(),
-            archive: Mutex::new(Archive::new(plan.memory_for_archive(), !subject.has_cells(), 0)),
+            archive: Mutex::new(Archive::new(plan.memory_for_archive(), subject.has_cells())),
             stored: Mutex::default(),
             entries: Mutex::default(),
             console: Console::new(),
@@ -93,7 +90,11 @@ impl Shared {
             runs: self.runs.load(Relaxed),
             ticks: self.ticks.load(Relaxed),
             cells: archive.regions().iter().map(|region| u64::from(region.places)).sum(),
-            best_progress: archive.regions().iter().filter_map(|region| region.progress).max(),
+            best_progress: archive
+                .regions()
+                .iter()
+                .filter_map(|region| region.depth.progress)
+                .max(),
         }
     }
 

@@ -9,7 +9,7 @@ use tickwell_core::Random;
 
 use crate::archive::Source;
 use crate::cause::{Cause, Stop, attempt};
-use crate::cells::{Eye, study};
+use crate::cells::{Eye, Grade, audition, study};
 use crate::checks::{self, Flaw};
 use crate::controls::{Controls, Extent, Player, Style, probe};
 use crate::dead_ends::DeadEnds;
@@ -29,15 +29,18 @@ const SHARE_OF_STORED_RUNS: f32 = 0.5;
 const STEPS_OF_A_STORED_RUN: u64 = 512;
 const SHARE_OF_WILD_RUNS: f32 = 0.05;
 /// Until a thread has made this many steps, it spends more of its time on learning about the game.
-const EARLY_STEPS: u64 = 50_000;
+const EARLY_STEPS: u64 = 8000;
 const RUNS_PER_GAME: u64 = 512;
-/// A search that has found no new context for so many steps may not know of a key that it needs.
-const STEPS_OF_DOUBT: Range<u64> = 20_000..400_000;
-const FIRST_STUDIES: u32 = 4;
+/// A search that has found no new place for so many steps may not know of a key that it needs.
+const STEPS_OF_DOUBT: Range<u64> = 8000..400_000;
+/// A study that shows nothing, as in a cut scene, is made again from where it has ended.
+const TRIES_OF_A_STUDY: u32 = 3;
 /// One probe in this many also weighs the known controls.
-const PROBES_PER_WEIGHING: u64 = 16;
+const PROBES_PER_WEIGHING: u64 = 32;
+/// One in this many tries all the unknown controls, and not only the usual keys.
+const PROBES_PER_CROWD: u64 = 8;
 /// A step with a history costs about this many plain ones, and check mode plays each step many times.
-const COST_OF_WHOLE_STEP: u64 = 4;
+const COST_OF_WHOLE_STEP: u64 = 8;
 const COST_OF_CHECKED_STEP: u64 = 40;
 /// Starting a game counts as this many steps, and so does a run that has found nothing to do.
 const COST_OF_START: u64 = 64;
@@ -45,7 +48,8 @@ const COST_OF_START: u64 = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Chore {
     Explore,
-    Study,
+    /// Gives a lead its audition, or a region its study.
+    Learn,
     Probe,
     /// A run that keeps its history, so that it can rewind, and that runs the exit hook.
     Whole,
@@ -57,7 +61,7 @@ enum Chore {
 
 const CHORES: [Chore; 8] = [
     Chore::Explore,
-    Chore::Study,
+    Chore::Learn,
     Chore::Probe,
     Chore::Whole,
     Chore::Vary,
@@ -83,6 +87,7 @@ pub(crate) struct Worker<'a> {
     /// Whether the game has nothing to tell one moment from another by.
     is_blind: bool,
     may_lack_a_control: bool,
+    has_lessons: bool,
     /// A quick run that had to stop, since the game ended or rewound.
     unfinished: Option<Trail>,
     near: Option<Original>,
@@ -100,7 +105,7 @@ impl<'a> Worker<'a> {
             shared,
             number,
             play: Play::new(&shared.subject, Mode::Quick, pulse, shared.plan.memory_for_copies()),
-            explorer: Explorer::new(Eye::new(Arc::default(), shared.subject.has_cells())),
+            explorer: Explorer::new(Eye::new(&Arc::default(), shared.subject.has_cells())),
             controls: Arc::clone(&lock(&shared.controls)),
             random: Random::new(hash((shared.plan.seed, number as u64))),
             clocks: Default::default(),
@@ -110,6 +115,7 @@ impl<'a> Worker<'a> {
             other_work: 0,
             is_blind: false,
             may_lack_a_control: false,
+            has_lessons: false,
             unfinished: None,
             near,
             dead_ends: None,
@@ -119,9 +125,7 @@ impl<'a> Worker<'a> {
 
     pub fn work(&mut self) {
         self.run(Self::get_acquainted);
-        for _ in 0..FIRST_STUDIES {
-            self.run(Self::study);
-        }
+        self.run(Self::study_the_start);
         self.run(Self::follow_given_run);
         while !self.shared.is_done() && !self.play.pulse().must_stop() {
             let clock_of = |chore: &&Chore| self.clocks[**chore as usize];
@@ -142,21 +146,14 @@ impl<'a> Worker<'a> {
         let only_if = |is_wanted: bool, share: f64| if is_wanted { share } else { 0.0 };
         match chore {
             Chore::Explore => 1.0,
-            Chore::Study if self.shared.subject.has_cells() => {
-                if is_early {
-                    0.1
-                } else {
-                    0.01
-                }
-            }
-            Chore::Study => only_if(!self.is_blind, if is_early { 0.5 } else { 0.1 }),
+            Chore::Learn => only_if(self.has_lessons, 1.0),
             Chore::Probe if !self.is_blind && self.may_lack_a_control => 0.4,
-            Chore::Probe => only_if(!self.is_blind, if is_early { 0.1 } else { 0.04 }),
+            Chore::Probe => only_if(!self.is_blind, if is_early { 0.3 } else { 0.03 }),
             Chore::Whole => {
                 if self.is_blind && !self.shared.subject.has_progress() {
                     16.0
                 } else {
-                    0.08
+                    0.04
                 }
             }
             Chore::Vary => only_if(self.near.is_some(), 2.0),
@@ -197,13 +194,17 @@ impl<'a> Worker<'a> {
     fn do_chore(&mut self, chore: Chore) -> Result<(), Stop> {
         match chore {
             Chore::Explore => self.explore(),
-            Chore::Study => self.study(),
+            Chore::Learn => self.learn(),
             Chore::Probe => {
                 self.probes += 1;
-                let is_weighing = self.probes.is_multiple_of(PROBES_PER_WEIGHING);
+                let extent = match self.probes {
+                    count if count.is_multiple_of(PROBES_PER_WEIGHING) => Extent::Known,
+                    count if count.is_multiple_of(PROBES_PER_CROWD) => Extent::Crowd,
+                    _ => Extent::Usual,
+                };
                 let trail = lock(&self.shared.archive).next_to_probe(&mut self.random);
                 let trail = trail.unwrap_or_else(|| self.shared.root.clone());
-                self.probe(&trail, if is_weighing { Extent::Known } else { Extent::Crowd })
+                self.probe(&trail, extent)
             }
             Chore::Whole => self.play_whole(),
             Chore::Vary => self.near.as_ref().map_or(Ok(()), |original| {
@@ -243,7 +244,8 @@ impl<'a> Worker<'a> {
 
     fn get_acquainted(&mut self) -> Result<(), Stop> {
         self.play.go_to(&self.shared.root)?;
-        self.is_blind = self.explorer.eye.read(&mut self.play).is_empty();
+        self.explorer.follow(&mut self.play, &self.shared.archive, &[])?;
+        self.is_blind = self.explorer.eye.is_blind();
         self.probe(&self.shared.root, Extent::Everything)
     }
 
@@ -270,23 +272,50 @@ impl<'a> Worker<'a> {
         outcome
     }
 
-    fn study(&mut self) -> Result<(), Stop> {
-        let unstudied = lock(&self.shared.archive).take_unstudied();
-        let new_part = unstudied.as_ref().and_then(|it| it.new_part.as_ref());
-        let studies =
-            new_part.map_or(0, |[new, all]| lock(&self.shared.learner).begin_part(new, all)).max(1);
-        let trail = unstudied.map_or_else(|| self.sample(), |it| it.trail);
+    fn study_the_start(&mut self) -> Result<(), Stop> {
+        self.study(self.explorer.region, &self.shared.root)
+    }
+
+    fn study(&mut self, region: u64, trail: &Trail) -> Result<(), Stop> {
         let Self { play, explorer, controls, shared, random, .. } = self;
-        let outcome = (0..studies).try_for_each(|_| {
-            let (seen, outcome) = study(play, &trail, &mut explorer.eye, controls, random);
-            lock(&shared.learner).add(&seen);
-            outcome
-        });
-        let learner = lock(&shared.learner);
+        let mut from = trail.clone();
+        for _ in (0..TRIES_OF_A_STUDY).filter(|_| !self.is_blind) {
+            let Some(study) = study(play, &from, &mut explorer.eye, controls, random)? else {
+                break;
+            };
+            if lock(&shared.archive).note_study(region, &study) {
+                break;
+            }
+            from = play.trail();
+        }
+        Ok(())
+    }
+
+    fn learn(&mut self) -> Result<(), Stop> {
+        let Self { play, explorer, controls, shared, random, .. } = self;
         let mut archive = lock(&shared.archive);
-        archive.set_lens(&learner.lens);
+        let unstudied = archive.take_unstudied(random);
+        let lead = unstudied.is_none().then(|| archive.take_lead()).flatten();
+        self.has_lessons = archive.has_lessons();
         explorer.eye.set_lens(archive.lens());
-        outcome
+        let is_on_trial =
+            archive.evidence().zip(lead.as_ref()).is_some_and(|(it, lead)| it.needs_audition(lead));
+        let grid = lead.as_ref().and_then(|lead| archive.region(lead.region)?.grid.as_ref());
+        grid.into_iter().for_each(|grid| explorer.eye.set_grid(grid));
+        let entrance = lead.as_ref().and_then(|lead| archive.entrance_of(lead.region));
+        drop(archive);
+        let Some(mut lead) = lead else {
+            return unstudied.map_or(Ok(()), |(region, trail)| self.study(region, &trail));
+        };
+        let grades = match is_on_trial {
+            true => audition((&mut lead, entrance), play, &mut explorer.eye, controls, random)?,
+            false => vec![Grade::Lasting; lead.changes.len()],
+        };
+        let mut archive = lock(&shared.archive);
+        archive.evidence().into_iter().for_each(|it| it.judge(&mut lead, &grades));
+        explorer.eye.set_lens(archive.lens());
+        drop(archive);
+        if lead.changes.is_empty() { Ok(()) } else { explorer.arrive(&lead, play, &shared.archive) }
     }
 
     fn explore(&mut self) -> Result<(), Stop> {
@@ -314,12 +343,12 @@ impl<'a> Worker<'a> {
         let before = play.steps;
         let outcome = attempt(|| {
             play.go_to(&trail)?;
-            explorer.run(play, &shared.archive, (controls, style), random, |_| false)
+            explorer.run(play, (&shared.archive, source), (controls, style), random, |_| false)
         });
         let mut archive = lock(&shared.archive);
-        archive.charge(source, play.steps - before);
+        archive.charge(source, play.steps - before, explorer.first_region);
         self.may_lack_a_control = controls.discovers() && STEPS_OF_DOUBT.contains(&archive.stale);
-        archive.note_start(source, explorer.first_region);
+        self.has_lessons = archive.has_lessons();
         outcome.map(drop)
     }
 

@@ -1,100 +1,106 @@
 //! The moments that a search may go on from, kept by their context and their place.
 //!
-//! This is Go-Explore's archive of cells, with the contexts ranked by their novelty as in iterated width.
+//! This is Go-Explore's archive of cells. A context gets a region of its own if it is new in some way, as in
+//! iterated width. The countless mixtures of things that are known share one region for each depth.
 
-mod novelties;
 mod region;
-mod suspects;
 mod weights;
 
 use std::sync::Arc;
 
 use tickwell_core::Random;
 
-use self::novelties::Novelties;
-pub(crate) use self::region::{Node, Novelty, Rank, Region};
-use self::suspects::Suspects;
-use crate::cells::{Atom, Lens, Sight, is_leap};
+pub(crate) use self::region::{Depth, Node, Rank, Region};
+use crate::cells::{Change, Evidence, Grid, Lead, Lens, Sight, Sighting, Study};
 use crate::trail::Trail;
 use crate::util::{Map, Set, hash, index_below};
 
 /// The share of the runs that push a counter on.
-const SHARE_FOR_COUNTERS: f32 = 0.06;
-/// A region that has this many new values is likely to be another part of the game.
-const NEW_VALUES_OF_A_PART: usize = 3;
-/// No more regions than this wait for a study.
-const MAX_UNSTUDIED: usize = 16;
+const SHARE_FOR_COUNTERS: f32 = 0.08;
+/// This many mixtures at one depth of an area get regions of their own.
+const REGIONS_OF_A_LAYER: u32 = 3;
+const PLACES_OF_A_FINE_GRID: u32 = 100;
+/// A region has stalled after this many steps with no new place.
+const STEPS_OF_A_STALL: u64 = 1500;
+/// A doubtful lead is followed after each so many steps in which no place has been found.
+const STEPS_BEFORE_DOUBTFUL_LEAD: u64 = 10_000;
 
 /// What a run is charged to.
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
-    Region(u64),
-    Counter(u64),
+    Node { region: u64, node: u32 },
+    Counter { region: u64, path: u64 },
     Nothing,
 }
 
-/// Where a run was before its context changed.
-pub(crate) struct Passage<'a> {
-    pub atoms: &'a [Atom],
-    pub place: u64,
-    pub spot: [i32; 2],
-    pub region: u64,
-    /// Whether the run uses menus and the like.
-    pub is_wild: bool,
-}
-
-/// A region that wants a study.
-pub(crate) struct Unstudied {
-    pub trail: Trail,
-    /// If much was new in it at once, as in a new room: those atoms, and all that it has.
-    pub new_part: Option<[Vec<Atom>; 2]>,
+/// How a run has come into a context.
+pub(crate) enum Passage<'a> {
+    /// It has begun there.
+    Start(Source),
+    /// It has used menus, loads and the like, in this region.
+    Wild(u64),
+    Play {
+        from: u64,
+        changes: &'a [Change],
+        has_leapt: bool,
+    },
 }
 
 pub(crate) struct Archive {
+    /// The deepest are last.
     regions: Vec<Region>,
     /// The place of each region, by its id.
     places: Map<u64, usize>,
-    novelties: Novelties,
-    suspects: Suspects,
-    has_suspects: bool,
-    has_new_suspects: bool,
-    /// The lens as it was learnt, and the same without the noise.
-    learnt: Arc<Lens>,
-    lens: Arc<Lens>,
+    region_of_context: Map<u64, u64>,
+    /// For each depth of each area, its latest region and how many it has.
+    layers: Map<u64, (u64, u32)>,
+    /// The values and the measures of progress with which contexts have been entered.
+    entered: Set<u64>,
+    /// An archive that has been given its lens learns nothing.
+    evidence: Option<Evidence>,
+    fixed_lens: Arc<Lens>,
     /// It changes whenever what a thread remembers of the archive may no longer hold.
     pub epoch: u64,
-    running_sums: Vec<f32>,
-    choices_until_weighing: usize,
-    /// Ways that the next runs begin with.
-    waiting: Vec<Trail>,
-    unstudied: Vec<(u64, Vec<Atom>)>,
+    made: u64,
+    /// The demotions of the evidence that the regions have been revised for.
+    revised_for: u64,
+    unstudied: Vec<u64>,
     steps: u64,
-    /// The steps since a novel context was last found.
+    /// The steps since a place was last found.
     pub stale: u64,
+    doubted_at: u64,
     memory: usize,
     /// How many more trails may be kept before the memory is counted again.
     room: usize,
 }
 
 impl Archive {
-    /// An archive of at most `memory` bytes. No other that a thread uses may have an `epoch` near this one.
-    pub fn new(memory: usize, has_suspects: bool, epoch: u64) -> Self {
+    /// An archive of at most `memory` bytes, which learns its lens.
+    pub fn new(memory: usize, has_cells: bool) -> Self {
         Self {
-            regions: Vec::new(),
-            places: Map::default(),
-            novelties: Novelties::default(),
-            suspects: Suspects::default(),
-            has_suspects,
-            has_new_suspects: false,
-            learnt: Arc::default(),
-            lens: Arc::default(),
+            evidence: Some(Evidence::new(has_cells)),
+            ..Self::with_lens(memory, &Arc::default(), 0)
+        }
+    }
+
+    /// No other archive that a thread uses may have an `epoch` near this one.
+    pub fn with_lens(memory: usize, lens: &Arc<Lens>, epoch: u64) -> Self {
+        let (regions, places, region_of_context, layers, entered, unstudied) = Default::default();
+        Self {
+            regions,
+            places,
+            region_of_context,
+            layers,
+            entered,
+            evidence: None,
+            fixed_lens: Arc::clone(lens),
             epoch,
-            running_sums: Vec::new(),
-            choices_until_weighing: 0,
-            waiting: Vec::new(),
-            unstudied: Vec::new(),
+            made: 0,
+            revised_for: 0,
+            unstudied,
             steps: 0,
             stale: 0,
+            doubted_at: 0,
             memory,
             room: 0,
         }
@@ -104,103 +110,8 @@ impl Archive {
         &self.regions
     }
 
-    pub fn lens(&self) -> &Arc<Lens> {
-        &self.lens
-    }
-
-    /// The lens with the counters left out.
-    pub fn settled_lens(&self) -> Arc<Lens> {
-        Arc::new(self.lens.without(&self.suspects.counters))
-    }
-
-    pub fn set_lens(&mut self, learnt: &Arc<Lens>) {
-        if !Arc::ptr_eq(&self.learnt, learnt) {
-            self.learnt = Arc::clone(learnt);
-            self.apply_lens();
-        }
-    }
-
-    fn apply_lens(&mut self) {
-        let lens = self.learnt.without(&self.suspects.noise);
-        if lens != *self.lens {
-            self.lens = Arc::new(lens);
-        }
-        if self.regions.iter().flat_map(|it| &it.atoms).any(|(path, _)| !self.counts(*path)) {
-            self.merge_regions();
-        }
-    }
-
-    fn counts(&self, path: u64) -> bool {
-        self.lens.is_context(path) && !self.suspects.is_left_out(path)
-    }
-
-    /// Returns the id of the region that a sight lies in, and that region's level of detail.
-    pub fn enter(
-        &mut self,
-        sight: &Sight,
-        from: Option<Passage>,
-        trail: impl FnMut() -> Trail,
-    ) -> (u64, u8) {
-        let mut atoms = sight.atoms.clone();
-        atoms
-            .retain(|(path, _)| self.lens.is_context(*path) && !self.suspects.noise.contains(path));
-        atoms.sort_unstable();
-        let mut changed = atoms.clone();
-        let source = from
-            .as_ref()
-            .and_then(|from| self.places.get(&from.region))
-            .map(|it| &self.regions[*it]);
-        let (was_aside, was_paused) =
-            source.map_or((false, false), |it| (it.is_aside, it.is_paused));
-        let area = source.map_or(0, |it| it.area);
-        let is_wild = sight.is_paused || from.as_ref().is_some_and(|from| from.is_wild);
-        if let Some(from) = &from {
-            let before: Set<&Atom> = from.atoms.iter().collect();
-            changed.retain(|atom| !before.contains(atom));
-            self.has_new_suspects |= match (was_paused, is_wild) {
-                _ if !self.has_suspects => false,
-                (true, _) => !sight.is_paused && self.suspects.note_menu(&changed, from),
-                // A load changes many things, and anywhere.
-                (false, true) => false,
-                (false, false) => self.suspects.note(&changed, (from, area), self.steps, trail),
-            };
-        }
-        for list in [&mut atoms, &mut changed] {
-            list.retain(|(path, _)| !self.suspects.is_left_out(*path));
-        }
-        let id = hash((&atoms, sight.hints.progress, sight.is_paused));
-        let known = self.places.get(&id).copied();
-        if let Some(place) = known
-            && (!self.regions[place].is_aside || is_wild || was_aside || from.is_none())
-        {
-            return (id, self.regions[place].level);
-        }
-        // A game may begin in a menu, so what first follows from that is no aside.
-        let is_wild = is_wild && (sight.is_paused || self.regions.iter().any(|it| !it.is_aside));
-        let (novelty, new_values) = match is_wild {
-            true => (Novelty::Mixture, Vec::new()),
-            false => self.novelties.add(&atoms, &changed, sight.hints.progress),
-        };
-        let has_leapt = from.as_ref().is_none_or(|from| is_leap(from.spot, sight.spot()));
-        let area = if has_leapt && novelty == Novelty::Value { id } else { area };
-        let is_aside = is_wild || (was_aside && novelty != Novelty::Value);
-        if novelty < Novelty::Mixture && !is_aside {
-            self.choices_until_weighing = self.choices_until_weighing.min(self.regions.len() / 64);
-            self.unstudied.drain(..self.unstudied.len().saturating_sub(MAX_UNSTUDIED));
-            self.stale = 0;
-            self.unstudied.push((id, new_values));
-        }
-        self.room = self.room.saturating_sub(1 + atoms.len() / 32);
-        let place = known.unwrap_or_else(|| {
-            self.places.insert(id, self.regions.len());
-            self.regions.push(Region::new(atoms, sight.hints.progress, sight.is_paused));
-            self.regions.len() - 1
-        });
-        let region = &mut self.regions[place];
-        (region.novelty, region.is_aside) =
-            (if is_aside { Novelty::Mixture } else { novelty }, is_aside);
-        region.area = area;
-        (id, region.level)
+    pub fn region(&self, id: u64) -> Option<&Region> {
+        Some(&self.regions[*self.places.get(&id)?])
     }
 
     /// The region, for a caller that may keep one more trail in it. It is `None` if the region has gone.
@@ -209,142 +120,309 @@ impl Archive {
         Some(&mut self.regions[*self.places.get(&id)?])
     }
 
+    /// The way to the first moment of the area that a region lies in.
+    pub fn entrance_of(&self, id: u64) -> Option<Trail> {
+        let area = self.region(id)?.area;
+        let first = self.regions.iter().filter(|it| it.area == area).min_by_key(|it| it.id)?;
+        first.nodes().first().map(|node| node.trail.clone())
+    }
+
+    pub fn region_of(&self, context: u64) -> Option<&Region> {
+        self.region(*self.region_of_context.get(&context)?)
+    }
+
+    pub fn lens(&self) -> &Arc<Lens> {
+        self.evidence.as_ref().map_or(&self.fixed_lens, Evidence::lens)
+    }
+
+    /// The lens with the grids, for an eye that looks without the archive.
+    pub fn settled_lens(&self) -> Arc<Lens> {
+        let mut lens = Lens::clone(self.lens());
+        let grid_of = |context: &u64| Some((*context, self.region_of(*context)?.grid.clone()?));
+        lens.grids = self.region_of_context.keys().filter_map(grid_of).collect();
+        Arc::new(lens)
+    }
+
+    pub fn evidence(&mut self) -> Option<&mut Evidence> {
+        self.evidence.as_mut()
+    }
+
+    /// Says whether the changes have made a lead.
+    pub fn note(&mut self, seen: &Sighting, trail: impl FnMut() -> Trail) -> bool {
+        let area = self.region(seen.region).map_or(0, |region| region.area);
+        self.evidence.as_mut().is_some_and(|it| it.note(seen, area, self.steps, trail))
+    }
+
+    /// The region that a sight lies in.
+    pub fn enter(&mut self, sight: &Sight, passage: &Passage) -> &Region {
+        let from = match *passage {
+            Passage::Start(Source::Node { region, .. } | Source::Counter { region, .. })
+            | Passage::Wild(region)
+            | Passage::Play { from: region, .. } => self.region(region),
+            Passage::Start(_) => None,
+        };
+        let is_plain =
+            matches!(passage, Passage::Play { .. }) && from.is_some_and(|it| !it.is_aside);
+        let known = self
+            .region_of(sight.context)
+            .filter(|it| !(it.is_aside && is_plain && !sight.is_paused));
+        // The lens has changed since this moment was kept.
+        let renamed = from.filter(|it| {
+            matches!(passage, Passage::Start(_))
+                && (it.depth.progress, it.is_paused) == (sight.hints.progress, sight.is_paused)
+        });
+        // A milestone has been left for a value that is none as yet.
+        let is_same_otherwise = |it: &&Region| {
+            (it.depth.progress, it.is_paused) == (sight.hints.progress, sight.is_paused)
+        };
+        if let Passage::Play { changes, .. } = passage
+            && (known.is_none() || !changes.iter().any(|it| self.is_backward(it)))
+            && !changes.iter().any(|it| self.lens().counts(it))
+            && let Some(from) = from.filter(is_same_otherwise)
+        {
+            return &self.regions[self.places[&from.id]];
+        }
+        let id = match known.or(renamed) {
+            Some(region) => region.id,
+            None => self.open(sight, from.map(|it| it.id), passage),
+        };
+        if self.region_of_context.insert(sight.context, id).is_none() {
+            self.room = self.room.saturating_sub(1);
+        }
+        &self.regions[self.places[&id]]
+    }
+
+    /// Forgets the region of a context if that is `parent`. A run may have begun in a moment that has the
+    /// changes of a lead, between its audition and its arrival.
+    pub fn make_way(&mut self, context: u64, parent: u64) {
+        if self.region_of_context.get(&context) == Some(&parent) {
+            self.region_of_context.remove(&context);
+        }
+    }
+
+    /// Finds or makes a region for a context that is new.
+    fn open(&mut self, sight: &Sight, from: Option<u64>, passage: &Passage) -> u64 {
+        let (changes, has_leapt) = match passage {
+            Passage::Play { changes, has_leapt, .. } => (*changes, *has_leapt),
+            _ => (&[][..], false),
+        };
+        let counts = |change: &&Change| self.lens().counts(change);
+        let changes: Vec<&Change> = changes.iter().filter(counts).collect();
+        let is_backward = |change: &&Change| self.is_backward(change);
+        let gain = if changes.is_empty() {
+            0
+        } else if changes.iter().all(is_backward) {
+            -1
+        } else {
+            1
+        };
+        let values = changes.iter().map(|it| hash((it.path, it.to.to_bits())));
+        let values = values.chain([hash(sight.hints.progress)]);
+        // The column of a room comes round again in each row.
+        let door = changes
+            .iter()
+            .filter(|it| has_leapt && it.is_step_up())
+            .max_by(|a, b| a.to.total_cmp(&b.to));
+        let door = door.map(|it| hash((it.path, it.to.to_bits())));
+        let last_door = from.and_then(|id| self.region(id)).map_or(0, |it| it.door);
+        let values = values.chain(door.map(|door| hash((door, last_door))));
+        let is_novel = values.filter(|it| self.entered.insert(*it)).count() > 0;
+
+        let (parent, from) = (from, from.and_then(|id| self.region(id)));
+        // A game may begin in a menu, so what first follows from that is no aside.
+        let has_begun = self.regions.last().is_some_and(|it| !it.is_aside);
+        let is_by_menu = matches!(passage, Passage::Wild(_))
+            || (from.is_some_and(|it| it.is_aside) && !is_novel);
+        let is_aside = sight.is_paused || (is_by_menu && has_begun);
+        let events = from.map_or(0, |it| it.depth.events).saturating_add_signed(gain);
+        let depth = Depth { is_main: !is_aside, progress: sight.hints.progress, events };
+        let (area, grid) = from.map_or((0, None), |it| (it.area, it.grid.clone()));
+        let is_twin =
+            if door.is_some() { !is_novel } else { from.is_some_and(|it| it.is_twin && !is_novel) };
+        let is_elsewhere = has_leapt && gain > 0;
+
+        self.made += 1;
+        let area = if is_elsewhere { self.made } else { area };
+        let (latest, count) = self.layers.entry(hash((area, depth, sight.is_paused))).or_default();
+        if !is_novel && *count >= REGIONS_OF_A_LAYER && self.places.contains_key(latest) {
+            return *latest;
+        }
+        (*latest, *count) = (self.made, *count + 1);
+        let mut region = Region::new(self.made, depth, sight.is_paused);
+        (region.area, region.grid, region.is_novel) = (area, grid, is_novel);
+        (region.is_twin, region.door) = (is_twin, door.unwrap_or(last_door));
+        (region.parent, region.gain) = (parent, gain);
+        region.changes = changes.into_iter().copied().take(region::MAX_CHANGES).collect();
+        if is_elsewhere && !is_aside && !self.evidence.as_ref().is_some_and(Evidence::has_cells) {
+            region.study_at = 0;
+        }
+        let place = self.regions.partition_point(|it| it.depth <= depth);
+        self.regions.insert(place, region);
+        self.renumber(place);
+        self.made
+    }
+
+    fn is_backward(&self, change: &Change) -> bool {
+        self.evidence.as_ref().is_none_or(|it| it.is_backward(change))
+    }
+
+    fn renumber(&mut self, from: usize) {
+        self.places
+            .extend(self.regions.iter().enumerate().skip(from).map(|(place, it)| (it.id, place)));
+    }
+
+    pub fn add_place(&mut self, region: u64, node: Node) {
+        self.stale = 0;
+        self.region_mut(region).into_iter().for_each(|it| it.add_place(node.clone()));
+    }
+
     /// A moment to explore from.
     pub fn choose(&mut self, random: &mut Random) -> Option<(Trail, Source)> {
-        if std::mem::take(&mut self.has_new_suspects) {
-            self.apply_lens();
+        let demotions = self.evidence.as_ref().map_or(0, |it| it.demotions);
+        if std::mem::replace(&mut self.revised_for, demotions) != demotions {
+            self.revise();
         }
         if self.room == 0 {
             self.fit_memory();
         }
-        if let Some(trail) = self.waiting.pop() {
-            return Some((trail, Source::Nothing));
-        }
         if random.chance(SHARE_FOR_COUNTERS)
-            && let Some((path, trail)) = self.suspects.choose(random)
+            && let Some((path, lead)) =
+                self.evidence.as_ref().and_then(|it| it.choose_counter(random))
         {
-            return Some((trail, Source::Counter(path)));
+            return Some((lead.trail.clone(), Source::Counter { region: lead.region, path }));
         }
-        let place = self.choose_region(random)?;
+        let place = weights::choose(&self.regions, random)?;
         let region = &mut self.regions[place];
-        Some((region.choose()?, Source::Region(id_of(region))))
-    }
-
-    fn choose_region(&mut self, random: &mut Random) -> Option<usize> {
-        self.choices_until_weighing =
-            self.choices_until_weighing.checked_sub(1).unwrap_or_else(|| {
-                self.running_sums = weights::running_sums(&self.regions);
-                8 + self.regions.len() / 8
-            });
-        let point = self.running_sums.last()? * random.fraction();
-        Some(
-            self.running_sums.partition_point(|sum| *sum <= point).min(self.running_sums.len() - 1),
-        )
+        let (node, trail) = region.choose()?;
+        Some((trail, Source::Node { region: region.id, node }))
     }
 
     /// Any moment, with the regions weighed as for exploring.
-    pub fn sample(&mut self, random: &mut Random) -> Option<Trail> {
-        let place = self.choose_region(random)?;
-        let nodes = self.regions[place].nodes();
+    pub fn sample(&self, random: &mut Random) -> Option<Trail> {
+        let nodes = self.regions[weights::choose(&self.regions, random)?].nodes();
         nodes.get(index_below(nodes.len(), random)).map(|node| node.trail.clone())
     }
 
     /// A place to try the controls at. A key may do something at only one of them.
     pub fn next_to_probe(&mut self, random: &mut Random) -> Option<Trail> {
-        let place = self.choose_region(random)?;
+        let place = weights::choose(&self.regions, random)?;
         self.regions[place].next_to_probe()
     }
 
     /// The way to the newest place of the region that lies furthest into the game.
     pub fn furthest(&self) -> Option<Trail> {
-        let regions =
-            self.regions.iter().filter(|it| it.novelty < Novelty::Mixture && it.places > 0);
-        Some(
-            regions
-                .max_by_key(|it| (it.progress, it.distance))?
-                .place_nodes()
-                .last()?
-                .trail
-                .clone(),
-        )
+        let mut newest = self.regions.iter().rev().filter_map(|it| it.place_nodes().last());
+        newest.next().map(|node| node.trail.clone())
     }
 
-    /// The newest region that has had no study, with those that may be new parts of the game first.
-    pub fn take_unstudied(&mut self) -> Option<Unstudied> {
-        let mut unstudied = std::mem::take(&mut self.unstudied);
-        unstudied.retain(|(id, _)| self.places.contains_key(id));
-        unstudied.iter_mut().for_each(|(_, atoms)| atoms.retain(|(path, _)| self.counts(*path)));
-        unstudied.sort_by_key(|(_, atoms)| atoms.len() >= NEW_VALUES_OF_A_PART);
-        let newest = unstudied.pop();
-        self.unstudied = unstudied;
-        let (id, atoms) = newest?;
-        let region = &self.regions[self.places[&id]];
-        let new_part = (atoms.len() >= NEW_VALUES_OF_A_PART).then(|| [atoms, region.atoms.clone()]);
-        Some(Unstudied { trail: region.nodes().last()?.trail.clone(), new_part })
+    /// Whether a lead waits for its audition, or a region for its study.
+    pub fn has_lessons(&self) -> bool {
+        let has_lead = |it: &Evidence| {
+            it.has_lead(|id| is_stalled(&self.regions, &self.places, id)) || self.is_time_to_doubt()
+        };
+        !self.unstudied.is_empty() || self.evidence.as_ref().is_some_and(has_lead)
     }
 
-    pub fn charge(&mut self, source: Source, steps: u64) {
+    fn is_time_to_doubt(&self) -> bool {
+        self.stale.min(self.steps - self.doubted_at) > STEPS_BEFORE_DOUBTFUL_LEAD
+    }
+
+    pub fn take_lead(&mut self) -> Option<Lead> {
+        let is_stuck = self.is_time_to_doubt();
+        let evidence = self.evidence.as_mut()?;
+        evidence.take_lead(|id| is_stalled(&self.regions, &self.places, id)).or_else(|| {
+            self.doubted_at = if is_stuck { self.steps } else { return None };
+            evidence.take_doubtful_lead()
+        })
+    }
+
+    /// The region that has last asked for a study, with a moment of it.
+    pub fn take_unstudied(&mut self, random: &mut Random) -> Option<(u64, Trail)> {
+        let region = self.unstudied.pop().and_then(|id| self.region(id))?;
+        Some((region.id, region.moment_to_study(random)?))
+    }
+
+    /// Says whether the study has shown anything.
+    pub fn note_study(&mut self, id: u64, study: &Study) -> bool {
+        let Some(&place) = self.places.get(&id) else { return true };
+        let region = &mut self.regions[place];
+        let old = region.grid.clone().unwrap_or_default();
+        let Some(grid) = Grid::after(&old, study, region.places < PLACES_OF_A_FINE_GRID) else {
+            return false;
+        };
+        self.evidence.iter_mut().for_each(|evidence| evidence.note_study(study, &grid));
+        if !grid.has_place_of(&old) && !self.evidence.as_ref().is_some_and(Evidence::has_cells) {
+            region.outdate_places();
+            self.epoch = self.epoch.wrapping_add(1);
+        }
+        let (grid, area) = (Arc::new(grid), region.area);
+        // The regions that have taken the old grid over from this one get the new one too.
+        let heirs = self.regions.iter_mut().filter(|it| it.area == area && it.id >= id);
+        for region in heirs.filter(|it| it.grid.as_ref().is_none_or(|it| Arc::ptr_eq(it, &old))) {
+            region.grid = Some(Arc::clone(&grid));
+        }
+        true
+    }
+
+    /// Hears that a run has made so many steps, and in which region it had found itself at first. That differs from its
+    /// source once the lens has changed.
+    pub fn charge(&mut self, source: Source, steps: u64, found_in: u64) {
         self.steps += steps;
         self.stale += steps;
         match source {
-            Source::Region(id) => {
-                self.places.get(&id).into_iter().for_each(|it| self.regions[*it].charge(steps))
+            Source::Node { region: id, node } => {
+                let Some(&place) = self.places.get(&id) else { return };
+                let region = &mut self.regions[place];
+                if region.charge(steps) && self.evidence.is_some() && !self.unstudied.contains(&id)
+                {
+                    self.unstudied.push(id);
+                }
+                region.note_start(node, id == found_in);
             }
-            Source::Counter(path) => self.waiting.extend(self.suspects.charge(path, steps)),
+            Source::Counter { path, .. } => {
+                self.evidence.iter_mut().for_each(|it| it.charge_counter(path, steps))
+            }
             Source::Nothing => {}
         }
     }
 
-    /// Hears in which region a run has found itself. That differs from its source once the lens has changed.
-    pub fn note_start(&mut self, source: Source, found_in: u64) {
-        if let Source::Region(id) = source
-            && let Some(&place) = self.places.get(&id)
-        {
-            let strays = &mut self.regions[place].strays;
-            *strays = if id == found_in { 0 } else { strays.saturating_add(1) };
-        }
-    }
-
-    /// Joins the regions that differ only in numbers which no longer count.
-    fn merge_regions(&mut self) {
-        let mut regions = std::mem::take(&mut self.regions);
-        let mut new_ids = Map::default();
-        for region in &mut regions {
-            let old_id = id_of(region);
-            region.atoms.retain(|(path, _)| self.counts(*path));
-            new_ids.insert(old_id, id_of(region));
-        }
-        self.unstudied.iter_mut().for_each(|(id, _)| *id = new_ids.get(id).copied().unwrap_or(*id));
-        self.refill(regions);
-    }
-
-    fn refill(&mut self, regions: Vec<Region>) {
-        (self.places, self.novelties, self.running_sums) = Default::default();
-        (self.epoch, self.choices_until_weighing) = (self.epoch.wrapping_add(1), 0);
-        for region in regions {
-            match self.places.get(&id_of(&region)) {
-                Some(&place) => self.regions[place].absorb(&region),
-                None => {
-                    self.places.insert(id_of(&region), self.regions.len());
-                    self.regions.push(region);
+    /// Joins each region to its parent that was entered by nothing but what has turned out to be noise, and
+    /// works out the depths anew.
+    fn revise(&mut self) {
+        let (lens, mut regions) = (Arc::clone(self.lens()), std::mem::take(&mut self.regions));
+        let has_cells = self.evidence.as_ref().is_some_and(Evidence::has_cells);
+        regions.sort_by_key(|it| it.id);
+        // A region that is joined to another has that one's place here.
+        let mut places: Map<u64, usize> = Map::default();
+        for mut region in regions {
+            let is_void =
+                !region.changes.is_empty() && !region.changes.iter().any(|it| lens.counts(it));
+            if let Some(&place) = region.parent.and_then(|id| places.get(&id)) {
+                let parent = &mut self.regions[place];
+                if is_void && parent.could_hold(&region, has_cells) {
+                    parent.absorb(&region);
+                    places.insert(region.id, place);
+                    continue;
                 }
+                let gain = if is_void { 0 } else { region.gain };
+                region.depth.events = parent.depth.events.saturating_add_signed(gain);
+                region.parent = Some(parent.id);
             }
+            places.insert(region.id, self.regions.len());
+            self.regions.push(region);
         }
-        let mut before: &[Atom] = &[];
-        for Region { atoms, novelty, progress, .. } in
-            self.regions.iter_mut().filter(|it| !it.is_aside)
-        {
-            let changed: Vec<_> =
-                atoms.iter().copied().filter(|it| before.binary_search(it).is_err()).collect();
-            *novelty = self.novelties.add(atoms, &changed, *progress).0;
-            before = atoms;
-        }
+        self.region_of_context
+            .retain(|_, id| places.get(id).map(|it| *id = self.regions[*it].id).is_some());
+        self.regions.sort_by_key(|it| it.depth);
+        (self.places, self.layers) = Default::default();
+        self.renumber(0);
+        self.epoch = self.epoch.wrapping_add(1);
     }
 
-    /// Drops the details, and then the least novel and the oldest regions, until there is room again.
+    /// Drops the details, and then the least novel and the shallowest regions, until there is room again.
     #[cold]
     fn fit_memory(&mut self) {
-        /// A trail with its node takes less than this, as a rule.
+        /// A trail with its node and its region takes less than this, as a rule.
         const BYTES_PER_TRAIL: usize = 1024;
         let mut bytes = self.bytes();
         if bytes > self.memory / 4 * 3 {
@@ -353,12 +431,14 @@ impl Archive {
             bytes = self.bytes();
         }
         while bytes > self.memory / 2 + self.memory / 8 && !self.regions.is_empty() {
-            let mut regions: Vec<_> =
-                std::mem::take(&mut self.regions).into_iter().enumerate().collect();
-            regions.sort_by_key(|(place, it)| (it.novelty, std::cmp::Reverse(*place)));
-            regions.truncate(regions.len() * 2 / 3);
-            regions.sort_by_key(|(place, _)| *place);
-            self.refill(regions.into_iter().map(|(_, region)| region).collect());
+            self.regions.sort_by_key(|it| std::cmp::Reverse((it.is_novel, it.depth)));
+            self.regions.truncate(self.regions.len() * 2 / 3);
+            self.regions.sort_by_key(|it| (it.depth, it.id));
+            self.regions.shrink_to_fit();
+            // The contexts are learnt again from the runs that begin in them.
+            (self.places, self.region_of_context, self.layers, self.entered) = Default::default();
+            self.renumber(0);
+            self.epoch = self.epoch.wrapping_add(1);
             bytes = self.bytes();
         }
         self.room = 1 + self.memory.saturating_sub(bytes) / BYTES_PER_TRAIL;
@@ -372,10 +452,12 @@ impl Archive {
             let uncounted = node.trail.ancestry().take_while(|link| counted.insert(link.id()));
             uncounted.map(Trail::own_bytes).sum::<usize>()
         });
-        trails.chain(self.regions.iter().map(Region::bytes)).sum()
+        let entries =
+            self.region_of_context.capacity() + self.layers.capacity() + self.entered.capacity();
+        trails.chain(self.regions.iter().map(Region::bytes)).sum::<usize>() + 24 * entries
     }
 }
 
-fn id_of(region: &Region) -> u64 {
-    hash((&region.atoms, region.progress, region.is_paused))
+fn is_stalled(regions: &[Region], places: &Map<u64, usize>, id: u64) -> bool {
+    places.get(&id).is_none_or(|place| regions[*place].stale >= STEPS_OF_A_STALL)
 }

@@ -1,63 +1,71 @@
-//! How likely each region is to be the start of the next run.
+//! Which region the next run begins in.
 
-use std::cmp::Reverse;
+use tickwell_core::Random;
 
-use super::region::{Novelty, Region};
+use super::region::Region;
+use crate::util::index_below;
 
-/// The shares of the runs that go where places have lately been found, to the regions that lie
-/// furthest into the game, and to those that have had the fewest.
-const FRESH: f32 = 0.4;
-const FURTHEST: f32 = 0.5;
-const NEGLECTED: f32 = 0.1;
-/// A region is a quarter as fresh after this many steps with no new place.
-const FRESH_STEPS: f32 = 1500.0;
-/// Where the freshness of all regions adds up to less than this, their share goes to the others.
-const LEAST_FRESHNESS: f32 = 0.3;
-
-const STRAYS_OF_AN_OUTDATED_REGION: u32 = 24;
+/// The shares of the runs that go to the regions which lie deepest in the game, and to those in which
+/// places have lately been found. The rest go to those that have had the fewest.
+const DEEPEST: f32 = 0.8;
+const FRESH: f32 = 0.1;
+/// Only this many regions count as the deepest.
+const DEEP_REGIONS: usize = 32;
+/// Each step back in depth makes a region this much less likely.
+const PER_DEPTH: f32 = 0.3;
+const PER_DEPTH_OF_A_TWIN: f32 = 0.7;
+const WORTH_OF_A_TWIN: f32 = 0.15;
+/// A region is half as likely after this many steps with no new place.
+const FRESH_STEPS: f32 = 1000.0;
+const STRAYS_OF_AN_OUTDATED_REGION: u32 = 8;
+const REGIONS_PER_DRAW: usize = 6;
+/// A context with fewer places than this is a cut scene or a death, as a rule.
 const FEW_PLACES: f32 = 8.0;
 
-/// The running sums of the regions' weights.
-pub(super) fn running_sums(regions: &[Region]) -> Vec<f32> {
-    let worth = |region: &Region| match region.novelty {
-        _ if region.places == 0 => 0.0,
-        _ if region.strays >= STRAYS_OF_AN_OUTDATED_REGION => 0.005,
-        _ if region.is_paused => 0.02,
-        Novelty::Value => 1.0,
-        Novelty::Pair => 0.4,
-        Novelty::Mixture => 0.03,
+/// The place of a region in the list, which has the deepest last.
+pub(super) fn choose(regions: &[Region], random: &mut Random) -> Option<usize> {
+    let point = random.fraction();
+    if point < DEEPEST {
+        return among_the_deepest(regions, random);
+    }
+    let appeal = |region: &Region| match point < DEEPEST + FRESH {
+        true => vigour(region),
+        false => worth(region).sqrt() / (FRESH_STEPS + region.spent as f32),
     };
-    // A context with hardly any places is a cut scene or a death, as a rule.
-    let worth =
-        |region: &Region| worth(region) * (region.places as f32 / FEW_PLACES).clamp(0.1, 1.0);
-    let fresh = regions.iter().map(|it| worth(it) / (1.0 + it.stale as f32 / FRESH_STEPS).powi(2));
-    let neglected =
-        regions.iter().map(|it| worth(it).sqrt() / (1.0 + it.spent as f32 / FRESH_STEPS));
+    let drawn =
+        (0..REGIONS_PER_DRAW.min(regions.len())).map(|_| index_below(regions.len(), random));
+    drawn.max_by(|a, b| appeal(&regions[*a]).total_cmp(&appeal(&regions[*b])))
+}
 
-    let mut order: Vec<usize> = (0..regions.len()).collect();
-    order.sort_unstable_by_key(|&index| {
-        (Reverse((regions[index].progress, regions[index].distance)), index)
-    });
-    let (mut furthest, mut ahead) = (vec![0.0; regions.len()], 0.0_f32);
-    for index in order {
-        furthest[index] = worth(&regions[index]) / (1.0 + ahead).powi(2);
-        ahead += worth(&regions[index]);
+fn among_the_deepest(regions: &[Region], random: &mut Random) -> Option<usize> {
+    let (mut chosen, mut sum, mut prior) = (None, 0.0, 1.0);
+    let mut above = regions.last()?;
+    for (place, region) in regions.iter().enumerate().rev().take(DEEP_REGIONS) {
+        if above.depth != region.depth && sum > 0.0 {
+            prior *= if !above.is_twin { PER_DEPTH } else { PER_DEPTH_OF_A_TWIN };
+        }
+        above = if above.depth != region.depth || !region.is_twin { region } else { above };
+        let weight = prior * vigour(region);
+        sum += weight;
+        if weight > 0.0 && random.fraction() * sum <= weight {
+            chosen = Some(place);
+        }
     }
+    chosen
+}
 
-    let mut weights = vec![0.0; regions.len()];
-    let parts = [
-        (FRESH, LEAST_FRESHNESS, fresh.collect()),
-        (FURTHEST, 0.0, furthest),
-        (NEGLECTED, 0.0, neglected.collect()),
-    ];
-    for (share, least_total, part) in parts {
-        let total = part.iter().sum::<f32>().max(least_total).max(f32::MIN_POSITIVE);
-        weights.iter_mut().zip(part).for_each(|(weight, own)| *weight += share * own / total);
+fn vigour(region: &Region) -> f32 {
+    let size = (region.places as f32 / FEW_PLACES).clamp(0.1, 1.0);
+    worth(region) / (1.0 + region.stale as f32 / (size * FRESH_STEPS))
+}
+
+fn worth(region: &Region) -> f32 {
+    match region {
+        Region { places: 0, .. } => 0.0,
+        Region { is_aside: true, .. } | Region { strays: STRAYS_OF_AN_OUTDATED_REGION.., .. } => {
+            0.02
+        }
+        Region { is_twin: true, .. } => WORTH_OF_A_TWIN,
+        _ => 1.0,
     }
-    let mut sum = 0.0;
-    for weight in &mut weights {
-        sum += *weight;
-        *weight = sum;
-    }
-    weights
 }

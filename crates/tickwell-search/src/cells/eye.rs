@@ -4,49 +4,89 @@ use std::sync::Arc;
 
 use tickwell_core::host::Numbers;
 
-use super::floats::float_at;
-use super::lens::{Atom, Lens, MAX_AXES, MAX_DETAILS, Role};
+use super::grid::{Grid, MAX_AXES, MAX_DETAILS};
+use super::lens::{Lens, Role};
+use super::values::Values;
 use crate::play::Play;
 use crate::subject::{HintedCells, Hints};
 use crate::util::hash;
 
-const LOOKS_A_SECOND: f32 = 15.0;
+pub(super) const LOOKS_A_SECOND: f32 = 8.0;
+/// An author's cell costs little to look at.
+const LOOKS_A_SECOND_WITH_CELLS: f32 = 15.0;
+/// A look at this many numbers costs more than several ticks do, as a rule.
+const NUMBERS_OF_A_LARGE_STATE: usize = 200;
+const LOOKS_A_SECOND_AT_A_LARGE_STATE: f32 = 5.0;
 /// A state is looked at half as often, a third as often and so on, for each time that it has this many numbers.
-const NUMBERS_PER_LOOK: usize = 5000;
-const AXES_OF_A_PLACE: usize = 3;
-const CELLS_OF_A_LEAP: u32 = 5;
+const NUMBERS_PER_LOOK: usize = 20_000;
+const CELLS_OF_A_LEAP: u32 = 6;
 /// Things tend to rest at round numbers, so cells begin a little before those.
 const CELL_OFFSET: f64 = 0.06;
 
+/// Where a place lies on a map. It is `None` while the state has no position.
+pub(crate) type Spot = Option<[i32; 2]>;
+
+/// How a number has changed between two looks.
+#[derive(Clone, Copy)]
+pub(crate) struct Change {
+    pub path: u64,
+    pub from: f64,
+    pub to: f64,
+    /// At how many looks in a row it has changed.
+    pub streak: u32,
+    /// Whether the next or the last number of its list has changed too, as the bytes of a float do.
+    pub is_wide: bool,
+}
+
+impl Change {
+    /// Whether it has gone up by one, as the number of a room does.
+    pub fn is_step_up(&self) -> bool {
+        self.to == self.from + 1.0
+    }
+
+    pub fn is_small_step(&self) -> bool {
+        [1.0, 2.0, 3.0, 4.0].contains(&(self.to - self.from))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Sight {
-    /// The numbers of the context that differ from their usual values.
-    pub atoms: Vec<Atom>,
-    /// A hash of those, of the author's measure of progress, and of the pause.
+    /// A hash of the numbers of the context, of the author's measure of progress, and of the pause.
     pub context: u64,
     pub is_paused: bool,
     pub hints: Hints,
+    /// This changes whenever the game rewinds or loads.
+    pub ticks_undone: u64,
+    /// What has changed since the look before, apart from the noise.
+    pub changes: Vec<Change>,
     /// A hash for each detail, or 0.
     pub details: [u64; MAX_DETAILS],
+    /// A hash of the counters.
+    pub counts: u64,
     /// How many of the details that run out have done so.
     pub used_up: u8,
     /// A hash of the sizes of the cells. Spots can be compared only where it is the same.
     pub scale: u64,
     /// The position along each axis, in cells.
     along: [Option<f64>; MAX_AXES],
-    /// A hash of the fields of the author's cell that are no part of the context.
-    exact: u64,
+    /// A hash of the author's cell.
+    exact: Option<u64>,
 }
 
 impl Sight {
     /// A hash of the place, in a grid that has this many cells for each of the usual ones.
     pub fn place(&self, fineness: f64) -> u64 {
-        let axes = self.along.iter().flatten();
-        // Whatever a menu is opened over, it is the same menu.
-        let axes = axes.take(if self.is_paused { 0 } else { AXES_OF_A_PLACE });
-        axes.fold(self.exact, |sum, along| {
-            hash((sum, (along * fineness + CELL_OFFSET).floor() as i64))
-        })
+        match self.exact {
+            // Whatever a menu is opened over, it is the same menu.
+            None if self.is_paused => 0,
+            None => hash((self.scale, [0, 1].map(|axis| self.cell_along(axis, fineness)))),
+            Some(exact) => exact,
+        }
+    }
+
+    /// A hash of the position along the further axes, such as those of a crate.
+    pub fn beyond_the_place(&self) -> u64 {
+        (2..MAX_AXES).fold(0, |sum, axis| hash((sum, self.cell_along(axis, 1.0))))
     }
 
     /// A hash of the context and the place.
@@ -54,200 +94,221 @@ impl Sight {
         hash((self.context, self.place(1.0)))
     }
 
-    /// Where it lies on a map.
-    pub fn spot(&self) -> [i32; 2] {
-        let mut along =
-            self.along.iter().flatten().map(|along| (along + CELL_OFFSET).floor() as i32);
-        [(); 2].map(|()| along.next().unwrap_or(0))
+    pub fn spot(&self) -> Spot {
+        Some([self.cell_along(0, 1.0)?, self.cell_along(1, 1.0).unwrap_or(0)])
+    }
+
+    fn cell_along(&self, axis: usize, fineness: f64) -> Option<i32> {
+        Some((self.along[axis]? * fineness + CELL_OFFSET).floor() as i32)
     }
 }
 
 /// Whether the player has been put somewhere else between two looks, as by a death or a door.
-pub(crate) fn is_leap(from: [i32; 2], to: [i32; 2]) -> bool {
-    from.iter().zip(to).any(|(from, to)| from.abs_diff(to) >= CELLS_OF_A_LEAP)
+pub(crate) fn is_leap(from: Spot, to: Spot) -> bool {
+    from.zip(to).map_or(from != to, |(from, to)| {
+        from.iter().zip(to).any(|(from, to)| from.abs_diff(to) >= CELLS_OF_A_LEAP)
+    })
+}
+
+/// What the eye keeps for each slot of its values.
+#[derive(Clone, Copy)]
+struct Watch {
+    role: Role,
+    changed_at: u32,
+    streak: u32,
 }
 
 pub(crate) struct Eye {
     lens: Arc<Lens>,
+    grid: Arc<Grid>,
     numbers: Numbers,
     /// It is there if the author has given cells.
     hinted: Option<HintedCells>,
-    /// The numbers of the latest look, and their roles. Only those that have changed are looked at again.
-    seen: Vec<(u64, u64)>,
-    roles: Vec<Role>,
-    changed: Vec<usize>,
-    /// The places at which floats begin that are axes.
-    floats: Vec<usize>,
-    /// The sum of the atoms' hashes.
-    atom_sum: u64,
-    grid: usize,
+    pub(super) values: Values,
+    watches: Vec<Watch>,
+    /// How far the player has moved in raw memory.
+    shift: u64,
+    looks: u32,
+    /// The sum of the numbers' shares of the context.
+    context_sum: u64,
     pub sight: Sight,
 }
 
 impl Eye {
-    pub fn new(lens: Arc<Lens>, has_cells: bool) -> Self {
+    pub fn new(lens: &Arc<Lens>, has_cells: bool) -> Self {
         let hinted = has_cells.then(HintedCells::default);
-        let (numbers, seen, roles, changed, floats, sight) = Default::default();
-        Self { lens, numbers, hinted, seen, roles, changed, floats, atom_sum: 0, grid: 0, sight }
+        let (own_lens, grid, numbers, values, watches, sight) = Default::default();
+        let mut eye = Self {
+            lens: own_lens,
+            grid,
+            numbers,
+            hinted,
+            values,
+            watches,
+            shift: 0,
+            looks: 0,
+            context_sum: 0,
+            sight,
+        };
+        eye.set_lens(lens);
+        eye
     }
 
     pub fn lens(&self) -> &Arc<Lens> {
         &self.lens
     }
 
+    pub fn has_cells(&self) -> bool {
+        self.hinted.is_some()
+    }
+
     pub fn set_lens(&mut self, lens: &Arc<Lens>) {
         if !Arc::ptr_eq(&self.lens, lens) {
             self.lens = Arc::clone(lens);
-            self.forget();
+            self.assign_roles();
+        }
+    }
+
+    fn assign_roles(&mut self) {
+        self.watches.clear();
+        self.watch_new_slots();
+        let shares =
+            self.lens.milestones.keys().map(|&path| {
+                self.lens.share_of_context(path, self.values.get(path).unwrap_or(0.0))
+            });
+        self.context_sum = shares.fold(0, u64::wrapping_add);
+        let counters = self.values.slots.iter().zip(&self.watches);
+        let counters = counters.filter(|(_, watch)| watch.role == Role::Counter);
+        self.sight.counts =
+            counters.map(|(it, _)| share_of_counts(it.path, it.value)).fold(0, u64::wrapping_add);
+    }
+
+    fn watch_new_slots(&mut self) {
+        let watch = |path| Watch { role: self.lens.role(path), changed_at: 0, streak: 0 };
+        let known = self.watches.len();
+        self.watches.extend(self.values.slots[known..].iter().map(|slot| watch(slot.path)));
+    }
+
+    /// Places the latest look in this grid, and the later ones too.
+    pub fn set_grid(&mut self, grid: &Arc<Grid>) {
+        if !Arc::ptr_eq(&self.grid, grid) {
+            self.grid = Arc::clone(grid);
+            self.locate();
         }
     }
 
     /// The steps between two looks.
     pub fn interval(&self, play: &mut Play) -> u32 {
-        let usual =
-            (play.running().ticks_a_second() / LOOKS_A_SECOND).round().clamp(1.0, 1000.0) as u32;
-        usual * (1 + self.numbers.all().len() / NUMBERS_PER_LOOK) as u32
+        let count = self.numbers.all().len();
+        let rate = match count {
+            _ if self.has_cells() => LOOKS_A_SECOND_WITH_CELLS,
+            ..NUMBERS_OF_A_LARGE_STATE => LOOKS_A_SECOND,
+            _ => LOOKS_A_SECOND_AT_A_LARGE_STATE,
+        };
+        steps_between_looks(rate, play) * (1 + count / NUMBERS_PER_LOOK) as u32
     }
 
-    /// The numbers of the author's cell, or else those of the state.
-    pub fn read(&mut self, play: &mut Play) -> &[(u64, f64)] {
-        read(&mut self.numbers, &mut self.hinted, play)
+    /// Whether the latest look has found no numbers at all.
+    pub fn is_blind(&self) -> bool {
+        self.values.slots.is_empty()
     }
 
     pub fn look(&mut self, play: &mut Play) -> &Sight {
-        self.read(play);
-        let before = self.atom_sum;
-        self.update();
-        if self.atom_sum != before
-            && let grid = self.lens.grid_for(&self.sight.atoms)
-            && grid != self.grid
-        {
-            self.forget();
-            self.grid = grid;
-            self.update();
+        if self.values.is_full() {
+            self.values = Values::default();
+            self.assign_roles();
         }
+        match &mut self.hinted {
+            Some(cells) => {
+                play.running().read_cells(cells);
+                self.values.update(&cells.0);
+            }
+            None => {
+                play.read_numbers(&mut self.numbers);
+                self.values.update(self.numbers.all());
+            }
+        }
+        self.tally_changes();
         let sight = &mut self.sight;
-        sight.scale = self.lens.grids.get(self.grid).map_or(0, |grid| grid.scale);
         sight.hints = play.running().hints();
+        sight.ticks_undone = play.ticks_undone();
         sight.is_paused = play.running().status().is_paused;
-        sight.context = hash((self.atom_sum, sight.hints.progress, sight.is_paused));
-        sight
+        sight.context = hash((self.context_sum, sight.hints.progress, sight.is_paused));
+        if let Some(grid) = self.lens.grids.get(&sight.context) {
+            self.grid = Arc::clone(grid);
+        }
+        self.locate();
+        &self.sight
     }
 
-    fn forget(&mut self) {
-        self.seen.clear();
-        self.roles.clear();
-        self.floats.clear();
-        (self.sight, self.atom_sum, self.grid) = Default::default();
+    /// The context that the latest look would have had without these changes.
+    pub fn context_before(&self, changes: &[Change]) -> u64 {
+        let sum = changes.iter().fold(self.context_sum, |sum, Change { path, from, to, .. }| {
+            let share = |value: &f64| self.lens.share_of_context(*path, *value);
+            sum.wrapping_sub(share(to)).wrapping_add(share(from))
+        });
+        hash((sum, self.sight.hints.progress, self.sight.is_paused))
     }
 
-    /// Takes what has gone out of the sight, and then puts in what has come.
-    fn update(&mut self) {
-        let numbers = self.hinted.as_ref().map_or(self.numbers.all(), |cells| &cells.0);
-        let mut changed = std::mem::take(&mut self.changed);
-        changed.clear();
-        let pairs = numbers.iter().zip(&self.seen).enumerate();
-        changed.extend(
-            pairs
-                .filter(|(_, (new, old))| (new.0, new.1.to_bits()) != **old)
-                .map(|(place, _)| place),
-        );
-        let (count, earlier_count, is_hinted) =
-            (numbers.len(), self.seen.len(), self.hinted.is_some());
-        let mut tally = Tally { sight: &mut self.sight, atom_sum: &mut self.atom_sum, is_hinted };
-        for place in changed.iter().copied().chain(count..earlier_count) {
-            tally.remove(self.seen[place], self.roles[place]);
-        }
-        self.seen.resize(count, (u64::MAX, 0));
-        self.roles.resize(count, Role::Ignored);
-        for place in changed.iter().copied().chain(earlier_count..count) {
-            let (path, value) = numbers[place];
-            if std::mem::replace(&mut self.seen[place], (path, value.to_bits())).0 != path {
-                self.roles[place] = self.lens.role(path, self.grid);
-                self.floats.retain(|it| *it != place);
-                self.floats
-                    .extend(matches!(self.roles[place], Role::FloatAxis { .. }).then_some(place));
+    fn tally_changes(&mut self) {
+        self.watch_new_slots();
+        self.looks = self.looks.wrapping_add(1);
+        self.sight.changes.clear();
+        let changed = &self.values.changed;
+        for (nth, &(slot, from)) in changed.iter().enumerate() {
+            let watch = &mut self.watches[slot];
+            if watch.role == Role::Noise {
+                continue;
             }
-            tally.add(self.seen[place], self.roles[place]);
-        }
-        for &place in &self.floats {
-            if let Some(Role::FloatAxis { rank, size }) = self.roles.get(place) {
-                self.sight.along[*rank] = float_at(numbers, place).map(|value| value / size);
-            }
-        }
-        self.changed = changed;
-    }
-}
-
-/// Counts single numbers into a sight, and out of it.
-struct Tally<'a> {
-    sight: &'a mut Sight,
-    atom_sum: &'a mut u64,
-    /// All the fields of an author's cell count as they are.
-    is_hinted: bool,
-}
-
-impl Tally<'_> {
-    fn add(&mut self, atom: Atom, role: Role) {
-        let (sight, value) = (&mut *self.sight, f64::from_bits(atom.1));
-        match role {
-            Role::Context { usual } if value == usual => return,
-            Role::Context { .. } => {
-                sight.atoms.push(atom);
-                *self.atom_sum = self.atom_sum.wrapping_add(hash(atom));
-                return;
-            }
-            Role::Ignored | Role::FloatAxis { .. } => {}
-            Role::Axis { rank, size } => {
-                sight.along[rank] = Some(if self.is_hinted { value } else { value / size })
-            }
-            Role::Detail { rank, detail } => {
-                sight.details[rank] = hash((atom.0, value.total_cmp(&detail.usual)));
-                sight.used_up += u8::from(detail.runs_out && value != detail.usual);
-            }
-        }
-        if self.is_hinted {
-            sight.exact = sight.exact.wrapping_add(hash(atom));
-        }
-    }
-
-    fn remove(&mut self, atom: Atom, role: Role) {
-        let sight = &mut *self.sight;
-        match role {
-            Role::Context { .. } => {
-                if let Some(place) = sight.atoms.iter().rposition(|it| *it == atom) {
-                    sight.atoms.swap_remove(place);
-                    *self.atom_sum = self.atom_sum.wrapping_sub(hash(atom));
+            let (path, to) = (self.values.slots[slot].path, self.values.slots[slot].value);
+            let since =
+                self.looks.wrapping_sub(std::mem::replace(&mut watch.changed_at, self.looks));
+            watch.streak = if since == 1 { watch.streak + 1 } else { 1 };
+            let neighbours = [nth.wrapping_sub(1), nth + 1].map(|it| changed.get(it));
+            let is_wide = neighbours
+                .iter()
+                .flatten()
+                .any(|it| self.values.slots[it.0].path.abs_diff(path) == 1);
+            self.sight.changes.push(Change { path, from, to, streak: watch.streak, is_wide });
+            let (sum, [gone, come]) = match watch.role {
+                Role::Counter => {
+                    (&mut self.sight.counts, [from, to].map(|it| share_of_counts(path, it)))
                 }
-                return;
-            }
-            Role::Ignored | Role::FloatAxis { .. } => {}
-            Role::Axis { rank, .. } => sight.along[rank] = None,
-            Role::Detail { rank, detail } => {
-                sight.details[rank] = 0;
-                sight.used_up -=
-                    u8::from(detail.runs_out && f64::from_bits(atom.1) != detail.usual);
-            }
+                _ => (
+                    &mut self.context_sum,
+                    [from, to].map(|it| self.lens.share_of_context(path, it)),
+                ),
+            };
+            *sum = sum.wrapping_sub(gone).wrapping_add(come);
         }
-        if self.is_hinted {
-            sight.exact = sight.exact.wrapping_sub(hash(atom));
+    }
+
+    fn locate(&mut self) {
+        let Self { sight, grid, values, shift, .. } = self;
+        *shift = grid.marks.shift(values, *shift);
+        sight.scale = grid.scale();
+        sight.along = std::array::from_fn(|rank| {
+            grid.axes.get(rank).and_then(|axis| {
+                Some(values.number(axis.path, if rank < 2 { *shift } else { 0 })? / axis.size)
+            })
+        });
+        (sight.details, sight.used_up) = Default::default();
+        for (detail, to) in grid.details.iter().zip(&mut sight.details) {
+            let value = values.number(detail.path, *shift).unwrap_or(detail.usual);
+            *to = hash((detail.path, value.total_cmp(&detail.usual)));
+            sight.used_up += u8::from(detail.runs_out && value != detail.usual);
         }
+        sight.exact = self
+            .hinted
+            .as_ref()
+            .map(|_| values.slots.iter().fold(0, |sum, slot| hash((sum, slot.value.to_bits()))));
     }
 }
 
-fn read<'a>(
-    numbers: &'a mut Numbers,
-    hinted: &'a mut Option<HintedCells>,
-    play: &mut Play,
-) -> &'a [(u64, f64)] {
-    match hinted {
-        Some(cells) => {
-            play.running().read_cells(cells);
-            &cells.0
-        }
-        None => {
-            play.read_numbers(numbers);
-            numbers.all()
-        }
-    }
+pub(super) fn steps_between_looks(looks_a_second: f32, play: &mut Play) -> u32 {
+    (play.running().ticks_a_second() / looks_a_second).round().clamp(1.0, 1000.0) as u32
+}
+
+fn share_of_counts(path: u64, value: f64) -> u64 {
+    if value == 0.0 { 0 } else { hash((path, value.to_bits())) }
 }

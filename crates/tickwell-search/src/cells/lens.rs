@@ -1,108 +1,53 @@
-//! The role of each number of the state.
+//! The role of each number of the state, and the values that count as milestones.
 
 use std::sync::Arc;
 
-use super::FLOAT;
-use crate::util::{Map, Set};
+use super::{Change, Grid};
+use crate::util::{Map, Set, hash};
 
-/// A place is made of the first three of these that a state has.
-pub(super) const MAX_AXES: usize = 6;
-pub(super) const MAX_DETAILS: usize = 10;
-
-/// A path, and the bits of its value.
-pub(crate) type Atom = (u64, u64);
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Role {
-    Ignored,
-    /// It counts only while it differs from its `usual` value.
-    Context {
-        usual: f64,
-    },
-    Axis {
-        rank: usize,
-        size: f64,
-    },
-    /// It is the first byte of a float that is an axis.
-    FloatAxis {
-        rank: usize,
-        size: f64,
-    },
-    Detail {
-        rank: usize,
-        detail: Detail,
-    },
+    /// Its changes are reported, and some of its values may be milestones.
+    #[default]
+    Watched,
+    Noise,
+    /// It takes one new value after another, as the count of deaths does.
+    Counter,
+    /// It counts what is hard to get, such as the dots that have been eaten. Each of its values is a
+    /// milestone. The fields of an author's cell that only go one way are taken for such.
+    Score,
 }
 
-/// The numbers that say where the player is, and how the player moves.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Grid {
-    /// Each is a path with the size of a cell.
-    pub axes: Vec<(u64, f64)>,
-    /// A hash of those sizes.
-    pub(super) scale: u64,
-    pub(super) details: Vec<Detail>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Detail {
-    pub path: u64,
-    /// Its value when the player stands still.
-    pub usual: f64,
-    /// Whether it is used up and comes back, as a double jump or the footing does.
-    pub runs_out: bool,
-}
-
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct Lens {
-    /// The usual value of each number of the context.
-    pub(super) context: Map<u64, f64>,
-    /// The first is the usual one. Each other holds in the part of the game that has one of its atoms.
-    pub(super) grids: Vec<Arc<Grid>>,
-    pub(super) grid_of_atom: Map<Atom, usize>,
+    pub(super) roles: Map<u64, Role>,
+    /// The values of each number that count. A context is the set of those that a state has.
+    pub(super) milestones: Map<u64, Set<u64>>,
+    /// The grid of each context. It is empty while the search is learning, and each region has its own.
+    pub grids: Map<u64, Arc<Grid>>,
 }
 
 impl Lens {
-    pub(super) fn role(&self, path: u64, grid: usize) -> Role {
-        let in_grid = self.grids.get(grid).and_then(|grid| {
-            let axis_of = |path: u64| {
-                grid.axes.iter().position(|(its, _)| *its == path).map(|it| (it, grid.axes[it].1))
-            };
-            let axis = axis_of(path).map(|(rank, size)| Role::Axis { rank, size });
-            let axis = axis.or_else(|| {
-                axis_of(path ^ FLOAT).map(|(rank, size)| Role::FloatAxis { rank, size })
-            });
-            let rank = || grid.details.iter().position(|it| it.path == path);
-            axis.or_else(|| rank().map(|rank| Role::Detail { rank, detail: grid.details[rank] }))
-        });
-        in_grid
-            .or_else(|| Some(Role::Context { usual: *self.context.get(&path)? }))
-            .unwrap_or(Role::Ignored)
+    pub(super) fn role(&self, path: u64) -> Role {
+        self.roles.get(&path).copied().unwrap_or_default()
     }
 
-    /// The place of the newest grid that one of these atoms has.
-    pub(super) fn grid_for(&self, atoms: &[Atom]) -> usize {
-        atoms.iter().filter_map(|atom| self.grid_of_atom.get(atom)).copied().max().unwrap_or(0)
+    pub(super) fn is_milestone(&self, path: u64, value: f64) -> bool {
+        let values = self.milestones.get(&path);
+        values.is_some_and(|it| it.contains(&value.to_bits()) || self.role(path) == Role::Score)
     }
 
-    /// The paths of the axes in a context.
-    pub fn axes_in(&self, atoms: &[Atom]) -> Vec<u64> {
-        self.grids
-            .get(self.grid_for(atoms))
-            .iter()
-            .flat_map(|it| &it.axes)
-            .map(|(path, _)| *path)
-            .collect()
+    /// What a value adds to the hash of the context.
+    pub(super) fn share_of_context(&self, path: u64, value: f64) -> u64 {
+        if self.is_milestone(path, value) { hash((path, value.to_bits())) } else { 0 }
     }
 
-    pub fn is_context(&self, path: u64) -> bool {
-        self.context.contains_key(&path)
+    /// Whether a change has come to a milestone.
+    pub fn counts(&self, change: &Change) -> bool {
+        self.is_milestone(change.path, change.to)
     }
 
-    /// The same, with these numbers left out of the context.
-    pub fn without(&self, paths: &Set<u64>) -> Self {
-        let mut lens = self.clone();
-        paths.iter().for_each(|path| _ = lens.context.remove(path));
-        lens
+    pub fn has_same_milestones(&self, other: &Self) -> bool {
+        self.milestones == other.milestones
     }
 }

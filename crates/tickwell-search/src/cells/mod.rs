@@ -1,26 +1,29 @@
 //! Learns what counts as new in a game, from how the numbers of its state behave.
 //!
-//! A *study* plays at random and then stands still, in turns. That sorts the numbers into four roles:
-//!
-//! - A clock or a particle changes whether or not the player does anything, and is ignored.
-//! - A room or a key changes seldom, and stays changed. Such numbers together are the *context*.
-//! - A position changes often, and comes to rest at many values. Such numbers, rounded, are the *place*.
-//! - A speed changes often, and returns to one value. It is a *detail*, which counts only in a context
-//!   where the search is stuck.
+//! - The player's position, rounded, is the *place*. A [study] finds it by playing from one moment in several ways.
+//! - A speed or a spare jump is a *detail*, which counts only where the search is stuck.
+//! - A room or a key changes at few places, and stays changed. Such numbers together are the *context*. A number
+//!   has to earn that role, by the [`Evidence`] of all runs and by an [audition].
+//! - A clock, a particle and all else that changes often or anywhere is *noise*, and is ignored.
 
+mod audition;
+mod evidence;
 mod eye;
-mod floats;
-mod learner;
+mod grid;
+mod history;
 mod lens;
+mod marks;
+mod series;
 mod study;
-mod table;
-mod variable;
+mod values;
 
-pub(crate) use self::eye::{Eye, Sight, is_leap};
-pub(crate) use self::floats::FLOAT;
-pub(crate) use self::learner::Learner;
-pub(crate) use self::lens::{Atom, Lens};
-pub(crate) use self::study::study;
+pub(crate) use self::audition::{Grade, audition};
+pub(crate) use self::evidence::{Evidence, Lead, Sighting};
+pub(crate) use self::eye::{Change, Eye, Sight, Spot, is_leap};
+pub(crate) use self::grid::Grid;
+pub(crate) use self::lens::Lens;
+pub(crate) use self::study::{Study, study};
+pub(crate) use self::values::FLOAT;
 
 /// A number above this is the hash of a text or a variant, and means nothing to a reader.
 pub(crate) const LARGEST_PLAIN_VALUE: f64 = 1e15;

@@ -1,150 +1,111 @@
-//! Plays in the way that shows how the numbers of a state behave.
+//! Plays from one moment in several ways, which shows the numbers that the player steers.
 
 use tickwell_core::Random;
 
-use super::floats::{FLOAT, float_at};
-use super::variable::Phase;
-use super::{Atom, Eye};
+use super::Eye;
+use super::eye::{LOOKS_A_SECOND, steps_between_looks};
+use super::series::{LOOKS, LOOKS_IN_PLAY, PAIRS, RUNS, Series, TO_AND_FRO};
+use super::values::{FLOAT, float_of};
 use crate::cause::Stop;
 use crate::controls::{Controls, Player, Style};
 use crate::play::Play;
 use crate::trail::Trail;
-use crate::util::spread;
+use crate::util::Map;
 
-/// These count looks, of which there are 15 in a second.
-const LOOKS_IN_PLAY: u32 = 24;
-const LOOKS_TO_SETTLE: u32 = 10;
-const LEAST_LOOKS_IDLE: f32 = 10.0;
-const LOOKS_WITH_OTHER_INPUT: u32 = 4;
-const LEAST_NUMBERS_OF_MEMORY: usize = 1024;
-const SPELLS: u32 = 2;
+/// Of a state in which more numbers than this change, the rest is not studied.
+const MAX_SERIES: usize = 1 << 13;
 
-#[derive(Default)]
 pub(crate) struct Study {
-    /// The context in which it began.
-    pub atoms: Vec<Atom>,
-    pub(super) looks: Vec<(Phase, Vec<(u64, f64)>)>,
-    /// The numbers of a run with no input, and the look that was made at the same time.
-    pub twin: Option<(Vec<(u64, f64)>, usize)>,
-    /// The numbers that were the same in all looks, if they have been taken out of those.
-    pub constants: Vec<(u64, f64)>,
+    /// The numbers that have changed, in the order of the state.
+    pub(super) series: Vec<Series>,
+    /// With how many pairs of controls it went to and fro, and whether those are known to point opposite ways.
+    pub(super) pairs: usize,
+    pub(super) has_opposites: bool,
+    /// All the numbers of its last look.
+    last: Vec<(u64, f64)>,
 }
 
-/// Studies the game from the end of a trail. What it has seen counts even if the run stops early.
+impl Study {
+    /// The value of a number that has no series.
+    pub(super) fn constant(&self, path: u64) -> Option<f64> {
+        self.last.iter().find(|it| it.0 == path).map(|it| it.1)
+    }
+}
+
+/// Studies the game from the end of a trail. It is `None` if a run has paused the game or loaded another.
 pub(crate) fn study(
     play: &mut Play,
     trail: &Trail,
     eye: &mut Eye,
     controls: &Controls,
     random: &mut Random,
-) -> (Study, Result<(), Stop>) {
-    let mut study = Study::default();
-    let outcome = study.make(play, trail, eye, controls, random);
-    study.condense();
-    (study, outcome)
+) -> Result<Option<Study>, Stop> {
+    let mut changing: Map<usize, Series> = Map::default();
+    let pairs = controls.pairs(PAIRS, random);
+    for run in 0..RUNS {
+        play.go_to(trail)?;
+        let interval = steps_between_looks(LOOKS_A_SECOND, play);
+        let ticks_undone = play.ticks_undone();
+        let pair = run.checked_sub(1).and_then(|it| pairs.get(it / 2));
+        let mut player = Player::new(controls, Style::Busy, play, random);
+        for look in 0..LOOKS {
+            let is_in_play = run > 0 && (1..=LOOKS_IN_PLAY).contains(&look);
+            if let Some(pair) = pair.filter(|_| is_in_play) {
+                // A game of tiles may move only at each new press.
+                play.hold_only(&[]);
+                pair[usize::from(TO_AND_FRO[look - 1] == (run % 2 == 0))].press(play);
+                play.wait(interval)?;
+            } else if is_in_play {
+                (0..interval).try_for_each(|_| player.step(play, random))?;
+            } else if look > 0 {
+                play.hold_only(&[]);
+                play.wait(interval)?;
+            }
+            let sight = eye.look(play);
+            if sight.is_paused || ticks_undone != sight.ticks_undone {
+                return Ok(None);
+            }
+            let values = &eye.values;
+            for &(slot, before) in values.changed.iter().filter(|_| (run, look) != (0, 0)) {
+                if changing.len() < MAX_SERIES {
+                    let new = || Series::new(values.slots[slot].path, slot, before);
+                    changing.entry(slot).or_insert_with(new);
+                }
+            }
+            for (slot, series) in &mut changing {
+                let now = values.slots.get(*slot);
+                series.values[run][look] = now.map_or(0.0, |it| it.value);
+                series.absences += u32::from(now.is_none_or(|it| !it.is_listed));
+            }
+        }
+    }
+    let mut all: Vec<Series> =
+        changing.values().filter_map(|it| float_around(it, &changing, eye)).collect();
+    all.extend(changing.into_values());
+    all.sort_by_key(|it| (it.order, !it.is_float_in_bytes));
+    let has_opposites = pairs.iter().any(|[one, other]| one.is_opposite_of(other));
+    Ok(Some(Study {
+        series: all,
+        pairs: pairs.len(),
+        has_opposites,
+        last: eye.values.listed().into(),
+    }))
 }
 
-impl Study {
-    fn make(
-        &mut self,
-        play: &mut Play,
-        trail: &Trail,
-        eye: &mut Eye,
-        controls: &Controls,
-        random: &mut Random,
-    ) -> Result<(), Stop> {
-        play.go_to(trail)?;
-        self.atoms.clone_from(&eye.look(play).atoms);
-        let interval = eye.interval(play);
-        play.hold_only(&[]);
-        play.wait(LOOKS_WITH_OTHER_INPUT * interval)?;
-        self.twin = Some((eye.read(play).to_vec(), LOOKS_WITH_OTHER_INPUT as usize));
-
-        play.go_to(trail)?;
-        self.look(Phase::Arrived, play, eye);
-        for _ in 0..SPELLS {
-            let mut player = Player::new(controls, Style::Plain, play, random);
-            for _ in 0..LOOKS_IN_PLAY {
-                (0..interval).try_for_each(|_| player.step(play, random))?;
-                self.look(Phase::Playing, play, eye);
-            }
-            play.hold_only(&[]);
-            play.wait(interval)?;
-            self.look(Phase::Arrived, play, eye);
-            play.wait(LOOKS_TO_SETTLE * interval)?;
-            // A paused game stands still, which says nothing of its clocks.
-            if play.running().status().is_paused {
-                break;
-            }
-            self.look(Phase::Settled, play, eye);
-            for left in (0..spread(LEAST_LOOKS_IDLE, 2.0, random) as u32).rev() {
-                play.wait(interval)?;
-                self.look(if left == 0 { Phase::Rested } else { Phase::Idle }, play, eye);
-            }
-        }
-        Ok(())
-    }
-
-    /// Where the state keeps its shape, as raw memory does, sets the numbers that never changed apart. That
-    /// is most of them. It then adds the floats that the others may be part of.
-    fn condense(&mut self) {
-        self.fill_in_zeros();
-        let Some((_, first)) = self.looks.first() else { return };
-        let mut varies = vec![false; first.len()];
-        for (_, numbers) in &self.looks {
-            if numbers.len() != first.len()
-                || numbers.iter().zip(first).any(|(its, first)| its.0 != first.0)
-            {
-                return;
-            }
-            for ((varies, its), first) in varies.iter_mut().zip(numbers).zip(first) {
-                *varies |= its.1 != first.1;
-            }
-        }
-        self.constants =
-            first.iter().zip(&varies).filter(|(_, varies)| !**varies).map(|(it, _)| *it).collect();
-        let varying: Vec<usize> = (0..varies.len()).filter(|place| varies[*place]).collect();
-        // The third byte of a float changes with any move that matters.
-        let starts = varying.iter().filter_map(|place| place.checked_sub(2));
-        let floats: Vec<usize> = starts
-            .filter(|start| self.looks.iter().all(|(_, it)| float_at(it, *start).is_some()))
-            .collect();
-        let looks = self.looks.iter_mut().map(|(_, numbers)| numbers);
-        for numbers in
-            looks.chain(self.twin.as_mut().map(|(it, _)| it).filter(|it| it.len() == varies.len()))
-        {
-            let floats = floats
-                .iter()
-                .filter_map(|&start| Some((numbers[start].0 ^ FLOAT, float_at(numbers, start)?)));
-            *numbers = floats.chain(varying.iter().map(|place| numbers[*place])).collect();
+/// The float whose third byte this would be. That byte changes with any move that matters.
+fn float_around(third: &Series, changing: &Map<usize, Series>, eye: &Eye) -> Option<Series> {
+    let first = third.path.wrapping_sub(2);
+    let slot = |nth: u64| eye.values.find(first.wrapping_add(nth));
+    let slots = [slot(0)?, slot(1)?, slot(2)?, slot(3)?];
+    let bytes = slots.map(|slot| (changing.get(&slot), eye.values.slots[slot].value));
+    let mut float = Series::new(first ^ FLOAT, slots[0], 0.0);
+    float.is_float_in_bytes = true;
+    for (run, values) in float.values.iter_mut().enumerate() {
+        for (look, value) in values.iter_mut().enumerate() {
+            *value = float_of(
+                bytes.map(|(series, constant)| series.map_or(constant, |it| it.values[run][look])),
+            )?;
         }
     }
-
-    /// Raw memory gains numbers as its blocks come into use. This gives the earlier looks those too.
-    fn fill_in_zeros(&mut self) {
-        let Some((_, last)) =
-            self.looks.last().filter(|(_, it)| it.len() >= LEAST_NUMBERS_OF_MEMORY).cloned()
-        else {
-            return;
-        };
-        let looks = self
-            .looks
-            .iter_mut()
-            .map(|(_, numbers)| numbers)
-            .chain(self.twin.as_mut().map(|(it, _)| it));
-        for numbers in looks.filter(|it| it.len() < last.len()) {
-            let mut own = numbers.iter().copied().peekable();
-            let filled: Vec<_> = last
-                .iter()
-                .map(|(path, _)| own.next_if(|it| it.0 == *path).unwrap_or((*path, 0.0)))
-                .collect();
-            if own.next().is_none() {
-                *numbers = filled;
-            }
-        }
-    }
-
-    fn look(&mut self, phase: Phase, play: &mut Play, eye: &mut Eye) {
-        self.looks.push((phase, eye.read(play).to_vec()));
-    }
+    Some(float)
 }

@@ -67,6 +67,14 @@ impl Lever {
         Self::all().iter().position(|it| it == self).unwrap_or(usize::MAX)
     }
 
+    pub fn is_opposite_of(&self, other: &Self) -> bool {
+        match (&self.0[..], &other.0[..]) {
+            ([Event::PadMoved(_, axis, _)], [Event::PadMoved(_, its, _)]) => axis == its,
+            (_, [its]) => self.release_of_opposite().is_some_and(|it| Some(it) == ending_of(its)),
+            _ => false,
+        }
+    }
+
     pub fn is_usual(&self) -> bool {
         matches!(self.0[..], [Event::Pressed(Button::Key(key))] if USUAL_KEYS.contains(&key))
     }

@@ -4,7 +4,7 @@ mod lever;
 mod player;
 mod probe;
 
-use tickwell_core::{Binding, Vec2};
+use tickwell_core::{Binding, Random, Vec2};
 
 pub(crate) use self::lever::Lever;
 pub(crate) use self::player::{Player, Style};
@@ -15,6 +15,8 @@ pub(crate) use self::probe::{Extent, probe};
 const MOST_LIKELY: f32 = 0.9;
 const SELDOM_USEFUL: f32 = 0.2;
 const LEAST_LIKELY: f32 = 0.01;
+/// A game with few controls needs them all, so a run uses about this many at least.
+const CONTROLS_OF_A_RUN: f32 = 5.0;
 
 /// What the author has listed.
 #[derive(Clone, Default)]
@@ -40,6 +42,8 @@ struct Known {
     trials: u32,
     /// In how many trials it did something to the state that no control before it had done.
     effects: u32,
+    /// In how many it did just what another had done, or changed nothing but the session.
+    repeats: u32,
     /// In how many it paused or ended the game, or went to another moment of it.
     escapes: u32,
     /// How likely a run is to use it.
@@ -48,7 +52,7 @@ struct Known {
 
 impl Known {
     fn new(lever: Lever) -> Self {
-        Self { lever, trials: 0, effects: 0, escapes: 0, chance: MOST_LIKELY }
+        Self { lever, trials: 0, effects: 0, repeats: 0, escapes: 0, chance: MOST_LIKELY }
     }
 
     /// Whether it opens a menu, rewinds, loads or quits, and so takes no part in plain play.
@@ -76,6 +80,19 @@ impl Controls {
         self.known.iter().map(|it| it.lever.to_string()).chain(pointer).collect()
     }
 
+    /// Pairs of the controls that plain play uses, with those that point opposite ways first.
+    pub fn pairs(&self, count: usize, random: &mut Random) -> Vec<[&Lever; 2]> {
+        let useful = self.known.iter().filter(|it| it.chance >= SELDOM_USEFUL).map(|it| &it.lever);
+        let useful: Vec<_> = useful.collect();
+        let with_earlier = |nth: usize| useful[..nth].iter().map(move |it| (*it, nth));
+        let pairs = (0..useful.len()).flat_map(with_earlier).map(|(one, nth)| [one, useful[nth]]);
+        let mut pairs: Vec<_> = pairs.collect();
+        pairs.sort_by_cached_key(|[one, other]| (!one.is_opposite_of(other), random.next_u32()));
+        let opposed = pairs.iter().filter(|[one, other]| one.is_opposite_of(other)).count();
+        pairs.truncate(if opposed > 0 { opposed.min(count) } else { count });
+        pairs
+    }
+
     pub fn discovers(&self) -> bool {
         self.discovers
     }
@@ -91,10 +108,13 @@ impl Controls {
     fn update_chances(&mut self) {
         let share = |it: &Known| (it.effects as f32 + 0.1) / (it.trials as f32 + 1.0);
         let best = self.known.iter().map(share).fold(0.0, f32::max);
+        let useful = self.known.iter().filter(|it| it.effects > 0).count();
+        let seldom = (CONTROLS_OF_A_RUN / useful as f32).clamp(SELDOM_USEFUL, MOST_LIKELY);
         for known in &mut self.known {
-            let least = if known.effects > 0 { SELDOM_USEFUL } else { LEAST_LIKELY };
+            let least = if known.effects > 0 { seldom } else { LEAST_LIKELY };
             known.chance = match known.escapes() {
                 true => 0.0,
+                false if known.effects == 0 && known.repeats > 0 => LEAST_LIKELY,
                 false => (3.0 * MOST_LIKELY * share(known) / best).clamp(least, MOST_LIKELY),
             };
         }

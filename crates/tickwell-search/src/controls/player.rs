@@ -26,6 +26,8 @@ const USUAL_AREA: Vec2 = Vec2::new(1280.0, 720.0);
 pub(crate) enum Style {
     /// Uses the controls that move the game on.
     Plain,
+    /// The same, with each run using most of them.
+    Busy,
     /// The same, with few events.
     Sparing,
     /// Also opens menus, rewinds, stalls, loses the focus, and tries keys that seem to do nothing.
@@ -56,7 +58,7 @@ impl<'a> Player<'a> {
         let is_wild = style == Style::Wild || play.running().status().is_paused;
         let (share, is_blind) = (random.between(0.1, 0.8), controls.known.is_empty());
         // Riding a lift, or waiting for one, takes a player who leaves most controls alone.
-        let thrift = if style == Style::Sparing || random.chance(0.3) {
+        let thrift = if style == Style::Sparing || (style != Style::Busy && random.chance(0.3)) {
             random.between(0.1, 0.9)
         } else {
             1.0
@@ -85,6 +87,7 @@ impl<'a> Player<'a> {
         let step = play.running().ticks_a_second() / 60.0;
         let (least, doublings) = match style {
             Style::Sparing => (8.0, 4.0),
+            Style::Busy => (8.0, 2.0),
             _ if random.chance(0.25) => (4.0, 5.0),
             _ => (3.0, 3.0),
         };

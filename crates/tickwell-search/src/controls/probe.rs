@@ -26,6 +26,8 @@ const LONGEST_CHORD: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extent {
+    /// The unknown ones among the usual keys are tried in one crowd, which is cheap.
+    Usual,
     /// The unknown controls are tried in one crowd.
     Crowd,
     /// The known ones are weighed as well.
@@ -45,6 +47,8 @@ struct Outcome {
 struct Prober<'a> {
     play: &'a mut Play,
     from: Trail,
+    /// It is pressed in every trial.
+    beside: Option<&'a Lever>,
     numbers: Numbers,
     echoes: Set<u64>,
     /// What has gone wrong on the way.
@@ -65,19 +69,29 @@ pub(crate) fn probe(
     play.hold_only(&[]);
     play.wait(STEPS_UP)?;
     let status = play.running().status();
+    // A key may only steer what another does, such as a dash.
+    let before = Arc::clone(&lock(shared));
+    let beside = random.pick(&before.known).filter(|it| it.chance > 0.5).map(|it| &it.lever);
+    let beside = beside.filter(|_| extent == Extent::Usual && random.chance(0.5));
     let mut prober = Prober {
         from: play.trail(),
+        beside,
         play,
         numbers: Numbers::default(),
         echoes: Set::default(),
         faults,
     };
-    let before = Arc::clone(&lock(shared));
+    let is_quick = matches!(extent, Extent::Usual | Extent::Crowd);
     // Two controls may undo each other, so the crowd is another each time.
-    let mut crowd: Vec<_> = before.unknown.iter().filter(|_| random.chance(0.85)).collect();
+    let mut crowd: Vec<_> = match extent {
+        Extent::Usual => {
+            before.unknown.iter().filter(|it| it.is_usual() && random.chance(0.6)).collect()
+        }
+        _ => before.unknown.iter().filter(|_| random.chance(0.85)).collect(),
+    };
     crowd.sort_by_key(|lever| !lever.is_modifier());
     let is_in_vain = status.wants_text
-        || (extent == Extent::Crowd && {
+        || (is_quick && {
             let idle = prober.idle()?;
             crowd.is_empty() || !prober.has_effect(&crowd, idle)?
         });
@@ -94,8 +108,15 @@ pub(crate) fn probe(
         }
     } else if !crowd.is_empty() && prober.has_effect(&crowd, idle)? {
         found.extend(prober.cause_among(crowd, idle)?);
+        // Where a game reads one of the usual keys, it often reads more.
+        for lever in before.unknown.iter().filter(|it| it.is_usual()) {
+            if prober.has_effect(&[lever], idle)? {
+                found.push(lever.clone());
+            }
+        }
     }
-    if extent == Extent::Crowd && found.is_empty() {
+    // A game that keeps something outside its state may differ from one run to the next by itself.
+    if (is_quick && found.is_empty()) || prober.idle()? != idle {
         return Ok(());
     }
     let clicks = if extent == Extent::Everything { 128 } else { 4 };
@@ -110,7 +131,7 @@ pub(crate) fn probe(
     });
     if !status.is_paused {
         let mut outcomes = Vec::new();
-        for it in &known.known {
+        for it in known.known.iter().filter(|it| Some(&it.lever) != beside) {
             outcomes.push((&it.lever, prober.outcome_of(|play| it.lever.press(play))?));
         }
         change(shared, |controls| weigh(controls, &outcomes, idle));
@@ -144,6 +165,8 @@ fn weigh(controls: &mut Controls, outcomes: &[(&Lever, Outcome)], idle: Outcome)
         } else if !states.contains(&outcome.state) {
             known.effects += 1;
             states.push(outcome.state);
+        } else {
+            known.repeats += u32::from(*outcome != idle);
         }
     }
     controls.update_chances();
@@ -173,6 +196,7 @@ impl Prober<'_> {
     fn outcome_of(&mut self, press: impl FnOnce(&mut Play)) -> Result<Outcome, Stop> {
         self.play.go_to(&self.from)?;
         press(self.play);
+        self.beside.iter().for_each(|lever| lever.press(self.play));
         let mut outcome = Outcome { state: 0, session: 0, status: None };
         for steps in [STEPS_DOWN, STEPS_UP] {
             if let Err(stop) = attempt(|| self.play.wait(steps)) {

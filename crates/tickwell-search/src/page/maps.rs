@@ -9,7 +9,7 @@ use tickwell_core::host::Numbers;
 
 use crate::archive::Region;
 use crate::cause::{Stop, attempt};
-use crate::cells::{Atom, FLOAT, LARGEST_PLAIN_VALUE};
+use crate::cells::{Change, FLOAT, LARGEST_PLAIN_VALUE};
 use crate::crew::{Outcome, watched};
 use crate::play::Play;
 use crate::shared::Shared;
@@ -19,12 +19,13 @@ use crate::util::lock;
 
 const MAX_MAPS: usize = 36;
 const MAX_SPOTS: usize = 8192;
-const MAX_NAMED_ATOMS: usize = 4;
+const MAX_NAMED_CHANGES: usize = 4;
 
 struct Map {
     /// The visits to each spot.
     visits: BTreeMap<[i32; 2], u64>,
-    atoms: Vec<Atom>,
+    changes: Vec<Change>,
+    axes: Vec<u64>,
     progress: Option<i64>,
     distance: u32,
     first: Option<Trail>,
@@ -38,13 +39,15 @@ impl Map {
         region.place_nodes().for_each(|node| *scales.entry(node.scale).or_insert(0_u32) += 1);
         let scale = scales.into_iter().max_by_key(|(_, places)| *places).map(|(scale, _)| scale);
         for node in region.place_nodes().filter(|node| Some(node.scale) == scale).take(MAX_SPOTS) {
-            *visits.entry(node.spot).or_insert(0) += 1 + u64::from(node.visits);
+            let Some(spot) = node.spot else { continue };
+            *visits.entry(spot).or_insert(0) += 1 + u64::from(node.visits);
         }
         let first = region.nodes().first().map(|node| node.trail.clone());
         Self {
             visits,
-            atoms: region.atoms.clone(),
-            progress: region.progress,
+            changes: region.changes.clone(),
+            axes: region.grid.iter().flat_map(|it| &it.axes).map(|axis| axis.path).collect(),
+            progress: region.depth.progress,
             distance: region.distance,
             first,
         }
@@ -75,26 +78,22 @@ impl Map {
         svg + "</svg>"
     }
 
-    /// Names the axes, and what has changed since the map before.
-    fn caption(&self, before: Option<&Self>, axes: &[u64], numbers: &Numbers) -> String {
-        let changed =
-            self.atoms.iter().filter(|atom| before.is_none_or(|it| !it.atoms.contains(atom)));
-        let named = changed.filter_map(|(path, bits)| {
-            let value =
-                Some(f64::from_bits(*bits)).filter(|value| value.abs() < LARGEST_PLAIN_VALUE)?;
-            Some((numbers.path(*path)?, value as f32))
-        });
+    /// Names the axes, and what has changed on the way in.
+    fn caption(&self, numbers: &Numbers) -> String {
+        let plain = self.changes.iter().filter(|change| change.to.abs() < LARGEST_PLAIN_VALUE);
+        let named = plain.filter_map(|change| Some((numbers.path(change.path)?, change.to as f32)));
         let mut named: Vec<_> = named.collect();
         named.sort_by_key(|(path, _)| (path.matches('.').count(), *path));
         let values =
-            named.iter().take(MAX_NAMED_ATOMS).map(|(path, value)| format!("{path} = {value}"));
+            named.iter().take(MAX_NAMED_CHANGES).map(|(path, value)| format!("{path} = {value}"));
         let values: Vec<_> =
             self.progress.map(|it| format!("progress = {it}")).into_iter().chain(values).collect();
         let mut caption = format!("From tick {}", self.distance);
         if !values.is_empty() {
             let _ = write!(caption, ", with {}", values.join(", "));
         }
-        let names = axes
+        let names = self
+            .axes
             .iter()
             .filter_map(|path| numbers.path(*path).or_else(|| numbers.path(path ^ FLOAT)));
         names
@@ -106,12 +105,11 @@ impl Map {
 
 pub(super) fn draw(shared: &Arc<Shared>) -> String {
     let archive = lock(&shared.archive);
-    let lens = Arc::clone(archive.lens());
     let mut regions: Vec<_> =
         archive.regions().iter().filter(|it| !it.is_paused && it.places > 1).collect();
-    regions.retain(|it| !lens.axes_in(&it.atoms).is_empty());
+    regions.retain(|it| it.grid.is_some());
     let count = regions.len();
-    regions.sort_by_key(|it| (it.novelty, std::cmp::Reverse(it.spent)));
+    regions.sort_by_key(|it| (!it.is_novel, std::cmp::Reverse(it.spent)));
     let mut maps: Vec<_> = regions.into_iter().take(MAX_MAPS).map(Map::of).collect();
     drop(archive);
     if maps.is_empty() {
@@ -122,15 +120,14 @@ pub(super) fn draw(shared: &Arc<Shared>) -> String {
     let (shown, subject) = (maps.len(), Arc::clone(&shared.subject));
     let figures = watched(shared.plan.patience, move |pulse| {
         let (mut play, mut figures) = (Play::new(&subject, Mode::Quick, &pulse, 0), String::new());
-        for (place, map) in maps.iter().enumerate() {
+        for map in &maps {
             let mut numbers = Numbers::with_paths();
             let _ = attempt::<_, Stop>(|| {
                 map.first.iter().try_for_each(|trail| play.go_to(trail))?;
                 play.running().read_numbers(&mut numbers);
                 Ok(())
             });
-            let axes = lens.axes_in(&map.atoms);
-            let caption = map.caption(place.checked_sub(1).map(|it| &maps[it]), &axes, &numbers);
+            let caption = map.caption(&numbers);
             let _ = writeln!(
                 figures,
                 "<figure>{}<figcaption>{}</figcaption></figure>",
