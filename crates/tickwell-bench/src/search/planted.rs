@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use platformer::{ExtraRule, Hero, Stage};
+use platformer::{ExtraRule, Hero, Lift, Stage};
 use tickwell::{Bug, Vec2};
 
 /// Ends the threads that hang, which would otherwise last as long as the benchmark.
@@ -29,6 +29,17 @@ pub struct Planted {
 /// Whether a lift passes this height in this very tick.
 fn passes(stage: &Stage, lift: usize, height: f32) -> bool {
     (height..height + 0.05).contains(&stage.lifts[lift].corner().y)
+}
+
+/// Whether the hero stands at the height of a lift, and over it.
+fn rides(stage: &Stage, lift: usize) -> bool {
+    let gap = stage.hero.feet() - stage.lifts[lift].corner();
+    stage.hero.is_standing() && (0.0..Lift::WIDTH).contains(&gap.x) && gap.y.abs() < 0.01
+}
+
+/// Whether the hero carries a key, and none is left to pick up.
+fn has_last_key(stage: &Stage) -> bool {
+    stage.keys.is_empty() && stage.keys_held > 0
 }
 
 pub const BUGS: [Planted; 10] = [
@@ -67,35 +78,59 @@ pub const BUGS: [Planted; 10] = [
             it.index == 2 && it.doors.len() == 1 && it.keys_held > 0 && it.hero.tile().1 == 13
         },
     },
+    // The hero opens the gorge's door, turns back, and rides the ferry to its near end.
     Planted {
-        name: "back_at_the_start",
+        name: "ferry_ride_home",
         effect: Effect::Panic,
-        strikes: |it, _| it.index == 2 && it.doors.is_empty() && it.hero.tile() == (0, 11),
+        strikes: |it, _| {
+            it.index == 1
+                && it.doors.is_empty()
+                && it.tumbles == 0
+                && rides(it, 0)
+                && it.lifts[0].corner().x < 5.5
+        },
     },
+    // The lift comes down on a hero who has dropped into its well with the upper key.
     Planted {
-        name: "over_the_beetle",
+        name: "crushed_in_the_well",
+        effect: Effect::Hang,
+        strikes: |it, _| {
+            it.index == 2
+                && has_last_key(it)
+                && matches!(it.hero.tile(), (26 | 27, 12))
+                && it.hero.is_standing()
+                && it.lifts[0].corner().y > 11.9
+        },
+    },
+    // The upper beetle bites a hero who has already opened the last door.
+    Planted {
+        name: "bitten_at_the_open_door",
+        effect: Effect::Panic,
+        strikes: |it, _| {
+            it.index == 2 && it.doors.is_empty() && {
+                let gap = it.hero.feet() - it.beetles[0].place();
+                gap.x.abs() < 0.65 && gap.y.abs() < 0.5
+            }
+        },
+    },
+    // The hero jumps in the last doorway in the very tick in which the far lift passes a height.
+    Planted {
+        name: "clip_in_the_doorway",
+        effect: Effect::Clip,
+        strikes: |it, jumps| {
+            it.index == 2 && jumps && it.hero.tile() == (9, 4) && passes(it, 0, 9.0)
+        },
+    },
+    // The hero tumbles, and brings the upper key to the ledge on which the lower key lay.
+    Planted {
+        name: "key_on_the_empty_ledge",
         effect: Effect::Panic,
         strikes: |it, _| {
             it.index == 2
-                && it.hero.tile().1 <= 1
-                && (it.hero.feet().x - it.beetles[0].place().x).abs() < 0.1
-        },
-    },
-    Planted {
-        name: "behind_the_flag",
-        effect: Effect::Panic,
-        strikes: |it, _| it.index == 2 && it.hero.tile() == (0, 4),
-    },
-    Planted {
-        name: "door_after_tumbles",
-        effect: Effect::Panic,
-        strikes: |it, _| it.index == 2 && it.tumbles >= 3 && it.doors.is_empty(),
-    },
-    Planted {
-        name: "clip_at_the_top",
-        effect: Effect::Clip,
-        strikes: |it, jumps| {
-            it.index == 2 && jumps && it.hero.tile() == (29, 4) && passes(it, 0, 6.0)
+                && has_last_key(it)
+                && it.tumbles > 0
+                && it.hero.tile() == (13, 9)
+                && it.hero.is_standing()
         },
     },
 ];
