@@ -46,7 +46,12 @@ impl Cause {
         matches!(self, Self::Panic(_) | Self::Failure(_) | Self::Hang(_))
     }
 
-    /// Whether one more run shows it again, so that the run can be shrunk.
+    /// Whether its run is worth shrinking. The furthest run towards a goal is only a clue.
+    pub fn has_a_way(&self) -> bool {
+        !matches!(self, Self::Unreached(_))
+    }
+
+    /// Whether one more run shows it again, and can then go on to another.
     pub fn shows_in_a_run(&self) -> bool {
         matches!(self, Self::Panic(_) | Self::Invariant(_) | Self::Failure(_) | Self::Goal(_))
     }

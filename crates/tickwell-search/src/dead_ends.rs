@@ -67,10 +67,43 @@ impl DeadEnds {
         controls: &Controls,
         random: &mut Random,
     ) -> Result<Option<(Cause, Trail)>, Stop> {
-        let Some(mut inquiry) = self.inquiry.take() else {
-            self.begin_next(play, archive, win, random)?;
-            return Ok(None);
-        };
+        match self.inquiry.take() {
+            Some(inquiry) => self.pursue(inquiry, play, controls, random),
+            None => self.begin_next(play, archive, win, random).map(|()| None),
+        }
+    }
+
+    /// Tries with all its patience to win from the end of a trail, and returns that as a dead end if it cannot.
+    pub fn inquire(
+        &mut self,
+        from: &Trail,
+        play: &mut Play,
+        controls: &Controls,
+        random: &mut Random,
+    ) -> Result<Option<(Cause, Trail)>, Stop> {
+        (self.suspect, self.inquiry) =
+            (Some(from.clone()), Some(self.new_inquiry(from.clone(), random)));
+        while let Some(inquiry) = self.inquiry.take() {
+            match self.pursue(inquiry, play, controls, random) {
+                outcome @ (Ok(Some(_)) | Err(Stop::Halted)) => return outcome,
+                Ok(None) | Err(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn new_inquiry(&self, from: Trail, random: &mut Random) -> Inquiry {
+        let archive = Archive::with_lens(self.memory, self.explorer.eye.lens(), random.next_u64());
+        Inquiry { from, archive: Mutex::new(archive), steps: 0, stale: 0, places: 0 }
+    }
+
+    fn pursue(
+        &mut self,
+        mut inquiry: Inquiry,
+        play: &mut Play,
+        controls: &Controls,
+        random: &mut Random,
+    ) -> Result<Option<(Cause, Trail)>, Stop> {
         let before = play.steps;
         let outcome = self.explore(&mut inquiry, play, controls, random);
         inquiry.note_run(play.steps - before);
@@ -113,11 +146,7 @@ impl DeadEnds {
             },
         };
         self.suspect.take_if(|_| from.is_none());
-        self.inquiry = from.map(|from| {
-            let archive =
-                Archive::with_lens(self.memory, self.explorer.eye.lens(), random.next_u64());
-            Inquiry { from, archive: Mutex::new(archive), steps: 0, stale: 0, places: 0 }
-        });
+        self.inquiry = from.map(|from| self.new_inquiry(from, random));
         Ok(())
     }
 
@@ -166,7 +195,11 @@ impl DeadEnds {
             )
         });
         play.stop_at(None);
-        lock(&inquiry.archive).charge(source, play.steps - before, self.explorer.first_region);
+        lock(&inquiry.archive).charge(
+            source,
+            play.steps - before,
+            self.explorer.first_region.take(),
+        );
         match outcome {
             Err(Stop::Found(Cause::Goal(_))) => Ok(true),
             // Playing on from a rewind may win, but cannot be tried quickly.

@@ -20,9 +20,9 @@ const PATIENCE_DOUBLINGS: f32 = 2.0;
 const SHARE_OF_PATIENT_RUNS: f32 = 0.04;
 const DOUBLINGS_OF_PATIENT_RUN: f32 = 5.0;
 const MAX_LOOKS: u32 = 96;
-/// Where the search is stuck, the time counts as a detail, in this many phases of so many looks each.
+/// Where the search is stuck, the time counts as a detail, in this many phases for each level of detail.
 /// A place then has moments at which a lift is near, and others at which it is far.
-const PHASES: u32 = 12;
+const PHASES_PER_LEVEL: u32 = 3;
 const LOOKS_PER_PHASE: u32 = 8;
 const MEMO_SIZE: usize = 1 << 16;
 /// The archive hears of the visits to a place at each power of two, and then in batches of this size.
@@ -42,9 +42,11 @@ pub(crate) struct Explorer {
     /// The context of the latest look, unless a run has only just begun.
     context: Option<u64>,
     /// The region in which the latest run began.
-    pub first_region: u64,
+    pub first_region: Option<u64>,
     source: Source,
+    /// Whether the moves are given, and not made up.
     is_given: bool,
+    /// Whether the run has leapt to somewhere that has no region as yet.
     is_lost: bool,
     was_paused: bool,
     ticks_undone: u64,
@@ -66,7 +68,7 @@ impl Explorer {
             eye,
             memos,
             context: None,
-            first_region: 0,
+            first_region: None,
             source: Source::Nothing,
             is_given: false,
             is_lost: false,
@@ -96,7 +98,7 @@ impl Explorer {
         (self.context, self.source, self.is_wild) = (None, source, style == Style::Wild);
         (self.is_given, self.is_lost) = (false, false);
         self.look(play, archive);
-        self.first_region = self.region;
+        self.first_region = Some(self.region);
         let interval = self.eye.interval(play);
         let is_patient = random.chance(SHARE_OF_PATIENT_RUNS);
         let doublings = if is_patient { DOUBLINGS_OF_PATIENT_RUN } else { PATIENCE_DOUBLINGS };
@@ -152,7 +154,6 @@ impl Explorer {
         let deepest =
             before.into_iter().chain(locked.region(lead.region)).max_by_key(|it| it.depth);
         let from = deepest.map_or(lead.region, |region| region.id);
-        locked.make_way(sight.context, from);
         locked.enter(
             sight,
             &Passage::Play { from, changes: &lead.changes, has_leapt: lead.has_leapt },
@@ -174,7 +175,15 @@ impl Explorer {
         self.is_wild |= has_loaded && self.context.is_some();
         let is_telling = self.context.is_some() && !has_loaded && (is_by_menu || !self.is_wild);
         if is_telling && !changes.is_empty() {
-            let seen = Sighting { changes, region: from, spot: self.spot, has_leapt, is_by_menu };
+            let given_steps = if self.is_given { play.length().steps.into() } else { 0 };
+            let seen = Sighting {
+                changes,
+                region: from,
+                spot: self.spot,
+                has_leapt,
+                is_by_menu,
+                given_steps,
+            };
             self.is_lost |=
                 lock(archive).note(&seen, || play.trail()) && has_leapt && !self.is_given;
         }
@@ -251,7 +260,7 @@ impl Explorer {
     fn offer_details(&mut self, play: &mut Play, archive: &Mutex<Archive>, rank: Rank) -> bool {
         let (sight, place) = (&self.eye.sight, self.place);
         let phase = play.length().steps / (LOOKS_PER_PHASE * self.eye.interval(play))
-            % (PHASES / 4 * u32::from(self.level));
+            % (PHASES_PER_LEVEL * u32::from(self.level));
         // Of what has countless values, each level keeps more at one place.
         let few = |value: u64| {
             (value >> (64 - u32::from(self.level).pow(2))) ^ u64::from(self.level) << 60

@@ -8,6 +8,7 @@ use tickwell_core::{Button, Event};
 
 use crate::branches::Branches;
 use crate::cause::{Cause, Stop};
+use crate::cells::Eye;
 use crate::pulse::{Pulse, Whereabouts};
 use crate::subject::{After, Mode, Running, Subject};
 use crate::trail::{Length, Move, Trail, append};
@@ -43,6 +44,8 @@ pub(crate) struct Play {
     arrivals: Vec<Option<Trail>>,
     /// The goal at which a run stops.
     stops_at: Option<usize>,
+    /// The cell in which it does, with the eye that sees that and the cause that it gives.
+    stops_in: Option<Box<(u64, Eye, Cause)>>,
     /// All the steps so far, those that were played again included.
     pub steps: u64,
     /// The work besides the steps.
@@ -67,6 +70,7 @@ impl Play {
             arrivals: vec![None; goals.len()],
             goals,
             stops_at: None,
+            stops_in: None,
             steps: 0,
             other_work: 0,
         }
@@ -81,6 +85,10 @@ impl Play {
     pub fn stop_at(&mut self, cause: Option<&Cause>) {
         let is_its = |name: &&str| matches!(cause, Some(Cause::Goal(its)) if its == name);
         self.stops_at = self.goals.iter().position(is_its);
+    }
+
+    pub fn stop_in(&mut self, cell: u64, eye: Eye, cause: Cause) {
+        self.stops_in = Some(Box::new((cell, eye, cause)));
     }
 
     pub fn goals(&self) -> &[&'static str] {
@@ -257,7 +265,10 @@ impl Play {
                 }
             }
         }
-        Ok(())
+        let Some(mut stop) = self.stops_in.take() else { return Ok(()) };
+        let cause = (stop.1.look(self).cell() == stop.0).then(|| stop.2.clone());
+        self.stops_in = Some(stop);
+        cause.map_or(Ok(()), |cause| Err(cause.into()))
     }
 
     fn note(&mut self, next: Move) {
@@ -324,7 +335,8 @@ pub(crate) fn ends(event: &Event, held: &Event) -> bool {
             Event::PadDisconnected(pad),
             Event::Pressed(Button::Pad(its, _)) | Event::PadMoved(its, ..),
         ) => pad == its,
-        (Event::Focused(false), _) => true,
+        // A gamepad is still held when the focus comes back.
+        (Event::Focused(false), Event::Pressed(button)) => !matches!(button, Button::Pad(..)),
         _ => false,
     }
 }

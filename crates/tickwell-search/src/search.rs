@@ -203,8 +203,8 @@ impl<G: Game> Search<G> {
 
     /// Sets how long a frame may take before the game counts as hung. The default is two seconds.
     ///
-    /// A hang is played a second time, to record it. A thread cannot be killed, so both of those run on until
-    /// the process ends. The run of a hang is not shrunk.
+    /// A thread cannot be killed. A hang is met up to four times, to record it and to shrink its run, and those
+    /// threads run on until the process ends.
     pub fn hangs_after(mut self, time: Duration) -> Self {
         self.plan.patience = time.min(Duration::from_secs(24 * 60 * 60));
         self

@@ -5,10 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use tickwell_core::Random;
-
 use crate::cause::Cause;
-use crate::cells::Eye;
 use crate::crew::{Crew, News, Outcome, watched};
 use crate::findings::{Bug, Find, Findings, Route, Shrinking};
 use crate::folder::Folder;
@@ -16,18 +13,15 @@ use crate::page::{self, History};
 use crate::plan::Until;
 use crate::play::Play;
 use crate::pulse::Pulse;
-use crate::recorder::{play_on, record, without_checksums};
+use crate::recorder::{play_on, without_checksums};
 use crate::shared::{Entry, Shared};
-use crate::shrink::Shrinker;
+use crate::shrink::shrink_find;
 use crate::subject::{Mode, SharedTape};
-use crate::trail::Trail;
 use crate::util::lock;
 use crate::worker::Worker;
 
 /// A find with more events than this gets the last quarter of the time for its shrinking, too.
 const MANY_EVENTS: u64 = 100;
-/// While a run shrinks, its file is written again this often.
-const BETWEEN_WRITES: Duration = Duration::from_millis(500);
 
 pub(crate) fn conduct(shared: Shared, limit: Duration) -> Findings {
     let (shared, began) = (Arc::new(shared), Instant::now());
@@ -38,10 +32,7 @@ pub(crate) fn conduct(shared: Shared, limit: Duration) -> Findings {
         history.sample(&shared);
         shared.console.progress(|| format!("Searching: {}", shared.effort()));
         let is_long = |entry: &Entry| {
-            entry
-                .find
-                .as_ref()
-                .is_some_and(|it| it.cause.shows_in_a_run() && it.events > MANY_EVENTS)
+            entry.find.as_ref().is_some_and(|it| it.cause.has_a_way() && it.events > MANY_EVENTS)
         };
         let limit =
             if lock(&shared.entries).iter().any(is_long) { limit - limit / 4 } else { limit };
@@ -105,10 +96,13 @@ fn supervise(
 /// Records the run of a thread that is stuck. If that hangs too it is a find, and otherwise the thread was only slow.
 fn confirm_hang(shared: &Arc<Shared>, stuck: &Pulse) -> bool {
     let (cause, beat) = (Cause::Hang(shared.plan.patience), stuck.beat());
-    if lock(&shared.entries).iter().any(|it| it.cause.is_like(&cause)) {
+    let trail = stuck.trail().unwrap_or_else(|| shared.root.clone());
+    let is_no_better = |known: &Entry| known.trail.length().events <= 2 * trail.length().events;
+    let known = lock(&shared.entries).iter().position(|it| it.cause.is_like(&cause));
+    // Each recording of a hang leaves one more thread behind.
+    if known.is_some_and(|place| is_no_better(&lock(&shared.entries)[place])) {
         return true;
     }
-    let trail = stuck.trail().unwrap_or_else(|| shared.root.clone());
     let tape = SharedTape::default();
     let theirs = (Arc::clone(&shared.subject), tape.clone(), cause.clone(), trail.clone());
     let outcome = watched(shared.plan.patience, move |pulse| {
@@ -129,6 +123,14 @@ fn confirm_hang(shared: &Arc<Shared>, stuck: &Pulse) -> bool {
             (trail.length().steps.into(), Shrinking::NotRepeated)
         }
     };
+    if let Some(place) = known {
+        let entry = &mut lock(&shared.entries)[place];
+        if let Some(find) = entry.find.as_mut().filter(|_| shrinking == Shrinking::NotTried) {
+            find.replace(without_checksums(&tape), tick);
+            (find.shrinking, entry.trail) = (Shrinking::Complete, trail);
+        }
+        return true;
+    }
     let place = shared.enter(&cause, &trail);
     place
         .into_iter()
@@ -158,8 +160,7 @@ fn report_unreached_goals(shared: &Arc<Shared>) {
 /// The threads take the finds in turns, and each gets an even share of the time that is left.
 fn shrink_all(shared: &Arc<Shared>, deadline: Option<Instant>) {
     let entries = lock(&shared.entries);
-    let can_shrink =
-        |find: &Find| find.shrinking == Shrinking::NotTried && find.cause.shows_in_a_run();
+    let can_shrink = |find: &Find| find.shrinking == Shrinking::NotTried && find.cause.has_a_way();
     let places: Vec<usize> = (0..entries.len())
         .filter(|it| entries[*it].find.as_ref().is_some_and(can_shrink))
         .collect();
@@ -171,7 +172,7 @@ fn shrink_all(shared: &Arc<Shared>, deadline: Option<Instant>) {
             && let Some(&place) = places.get(nth)
         {
             let (now, turns) = (Instant::now(), (places.len() - nth).div_ceil(threads) as u32);
-            shrink(
+            shrink_find(
                 shared,
                 place,
                 &play,
@@ -187,41 +188,4 @@ fn shrink_all(shared: &Arc<Shared>, deadline: Option<Instant>) {
         });
         deadline.is_none_or(|deadline| Instant::now() < deadline)
     });
-}
-
-fn shrink(shared: &Shared, place: usize, play: &Play, deadline: Option<Instant>) {
-    let (cause, trail) = {
-        let entry = &lock(&shared.entries)[place];
-        (entry.cause.clone(), entry.trail.clone())
-    };
-    let write = |play: &Play, trail: &Trail, shrinking| {
-        let recorded = record(play, &cause, trail);
-        let Some(find) = &mut lock(&shared.entries)[place].find else { return };
-        find.shrinking = shrinking;
-        if let Some(cause) = recorded.cause {
-            find.cause = cause;
-            find.replace(recorded.bytes, recorded.tick);
-        }
-    };
-    let mut written_at = Instant::now();
-    let mut on_gain = |play: &Play, trail: &Trail| {
-        if written_at.elapsed() >= BETWEEN_WRITES {
-            write(play, trail, Shrinking::CutShort);
-            written_at = Instant::now();
-        }
-    };
-    let memory = shared.plan.memory_for_copies();
-    let Some(mut shrinker) =
-        Shrinker::new((play, memory), (&cause, &trail), deadline, &mut on_gain)
-    else {
-        return;
-    };
-    let mut eye = Eye::new(&lock(&shared.archive).settled_lens(), shared.subject.has_cells());
-    let controls = Arc::clone(&lock(&shared.controls));
-    let outcome = shrinker.shrink(&mut eye, &controls, &mut Random::new(shared.plan.seed));
-    write(
-        play,
-        shrinker.best(),
-        if outcome.is_ok() { Shrinking::Complete } else { Shrinking::CutShort },
-    );
 }

@@ -9,6 +9,7 @@ use crate::archive::Archive;
 use crate::cause::Cause;
 use crate::console::Console;
 use crate::controls::Controls;
+use crate::dead_ends::DeadEnds;
 use crate::findings::{Effort, Find, Shrinking};
 use crate::plan::{Plan, Until};
 use crate::play::Play;
@@ -30,6 +31,8 @@ pub(crate) struct Shared {
     /// The trails from an archive's folder that have yet to be played, with the next at the end.
     pub stored: Mutex<Vec<Trail>>,
     pub entries: Mutex<Vec<Entry>>,
+    /// What has been learnt on the way to a dead end, for trying a shorter run to it.
+    pub dead_ends: Mutex<Option<DeadEnds>>,
     pub console: Console,
     began: Instant,
     ticks: AtomicU64,
@@ -53,6 +56,7 @@ impl Shared {
             archive: Mutex::new(Archive::new(plan.memory_for_archive(), subject.has_cells())),
             stored: Mutex::default(),
             entries: Mutex::default(),
+            dead_ends: Mutex::default(),
             console: Console::new(),
             began: Instant::now(),
             ticks: AtomicU64::new(0),

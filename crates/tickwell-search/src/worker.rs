@@ -308,7 +308,13 @@ impl<'a> Worker<'a> {
             return unstudied.map_or(Ok(()), |(region, trail)| self.study(region, &trail));
         };
         let grades = match is_on_trial {
-            true => audition((&mut lead, entrance), play, &mut explorer.eye, controls, random)?,
+            true => audition((&mut lead, entrance), play, &mut explorer.eye, controls, random)
+                .inspect_err(|_| {
+                    lock(&shared.archive)
+                        .evidence()
+                        .into_iter()
+                        .for_each(|it| it.allow_again(&lead.changes))
+                })?,
             false => vec![Grade::Lasting; lead.changes.len()],
         };
         let mut archive = lock(&shared.archive);
@@ -346,7 +352,7 @@ impl<'a> Worker<'a> {
             explorer.run(play, (&shared.archive, source), (controls, style), random, |_| false)
         });
         let mut archive = lock(&shared.archive);
-        archive.charge(source, play.steps - before, explorer.first_region);
+        archive.charge(source, play.steps - before, explorer.first_region.take());
         self.may_lack_a_control = controls.discovers() && STEPS_OF_DOUBT.contains(&archive.stale);
         self.has_lessons = archive.has_lessons();
         outcome.map(drop)
@@ -401,6 +407,9 @@ impl<'a> Worker<'a> {
             controls,
             random,
         )?;
+        if flaw.is_some() {
+            *lock(&shared.dead_ends) = self.dead_ends.take();
+        }
         self.note(flaw);
         Ok(())
     }

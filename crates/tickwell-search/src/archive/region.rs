@@ -94,7 +94,6 @@ pub(crate) struct Region {
     pub id: u64,
     pub depth: Depth,
     pub is_paused: bool,
-    pub is_aside: bool,
     /// Whether it was entered with a value that no other had had.
     pub is_novel: bool,
     /// What changed on the way into it.
@@ -136,7 +135,6 @@ impl Region {
             id,
             depth,
             is_paused,
-            is_aside: !depth.is_main,
             is_novel: false,
             changes,
             parent: None,
@@ -157,6 +155,11 @@ impl Region {
             keys,
             queue,
         }
+    }
+
+    /// Whether it has been reached only through menus, loads and the like.
+    pub fn is_aside(&self) -> bool {
+        !self.depth.is_main
     }
 
     /// Hears of `visits` to a place, and says whether there is a node for it. If so it returns that
@@ -211,7 +214,7 @@ impl Region {
     pub fn choose(&mut self) -> Option<(u32, Trail)> {
         loop {
             let Reverse((queued, Reverse(index))) = self.queue.pop()?;
-            let is_chosen = self.wear(index) <= queued + queued / 8;
+            let is_chosen = self.wear(index) <= queued.saturating_add(queued / 8);
             if is_chosen {
                 let node = &mut self.nodes[index as usize];
                 (node.tries, node.tries_of_trail) = (node.tries + 1, node.tries_of_trail + 1);
@@ -245,7 +248,7 @@ impl Region {
         let is_unsure = (self.places < FEW_PLACES && self.stale > STEPS_BEFORE_HASTY_STUDY)
             || self.grid.as_ref().is_none_or(|it| !it.is_sure);
         let haste = if is_unsure { STEPS_BEFORE_STUDY - STEPS_BEFORE_HASTY_STUDY } else { 0 };
-        let wants_study = self.spent + haste >= self.study_at && !self.is_aside;
+        let wants_study = self.spent + haste >= self.study_at && !self.is_aside();
         if wants_study {
             self.study_at = 2 * self.spent + STEPS_BEFORE_STUDY;
         }
@@ -335,6 +338,14 @@ impl Region {
         };
         plain.absorb(self);
         *self = plain;
+    }
+
+    /// Keeps the newer half of its places.
+    pub fn thin_out(&mut self) {
+        self.forget_details();
+        self.nodes.drain(..self.nodes.len().div_ceil(2));
+        self.nodes.iter_mut().zip(0..).for_each(|(node, index)| node.base = index);
+        self.forget_details();
     }
 
     /// Its memory, without that of the trails.

@@ -22,7 +22,7 @@ const REGIONS_PER_DRAW: usize = 6;
 /// A context with fewer places than this is a cut scene or a death, as a rule.
 const FEW_PLACES: f32 = 8.0;
 
-/// The place of a region in the list, which has the deepest last.
+/// The index of a region in the list, which has the deepest last.
 pub(super) fn choose(regions: &[Region], random: &mut Random) -> Option<usize> {
     let point = random.fraction();
     if point < DEEPEST {
@@ -40,7 +40,7 @@ pub(super) fn choose(regions: &[Region], random: &mut Random) -> Option<usize> {
 fn among_the_deepest(regions: &[Region], random: &mut Random) -> Option<usize> {
     let (mut chosen, mut sum, mut prior) = (None, 0.0, 1.0);
     let mut above = regions.last()?;
-    for (place, region) in regions.iter().enumerate().rev().take(DEEP_REGIONS) {
+    for (index, region) in regions.iter().enumerate().rev().take(DEEP_REGIONS) {
         if above.depth != region.depth && sum > 0.0 {
             prior *= if !above.is_twin { PER_DEPTH } else { PER_DEPTH_OF_A_TWIN };
         }
@@ -48,7 +48,7 @@ fn among_the_deepest(regions: &[Region], random: &mut Random) -> Option<usize> {
         let weight = prior * vigour(region);
         sum += weight;
         if weight > 0.0 && random.fraction() * sum <= weight {
-            chosen = Some(place);
+            chosen = Some(index);
         }
     }
     chosen
@@ -62,9 +62,7 @@ fn vigour(region: &Region) -> f32 {
 fn worth(region: &Region) -> f32 {
     match region {
         Region { places: 0, .. } => 0.0,
-        Region { is_aside: true, .. } | Region { strays: STRAYS_OF_AN_OUTDATED_REGION.., .. } => {
-            0.02
-        }
+        _ if region.is_aside() || region.strays >= STRAYS_OF_AN_OUTDATED_REGION => 0.02,
         Region { is_twin: true, .. } => WORTH_OF_A_TWIN,
         _ => 1.0,
     }

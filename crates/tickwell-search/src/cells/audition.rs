@@ -158,12 +158,16 @@ impl Stage<'_> {
         let (mut spots, mut has_leapt) = (vec![eye.look(play).spot()], false);
         let mut fates = vec![Fate::default(); lead.changes.len()];
         for _ in 0..looks {
-            match &mut player {
-                Some(player) => (0..interval).try_for_each(|_| player.step(play, random))?,
+            let outcome = match &mut player {
+                Some(player) => (0..interval).try_for_each(|_| player.step(play, random)),
                 None => {
                     play.hold_only(&[]);
-                    play.wait(interval)?;
+                    play.wait(interval)
                 }
+            };
+            match outcome {
+                Err(Stop::Ended) => break,
+                other => other?,
             }
             let sight = eye.look(play);
             has_leapt |= is_leap(spots[spots.len() - 1], sight.spot());
@@ -173,7 +177,7 @@ impl Stage<'_> {
                     let goes_back = change.to == lead.changes[nth].from;
                     fates[nth].has_changed = true;
                     fates[nth].has_changed_but_for_a_reset |= !(has_leapt && goes_back);
-                    fates[nth].has_gone_back |= goes_back;
+                    fates[nth].has_gone_back |= goes_back && !has_leapt;
                     fates[nth].has_come |= change.to == lead.changes[nth].to;
                 }
             }

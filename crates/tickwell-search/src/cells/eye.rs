@@ -214,7 +214,8 @@ impl Eye {
     }
 
     pub fn look(&mut self, play: &mut Play) -> &Sight {
-        if self.values.is_full() {
+        let begins_anew = self.values.is_full();
+        if begins_anew {
             self.values = Values::default();
             self.assign_roles();
         }
@@ -229,6 +230,9 @@ impl Eye {
             }
         }
         self.tally_changes();
+        if begins_anew {
+            self.sight.changes.clear();
+        }
         let sight = &mut self.sight;
         sight.hints = play.running().hints();
         sight.ticks_undone = play.ticks_undone();

@@ -99,6 +99,13 @@ impl History {
         self.has_been_anywhere
     }
 
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let lists =
+            self.successors.capacity() + self.spots.capacity() + self.quiet_spots.capacity();
+        size_of::<Self>() + 9 * (self.values.capacity() + self.forward.capacity()) + 80 * lists
+    }
+
     pub fn most_spots(&self) -> usize {
         self.most_spots
     }
@@ -195,8 +202,8 @@ impl History {
     }
 
     fn is_one_of_a_cheap_row(&mut self, scene: &Scene) -> bool {
-        let is_quick =
-            scene.steps - std::mem::replace(&mut self.last_news_at, scene.steps) < CHEAP_STEPS;
+        let is_quick = scene.steps.abs_diff(std::mem::replace(&mut self.last_news_at, scene.steps))
+            < CHEAP_STEPS;
         let spot = scene.spot.filter(|_| scene.is_small);
         let is_again =
             spot.is_some_and(|spot| self.spots_of_news.iter().any(|it| is_near(*it, spot)));

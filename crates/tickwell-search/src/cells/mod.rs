@@ -1,9 +1,10 @@
 //! Learns what counts as new in a game, from how the numbers of its state behave.
 //!
-//! - The player's position, rounded, is the *place*. A [study] finds it by playing from one moment in several ways.
+//! - The player's position, rounded, is the *place*, and its *spot* is where that lies on a map. A [`study()`] finds the
+//!   position by playing from one moment in several ways. A jump of it, as by a death or a door, is a *leap*.
 //! - A speed or a spare jump is a *detail*, which counts only where the search is stuck.
-//! - A room or a key changes at few places, and stays changed. Such numbers together are the *context*. A number
-//!   has to earn that role, by the [`Evidence`] of all runs and by an [audition].
+//! - The number of a room or the flag of a key changes at few places, and stays changed. Such a value is a *milestone*,
+//!   and those that a state has are its *context*. A change that may be one is a *lead*, until its [`audition()`].
 //! - A clock, a particle and all else that changes often or anywhere is *noise*, and is ignored.
 
 mod audition;

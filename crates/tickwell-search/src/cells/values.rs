@@ -8,7 +8,7 @@ use crate::util::Map;
 pub(crate) const FLOAT: u64 = 0x5f10_a75f_10a7_5f10;
 /// Other bits than those of a position seldom give a float of such a size.
 const LIKELY_FLOATS: Range<f32> = 1e-4..1e7;
-/// A game that keeps making new paths, as with the ids of entities, has all forgotten at this many.
+/// A game that keeps making new paths, as with the ids of entities, has all its slots dropped once this many are unused.
 const MAX_SLOTS: usize = 1 << 19;
 
 pub(super) struct Slot {
@@ -34,7 +34,7 @@ pub(super) struct Values {
 
 impl Values {
     pub fn is_full(&self) -> bool {
-        self.slots.len() > MAX_SLOTS
+        self.slots.len() > MAX_SLOTS + self.listed.len()
     }
 
     pub fn update(&mut self, numbers: &[(u64, f64)]) {

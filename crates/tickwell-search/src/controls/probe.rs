@@ -30,7 +30,7 @@ pub(crate) enum Extent {
     Usual,
     /// The unknown controls are tried in one crowd.
     Crowd,
-    /// The known ones are weighed as well.
+    /// The known ones are weighed as well, even if no new one is found.
     Known,
     /// Each unknown one is tried alone too.
     Everything,

@@ -11,7 +11,7 @@ use crate::cause::Cause;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shrinking {
-    /// It has not begun, or the run of this kind of find stays as it is.
+    /// It has not begun, or no shorter run has shown the find.
     NotTried,
     /// The run did not show the find again, so there is nothing to shrink by.
     NotRepeated,

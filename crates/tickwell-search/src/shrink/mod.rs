@@ -1,13 +1,16 @@
 //! Makes the run of a find short enough to read.
 
 mod cuts;
+mod find;
 mod recording;
 mod reroute;
+mod stand_in;
 
 use std::time::Instant;
 
 use tickwell_core::Random;
 
+pub(crate) use self::find::shrink_find;
 pub(crate) use self::recording::shrink_recording;
 use crate::cause::{Cause, Stop, attempt};
 use crate::cells::Eye;
@@ -41,10 +44,12 @@ pub(crate) struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    /// It is `None` if the run does not show its find again.
+    /// It is `None` if the run does not show its find again. With an `eye`, the find counts as shown in the cell
+    /// that the run ends in.
     pub fn new(
         (like, memory): (&Play, usize),
         (cause, trail): (&'a Cause, &Trail),
+        eye: Option<Eye>,
         deadline: Option<Instant>,
         on_gain: &'a mut dyn FnMut(&Play, &Trail),
     ) -> Option<Self> {
@@ -63,7 +68,15 @@ impl<'a> Shrinker<'a> {
             finishes: false,
             on_gain,
         };
-        if this.shows(|play| play.go_to(trail)).is_none() {
+        if let Some(mut eye) = eye {
+            attempt(|| this.play.go_to(trail)).ok()?;
+            let cell = eye.look(&mut this.play).cell();
+            // Its copies lie beyond the first arrival in that cell.
+            this.play = play_in(Mode::Quick);
+            this.play.stop_in(cell, eye, cause.clone());
+            let arrival = this.shows(|play| play.go_to(trail))?;
+            this.offer(arrival, 0);
+        } else if this.shows(|play| play.go_to(trail)).is_none() {
             (this.play, this.finishes) = (play_in(Mode::Whole), true);
             this.shows(|play| play.go_to(trail))?;
         }

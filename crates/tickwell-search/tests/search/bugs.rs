@@ -174,6 +174,7 @@ fn a_hang_ends_the_search_with_a_recording_that_hangs_again() {
     let bug = search().run(LIMIT).unwrap_err();
     let file = std::fs::read(bug.file().unwrap()).unwrap();
     assert!(bug.to_string().contains("hung") && bug.effort().elapsed < LIMIT, "{bug}");
+    assert!(bug.events() <= 2 * 68, "{bug}");
     assert!(search().check(&file).unwrap_err().to_string().contains("hung"));
     IS_OVER.store(true, Ordering::Relaxed);
     assert_eq!(Harness::replay(Maze::default(), &file).unwrap().room, 2);

@@ -7,6 +7,8 @@ use tickwell_core::*;
 use crate::maze::Maze;
 use crate::*;
 
+const ARROWS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
+
 #[test]
 fn a_sound_game_passes_every_question() {
     let search = search_of(Maze::default).winnable(Maze::is_won).deterministic().saves_anywhere();
@@ -32,6 +34,7 @@ fn a_key_that_can_be_wasted_is_reported_with_the_move_that_wastes_it() {
     let maze = Harness::replay(Maze::with(drain), bug.recording()).unwrap();
     assert_eq!((maze.tile(), maze.keys, maze.has_key_gone), ((1, 5), 0, true));
     assert_eq!(maze.y, 5.0, "the run ends with the very step into the drain");
+    assert!(bug.events() <= 2 * 68, "{bug}");
 }
 
 #[test]
@@ -44,6 +47,7 @@ fn a_static_that_leaks_into_the_game_is_found_where_it_does() {
     };
     let bug = search_of(move || Maze::with(leak)).deterministic().run(LIMIT).unwrap_err();
     assert!(bug.to_string().contains("check mode") && bug.to_string().contains("keys"), "{bug}");
+    assert!(bug.events() <= 24, "{bug}");
 }
 
 #[test]
@@ -67,6 +71,33 @@ fn a_field_that_is_missing_from_the_save_is_found_by_what_it_changes() {
         bug.to_string().contains("a save went wrong") && bug.to_string().contains(" x at "),
         "{bug}"
     );
+}
+
+#[test]
+fn the_run_to_a_bad_save_deep_in_a_game_is_shrunk() {
+    // A save loses the rule.
+    let drift = |maze: &mut Maze, _: &mut Tick<Maze>| maze.keys ^= u8::from(maze.room == 1) << 4;
+    let search = search_of(move || Maze::with(drift)).controls(ARROWS).saves_anywhere();
+    let bug = search.run(LIMIT).unwrap_err();
+    assert!(bug.to_string().contains("a save went wrong") && bug.events() <= 60, "{bug}");
+}
+
+#[test]
+fn a_control_that_stays_down_through_a_loss_of_focus_is_no_fault_of_a_save() {
+    #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+    struct Walker(Vec2);
+    impl Game for Walker {
+        const STATE: State<Self> = State::whole();
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            let input = tick.input();
+            let pad = |button| Pad(0).button(button);
+            self.0.x += input.pad_axis(Pad(0), PadAxis::LeftX) + input.axis(Key::KeyA, Key::KeyD);
+            self.0.y += input.axis(pad(PadButton::DpadUp), pad(PadButton::DpadDown));
+            self.0 = Vec2::new(self.0.x.clamp(-200.0, 200.0), self.0.y.clamp(-200.0, 200.0));
+        }
+    }
+    search_of(Walker::default).saves_anywhere().max_ticks(600_000).run(LIMIT).unwrap();
 }
 
 /// Its lock opens to a long code, and then it breaks at a press in one exact tick.

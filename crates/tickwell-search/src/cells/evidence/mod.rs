@@ -4,6 +4,8 @@
 //! hundreds of numbers that change seldom and mean nothing. So a change first becomes a *lead*. That waits for a
 //! while, in which most are shown to be noise. Those that are left get an audition, and only then count.
 
+mod leads;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -11,7 +13,7 @@ use tickwell_core::Random;
 
 use super::history::{History, Scene, Verdict};
 use super::lens::{Lens, Role};
-use super::{Change, Grade, Grid, Spot, Study};
+use super::{Change, Grid, Spot, Study};
 use crate::trail::Trail;
 use crate::util::{Map, Set, hash};
 
@@ -19,18 +21,9 @@ const MAX_LEADS: usize = 512;
 const MAX_ROLES: usize = 1 << 18;
 const MAX_FOLLOWED: usize = 1 << 18;
 const MAX_HISTORIES: usize = 1 << 14;
-const MAX_AUDITIONS: u32 = 2;
-/// A number that has come with so many deaths gets no more auditions, but as a last resort.
-const DEATHS_OF_DOUBT: u32 = 1;
-const MILESTONES_OF_AN_EVENT: usize = 2;
 /// Where more numbers than this change at once, the place of the change says nothing.
 const MOST_CHANGES_OF_A_SMALL_EVENT: usize = 3;
 const CHANGES_OF_A_VAST_EVENT: usize = 48;
-/// In raw memory, a byte is likely to be the remains of a short-lived object if this many others within
-/// this reach are noise, or have changed along with it.
-const BUSY_NEIGHBOURS: usize = 14;
-const VALUES_OF_A_QUIET_BYTE: usize = 3;
-const NEIGHBOURHOOD: u64 = 32;
 /// A counter that does not go up by small steps is as likely to be a random number.
 const SHARE_FOR_ODD_COUNTERS: f32 = 0.2;
 /// A counter that has not gone on in this many steps was progress after all.
@@ -45,6 +38,8 @@ pub(crate) struct Sighting<'a> {
     pub has_leapt: bool,
     /// Whether a menu has had a part in it.
     pub is_by_menu: bool,
+    /// The length so far of a given run, whose steps the search does not count.
+    pub given_steps: u64,
 }
 
 /// Changes that may be progress, with the way to them.
@@ -84,6 +79,7 @@ pub(crate) struct Evidence {
     failures: Map<u64, u32>,
     /// How many numbers have been taken out of the context again.
     pub demotions: u64,
+    spares: Map<u64, Vec<Change>>,
     leads: VecDeque<Lead>,
     /// These are followed only when the search is stuck.
     doubtful: VecDeque<Lead>,
@@ -119,6 +115,7 @@ impl Evidence {
             lens.roles.insert(path, role);
             self.demotions += u64::from(lens.milestones.remove(&path).is_some());
             self.counters.remove(&path);
+            self.spares.remove(&path).iter().flatten().for_each(|it| self.unfollow(it));
         }
         if role == Role::Noise {
             self.histories.remove(&path);
@@ -139,7 +136,31 @@ impl Evidence {
 
     /// Its changes make a lead again when they are next seen.
     fn forget(&mut self, lead: Option<Lead>) {
-        lead.iter().flat_map(|it| &it.changes).for_each(|it| _ = self.followed.remove(&id_of(it)));
+        lead.iter().flat_map(|it| &it.changes).for_each(|it| self.unfollow(it));
+    }
+
+    fn unfollow(&mut self, change: &Change) {
+        for is_by_menu in [false, true] {
+            self.followed.remove(&(id_of(change) ^ u64::from(is_by_menu)));
+        }
+    }
+
+    /// Keeps only what is known of the numbers that count.
+    pub fn forget_histories(&mut self) {
+        let (lens, counters) = (&self.lens, &self.counters);
+        self.histories
+            .retain(|path, _| lens.milestones.contains_key(path) || counters.contains_key(path));
+        self.histories.shrink_to_fit();
+        (self.followed, self.failures) = Default::default();
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let entries =
+            self.followed.capacity() + self.failures.capacity() + self.lens.roles.capacity();
+        let changes: usize =
+            self.leads.iter().chain(&self.doubtful).map(|it| size_of_val(&it.changes[..])).sum();
+        self.histories.values().map(History::bytes).sum::<usize>() + 17 * entries + changes
     }
 
     fn revoke(&mut self, change: &Change) {
@@ -159,8 +180,8 @@ impl Evidence {
         steps: u64,
         mut trail: impl FnMut() -> Trail,
     ) -> bool {
-        if self.followed.len() >= MAX_FOLLOWED {
-            (self.followed, self.failures) = Default::default();
+        if self.followed.len() >= MAX_FOLLOWED || self.histories.len() >= MAX_HISTORIES {
+            self.forget_histories();
         }
         let is_small = seen.changes.len() <= MOST_CHANGES_OF_A_SMALL_EVENT;
         let scene = Scene {
@@ -180,11 +201,9 @@ impl Evidence {
         let is_marked = !seen.has_leapt && seen.changes.iter().any(|it| self.lens.counts(it));
         let is_news = |change: &Change, lens: &Lens| !is_marked && !lens.counts(change);
         let mut news = Vec::new();
-        for change in seen.changes {
+        for change in seen.changes.iter().take(MAX_HISTORIES / 2) {
             let (path, role) = (change.path, self.lens.role(change.path));
-            if role == Role::Noise
-                || (self.histories.len() >= MAX_HISTORIES && !self.histories.contains_key(&path))
-            {
+            if role == Role::Noise {
                 continue;
             }
             let history = self.histories.entry(path).or_default();
@@ -229,155 +248,6 @@ impl Evidence {
             if is_axis || (is_lively && !self.lens.milestones.contains_key(&series.path)) {
                 self.demote(series.path, Role::Noise);
             }
-        }
-    }
-
-    fn is_due(&self, lead: &Lead, is_stalled: impl Fn(u64) -> bool) -> bool {
-        lead.has_leapt || lead.kind != Kind::Ordinary || self.has_cells || is_stalled(lead.region)
-    }
-
-    pub fn has_lead(&self, is_stalled: impl Fn(u64) -> bool) -> bool {
-        self.leads.iter().any(|lead| self.is_due(lead, &is_stalled))
-    }
-
-    /// The oldest lead whose time has come, with only those of its changes that may still be progress. One
-    /// with no leap waits until its region has stalled.
-    pub fn take_lead(&mut self, is_stalled: impl Fn(u64) -> bool) -> Option<Lead> {
-        loop {
-            let mut lead = self
-                .leads
-                .remove(self.leads.iter().position(|it| self.is_due(it, &is_stalled))?)?;
-            let paths: Set<u64> = lead.changes.iter().map(|change| change.path).collect();
-            self.drop_refuted(&mut lead);
-            let is_clear = |change: &&Change| {
-                self.has_cells
-                    || lead.kind != Kind::Ordinary
-                    || self.is_clear(change, &paths, lead.has_leapt)
-            };
-            let clear: Vec<Change> = lead.changes.iter().filter(is_clear).copied().collect();
-            if !clear.is_empty() {
-                return Some(Lead { changes: clear, ..lead });
-            } else if !lead.changes.is_empty() {
-                self.put_off(lead);
-            }
-        }
-    }
-
-    /// Whether a number is local, and in raw memory is neither the high byte of a lively one nor lies among many.
-    fn is_clear(&self, change: &Change, changed: &Set<u64>, has_leapt: bool) -> bool {
-        let is_lively = |path: u64| {
-            self.lens.role(path) != Role::Watched
-                || self.histories.get(&path).is_some_and(|it| it.values() > VALUES_OF_A_QUIET_BYTE)
-        };
-        let first = change.path.wrapping_sub(NEIGHBOURHOOD);
-        let around = (0..=2 * NEIGHBOURHOOD).map(|it| first.wrapping_add(it));
-        self.histories
-            .get(&change.path)
-            .is_some_and(|it| it.is_local(has_leapt) && it.deaths < DEATHS_OF_DOUBT)
-            && (change.is_step_up() || !(change.is_wide || is_lively(change.path.wrapping_sub(1))))
-            && around.filter(|it| changed.contains(it) || is_lively(*it)).count() <= BUSY_NEIGHBOURS
-    }
-
-    /// The newest of the doubtful leads that look most like a way into the next room.
-    pub fn take_doubtful_lead(&mut self) -> Option<Lead> {
-        loop {
-            let promise = |lead: &Lead| {
-                let steps_up =
-                    |it: &Change| it.is_step_up() && self.lens.role(it.path) == Role::Watched;
-                let counts_on =
-                    |it: &Change| steps_up(it) && self.lens.milestones.contains_key(&it.path);
-                (
-                    lead.changes.iter().any(counts_on),
-                    lead.changes.iter().any(steps_up),
-                    lead.has_leapt,
-                )
-            };
-            let place = (0..self.doubtful.len()).max_by_key(|it| promise(&self.doubtful[*it]))?;
-            let mut lead = self.doubtful.remove(place)?;
-            self.drop_refuted(&mut lead);
-            if !lead.changes.is_empty() {
-                return Some(Lead { kind: Kind::LastResort, ..lead });
-            }
-        }
-    }
-
-    fn drop_refuted(&self, lead: &mut Lead) {
-        let role = if lead.kind == Kind::Score { Role::Counter } else { Role::Watched };
-        lead.changes.retain(|it| self.lens.role(it.path) == role);
-    }
-
-    /// Whether a lead has a number that does not count yet, and was not given by the author.
-    pub fn needs_audition(&self, lead: &Lead) -> bool {
-        !self.has_cells && !lead.changes.iter().all(|change| self.lens.counts(change))
-    }
-
-    /// Makes milestones of the best changes of a lead that have passed, and leaves just its milestones in it.
-    pub fn judge(&mut self, lead: &mut Lead, grades: &[Grade]) {
-        let (mut passed, mut doubtful) = (Vec::new(), Vec::new());
-        for (change, grade) in lead.changes.iter().zip(grades) {
-            match grade {
-                Grade::Lasting | Grade::Doubtful | Grade::Fleeting
-                    if lead.kind == Kind::Score
-                        || (self.has_cells && self.lens.role(change.path) == Role::Watched) =>
-                {
-                    let lens = Arc::make_mut(&mut self.lens);
-                    lens.roles.insert(change.path, Role::Score);
-                    lens.milestones.entry(change.path).or_default();
-                }
-                _ if self.lens.role(change.path) != Role::Watched || self.lens.counts(change) => {}
-                Grade::Lasting => passed.push(*change),
-                Grade::Doubtful | Grade::Bound | Grade::ByDeath
-                    if lead.kind == Kind::LastResort =>
-                {
-                    passed.push(*change)
-                }
-                Grade::ByDeath => {
-                    self.histories.get_mut(&change.path).into_iter().for_each(|it| it.deaths += 1);
-                    doubtful.push(*change);
-                }
-                Grade::Doubtful | Grade::Bound => doubtful.push(*change),
-                Grade::Undone => self.demote(change.path, Role::Noise),
-                Grade::Fleeting => {}
-            }
-        }
-        // One that has just made a milestone is the same event again.
-        if !lead.has_leapt && lead.changes.iter().any(|it| self.lens.counts(it)) {
-            passed.clear();
-        }
-        passed.sort_by_cached_key(|it| {
-            let spots = self.histories.get(&it.path).map_or(0, History::most_spots);
-            (
-                self.is_backward(it),
-                !it.is_step_up(),
-                !self.lens.milestones.contains_key(&it.path),
-                spots,
-            )
-        });
-        // A number that has counted rooms before says all.
-        let counts_on =
-            |it: &Change| it.is_step_up() && self.lens.milestones.contains_key(&it.path);
-        let count = passed.iter().take_while(|it| counts_on(it)).count();
-        for Change { path, to, .. } in
-            passed.into_iter().take(if count > 0 { count } else { MILESTONES_OF_AN_EVENT })
-        {
-            Arc::make_mut(&mut self.lens).milestones.entry(path).or_default().insert(to.to_bits());
-        }
-        let tried = std::mem::take(&mut lead.changes);
-        lead.changes.extend(tried.iter().filter(|it| self.lens.counts(it)));
-        if !lead.changes.is_empty() {
-            return;
-        }
-        // They may do better at another moment.
-        for change in tried.iter().filter(|it| self.lens.role(it.path) == Role::Watched) {
-            let failures = self.failures.entry(id_of(change)).or_default();
-            *failures += 1;
-            if *failures < MAX_AUDITIONS {
-                self.followed.remove(&id_of(change));
-            }
-        }
-        if !doubtful.is_empty() {
-            let lead = Lead { changes: doubtful, trail: lead.trail.clone(), ..*lead };
-            self.put_off(lead);
         }
     }
 
