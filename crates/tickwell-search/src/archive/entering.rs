@@ -23,6 +23,16 @@ pub(crate) enum Passage<'a> {
     },
 }
 
+impl Passage<'_> {
+    /// What has changed in plain play, and whether that was with a leap.
+    fn changes(&self) -> (&[Change], bool) {
+        match self {
+            Self::Play { changes, has_leapt, .. } => (changes, *has_leapt),
+            _ => (&[], false),
+        }
+    }
+}
+
 impl Archive {
     /// The region that a sight lies in.
     pub fn enter(&mut self, sight: &Sight, passage: &Passage) -> &Region {
@@ -32,13 +42,16 @@ impl Archive {
             | Passage::Play { from: region, .. } => self.region(region),
             Passage::Start(_) => None,
         };
-        let changes = if let Passage::Play { changes, .. } = passage { *changes } else { &[] };
-        let gains = changes.iter().any(|it| self.lens().counts(it) && !self.is_backward(it));
+        let (changes, has_leapt) = passage.changes();
+        let gains =
+            changes.iter().any(|it| self.lens().counts(it) && !self.is_backward(it, has_leapt));
         let is_plain =
             matches!(passage, Passage::Play { .. }) && from.is_some_and(|it| !it.is_aside());
         let known = self.region_of(sight.context).filter(|it| {
             // A moment that had a milestone before that counted may have bound its context to the region before.
-            let is_misplaced = gains && from.is_some_and(|from| from.id == it.id);
+            let is_misplaced = gains
+                && self.renamed.contains(&sight.context)
+                && from.is_some_and(|from| from.id == it.id);
             !is_misplaced && !(it.is_aside() && is_plain && !sight.is_paused)
         });
         let alike = from.filter(|it| {
@@ -46,16 +59,23 @@ impl Archive {
         });
         // A run that has left a milestone for a value which is none as yet stays in its region.
         if let (Passage::Play { .. }, Some(alike)) = (passage, alike)
-            && (known.is_none() || !changes.iter().any(|it| self.is_backward(it)))
+            && (known.is_none() || !changes.iter().any(|it| self.is_backward(it, has_leapt)))
             && !changes.iter().any(|it| self.lens().counts(it))
         {
             return &self.regions[self.indices[&alike.id]];
         }
         // A moment whose context is unknown was kept under another lens.
         let renamed = alike.filter(|_| matches!(passage, Passage::Start(_)));
-        let id = match known.or(renamed) {
-            Some(region) => region.id,
-            None => self.open(sight, from.map(|it| it.id), passage),
+        let id = match (known.map(|it| it.id), renamed.map(|it| it.id), from.map(|it| it.id)) {
+            (Some(known), ..) => known,
+            (None, Some(renamed), _) => {
+                self.renamed.insert(sight.context);
+                renamed
+            }
+            (None, None, from) => {
+                self.renamed.remove(&sight.context);
+                self.open(sight, from, passage)
+            }
         };
         if self.region_of_context.insert(sight.context, id).is_none() {
             self.room = self.room.saturating_sub(1);
@@ -65,13 +85,10 @@ impl Archive {
 
     /// Finds or makes a region for a context that is new.
     fn open(&mut self, sight: &Sight, from: Option<u64>, passage: &Passage) -> u64 {
-        let (changes, has_leapt) = match passage {
-            Passage::Play { changes, has_leapt, .. } => (*changes, *has_leapt),
-            _ => (&[][..], false),
-        };
+        let (changes, has_leapt) = passage.changes();
         let counts = |change: &&Change| self.lens().counts(change);
         let changes: Vec<&Change> = changes.iter().filter(counts).collect();
-        let is_backward = |change: &&Change| self.is_backward(change);
+        let is_backward = |change: &&Change| self.is_backward(change, has_leapt);
         let gain = if changes.is_empty() {
             0
         } else if changes.iter().all(is_backward) {
@@ -126,8 +143,8 @@ impl Archive {
         self.made
     }
 
-    fn is_backward(&self, change: &Change) -> bool {
-        self.evidence.as_ref().is_none_or(|it| it.is_backward(change))
+    fn is_backward(&self, change: &Change, has_leapt: bool) -> bool {
+        self.evidence.as_ref().is_none_or(|it| it.is_backward(change, has_leapt))
     }
 
     /// Joins each region to its parent that was entered by nothing but what has turned out to be noise, and

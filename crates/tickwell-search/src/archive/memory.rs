@@ -30,6 +30,7 @@ impl Archive {
             self.regions.shrink_to_fit();
             // The contexts are learnt again from the runs that begin in them.
             (self.indices, self.region_of_context, self.layers, self.entered) = Default::default();
+            self.renamed = Set::default();
             self.renumber(0);
             self.epoch = self.epoch.wrapping_add(1);
             bytes = self.bytes();
@@ -45,8 +46,10 @@ impl Archive {
             let uncounted = node.trail.ancestry().take_while(|link| counted.insert(link.id()));
             uncounted.map(Trail::own_bytes).sum::<usize>()
         });
-        let entries =
-            self.region_of_context.capacity() + self.layers.capacity() + self.entered.capacity();
+        let entries = self.region_of_context.capacity()
+            + self.renamed.capacity()
+            + self.layers.capacity()
+            + self.entered.capacity();
         trails.chain(self.regions.iter().map(Region::bytes)).sum::<usize>()
             + 24 * entries
             + self.evidence.as_ref().map_or(0, Evidence::bytes)

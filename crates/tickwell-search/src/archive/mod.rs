@@ -39,6 +39,8 @@ pub(crate) struct Archive {
     /// The index of each region, by its id.
     indices: Map<u64, usize>,
     region_of_context: Map<u64, u64>,
+    /// The contexts that have their region only because a moment of it has turned out to lie in them.
+    renamed: Set<u64>,
     /// For each depth of each area, its latest region and how many it has.
     layers: Map<u64, (u64, u32)>,
     /// The values and the measures of progress with which contexts have been entered.
@@ -77,6 +79,7 @@ impl Archive {
             regions,
             indices,
             region_of_context,
+            renamed: Set::default(),
             layers,
             entered,
             evidence: None,

@@ -17,6 +17,8 @@ const RUNS: u32 = 4;
 const LOOKS_BEFORE: u32 = 20;
 /// Two areas are the same if the same input takes the same way through them in so many runs.
 const RUNS_TO_COMPARE: u32 = 6;
+/// What moves by itself is elsewhere at another time, so a few may differ.
+const MOST_DIFFERING_RUNS: u32 = 1;
 const LEAST_SPOTS_TO_COMPARE: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,11 +132,12 @@ impl Stage<'_> {
         if known.spots.last() != idle.spots.last() {
             return Ok(false);
         }
-        let mut spots = Set::default();
+        let (mut spots, mut differences) = (Set::default(), 0);
         for _ in 0..RUNS_TO_COMPARE {
             let one = self.run(&known.end, LOOKS, Some(Style::Busy), &mut random.clone())?;
             let other = self.run(&idle.end, LOOKS, Some(Style::Busy), random)?;
-            if one.spots != other.spots {
+            differences += u32::from(one.spots != other.spots);
+            if differences > MOST_DIFFERING_RUNS {
                 return Ok(false);
             }
             spots.extend(one.spots);

@@ -25,6 +25,8 @@ pub(crate) struct Grid {
     pub(super) marks: Marks,
     /// Whether the first two axes lie side by side in the state, which leaves little doubt of them.
     is_pair: bool,
+    /// Whether its cells have been halved, which is done only once.
+    is_refined: bool,
     /// Whether one of them has clearly followed the controls.
     pub is_sure: bool,
 }
@@ -99,7 +101,8 @@ impl Grid {
         {
             return Some(self.clone()).filter(|_| best.is_sure());
         }
-        let first = kept.unwrap_or_else(|| leader(&candidates));
+        let first = kept.filter(|_| self.is_sure).unwrap_or_else(|| leader(&candidates));
+        let kept = kept.filter(|it| it.series.path == first.series.path);
         let is_settled = self.is_pair && self.is_sure;
         let mut grid = match (kept, partner(first.series, &candidates)) {
             (Some(own), _) if is_settled => {
@@ -118,7 +121,7 @@ impl Grid {
             let old = self
                 .axes
                 .first()
-                .filter(|it| is_settled && (0.4..2.5).contains(&(it.size / grid.axes[0].size)));
+                .filter(|it| is_settled && (0.4..4.5).contains(&(it.size / grid.axes[0].size)));
             old.into_iter().for_each(|old| grid.axes.iter_mut().for_each(|it| it.size = old.size));
         }
         grid.add_axes(study, &candidates);
@@ -128,9 +131,10 @@ impl Grid {
 
     /// The same with cells of half the size, if a walk along this axis has turned out to be slower than was thought.
     fn refined(&self, axis: Candidate) -> Option<Self> {
-        let mut grid = self.clone();
+        let mut grid = Self { is_refined: true, ..self.clone() };
         grid.axes.iter_mut().take(2).for_each(|it| it.size /= 2.0);
-        (axis.is_sure() && Axis::of(axis.series).size <= grid.axes[0].size).then_some(grid)
+        (!self.is_refined && axis.is_sure() && Axis::of(axis.series).size <= grid.axes[0].size)
+            .then_some(grid)
     }
 
     fn of_pair(one: &Series, other: &Series) -> Self {

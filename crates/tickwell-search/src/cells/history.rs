@@ -57,6 +57,7 @@ pub(super) struct History {
     last_news_at: u64,
     /// In how many auditions it has come with a death.
     pub deaths: u32,
+    pub leads_by_menu: u32,
     turns: u32,
     cheap_values: u32,
     times_restored: u32,
@@ -82,9 +83,12 @@ fn is_near(one: [i32; 2], other: [i32; 2]) -> bool {
 }
 
 impl History {
-    /// Whether a change undoes one that was seen earlier.
-    pub fn is_backward(&self, change: &Change) -> bool {
-        self.forward.contains(&pair(change.to, change.from))
+    /// Whether a change undoes one that was seen earlier. To take a key undoes nothing, although the leap
+    /// into its level has put it there.
+    pub fn is_backward(&self, change: &Change, has_leapt: bool) -> bool {
+        let was_seen =
+            |by_leap: bool| self.forward.contains(&hash((pair(change.to, change.from), by_leap)));
+        was_seen(false) || (has_leapt && was_seen(true))
     }
 
     /// Whether a counter may be progress after all.
@@ -135,13 +139,13 @@ impl History {
     /// The fields of an author's cell all matter. One of them is left out of the context only if it goes
     /// to and fro, and it is then a part of the place.
     pub fn add_hinted(&mut self, change: &Change, scene: &Scene) -> Verdict {
-        self.note_direction(change);
-        self.turns += u32::from(self.is_backward(change) && !scene.has_leapt);
+        self.note_direction(change, scene);
+        self.turns += u32::from(self.is_backward(change, scene.has_leapt) && !scene.has_leapt);
         if self.turns >= TURNS_OF_A_PLACE { Verdict::Noise } else { Verdict::Known }
     }
 
     pub fn add(&mut self, change: &Change, scene: &Scene) -> Verdict {
-        self.note_direction(change);
+        self.note_direction(change, scene);
         self.first = if self.values.is_empty() { change.from } else { self.first };
         self.values.insert(change.from.to_bits());
         let is_new = self.values.insert(change.to.to_bits());
@@ -157,7 +161,7 @@ impl History {
             return Verdict::Noise;
         }
         // A death or a new game may undo any progress anywhere.
-        let is_undoing = scene.is_vast || self.is_backward(change);
+        let is_undoing = scene.is_vast || self.is_backward(change, scene.has_leapt);
         if !is_undoing {
             self.note_spot(scene);
         }
@@ -177,12 +181,12 @@ impl History {
         }
     }
 
-    fn note_direction(&mut self, change: &Change) {
+    fn note_direction(&mut self, change: &Change, scene: &Scene) {
         if self.forward.len().max(self.spots.len()) >= MAX_LISTS {
             (self.forward, self.spots, self.quiet_spots) = Default::default();
         }
-        if !self.is_backward(change) {
-            self.forward.insert(pair(change.from, change.to));
+        if !self.is_backward(change, scene.has_leapt) {
+            self.forward.insert(hash((pair(change.from, change.to), scene.has_leapt)));
         }
     }
 

@@ -16,6 +16,10 @@ const MILESTONES_OF_AN_EVENT: usize = 2;
 /// In raw memory, a byte is likely to be the remains of a short-lived object if this many others within
 /// this reach are noise, or have changed along with it.
 const BUSY_NEIGHBOURS: usize = 14;
+/// The high byte of a float of a usual size is at least this, and goes up by one as the float grows.
+const LEAST_EXPONENT_BYTE: f64 = 60.0;
+/// Once a number has counted this many rooms, a leap that leaves it as it is counts as a death.
+const ROOMS_OF_A_ROOM_NUMBER: usize = 3;
 const VALUES_OF_A_QUIET_BYTE: usize = 3;
 const NEIGHBOURHOOD: u64 = 32;
 
@@ -37,10 +41,14 @@ impl Evidence {
                 .remove(self.leads.iter().position(|it| self.is_due(it, &is_stalled))?)?;
             let paths: Set<u64> = lead.changes.iter().map(|change| change.path).collect();
             self.drop_refuted(&mut lead);
+            let is_elsewhere = self.room_numbers.is_empty()
+                || lead.is_by_room_number
+                || self.room_numbers.iter().any(|it| paths.contains(it));
             let is_clear = |change: &&Change| {
                 self.has_cells
                     || lead.kind != Kind::Ordinary
-                    || self.is_clear(change, &paths, lead.has_leapt)
+                    || ((is_elsewhere || !lead.has_leapt)
+                        && self.is_clear(change, &paths, lead.has_leapt))
             };
             let clear: Vec<Change> = lead.changes.iter().filter(is_clear).copied().collect();
             if !clear.is_empty() {
@@ -62,7 +70,8 @@ impl Evidence {
         self.histories
             .get(&change.path)
             .is_none_or(|it| it.is_local(has_leapt) && it.deaths < DEATHS_OF_DOUBT)
-            && (change.is_step_up() || !(change.is_wide || is_lively(change.path.wrapping_sub(1))))
+            && ((change.is_step_up() && change.to < LEAST_EXPONENT_BYTE)
+                || !(change.is_wide || is_lively(change.path.wrapping_sub(1))))
             && around.filter(|it| changed.contains(it) || is_lively(*it)).count() <= BUSY_NEIGHBOURS
     }
 
@@ -105,7 +114,7 @@ impl Evidence {
         for (change, grade) in lead.changes.iter().zip(grades) {
             match grade {
                 Grade::Lasting | Grade::Doubtful | Grade::Fleeting
-                    if lead.kind == Kind::Score
+                    if (lead.kind == Kind::Score && !lead.has_leapt)
                         || (self.has_cells && self.lens.role(change.path) == Role::Watched) =>
                 {
                     let lens = Arc::make_mut(&mut self.lens);
@@ -114,9 +123,10 @@ impl Evidence {
                 }
                 _ if self.lens.role(change.path) != Role::Watched || self.lens.counts(change) => {}
                 Grade::Lasting => passed.push(*change),
-                Grade::Doubtful | Grade::Bound | Grade::ByDeath
-                    if lead.kind == Kind::LastResort =>
-                {
+                Grade::Doubtful | Grade::Bound if lead.kind == Kind::LastResort => {
+                    passed.push(*change)
+                }
+                Grade::ByDeath if lead.kind == Kind::LastResort && change.is_step_up() => {
                     passed.push(*change)
                 }
                 Grade::ByDeath => {
@@ -137,7 +147,7 @@ impl Evidence {
         passed.sort_by_cached_key(|it| {
             let spots = self.histories.get(&it.path).map_or(0, History::most_spots);
             (
-                self.is_backward(it),
+                self.is_backward(it, lead.has_leapt),
                 !it.is_step_up(),
                 !self.lens.milestones.contains_key(&it.path),
                 spots,
@@ -150,7 +160,11 @@ impl Evidence {
         for Change { path, to, .. } in
             passed.into_iter().take(if count > 0 { count } else { MILESTONES_OF_AN_EVENT })
         {
-            Arc::make_mut(&mut self.lens).milestones.entry(path).or_default().insert(to.to_bits());
+            let values = Arc::make_mut(&mut self.lens).milestones.entry(path).or_default();
+            values.insert(to.to_bits());
+            if count > 0 && lead.has_leapt && values.len() >= ROOMS_OF_A_ROOM_NUMBER {
+                self.room_numbers.insert(path);
+            }
         }
         let tried = std::mem::take(&mut lead.changes);
         lead.changes.extend(tried.iter().filter(|it| self.lens.counts(it)));

@@ -18,6 +18,8 @@ use crate::trail::Trail;
 use crate::util::{Map, Set, hash};
 
 const MAX_LEADS: usize = 512;
+/// A number to which menus give more new values than this only counts restarts or the like.
+const MAX_LEADS_BY_MENU: u32 = 2;
 const MAX_ROLES: usize = 1 << 18;
 const MAX_FOLLOWED: usize = 1 << 18;
 const MAX_HISTORIES: usize = 1 << 14;
@@ -49,6 +51,8 @@ pub(crate) struct Lead {
     pub trail: Trail,
     pub region: u64,
     pub has_leapt: bool,
+    /// Whether a number that has counted rooms has changed too.
+    is_by_room_number: bool,
     pub(super) kind: Kind,
 }
 
@@ -79,6 +83,7 @@ pub(crate) struct Evidence {
     failures: Map<u64, u32>,
     /// How many numbers have been taken out of the context again.
     pub demotions: u64,
+    room_numbers: Set<u64>,
     spares: Map<u64, Vec<Change>>,
     leads: VecDeque<Lead>,
     /// These are followed only when the search is stuck.
@@ -103,8 +108,8 @@ impl Evidence {
         self.has_cells
     }
 
-    pub fn is_backward(&self, change: &Change) -> bool {
-        self.histories.get(&change.path).is_some_and(|it| it.is_backward(change))
+    pub fn is_backward(&self, change: &Change, has_leapt: bool) -> bool {
+        self.histories.get(&change.path).is_some_and(|it| it.is_backward(change, has_leapt))
     }
 
     fn demote(&mut self, path: u64, role: Role) {
@@ -115,6 +120,7 @@ impl Evidence {
             lens.roles.insert(path, role);
             self.demotions += u64::from(lens.milestones.remove(&path).is_some());
             self.counters.remove(&path);
+            self.room_numbers.remove(&path);
             self.spares.remove(&path).iter().flatten().for_each(|it| self.unfollow(it));
         }
         if role == Role::Noise {
@@ -192,10 +198,18 @@ impl Evidence {
             is_vast: seen.changes.len() >= CHANGES_OF_A_VAST_EVENT,
             steps,
         };
+        let is_by_room_number = seen.changes.iter().any(|it| self.room_numbers.contains(&it.path));
         let mut lead_of = |mut changes: Vec<Change>| {
             changes.sort_unstable_by_key(|it| it.path);
             let Sighting { region, has_leapt, .. } = *seen;
-            Lead { changes, trail: trail(), region, has_leapt, kind: Kind::Ordinary }
+            Lead {
+                changes,
+                trail: trail(),
+                region,
+                has_leapt,
+                is_by_room_number,
+                kind: Kind::Ordinary,
+            }
         };
         // An event that has a milestone needs no other, unless it leads to another part of the game.
         let is_marked = !seen.has_leapt && seen.changes.iter().any(|it| self.lens.counts(it));
@@ -213,6 +227,12 @@ impl Evidence {
                 true => history.add_hinted(change, &scene),
                 false => history.add(change, &scene),
             };
+            if seen.is_by_menu && !self.followed.contains(&(id_of(change) ^ 1)) {
+                history.leads_by_menu += 1;
+                if history.leads_by_menu > MAX_LEADS_BY_MENU {
+                    continue;
+                }
+            }
             match (verdict, role) {
                 (Verdict::Noise, _) => self.demote(path, Role::Noise),
                 (_, Role::Score) => {}
@@ -232,7 +252,11 @@ impl Evidence {
         }
         let has_news = !news.is_empty();
         if has_news {
-            let is_doubtful = seen.is_by_menu && !self.has_cells;
+            // When the player appears, so do all the player's numbers.
+            let is_spawn = seen.has_leapt
+                && seen.spot.is_none()
+                && 2 * news.iter().filter(|it| it.from == 0.0).count() > news.len();
+            let is_doubtful = (seen.is_by_menu || is_spawn) && !self.has_cells;
             if is_doubtful { self.put_off(lead_of(news)) } else { self.queue(lead_of(news)) }
         }
         has_news
