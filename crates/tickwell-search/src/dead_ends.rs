@@ -84,9 +84,9 @@ impl DeadEnds {
         (self.suspect, self.inquiry) =
             (Some(from.clone()), Some(self.new_inquiry(from.clone(), random)));
         while let Some(inquiry) = self.inquiry.take() {
-            match self.pursue(inquiry, play, controls, random) {
-                outcome @ (Ok(Some(_)) | Err(Stop::Halted)) => return outcome,
-                Ok(None) | Err(_) => {}
+            let outcome = self.pursue(inquiry, play, controls, random);
+            if matches!(outcome, Ok(Some(_)) | Err(Stop::Halted)) {
+                return outcome;
             }
         }
         Ok(None)

@@ -1,4 +1,5 @@
 //! Plain random play and a plain search by cells, on the platformer's bare ticks with no frames.
+//! Its rules need a `Tick`, so a `Simulation` is the least that can play it.
 //!
 //! They play the game with no bugs in it, and are credited with each planted bug whose condition they meet.
 //! That is generous: they need not notice a hang or a dead end, and no crash ever stops them.

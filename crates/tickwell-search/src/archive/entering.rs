@@ -52,7 +52,8 @@ impl Archive {
             let is_misplaced = gains
                 && self.renamed.contains(&sight.context)
                 && from.is_some_and(|from| from.id == it.id);
-            !is_misplaced && !(it.is_aside() && is_plain && !sight.is_paused)
+            let is_no_longer_aside = it.is_aside() && is_plain && !sight.is_paused;
+            !is_misplaced && !is_no_longer_aside
         });
         let alike = from.filter(|it| {
             (it.depth.progress, it.is_paused) == (sight.hints.progress, sight.is_paused)

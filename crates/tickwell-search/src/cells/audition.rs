@@ -88,13 +88,12 @@ pub(crate) fn audition(
     };
     let mut grades: Vec<Grade> = (0..lead.changes.len()).map(grade).collect();
     let has_leapt = lead.has_leapt || runs.iter().all(|run| run.has_leapt);
-    if has_leapt && grades.iter().any(|it| matches!(it, Grade::Lasting | Grade::Doubtful)) {
-        if entrance.map_or(Ok(false), |it| stage.is_same_area(&it, &runs[0], random))? {
-            grades
-                .iter_mut()
-                .filter(|it| **it != Grade::Undone)
-                .for_each(|it| *it = Grade::ByDeath);
-        }
+    if has_leapt
+        && grades.iter().any(|it| matches!(it, Grade::Lasting | Grade::Doubtful))
+        && let Some(entrance) = entrance
+        && stage.is_same_area(&entrance, &runs[0], random)?
+    {
+        grades.iter_mut().filter(|it| **it != Grade::Undone).for_each(|it| *it = Grade::ByDeath);
     }
     if (!has_leapt && grades.contains(&Grade::Lasting)) || lead.kind == Kind::Score {
         let fates = grades.iter_mut().zip(stage.run_from_before(random)?);

@@ -13,6 +13,8 @@ pub(super) const LOOKS: usize = 16;
 pub(super) const LOOKS_IN_PLAY: usize = 10;
 /// Beyond this a number is a hash or a seed, and no measure of anything.
 const LARGEST_MEASURE: f64 = 1e9;
+/// A position does not get further than this many of its usual steps.
+const MOST_STEPS_IN_A_STUDY: f64 = 24.0;
 /// Bytes that are no float may look like one that hardly moves.
 const LEAST_STEP_OF_A_FLOAT: f64 = 0.01;
 
@@ -67,16 +69,20 @@ impl Series {
         self.played().flat_map(|run| steps_in(run))
     }
 
-    /// How far it usually moves between two looks, if it moves.
+    /// How far it usually moves between two looks, if it moves. A walk says that best, unless it only twitches then.
     pub fn usual_step(&self) -> f64 {
-        let walks =
-            self.values[1..=2 * PAIRS].iter().flat_map(|run| steps_in(&run[..=LOOKS_IN_PLAY]));
-        let mut steps: Vec<f64> = walks.map(f64::abs).collect();
-        if steps.len() < LOOKS_IN_PLAY {
-            steps = self.steps().map(f64::abs).collect();
+        let usual = |steps: &mut dyn Iterator<Item = f64>| {
+            let mut steps: Vec<f64> = steps.map(f64::abs).collect();
+            steps.sort_unstable_by(f64::total_cmp);
+            steps.get(steps.len() * 2 / 3).copied().unwrap_or(0.0)
+        };
+        let walks = self.values[1..=2 * PAIRS].iter();
+        let walk = usual(&mut walks.flat_map(|run| steps_in(&run[..=LOOKS_IN_PLAY])));
+        if walk * MOST_STEPS_IN_A_STUDY > self.range() {
+            walk
+        } else {
+            usual(&mut self.steps()).max(self.range() / MOST_STEPS_IN_A_STUDY)
         }
-        steps.sort_unstable_by(f64::total_cmp);
-        steps.get(steps.len() * 2 / 3).copied().unwrap_or(0.0)
     }
 
     pub fn is_whole(&self) -> bool {
@@ -135,7 +141,10 @@ impl Series {
             let steps = runs.iter().flat_map(|run| run[..=LOOKS_IN_PLAY].windows(2));
             let signs: Vec<f64> =
                 steps.map(|it| f64::from(it[1].total_cmp(&it[0]) as i8)).collect();
-            squared_correlation(&signs, pushes.as_flattened())
+            // Hair or a camera may answer to a look up and down, but only by a little.
+            let way: f64 =
+                runs.iter().flat_map(|run| steps_in(&run[..=LOOKS_IN_PLAY])).map(f64::abs).sum();
+            squared_correlation(&signs, pushes.as_flattened()) * (way / self.range()).min(1.0)
         };
         self.values[1..].chunks(2).take(pairs).map(of_pair).fold(0.0, f64::max)
     }
