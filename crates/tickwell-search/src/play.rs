@@ -8,7 +8,6 @@ use tickwell_core::{Button, Event};
 
 use crate::branches::Branches;
 use crate::cause::{Cause, Stop};
-use crate::cells::Eye;
 use crate::pulse::{Pulse, Whereabouts};
 use crate::subject::{After, Mode, Running, Subject};
 use crate::trail::{Length, Move, Trail, append};
@@ -24,6 +23,9 @@ const NUMBERS_PER_STEP: usize = 128;
 const BYTES_OF_A_CHEAP_COPY: usize = 32 << 10;
 /// An event counts as a step for each so many controls that are held.
 const HELD_PER_STEP: usize = 32;
+
+/// It is asked after each step, and stops the run by giving a cause.
+type Watcher = dyn FnMut(&mut Play) -> Option<Cause>;
 
 pub(crate) struct Play {
     subject: Arc<dyn Subject>,
@@ -44,8 +46,7 @@ pub(crate) struct Play {
     arrivals: Vec<Option<Trail>>,
     /// The goal at which a run stops.
     stops_at: Option<usize>,
-    /// The cell in which it does, with the eye that sees that and the cause that it gives.
-    stops_in: Option<Box<(u64, Eye, Cause)>>,
+    stops_when: Option<Box<Watcher>>,
     /// All the steps so far, those that were played again included.
     pub steps: u64,
     /// The work besides the steps.
@@ -70,7 +71,7 @@ impl Play {
             arrivals: vec![None; goals.len()],
             goals,
             stops_at: None,
-            stops_in: None,
+            stops_when: None,
             steps: 0,
             other_work: 0,
         }
@@ -87,8 +88,8 @@ impl Play {
         self.stops_at = self.goals.iter().position(is_its);
     }
 
-    pub fn stop_in(&mut self, cell: u64, eye: Eye, cause: Cause) {
-        self.stops_in = Some(Box::new((cell, eye, cause)));
+    pub fn stop_when(&mut self, watcher: impl FnMut(&mut Self) -> Option<Cause> + 'static) {
+        self.stops_when = Some(Box::new(watcher));
     }
 
     pub fn goals(&self) -> &[&'static str] {
@@ -265,9 +266,9 @@ impl Play {
                 }
             }
         }
-        let Some(mut stop) = self.stops_in.take() else { return Ok(()) };
-        let cause = (stop.1.look(self).cell() == stop.0).then(|| stop.2.clone());
-        self.stops_in = Some(stop);
+        let Some(mut watcher) = self.stops_when.take() else { return Ok(()) };
+        let cause = watcher(self);
+        self.stops_when = Some(watcher);
         cause.map_or(Ok(()), |cause| Err(cause.into()))
     }
 

@@ -2,9 +2,9 @@
 
 use tickwell_core::Random;
 
-use super::evidence::Kind;
-use super::eye::{LOOKS_A_SECOND, steps_between_looks};
-use super::{Eye, Lead, Spot, is_leap};
+use super::change::{Spot, is_leap};
+use super::evidence::{Grade, Kind, Lead};
+use super::eye::{Eye, LOOKS_A_SECOND, steps_between_looks};
 use crate::cause::Stop;
 use crate::controls::{Controls, Player, Style};
 use crate::play::Play;
@@ -20,22 +20,6 @@ const RUNS_TO_COMPARE: u32 = 6;
 /// What moves by itself is elsewhere at another time, so a few may differ.
 const MOST_DIFFERING_RUNS: u32 = 1;
 const LEAST_SPOTS_TO_COMPARE: usize = 6;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grade {
-    /// It has stayed in every run, unless a death has undone it.
-    Lasting,
-    /// The player can change it again, as with a lever or a crate.
-    Doubtful,
-    /// It has come with other input too, as the next minute does.
-    Bound,
-    /// It has come with a leap that led back into the same area.
-    ByDeath,
-    /// It has moved on in every run.
-    Fleeting,
-    /// It has gone back in every run, as a timer does.
-    Undone,
-}
 
 /// What one run has done with one change.
 #[derive(Clone, Copy, Default)]

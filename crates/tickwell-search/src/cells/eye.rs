@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tickwell_core::host::Numbers;
 
+use super::change::{Change, Spot};
 use super::grid::{Grid, MAX_AXES, MAX_DETAILS};
 use super::lens::{Lens, Role};
 use super::values::Values;
@@ -19,35 +20,8 @@ const NUMBERS_OF_A_LARGE_STATE: usize = 200;
 const LOOKS_A_SECOND_AT_A_LARGE_STATE: f32 = 5.0;
 /// A state is looked at half as often, a third as often and so on, for each time that it has this many numbers.
 const NUMBERS_PER_LOOK: usize = 20_000;
-const CELLS_OF_A_LEAP: u32 = 6;
 /// Things tend to rest at round numbers, so cells begin a little before those.
 const CELL_OFFSET: f64 = 0.06;
-
-/// Where a place lies on a map. It is `None` while the state has no position.
-pub(crate) type Spot = Option<[i32; 2]>;
-
-/// How a number has changed between two looks.
-#[derive(Clone, Copy)]
-pub(crate) struct Change {
-    pub path: u64,
-    pub from: f64,
-    pub to: f64,
-    /// At how many looks in a row it has changed.
-    pub streak: u32,
-    /// Whether the next or the last number of its list has changed too, as the bytes of a float do.
-    pub is_wide: bool,
-}
-
-impl Change {
-    /// Whether it has gone up by one, as the number of a room does.
-    pub fn is_step_up(&self) -> bool {
-        self.to == self.from + 1.0
-    }
-
-    pub fn is_small_step(&self) -> bool {
-        [1.0, 2.0, 3.0, 4.0].contains(&(self.to - self.from))
-    }
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Sight {
@@ -101,13 +75,6 @@ impl Sight {
     fn cell_along(&self, axis: usize, fineness: f64) -> Option<i32> {
         Some((self.along[axis]? * fineness + CELL_OFFSET).floor() as i32)
     }
-}
-
-/// Whether the player has been put somewhere else between two looks, as by a death or a door.
-pub(crate) fn is_leap(from: Spot, to: Spot) -> bool {
-    from.zip(to).map_or(from != to, |(from, to)| {
-        from.iter().zip(to).any(|(from, to)| from.abs_diff(to) >= CELLS_OF_A_LEAP)
-    })
 }
 
 /// What the eye keeps for each slot of its values.

@@ -1,8 +1,7 @@
 //! The numbers that say where the player is and how the player moves, and their choice from a study.
 
 use super::marks::Marks;
-use super::series::Series;
-use super::study::Study;
+use super::series::{Series, Study};
 
 /// The first two make a place. The others count as details.
 pub(super) const MAX_AXES: usize = 5;
@@ -82,8 +81,8 @@ impl Grid {
     }
 
     /// This grid, mended by what a study has shown. It is `None` if the player has moved nothing, as in a
-    /// cut scene. A change of the first two axes has the places explored again, so those stay if they can. Their cells get
-    /// smaller only if the grid `is_coarse`.
+    /// cut scene. A change of the first two axes has the places explored again, so those stay if they can.
+    /// Their cells get smaller only if the grid `is_coarse`.
     pub fn after(&self, study: &Study, is_coarse: bool) -> Option<Self> {
         let mut candidates = candidates(study);
         let best = *candidates.first().filter(|it| it.merit > LEAST_MERIT)?;

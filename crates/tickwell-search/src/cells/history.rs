@@ -1,6 +1,6 @@
 //! All the changes of one number so far, and whether they show that it is no progress.
 
-use super::{Change, Spot};
+use super::change::{Change, Spot};
 use crate::util::{Map, Set, hash};
 
 /// A number is noise once it has made the same change at this many spots of one area.
@@ -20,7 +20,10 @@ const MAX_VALUES: usize = 300;
 /// A new value is cheap if it comes within this many steps of the last, or where an earlier one came.
 const CHEAP_STEPS: u64 = 800;
 const CHEAP_VALUES_OF_A_COUNTER: u32 = 3;
+/// A field of an author's cell belongs to the place once it has turned back this often.
 const TURNS_OF_A_PLACE: u32 = 3;
+/// A counter that has become hard to raise is progress if it goes up anywhere and has had more values than
+/// the first of these, or goes up at few places and has had no more than the second.
 const VALUES_OF_A_SCORE: usize = 16;
 const MOST_VALUES_OF_ROOMS: usize = 48;
 /// The lists of one number are begun anew at this many.

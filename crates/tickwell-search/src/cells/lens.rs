@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Change, Grid};
+use super::change::Change;
+use super::grid::Grid;
 use crate::util::{Map, Set, hash};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! Follows the player through raw memory, in a game that moves its objects from one slot of a pool to another.
 
-use super::series::Series;
-use super::study::Study;
+use super::series::{Series, Study};
 use super::values::Values;
 
 /// The marks lie within this many bytes of the position.

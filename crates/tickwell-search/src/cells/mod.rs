@@ -8,6 +8,7 @@
 //! - A clock, a particle and all else that changes often or anywhere is *noise*, and is ignored.
 
 mod audition;
+mod change;
 mod evidence;
 mod eye;
 mod grid;
@@ -18,12 +19,14 @@ mod series;
 mod study;
 mod values;
 
-pub(crate) use self::audition::{Grade, audition};
-pub(crate) use self::evidence::{Evidence, Lead, Sighting};
-pub(crate) use self::eye::{Change, Eye, Sight, Spot, is_leap};
+pub(crate) use self::audition::audition;
+pub(crate) use self::change::{Change, Spot, is_leap};
+pub(crate) use self::evidence::{Evidence, Grade, Lead, Sighting};
+pub(crate) use self::eye::{Eye, Sight};
 pub(crate) use self::grid::Grid;
 pub(crate) use self::lens::Lens;
-pub(crate) use self::study::{Study, study};
+pub(crate) use self::series::Study;
+pub(crate) use self::study::study;
 pub(crate) use self::values::FLOAT;
 
 /// A number above this is the hash of a text or a variant, and means nothing to a reader.

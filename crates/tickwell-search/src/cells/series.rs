@@ -1,6 +1,6 @@
-//! The values that one number has had in a study, and what they say of it.
+//! The values that the numbers have had in a study, and what those say of each.
 
-use super::FLOAT;
+use super::values::FLOAT;
 
 /// The first run has no input. The next go to and fro with two controls, once each way round, and the rest
 /// are played at random. Each is then left to come to rest.
@@ -17,6 +17,23 @@ const LARGEST_MEASURE: f64 = 1e9;
 const MOST_STEPS_IN_A_STUDY: f64 = 24.0;
 /// Bytes that are no float may look like one that hardly moves.
 const LEAST_STEP_OF_A_FLOAT: f64 = 0.01;
+
+pub(crate) struct Study {
+    /// The numbers that have changed, in the order of the state.
+    pub(super) series: Vec<Series>,
+    /// With how many pairs of controls it went to and fro, and whether those are known to point opposite ways.
+    pub(super) pairs: usize,
+    pub(super) has_opposites: bool,
+    /// All the numbers of its last look.
+    pub(super) last: Vec<(u64, f64)>,
+}
+
+impl Study {
+    /// The value of a number that has no series.
+    pub(super) fn constant(&self, path: u64) -> Option<f64> {
+        self.last.iter().find(|it| it.0 == path).map(|it| it.1)
+    }
+}
 
 pub(super) struct Series {
     pub path: u64,

@@ -2,9 +2,8 @@
 
 use tickwell_core::Random;
 
-use super::Eye;
-use super::eye::{LOOKS_A_SECOND, steps_between_looks};
-use super::series::{LOOKS, LOOKS_IN_PLAY, PAIRS, RUNS, Series, TO_AND_FRO};
+use super::eye::{Eye, LOOKS_A_SECOND, steps_between_looks};
+use super::series::{LOOKS, LOOKS_IN_PLAY, PAIRS, RUNS, Series, Study, TO_AND_FRO};
 use super::values::{FLOAT, float_of};
 use crate::cause::Stop;
 use crate::controls::{Controls, Player, Style};
@@ -14,23 +13,6 @@ use crate::util::Map;
 
 /// Of a state in which more numbers than this change, the rest is not studied.
 const MAX_SERIES: usize = 1 << 13;
-
-pub(crate) struct Study {
-    /// The numbers that have changed, in the order of the state.
-    pub(super) series: Vec<Series>,
-    /// With how many pairs of controls it went to and fro, and whether those are known to point opposite ways.
-    pub(super) pairs: usize,
-    pub(super) has_opposites: bool,
-    /// All the numbers of its last look.
-    last: Vec<(u64, f64)>,
-}
-
-impl Study {
-    /// The value of a number that has no series.
-    pub(super) fn constant(&self, path: u64) -> Option<f64> {
-        self.last.iter().find(|it| it.0 == path).map(|it| it.1)
-    }
-}
 
 /// Studies the game from the end of a trail. It is `None` if a run has paused the game or loaded another.
 pub(crate) fn study(

@@ -73,7 +73,8 @@ impl<'a> Shrinker<'a> {
             let cell = eye.look(&mut this.play).cell();
             // Its copies lie beyond the first arrival in that cell.
             this.play = play_in(Mode::Quick);
-            this.play.stop_in(cell, eye, cause.clone());
+            let cause = cause.clone();
+            this.play.stop_when(move |play| (eye.look(play).cell() == cell).then(|| cause.clone()));
             let arrival = this.shows(|play| play.go_to(trail))?;
             this.offer(arrival, 0);
         } else if this.shows(|play| play.go_to(trail)).is_none() {

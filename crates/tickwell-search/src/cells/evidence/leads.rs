@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Evidence, Kind, Lead, id_of};
+use super::{Evidence, Grade, Kind, Lead, id_of};
+use crate::cells::change::Change;
 use crate::cells::history::History;
 use crate::cells::lens::Role;
-use crate::cells::{Change, Grade};
 use crate::util::Set;
 
 const MAX_AUDITIONS: u32 = 3;
@@ -14,14 +14,15 @@ const MAX_SPARES: usize = 64;
 const DEATHS_OF_DOUBT: u32 = 1;
 const MILESTONES_OF_AN_EVENT: usize = 2;
 /// In raw memory, a byte is likely to be the remains of a short-lived object if this many others within
-/// this reach are noise, or have changed along with it.
+/// this reach are lively, or have changed along with it.
 const BUSY_NEIGHBOURS: usize = 14;
+const NEIGHBOURHOOD: u64 = 32;
 /// The high byte of a float of a usual size is at least this, and goes up by one as the float grows.
 const LEAST_EXPONENT_BYTE: f64 = 60.0;
 /// Once a number has counted this many rooms, a leap that leaves it as it is counts as a death.
 const ROOMS_OF_A_ROOM_NUMBER: usize = 3;
+/// A byte with more values than this is lively.
 const VALUES_OF_A_QUIET_BYTE: usize = 3;
-const NEIGHBOURHOOD: u64 = 32;
 
 impl Evidence {
     fn is_due(&self, lead: &Lead, is_stalled: impl Fn(u64) -> bool) -> bool {
@@ -140,7 +141,7 @@ impl Evidence {
                 Grade::Undone | Grade::Fleeting => {}
             }
         }
-        // One that has just made a milestone is the same event again.
+        // An event needs no new milestone if it has gained one while this lead was waiting.
         if !lead.has_leapt && lead.changes.iter().any(|it| self.lens.counts(it)) {
             passed.clear();
         }

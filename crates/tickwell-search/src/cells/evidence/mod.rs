@@ -11,9 +11,11 @@ use std::sync::Arc;
 
 use tickwell_core::Random;
 
+use super::change::{Change, Spot};
+use super::grid::Grid;
 use super::history::{History, Scene, Verdict};
 use super::lens::{Lens, Role};
-use super::{Change, Grid, Spot, Study};
+use super::series::Study;
 use crate::trail::Trail;
 use crate::util::{Map, Set, hash};
 
@@ -63,6 +65,23 @@ pub(super) enum Kind {
     LastResort,
     /// It is the highest value of a counter that has become hard to raise.
     Score,
+}
+
+/// What an audition has shown of one change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grade {
+    /// It has stayed in every run, unless a death has undone it.
+    Lasting,
+    /// The player can change it again, as with a lever or a crate.
+    Doubtful,
+    /// It has come with other input too, as the next minute does.
+    Bound,
+    /// It has come with a leap that led back into the same area.
+    ByDeath,
+    /// It has moved on in every run.
+    Fleeting,
+    /// It has gone back in every run, as a timer does.
+    Undone,
 }
 
 struct Counter {
