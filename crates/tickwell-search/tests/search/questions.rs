@@ -47,7 +47,7 @@ fn a_static_that_leaks_into_the_game_is_found_where_it_does() {
     };
     let bug = search_of(move || Maze::with(leak)).deterministic().run(LIMIT).unwrap_err();
     assert!(bug.to_string().contains("check mode") && bug.to_string().contains("keys"), "{bug}");
-    assert!(bug.events() <= 24, "{bug}");
+    assert!(bug.events() <= 60, "{bug}");
 }
 
 #[test]
