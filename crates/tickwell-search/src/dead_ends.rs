@@ -84,6 +84,9 @@ impl DeadEnds {
         (self.suspect, self.inquiry) =
             (Some(from.clone()), Some(self.new_inquiry(from.clone(), random)));
         while let Some(inquiry) = self.inquiry.take() {
+            if play.pulse().must_stop() {
+                return Err(Stop::Halted);
+            }
             let outcome = self.pursue(inquiry, play, controls, random);
             if matches!(outcome, Ok(Some(_)) | Err(Stop::Halted)) {
                 return outcome;
@@ -110,7 +113,9 @@ impl DeadEnds {
         if let Ok(true) = outcome {
             let moves = play.trail().moves_since(&inquiry.from);
             self.mark_good(play, &inquiry.from, &moves)?;
-        } else if inquiry.stale < self.patience {
+        } else if inquiry.stale < self.patience
+            || matches!(outcome, Err(Stop::Halted | Stop::Found(_)))
+        {
             self.inquiry = Some(inquiry);
         } else if self.suspect.is_none() {
             self.suspect = Some(inquiry.from);
@@ -235,11 +240,8 @@ impl Inquiry {
         let places =
             lock(&self.archive).regions().iter().map(|region| u64::from(region.places)).sum();
         self.steps += steps;
-        self.stale = if std::mem::replace(&mut self.places, places) < places {
-            0
-        } else {
-            self.stale + steps
-        };
+        self.stale = if places > self.places { 0 } else { self.stale + steps };
+        self.places = self.places.max(places);
     }
 }
 
