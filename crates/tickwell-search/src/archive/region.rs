@@ -299,53 +299,38 @@ impl Region {
 
     /// Takes the places of a region whose context has turned out to be the same.
     pub fn absorb(&mut self, other: &Self) {
+        self.take_places(other.place_nodes());
+        self.spent += other.spent;
+    }
+
+    /// These are no new finds, so the region stays as stale as it was.
+    fn take_places<'a>(&mut self, nodes: impl Iterator<Item = &'a Node>) {
         let stale = self.stale;
-        for node in other.place_nodes() {
+        for node in nodes {
             if self.revisit(node.place, node.visits, node.rank, || node.trail.clone()).is_none() {
                 self.add_place(node.clone());
             }
         }
-        self.spent += other.spent;
         self.stale = stale;
     }
 
     pub fn forget_details(&mut self) {
-        let Self {
-            id,
-            depth,
-            is_paused,
-            is_novel,
-            area,
-            study_at,
-            parent,
-            gain,
-            door,
-            is_twin,
-            ..
-        } = *self;
-        let (changes, grid) = (std::mem::take(&mut self.changes), self.grid.take());
-        let mut plain = Self {
-            is_novel,
-            area,
-            study_at,
-            parent,
-            gain,
-            door,
-            is_twin,
-            changes,
-            grid,
-            ..Self::new(id, depth, is_paused)
-        };
-        plain.absorb(self);
-        *self = plain;
+        self.begin_again_without(0);
     }
 
     /// Keeps the newer half of its places.
     pub fn thin_out(&mut self) {
         self.forget_details();
-        self.nodes.drain(..self.nodes.len().div_ceil(2));
-        self.nodes.iter_mut().zip(0..).for_each(|(node, index)| node.base = index);
-        self.forget_details();
+        self.begin_again_without(self.nodes.len().div_ceil(2));
+    }
+
+    /// Keeps only the nodes of its places, apart from so many of the oldest.
+    fn begin_again_without(&mut self, oldest: usize) {
+        let kept: Vec<Node> = self.place_nodes().skip(oldest).cloned().collect();
+        (self.nodes, self.keys, self.queue) = Default::default();
+        (self.places, self.level, self.stale, self.strays, self.probed) = Default::default();
+        self.distance = u32::MAX;
+        self.take_places(kept.iter());
     }
 
     /// Its memory, without that of the trails.

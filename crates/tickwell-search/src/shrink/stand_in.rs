@@ -48,22 +48,24 @@ pub(crate) fn test(
             let dead_ends = lock(&shared.dead_ends).take();
             dead_ends.map_or(Ok(None), |mut it| it.inquire(short, play, controls, random))
         }
-        Cause::Hang(_) => play_into_hang(long, short, play, controls, random).map(|()| None),
+        Cause::Hang(_) => {
+            play_into_hang((cause, long), short, play, controls, random).map(|()| None)
+        }
         _ => Ok(None),
     }
 }
 
 /// Makes the last moves of the long run after the short one, and then others.
 fn play_into_hang(
-    long: &Trail,
+    (cause, long): (&Cause, &Trail),
     short: &Trail,
     play: &mut Play,
     controls: &Controls,
     random: &mut Random,
 ) -> Result<(), Stop> {
-    let timeline = Timeline::of(long.moves());
-    let from = timeline.end.saturating_sub(STEPS_BEFORE_HANG);
-    play.go_to(&long.root().then(&timeline.between(0..from)))?;
+    let (timeline, shrunk_part) = (Timeline::of(long.moves()), part_to_shrink(cause, long));
+    let from = shrunk_part.length().steps;
+    play.go_to(&shrunk_part)?;
     let held = play.held().to_vec();
     play.go_to(short)?;
     play.hold_only(&held);
