@@ -32,7 +32,10 @@ fn game_keys_do_not_scroll_but_tab_is_the_browsers() {
 fn relative_mode_locks_the_pointer_and_a_click_takes_it_back() {
     let mut tab = Tab::open("web-probe", "");
     tab.move_mouse(100, 100);
-    tab.tap("KeyL");
+    // WebKit grants the lock as the key comes up, so a frame must have seen the press by then.
+    tab.set_key("KeyL", true);
+    tab.hear("Pressed(Key(KeyL))");
+    tab.set_key("KeyL", false);
     tab.wait_for("document.pointerLockElement !== null");
     tab.move_mouse(100, 100);
     tab.move_mouse(130, 90);
