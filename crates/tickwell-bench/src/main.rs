@@ -8,6 +8,7 @@ mod growth;
 mod history;
 mod hurried;
 mod latency;
+mod online;
 mod pacing;
 mod plot;
 mod priorities;
@@ -74,6 +75,10 @@ enum Bench {
     Saves,
     /// How soon ten planted bugs are found, beside plain random play; takes up to twenty minutes
     Search,
+    /// A simulated hour online on a bad link, and what a rollback costs, beside bare GGRS
+    Online,
+    /// The same link between two processes over UDP; takes five minutes
+    OnlineReal,
     /// Fifty simulated days, checked for drift, lost presses and growth; takes a few minutes
     Soak,
 }
@@ -84,6 +89,9 @@ fn main() -> ExitCode {
     }
     if let Some(case) = history::Case::of_this_process() {
         return exit_code(case.run());
+    }
+    if let Some(side) = online::Side::of_this_process() {
+        return exit_code(side.run());
     }
     let Arguments { bench, json, plot } = Arguments::parse();
     if let Some(Err(error)) =
@@ -111,6 +119,8 @@ fn main() -> ExitCode {
         Bench::History => history::run(),
         Bench::Saves => saves::run(),
         Bench::Search => search::run(),
+        Bench::Online => online::run(),
+        Bench::OnlineReal => online::between_processes(),
         Bench::Soak => soak::run(),
     };
     let shown = rows.and_then(|rows| {

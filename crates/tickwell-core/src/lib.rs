@@ -34,6 +34,7 @@ pub mod pace;
 mod random;
 pub mod replay;
 mod reuse;
+mod rollback;
 
 pub mod saved;
 mod saves;
@@ -94,6 +95,7 @@ pub mod host {
     pub use crate::replay::{
         Door, Journal, OnDivergence, RecordTooLarge, Recorder, RollingJournal, Tape,
     };
+    pub use crate::rollback::Rollback;
     pub use crate::state::encoding::Numbers;
     pub use crate::stats::tracer::Tracer;
     pub use crate::tasks::job::{Output, Threads, Work, Worker};

@@ -12,7 +12,11 @@
 //! struct Fuses(#[serde(with = "tickwell::saved")] Timers<u32>);
 //! ```
 
-use serde::{Deserializer, Serializer};
+use core::fmt;
+use core::marker::PhantomData;
+
+use serde::de::Visitor;
+use serde::{Deserialize, Deserializer, Serializer};
 
 /// These are public only so that they can be bounds. They cannot be named outside the crate.
 pub(crate) mod sealed {
@@ -57,10 +61,6 @@ pub(crate) fn deserialize_unmarked<'de, T: sealed::Load<'de>, D: Deserializer<'d
 /// Marks a field as one of the player's settings, which a load or a rewind leaves as it is. Other
 /// formats than the loop's own do not show the mark.
 pub(crate) mod setting {
-    use core::fmt;
-    use core::marker::PhantomData;
-
-    use serde::de::Visitor;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     pub const NAME: &str = "$tickwell::Setting";
@@ -72,20 +72,44 @@ pub(crate) mod setting {
     pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
         from: D,
     ) -> Result<T, D::Error> {
-        from.deserialize_newtype_struct(NAME, Inner(PhantomData))
+        from.deserialize_newtype_struct(NAME, super::Marked(super::PhantomData))
+    }
+}
+
+/// Marks a field of a [`State`](crate::State) as this machine's own, such as a player's controls.
+///
+/// A load or a rewind leaves it as it is, and neither the state's checksum nor its
+/// [`Fields`](crate::Fields) cover it. So it may differ between the machines of an online match, where
+/// no tick may depend on it. Write `#[serde(with = "tickwell::saved::local")]`.
+pub mod local {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(crate) const NAME: &str = "$tickwell::Local";
+
+    /// Writes the value with its mark. Other formats than the loop's own do not show the mark.
+    pub fn serialize<T: Serialize, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_newtype_struct(NAME, value)
     }
 
-    struct Inner<T>(PhantomData<T>);
+    /// Reads what [`serialize`] has written.
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        from.deserialize_newtype_struct(NAME, super::Marked(super::PhantomData))
+    }
+}
 
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for Inner<T> {
-        type Value = T;
+/// Reads the value within a mark.
+struct Marked<T>(PhantomData<T>);
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a setting")
-        }
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Marked<T> {
+    type Value = T;
 
-        fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
-            T::deserialize(from)
-        }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a setting")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        T::deserialize(from)
     }
 }

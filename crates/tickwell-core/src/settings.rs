@@ -189,6 +189,12 @@ impl Settings {
         Self { hidden: self.hidden.or(Some(hidden)), ..self }
     }
 
+    /// For an online game, for which other machines would have to wait.
+    pub(crate) fn never_resting(self) -> Self {
+        let frame_rate = self.frame_rate.never_resting();
+        self.frame_rate(frame_rate).unfocused(Inactive::Run).hidden(Inactive::Run)
+    }
+
     pub(crate) fn header(&self) -> Header {
         Header {
             seed: self.seed.unwrap_or(0),

@@ -8,14 +8,12 @@ use crate::draw::{Draw, Frame};
 use crate::failure::Failure;
 use crate::input::{Button, Event};
 use crate::message::{Message, SendError};
-use crate::saves::Saves;
 use crate::settings::Settings;
-use crate::state::{Cloner, Encoded, EncodedGame, History, SaveError};
+use crate::state::{Cloner, Encoded, EncodedGame, SaveError};
 use crate::stats::Meter;
-use crate::time::{GameInstant, ManualClock};
+use crate::time::ManualClock;
 use crate::world::{
-    ClosureId, Extent, Game, InputViews, Lifecycle, LoopState, Moment, Provenance, RecordedValues,
-    World,
+    ClosureId, Extent, Game, InputViews, Lifecycle, LoopState, Moment, Provenance, World,
 };
 
 /// A game whose ticks you run yourself, with the input that you give: for rollback, lockstep, or
@@ -85,9 +83,7 @@ impl<G> Clone for Snapshot<G> {
 impl<G: Game> Simulation<G> {
     /// Runs the game's start hook. Of the settings, only the tick rate and the seed count.
     pub fn start(game: G, settings: Settings) -> Result<Self, Failure> {
-        let mut world =
-            World::new(game, settings.header(), &settings, RecordedValues::LIVE, Saves::default());
-        world.store.history = History::new(Duration::ZERO);
+        let mut world = World::without_frames(game, &settings);
         world.start()?;
         Ok(Self { world, held: Vec::new(), meter: Meter::new(Box::new(ManualClock::new())) })
     }
@@ -148,14 +144,7 @@ impl<G: Game> Simulation<G> {
         for event in events.into_iter().filter(Event::is_well_formed) {
             input.tick.apply(Duration::ZERO, event);
         }
-        cx.state.wishes.begin_frame();
-        cx.values.collect(|_, _| {});
-        cx.scheduler.jobs.changed.clear();
-        cx.effects.begin_simulated_tick(cx.state.ticks() + 1);
-        if let Some(span) = self.world.begin_tick(|_, _| GameInstant::MAX, &mut self.meter) {
-            self.world.run_tick(span, &mut self.meter, |_| false);
-        }
-        self.world.cx.failure.take().map_or(Ok(()), Err)
+        self.world.run_lone_tick(&mut self.meter)
     }
 
     /// Copies the simulation by cloning the game. It is refused while a timer holds a closure that

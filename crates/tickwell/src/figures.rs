@@ -8,7 +8,7 @@ pub(crate) mod text;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tickwell_core::{Frame, FrameReport, Rate, Report};
+use tickwell_core::{Frame, FrameReport, NetworkReport, Rate, Report};
 
 pub use self::tasks::TaskFigures;
 use self::tasks::TaskHistory;
@@ -41,6 +41,7 @@ pub struct Figures {
     /// `None` until a press has been shown.
     press_to_present: Option<Percentiles>,
     is_look_ahead_too_costly: bool,
+    network: Option<NetworkReport>,
     ticks_per_frame: f64,
     most_ticks: u64,
     task_history: TaskHistory,
@@ -134,6 +135,11 @@ impl Figures {
         self.dropped
     }
 
+    /// How the online match is going, if this is one.
+    pub fn network(&self) -> Option<NetworkReport> {
+        self.network
+    }
+
     /// The ticks, the frame hook, drawing and each named task, costliest first.
     pub fn tasks(&self) -> &[TaskFigures] {
         self.task_history.tasks()
@@ -158,6 +164,7 @@ impl Figures {
     }
 
     fn refresh(&mut self, report: &Report) {
+        self.network = report.network;
         let delays = &report.press_to_present;
         let [p50, p95, p99, max] = [50.0, 95.0, 99.0, 100.0].map(|it| delays.percentile(it));
         self.press_to_present = (delays.count() > 0).then_some(Percentiles { p50, p95, p99, max });

@@ -200,6 +200,12 @@ impl<G: Game> Loop<G> {
         };
         self.meter.report.input_overflows += core::mem::take(&mut self.world.input.overflows);
         self.meter.report.add(report);
+        if G::IS_ONLINE
+            && let Some(online) = &self.world.cx.online
+        {
+            self.meter.report.network = Some(online.network);
+            self.meter.report.ticks = online.confirmed_ticks;
+        }
         for tracer in &mut self.meter.tracers {
             let budget = self.planner.pacer.rate().map(|_| self.planner.pacer.period());
             tracer.frame_ended(self.meter.frame_start, &report, budget);

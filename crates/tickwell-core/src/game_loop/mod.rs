@@ -53,7 +53,10 @@ use crate::settings::Settings;
 use crate::state::Fields;
 use crate::stats::{Meter, Report, Tracer};
 use crate::time::{Clock, Rate, RealInstant};
-use crate::world::{Game, RecordedValues, Unrecorded, Wishes, World, mask_save};
+use crate::world::{Game, OnlineRun, RecordedValues, Unrecorded, Wishes, World, mask_save};
+
+const NO_ONLINE_REPLAY: &str =
+    "a replay needs no network: run the game itself, and not a match of it";
 
 /// What a replay asks of its host: it neither grabs the mouse nor shakes a gamepad.
 static NO_WISHES: Wishes = Wishes::NONE;
@@ -162,6 +165,13 @@ impl<G: Game> Loop<G> {
         mut door: Door,
         new_game: Option<Box<dyn FnMut() -> G>>,
     ) -> Result<Self, (Failure, G)> {
+        let (settings, online) = match G::IS_ONLINE.then(|| door.take_recorders()) {
+            None => (settings, None),
+            Some(None) => return Err((NO_ONLINE_REPLAY.into(), game)),
+            Some(Some(door)) => {
+                (settings.never_resting(), Some(Box::new(OnlineRun { door, ..Default::default() })))
+            }
+        };
         let about = About::new(game.name(), game.version(), settings.header());
         let beginning = door.is_seekable().then(|| Beginning::of(&mut game, new_game)).flatten();
         let (header, replay) = match door.begin(about) {
@@ -174,6 +184,7 @@ impl<G: Game> Loop<G> {
         };
         let mut world =
             World::new(game, header, &settings, values, core::mem::take(&mut door.saves));
+        world.cx.online = online;
         world.cx.crash_journal = door.rolling().cloned();
         door.rolling().into_iter().for_each(|journal| journal.mask_saves_with(mask_save));
         if let Err(failure) = run_hooks(&mut world, &mut door, |world, _| world.start()) {
@@ -233,7 +244,10 @@ impl<G: Game> Loop<G> {
 
     /// The game's declared state, field by field.
     pub fn fields(&mut self) -> Option<Fields> {
-        self.world.fields()
+        match &self.world.cx.online {
+            Some(online) => online.fields.clone(),
+            None => self.world.fields(),
+        }
     }
 
     /// Takes what has gone wrong without ending the game, such as a save whose outcome the game did not
@@ -317,7 +331,7 @@ impl<G: Game> Loop<G> {
             }
         };
         // A replay may have stopped between two ticks of a frame.
-        meter.report.ticks = ticks;
+        meter.report.ticks = world.cx.online.as_ref().map_or(ticks, |it| it.confirmed_ticks);
         let exit = run_hooks(&mut world, &mut door, |world, _| world.exit(&mut meter));
         let report = meter.report;
         door.end_recording(end);

@@ -101,6 +101,9 @@ impl<G: Game> Loop<G> {
         if self.world.cx.state.rules != Rules::CURRENT {
             inbox.push(now, Arrival::Rules(Rules::CURRENT));
         }
+        if self.world.cx.state.is_match {
+            inbox.push(now, Arrival::Match(false));
+        }
         // If the seek has left states out of the history, a replay of this run from its start must not
         // have them either. So the history is cleared, and that is recorded.
         if self.world.store.close_gaps() {

@@ -58,6 +58,12 @@ pub enum FrameRate {
     OnDemand,
 }
 
+impl FrameRate {
+    pub(crate) fn never_resting(self) -> Self {
+        if self == Self::OnDemand { Self::Display } else { self }
+    }
+}
+
 impl From<Rate> for FrameRate {
     fn from(rate: Rate) -> Self {
         Self::Fixed(rate)

@@ -240,6 +240,13 @@ impl Door {
         Ok((Header { seed, tick_rate, delivery, rules }, replay))
     }
 
+    /// Moves all that records to a door of its own, for an online match. It is `None` for a replay.
+    pub(crate) fn take_recorders(&mut self) -> Option<Self> {
+        let mut door = Self::new();
+        (door.recorder, door.rolling) = (self.recorder.take(), self.rolling.take());
+        self.replay.is_none().then_some(door)
+    }
+
     pub(crate) fn is_seekable(&self) -> bool {
         self.is_seekable && self.replay.is_some()
     }

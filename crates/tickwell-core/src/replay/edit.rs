@@ -197,6 +197,7 @@ impl ArrivalKind {
             | Arrival::Suspended(false)
             | Arrival::Rules(_)
             | Arrival::Keyframe(_)
+            | Arrival::Match(_)
             | Arrival::Loaded(_) => Self::Fixed,
             _ => Self::Start,
         }

@@ -43,6 +43,12 @@ pub(crate) struct TickSum {
     pub digest: u64,
 }
 
+impl TickSum {
+    pub fn new(scheme: Scheme, checksum: u64, digest: u64) -> Self {
+        Self { scheme, sum: (checksum ^ checksum >> 32) as u32, digest }
+    }
+}
+
 /// The checksums that the loop works out at the end of a run. This is stored data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Derived {
@@ -211,6 +217,8 @@ pub(crate) enum Arrival {
     Saved(Result<(), String>),
     /// The run begins at this save.
     Loaded(Vec<u8>),
+    /// The frames that follow are the confirmed ticks of an online match, or no longer.
+    Match(bool),
 }
 
 /// What is kept of a worker's result.

@@ -34,6 +34,8 @@ pub enum SaveError {
     OtherGame(String),
     /// A later version of the game, or of Tickwell, wrote it. It is neither loaded nor replaced.
     Newer,
+    /// The game is in an online match, or in the replay of one.
+    Online,
     /// The game's own state does not encode or decode.
     State(Failure),
     /// The file cannot be read or written.
@@ -89,6 +91,7 @@ impl fmt::Display for SaveError {
             }
             Self::OtherGame(name) => write!(f, "it is a save of another game, {name:?}"),
             Self::Newer => f.write_str("a later version of the game saved it; update the game"),
+            Self::Online => f.write_str("an online match is never saved, loaded or rewound"),
             // A decoder may quote the file, which must not be able to send commands to a terminal.
             Self::State(cause) => {
                 let cause = alloc::format!("{cause}").replace(char::is_control, " ");

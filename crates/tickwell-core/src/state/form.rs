@@ -19,6 +19,9 @@ pub(crate) trait Access<G> {
     fn read<R>(&self, game: &mut G, look: impl FnOnce(&Self::Value) -> R) -> R;
 
     fn write(&self, game: &mut G, value: Self::Value) -> Result<(), Failure>;
+
+    /// Swaps the values of two games. Only a game whose value is a field can be cloned.
+    fn swap(&self, _one: &mut G, _other: &mut G) {}
 }
 
 impl<G, T, F> Access<G> for F
@@ -35,6 +38,10 @@ where
     fn write(&self, game: &mut G, value: T) -> Result<(), Failure> {
         *self(game) = value;
         Ok(())
+    }
+
+    fn swap(&self, one: &mut G, other: &mut G) {
+        core::mem::swap(self(one), self(other));
     }
 }
 
@@ -78,6 +85,9 @@ pub(crate) trait Form<G> {
     fn heap_bytes(&self, bytes: &[u8]) -> Option<usize>;
 
     fn fields(&self, game: &mut G) -> Option<Fields>;
+
+    /// Gives `game` the state of a clone, and leaves the rest of it as it is.
+    fn take_from(&self, game: &mut G, clone: G);
 }
 
 impl<G, A: Access<G>> Form<G> for A {
@@ -118,5 +128,9 @@ impl<G, A: Access<G>> Form<G> for A {
 
     fn fields(&self, game: &mut G) -> Option<Fields> {
         self.read(game, Fields::of)
+    }
+
+    fn take_from(&self, game: &mut G, mut clone: G) {
+        self.swap(game, &mut clone);
     }
 }

@@ -20,7 +20,7 @@ mod typed_text;
 pub use self::checksum::checksum;
 pub use self::declaration::State;
 pub(crate) use self::declaration::{Cloner, EncodedGame, Rest};
-pub(crate) use self::encoding::{Encoded, StateSum, ValueText, decode, variant_of};
+pub(crate) use self::encoding::{Encoded, Glide, StateSum, ValueText, decode, variant_of};
 pub use self::error::SaveError;
 pub use self::fields::{Difference, Fields};
 pub(crate) use self::history::{History, Past, Rewound, Spacing};

@@ -16,5 +16,5 @@ pub(crate) use batch::Batch;
 pub(crate) use estimate::Estimate;
 pub use histogram::Histogram;
 pub(crate) use meter::Meter;
-pub use report::{FrameReport, Report};
+pub use report::{FrameReport, NetworkReport, Report};
 pub(crate) use tracer::Tracer;

@@ -30,6 +30,26 @@ pub struct FrameReport {
     pub woke_late: bool,
 }
 
+/// How an online match is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NetworkReport {
+    /// The round trip to the furthest machine, smoothed over the last few packets.
+    pub ping: Duration,
+    /// By how many ticks this machine is ahead of the others. It is negative if it is behind.
+    pub ahead: f32,
+    /// By how many ticks this machine delays its players' input.
+    pub input_delay: u32,
+    /// How often a prediction was wrong, so that the game went back.
+    pub rollbacks: u64,
+    /// How many ticks those rollbacks have undone in all.
+    pub undone_ticks: u64,
+    /// The most ticks that one rollback has undone.
+    pub longest_rollback: u64,
+    /// How often a tick was due and had to wait for another machine.
+    pub waits: u64,
+}
+
 /// The timing of a run so far. Its size does not grow with the length of the run.
 ///
 /// These figures differ from run to run and are not replayed, so they are offered to drawing and to
@@ -41,7 +61,7 @@ pub struct Report {
     pub elapsed: Duration,
     /// Frames run.
     pub frames: u64,
-    /// Ticks run.
+    /// Ticks run. In an online match, these are the confirmed ones.
     pub ticks: u64,
     /// In a replay, after how many ticks the game's state has been compared with the recorded one. If
     /// there are none, a replay that ends well says little: only its length and its random numbers agree.
@@ -83,6 +103,8 @@ pub struct Report {
     pub audio_underruns: u64,
     /// Whether that card has taken nothing for a second or more. The game goes on without it.
     pub audio_stopped: bool,
+    /// There in an online match.
+    pub network: Option<NetworkReport>,
     pub(crate) accounts: Accounts,
     recent: VecDeque<FrameReport>,
 }

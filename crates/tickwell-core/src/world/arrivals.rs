@@ -6,7 +6,7 @@ use super::input::first_press;
 use super::{CatchUp, Context, Game, JobId, Lifecycle, Outside, Phase, WorkerResult, World};
 use crate::input::Event;
 use crate::message::{Envelope, Origin};
-use crate::replay::Arrival;
+use crate::replay::{Arrival, Command};
 use crate::state::SaveError;
 use crate::stats::AccountId;
 use crate::time::{GameInstant, SpeedLayer};
@@ -88,6 +88,9 @@ impl<G: Game> World<G> {
         if is_at_end {
             self.run_clock(record.paced - reached);
             let state = &mut self.cx.state;
+            if state.is_match && !record.paced.is_zero() {
+                state.stepping.add_ticks(1);
+            }
             state.clock.plan_slew(record.paced.min(record.allowance));
             if record.idle {
                 state.steps.skip_idle_ticks(state.clock.now());
@@ -103,7 +106,7 @@ impl<G: Game> World<G> {
             self.input.queue.resume(state.clock.now());
         }
         if state.clock.is_running() {
-            state.clock.run(real);
+            state.clock.run(if state.is_match { Duration::ZERO } else { real });
             self.was_stepped = false;
         }
     }
@@ -125,6 +128,9 @@ impl<G: Game> World<G> {
             Arrival::Message(envelope) => {
                 state.messages.push(game_time, Origin::Outside, envelope.clone())
             }
+            Arrival::Command(command) if G::IS_ONLINE && *command != Command::Exit => {}
+            Arrival::OverlaySpeed(_) if G::IS_ONLINE => {}
+            Arrival::Match(is_match) => state.is_match = *is_match,
             Arrival::Command(command) => state.obey(*command),
             Arrival::Suspended(suspended) => state.clock.suspended = *suspended,
             Arrival::Nudge(nanos) => state.clock.nudge = *nanos,

@@ -81,7 +81,7 @@ impl<G: Game> World<G> {
             Scheme::State => self.sum_state().map(|sum| (sum.total, sum.digest()))?,
             Scheme::Random => (self.random_checksum(), 0),
         };
-        Some(TickSum { scheme, sum: (checksum ^ checksum >> 32) as u32, digest })
+        Some(TickSum::new(scheme, checksum, digest))
     }
 
     /// A large state is summed only every few ticks.
@@ -105,7 +105,7 @@ impl<G: Game> World<G> {
         checksum(&self.cx.state.randoms).unwrap_or_default()
     }
 
-    fn sum_state(&mut self) -> Option<StateSum<'_>> {
+    pub fn sum_state(&mut self) -> Option<StateSum<'_>> {
         G::STATE.declared(&self.game).ok()?.encode(&mut self.game, &mut self.store.buffer).ok()?;
         StateSum::of(&self.store.buffer.bytes).ok()
     }

@@ -19,6 +19,13 @@ pub trait Game: Sized + 'static {
     /// there is none.
     const STATE: State<Self> = State::NONE;
 
+    /// Marks a game whose one job is to play a [`Rollback`](crate::host::Rollback) in step with other
+    /// machines, as the `Match` of the crate `tickwell-online` does. No other game should set it.
+    ///
+    /// Nothing then pauses the loop or changes its speed, not even a hidden window. Its recording, its
+    /// count of ticks and its [fields](crate::host::Loop::fields) are those of the match.
+    const IS_ONLINE: bool = false;
+
     /// Runs once, before the first frame: the place to start timers and tasks.
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
         Ok(())

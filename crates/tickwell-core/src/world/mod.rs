@@ -23,8 +23,9 @@ mod withheld;
 use core::time::Duration;
 
 pub(crate) use self::context::{
-    Budget, ClosureId, Copier, Extent, JobId, Jobs, Lifecycle, LoopState, Moment, Phase, Picture,
-    Played, Provenance, RecordedValues, Spent, WorkerResult, describe_result, mask_save,
+    Budget, Closure, ClosureId, Copier, Extent, JobId, Jobs, Lifecycle, LoopState, Moment,
+    OnlineRun, Phase, Picture, Played, Provenance, RecordedValues, Spent, WorkerResult,
+    describe_result, mask_save,
 };
 pub use self::context::{
     Context, Due, FrameContext, FrameTask, LostJob, MouseMode, Request, Rumble, TaskId, Tick,
@@ -44,6 +45,7 @@ use crate::failure::Failure;
 use crate::replay::{Door, Header, TickSum};
 use crate::saves::Saves;
 use crate::settings::Settings;
+use crate::state::History;
 use crate::stats::{AccountId, Meter};
 use crate::time::Shift;
 
@@ -96,6 +98,14 @@ impl<G: Game> World<G> {
             is_behind: false,
             was_stepped: false,
         }
+    }
+
+    /// A world whose ticks are run from outside, one by one. It keeps no history, and saves to memory.
+    pub fn without_frames(game: G, settings: &Settings) -> Self {
+        let mut world =
+            Self::new(game, settings.header(), settings, RecordedValues::LIVE, Saves::default());
+        world.store.history = History::new(Duration::ZERO);
+        world
     }
 
     fn first_state(header: Header, settings: &Settings) -> LoopState {

@@ -21,7 +21,7 @@ enum Granted {
 impl<G: Game> World<G> {
     /// Runs after each hook. A tick that a frame has had to leave unfinished makes the requests wait.
     #[inline]
-    pub(super) fn grant_requests(&mut self) {
+    pub fn grant_requests(&mut self) {
         if !self.cx.requests.is_empty() && self.cx.state.unfinished_tick.is_none() {
             self.grant_waiting_requests();
         }
@@ -78,12 +78,13 @@ impl<G: Game> World<G> {
 
     fn grant(&mut self, action: &Action) -> Result<Granted, SaveError> {
         match action {
+            Action::ClearHistory => self.clear_history(),
+            _ if self.cx.state.is_match => return Err(SaveError::Online),
             Action::Save(name) => return self.save(name),
             Action::Load(name) => self.load(name)?,
             Action::Snapshot(name) => self.snapshot(name)?,
             Action::Restore(name) => self.restore(name)?,
             Action::Rewind => self.rewind(),
-            Action::ClearHistory => self.clear_history(),
         }
         Ok(Granted::Done)
     }

@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::{Game, InputViews, Lifecycle, Outside, Phase, Picture, Tick, TickOutcome, World};
-
+use crate::failure::Failure;
 use crate::stats::{AccountId, Meter};
 use crate::time::{GameInstant, Span, Speed};
 
@@ -188,6 +188,20 @@ impl<G: Game> World<G> {
             self.input.settle_endings();
         }
         Some(span)
+    }
+
+    /// Runs a tick that belongs to no frame, and may have run before. It fails if the game does.
+    #[inline]
+    pub fn run_lone_tick(&mut self, meter: &mut Meter) -> Result<(), Failure> {
+        let cx = &mut self.cx;
+        cx.state.wishes.begin_frame();
+        cx.values.collect(|_, _| {});
+        cx.scheduler.jobs.changed.clear();
+        cx.effects.begin_simulated_tick(cx.state.ticks() + 1);
+        if let Some(span) = self.begin_tick(|_, _| GameInstant::MAX, meter) {
+            self.run_tick(span, meter, |_| false);
+        }
+        self.cx.failure.take().map_or(Ok(()), Err)
     }
 
     fn skip_tick(&mut self) -> Option<Span> {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use tickwell_core::NetworkReport;
+
 use super::{Figures, Percentiles, TaskFigures};
 
 impl Figures {
@@ -28,6 +30,12 @@ impl Figures {
         let most = self.most_ticks;
         let dropped = self.dropped;
         write!(out, "ticks {ticks:.2}, most {most}   dropped {:.2} s", dropped.as_secs_f64())?;
+        if let Some(network) = self.network {
+            let NetworkReport { ping, ahead, input_delay, rollbacks, waits, .. } = network;
+            let (ping, longest) = (ping.as_millis(), network.longest_rollback);
+            write!(out, "\nping {ping} ms   ahead {ahead:+.1}   delay {input_delay}")?;
+            write!(out, "\nrollbacks {rollbacks}, most {longest}   waits {waits}")?;
+        }
         if self.is_look_ahead_too_costly {
             write!(out, "\nlook-ahead is off: it made frames late")?;
         }
@@ -37,7 +45,7 @@ impl Figures {
     /// How many lines the heading and the summary take.
     #[cfg(feature = "canvas")]
     pub(crate) fn summary_lines(&self) -> u8 {
-        5 + u8::from(self.is_look_ahead_too_costly)
+        5 + 2 * u8::from(self.network.is_some()) + u8::from(self.is_look_ahead_too_costly)
     }
 
     /// At most six: the costliest, and those that are being shed.

@@ -50,6 +50,7 @@ mod window_policy;
 #[cfg(any(test, all(windows, feature = "xinput")))]
 mod xinput;
 
+pub use crash_recording::keep_desync;
 #[cfg(feature = "clap")]
 pub use files::write_output;
 pub use files::{RecordFile, check_output, open_replay};

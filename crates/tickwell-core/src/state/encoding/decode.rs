@@ -13,7 +13,6 @@ use serde::{Deserialize, forward_to_deserialize_any};
 use super::number::Kind;
 use super::reader::Reader;
 use super::{Encoded, Error, StateSum, tag};
-use crate::saved::setting;
 
 /// What an allocator adds to each block, about.
 const BLOCK_OVERHEAD: usize = 24;
@@ -163,7 +162,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             tag::UNIT => return visitor.visit_unit(),
             tag::NONE => return visitor.visit_none(),
             tag::SOME => return self.nested(|this| visitor.visit_some(this)),
-            tag::SETTING => return self.nested(|this| this.deserialize_any(visitor)),
+            tag::SETTING | tag::LOCAL => return self.nested(|this| this.deserialize_any(visitor)),
             tag::STRING | tag::BYTES => {
                 let bytes = self.from.bytes()?;
                 self.heap_bytes += BLOCK_OVERHEAD + bytes.len();
@@ -198,8 +197,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if name == setting::NAME
-            && self.from.skips(tag::SETTING)
+        if tag::of_mark(name).is_some_and(|mark| self.from.skips(mark))
             && let Some((present, places)) = self.settings
             && let Some(offset) = places.get(&self.from.offset())
         {

@@ -7,7 +7,6 @@ use serde::ser::{self, Serialize, Serializer};
 
 use super::number::{Kind, Number, serialize_numbers};
 use super::{Error, MAX_DEPTH, tag};
-use crate::saved::setting;
 
 /// A list or a map of this many bytes is compared on its own, so that what lies before it may grow.
 const LARGE: usize = 1024;
@@ -20,6 +19,8 @@ pub(crate) struct Encoded {
     pub bytes: Vec<u8>,
     /// Where the large lists and maps begin and end, in order.
     pub cuts: Vec<usize>,
+    /// Where the numbers of its [angles](crate::Angle) are, in order.
+    pub(super) angles: Vec<usize>,
     /// Whether the state holds any of the player's settings.
     pub has_settings: bool,
     /// Whether it is read only by `Numbers`. A struct then ends at its first setting, and the names are
@@ -50,6 +51,7 @@ impl Encoded {
     fn clear(&mut self) {
         self.bytes.clear();
         self.cuts.clear();
+        self.angles.clear();
         self.has_settings = false;
         if !self.is_for_numbers {
             self.names.clear();
@@ -322,12 +324,14 @@ impl<'a> Serializer for &'a mut Encoded {
         name: &'static str,
         value: &T,
     ) -> Result<(), Error> {
-        if name == setting::NAME {
+        if let Some(mark) = tag::of_mark(name) {
             self.has_settings = true;
-            self.tag(tag::SETTING);
+            self.tag(mark);
             if self.is_for_numbers {
                 return self.serialize_unit();
             }
+        } else if name == "Angle" {
+            self.angles.push(self.bytes.len() + 1);
         }
         value.serialize(self)
     }

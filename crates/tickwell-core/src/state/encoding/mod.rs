@@ -6,6 +6,7 @@
 
 mod decode;
 mod encode;
+mod interpolated;
 mod number;
 mod numbers;
 mod reader;
@@ -18,6 +19,7 @@ use core::fmt;
 
 pub(crate) use self::decode::{decode, find_renamed_field, heap_bytes_of};
 pub(crate) use self::encode::Encoded;
+pub(crate) use self::interpolated::Glide;
 pub use self::numbers::Numbers;
 pub(crate) use self::sum::StateSum;
 pub(crate) use self::text::{ValueText, variant_of};
@@ -52,6 +54,18 @@ mod tag {
     pub const END: u8 = 28;
     /// One of the player's settings follows, such as the bindings of an `Actions`.
     pub const SETTING: u8 = 29;
+    /// As `SETTING`, for one that no checksum covers.
+    pub const LOCAL: u8 = 30;
+
+    /// The tag of a newtype with this name, if that marks a setting.
+    #[inline(always)]
+    pub fn of_mark(name: &str) -> Option<u8> {
+        match name {
+            crate::saved::setting::NAME => Some(SETTING),
+            crate::saved::local::NAME => Some(LOCAL),
+            _ => None,
+        }
+    }
 }
 
 /// Why a state cannot be encoded or decoded.

@@ -125,7 +125,7 @@ impl Serializer for Probe {
         name: &'static str,
         value: &T,
     ) -> Result<Number, Self::Error> {
-        if name == crate::saved::setting::NAME {
+        if super::tag::of_mark(name).is_some() {
             Err(core::fmt::Error)
         } else {
             value.serialize(self)

@@ -130,7 +130,7 @@ impl Walk<'_> {
     fn compound(&mut self, tag: u8, path: u64) -> Result<u64, Error> {
         match tag {
             tag::UNIT => {}
-            tag::SETTING => _ = self.value(path)?,
+            tag::SETTING | tag::LOCAL => _ = self.value(path)?,
             tag::NONE => self.push(path, 0.0),
             tag::SOME => {
                 self.push(path, 1.0);

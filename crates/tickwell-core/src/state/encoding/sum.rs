@@ -111,6 +111,10 @@ impl<'a> StateSum<'a> {
                 self.settings.push((0, from.offset()));
                 hash = self.value(from, depth)?;
             }
+            tag::LOCAL => {
+                self.settings.push((0, from.offset()));
+                self.value(from, UNLISTED)?;
+            }
             tag::SOME | tag::VARIANT => hash = mix(hash, self.step(hash, from, UNLISTED)?),
             tag::LIST => {
                 if let Some((kind, numbers)) = from.run()? {

@@ -68,7 +68,7 @@ impl Printer<'_, '_, '_> {
             tag::NONE => self.to.write_str("None")?,
             tag::STRING => write!(self.to, "{:?}", self.from.string()?)?,
             tag::BYTES => write!(self.to, "b\"{}\"", self.from.bytes()?.escape_ascii())?,
-            tag::SETTING => self.value()?,
+            tag::SETTING | tag::LOCAL => self.value()?,
             tag::UNIT_VARIANT => self.name()?,
             tag::SOME | tag::VARIANT => {
                 if tag == tag::SOME {

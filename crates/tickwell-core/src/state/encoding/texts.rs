@@ -72,7 +72,7 @@ fn walk(from: &mut Reader, found: &mut Texts) -> Result<(), Error> {
             let text = if tag == tag::STRING { Text::String } else { Text::Bytes };
             found.whole.push((text, just_read(from, bytes)));
         }
-        tag::SOME | tag::SETTING => walk(from, found)?,
+        tag::SOME | tag::SETTING | tag::LOCAL => walk(from, found)?,
         tag::UNIT_VARIANT => _ = from.name()?,
         tag::VARIANT => from.name().and_then(|_| walk(from, found))?,
         tag::LIST | tag::SET | tag::MAP => {

@@ -106,10 +106,10 @@ impl Serializer for Place<'_> {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
-        _: &str,
+        name: &str,
         value: &T,
     ) -> Result<(), Unserialisable> {
-        value.serialize(self)
+        if name == crate::saved::local::NAME { Ok(()) } else { value.serialize(self) }
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

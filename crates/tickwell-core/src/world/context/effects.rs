@@ -12,6 +12,9 @@ const MAX_WAITING: usize = 4096;
 /// A simulation remembers the effects of this many ticks. Going back further is a fresh start.
 const MAX_ROLLBACK: u64 = 256;
 
+/// In a match, a correction may move an effect by this many ticks, and it is still the same effect.
+const MAX_SHIFT: u64 = 16;
+
 /// The effects of one type.
 struct Outbox<E> {
     waiting: VecDeque<E>,
@@ -19,6 +22,36 @@ struct Outbox<E> {
     of_this_tick: usize,
     /// In a simulation, those of each recent tick, and whether its latest run has emitted each.
     delivered: BTreeMap<u64, Vec<(E, bool)>>,
+    /// In a match, those that wait for their ticks to be confirmed, in order.
+    unconfirmed: VecDeque<(u64, E)>,
+}
+
+impl<E: Clone + PartialEq> Outbox<E> {
+    /// Notes that `tick` has emitted `effect`, and says whether an earlier run has delivered it. That run
+    /// may have had it up to `reach` ticks away.
+    fn is_repeat(&mut self, effect: &E, tick: u64, reach: u64) -> bool {
+        let mut take_from = |ticks| {
+            self.delivered.range_mut(ticks).find_map(|(_, list)| {
+                let place = list.iter().position(|(it, is_emitted)| !is_emitted && it == effect)?;
+                Some(list.swap_remove(place).0)
+            })
+        };
+        let earlier =
+            take_from(tick..=tick).or_else(|| take_from(tick.saturating_sub(reach)..=tick + reach));
+        let is_repeat = earlier.is_some();
+        let effect = earlier.unwrap_or_else(|| effect.clone());
+        self.delivered.entry(tick).or_default().push((effect, true));
+        is_repeat
+    }
+}
+
+impl<E> Outbox<E> {
+    fn deliver(&mut self, effect: E) {
+        if self.waiting.len() == MAX_WAITING {
+            self.waiting.pop_front();
+        }
+        self.waiting.push_back(effect);
+    }
 }
 
 trait AnyOutbox: Any {
@@ -27,6 +60,12 @@ trait AnyOutbox: Any {
 
     /// Ends a tick. Its effects are dropped unless it `counts`.
     fn settle_tick(&mut self, counts: bool);
+
+    /// Hears that the ticks of a match after this one will run again.
+    fn undo_after(&mut self, tick: u64);
+
+    /// Delivers the effects that have waited for this tick to be confirmed.
+    fn confirm(&mut self, tick: u64);
 }
 
 impl<E: 'static> AnyOutbox for Outbox<E> {
@@ -45,11 +84,25 @@ impl<E: 'static> AnyOutbox for Outbox<E> {
         let emitted = core::mem::take(&mut self.of_this_tick);
         self.waiting.truncate(self.waiting.len().saturating_sub(if counts { 0 } else { emitted }));
     }
+
+    fn undo_after(&mut self, tick: u64) {
+        let undone = self.delivered.range_mut(tick + 1..).flat_map(|(_, list)| list);
+        undone.for_each(|(_, is_emitted)| *is_emitted = false);
+        self.unconfirmed.retain(|(of_tick, _)| *of_tick <= tick);
+    }
+
+    fn confirm(&mut self, tick: u64) {
+        while self.unconfirmed.front().is_some_and(|(of_tick, _)| *of_tick <= tick)
+            && let Some((_, effect)) = self.unconfirmed.pop_front()
+        {
+            self.deliver(effect);
+        }
+    }
 }
 
 /// The ticks of a simulation, which may run more than once.
 #[derive(Clone, Copy)]
-struct Rollback {
+struct Rerun {
     tick: u64,
     /// The latest tick that had run before this run of `tick`.
     newest: u64,
@@ -66,7 +119,7 @@ pub(crate) struct Played {
 #[derive(Default)]
 pub(crate) struct Effects {
     outboxes: Vec<Box<dyn AnyOutbox>>,
-    rollback: Option<Rollback>,
+    rollback: Option<Rerun>,
     /// Whether the ticks are only a guess, for drawing.
     pub is_guess: bool,
     /// Whether a replay is only passing through, on its way to another place.
@@ -96,7 +149,7 @@ impl Effects {
     pub fn begin_simulated_tick(&mut self, tick: u64) {
         let newest = self.rollback.map_or(0, |last| last.newest.max(last.tick));
         let newest = if newest.saturating_sub(tick) < MAX_ROLLBACK { newest } else { tick - 1 };
-        self.rollback = Some(Rollback { tick, newest });
+        self.rollback = Some(Rerun { tick, newest });
         let oldest = newest.saturating_sub(MAX_ROLLBACK);
         self.outboxes.iter_mut().for_each(|outbox| outbox.begin_tick(tick, oldest, newest));
     }
@@ -120,29 +173,24 @@ impl Effects {
         self.outboxes.iter_mut().find_map(|it| (&mut **it as &mut dyn Any).downcast_mut())
     }
 
-    fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
-        let rollback = self.rollback;
-        let Some(outbox) = self.outbox::<E>() else {
-            let new = Outbox::<E> {
-                waiting: VecDeque::new(),
-                of_this_tick: 0,
-                delivered: BTreeMap::new(),
-            };
+    pub fn undo_after(&mut self, tick: u64) {
+        self.outboxes.iter_mut().for_each(|outbox| outbox.undo_after(tick));
+    }
+
+    pub fn confirm(&mut self, tick: u64) {
+        self.outboxes.iter_mut().for_each(|outbox| outbox.confirm(tick));
+    }
+
+    /// Lends `act` the outbox of one type, which is made when it is first needed.
+    fn with_outbox<E: 'static>(&mut self, act: impl FnOnce(&mut Outbox<E>)) {
+        if self.outbox::<E>().is_none() {
+            let (waiting, delivered, unconfirmed) = Default::default();
+            let new = Outbox::<E> { waiting, of_this_tick: 0, delivered, unconfirmed };
             self.outboxes.push(Box::new(new));
-            return self.emit(effect);
-        };
-        if let Some(Rollback { tick, .. }) = rollback {
-            let delivered = outbox.delivered.entry(tick).or_default();
-            match delivered.iter_mut().find(|(it, is_emitted)| !is_emitted && *it == effect) {
-                Some((_, is_emitted)) => return *is_emitted = true,
-                None => delivered.push((effect.clone(), true)),
-            }
         }
-        if outbox.waiting.len() == MAX_WAITING {
-            outbox.waiting.pop_front();
+        if let Some(outbox) = self.outbox() {
+            act(outbox);
         }
-        outbox.waiting.push_back(effect);
-        outbox.of_this_tick += 1;
     }
 }
 
@@ -177,8 +225,30 @@ impl<G> Context<G> {
     /// }
     /// ```
     pub fn emit<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
-        if !self.is_muted() {
-            self.effects.emit(effect);
+        if self.is_muted() {
+            return;
+        }
+        let rerun = self.effects.rollback.filter(|_| self.state.is_in_tick());
+        let reach = if self.state.is_match { MAX_SHIFT } else { 0 };
+        self.effects.with_outbox(|outbox| {
+            if rerun.is_none_or(|it| !outbox.is_repeat(&effect, it.tick, reach)) {
+                outbox.deliver(effect);
+                outbox.of_this_tick += 1;
+            }
+        });
+    }
+
+    /// As [`emit`](Self::emit), for what cannot be taken back, such as an achievement.
+    ///
+    /// In an online match a tick first runs on a prediction of the other players' input. `emit`
+    /// delivers at once, which suits a sound, even if the prediction turns out wrong. This waits until
+    /// the tick is confirmed. Anywhere else the two are the same.
+    pub fn emit_confirmed<E: Clone + PartialEq + 'static>(&mut self, effect: E) {
+        match self.effects.rollback.filter(|_| self.state.is_match && self.state.is_in_tick()) {
+            Some(Rerun { tick, .. }) => {
+                self.effects.with_outbox(|outbox| outbox.unconfirmed.push_back((tick, effect)));
+            }
+            None => self.emit(effect),
         }
     }
 
@@ -196,7 +266,8 @@ impl<G> Context<G> {
     /// For what depends on the input, use an [effect](Self::emit): a tick that runs again may do
     /// something that it did not do the first time.
     pub fn counts(&self) -> bool {
-        !self.is_muted() && self.effects.rollback.is_none_or(|it| it.tick > it.newest)
+        let rerun = self.effects.rollback.filter(|_| self.state.is_in_tick());
+        !self.is_muted() && rerun.is_none_or(|it| it.tick > it.newest)
     }
 
     pub(super) fn is_muted(&self) -> bool {

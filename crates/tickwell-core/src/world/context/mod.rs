@@ -69,8 +69,9 @@ use crate::input::Input;
 use crate::message::{Envelope, Message, Origin, SendError};
 use crate::pace::FrameRate;
 use crate::random::Random;
-use crate::replay::RollingJournal;
-use crate::state::{Legend, SaveError};
+use crate::replay::{Door, RollingJournal};
+use crate::state::{Fields, Legend, SaveError};
+use crate::stats::NetworkReport;
 use crate::tasks::Load;
 use crate::time::{GameInstant, Rate, Speed, SpeedLayer, nanos};
 
@@ -114,7 +115,20 @@ pub struct Context<G> {
     /// What has gone wrong without ending the game, until the host takes it.
     pub(crate) warnings: Vec<String>,
     /// The frame's input is lent here while `Game::claim` runs.
-    pub(super) event_input: Box<Input>,
+    pub(crate) event_input: Box<Input>,
+    /// There in a game that [is online](crate::Game::IS_ONLINE).
+    pub(crate) online: Option<Box<OnlineRun>>,
+}
+
+/// What the loop of an online game and the match in it pass to each other.
+#[derive(Default)]
+pub(crate) struct OnlineRun {
+    /// What would have recorded the run. The match takes it when it begins.
+    pub door: Door,
+    pub network: NetworkReport,
+    pub confirmed_ticks: u64,
+    /// The state after those ticks, once the run has ended.
+    pub fields: Option<Fields>,
 }
 
 impl<G> Context<G> {
@@ -141,6 +155,7 @@ impl<G> Context<G> {
             fresh_presses: 0..0,
             warnings: Vec::new(),
             event_input: Box::default(),
+            online: None,
         }
     }
 
@@ -170,6 +185,7 @@ impl<G> Context<G> {
             fresh_presses: 0..0,
             warnings: Vec::new(),
             event_input: Box::default(),
+            online: None,
         })
     }
 
@@ -233,19 +249,25 @@ impl<G> Context<G> {
     /// Sets how fast game time runs. Ticks keep their length, and come more or less often.
     /// Called in a tick, it counts from that tick's end.
     pub fn set_speed(&mut self, speed: Speed) {
-        self.state.clock.set_speed(SpeedLayer::Base, speed);
+        if !self.state.is_match {
+            self.state.clock.set_speed(SpeedLayer::Base, speed);
+        }
     }
 
     /// Runs `count` more ticks, even while paused, from the next frame on. None is ever dropped.
     /// They get the presses made since the pause or the last step.
     pub fn step_ticks(&mut self, count: u32) {
-        self.state.stepping.add_ticks(count);
+        if !self.state.is_match {
+            self.state.stepping.add_ticks(count);
+        }
     }
 
     /// Lets `span` of game time pass in the next frame, even while paused, and beyond the stall
     /// limit.
     pub fn step(&mut self, span: Duration) {
-        self.state.stepping.add_time(span);
+        if !self.state.is_match {
+            self.state.stepping.add_time(span);
+        }
     }
 
     /// Ticks a second.

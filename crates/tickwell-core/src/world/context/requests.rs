@@ -138,7 +138,7 @@ impl<G> Context<G> {
     /// coming ticks, and in a pause it goes back at once.
     #[doc(alias = "History")]
     pub fn rewind(&mut self) {
-        if matches!(self.state.phase, Phase::Tick { .. }) {
+        if matches!(self.state.phase, Phase::Tick { .. }) && !self.state.is_match {
             self.effects.take_back_tick();
         }
         if !self.requests.iter().any(|request| matches!(request.action, Action::Rewind)) {

@@ -34,7 +34,7 @@ fn offer(name: &str, occasion: Occasion, bytes: &[u8]) -> Result<(), JsValue> {
     // The window's own panic hook has just put up its notice.
     let notice = document.query_selector("#tickwell-stage [role=alert]:last-child")?;
     notice.or(document.document_element()).ok_or("the page is empty")?.append_child(&link)?;
-    if let Occasion::Key = occasion {
+    if let Occasion::Key | Occasion::Desync = occasion {
         link.click();
         link.remove();
         let free = Closure::once_into_js(move || _ = Url::revoke_object_url(&url));

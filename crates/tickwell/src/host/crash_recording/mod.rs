@@ -6,7 +6,7 @@ mod download;
 mod folder;
 
 use std::cell::{OnceCell, RefCell};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 use std::sync::Once;
 use std::time::Duration;
@@ -147,11 +147,19 @@ impl CrashFiles {
     }
 }
 
+/// Keeps the recording of an online match whose machines have come to differ, and returns its path.
+///
+/// It goes to a new file in `folder`, such as `desync-1.replay`. A browser downloads it instead.
+pub fn keep_desync(folder: &Path, recording: &[u8]) -> io::Result<PathBuf> {
+    place::write(folder, Occasion::Desync, recording)
+}
+
 /// Why a recording is written.
 #[derive(Clone, Copy)]
 enum Occasion {
     Crash,
     Key,
+    Desync,
 }
 
 impl Occasion {
@@ -159,6 +167,7 @@ impl Occasion {
         match self {
             Self::Crash => "crash",
             Self::Key => "moment",
+            Self::Desync => "desync",
         }
     }
 }

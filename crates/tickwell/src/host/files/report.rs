@@ -36,9 +36,20 @@ struct Summary {
     overruns: u64,
     late_wakes: u64,
     timer_backlog_ms: f64,
+    #[serde(flatten)]
+    network: Option<Network>,
     tasks: Vec<Task>,
     #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Network {
+    ping_ms: f64,
+    input_delay: u32,
+    rollbacks: u64,
+    longest_rollback: u64,
+    waits: u64,
 }
 
 #[derive(Serialize)]
@@ -114,6 +125,13 @@ impl ReportFile {
             compared_ticks: report.compared_ticks,
             late_wakes: report.late_wakes,
             timer_backlog_ms: millis(report.timer_backlog),
+            network: report.network.map(|it| Network {
+                ping_ms: millis(it.ping),
+                input_delay: it.input_delay,
+                rollbacks: it.rollbacks,
+                longest_rollback: it.longest_rollback,
+                waits: it.waits,
+            }),
             tasks: tasks.collect(),
             checksum: checksum.map(|sum| format!("{sum:016x}")),
         };

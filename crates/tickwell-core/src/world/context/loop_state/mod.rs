@@ -86,6 +86,9 @@ pub(crate) struct FrameTime {
 #[derive(Clone)]
 pub(crate) struct LoopState {
     pub rules: Rules,
+    /// Whether these are the ticks of an online match, live or replayed. No hook can then change their
+    /// pace or their order, and in a replay each frame has just one.
+    pub is_match: bool,
     pub phase: Phase,
     pub lifecycle: Lifecycle,
     pub clock: GameClock,
@@ -112,6 +115,7 @@ impl LoopState {
     pub fn new(header: Header, settings: &Settings) -> Self {
         Self {
             rules: header.rules,
+            is_match: false,
             phase: Phase::Start,
             lifecycle: Lifecycle::Alive,
             clock: GameClock::default(),
@@ -148,7 +152,15 @@ impl LoopState {
         self.now = now;
     }
 
+    #[inline]
+    pub fn is_in_tick(&self) -> bool {
+        matches!(self.phase, Phase::BeforeTick { .. } | Phase::Tick { .. })
+    }
+
     pub fn set_paused(&mut self, paused: bool) {
+        if self.is_match && self.is_in_tick() {
+            return;
+        }
         self.clock.paused = paused;
         if let Phase::Tick { has_paused } = &mut self.phase {
             *has_paused = paused;

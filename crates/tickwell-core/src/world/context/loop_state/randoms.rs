@@ -19,6 +19,10 @@ impl Randoms {
         Self { seed, of_ticks: Random::new(seed), of_frames: Random::on_stream(seed, 1) }
     }
 
+    pub fn swap_those_of_frames(&mut self, other: &mut Self) {
+        core::mem::swap(&mut self.of_frames, &mut other.of_frames);
+    }
+
     pub fn is_untouched(&self) -> bool {
         crate::state::checksum(self) == crate::state::checksum(&Self::new(self.seed))
     }

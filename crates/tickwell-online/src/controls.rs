@@ -1,0 +1,134 @@
+//! One player's input for one tick, as plain data, and the presses that wait to go into it.
+
+use serde::{Deserialize, Serialize};
+use tickwell::{Message, Vec2};
+
+pub(crate) const MAX_PLAYERS: usize = 4;
+pub(crate) const MAX_ACTIONS: usize = 32;
+/// A tick holds so many presses of one action. Any more go to the ticks that follow.
+const MAX_PRESSES: u32 = 3;
+/// The pointer moves in steps of one part in so many of the canvas's unit.
+const POINTER_STEPS: f32 = 16.0;
+const VALUE_STEPS: f32 = 254.0;
+
+/// Actions are known by their places in the game's list. Recordings hold this: its fields keep their order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Controls {
+    /// This and `released` have a bit for each action.
+    pub held: u32,
+    pub released: u32,
+    /// Two bits for each action.
+    presses: u64,
+    /// A byte for each action. With 0 its value follows its button. Otherwise it is 1 to 255, for 0 to 1.
+    values: [u64; MAX_ACTIONS / 8],
+    pointer: Option<[i32; 2]>,
+    pub has_left: bool,
+}
+
+/// The input of all the players.
+pub(crate) type Inputs = [Controls; MAX_PLAYERS];
+
+/// How a match gives its ticks their input. A tick that gets none has the last, without its presses.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatchInput(pub Vec<Controls>);
+
+impl Message for MatchInput {
+    const NAME: &'static str = "tickwell-online input";
+}
+
+impl Controls {
+    pub fn of_absent_player() -> Self {
+        Self { has_left: true, ..Self::default() }
+    }
+
+    pub fn presses(&self, action: usize) -> u32 {
+        (self.presses >> (2 * action)) as u32 & MAX_PRESSES
+    }
+
+    /// How far the action is pushed, unless that follows from its button.
+    pub fn value(&self, action: usize) -> Option<f32> {
+        let byte = (self.values[action / 8] >> (action % 8 * 8)) as u8;
+        byte.checked_sub(1).map(|steps| f32::from(steps) / VALUE_STEPS)
+    }
+
+    /// Call it once at most for each action.
+    pub fn set_value(&mut self, action: usize, value: f32) {
+        let byte = 1 + (value.clamp(0.0, 1.0) * VALUE_STEPS).round() as u64;
+        self.values[action / 8] |= byte << (action % 8 * 8);
+    }
+
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer.map(|place| place.map(|it| it as f32 / POINTER_STEPS).into())
+    }
+
+    pub fn set_pointer(&mut self, place: Option<Vec2>) {
+        self.pointer = place.map(|it| [it.x, it.y].map(|it| (it * POINTER_STEPS).round() as i32));
+    }
+
+    /// The next tick's, if nothing happens.
+    pub fn settled(self) -> Self {
+        Self { released: 0, presses: 0, ..self }
+    }
+
+    /// The same with running totals of the presses and releases, given the totals so far.
+    ///
+    /// GGRS repeats an input to predict the next, and to fill the gap when the delay grows. A total that
+    /// is repeated is no new press.
+    pub fn added_to(self, totals: &Self) -> Self {
+        let presses = self.combine_presses(totals, u32::wrapping_add);
+        Self { presses, released: self.released ^ totals.released, ..self }
+    }
+
+    /// Undoes [`added_to`](Self::added_to).
+    pub fn since(self, totals: &Self) -> Self {
+        let presses = if self.presses == totals.presses {
+            0
+        } else {
+            self.combine_presses(totals, u32::wrapping_sub)
+        };
+        Self { presses, released: self.released ^ totals.released, ..self }
+    }
+
+    fn combine_presses(&self, other: &Self, combine: impl Fn(u32, u32) -> u32) -> u64 {
+        pack((0..MAX_ACTIONS).map(|it| combine(self.presses(it), other.presses(it))))
+    }
+}
+
+fn pack(counts: impl DoubleEndedIterator<Item = u32>) -> u64 {
+    counts.rfold(0, |packed, count| packed << 2 | u64::from(count & MAX_PRESSES))
+}
+
+/// What a local player has done that no tick has been given yet.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Pending {
+    /// What is held now. It has no presses or releases.
+    pub latest: Controls,
+    pub presses: [u32; MAX_ACTIONS],
+    pub released: u32,
+}
+
+impl Pending {
+    /// The input of the next tick.
+    pub fn take(&mut self) -> Controls {
+        let taken = self.presses.map(|count| count.min(MAX_PRESSES));
+        self.presses.iter_mut().zip(taken).for_each(|(count, taken)| *count -= taken);
+        let released = std::mem::take(&mut self.released);
+        Controls { presses: pack(taken.into_iter()), released, ..self.latest }
+    }
+
+    /// Takes back the presses of an input that has reached no tick.
+    pub fn give_back(&mut self, controls: &Controls) {
+        for (action, count) in self.presses.iter_mut().enumerate() {
+            *count = count.saturating_add(controls.presses(action));
+        }
+    }
+
+    /// Holds just these actions, and presses those that were not held.
+    pub fn hold(&mut self, held: u32) {
+        let pressed = held & !self.latest.held;
+        for (action, count) in self.presses.iter_mut().enumerate() {
+            *count = count.saturating_add(pressed >> action & 1);
+        }
+        self.latest = Controls { held, ..Controls::default() };
+    }
+}

@@ -1,0 +1,88 @@
+//! Goes on without a machine that has left or has timed out.
+//!
+//! The others may each have received another number of its last inputs. So each fetches the confirmed
+//! input of all the rest, and all go on from the end of the longest, in a new session.
+
+use std::time::Duration;
+
+use tickwell::{Failure, Rate};
+
+use super::parcel::{Order, Parcel};
+use super::remote::Remote;
+use super::{Play, Stage, Ticks};
+use crate::error::OnlineError;
+use crate::packet::{Absent, Seats, Topic};
+use crate::session::{Log, Members, Session};
+
+/// How far the game may run ahead of the input that is certain.
+const WINDOW: Duration = Duration::from_millis(200);
+/// By then the input that a player has given before leaving has been played, if it ever can be.
+const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
+
+pub(super) fn members(own: Seats, remotes: &[Remote], rate: Rate) -> Members {
+    // GGRS holds 128 inputs, which two windows and two delays must fit in.
+    let window = ((WINDOW.as_secs_f64() * rate.as_hz()).round() as u32).clamp(8, 40);
+    let others = remotes.iter().map(|it| (it.peer, it.seats)).collect();
+    Members { own, others, window }
+}
+
+impl Play {
+    pub(super) fn look_for_departures(&mut self) {
+        let (now, timeout) = (self.now, self.ticks_in(self.timeout));
+        let is_silent = |it: &Remote| it.timing.silence(now) > timeout;
+        self.remotes.retain(|it| it.is_player() || !(is_silent(it) || it.leaves_after.is_some()));
+        // A spectator hears from the players who is absent.
+        if self.own.is_empty() {
+            return;
+        }
+        let mut absent = Absent::default();
+        for remote in &self.remotes {
+            // The input that a player has given before leaving is played first.
+            let is_overdue = remote.timing.silence(now) > self.ticks_in(LONGEST_FAREWELL);
+            let is_played = |last| self.log.confirmed >= last || !self.has_session() || is_overdue;
+            if is_silent(remote) || remote.leaves_after.is_some_and(is_played) {
+                absent.all = absent.all.with(remote.seats);
+            }
+        }
+        self.note_absent(absent);
+        self.wire.take_if(|_| self.remotes.is_empty());
+    }
+
+    pub(super) fn note_absent(&mut self, more: Absent) {
+        let all = self.absent.all.with(more.all);
+        if all == self.absent.all || matches!(self.stage, Stage::Desynced { .. }) {
+            return;
+        }
+        let leaving = self.remotes.iter().filter(|it| it.leaves_after.is_some());
+        let by_choice = leaving.fold(more.by_choice, |all, it| all.with(it.seats));
+        self.absent = Absent { all, by_choice: self.absent.by_choice.with(by_choice) };
+        self.remotes.retain(|it| !it.seats.meets(all));
+        let topic = Topic::Inputs(all);
+        self.parcels[0] = Some(Parcel::new(topic, &self.log.confirmed_part()));
+        // A machine that has finished needs no more input, and only offers its own.
+        if self.stage != Stage::Finishing {
+            self.stage = Stage::Regrouping;
+            let players = self.remotes.iter_mut().filter(|it| it.is_player());
+            players.for_each(|it| it.order = Some(Order::new(topic)));
+        }
+    }
+
+    /// Begins the new session, once the input of all the others has come.
+    pub(super) fn regroup(&mut self, game: &dyn Ticks) -> Result<(), Failure> {
+        if !self.remotes.iter().all(Remote::has_delivered) {
+            return Ok(());
+        }
+        let theirs = self.remotes.iter_mut().filter_map(|it| it.order.take()?.open::<Log>());
+        let own = (!self.own.is_empty()).then(|| self.log.confirmed_part());
+        let longest = theirs.chain(own).max_by_key(Log::end);
+        (longest
+            .filter(|it| it.end() >= game.confirmed_ticks())
+            .and_then(|it| self.log.adopt(&it)))
+        .ok_or(OnlineError::LostTheMatch(game.confirmed_ticks()))?;
+        self.session.give_back(self.log.end(), &mut self.pending);
+        let members = members(self.own, &self.remotes, self.rate);
+        self.session = Session::new(&members, &self.log)?;
+        (self.session_is_for, self.stage) = (self.absent.all, Stage::Running);
+        Ok(())
+    }
+}

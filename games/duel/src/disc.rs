@@ -1,0 +1,53 @@
+//! A disc flies and bounces until it is slow, and then lies there for anyone to pick up.
+
+use serde::{Deserialize, Serialize};
+use tickwell::prelude::*;
+
+use crate::arena::{Arena, dot};
+
+pub const RADIUS: f32 = 7.0;
+/// Speeds are in units a second.
+const THROWN: f32 = 640.0;
+const DEADLY: f32 = 210.0;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Disc {
+    pub place: Interpolated<Vec2>,
+    pub velocity: Vec2,
+    pub thrower: usize,
+    /// Only after a bounce can it hit the one who threw it.
+    pub has_bounced: bool,
+}
+
+impl Disc {
+    pub fn thrown(thrower: usize, from: Vec2, direction: Vec2) -> Self {
+        Self {
+            place: Interpolated::new(from),
+            velocity: direction * THROWN,
+            thrower,
+            has_bounced: false,
+        }
+    }
+
+    pub fn is_deadly(&self) -> bool {
+        self.velocity.length() > DEADLY
+    }
+
+    pub fn threatens(&self, player: usize) -> bool {
+        self.is_deadly() && (self.has_bounced || self.thrower != player)
+    }
+
+    /// Says whether it has bounced hard in this tick.
+    pub fn fly<G>(&mut self, arena: &Arena, tick: &Tick<G>) -> bool {
+        let mut place = self.place.get() + self.velocity * tick.seconds();
+        let drag = if self.is_deadly() { 0.6 } else { 7.0 };
+        self.velocity = self.velocity * (1.0 - drag * tick.seconds()).max(0.0);
+        let away = arena.push_out(&mut place, RADIUS).filter(|it| dot(*it, self.velocity) < 0.0);
+        self.place.set(tick, place);
+        if let Some(away) = away {
+            self.velocity = (self.velocity - away * (2.0 * dot(away, self.velocity))) * 0.88;
+            self.has_bounced = true;
+        }
+        away.is_some() && self.is_deadly()
+    }
+}
