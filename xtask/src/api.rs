@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
+use crate::features;
 use crate::shell::{
     BEVY_PLUGIN, Outcome, PUBLISHED_LIBRARIES, SHARE_DEPENDENCIES, host_cargo, integrations_cargo,
     output, root, run, target_folder, tool,
@@ -21,7 +22,7 @@ const CHANGELOG_REMINDER: &str = "If a name that the README or the manual docume
 /// fails if they are out of date.
 pub fn check(update: bool, without_bevy: bool) -> Outcome {
     let mut libraries = host_cargo("doc");
-    libraries.args(["--all-features", SHARE_DEPENDENCIES]);
+    libraries.arg(features::nearly_all(&PUBLISHED_LIBRARIES)?).arg(SHARE_DEPENDENCIES);
     write_json(libraries.args(PUBLISHED_LIBRARIES.map(|it| format!("-p{it}"))))?;
     let plugin = (!without_bevy).then_some((BEVY_PLUGIN, "integrations/doc"));
     if plugin.is_some() {
@@ -74,7 +75,7 @@ fn write_json(cargo: &mut Command) -> Outcome {
     cargo.args(["--no-deps", "--lib"]);
     cargo.env(REAL_RUSTDOC, env::var_os("RUSTDOC").unwrap_or("rustdoc".into()));
     cargo.env("RUSTDOC", this_program);
-    run(cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json"))
+    run(cargo.env("RUSTDOCFLAGS", "-Dwarnings -Zunstable-options --output-format=json"))
 }
 
 fn lines_only_in<'a>(text: &'a str, other: &str) -> Vec<&'a str> {

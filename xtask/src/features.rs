@@ -20,14 +20,29 @@ struct Package {
     features: BTreeMap<String, IgnoredAny>,
 }
 
-pub fn check() -> Outcome {
+/// `cargo xtask room` lints this feature, since it takes minutes to build.
+const LEFT_OUT: &str = "room";
+
+/// The option that turns on the features of these packages, but for the one that is left out.
+pub fn nearly_all(packages: &[&str]) -> Outcome<String> {
+    let chosen = features_of(packages)?;
+    let all =
+        chosen.iter().flat_map(|(name, list)| list.iter().map(move |it| format!("{name}/{it}")));
+    Ok(format!("--features={}", all.collect::<Vec<_>>().join(",")))
+}
+
+fn features_of(packages: &[&str]) -> Outcome<Vec<(String, Vec<String>)>> {
     let json = output(host_cargo("metadata").args(["--no-deps", "--format-version=1"]))?;
     let metadata: Metadata = serde_json::from_str(&json).map_err(|error| error.to_string())?;
-    let is_published =
-        |name: &str| PUBLISHED_LIBRARIES.iter().chain(&PUBLISHED_PROGRAMS).any(|it| *it == name);
-    for Package { name, features } in metadata.packages.iter().filter(|it| is_published(&it.name)) {
-        let features = features.keys().map(String::as_str).filter(|it| *it != "default");
-        for feature in [""].into_iter().chain(features) {
+    let chosen = metadata.packages.into_iter().filter(|it| packages.contains(&it.name.as_str()));
+    let is_listed = |feature: &String| !["default", LEFT_OUT].contains(&feature.as_str());
+    Ok(chosen.map(|it| (it.name, it.features.into_keys().filter(is_listed).collect())).collect())
+}
+
+pub fn check() -> Outcome {
+    for (name, features) in &features_of(&[&PUBLISHED_LIBRARIES[..], &PUBLISHED_PROGRAMS].concat())?
+    {
+        for feature in [""].into_iter().chain(features.iter().map(String::as_str)) {
             eprintln!("{name} with [{feature}]");
             let mut clippy = host_cargo("clippy");
             clippy.args(["--quiet", "--locked", "--no-default-features", "--package", name]);

@@ -4,6 +4,7 @@ mod api;
 mod features;
 mod integrations;
 mod package;
+mod room;
 mod shell;
 mod suite;
 mod toolchain;
@@ -54,6 +55,18 @@ enum Task {
     },
     /// Build the games for the web, and serve them
     Web(web::Options),
+    /// Test matches through a real matchbox server, between desktops and with Chromium (Linux)
+    Room {
+        /// Only lint and build the tests and the server
+        #[arg(long)]
+        build_only: bool,
+    },
+    /// Start a matchbox signalling server, for `duel --room`
+    Matchbox {
+        /// Where to listen. To let other machines in, give 0.0.0.0:3536
+        #[arg(default_value = "127.0.0.1:3536")]
+        address: String,
+    },
     /// Show how the public API differs from the listings in api/, and fail if they are out of date
     Api {
         /// Write the listings instead
@@ -69,7 +82,7 @@ enum Task {
     Features,
     /// Package the published crates, and install and use them outside the checkout (Linux)
     Package,
-    /// Lint and test the programs in integrations/: wgpu, egui, winit, macroquad, GGRS and tokio (Linux)
+    /// Lint and test the programs in integrations/: wgpu, egui, winit, macroquad and tokio (Linux)
     Integrations(integrations::Options),
     /// Type-check for macOS
     Macos,
@@ -125,6 +138,8 @@ fn main() -> ExitCode {
         Task::Wine { build_only: true, .. } => wine::build(),
         Task::Wine { filter, .. } => wine::test(filter),
         Task::Web(options) => web::run(options),
+        Task::Room { build_only } => room::test(build_only),
+        Task::Matchbox { address } => room::serve(&address),
         Task::Api { update, without_bevy } => api::check(update, without_bevy),
         Task::Cycles => check_cycles(),
         Task::Features => features::check(),
@@ -161,9 +176,15 @@ fn check_cycles() -> Outcome {
 
 fn lint_for(target: Target) -> Outcome {
     let mut clippy = Toolchain::find(target)?.cargo("clippy");
-    let packages =
-        ["tickwell", "tickwell-search", "tickwell-cli", "tickwell-terminal", "moby-dick"];
-    clippy.args(packages.map(|it| format!("--package={it}"))).arg("--all-features");
+    let packages = [
+        "tickwell",
+        "tickwell-search",
+        "tickwell-cli",
+        "tickwell-terminal",
+        "tickwell-online",
+        "moby-dick",
+    ];
+    clippy.args(packages.map(|it| format!("--package={it}"))).arg(features::nearly_all(&packages)?);
     run(clippy.args(["--", "-D", "warnings"]))
 }
 

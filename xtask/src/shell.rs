@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
 /// The libraries that are published, each before those that depend on it.
-pub const PUBLISHED_LIBRARIES: [&str; 4] =
-    ["tickwell-core", "tickwell-search", "tickwell", "tickwell-terminal"];
+pub const PUBLISHED_LIBRARIES: [&str; 5] =
+    ["tickwell-core", "tickwell-search", "tickwell", "tickwell-terminal", "tickwell-online"];
 
 /// The programs that are published.
 pub const PUBLISHED_PROGRAMS: [&str; 2] = ["tickwell-cli", "moby-dick"];

@@ -12,6 +12,7 @@ pub const WORKSPACE: &[&str] = &[
     "--test=play",
     "--test=program",
     "--test=platformer",
+    "--test=duel",
 ];
 
 /// The tests that need a feature all use this one build.

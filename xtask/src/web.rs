@@ -1,7 +1,7 @@
 //! Builds the games for the web with `tickwell web`, and serves or tests them.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -11,7 +11,7 @@ use crate::shell::{self, Outcome, host_cargo, require, target_folder, tool, tool
 use crate::toolchain::{Target, Toolchain};
 use crate::{CHROMIUM, suite};
 
-const GAMES: [&str; 3] = ["moby-dick", "platformer", "bounce"];
+const GAMES: [&str; 4] = ["moby-dick", "platformer", "duel", "bounce"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -58,23 +58,18 @@ impl Browser {
 }
 
 pub fn run(options: Options) -> Outcome {
-    shell::run(&mut tool_cargo("build", "bindgen"))?;
-    let mut build = Toolchain::find(Target::Web)?.cargo("build");
-    build.args(GAMES.map(|game| format!("--package={game}")));
     if let Some(filter) = &options.test {
-        // The dev profile builds sooner.
-        build.args(["--package=probes", "--features=probes/web", "--profile=dev"]);
         let browsers =
             if options.browser.is_empty() { Browser::value_variants() } else { &options.browser };
         return if options.build_only {
-            shell::run(&mut build)
+            shell::run(&mut test_build()?)
         } else {
-            test(&build, browsers, filter)
+            test(browsers, filter)
         };
     }
     let site = target_folder().join("web");
     shell::run(host_cargo("build").arg("--package=tickwell-cli"))?;
-    pack(&build, &site)?;
+    pack(&build()?, &site)?;
     let page = site.join("index.html");
     fs::write(&page, include_str!("games.html"))
         .map_err(|error| format!("cannot write {page:?}: {error}"))?;
@@ -84,12 +79,32 @@ pub fn run(options: Options) -> Outcome {
     shell::run(tool("serve").arg(site).arg(options.port.to_string()))
 }
 
-fn test(build: &Command, browsers: &[Browser], filter: &str) -> Outcome {
-    browsers.iter().try_for_each(|browser| browser.require())?;
+/// The command that compiles the games.
+fn build() -> Outcome<Command> {
+    shell::run(&mut tool_cargo("build", "bindgen"))?;
+    let mut build = Toolchain::find(Target::Web)?.cargo("build");
+    build.args(GAMES.map(|game| format!("--package={game}"))).arg("--features=duel/room");
+    Ok(build)
+}
+
+/// The same with the tests' own pages, and with the dev profile, which builds sooner.
+fn test_build() -> Outcome<Command> {
+    let mut build = build()?;
+    build.args(["--package=probes", "--features=probes/web", "--profile=dev"]);
+    Ok(build)
+}
+
+/// Builds the site that the tests open, and returns its folder.
+pub fn test_site() -> Outcome<PathBuf> {
     let site = target_folder().join("web-test");
     // This builds the `tickwell` command too.
-    suite::command(suite::WORKSPACE, "web", Some(filter))?;
-    pack(build, &site)?;
+    suite::command(suite::WORKSPACE, "web", None)?;
+    pack(&test_build()?, &site).map(|()| site)
+}
+
+fn test(browsers: &[Browser], filter: &str) -> Outcome {
+    browsers.iter().try_for_each(|browser| browser.require())?;
+    let site = test_site()?;
     let mut outcome = Ok(());
     for browser in browsers {
         let left_out = (*browser != Browser::Chromium).then_some("chromium");

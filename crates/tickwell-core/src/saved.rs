@@ -80,7 +80,8 @@ pub(crate) mod setting {
 ///
 /// A load or a rewind leaves it as it is, and neither the state's checksum nor its
 /// [`Fields`](crate::Fields) cover it. So it may differ between the machines of an online match, where
-/// no tick may depend on it. Write `#[serde(with = "tickwell::saved::local")]`.
+/// no tick may depend on it. A rollback does undo a recent change to it, so what changes during a match
+/// belongs in the [session](crate::State::session). Write `#[serde(with = "tickwell::saved::local")]`.
 pub mod local {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -21,7 +21,9 @@ pub(crate) struct Controls {
     presses: u64,
     /// A byte for each action. With 0 its value follows its button. Otherwise it is 1 to 255, for 0 to 1.
     values: [u64; MAX_ACTIONS / 8],
-    pointer: Option<[i32; 2]>,
+    /// This is no `Option`, since GGRS needs the input of every player to have the same length.
+    pointer: [i32; 2],
+    has_pointer: bool,
     pub has_left: bool,
 }
 
@@ -58,11 +60,13 @@ impl Controls {
     }
 
     pub fn pointer(&self) -> Option<Vec2> {
-        self.pointer.map(|place| place.map(|it| it as f32 / POINTER_STEPS).into())
+        self.has_pointer.then(|| self.pointer.map(|it| it as f32 / POINTER_STEPS).into())
     }
 
     pub fn set_pointer(&mut self, place: Option<Vec2>) {
-        self.pointer = place.map(|it| [it.x, it.y].map(|it| (it * POINTER_STEPS).round() as i32));
+        let Vec2 { x, y } = place.unwrap_or(Vec2::ZERO);
+        self.pointer = [x, y].map(|it| (it * POINTER_STEPS).round() as i32);
+        self.has_pointer = place.is_some();
     }
 
     /// The next tick's, if nothing happens.
@@ -116,8 +120,9 @@ impl Pending {
         Controls { presses: pack(taken.into_iter()), released, ..self.latest }
     }
 
-    /// Takes back the presses of an input that has reached no tick.
+    /// Takes back the presses and the releases of an input that has reached no tick.
     pub fn give_back(&mut self, controls: &Controls) {
+        self.released |= controls.released;
         for (action, count) in self.presses.iter_mut().enumerate() {
             *count = count.saturating_add(controls.presses(action));
         }

@@ -10,8 +10,6 @@ use crate::packet::{Hello, MachineId, Packet, Ready, Role, Seats};
 use crate::transport::Peer;
 use crate::wire::{Received, Wire};
 
-/// A machine that has been silent for this long is no longer counted on.
-const FORGET_AFTER: Duration = Duration::from_secs(2);
 /// A machine that refuses a match says hello for this much longer, so that the others find the same cause.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -28,7 +26,6 @@ pub(crate) struct Lobby {
 struct Other {
     id: MachineId,
     hello: Hello,
-    heard_at: Duration,
 }
 
 /// Who takes part in a match.
@@ -61,7 +58,7 @@ impl Lobby {
         let peers = wire.transport.peers().map_err(OnlineError::Transport)?;
         let mut roster = None;
         if self.refusal.is_none() {
-            match self.listen(wire).and_then(|()| self.share_out(wire.id)) {
+            match self.listen(wire, &peers).and_then(|()| self.share_out(wire.id)) {
                 Ok(Some((found, leader))) => {
                     roster = self.get_ready(found, &leader, &peers, start)?
                 }
@@ -84,7 +81,7 @@ impl Lobby {
         }
     }
 
-    fn listen(&mut self, wire: &mut Wire) -> Result<(), OnlineError> {
+    fn listen(&mut self, wire: &mut Wire, peers: &[Peer]) -> Result<(), OnlineError> {
         for (peer, received) in wire.receive() {
             let Received::Packet(id, packet) = received else {
                 return Err(OnlineError::OtherProtocol);
@@ -94,19 +91,19 @@ impl Lobby {
                 _ if id == wire.id => {}
                 (Packet::Hello(hello), _) => {
                     self.compare(&hello)?;
-                    self.others.insert(peer, Other { id, hello, heard_at: self.waited });
+                    self.others.insert(peer, Other { id, hello });
                 }
                 (Packet::Begun, _) => return Err(OnlineError::Begun),
                 // That machine has found this one ready, and its own word of being ready has been lost.
                 (Packet::Progress(progress), Some(other))
                     if self.own.ready.is_some_and(|it| it.match_id == progress.match_id) =>
                 {
-                    (other.hello.ready, other.heard_at) = (self.own.ready, self.waited);
+                    other.hello.ready = self.own.ready;
                 }
                 _ => {}
             }
         }
-        self.others.retain(|_, it| self.waited - it.heard_at < FORGET_AFTER);
+        self.others.retain(|peer, _| peers.contains(peer));
         Ok(())
     }
 

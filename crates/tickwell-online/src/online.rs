@@ -70,7 +70,7 @@ impl Online {
     /// machine is a spectator.
     ///
     /// A spectator sees only confirmed ticks, about a tenth of a second late, and holds nobody up. It must
-    /// be there when the match begins, and loses it if its connection fails for a second.
+    /// be there when the match begins, and it ends with an error if its connection fails for a second.
     pub fn local_players(mut self, count: usize) -> Self {
         self.choices.players = LocalPlayers::Any(count);
         self

@@ -14,7 +14,7 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Chromium reads from descriptor 3 and writes to 4.
 const LAUNCH: &str = r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
-const FLAGS: [&str; 8] = [
+const FLAGS: [&str; 9] = [
     "--headless",
     "--remote-debugging-pipe",
     // The sandbox cannot start as root, and this browser sees only our own pages.
@@ -22,6 +22,8 @@ const FLAGS: [&str; 8] = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-background-networking",
+    // WebRTC would otherwise announce a name for this machine to its whole network.
+    "--disable-features=WebRtcHideLocalIpsWithMdns",
     "--disable-gpu",
     "--disable-smooth-scrolling",
 ];

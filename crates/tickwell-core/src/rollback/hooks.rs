@@ -11,7 +11,7 @@ use crate::replay::Door;
 use crate::stats::{Meter, NetworkReport, Report};
 use crate::world::{Budget, Context, FrameContext, Game, World};
 
-const NO_JOBS: &str = "jobs do not run in an online match: finish that work before the match";
+const UNREAD: &str = "online, no tick gets a message from outside the ticks: take it in a frame, or make it an action";
 
 impl<G: Game> Rollback<G> {
     /// Runs [`Game::claim`], from that hook of the outer game.
@@ -24,16 +24,20 @@ impl<G: Game> Rollback<G> {
     pub fn frame<O>(&mut self, outer: &mut FrameContext<O>, network: NetworkReport) {
         let (input, unclaimed) = (outer.input(), outer.unclaimed_input());
         let time = outer.real_now();
-        self.as_player(outer, |World { game, cx, .. }, meter| {
-            cx.scheduler.begin_frame(time);
+        self.as_player(outer, |world, meter| {
+            world.fire_players_timers(meter);
+            let World { game, cx, .. } = world;
             let mut frame = FrameContext::new(cx, input, unclaimed);
             game.frame(&mut frame);
             // The meter's clock stands still, so no limit is ever reached and every task runs.
             let budget = || Budget { until: None, time, period: Duration::ZERO };
             frame.run_tasks(game, Duration::from_secs(1), budget, &mut Door::new(), meter);
         });
-        if !self.world.cx.scheduler.jobs.is_empty() {
-            outer.warn(NO_JOBS.into());
+        let unread = (outer.state.messages.len() > 0).then_some(UNREAD);
+        if let Some(warning) = self.world.cx.misuse_in_match().or(unread)
+            && self.last_warning.replace(warning) != Some(warning)
+        {
+            outer.warn(warning.into());
         }
         if outer.tick_rate() != self.world.cx.tick_rate() {
             outer.set_tick_rate(self.world.cx.tick_rate());
@@ -65,6 +69,7 @@ impl<G: Game> Rollback<G> {
     ) -> T {
         self.corrections.put_back(&mut self.world);
         let cx = &mut self.world.cx;
+        cx.change_sides();
         swap_what_is_the_players(cx, outer);
         cx.state.enter(outer.state.phase, cx.state.steps.last_end());
         cx.state.clock.paused = self.is_paused;
@@ -72,8 +77,8 @@ impl<G: Game> Rollback<G> {
         self.world.grant_requests();
         let cx = &mut self.world.cx;
         self.is_paused = core::mem::take(&mut cx.state.clock.paused);
-        cx.values.collect(|_, _| {});
         swap_what_is_the_players(cx, outer);
+        cx.change_sides();
         pass_on(cx, outer);
         outcome
     }

@@ -52,7 +52,7 @@ impl<G: Game> Kept<G> {
             tick: cx.state.ticks(),
             input,
             game,
-            moment: cx.moment(Extent::Ticks, room),
+            moment: cx.moment(Extent::TicksAndFrames, room),
             picture: cx.state.flow.picture,
             lifecycle: cx.state.lifecycle,
             rate: cx.tick_rate(),

@@ -28,7 +28,7 @@ use crate::world::{Context, Game, Lifecycle, World};
 /// of hit-stop count too. The game's other hooks are the local player's: they get the outer game's
 /// events, messages and frames, and their requests reach its host.
 ///
-/// Going back restores what a [rewind](Context::rewind) does. The confirmed ticks are recorded in place
+/// Going back restores the declared state, and the tasks and messages of the ticks. The confirmed ticks are recorded in place
 /// of the outer game's run, as a recording of the game alone.
 pub struct Rollback<G: Game> {
     world: World<G>,
@@ -45,6 +45,7 @@ pub struct Rollback<G: Game> {
     is_paused: bool,
     /// Whether the last tick that was due has had to wait.
     is_waiting: bool,
+    last_warning: Option<&'static str>,
     /// Only its figures of rollbacks are used.
     counts: NetworkReport,
 }
@@ -57,7 +58,7 @@ impl<G: Game> Rollback<G> {
         let about = About::new(game.name(), game.version(), settings.header());
         let mut world = World::without_frames(game, settings);
         hooks::start(&mut world, outer)?;
-        world.cx.state.is_match = true;
+        world.cx.set_match(true);
         let mut this = Self {
             transcript: Transcript::new(about, &mut world.cx.values),
             world,
@@ -69,6 +70,7 @@ impl<G: Game> Rollback<G> {
             corrections: Corrections::default(),
             is_paused: false,
             is_waiting: false,
+            last_warning: None,
             counts: NetworkReport::default(),
         };
         this.keep(None)?;

@@ -130,7 +130,7 @@ impl<G: Game> World<G> {
             }
             Arrival::Command(command) if G::IS_ONLINE && *command != Command::Exit => {}
             Arrival::OverlaySpeed(_) if G::IS_ONLINE => {}
-            Arrival::Match(is_match) => state.is_match = *is_match,
+            Arrival::Match(is_match) => self.cx.set_match(*is_match),
             Arrival::Command(command) => state.obey(*command),
             Arrival::Suspended(suspended) => state.clock.suspended = *suspended,
             Arrival::Nudge(nanos) => state.clock.nudge = *nanos,

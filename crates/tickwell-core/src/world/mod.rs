@@ -170,7 +170,11 @@ impl<G: Game> World<G> {
         door: &mut Door,
         meter: &mut Meter,
     ) -> Spent {
+        self.cx.change_sides();
         self.cx.state.enter_frame(door.record.forecast);
+        if self.cx.state.is_match {
+            self.fire_players_timers(meter);
+        }
         let was_typing = self.cx.state.wishes.text_entry;
         self.cx.fresh_presses = self.input.presses.of_frame();
         let mut frame = FrameContext::new(&mut self.cx, &self.input.frame, &self.input.unclaimed);
@@ -186,7 +190,18 @@ impl<G: Game> World<G> {
             self.input.text_opener = input::first_press(events.map(|timed| &timed.event));
         }
         self.follow_jump();
+        self.cx.change_sides();
         spent
+    }
+
+    /// On the player's side of a match, moves time on, and fires the timers on game time as a frame begins.
+    pub fn fire_players_timers(&mut self, meter: &mut Meter) {
+        let Context { state, scheduler, .. } = &mut self.cx;
+        scheduler.begin_frame(state.frame.real_now);
+        scheduler.begin_tick(state.steps.last_end());
+        let span = state.steps.peek();
+        let mut tick = Tick { cx: &mut self.cx, input: &self.input.tick, span };
+        tick.fire_timers(&mut self.game, meter, |_| false);
     }
 
     /// For a loop at rest: the real time from the last frame until there is something to do.

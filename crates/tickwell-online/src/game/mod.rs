@@ -27,8 +27,9 @@ use crate::wire::Wire;
 ///
 /// | the game | online |
 /// |---|---|
-/// | its ticks | They get the input through [`Players`] alone, and may run several times. What they ask of the host, such as a rumble, is ignored, so emit an effect for that. |
-/// | `claim`, `frame` and `draw` | They run at each machine, with its own input. They may change the session, but not the state. The messages that they post, and those from other threads, reach no tick. |
+/// | its ticks | They get the input through [`Players`] alone, and may run several times. They cannot call `recorded`. What they ask of the host, such as a rumble, is ignored, so emit an effect for that. |
+/// | `claim`, `frame` and `draw` | They run at each machine, with its own input. They may change what lies outside the game's state, and no tick may read that. |
+/// | tasks and messages | Those of the ticks and those of the other hooks are kept apart, so a menu stops no timer of the match. Messages from other threads reach only frames. Only ticks can start scripts, and only the other hooks can start real-time timers and frame tasks. The start hook can start them all. |
 /// | a pause | The match goes on, and this machine's players do nothing meanwhile. A tick cannot pause. |
 /// | the speed, slow motion and steps | They have no effect. Hit-stop works. |
 /// | saving, loading, snapshots and rewinding | They are refused with [`SaveError::Online`](tickwell::SaveError::Online). |

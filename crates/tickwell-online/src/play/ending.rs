@@ -67,6 +67,10 @@ impl Play {
         }
     }
 
+    pub(super) fn is_desynced(&self) -> bool {
+        matches!(self.stage, Stage::Desynced { .. })
+    }
+
     /// Whether this machine is still on its way to the tick at which others have found a desync.
     pub(super) fn may_yet_confirm(&self, tick: u64, confirmed: u64) -> bool {
         let is_recent = |found_at: u32| self.now - found_at <= self.ticks_in(PATIENCE);

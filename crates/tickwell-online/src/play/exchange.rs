@@ -37,6 +37,7 @@ impl Play {
             return;
         }
         remote.comparison.theirs = progress.checksums;
+        remote.absent = progress.absent;
         remote.wants = progress.wants;
         remote.knows_of_desync = progress.desync.is_some();
         remote.leaves_after = progress.leaves_after;
@@ -45,7 +46,6 @@ impl Play {
         }
         if remote.is_player() {
             progress.desync.into_iter().for_each(|tick| self.note_desync(tick));
-            self.note_absent(progress.absent);
         }
     }
 

@@ -16,6 +16,8 @@ use crate::session::{Log, Members, Session};
 
 /// How far the game may run ahead of the input that is certain.
 const WINDOW: Duration = Duration::from_millis(200);
+/// A machine that has been silent for this long may well be gone.
+const QUIET: Duration = Duration::from_millis(500);
 /// By then the input that a player has given before leaving has been played, if it ever can be.
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
@@ -31,6 +33,10 @@ impl Play {
         let (now, timeout) = (self.now, self.ticks_in(self.timeout));
         let is_silent = |it: &Remote| it.timing.silence(now) > timeout;
         self.remotes.retain(|it| it.is_player() || !(is_silent(it) || it.leaves_after.is_some()));
+        while let Some(absent) = (0..self.remotes.len()).find_map(|place| self.weigh_word_of(place))
+        {
+            self.note_absent(absent);
+        }
         // A spectator hears from the players who is absent.
         if self.own.is_empty() {
             return;
@@ -48,9 +54,37 @@ impl Play {
         self.wire.take_if(|_| self.remotes.is_empty());
     }
 
-    pub(super) fn note_absent(&mut self, more: Absent) {
+    /// Who is absent, if another machine says so of a player who is present here.
+    ///
+    /// A machine that receives nothing takes all the others for silent, one after another. So its word
+    /// against a machine that can be heard counts only if it is itself still heard a while later.
+    fn weigh_word_of(&mut self, place: usize) -> Option<Absent> {
+        let (now, moment) = (self.now, self.ticks_in(QUIET));
+        let is_quiet = |it: &Remote| it.timing.silence(now) > moment;
+        let speaker = &self.remotes[place];
+        let said = speaker.absent;
+        let named = || self.remotes.iter().filter(|it| it.seats.meets(said.all));
+        if !speaker.is_player() || named().next().is_none() || self.is_desynced() {
+            self.remotes[place].disagrees_since = None;
+            return None;
+        }
+        if named()
+            .all(|it| is_quiet(it) || it.leaves_after.is_some() || it.seats.meets(said.by_choice))
+        {
+            return Some(said);
+        }
+        let verdict = if is_quiet(speaker) {
+            Absent { all: speaker.seats, ..Absent::default() }
+        } else {
+            said
+        };
+        let since = *self.remotes[place].disagrees_since.get_or_insert(now);
+        (now - since > 2 * moment).then_some(verdict)
+    }
+
+    fn note_absent(&mut self, more: Absent) {
         let all = self.absent.all.with(more.all);
-        if all == self.absent.all || matches!(self.stage, Stage::Desynced { .. }) {
+        if all == self.absent.all || self.is_desynced() {
             return;
         }
         let leaving = self.remotes.iter().filter(|it| it.leaves_after.is_some());

@@ -3,7 +3,7 @@
 use super::comparison::Comparison;
 use super::parcel::Order;
 use super::timing::Timing;
-use crate::packet::{MachineId, Seats, Topic};
+use crate::packet::{Absent, MachineId, Seats, Topic};
 use crate::transport::Peer;
 
 pub(super) struct Remote {
@@ -15,7 +15,10 @@ pub(super) struct Remote {
     pub comparison: Comparison,
     /// What this machine is fetching from it.
     pub order: Option<Order>,
-    /// This and the next two are as in its latest packet.
+    /// When it began to count players as absent who are present here.
+    pub disagrees_since: Option<u32>,
+    /// The rest is as in its latest packet.
+    pub absent: Absent,
     pub wants: Option<(Topic, u32)>,
     pub knows_of_desync: bool,
     pub leaves_after: Option<u64>,
@@ -30,6 +33,8 @@ impl Remote {
             timing: Timing::default(),
             comparison: Comparison::default(),
             order: None,
+            disagrees_since: None,
+            absent: Absent::default(),
             wants: None,
             knows_of_desync: false,
             leaves_after: None,

@@ -1,8 +1,8 @@
 //! Stands between GGRS and the wire.
 //!
-//! GGRS times its retries, its pings and its first exchange by the system's clock, which a test cannot
+//! GGRS times its retries, its pings and its handshake by the system's clock, which a test cannot
 //! drive. A match has its own handshake, and sends a packet in every tick anyway. So the mailbox answers
-//! GGRS's first exchange itself, and keeps only the latest input and acknowledgement for each machine.
+//! GGRS's handshake itself, and keeps only the latest input and acknowledgement for each machine.
 //! Each of those makes the earlier ones needless, and they go out with every packet.
 
 use std::cell::RefCell;
@@ -23,7 +23,7 @@ mod kind {
 }
 
 /// GGRS begins each message with a random number of its session, and drops those with another number than
-/// the first exchange had. The wire tells sessions apart, so all messages get this one.
+/// its handshake had. The wire tells sessions apart, so all messages get this one.
 const SESSION_NUMBER: u8 = 1;
 
 #[derive(Clone, Default)]

@@ -1,7 +1,7 @@
 //! A simulated network, which treats packets as a real one may, by seeded chance.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -72,8 +72,8 @@ pub(super) struct Network {
     pub link: Link,
     pub now: Duration,
     pub random: Random,
-    /// For each machine, whether it is connected.
-    pub connected: Vec<bool>,
+    /// The senders and receivers between which no packet passes.
+    pub cuts: BTreeSet<(Peer, Peer)>,
     /// For each machine with an open port, the packets on their way there, by their times of arrival.
     queues: Vec<Option<Queue>>,
     sent: u64,
@@ -83,21 +83,14 @@ type Queue = BTreeMap<(Duration, u64), (Peer, Vec<u8>)>;
 
 impl Network {
     pub fn new(link: Link, machines: usize) -> Rc<RefCell<Self>> {
-        let (connected, queues) = (vec![true; machines], vec![None; machines]);
+        let (cuts, queues) = (BTreeSet::new(), vec![None; machines]);
         let random = Random::new(link.seed);
-        Rc::new(RefCell::new(Self {
-            link,
-            now: Duration::ZERO,
-            random,
-            connected,
-            queues,
-            sent: 0,
-        }))
+        Rc::new(RefCell::new(Self { link, now: Duration::ZERO, random, cuts, queues, sent: 0 }))
     }
 
     fn carry(&mut self, from: Peer, to: Peer, packet: &[u8]) {
         let Self { link, random, .. } = self;
-        if random.chance(link.loss) || !self.connected[from.0] || !self.connected[to.0] {
+        if random.chance(link.loss) || self.cuts.contains(&(from, to)) {
             return;
         }
         let Some(queue) = &mut self.queues[to.0] else { return };

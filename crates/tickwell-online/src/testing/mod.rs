@@ -124,9 +124,21 @@ impl<G: Game, A: Clone + PartialEq + 'static> OnlineHarness<G, A> {
     }
 
     /// Cuts a machine off from the others, or connects it again.
-    #[track_caller]
     pub fn set_connected(&mut self, machine: usize, is_connected: bool) {
-        self.network.borrow_mut().connected[machine] = is_connected;
+        for other in 0..self.machines.len() {
+            self.set_reachable(machine, other, is_connected);
+            self.set_reachable(other, machine, is_connected);
+        }
+    }
+
+    /// The same for one direction between two machines.
+    pub fn set_reachable(&mut self, from: usize, to: usize, is_reachable: bool) {
+        let (cuts, way) = (&mut self.network.borrow_mut().cuts, (Peer(from), Peer(to)));
+        if is_reachable {
+            cuts.remove(&way)
+        } else {
+            cuts.insert(way)
+        };
     }
 }
 

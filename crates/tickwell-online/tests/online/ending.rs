@@ -173,3 +173,51 @@ fn a_spectator_that_is_cut_off_holds_nobody_up_and_is_told_if_that_was_too_long(
         }
     }
 }
+
+#[test]
+fn a_spectator_follows_players_whose_inputs_have_nothing_in_common() {
+    let mut machines = with_spectator(2);
+    machines[0].event(Event::MouseMoved(tickwell::Position::new(300.0, 200.0)));
+    machines[1].event(Event::PadMoved(tickwell::Pad(0), tickwell::PadAxis::LeftX, 0.6));
+    let taps = tap_at_random(&mut machines, &[0, 1], 0, ms(2000));
+    machines.advance(ms(1000));
+    let game = machines[2].game();
+    assert_eq!((game.taps, game.players[0].pointer()), (taps, Some(Vec2::new(300.0, 200.0))));
+}
+
+#[test]
+fn a_machine_that_receives_nothing_does_not_part_the_others() {
+    for seed in 0..12 {
+        let count = 3 + seed as usize % 2;
+        let mut machines = begun(rough_link(seed), count);
+        for other in 1..count {
+            machines.set_reachable(other, 0, false);
+            machines.advance(ms(20 * (seed / 2)));
+        }
+        let stay = Vec::from_iter(1..count);
+        let taps = tap_at_random(&mut machines, &stay, seed, ms(3000));
+        machines.advance(ms(9000));
+        for machine in &machines[1..] {
+            let left = machine.game().left_at.map(|it| it.is_some());
+            assert_eq!(
+                (machine.game().taps, left),
+                (taps, [true, false, false, false]),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn of_two_machines_that_cannot_reach_each_other_one_plays_on_with_the_third() {
+    for seed in 0..8 {
+        let mut machines = begun(rough_link(seed), 3);
+        machines.set_reachable(0, 1, false);
+        machines.set_reachable(1, 0, false);
+        machines.advance(ms(9000));
+        let before = machines[2].report().ticks;
+        machines.advance(ms(1000));
+        assert!(machines[2].report().ticks - before > 55, "seed {seed}");
+        assert_eq!(machines[2].game().left_at.iter().flatten().count(), 1, "seed {seed}");
+    }
+}

@@ -9,4 +9,5 @@ mod pace;
 mod recordings;
 mod starting;
 mod tally;
+mod tasks;
 mod udp;

@@ -149,3 +149,19 @@ fn a_game_with_no_state_or_with_its_players_outside_it_is_refused() {
     assert!(refusal::<false>().contains("give it a `Game::STATE`"));
     assert!(refusal::<true>().contains("`Players` must be a part of the game's declared state"));
 }
+
+#[test]
+fn an_outage_of_seconds_at_any_moment_of_the_handshake_only_delays_the_match() {
+    for step in 0..25 {
+        let mut machines = OnlineHarness::new(rough_link(step), 2, |_, online| tally(online, 2));
+        machines.advance(ms(10 * step));
+        machines.set_reachable(0, 1, false);
+        machines.advance(ms(3000));
+        machines.set_reachable(0, 1, true);
+        machines.advance(ms(1500));
+        assert!(
+            machines.iter().all(|it| it.report().ticks > 50 && it.game().left_at == [None; 4]),
+            "step {step}"
+        );
+    }
+}

@@ -12,8 +12,10 @@ const MAX_WAITING: usize = 4096;
 /// A simulation remembers the effects of this many ticks. Going back further is a fresh start.
 const MAX_ROLLBACK: u64 = 256;
 
-/// In a match, a correction may move an effect by this many ticks, and it is still the same effect.
-const MAX_SHIFT: u64 = 16;
+/// In a match, a correction may move an effect by this many seconds, and it is still the same effect.
+const MAX_SHIFT: f64 = 0.25;
+/// At a low tick rate, a match predicts this many ticks all the same.
+const MIN_SHIFT_TICKS: u64 = 8;
 
 /// The effects of one type.
 struct Outbox<E> {
@@ -200,7 +202,9 @@ impl<G> Context<G> {
     /// no rewind, load or seek repeats it.
     ///
     /// When a [`Simulation`](crate::Simulation) runs a tick again, only the effects that the earlier
-    /// runs did not have are delivered. The last 4,096 of each type wait to be taken.
+    /// runs did not have are delivered. In an online match that also holds for an effect that has moved to a
+    /// nearby tick. An effect with another value counts as another, so round a position that it carries.
+    /// The last 4,096 of each type wait to be taken.
     ///
     /// ```
     /// # use tickwell_core::*;
@@ -229,7 +233,10 @@ impl<G> Context<G> {
             return;
         }
         let rerun = self.effects.rollback.filter(|_| self.state.is_in_tick());
-        let reach = if self.state.is_match { MAX_SHIFT } else { 0 };
+        let reach = match self.state.is_match {
+            true => ((MAX_SHIFT * self.tick_rate().as_hz()) as u64).max(MIN_SHIFT_TICKS),
+            false => 0,
+        };
         self.effects.with_outbox(|outbox| {
             if rerun.is_none_or(|it| !outbox.is_repeat(&effect, it.tick, reach)) {
                 outbox.deliver(effect);

@@ -19,6 +19,7 @@ mod requests;
 mod roster;
 mod scheduler;
 mod scripts;
+mod sides;
 mod spawn;
 mod start_tasks;
 mod task_id;
@@ -58,6 +59,7 @@ pub use self::requests::Request;
 use self::requests::Requests;
 pub(crate) use self::roster::Kinship;
 use self::scheduler::Scheduler;
+use self::sides::OtherSide;
 use self::start_tasks::{StartTask, StartTasks};
 pub(crate) use self::task_id::JobId;
 pub use self::task_id::{Due, TaskId};
@@ -116,6 +118,8 @@ pub struct Context<G> {
     pub(crate) warnings: Vec<String>,
     /// The frame's input is lent here while `Game::claim` runs.
     pub(crate) event_input: Box<Input>,
+    /// There in the ticks of an online match, and in its replay.
+    other_side: Option<Box<OtherSide<G>>>,
     /// There in a game that [is online](crate::Game::IS_ONLINE).
     pub(crate) online: Option<Box<OnlineRun>>,
 }
@@ -155,6 +159,7 @@ impl<G> Context<G> {
             fresh_presses: 0..0,
             warnings: Vec::new(),
             event_input: Box::default(),
+            other_side: None,
             online: None,
         }
     }
@@ -185,6 +190,10 @@ impl<G> Context<G> {
             fresh_presses: 0..0,
             warnings: Vec::new(),
             event_input: Box::default(),
+            other_side: match &self.other_side {
+                Some(other) => Some(other.try_clone()?),
+                None => None,
+            },
             online: None,
         })
     }
@@ -277,7 +286,9 @@ impl<G> Context<G> {
 
     /// Changes the length of the ticks, from the next one on.
     pub fn set_tick_rate(&mut self, rate: Rate) {
-        self.state.steps.set_rate(rate);
+        if self.state.may_steer_ticks() {
+            self.state.steps.set_rate(rate);
+        }
     }
 
     /// Brings the ticks `span` earlier, by running up to 5% fast until it is made up. This is for
@@ -367,6 +378,9 @@ impl<G> Context<G> {
     /// Values are kept by their order in each frame, without their types. A
     /// [guess](Self::set_look_ahead) gets an error in place of a value, and is not drawn.
     ///
+    /// An online match records only what its start hook reads. Its ticks get an error, and its other
+    /// hooks call `read` in a replay too.
+    ///
     /// ```
     /// # use tickwell_core::*;
     /// # struct Farm { saved: Option<String> }
@@ -384,6 +398,9 @@ impl<G> Context<G> {
         if self.effects.is_guess {
             self.fail(Unrecorded::Missing);
             return Err(Unrecorded::Missing);
+        }
+        if self.state.is_match {
+            return if self.state.is_in_tick() { Err(Unrecorded::Online) } else { Ok(read()) };
         }
         self.reads_in_ticks |= matches!(self.state.phase, Phase::Tick { .. });
         self.values.next(read)

@@ -18,6 +18,8 @@ pub enum Unrecorded {
     Unencodable,
     /// This is a replay, and the recorded game read no such value at this point.
     Missing,
+    /// This is a tick of an online match, in which each machine would read another value.
+    Online,
 }
 
 impl fmt::Display for Unrecorded {
@@ -26,6 +28,9 @@ impl fmt::Display for Unrecorded {
             Self::Unencodable => {
                 "a value is over 1 MiB or cannot be encoded: keep it small, and avoid serde's \
                  `flatten`, `untagged`, `tag` and `skip_serializing_if` in it"
+            }
+            Self::Online => {
+                "a tick of an online match cannot read a value: read it in the start hook"
             }
             Self::Missing => {
                 "the recording lacks a value that the game asks for: the game has changed since"

@@ -126,7 +126,9 @@ impl<G> Context<G> {
     /// already, the longer of the two counts.
     #[doc(alias("freeze_frame", "hitlag"))]
     pub fn hit_stop(&mut self, ticks: u32) {
-        self.state.flow.hit_stop = self.state.flow.hit_stop.max(ticks);
+        if self.state.may_steer_ticks() {
+            self.state.flow.hit_stop = self.state.flow.hit_stop.max(ticks);
+        }
     }
 
     /// Slows the game down until `lasting` of game time has passed, in place of any slow motion

@@ -157,6 +157,11 @@ impl LoopState {
         matches!(self.phase, Phase::BeforeTick { .. } | Phase::Tick { .. })
     }
 
+    /// Whether the running hook may change how the ticks go. In a match, only ticks may.
+    pub fn may_steer_ticks(&self) -> bool {
+        !self.is_match || self.is_in_tick()
+    }
+
     pub fn set_paused(&mut self, paused: bool) {
         if self.is_match && self.is_in_tick() {
             return;
