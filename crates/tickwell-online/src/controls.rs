@@ -7,6 +7,8 @@ pub(crate) const MAX_PLAYERS: usize = 4;
 pub(crate) const MAX_ACTIONS: usize = 32;
 /// A tick holds so many presses of one action. Any more go to the ticks that follow.
 const MAX_PRESSES: u32 = 3;
+/// The lower bit of each action's count of presses.
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// The pointer moves in steps of one part in so many of the canvas's unit.
 const POINTER_STEPS: f32 = 16.0;
 const VALUE_STEPS: f32 = 254.0;
@@ -21,9 +23,8 @@ pub(crate) struct Controls {
     presses: u64,
     /// A byte for each action. With 0 its value follows its button. Otherwise it is 1 to 255, for 0 to 1.
     values: [u64; MAX_ACTIONS / 8],
-    /// This is no `Option`, since GGRS needs the input of every player to have the same length.
-    pointer: [i32; 2],
-    has_pointer: bool,
+    pub pointer: [i32; 2],
+    pub has_pointer: bool,
     pub has_left: bool,
 }
 
@@ -49,14 +50,29 @@ impl Controls {
 
     /// How far the action is pushed, unless that follows from its button.
     pub fn value(&self, action: usize) -> Option<f32> {
-        let byte = (self.values[action / 8] >> (action % 8 * 8)) as u8;
-        byte.checked_sub(1).map(|steps| f32::from(steps) / VALUE_STEPS)
+        self.bytes_of(action)[1].checked_sub(1).map(|steps| f32::from(steps) / VALUE_STEPS)
     }
 
     /// Call it once at most for each action.
     pub fn set_value(&mut self, action: usize, value: f32) {
-        let byte = 1 + (value.clamp(0.0, 1.0) * VALUE_STEPS).round() as u64;
-        self.values[action / 8] |= byte << (action % 8 * 8);
+        let byte = 1 + (value.clamp(0.0, 1.0) * VALUE_STEPS).round() as u8;
+        self.set_bytes_of(action, [0, byte]);
+    }
+
+    /// All of one action: its button, and its value.
+    pub fn bytes_of(&self, action: usize) -> [u8; 2] {
+        let [held, released] = [self.held, self.released].map(|bits| bits >> action & 1);
+        let button = held | released << 1 | self.presses(action) << 2;
+        [button as u8, (self.values[action / 8] >> (action % 8 * 8)) as u8]
+    }
+
+    /// Undoes [`bytes_of`](Self::bytes_of), for an action that is at rest.
+    pub fn set_bytes_of(&mut self, action: usize, [button, value]: [u8; 2]) {
+        let button = u32::from(button);
+        self.held |= (button & 1) << action;
+        self.released |= (button >> 1 & 1) << action;
+        self.presses |= u64::from(button >> 2 & MAX_PRESSES) << (2 * action);
+        self.values[action / 8] |= u64::from(value) << (action % 8 * 8);
     }
 
     pub fn pointer(&self) -> Option<Vec2> {
@@ -79,22 +95,17 @@ impl Controls {
     /// GGRS repeats an input to predict the next, and to fill the gap when the delay grows. A total that
     /// is repeated is no new press.
     pub fn added_to(self, totals: &Self) -> Self {
-        let presses = self.combine_presses(totals, u32::wrapping_add);
+        // Each count is added in its own two bits, and what it carries beyond them is dropped.
+        let presses =
+            self.presses ^ totals.presses ^ (self.presses & totals.presses & LOW_BITS) << 1;
         Self { presses, released: self.released ^ totals.released, ..self }
     }
 
     /// Undoes [`added_to`](Self::added_to).
     pub fn since(self, totals: &Self) -> Self {
-        let presses = if self.presses == totals.presses {
-            0
-        } else {
-            self.combine_presses(totals, u32::wrapping_sub)
-        };
+        let presses =
+            self.presses ^ totals.presses ^ (!self.presses & totals.presses & LOW_BITS) << 1;
         Self { presses, released: self.released ^ totals.released, ..self }
-    }
-
-    fn combine_presses(&self, other: &Self, combine: impl Fn(u32, u32) -> u32) -> u64 {
-        pack((0..MAX_ACTIONS).map(|it| combine(self.presses(it), other.presses(it))))
     }
 }
 

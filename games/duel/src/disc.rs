@@ -41,7 +41,7 @@ impl Disc {
     pub fn fly<G>(&mut self, arena: &Arena, tick: &Tick<G>) -> bool {
         let mut place = self.place.get() + self.velocity * tick.seconds();
         let drag = if self.is_deadly() { 0.6 } else { 7.0 };
-        self.velocity = self.velocity * (1.0 - drag * tick.seconds()).max(0.0);
+        self.velocity *= (1.0 - drag * tick.seconds()).max(0.0);
         let away = arena.push_out(&mut place, RADIUS).filter(|it| dot(*it, self.velocity) < 0.0);
         self.place.set(tick, place);
         if let Some(away) = away {

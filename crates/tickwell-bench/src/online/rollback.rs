@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use tickwell::host::Loop;
-use tickwell::{Event, Failure, ManualClock, Rate, Settings};
+use tickwell::{Event, Failure, FrameRate, ManualClock, Rate, Settings};
 use tickwell_online::{Match, Online, Peer, Transport};
 
 use super::bare::{Bare, Packets};
@@ -110,7 +110,11 @@ impl Ours {
     fn start(player: usize, bodies: usize) -> Result<Box<dyn Machine>, Failure> {
         let (clock, packets) = (ManualClock::new(), Rc::default());
         let online = Online::new(Direct(Rc::clone(&packets), player as u64)).input_delay(0);
-        let game = Loop::start(Shove::online(online, bodies), clock.clone(), Settings::new())?;
+        let settings = Settings::new().frame_rate(FrameRate::Uncapped);
+        let mut game = Loop::start(Shove::online(online, bodies), clock.clone(), settings)?;
+        // Frames then fall in the middle of ticks, so that each has just one in spite of small nudges.
+        game.frame(|_, _| {});
+        clock.advance(Rate::hz(120).period());
         Ok(Box::new(Self { game, clock, packets }))
     }
 }

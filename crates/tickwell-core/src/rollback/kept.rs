@@ -80,17 +80,16 @@ impl<G: Game> Kept<G> {
     }
 
     /// The game's own checksum or else that of its state, and the same as a recording holds it.
-    pub fn sum(&mut self, buffer: &mut Encoded) -> Result<(u64, TickSum), SaveError> {
+    pub fn sum(&mut self) -> Result<(u64, TickSum), SaveError> {
         let own = |checksum| Ok((checksum, TickSum::new(Scheme::Own, checksum, 0)));
-        let state = match &mut self.game {
+        let sum = match &mut self.game {
             KeptGame::Encoded(_, Some(checksum)) => return own(*checksum),
-            KeptGame::Encoded(state, None) => state,
+            KeptGame::Encoded(state, None) => StateSum::of(state).map_err(SaveError::state)?,
             KeptGame::Cloned(game) => match game.checksum() {
                 Some(checksum) => return own(checksum),
-                None => G::STATE.declared(game)?.encode(game, buffer).map(|()| &buffer.bytes)?,
+                None => G::STATE.declared(game)?.sum(game)?,
             },
         };
-        let sum = StateSum::of(state).map_err(SaveError::state)?;
         Ok((sum.total, TickSum::new(Scheme::State, sum.total, sum.digest())))
     }
 

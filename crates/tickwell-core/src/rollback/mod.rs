@@ -166,7 +166,7 @@ impl<G: Game> Rollback<G> {
         let tick = self.confirmed + 1;
         let place = self.place_of(tick).ok_or("a tick cannot be confirmed before it has run")?;
         let kept = &mut self.kept[place];
-        let (checksum, sum) = kept.sum(&mut self.buffer)?;
+        let (checksum, sum) = kept.sum()?;
         self.transcript.add_tick(kept.input.take(), kept.rate, Some((checksum, sum)));
         self.world.cx.effects.confirm(tick);
         self.confirmed = tick;
@@ -177,13 +177,13 @@ impl<G: Game> Rollback<G> {
     /// its start.
     pub fn checksum_after(&mut self, tick: u64) -> Result<u64, Failure> {
         let place = self.place_of(tick).ok_or(SaveError::Missing)?;
-        Ok(self.kept[place].sum(&mut self.buffer)?.0)
+        Ok(self.kept[place].sum()?.0)
     }
 
     /// The checksum of the declared state as it is now, even if the game has a checksum of its own.
     pub fn state_checksum(&mut self) -> Option<u64> {
         self.corrections.put_back(&mut self.world);
-        self.world.sum_state().map(|sum| sum.total)
+        G::STATE.form?.sum(&mut self.world.game).ok().map(|sum| sum.total)
     }
 
     /// The game's state after a tick that has not been forgotten, field by field.

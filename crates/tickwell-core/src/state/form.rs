@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::Fields;
 
-use super::encoding::{Encoded, decode, find_renamed_field, heap_bytes_of};
+use super::encoding::{Encoded, StateSum, decode, find_renamed_field, heap_bytes_of};
 use super::error::SaveError;
 use crate::failure::Failure;
 
@@ -66,6 +66,8 @@ where
 pub(crate) trait Form<G> {
     fn encode(&self, game: &mut G, to: &mut Encoded) -> Result<(), SaveError>;
 
+    fn sum(&self, game: &mut G) -> Result<StateSum<'static>, SaveError>;
+
     /// Puts a state in the game. It keeps the player's settings of the `present` one, if that is given.
     fn decode(
         &self,
@@ -93,6 +95,10 @@ pub(crate) trait Form<G> {
 impl<G, A: Access<G>> Form<G> for A {
     fn encode(&self, game: &mut G, to: &mut Encoded) -> Result<(), SaveError> {
         self.read(game, |value| to.fill(value)).map_err(SaveError::state)
+    }
+
+    fn sum(&self, game: &mut G) -> Result<StateSum<'static>, SaveError> {
+        self.read(game, StateSum::of_value).map_err(SaveError::state)
     }
 
     fn decode(

@@ -105,7 +105,7 @@ impl<G: Game> World<G> {
         checksum(&self.cx.state.randoms).unwrap_or_default()
     }
 
-    pub fn sum_state(&mut self) -> Option<StateSum<'_>> {
+    fn sum_state(&mut self) -> Option<StateSum<'_>> {
         G::STATE.declared(&self.game).ok()?.encode(&mut self.game, &mut self.store.buffer).ok()?;
         StateSum::of(&self.store.buffer.bytes).ok()
     }

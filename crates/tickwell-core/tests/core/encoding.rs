@@ -135,8 +135,77 @@ fn checksum_of(value: Value) -> u64 {
     Simulation::start(keeper, Settings::new()).unwrap().checksum().unwrap()
 }
 
+/// Its fields lie at several depths, and it has runs of numbers of each width.
+#[derive(Clone, Serialize, Deserialize)]
+struct Nest<T> {
+    value: Value,
+    runs: (Vec<u8>, Vec<i32>, Vec<u128>, Vec<f64>, HashSet<u8>),
+    #[serde(with = "saved::local")]
+    own: u8,
+    actions: Actions<u8>,
+    inner: T,
+}
+
+/// A match sums the state of a clone as it is, and that of a pair from its encoded form.
+#[derive(Clone)]
+struct Summed<const IS_CLONED: bool>(Nest<Nest<Nest<()>>>);
+
+impl<const IS_CLONED: bool> Game for Summed<IS_CLONED> {
+    const STATE: State<Self> = match IS_CLONED {
+        true => State::part(&|it: &mut Self| &mut it.0),
+        false => State::pair(&(|it: &Self| it.0.clone(), |_: &mut Self, _| Ok(()))),
+    };
+}
+
+/// The recording of a match of one tick, which holds the checksum and its digest of the fields.
+fn match_of<G: Game>(game: G) -> Vec<u8> {
+    struct Outer<G>(Option<G>, Vec<u8>);
+
+    impl<G: Game> Game for Outer<G> {
+        fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+            let mut rollback = host::Rollback::start(self.0.take().unwrap(), &Settings::new(), cx)?;
+            rollback.record(cx)?;
+            rollback.tick(None)?;
+            rollback.confirm()?;
+            self.1 = rollback.recording().unwrap();
+            Ok(())
+        }
+    }
+
+    Harness::new(Outer(Some(game), Vec::new())).finish().0.1
+}
+
+fn nest<T>(value: &Value, numbers: &[u8], own: u8, inner: T) -> Nest<T> {
+    fn all<N>(numbers: &[u8], widen: fn(u8) -> N) -> Vec<N> {
+        numbers.iter().copied().map(widen).collect()
+    }
+    let (signed, wide) =
+        (all(numbers, |it| -i32::from(it)), all(numbers, |it| u128::from(it) << 60));
+    let floats = all(numbers, |it| f64::from(it % 3) / f64::from(it % 2));
+    let runs = (numbers.to_vec(), signed, wide, floats, numbers.iter().copied().collect());
+    Nest {
+        value: value.clone(),
+        runs,
+        own,
+        actions: Actions::new(Bindings::new().with(1, Key::KeyA)),
+        inner,
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_state_has_one_checksum_whether_or_not_it_is_encoded_and_its_local_fields_do_not_count(
+        value in any_value(),
+        numbers in prop::collection::vec(any::<u8>(), 0..20),
+    ) {
+        let state = |own| {
+            let innermost = nest(&Value::Unit, &[], own, ());
+            nest(&value, &numbers, own, nest(&Value::Unit, &numbers, own, innermost))
+        };
+        prop_assert!(match_of(Summed::<true>(state(1))) == match_of(Summed::<false>(state(2))));
+    }
 
     #[test]
     fn any_value_comes_back_from_a_save(value in any_value()) {

@@ -138,7 +138,8 @@ impl<G: Game, A: Clone + PartialEq + 'static> Match<G, A> {
             && let Phase::Waiting(_, wire) = std::mem::replace(&mut self.phase, Phase::Ended)
         {
             running.rollback.record(tick)?;
-            self.phase = Phase::Playing(Box::new(Play::new(wire, roster, &self.choices)?));
+            let actions = running.players().actions.len().try_into()?;
+            self.phase = Phase::Playing(Box::new(Play::new(wire, roster, actions, &self.choices)?));
         }
         Ok(())
     }

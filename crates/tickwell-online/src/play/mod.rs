@@ -50,6 +50,7 @@ pub(crate) struct Play {
     wire: Option<Wire>,
     match_id: u64,
     players: usize,
+    actions: u8,
     pub own: Seats,
     /// The input of each player at this machine.
     pub pending: Vec<Pending>,
@@ -91,16 +92,22 @@ enum Stage {
 }
 
 impl Play {
-    pub fn new(wire: Wire, roster: Roster, choices: &Choices) -> Result<Self, Failure> {
+    pub fn new(
+        wire: Wire,
+        roster: Roster,
+        actions: u8,
+        choices: &Choices,
+    ) -> Result<Self, Failure> {
         let Roster { match_id, players, own, others, tick_rate: rate } = roster;
         let others = others.into_iter().map(Remote::new);
         let remotes: Vec<_> = others.filter(|it| it.is_player() || !own.is_empty()).collect();
         let log = Log::default();
-        let members = regrouping::members(own, &remotes, rate);
+        let members = regrouping::members(own, &remotes, rate, actions);
         Ok(Self {
             wire: Some(wire),
             match_id,
             players,
+            actions,
             own,
             pending: own.iter().map(|_| Pending::default()).collect(),
             remotes,

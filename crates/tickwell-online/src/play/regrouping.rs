@@ -21,11 +21,11 @@ const QUIET: Duration = Duration::from_millis(500);
 /// By then the input that a player has given before leaving has been played, if it ever can be.
 const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
 
-pub(super) fn members(own: Seats, remotes: &[Remote], rate: Rate) -> Members {
+pub(super) fn members(own: Seats, remotes: &[Remote], rate: Rate, actions: u8) -> Members {
     // GGRS holds 128 inputs, which two windows and two delays must fit in.
     let window = ((WINDOW.as_secs_f64() * rate.as_hz()).round() as u32).clamp(8, 40);
     let others = remotes.iter().map(|it| (it.peer, it.seats)).collect();
-    Members { own, others, window }
+    Members { own, others, window, actions }
 }
 
 impl Play {
@@ -114,7 +114,7 @@ impl Play {
             .and_then(|it| self.log.adopt(&it)))
         .ok_or(OnlineError::LostTheMatch(game.confirmed_ticks()))?;
         self.session.give_back(self.log.end(), &mut self.pending);
-        let members = members(self.own, &self.remotes, self.rate);
+        let members = members(self.own, &self.remotes, self.rate, self.actions);
         self.session = Session::new(&members, &self.log)?;
         (self.session_is_for, self.stage) = (self.absent.all, Stage::Running);
         Ok(())

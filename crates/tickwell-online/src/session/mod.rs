@@ -15,7 +15,7 @@ use ggrs::{GgrsError, GgrsRequest, InputStatus, PlayerType, SessionBuilder, Spec
 pub(crate) use self::log::Log;
 use self::mailbox::Mailbox;
 use self::playing::Playing;
-use self::types::Types;
+use self::types::{Totals, Types};
 use crate::controls::{Controls, Inputs, MAX_PLAYERS, Pending};
 use crate::packet::{Letter, Seats};
 use crate::transport::Peer;
@@ -34,6 +34,8 @@ pub(crate) struct Members {
     pub others: Vec<(Peer, Seats)>,
     /// How many ticks may be predicted.
     pub window: u32,
+    /// How many actions the game has.
+    pub actions: u8,
 }
 
 pub(crate) struct Session {
@@ -80,7 +82,7 @@ impl Session {
                 let ggrs = builder
                     .with_max_prediction_window(members.window as usize)
                     .start_p2p_session(mailbox.clone())?;
-                Side::Playing(Box::new(Playing::new(ggrs)))
+                Side::Playing(Box::new(Playing::new(ggrs, members.actions)))
             }
         };
         let totals = vec![Inputs::default(); KEPT_TOTALS];
@@ -178,10 +180,10 @@ impl Requests {
         }
     }
 
-    fn add_tick(&mut self, inputs: &[(Controls, InputStatus)], log: &mut Log) {
+    fn add_tick(&mut self, inputs: &[(Totals, InputStatus)], log: &mut Log) {
         let frame = (log.end() - self.base) as usize;
         let mut tick = [Controls::of_absent_player(); MAX_PLAYERS];
-        for ((totals, _), &player) in inputs.iter().zip(&self.players) {
+        for ((Totals { controls: totals, .. }, _), &player) in inputs.iter().zip(&self.players) {
             tick[player] = totals.since(&self.totals[frame % KEPT_TOTALS][player]);
             self.totals[(frame + 1) % KEPT_TOTALS][player] = *totals;
         }

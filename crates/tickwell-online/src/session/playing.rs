@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use ggrs::{Frame, GgrsError, GgrsRequest, P2PSession, PlayerHandle};
 
-use super::types::Types;
+use super::types::{Totals, Types};
 use crate::controls::{Controls, Pending};
 
 /// Once it has been set, the delay changes by one tick at a time, with so many frames in between. GGRS
@@ -14,7 +14,7 @@ const BETWEEN_CHANGES: Frame = 20;
 pub(super) struct Playing {
     pub ggrs: P2PSession<Types>,
     /// Each local player's handle, and the running totals that GGRS has been given.
-    local: Vec<(PlayerHandle, Controls)>,
+    local: Vec<(PlayerHandle, Totals)>,
     delay: Frame,
     next_change: Frame,
     /// The frame in which GGRS was last given input. It ignores any more while it waits there.
@@ -28,12 +28,15 @@ pub(super) struct Playing {
 impl Playing {
     /// `ggrs` must have no delay. Its second frame sets that, since GGRS cannot decode the packets of a
     /// session that begins with one until a round trip has passed.
-    pub fn new(ggrs: P2PSession<Types>) -> Self {
+    pub fn new(ggrs: P2PSession<Types>, actions: u8) -> Self {
         let mut handles = ggrs.local_player_handles();
         handles.sort_unstable();
         Self {
             ggrs,
-            local: handles.into_iter().map(|it| (it, Controls::default())).collect(),
+            local: handles
+                .into_iter()
+                .map(|it| (it, Totals { actions, ..Totals::default() }))
+                .collect(),
             delay: 0,
             next_change: 1,
             last_asked: None,
@@ -57,7 +60,7 @@ impl Playing {
         if is_new && frame + self.delay >= self.next_free {
             for (place, ((_, totals), pending)) in self.local.iter_mut().zip(pending).enumerate() {
                 let controls = pending.take();
-                *totals = controls.added_to(totals);
+                totals.controls = controls.added_to(&totals.controls);
                 self.under_way.push_back((frame + self.delay, place, controls));
             }
             self.next_free = frame + self.delay + 1;

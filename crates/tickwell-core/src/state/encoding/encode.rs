@@ -155,7 +155,8 @@ fn length(length: usize) -> Result<[u8; 4], Error> {
 }
 
 /// Serde shows a `HashSet` as a list, and only its type's name tells that the order is random.
-fn is_hash_set(type_name: &str) -> bool {
+#[inline]
+pub(super) fn is_hash_set(type_name: &str) -> bool {
     type_name.split('<').next().is_some_and(|path| path.ends_with("::HashSet"))
 }
 
@@ -408,28 +409,31 @@ impl<'a> Serializer for &'a mut Encoded {
     }
 }
 
+/// Implements serde's traits of compounds for the `Compound` in scope, through two of its own methods.
 macro_rules! compounds {
-    ($($kind:ident::$method:ident($($name:ident)?) => $write:ident, $end:ident;)*) => {$(
+    ($ok:ty; $($kind:ident::$method:ident($($name:ident)?) => $write:ident, $end:ident;)*) => {$(
         impl ser::$kind for Compound<'_> {
-            type Ok = ();
+            type Ok = $ok;
             type Error = Error;
 
-            #[inline]
- fn $method<T: Serialize + ?Sized>(
+            #[inline(always)]
+            fn $method<T: Serialize + ?Sized>(
                 &mut self, $($name: &'static str,)? value: &T
             ) -> Result<(), Error> {
                 self.$write($($name,)? value)
             }
 
-            #[inline]
-            fn end(self) -> Result<(), Error> {
+            #[inline(always)]
+            fn end(self) -> Result<$ok, Error> {
                 self.$end()
             }
         }
     )*};
 }
+pub(super) use compounds;
 
 compounds! {
+    ();
     SerializeSeq::serialize_element() => element, end_list;
     SerializeTuple::serialize_element() => element, end_list;
     SerializeTupleStruct::serialize_field() => element, end_list;

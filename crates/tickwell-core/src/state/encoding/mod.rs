@@ -5,6 +5,7 @@
 //! and `docs/formats.md` describes it.
 
 mod decode;
+mod direct_sum;
 mod encode;
 mod interpolated;
 mod number;

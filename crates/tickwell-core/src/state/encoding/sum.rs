@@ -13,21 +13,23 @@ use super::{Error, tag};
 const DIGEST_BITS: usize = 56;
 /// The fields of inner structs are told apart too, for as long as each still gets four bits.
 const MOST_INNER_FIELDS: usize = DIGEST_BITS / 4;
-const DEEPEST_FIELD: u8 = 3;
+pub(super) const DEEPEST_FIELD: u8 = 3;
+/// The depth of a value whose fields are not listed, such as one in a list.
+pub(super) const UNLISTED: u8 = u8::MAX;
 
 /// The checksum of a state. The names of its fields, and the order of a map or a set, do not count.
 pub(crate) struct StateSum<'a> {
     pub total: u64,
     /// The fields of the state's struct and of the structs in it, each before its own fields.
-    fields: Vec<Field<'a>>,
+    pub(super) fields: Vec<Field<'a>>,
     /// The player's settings in it, each with a hash of its path and with its offset.
     pub(super) settings: Vec<(u64, usize)>,
 }
 
-struct Field<'a> {
-    name: &'a str,
-    depth: u8,
-    hash: u64,
+pub(super) struct Field<'a> {
+    pub name: &'a str,
+    pub depth: u8,
+    pub hash: u64,
 }
 
 impl<'a> StateSum<'a> {
@@ -87,7 +89,6 @@ impl<'a> StateSum<'a> {
 
     /// Hashes the next value. If it is a struct, its fields are listed at `depth`.
     fn value(&mut self, from: &mut Reader<'a>, depth: u8) -> Result<u64, Error> {
-        const UNLISTED: u8 = u8::MAX;
         let tag = from.byte()?;
         let mut hash = mix(0, tag.into());
         let first_setting = self.settings.len();
@@ -158,8 +159,8 @@ impl<'a> StateSum<'a> {
 }
 
 /// Every NaN counts as the same, since its bits differ from one processor to another.
-#[inline]
-fn mix_numbers(hash: u64, kind: Kind, bytes: &[u8]) -> u64 {
+#[inline(always)]
+pub(super) fn mix_numbers(hash: u64, kind: Kind, bytes: &[u8]) -> u64 {
     match kind {
         Kind::F32 => bytes.as_chunks().0.iter().fold(hash, |hash, it| {
             let number = f32::from_le_bytes(*it);
