@@ -93,7 +93,7 @@ impl Lobby {
                     self.compare(&hello)?;
                     self.others.insert(peer, Other { id, hello });
                 }
-                (Packet::Begun, _) => return Err(OnlineError::Begun),
+                (Packet::Begun(late), _) if late == wire.id => return Err(OnlineError::Begun),
                 // That machine has found this one ready, and its own word of being ready has been lost.
                 (Packet::Progress(progress), Some(other))
                     if self.own.ready.is_some_and(|it| it.match_id == progress.match_id) =>

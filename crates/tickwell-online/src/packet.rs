@@ -43,8 +43,8 @@ impl Seats {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Packet {
     Hello(Hello),
-    /// The answer to a machine that is no part of the sender's match.
-    Begun,
+    /// The answer to this machine, which is no part of the sender's match.
+    Begun(MachineId),
     Progress(Progress),
     Chunk(Chunk),
 }

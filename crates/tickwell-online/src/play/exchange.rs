@@ -16,7 +16,7 @@ impl Play {
             let place = self.remotes.iter().position(|it| (it.peer, it.id) == (peer, id));
             match (*packet, place, &mut self.wire) {
                 (Packet::Hello(_), None, Some(wire)) if !self.own.is_empty() => {
-                    wire.send(peer, &Packet::Begun);
+                    wire.send(peer, &Packet::Begun(id));
                 }
                 (Packet::Progress(it), Some(place), _) if it.match_id == self.match_id => {
                     self.take_progress(place, it);
@@ -61,7 +61,7 @@ impl Play {
                     .then(|| game.fields_after(tick))
                     .flatten()
                     .map(|it| it.to_string());
-                self.parcels[1] = Some(Parcel::new(topic, &text));
+                self.own_fields = Some(Parcel::new(topic, &text));
             }
             let chunks =
                 wants.and_then(|(topic, first)| Some(self.parcel(topic)?.chunks_from(first)));
@@ -74,7 +74,7 @@ impl Play {
     }
 
     fn parcel(&self, topic: Topic) -> Option<&Parcel> {
-        self.parcels.iter().flatten().find(|it| it.topic == topic)
+        self.own_inputs.iter().chain(&self.own_fields).find(|it| it.topic == topic)
     }
 
     fn progress_for(&self, place: usize, leaves_after: Option<u64>) -> Packet {

@@ -63,8 +63,9 @@ pub(crate) struct Play {
     session_is_for: Seats,
     log: Log,
     checksums: OwnChecksums,
-    /// What the others may ask for: the input at the latest regrouping, and the fields at a desync.
-    parcels: [Option<Parcel>; 2],
+    /// The others may ask for these two: the input at the latest regrouping, and the fields at a desync.
+    own_inputs: Option<Parcel>,
+    own_fields: Option<Parcel>,
     /// How many ticks have been due. This is the match's clock, which stands still during a stall of its own.
     now: u32,
     /// When the game last ran a tick.
@@ -117,7 +118,8 @@ impl Play {
             session_is_for: Seats::NONE,
             log,
             checksums: OwnChecksums::default(),
-            parcels: [None, None],
+            own_inputs: None,
+            own_fields: None,
             now: 0,
             moved_at: 0,
             waits: 0,

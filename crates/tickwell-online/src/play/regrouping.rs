@@ -92,7 +92,7 @@ impl Play {
         self.absent = Absent { all, by_choice: self.absent.by_choice.with(by_choice) };
         self.remotes.retain(|it| !it.seats.meets(all));
         let topic = Topic::Inputs(all);
-        self.parcels[0] = Some(Parcel::new(topic, &self.log.confirmed_part()));
+        self.own_inputs = Some(Parcel::new(topic, &self.log.confirmed_part()));
         // A machine that has finished needs no more input, and only offers its own.
         if self.stage != Stage::Finishing {
             self.stage = Stage::Regrouping;
@@ -108,11 +108,10 @@ impl Play {
         }
         let theirs = self.remotes.iter_mut().filter_map(|it| it.order.take()?.open::<Log>());
         let own = (!self.own.is_empty()).then(|| self.log.confirmed_part());
-        let longest = theirs.chain(own).max_by_key(Log::end);
-        (longest
-            .filter(|it| it.end() >= game.confirmed_ticks())
-            .and_then(|it| self.log.adopt(&it)))
-        .ok_or(OnlineError::LostTheMatch(game.confirmed_ticks()))?;
+        // Only a spectator can be further on than all of them, or too far behind.
+        let confirmed = game.confirmed_ticks();
+        let longest = theirs.chain(own).max_by_key(Log::end).filter(|it| it.end() >= confirmed);
+        longest.and_then(|it| self.log.adopt(&it)).ok_or(OnlineError::LostTheMatch(confirmed))?;
         self.session.give_back(self.log.end(), &mut self.pending);
         let members = members(self.own, &self.remotes, self.rate, self.actions);
         self.session = Session::new(&members, &self.log)?;

@@ -107,27 +107,8 @@ fn a_spectator_that_differs_ends_alone() {
 
 #[test]
 fn a_hook_outside_the_ticks_that_changes_the_state_is_found() {
-    #[derive(Clone)]
-    struct Meddling(Tally);
-
-    impl Game for Meddling {
-        const STATE: State<Self> = State::part(&|it: &mut Self| &mut it.0);
-
-        fn claim(&mut self, event: &Event, _: &mut Context<Self>) -> bool {
-            self.0.story += u64::from(*event == Event::press(Key::KeyM));
-            false
-        }
-
-        fn tick(&mut self, tick: &mut Tick<Self>) {
-            self.0.step(tick);
-        }
-    }
-
-    let mut machines = OnlineHarness::new(slow_link(), 2, |_, online| {
-        online.play(|| Meddling(Tally::new(2)), |it| &mut it.0.players)
-    });
-    machines.advance(ms(1000));
+    let mut machines = begun(slow_link(), 2);
     machines[0].tap(Key::KeyM);
     machines.advance_past_failures(ms(2000));
-    assert!(error_of(&machines[1]).to_string().contains("story is 0 here and 1 there"));
+    assert!(error_of(&machines[1]).to_string().contains("left_at.3 is None here and 7 there"));
 }

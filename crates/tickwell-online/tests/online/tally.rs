@@ -72,6 +72,12 @@ impl Game for Tally {
         Ok(())
     }
 
+    /// The key M breaks the rule that only ticks may change the state.
+    fn claim(&mut self, event: &Event, _: &mut Context<Self>) -> bool {
+        self.left_at[3] = self.left_at[3].or((*event == Event::press(Key::KeyM)).then_some(7));
+        false
+    }
+
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.step(tick);
     }

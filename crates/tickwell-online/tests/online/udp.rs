@@ -2,6 +2,7 @@
 
 use std::net::{SocketAddr, UdpSocket};
 
+use tempfile::TempDir;
 use tickwell::host::{Loop, Wake};
 use tickwell::prelude::*;
 use tickwell::{Command, ManualClock, Random};
@@ -21,6 +22,7 @@ struct Side {
     clock: ManualClock,
     address: SocketAddr,
     peer: UdpSocket,
+    folder: TempDir,
 }
 
 impl Side {
@@ -28,9 +30,11 @@ impl Side {
         let peer = socket();
         let address = socket().local_addr().unwrap();
         let online = Online::udp(address.port(), [peer.local_addr().unwrap()]).player(player);
+        let folder = tempfile::tempdir().unwrap();
+        let online = online.desync_folder(folder.path().join("desyncs"));
         let clock = ManualClock::new();
         let game = Loop::start(tally(online, 2), clock.clone(), Settings::new()).unwrap();
-        Self { game, clock, address, peer }
+        Self { game, clock, address, peer, folder }
     }
 
     /// Runs a frame, and returns the packets that it has sent.
@@ -137,5 +141,25 @@ fn an_address_or_a_port_that_cannot_be_used_is_named() {
         let error =
             Headless::new().run(tally(Online::udp(port, peers), 2)).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn after_a_desync_each_machine_writes_its_recording_and_names_the_file() {
+    let mut sides = [0, 1].map(Side::start);
+    play(&mut sides, 30, |_, _| {});
+    sides[0].game.event(Event::press(Key::KeyM));
+    play(&mut sides, 60, |_, _| {});
+    for Side { game, folder, .. } in sides {
+        assert_eq!(game.next_frame(), Wake::Never);
+        let file = folder.path().join("desyncs").join("desync-1.replay");
+        assert!(
+            game.finish()
+                .failure
+                .unwrap()
+                .to_string()
+                .ends_with(&format!("The recording is {file:?}."))
+        );
+        assert_eq!(tickwell::host::open_replay(file).unwrap().about().game, "Tally");
     }
 }

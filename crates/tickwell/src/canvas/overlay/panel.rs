@@ -41,7 +41,8 @@ pub fn draw(layer: &mut Layer, window: Viewport, figures: &Figures, frame: &Fram
     layer.print(PADDING, summary_top, text_style(DIM_TEXT), format_args!("{}", Figures::heading()));
     layer.print(PADDING, summary_top + LINE_HEIGHT, text_style(TEXT), format_args!("{summary}"));
     tasks(layer, tasks_top, figures, reference);
-    let keys = "F3 hide  F6 pause  F7 step  F8 F9 speed";
+    let is_online = figures.network().is_some();
+    let keys = if is_online { "F3 hide" } else { "F3 hide  F6 pause  F7 step  F8 F9 speed" };
     layer.print(PADDING, keys_top, text_style(DIM_TEXT), format_args!("{keys}"));
 }
 
