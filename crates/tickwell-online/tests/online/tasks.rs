@@ -92,7 +92,7 @@ impl Game for Garden {
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         assert_eq!(frame.recorded(|| 1), Ok(1));
-        if frame.number() % 7 == 0 {
+        if frame.number().is_multiple_of(7) {
             frame.post(&Bee(1)).unwrap();
             frame.new_group();
             frame.after(ms(30), |_, _| {});
