@@ -135,11 +135,13 @@ fn checksum_of(value: Value) -> u64 {
     Simulation::start(keeper, Settings::new()).unwrap().checksum().unwrap()
 }
 
+type Runs = (Vec<u8>, Vec<i32>, Vec<u128>, Vec<f64>, HashSet<u8>);
+
 /// Its fields lie at several depths, and it has runs of numbers of each width.
 #[derive(Clone, Serialize, Deserialize)]
 struct Nest<T> {
     value: Value,
-    runs: (Vec<u8>, Vec<i32>, Vec<u128>, Vec<f64>, HashSet<u8>),
+    runs: Runs,
     #[serde(with = "saved::local")]
     own: u8,
     actions: Actions<u8>,
