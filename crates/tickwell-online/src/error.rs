@@ -28,7 +28,8 @@ pub enum OnlineError {
         /// The other machine's.
         theirs: String,
     },
-    /// Another machine has another [version](tickwell::Game::version) of the game.
+    /// Another machine has another [version](tickwell::Game::version) of the game, or of its
+    /// [state](tickwell::State::version).
     #[error(
         "the other machine has another version of the game: it has {theirs:?}, and this is {ours:?}; \
          update the older one"
@@ -57,11 +58,12 @@ pub enum OnlineError {
     /// The others began without this machine.
     #[error("the match has begun without this machine")]
     Begun,
-    /// The match had not begun after this long.
-    #[error(
-        "not all the players had come after {0:.0?}: check the addresses or the room on every machine"
-    )]
-    NobodyCame(Duration),
+    /// The match had not begun after this long, for this reason.
+    #[error("not all the players had come after {0:.0?}: {1}")]
+    NobodyCame(Duration, String),
+    /// This machine stood still for longer than the timeout, and the others have played on without it.
+    #[error("the others have played on without this machine, which stood still for too long")]
+    Dropped,
     /// This spectator's connection was lost for longer than the match can make up for.
     #[error("this spectator has lost the match after tick {0}: its connection was interrupted")]
     LostTheMatch(u64),

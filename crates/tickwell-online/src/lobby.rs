@@ -66,7 +66,7 @@ impl Lobby {
                 Err(error) => self.refusal = Some((error, self.waited)),
             }
         }
-        for peer in peers {
+        for &peer in &peers {
             wire.send(peer, &Packet::Hello(self.own.clone()));
         }
         match self.refusal.take_if(|(_, found_at)| self.waited >= *found_at + LINGER) {
@@ -75,9 +75,33 @@ impl Lobby {
                 && self.refusal.is_none()
                 && self.waited >= self.longest_wait =>
             {
-                Err(OnlineError::NobodyCame(self.longest_wait).into())
+                Err(OnlineError::NobodyCame(self.longest_wait, self.what_is_missing(wire, &peers))
+                    .into())
             }
             None => Ok(roster),
+        }
+    }
+
+    fn what_is_missing(&self, wire: &Wire, peers: &[Peer]) -> String {
+        let roles = || self.others.values().map(|it| it.hello.role).chain([self.own.role]);
+        let players_of = |role| match role {
+            Role::These(seats) => seats.iter().count(),
+            Role::Any(count) => count.into(),
+            Role::Spectator => 0,
+        };
+        let (found, players) = (roles().map(players_of).sum::<usize>(), self.own.players);
+        match peers.iter().find(|it| !self.others.contains_key(it)) {
+            Some(silent) => format!(
+                "nothing came from {}; start the game there, with this machine's address",
+                wire.transport.name(*silent)
+            ),
+            None if found < players => format!("only {found} of the game's {players} are here"),
+            None if self.own.ready.is_none() => {
+                format!("fewer than {} spectators are here", self.spectators)
+            }
+            None => {
+                "another machine cannot reach them all; give each the address of every other".into()
+            }
         }
     }
 

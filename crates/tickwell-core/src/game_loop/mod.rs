@@ -56,7 +56,7 @@ use crate::time::{Clock, Rate, RealInstant};
 use crate::world::{Game, OnlineRun, RecordedValues, Unrecorded, Wishes, World, mask_save};
 
 const NO_ONLINE_REPLAY: &str =
-    "a replay needs no network: run the game itself, and not a match of it";
+    "a replay needs no network: leave out the online options, and run the game itself";
 
 /// What a replay asks of its host: it neither grabs the mouse nor shakes a gamepad.
 static NO_WISHES: Wishes = Wishes::NONE;

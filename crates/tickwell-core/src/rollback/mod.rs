@@ -51,6 +51,9 @@ pub struct Rollback<G: Game> {
 }
 
 impl<G: Game> Rollback<G> {
+    /// The [version](crate::State::version) of the game's state, which all machines should have.
+    pub const STATE_VERSION: u32 = G::STATE.version;
+
     /// Runs the start hook of a game that has declared its state. Of the settings, only the tick rate
     /// and the seed count.
     pub fn start<O>(game: G, settings: &Settings, outer: &mut Context<O>) -> Result<Self, Failure> {
@@ -89,7 +92,8 @@ impl<G: Game> Rollback<G> {
         self.transcript.so_far()
     }
 
-    /// The game after its latest tick, which may be a predicted one.
+    /// The game after its latest tick, which may be a predicted one. A game that is not `Clone` holds its
+    /// blended picture between a frame that is drawn and the next hook.
     pub fn game(&self) -> &G {
         &self.world.game
     }

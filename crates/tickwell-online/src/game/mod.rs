@@ -20,6 +20,9 @@ use crate::players::{Connection, Players, read};
 use crate::transport::Transport;
 use crate::wire::Wire;
 
+/// A game that has not read its players by this tick is taken to have forgotten to.
+const READ_BY_TICK: u64 = 120;
+
 /// A game in an online match, which any host can run. [`Online::play`] makes one.
 ///
 /// The host's recording, its report and its overlay are those of the match. Its `run` returns an
@@ -115,7 +118,11 @@ impl<G: Game, A: Clone + PartialEq + 'static> Match<G, A> {
             let why = "its `Players` must be a part of the game's declared state";
             return Err(OnlineError::Setup(why.into()).into());
         }
-        let (game, version) = (self.name.clone(), self.version.clone().unwrap_or_default());
+        let (game, release) = (self.name.clone(), self.version.clone().unwrap_or_default());
+        let version = match Rollback::<G>::STATE_VERSION {
+            1 => release,
+            state => format!("{release} (state {state})").trim_start().into(),
+        };
         let hello = Hello { game, version, players: count, role, seed, tick_rate, ready: None };
         let lobby = Lobby::new(hello, self.choices.spectators, self.choices.longest_wait);
         let id = MachineId(transport.open().map_err(OnlineError::Transport)?);
@@ -152,6 +159,9 @@ impl<G: Game, A: Clone + PartialEq + 'static> Match<G, A> {
         // The exit hook tells of a desync, since it must also do that if the window is closed first.
         if running.without_local(|it| play.tick(it, tick.tick_rate()))? {
             tick.exit();
+        }
+        if running.rollback.confirmed_ticks() >= READ_BY_TICK && !running.players().is_in_match {
+            return Err(OnlineError::Setup("every tick must call `Players::update`".into()).into());
         }
         Ok(())
     }
@@ -217,6 +227,9 @@ impl<G: Game, A: Clone + PartialEq + 'static> Game for Match<G, A> {
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         let Some(running) = &mut self.running else { return };
+        if let Phase::Playing(play) = &mut self.phase {
+            play.note_gap(frame.raw_delta());
+        }
         let ticks = running.rollback.ticks();
         let play = if let Phase::Playing(play) = &self.phase { Some(play) } else { None };
         running.players().local.connections = std::array::from_fn(|player| {

@@ -70,6 +70,8 @@ pub(crate) struct Play {
     now: u32,
     /// When the game last ran a tick.
     moved_at: u32,
+    /// When this machine last stood still for about as long as the timeout or longer, if that was just now.
+    stalled_at: Option<u32>,
     waits: u64,
     rate: Rate,
     fixed_delay: Option<u32>,
@@ -122,6 +124,7 @@ impl Play {
             own_fields: None,
             now: 0,
             moved_at: 0,
+            stalled_at: None,
             waits: 0,
             rate,
             fixed_delay: choices.input_delay,
@@ -135,6 +138,7 @@ impl Play {
         (self.now, self.rate) = (self.now.saturating_add(1), rate);
         let before = game.ticks();
         self.receive();
+        self.check_own_place()?;
         self.look_for_departures();
         if self.stage == Stage::Regrouping {
             self.regroup(game)?;

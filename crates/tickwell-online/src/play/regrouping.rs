@@ -29,6 +29,27 @@ pub(super) fn members(own: Seats, remotes: &[Remote], rate: Rate, actions: u8) -
 }
 
 impl Play {
+    /// Hears of the real time between two frames, which the match's own clock leaves out after a stall.
+    pub fn note_gap(&mut self, gap: Duration) {
+        if gap >= self.timeout.saturating_sub(QUIET) && !self.own.is_empty() {
+            self.stalled_at = Some(self.now);
+        }
+    }
+
+    /// After a long stall, silence means that the others have dropped this machine, and not that they are gone.
+    pub(super) fn check_own_place(&mut self) -> Result<(), OnlineError> {
+        let Some(since) = self.stalled_at.map(|it| self.now - it) else { return Ok(()) };
+        let (now, quiet) = (self.now, self.ticks_in(QUIET));
+        let players =
+            || self.remotes.iter().filter(|it| it.is_player() && it.leaves_after.is_none());
+        if since > 4 * quiet || players().next().is_none() {
+            self.stalled_at = None;
+        } else if players().all(|it| it.timing.silence(now) >= 2 * quiet) {
+            return Err(OnlineError::Dropped);
+        }
+        Ok(())
+    }
+
     pub(super) fn look_for_departures(&mut self) {
         let (now, timeout) = (self.now, self.ticks_in(self.timeout));
         let is_silent = |it: &Remote| it.timing.silence(now) > timeout;

@@ -143,7 +143,10 @@ impl<G: Game, A: Clone + PartialEq + 'static> Machine<G, A> {
         // The two clocks may be a nanosecond apart.
         self.deadline().into_iter().for_each(|it| self.clock.set(it.max(self.clock.now())));
         self.not_before = self.now + SHORTEST_FRAME;
-        self.running.iter_mut().for_each(|it| _ = it.frame(|_, _| {}));
+        if let Some(running) = &mut self.running {
+            running.frame(|_, _| {});
+            running.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        }
         if let Some(ended) = self.running.take_if(|it| it.next_frame() == Wake::Never) {
             self.finished = Some(ended.finish());
         }

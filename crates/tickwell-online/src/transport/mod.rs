@@ -31,6 +31,11 @@ pub trait Transport {
     /// tick until the match begins, and an error ends the wait.
     fn peers(&mut self) -> Result<Vec<Peer>, Failure>;
 
+    /// What a message calls a machine, such as its address.
+    fn name(&self, peer: Peer) -> String {
+        format!("machine {}", peer.0)
+    }
+
     /// Sends a packet, or drops it.
     fn send(&mut self, to: Peer, packet: &[u8]);
 

@@ -81,6 +81,10 @@ impl Transport for Udp {
         Ok((0..self.peers.len()).map(Peer).collect())
     }
 
+    fn name(&self, peer: Peer) -> String {
+        self.peers.get(peer.0).map(ToString::to_string).unwrap_or_default()
+    }
+
     fn send(&mut self, to: Peer, packet: &[u8]) {
         if let Some((socket, address)) = self.socket.as_ref().zip(self.peers.get(to.0)) {
             // A packet that cannot be sent is one more that is lost.

@@ -1,5 +1,7 @@
 //! A desync names its tick and its fields.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use tickwell::prelude::*;
 use tickwell::{Harness, Random};
@@ -12,6 +14,8 @@ struct World {
     tally: Tally,
     gold: u32,
     tiles: Vec<u32>,
+    /// Each machine has these in another order, which is no difference.
+    flags: HashSet<u8>,
 }
 
 /// In tick 100 it adds a number of its machine's to the gold, and in the next tick it mends that.
@@ -24,7 +28,10 @@ impl Drifting {
     fn new(error: u32, tiles: usize) -> Self {
         let mut random = Random::new(0);
         let tiles = (0..tiles).map(|_| random.next_u32()).collect();
-        Self { world: World { tally: Tally::new(3), gold: 5, tiles }, error }
+        Self {
+            world: World { tally: Tally::new(3), gold: 5, tiles, flags: (0..9).collect() },
+            error,
+        }
     }
 
     fn save(&self) -> World {

@@ -221,3 +221,19 @@ fn of_two_machines_that_cannot_reach_each_other_one_plays_on_with_the_third() {
         assert_eq!(machines[2].game().left_at.iter().flatten().count(), 1, "seed {seed}");
     }
 }
+
+#[test]
+fn a_machine_that_stood_still_beyond_the_timeout_is_told_that_the_others_have_played_on() {
+    for (count, stall, is_dropped) in [(2, 7000, true), (3, 60_000, true), (3, 4000, false)] {
+        let mut machines = begun(rough_link(0), count);
+        machines[1].stall(ms(stall));
+        machines.advance_past_failures(ms(stall + 8000));
+        assert_eq!(machines[0].game().left_at[1].is_some(), is_dropped);
+        assert_eq!(machines[1].has_ended(), is_dropped);
+        assert!(!is_dropped || matches!(error_of(&machines[1]), OnlineError::Dropped));
+    }
+    let mut machines = begun(rough_link(0), 2);
+    machines.iter_mut().for_each(|it| it.stall(ms(9000)));
+    machines.advance(ms(15_000));
+    assert!(machines.iter().all(|it| it.game().left_at == [None; 4] && it.report().ticks > 400));
+}

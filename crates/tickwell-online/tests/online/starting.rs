@@ -104,7 +104,11 @@ fn players_that_do_not_add_up_are_refused_on_every_machine() {
         OnlineHarness::new(rough_link(0), 2, |_, it| tally(it.longest_wait(ms(9000)), 3));
     machines.advance(ms(8500));
     machines.advance_past_failures(ms(1000));
-    assert!(machines.iter().all(|it| matches!(error_of(it), OnlineError::NobodyCame(_))));
+    assert!(
+        machines
+            .iter()
+            .all(|it| error_of(it).to_string().ends_with("only 2 of the game's 3 are here"))
+    );
 }
 
 #[test]
@@ -164,4 +168,13 @@ fn an_outage_of_seconds_at_any_moment_of_the_handshake_only_delays_the_match() {
             "step {step}"
         );
     }
+}
+
+#[test]
+fn a_game_that_never_reads_its_players_is_told_so() {
+    let mut machines = OnlineHarness::new(slow_link(), 2, |_, online| {
+        online.play(|| Named(Tally::new(2), "chess", ""), |it| &mut it.0.players)
+    });
+    machines.advance_past_failures(ms(3000));
+    assert!(error_of(&machines[0]).to_string().ends_with("every tick must call `Players::update`"));
 }

@@ -33,7 +33,9 @@ fn a_machine_that_nobody_joins_says_so_and_fails() {
     let (status, errors) =
         Run::start(&format!("--headless {} --wait 1", over_udp(0, ports()))).wait();
     assert!(
-        status == Some(1) && errors.contains("not all the players had come after 1s"),
+        status == Some(1)
+            && errors
+                .contains("not all the players had come after 1s: nothing came from 127.0.0.1:"),
         "{errors}"
     );
 }

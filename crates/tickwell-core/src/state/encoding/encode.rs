@@ -156,7 +156,7 @@ fn length(length: usize) -> Result<[u8; 4], Error> {
 
 /// Serde shows a `HashSet` as a list, and only its type's name tells that the order is random.
 #[inline]
-pub(super) fn is_hash_set(type_name: &str) -> bool {
+pub(crate) fn is_hash_set(type_name: &str) -> bool {
     type_name.split('<').next().is_some_and(|path| path.ends_with("::HashSet"))
 }
 

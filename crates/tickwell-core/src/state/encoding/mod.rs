@@ -19,7 +19,7 @@ use alloc::string::{String, ToString};
 use core::fmt;
 
 pub(crate) use self::decode::{decode, find_renamed_field, heap_bytes_of};
-pub(crate) use self::encode::Encoded;
+pub(crate) use self::encode::{Encoded, is_hash_set};
 pub(crate) use self::interpolated::Glide;
 pub use self::numbers::Numbers;
 pub(crate) use self::sum::StateSum;

@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 
 use serde::Serialize;
-use serde::ser::{self, Serializer};
+use serde::ser::{self, SerializeMap, SerializeSeq, Serializer};
+
+use crate::state::encoding::is_hash_set;
 
 type List = Vec<(String, String)>;
 /// Only a `Serialize` of the game's own can fail, and why is not passed on.
@@ -124,6 +126,18 @@ impl Serializer for Place<'_> {
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self, Unserialisable> {
         Ok(self)
+    }
+
+    /// A `HashSet` is listed as a map, since the places of its items mean nothing.
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(
+        mut self,
+        items: I,
+    ) -> Result<(), Unserialisable> {
+        let is_set = is_hash_set(core::any::type_name::<I>());
+        items.into_iter().try_for_each(|item| match is_set {
+            true => self.serialize_entry(&item, &true),
+            false => self.serialize_element(&item),
+        })
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Self, Unserialisable> {

@@ -49,7 +49,7 @@ impl Fields {
         text.lines().map(field).collect::<Option<_>>().map(Self)
     }
 
-    /// The fields that differ, in their order. The order of a map's entries is no difference.
+    /// The fields that differ, in their order. The order of a map or of a `HashSet` is no difference.
     pub fn differences(&self, other: &Self) -> Vec<Difference> {
         let mut others: BTreeMap<_, _> =
             other.0.iter().map(|(path, value)| (path, value)).collect();

@@ -20,7 +20,10 @@ pub(super) fn write(folder: &Path, occasion: Occasion, bytes: &[u8]) -> io::Resu
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             Err(error) => return Err(error),
             Ok(()) => {
-                tell(format_args!("The last moments of this run are in {path:?}."));
+                // The error of a desync names its file.
+                if !matches!(occasion, Occasion::Desync) {
+                    tell(format_args!("The last moments of this run are in {path:?}."));
+                }
                 return Ok(path);
             }
         }
