@@ -9,14 +9,17 @@ pub const RADIUS: f32 = 7.0;
 /// Speeds are in units a second.
 const THROWN: f32 = 640.0;
 const DEADLY: f32 = 210.0;
+/// A disc can hit its thrower only after a bounce, and not so soon that nobody could dodge it.
+const GRACE_TICKS: u32 = 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Disc {
     pub place: Interpolated<Vec2>,
     pub velocity: Vec2,
     pub thrower: usize,
-    /// Only after a bounce can it hit the one who threw it.
-    pub has_bounced: bool,
+    has_bounced: bool,
+    /// In ticks.
+    age: u32,
 }
 
 impl Disc {
@@ -26,6 +29,7 @@ impl Disc {
             velocity: direction * THROWN,
             thrower,
             has_bounced: false,
+            age: 0,
         }
     }
 
@@ -34,11 +38,12 @@ impl Disc {
     }
 
     pub fn threatens(&self, player: usize) -> bool {
-        self.is_deadly() && (self.has_bounced || self.thrower != player)
+        self.is_deadly() && (self.thrower != player || (self.has_bounced && self.age > GRACE_TICKS))
     }
 
     /// Says whether it has bounced hard in this tick.
     pub fn fly<G>(&mut self, arena: &Arena, tick: &Tick<G>) -> bool {
+        self.age = self.age.saturating_add(1);
         let mut place = self.place.get() + self.velocity * tick.seconds();
         let drag = if self.is_deadly() { 0.6 } else { 7.0 };
         self.velocity *= (1.0 - drag * tick.seconds()).max(0.0);
