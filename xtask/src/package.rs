@@ -11,6 +11,8 @@ use crate::shell::{
 use crate::{X11_TOOLS, suite};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// So many of the published libraries come before `tickwell`, which depends on them.
+const BENEATH_TICKWELL: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 enum Source {
@@ -58,14 +60,14 @@ fn use_from(source: Source, outside: &Path) -> Outcome {
     let mut add = cargo("add", &project);
     run(match source {
         Source::Packages => {
-            add.args(&patches[..1]).arg("--path").arg(unpacked(outside, "tickwell"))
+            add.args(&patches[..BENEATH_TICKWELL]).arg("--path").arg(unpacked(outside, "tickwell"))
         }
         Source::Git => add.args(["--git", &git, "tickwell"]),
     })?;
     fs::write(project.join("src/main.rs"), readme_example()?).map_err(|it| it.to_string())?;
     let mut install = cargo("install", &project);
     if let Source::Packages = source {
-        install.args(&patches[..1]);
+        install.args(&patches[..BENEATH_TICKWELL]);
     }
     run(install.args(["--debug", "--path=.", "--root"]).arg(&home))?;
 
@@ -77,7 +79,7 @@ fn unpacked(outside: &Path, name: &str) -> PathBuf {
     outside.join(format!("{name}-{VERSION}"))
 }
 
-/// Options that put the unpacked libraries in place of the registry's. The core's is the first.
+/// Options that put the unpacked libraries in place of the registry's.
 fn patches(outside: &Path) -> [String; PUBLISHED_LIBRARIES.len()] {
     PUBLISHED_LIBRARIES
         .map(|name| format!("--config=patch.crates-io.{name}.path={:?}", unpacked(outside, name)))
