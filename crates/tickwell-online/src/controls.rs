@@ -13,6 +13,14 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 const POINTER_STEPS: f32 = 16.0;
 const VALUE_STEPS: f32 = 254.0;
 
+/// Refuses more actions than a player's input has room for.
+pub(crate) fn check_action_count(count: usize) -> Result<(), String> {
+    if count > MAX_ACTIONS {
+        return Err(format!("`Players` can have {MAX_ACTIONS} actions, and has {count}"));
+    }
+    Ok(())
+}
+
 /// Actions are known by their places in the game's list. Recordings hold this: its fields keep their order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Controls {

@@ -1,6 +1,6 @@
 //! Refuses a game or choices that allow no match, before any port is opened.
 
-use crate::controls::{MAX_ACTIONS, MAX_PLAYERS};
+use crate::controls::{MAX_PLAYERS, check_action_count};
 use crate::online::{Choices, LocalPlayers};
 use crate::packet::{Role, Seats};
 use crate::play::MOST_DELAY_TICKS;
@@ -10,9 +10,7 @@ pub(super) fn role(choices: &Choices, players: usize, actions: usize) -> Result<
     if !(2..=MAX_PLAYERS).contains(&players) {
         return Err(format!("a match has two to four players, and this game has {players}"));
     }
-    if actions > MAX_ACTIONS {
-        return Err(format!("`Players` can have {MAX_ACTIONS} actions, and has {actions}"));
-    }
+    check_action_count(actions)?;
     if let Some(delay) = choices.input_delay.filter(|it| *it > MOST_DELAY_TICKS) {
         return Err(format!(
             "the input delay can be up to {MOST_DELAY_TICKS} ticks, and is {delay}"

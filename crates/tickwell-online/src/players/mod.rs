@@ -11,7 +11,7 @@ use tickwell::{Actions, Bindings, Event, Pad, Tick};
 pub use self::local::Connection;
 pub(crate) use self::local::{Local, read};
 pub use self::player::Player;
-use crate::controls::{MAX_ACTIONS, MatchInput, Pending};
+use crate::controls::{MatchInput, Pending, check_action_count};
 
 /// The players of a game, whose actions are of the type `A`. It is a slice of [`Player`]s.
 ///
@@ -82,9 +82,8 @@ impl<A: Clone + PartialEq> Players<A> {
 
     /// Reads the tick's input. The game fails if it has more than 32 actions.
     pub fn update<G>(&mut self, tick: &mut Tick<G>) {
-        if self.actions.len() > MAX_ACTIONS {
-            let count = self.actions.len();
-            return tick.fail(format!("`Players` can have {MAX_ACTIONS} actions, and has {count}"));
+        if let Err(error) = check_action_count(self.actions.len()) {
+            return tick.fail(error);
         }
         self.list.iter_mut().for_each(|player| player.begin_tick(tick.delta()));
         // The ticks of a match have no events. So a press means that its replay has been taken over.
