@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use tickwell::{Difference, Fields};
 
-use super::parcel::Order;
 use super::remote::Remote;
 use super::{Play, Stage, Ticks};
 use crate::error::OnlineError;
@@ -22,8 +21,7 @@ impl Play {
         if !matches!(self.stage, Stage::Desynced { tick: known, .. } if known <= tick) {
             self.stage = Stage::Desynced { tick, found_at: self.now, ends_at: None };
             self.last_tick = self.last_tick.min(tick);
-            let players = self.remotes.iter_mut().filter(|it| it.is_player());
-            players.for_each(|it| it.order = Some(Order::new(Topic::Fields(tick))));
+            self.order_from_players(Topic::Fields(tick));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reads the other machines' packets, and writes this one's.
 
-use super::parcel::Parcel;
+use super::parcel::{Order, Parcel};
 use super::{Play, Stage, Ticks};
 use crate::packet::{Packet, Progress, Topic};
 use crate::wire::Received;
@@ -9,6 +9,13 @@ use crate::wire::Received;
 const FAREWELLS: usize = 5;
 
 impl Play {
+    /// Asks each of the other players for its parcel on this topic.
+    pub(super) fn order_from_players(&mut self, topic: Topic) {
+        for player in self.remotes.iter_mut().filter(|it| it.is_player()) {
+            player.order = Some(Order::new(topic));
+        }
+    }
+
     pub(super) fn receive(&mut self) {
         let Some(wire) = &mut self.wire else { return };
         for (peer, received) in wire.receive() {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tickwell::{Failure, Rate};
 
-use super::parcel::{Order, Parcel};
+use super::parcel::Parcel;
 use super::remote::Remote;
 use super::{Play, Stage, Ticks};
 use crate::error::OnlineError;
@@ -117,8 +117,7 @@ impl Play {
         // A machine that has finished needs no more input, and only offers its own.
         if self.stage != Stage::Finishing {
             self.stage = Stage::Regrouping;
-            let players = self.remotes.iter_mut().filter(|it| it.is_player());
-            players.for_each(|it| it.order = Some(Order::new(topic)));
+            self.order_from_players(topic);
         }
     }
 
