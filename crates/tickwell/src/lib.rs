@@ -38,6 +38,7 @@ mod links;
 #[cfg(feature = "miniquad-0-4")]
 pub mod miniquad_0_4;
 mod os;
+mod overlay;
 mod periodic;
 pub mod priority;
 mod replace;

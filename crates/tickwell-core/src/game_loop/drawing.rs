@@ -97,7 +97,8 @@ impl<G: Game> Loop<G> {
     #[inline]
     fn is_same_on_any_display(&self) -> bool {
         let cx = &self.world.cx;
-        (World::<G>::HAS_STATE || cx.state.pacing.look_ahead || cx.switches_look_ahead)
+        let has_state = G::STATE.declared(&self.world.game).is_ok();
+        (has_state || cx.state.pacing.look_ahead || cx.switches_look_ahead)
             && self.world.input.delivery == Delivery::ByTimestamp
     }
 

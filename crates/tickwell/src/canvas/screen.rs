@@ -6,7 +6,7 @@
 use tickwell_core::{Frame, Vec2, Viewport};
 
 use super::Canvas;
-use super::overlay::Overlay;
+use super::overlay::{Overlay, cover};
 use super::target::clamped;
 
 pub(crate) struct Screen {
@@ -65,7 +65,7 @@ impl Screen {
         let picture = self.fitted.as_ref().unwrap_or(&self.canvas).pixels();
         let length = pixels.len().min(picture.len());
         pixels[..length].copy_from_slice(&picture[..length]);
-        self.overlay.cover(pixels);
+        cover(&self.overlay, pixels, self.window.width as usize);
     }
 
     /// Turns a place in the window into the units of a live game's canvas. The viewer's pointer reaches

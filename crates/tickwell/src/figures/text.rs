@@ -43,7 +43,6 @@ impl Figures {
     }
 
     /// How many lines the heading and the summary take.
-    #[cfg(feature = "canvas")]
     pub(crate) fn summary_lines(&self) -> u8 {
         5 + 2 * u8::from(self.network.is_some()) + u8::from(self.is_look_ahead_too_costly)
     }

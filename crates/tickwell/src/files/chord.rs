@@ -1,10 +1,16 @@
 //! Reads one binding, such as `ctrl + s`.
 
-use tickwell_core::{Binding, Control};
+use tickwell_core::{Binding, Control, Failure};
 
 use super::error::{Fault, quoted};
 use super::names::{NUMPAD, NamedInput, look_up, suggest};
 use super::spelling::normalise;
+
+/// Reads a binding as a bindings file gives it, such as `Ctrl+S`. A modifier with no side, such as
+/// `Shift`, gives one for each side.
+pub fn parse_binding(text: &str) -> Result<Vec<Binding>, Failure> {
+    Ok(parse(text).map_err(|fault| fault.to_string())?)
+}
 
 /// What `text` binds: one binding, or two if it ends in a modifier that has no side.
 pub(super) fn parse(text: &str) -> Result<Vec<Binding>, Fault> {

@@ -22,16 +22,24 @@ impl FileError {
 
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Fault { line, cause, remedy } = &self.fault;
-        let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
-        // A file from a stranger must not be able to send commands to a terminal.
-        format!("{}{line}: {cause}; {remedy}", self.path.display()).chars().try_for_each(|it| {
-            match it {
-                '"' | '\'' | '\\' => f.write_char(it),
-                _ => write!(f, "{}", it.escape_debug()),
-            }
-        })
+        let line = self.fault.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        write_escaped(f, &format!("{}{line}: ", self.path.display()))?;
+        self.fault.fmt(f)
     }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(f, &format!("{}; {}", self.cause, self.remedy))
+    }
+}
+
+/// A file from a stranger must not be able to send commands to a terminal.
+fn write_escaped(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    text.chars().try_for_each(|it| match it {
+        '"' | '\'' | '\\' => f.write_char(it),
+        _ => write!(f, "{}", it.escape_debug()),
+    })
 }
 
 impl std::error::Error for FileError {}

@@ -13,6 +13,7 @@ mod update;
 mod write;
 
 pub use bindings::{BindingsFile, read_bindings};
+pub use chord::parse_binding;
 pub use error::FileError;
 pub use format::bindings_to_toml;
 pub use read::read_text;

@@ -14,9 +14,11 @@ use crate::SystemClock;
 /// A larger program would be slow to read, so it is known by its file's date and length.
 const MAX_HASHED_BYTES: u64 = 64 << 20;
 
-/// The number of the running program. One that cannot be read counts as a new build in each run, which
+/// A number that tells this build of the running program from others.
+///
+/// A program that cannot be read counts as a new build in each run, which
 /// trusts no earlier save more than it should.
-pub(super) fn own_number() -> u64 {
+pub fn build_number() -> u64 {
     static NUMBER: OnceLock<u64> = OnceLock::new();
     let random = || RandomState::new().hash_one(SystemClock::new().now());
     *NUMBER.get_or_init(|| number_of_file().unwrap_or_else(random))

@@ -50,6 +50,7 @@ mod window_policy;
 #[cfg(any(test, all(windows, feature = "xinput")))]
 mod xinput;
 
+pub use build::build_number;
 pub use crash_recording::keep_desync;
 #[cfg(feature = "clap")]
 pub use files::write_output;
@@ -75,6 +76,7 @@ pub(crate) use self::web as window_system;
 use self::xinput::Gamepads;
 #[cfg(all(feature = "timestamps", not(target_family = "wasm")))]
 pub use crate::os::timestamps::{ButtonChange, Timestamps};
+pub use crate::overlay::{Overlay, OverlayPicture};
 
 /// Tells the user of a fault that does not stop the game.
 fn warn(message: impl std::fmt::Display) {

@@ -7,7 +7,7 @@ use tickwell_core::host::{Door, Finished, Loop, OnDivergence, RollingJournal, Wa
 use tickwell_core::{Clock, Command, Game, Report, Settings, Speed};
 
 use super::crash_recording::{CrashRecording, CrashWriter};
-use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind};
+use super::files::{OpenFiles, RunFiles, TraceFile, WhenBehind, flush_for_crash};
 use super::mailbox::Sender;
 use super::pool::Pool;
 use super::saves::SavePlace;
@@ -60,7 +60,7 @@ impl RunPlan {
         let waker = sender.clone();
         let door = (door.storage(self.saves.open::<G>(game.name())))
             .write_saves_on(Pool::new(move || waker.wake()));
-        let build = G::STATE.can_be_saved().then(|| self.build.unwrap_or_else(build::own_number));
+        let build = G::STATE.can_be_saved().then(|| self.build.unwrap_or_else(build::build_number));
         let door = build.into_iter().fold(door, Door::build);
         let Self { settings, shows_overlay, is_headless, speed, run_to, ignores_checksums, .. } =
             self;
@@ -165,6 +165,14 @@ impl Run {
         }
         self.crash.iter_mut().for_each(|crash| crash.poll(game));
         self.watched.iter_mut().for_each(|watched| watched.poll(game));
+    }
+
+    pub fn on_crash(&self) -> impl Fn() + use<> {
+        let write_recording = self.crash.as_ref().map(CrashWriter::on_crash);
+        move || {
+            write_recording.iter().for_each(|write| write());
+            flush_for_crash();
+        }
     }
 
     /// When the loop's next frame is, if the run is to go on.

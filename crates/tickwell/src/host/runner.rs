@@ -211,6 +211,12 @@ impl<G: Game> Runner<G> {
         }
     }
 
+    /// A function that writes what a panic would: the crash recording, and the rest of the recording
+    /// and the trace. It is for a host that notices other crashes, such as those by a signal.
+    pub fn on_crash(&self) -> impl Fn() + use<G> {
+        self.run.on_crash()
+    }
+
     /// Runs the exit hook and writes the report, also if the game has failed.
     pub fn finish(self) -> Result<(G, Report)> {
         Ok(self.finish_returning()?)

@@ -8,18 +8,18 @@ use crate::figures::tests::Rig;
 
 const GAME: u32 = 0xff_00_ff;
 
-fn overlay(width: u32, height: u32, scale: f32) -> Overlay {
-    let mut overlay = Overlay::default();
-    overlay.fit(clamped(Viewport { width, height, scale }));
-    overlay
+fn overlay(width: u32, height: u32, scale: f32) -> (Overlay, Viewport) {
+    let (mut overlay, window) = (Overlay::default(), clamped(Viewport { width, height, scale }));
+    overlay.fit(window);
+    (overlay, window)
 }
 
 /// Runs some frames, and gives the width and height of what is covered in the top left corner.
-fn covered(overlay: &mut Overlay, rig: &mut Rig) -> [usize; 2] {
+fn covered((overlay, window): &mut (Overlay, Viewport), rig: &mut Rig) -> [usize; 2] {
     (0..3).for_each(|_| rig.frame(|frame| overlay.draw(frame)));
-    let Viewport { width, height, .. } = overlay.window.unwrap();
+    let Viewport { width, height, .. } = *window;
     let mut picture = vec![GAME; (width * height) as usize];
-    overlay.cover(&mut picture);
+    cover(overlay, &mut picture, width as usize);
     let size = [(1, width), (width.max(1), height)].map(|(step, most)| {
         let line = picture.iter().step_by(step as usize).take(most as usize);
         line.take_while(|pixel| **pixel != GAME).count()

@@ -109,6 +109,12 @@ impl CrashWriter {
         Self { files, key: plan.key.map(|key| KeyWatch::new(key, game)) }
     }
 
+    /// A function that writes the file as a panic does, for as long as the run goes on.
+    pub fn on_crash(&self) -> impl Fn() + use<> {
+        let files = Rc::downgrade(&self.files);
+        move || files.upgrade().into_iter().for_each(|files| files.write_crash())
+    }
+
     pub fn poll<G: Game>(&mut self, game: &Loop<G>) {
         if self.key.as_mut().is_some_and(|key| key.take_press(game)) {
             self.files.write_new(Occasion::Key, self.files.journal.excerpt());

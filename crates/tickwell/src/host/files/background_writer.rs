@@ -261,22 +261,30 @@ impl<B: Batch> Flush for Shared<B> {
     }
 }
 
+fn open_writers() -> MutexGuard<'static, Vec<Weak<dyn Flush>>> {
+    static OPEN: Mutex<Vec<Weak<dyn Flush>>> = Mutex::new(Vec::new());
+    OPEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes all that the process's files have been given, with what was held for a crash.
+pub(in crate::host) fn flush_for_crash() {
+    for writer in open_writers().iter().filter_map(Weak::upgrade) {
+        writer.release_held();
+        writer.flush();
+    }
+}
+
 /// A panic may abort the process, and then nothing is dropped.
 fn flush_on_panic(writer: Weak<dyn Flush>) {
-    static OPEN: Mutex<Vec<Weak<dyn Flush>>> = Mutex::new(Vec::new());
     static HOOK: Once = Once::new();
-    let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            for writer in open().iter().filter_map(Weak::upgrade) {
-                writer.release_held();
-                writer.flush();
-            }
+            flush_for_crash();
             earlier(info);
         }));
     });
-    let mut open = open();
+    let mut open = open_writers();
     open.retain(|it| it.strong_count() > 0);
     open.push(writer);
 }

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use tickwell_core::host::{Door, Loop};
 use tickwell_core::{Ending, Failure, Game, Replay, ReplayError, Report};
 
-pub(super) use self::background_writer::WhenBehind;
+pub(super) use self::background_writer::{WhenBehind, flush_for_crash};
 #[cfg(feature = "clap")]
 pub use self::output::write_output;
 pub use self::overwriting::check_output;

@@ -2,15 +2,22 @@
 
 use tickwell_core::{Playback, Viewport};
 
-use super::layer::{AMBER, Anchor, DIM_TEXT, LINE_HEIGHT, Layer, PADDING, RED, TEXT, text_style};
-use crate::Align;
+use super::layer::{
+    AMBER, Anchor, DIM_TEXT, LINE_HEIGHT, Layer, OverlayPicture, PADDING, RED, TEXT, right_aligned,
+    text_style,
+};
 
 const SIZE: [f32; 2] = [402.0, 3.0 * LINE_HEIGHT + PADDING + 2.0];
 const KEYS: &str = "Space pause  ←→ step  ↑↓ speed  Enter take over  Esc quit";
 const SEEK_KEYS: &str = "PgUp PgDn 5 s  Home End  I O repeat a stretch";
 
 /// Draws the banner, with its lower edge `above` pixels over the bottom of the window.
-pub fn draw(layer: &mut Layer, window: Viewport, playback: Playback, above: u32) {
+pub fn draw(
+    layer: &mut Layer<impl OverlayPicture>,
+    window: Viewport,
+    playback: Playback,
+    above: u32,
+) {
     let divergence = playback.diverged_at.filter(|first| playback.tick >= *first);
     let color = if divergence.is_some() { RED } else { AMBER };
     layer.begin(window, SIZE, Anchor::BottomMiddle { above }, color);
@@ -18,7 +25,7 @@ pub fn draw(layer: &mut Layer, window: Viewport, playback: Playback, above: u32)
     layer.print(PADDING, top, text_style(color), format_args!("REPLAY"));
     layer.print(PADDING + 54.0, top, text_style(TEXT), format_args!("tick {}", playback.tick));
     let right = SIZE[0] - PADDING;
-    let style = text_style(TEXT).align(Align::Right);
+    let style = right_aligned(TEXT);
     match playback.speed {
         _ if playback.paused => layer.print(right, top, style, format_args!("PAUSED")),
         Some(speed) => {
@@ -33,7 +40,7 @@ pub fn draw(layer: &mut Layer, window: Viewport, playback: Playback, above: u32)
     };
     match (divergence, playback.repeats) {
         _ if playback.cannot_go_back => {
-            note(AMBER, format_args!("To go back, the game needs Game::seeking."));
+            note(AMBER, format_args!("To go back, the game must declare its state."));
         }
         (Some(tick), _) => note(RED, format_args!("Diverged at tick {tick}. Enter takes over.")),
         (_, Some((from, to))) => note(AMBER, format_args!("Repeats {from} to {to}. I ends that.")),

@@ -5,11 +5,12 @@ use std::time::Duration;
 use tickwell_core::{Frame, Speed, Viewport};
 
 use super::layer::{
-    AMBER, Anchor, BORDER, DIM_TEXT, LINE_HEIGHT, Layer, PADDING, TEXT, text_style,
+    AMBER, Anchor, BORDER, DIM_TEXT, LINE_HEIGHT, Layer, OverlayPicture, PADDING, TEXT,
+    right_aligned, text_style,
 };
+use crate::Figures;
 use crate::figures::RECENT;
 use crate::figures::text::display_with;
-use crate::{Align, Color, Figures};
 
 const WIDTH: f32 = 294.0;
 const RIGHT: f32 = WIDTH - PADDING;
@@ -20,13 +21,18 @@ const GRAPH_BUDGETS: f32 = 2.25;
 const BAR_WIDTH: f32 = 132.0;
 const SPACE: f32 = 5.0;
 
-const TRACK: Color = Color::hex(0x1a_20_2c);
-const GAP: Color = Color::hex(0x33_48_68);
-const WORK: Color = Color::hex(0x5f_c9_a0);
-const TASK: Color = Color::hex(0x1f_6b_52);
-const LATE: Color = Color::hex(0xff_6b_6b);
+const TRACK: u32 = 0x1a_20_2c;
+const GAP: u32 = 0x33_48_68;
+const WORK: u32 = 0x5f_c9_a0;
+const TASK: u32 = 0x1f_6b_52;
+const LATE: u32 = 0xff_6b_6b;
 
-pub fn draw(layer: &mut Layer, window: Viewport, figures: &Figures, frame: &Frame) {
+pub fn draw(
+    layer: &mut Layer<impl OverlayPicture>,
+    window: Viewport,
+    figures: &Figures,
+    frame: &Frame,
+) {
     let graph_top = PADDING + LINE_HEIGHT + SPACE;
     let summary_top = graph_top + GRAPH_HEIGHT + SPACE;
     let tasks_top = summary_top + f32::from(figures.summary_lines()) * LINE_HEIGHT + SPACE;
@@ -46,7 +52,7 @@ pub fn draw(layer: &mut Layer, window: Viewport, figures: &Figures, frame: &Fram
     layer.print(PADDING, keys_top, text_style(DIM_TEXT), format_args!("{keys}"));
 }
 
-fn heading(layer: &mut Layer, figures: &Figures, frame: &Frame) {
+fn heading(layer: &mut Layer<impl OverlayPicture>, figures: &Figures, frame: &Frame) {
     match frame.rate().zip(figures.budget()) {
         Some((rate, budget)) => {
             let text = format_args!("{rate}, budget {:.1} ms", millis(budget));
@@ -59,12 +65,11 @@ fn heading(layer: &mut Layer, figures: &Figures, frame: &Frame) {
     // In a replay the banner shows the playback speed, and a `1×` here would seem to contradict it.
     if frame.playback().is_none() || frame.is_paused() || speed != Speed::NORMAL {
         let text = format_args!("{paused}{}", super::speed_label(speed));
-        layer.print(RIGHT, PADDING, text_style(TEXT).align(Align::Right), text);
+        layer.print(RIGHT, PADDING, right_aligned(TEXT), text);
     }
 }
 
-fn graph(layer: &mut Layer, top: f32, figures: &Figures, reference: Duration) {
-    let canvas = &mut layer.canvas;
+fn graph(layer: &mut Layer<impl OverlayPicture>, top: f32, figures: &Figures, reference: Duration) {
     let width = RIGHT - PADDING;
     let floor = top + GRAPH_HEIGHT;
     let height =
@@ -74,10 +79,10 @@ fn graph(layer: &mut Layer, top: f32, figures: &Figures, reference: Duration) {
         let newest_first = figures.frames().rev().enumerate();
         newest_first.map(|(age, frame)| (RIGHT - step * (age + 1) as f32, frame))
     };
-    canvas.fill_rect(PADDING, top, width, GRAPH_HEIGHT, TRACK);
-    let mut bar = |x: f32, time: Duration, color: Color| {
+    layer.fill_rect(PADDING, top, width, GRAPH_HEIGHT, TRACK);
+    let mut bar = |x: f32, time: Duration, color: u32| {
         let height = height(time).ceil();
-        canvas.fill_rect(x, floor - height, step, height, color);
+        layer.fill_rect(x, floor - height, step, height, color);
     };
     for (x, frame) in bars() {
         bar(x, frame.gap, if frame.woke_late { LATE } else { GAP });
@@ -87,29 +92,28 @@ fn graph(layer: &mut Layer, top: f32, figures: &Figures, reference: Duration) {
         bar(x, frame.cost, if frame.overrun.is_some() { LATE } else { WORK });
     }
     if let Some(budget) = figures.budget() {
-        canvas.fill_rect(PADDING, floor - height(budget) - 1.0, width, 1.0, AMBER);
+        layer.fill_rect(PADDING, floor - height(budget) - 1.0, width, 1.0, AMBER);
     }
 }
 
-fn tasks(layer: &mut Layer, top: f32, figures: &Figures, reference: Duration) {
+fn tasks(layer: &mut Layer<impl OverlayPicture>, top: f32, figures: &Figures, reference: Duration) {
     let [cost_x, skips_x, total_x] = [RIGHT - 96.0, RIGHT - 50.0, RIGHT];
-    let right = |color| text_style(color).align(Align::Right);
     layer.print(PADDING, top, text_style(DIM_TEXT), format_args!("task"));
     for (x, title) in [(cost_x, "ms"), (skips_x, "skips"), (total_x, "in all")] {
-        layer.print(x, top, right(DIM_TEXT), format_args!("{title}"));
+        layer.print(x, top, right_aligned(DIM_TEXT), format_args!("{title}"));
     }
     for (row, task) in figures.notable_tasks().enumerate() {
         let y = top + LINE_HEIGHT * (row + 1) as f32;
         let share = task.cost.div_duration_f32(reference).min(1.0);
-        layer.canvas.fill_rect(PADDING, y, BAR_WIDTH, LINE_HEIGHT - 1.0, TRACK);
-        layer.canvas.fill_rect(PADDING, y, BAR_WIDTH * share, LINE_HEIGHT - 1.0, TASK);
+        layer.fill_rect(PADDING, y, BAR_WIDTH, LINE_HEIGHT - 1.0, TRACK);
+        layer.fill_rect(PADDING, y, BAR_WIDTH * share, LINE_HEIGHT - 1.0, TASK);
         layer.print(PADDING + 2.0, y, text_style(TEXT), format_args!("{}", task.label()));
-        layer.print(cost_x, y, right(TEXT), format_args!("{:.2}", millis(task.cost)));
+        layer.print(cost_x, y, right_aligned(TEXT), format_args!("{:.2}", millis(task.cost)));
         for (x, skips) in [(skips_x, task.skips), (total_x, task.total_skips)] {
             layer.print(
                 x,
                 y,
-                right(if skips > 0 { LATE } else { DIM_TEXT }),
+                right_aligned(if skips > 0 { LATE } else { DIM_TEXT }),
                 format_args!("{skips}"),
             );
         }
