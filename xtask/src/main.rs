@@ -1,6 +1,7 @@
 //! Checks that need more than `cargo test`. Run them as `cargo xtask NAME`.
 
 mod api;
+mod c;
 mod features;
 mod integrations;
 mod package;
@@ -53,6 +54,8 @@ enum Task {
         #[arg(long, conflicts_with = "filter")]
         build_only: bool,
     },
+    /// Build and install the library for C and C++, or test it
+    C(c::Options),
     /// Build the games for the web, and serve them
     Web(web::Options),
     /// Test matches through a real matchbox server, between desktops and with Chromium (Linux)
@@ -137,6 +140,7 @@ fn main() -> ExitCode {
         Task::Windows { check: false } => windows::build(),
         Task::Wine { build_only: true, .. } => wine::build(),
         Task::Wine { filter, .. } => wine::test(filter),
+        Task::C(options) => c::run_task(options),
         Task::Web(options) => web::run(options),
         Task::Room { build_only } => room::test(build_only),
         Task::Matchbox { address } => room::serve(&address),
@@ -179,6 +183,7 @@ fn lint_for(target: Target) -> Outcome {
     let packages = [
         "tickwell",
         "tickwell-search",
+        "tickwell-c",
         "tickwell-cli",
         "tickwell-terminal",
         "tickwell-online",

@@ -60,6 +60,13 @@ pub fn test(filter: Option<String>) -> Outcome {
     outcome.and(prefix.wait())
 }
 
+/// Runs a command whose children may start Wine, and waits until Wine has ended too.
+pub fn run_in_prefix(command: &mut Command) -> Outcome {
+    require(TOOLS)?;
+    let prefix = Prefix::set_up()?;
+    run(prefix.enter(command)).and(prefix.wait())
+}
+
 struct Prefix(PathBuf);
 
 impl Prefix {

@@ -1,0 +1,100 @@
+//! What the engine and the program's calls share, and how the engine hands over to the program.
+
+use std::cell::{Cell, RefCell};
+use std::ptr::NonNull;
+use std::time::Duration;
+
+use corosensei::Yielder;
+use tickwell::host::Overlay;
+use tickwell::{Command, Event, Failure, Rate, RealInstant};
+
+use crate::overlay::Bitmap;
+use crate::request::Request;
+use crate::turn::{Program, Turn};
+
+/// Why the engine has handed over.
+#[derive(Clone, Copy)]
+pub enum Pause {
+    /// The host should pass on its events, and may wait this long for one.
+    Poll(Duration),
+    /// A frame is due.
+    Due,
+    /// The program is to take the [turn](Link::turn).
+    Turn,
+    /// The frame is over, and the turn's world is the real one.
+    FrameEnded,
+}
+
+/// What the program has given the loop outside the ticks.
+pub enum Arrival {
+    Event(RealInstant, Event),
+    Display(Option<Rate>),
+    Request(Request),
+    Command(Command),
+    Presented(RealInstant),
+}
+
+/// What the latest frame has said of the whole run.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub frames: u64,
+    pub late_frames: u64,
+    pub dropped: Duration,
+    pub is_replaying: bool,
+    pub wants_text: bool,
+}
+
+pub struct Link {
+    pub turn: RefCell<Turn>,
+    pub arrivals: RefCell<Vec<Arrival>>,
+    pub overlay: RefCell<Overlay<Bitmap>>,
+    pub progress: Cell<Progress>,
+    /// Whether the host has waited by itself, when it was last asked to poll.
+    pub has_host_waited: Cell<bool>,
+    /// Whether the program has left its loop, and takes no more turns.
+    pub is_ending: Cell<bool>,
+    /// It is set while the engine's coroutine exists.
+    yielder: Cell<Option<NonNull<Yielder<(), Pause>>>>,
+}
+
+impl Link {
+    pub fn new(turn: Turn) -> Self {
+        Self {
+            turn: RefCell::new(turn),
+            arrivals: RefCell::default(),
+            overlay: RefCell::default(),
+            progress: Cell::default(),
+            has_host_waited: Cell::default(),
+            is_ending: Cell::default(),
+            yielder: Cell::default(),
+        }
+    }
+
+    /// Runs the engine's work, within which it can [pause](Self::pause).
+    pub(super) fn lend<T>(&self, yielder: &Yielder<(), Pause>, work: impl FnOnce() -> T) -> T {
+        self.yielder.set(Some(yielder.into()));
+        let result = work();
+        self.yielder.set(None);
+        result
+    }
+
+    /// Lets the program run until it resumes the engine.
+    pub(super) fn pause(&self, pause: Pause) {
+        if let Some(yielder) = self.yielder.get().filter(|_| !self.is_ending.get()) {
+            // SAFETY: only the engine and its game call this. Both live within `lend`, on the coroutine.
+            unsafe { yielder.as_ref() }.suspend(pause);
+        }
+    }
+}
+
+impl Program for Link {
+    fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure> {
+        std::mem::swap(turn, &mut self.turn.borrow_mut());
+        self.pause(Pause::Turn);
+        std::mem::swap(turn, &mut self.turn.borrow_mut());
+        if self.is_ending.get() {
+            turn.requests.push(Request::Quit);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! Grants the program's requests.
+
+use tickwell::{Context, Request as SaveRequest, Speed};
+
+use super::CGame;
+use crate::error::tell;
+use crate::memory::MAX_BYTES;
+use crate::request::Request;
+
+impl CGame {
+    /// Grants those that were made outside the ticks.
+    pub(super) fn grant_messages(&mut self, cx: &mut Context<Self>) {
+        while let Some(request) = cx.receive() {
+            self.grant(request, cx);
+        }
+    }
+
+    pub(super) fn grant(&mut self, request: Request, cx: &mut Context<Self>) {
+        match request {
+            Request::Quit => cx.exit(),
+            Request::Fail(reason) => cx.fail(reason),
+            Request::SetPaused(true) => cx.pause(),
+            Request::SetPaused(false) => cx.resume(),
+            Request::SetSpeed(factor) => {
+                Speed::new(factor).into_iter().for_each(|it| cx.set_speed(it))
+            }
+            Request::Rewind => cx.rewind(),
+            Request::Save(name) => self.await_outcome(cx.save(&name), format!("save {name:?}")),
+            Request::Load(name) => {
+                self.await_outcome(cx.load_save(&name), format!("load {name:?}"))
+            }
+            Request::Snapshot(name) => {
+                self.await_outcome(cx.snapshot(&name), format!("take the snapshot {name:?}"));
+            }
+            Request::Restore(name) => {
+                self.await_outcome(cx.restore(&name), format!("restore {name:?}"));
+            }
+            Request::SetTimer(id, timing) => self.world.timers.set(id, timing),
+            Request::Bind(bindings) => self.actions.bindings = bindings,
+            Request::Typing(is_typing) => {
+                self.session.is_typing_in_host = is_typing;
+                self.update_text_entry(cx);
+            }
+            Request::Patch(patches) => {
+                let shapes = &self.plan.shapes;
+                let fits = |part: usize, length| {
+                    shapes[part].size.map_or(length <= MAX_BYTES, |size| size == length)
+                };
+                let is_applied = self.world.image.apply(&patches, fits).is_some();
+                if !is_applied && !self.plan.options.arguments.options.ignore_checksums {
+                    cx.fail("the recording changes a state that is not laid out as this game's is");
+                }
+            }
+            Request::StopLookAhead => cx.set_look_ahead(false),
+        }
+    }
+
+    pub(super) fn update_text_entry(&self, cx: &mut Context<Self>) {
+        cx.set_text_entry(self.wants_text || self.session.is_typing_in_host);
+    }
+
+    fn await_outcome(&mut self, request: &mut SaveRequest<Self>, what: String) {
+        self.session.save_outcome = None;
+        request.then(move |game, cx, outcome| {
+            let reason = outcome.err().map(|error| format!("cannot {what}: {error}"));
+            let is_heard = cx.counts() && game.plan.options.arguments.search.is_none();
+            reason.iter().filter(|_| is_heard).for_each(|it| tell(format_args!("warning: {it}")));
+            game.session.save_outcome = Some(reason.unwrap_or_default());
+        });
+    }
+}

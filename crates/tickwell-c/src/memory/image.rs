@@ -1,0 +1,133 @@
+//! A copy of the declared state, and the changes between two copies.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A patch carries this many unchanged bytes on each side. A crash recording masks typed text only where
+/// three of its characters stand in a row, and a text field grows by one character at a time.
+const CONTEXT: usize = 16;
+/// A patch is cut here, so that it fits in a message.
+pub const MAX_PATCH_BYTES: usize = 256 << 10;
+
+/// The bytes of one part of the state. Copies share them.
+#[derive(Clone, Default, Eq)]
+pub struct Bytes(pub Arc<[u8]>);
+
+impl PartialEq for Bytes {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_bytes(BytesVisitor)
+    }
+}
+
+struct BytesVisitor;
+
+impl Visitor<'_> for BytesVisitor {
+    type Value = Bytes;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("bytes")
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Bytes, E> {
+        Ok(Bytes(bytes.into()))
+    }
+}
+
+/// The parts of the state, in the order in which they were declared.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub parts: Vec<Bytes>,
+}
+
+/// New bytes for one part. This is stored data.
+#[derive(Serialize, Deserialize)]
+pub struct Patch {
+    part: u32,
+    /// Where `bytes` begin.
+    offset: u32,
+    bytes: Bytes,
+    /// How many of those, at the start and at the end, are only context.
+    context: [u8; 2],
+    /// The length of the whole part.
+    length: u32,
+}
+
+impl Patch {
+    pub fn part(&self) -> usize {
+        self.part as usize
+    }
+
+    pub fn size(&self) -> usize {
+        size_of::<Self>() + self.bytes.len()
+    }
+}
+
+impl Image {
+    /// The patches that make this into `later`. They set only the bytes that differ.
+    pub fn changes_to(&self, later: &Self) -> Vec<Patch> {
+        let mut patches = Vec::new();
+        let pairs = self.parts.iter().zip(&later.parts).enumerate();
+        for (part, (old, new)) in pairs.filter(|(_, (old, new))| old != new) {
+            let mut add = |start: usize, end: usize| {
+                let (from, to) = (start.saturating_sub(CONTEXT), new.len().min(end + CONTEXT));
+                patches.push(Patch {
+                    part: part as u32,
+                    offset: from as u32,
+                    bytes: Bytes(new[from..to].into()),
+                    context: [start - from, to - end].map(|it| it as u8),
+                    length: new.len() as u32,
+                });
+            };
+            let differs = |at: &usize| old.get(*at) != new.get(*at);
+            let mut end = 0;
+            while let Some(start) = (end..new.len()).find(differs) {
+                let most = new.len().min(start + MAX_PATCH_BYTES);
+                end = (start..most).find(|at| !differs(at)).unwrap_or(most);
+                add(start, end);
+            }
+            if new.len() < old.len() {
+                add(new.len(), new.len());
+            }
+        }
+        patches
+    }
+
+    /// Returns `None` at the first patch that does not fit, as one from another build may not.
+    pub fn apply(&mut self, patches: &[Patch], fits: impl Fn(usize, usize) -> bool) -> Option<()> {
+        for Patch { part, offset, bytes, context: [before, after], length } in patches {
+            let (index, length) = (*part as usize, *length as usize);
+            let part = &mut self.parts.get_mut(index).filter(|_| fits(index, length))?.0;
+            if part.len() != length {
+                *part = part.iter().copied().chain(std::iter::repeat(0)).take(length).collect();
+            }
+            let changed = bytes.get((*before).into()..bytes.len().checked_sub((*after).into())?)?;
+            let start = *offset as usize + usize::from(*before);
+            Arc::make_mut(part).get_mut(start..start + changed.len())?.copy_from_slice(changed);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Reads and writes the state that the program has declared.
+
+mod image;
+mod pointers;
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+pub use self::image::{Bytes, Image, MAX_PATCH_BYTES, Patch};
+use self::pointers::Targets;
+use crate::error::{Error, Result, tell};
+use crate::names;
+
+/// The name under which a save holds Tickwell's own part of the state.
+pub const OWN_NAME: &str = "tickwell";
+const MAX_PARTS: usize = 250;
+pub const MAX_BYTES: usize = tickwell::MAX_SAVE_BYTES;
+
+pub type SaveFn = unsafe extern "C" fn(*mut c_void, *mut c_void, usize) -> usize;
+pub type LoadFn = unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> bool;
+
+/// How one part of the state is reached.
+#[derive(Clone, Copy)]
+pub enum Access {
+    Region { start: *mut u8, size: usize },
+    Callbacks { save: SaveFn, load: LoadFn, user: *mut c_void },
+}
+
+/// What a state must be like to fit one part.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub name: &'static str,
+    /// It is `None` for a part that callbacks reach.
+    pub size: Option<usize>,
+}
+
+struct Part {
+    name: &'static str,
+    access: Access,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    parts: Vec<Part>,
+    /// What the memory held when it was last read or written.
+    mirror: Image,
+    buffer: Vec<u8>,
+    targets: Targets,
+    has_warned: bool,
+}
+
+impl Memory {
+    /// # Safety
+    ///
+    /// A region must stay valid, and callbacks must be sound to call, for as long as this is read or written.
+    pub unsafe fn declare(&mut self, name: &str, access: Access) -> Result<()> {
+        if name == OWN_NAME || self.parts.iter().any(|part| part.name == name) {
+            return Err(Error::NameTaken(name.into()));
+        }
+        if self.parts.len() == MAX_PARTS {
+            return Err(Error::TooMany(MAX_PARTS, "parts in a state: put some in a struct"));
+        }
+        if let Access::Region { start, size } = access {
+            let declared: usize = self.shapes().iter().filter_map(|it| it.size).sum();
+            if size > MAX_BYTES - declared {
+                return Err(too_large());
+            }
+            let overlaps = |part: &&Part| match part.access {
+                Access::Region { start: its, size: its_size } => {
+                    start < its.wrapping_add(its_size) && its < start.wrapping_add(size)
+                }
+                Access::Callbacks { .. } => false,
+            };
+            if let Some(other) = self.parts.iter().find(overlaps) {
+                return Err(Error::Overlap(name.into(), other.name));
+            }
+        }
+        self.parts.push(Part { name: names::keep(name), access });
+        self.mirror.parts.push(Bytes::default());
+        Ok(())
+    }
+
+    pub fn shapes(&self) -> Vec<Shape> {
+        let size = |part: &Part| match part.access {
+            Access::Region { size, .. } => Some(size),
+            Access::Callbacks { .. } => None,
+        };
+        self.parts.iter().map(|part| Shape { name: part.name, size: size(part) }).collect()
+    }
+
+    /// Notes what the pointers point to as the game starts, and gives the first image.
+    pub fn begin(&mut self) -> Result<Image> {
+        let regions = self.parts.iter().zip(0..).filter_map(|(part, place)| match part.access {
+            Access::Region { start, size } => {
+                // SAFETY: the program has declared this region, and does not run meanwhile.
+                Some((place, unsafe { std::slice::from_raw_parts(start, size) }))
+            }
+            Access::Callbacks { .. } => None,
+        });
+        self.targets = Targets::new(regions);
+        self.take()
+    }
+
+    /// Reads the state as it is now, and leaves the mirror as it is.
+    pub fn read(&mut self) -> Result<Image> {
+        let Self { parts, mirror, buffer, targets, .. } = self;
+        let mut image = mirror.clone();
+        for (part, known) in parts.iter().zip(&mut image.parts) {
+            let bytes = match part.access {
+                Access::Region { start, size } => {
+                    // SAFETY: the program has declared this region, and does not run meanwhile.
+                    unsafe { std::slice::from_raw_parts(start, size) }.clone_into(buffer);
+                    targets.swap(buffer);
+                    &buffer[..]
+                }
+                Access::Callbacks { save, user, .. } => call_save(save, user, buffer)?,
+            };
+            if bytes != &**known {
+                *known = Bytes(Arc::from(bytes));
+            }
+        }
+        Ok(image)
+    }
+
+    /// Reads the state after a turn of the program.
+    pub fn take(&mut self) -> Result<Image> {
+        self.mirror = self.read()?;
+        Ok(self.mirror.clone())
+    }
+
+    /// What the memory held when it was last read or written.
+    pub fn mirror(&self) -> &Image {
+        &self.mirror
+    }
+
+    /// Gives what the program has changed since the memory was last read or written.
+    pub fn take_changes(&mut self) -> Result<Vec<Patch>> {
+        let before = self.mirror.clone();
+        Ok(before.changes_to(&self.take()?))
+    }
+
+    /// Writes the parts of `image` that the memory does not hold already.
+    pub fn put(&mut self, image: &Image) -> Result<()> {
+        let pairs = image.parts.iter().zip(&mut self.mirror.parts);
+        for (part, (bytes, known)) in self.parts.iter().zip(pairs) {
+            if bytes == known {
+                continue;
+            }
+            let is_accepted = match part.access {
+                Access::Region { size, .. } if size != bytes.len() => false,
+                Access::Region { start, size } => {
+                    // SAFETY: the program has declared this region, and does not run meanwhile.
+                    let region = unsafe { std::slice::from_raw_parts_mut(start, size) };
+                    region.copy_from_slice(bytes);
+                    self.targets.swap(region);
+                    true
+                }
+                // SAFETY: the program has declared this callback, and the bytes outlive the call.
+                Access::Callbacks { load, user, .. } => unsafe {
+                    load(user, bytes.as_ptr().cast(), bytes.len())
+                },
+            };
+            // A callback that refuses may have changed a part of its state, so the next image is loaded too.
+            *known = bytes.clone();
+            if !is_accepted {
+                return Err(Error::of(format!(
+                    "the game has refused the bytes of {:?}",
+                    part.name
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells the user, once, of a pointer that has no tag, and so would be wrong in another process.
+    pub fn warn_of_stray_pointer(&mut self) {
+        let regions = self.parts.iter().zip(&self.mirror.parts).filter(|_| !self.has_warned);
+        let mut regions = regions.filter(|(part, _)| matches!(part.access, Access::Region { .. }));
+        let stray = regions
+            .find_map(|(part, bytes)| Some((part.name, pointers::addresses_in(bytes).next()?.0)));
+        if let Some((name, offset)) = stray {
+            self.has_warned = true;
+            tell(format_args!(
+                "warning: byte {offset} of {name:?} seems to be a pointer to memory that the state does not \
+                 know, which no save or replay can restore: use an index, or tw_state_callbacks"
+            ));
+        }
+    }
+}
+
+fn call_save(save: SaveFn, user: *mut c_void, buffer: &mut Vec<u8>) -> Result<&[u8]> {
+    // The first call may only tell the size.
+    for _ in 0..2 {
+        // SAFETY: the program has declared this callback, and the buffer has the room that it is told.
+        let size = unsafe { save(user, buffer.as_mut_ptr().cast(), buffer.len()) };
+        match size {
+            _ if size <= buffer.len() => return Ok(&buffer[..size]),
+            ..=MAX_BYTES => buffer.resize(size, 0),
+            _ => return Err(too_large()),
+        }
+    }
+    Err(Error::of("the game's `save` callback asks for more room each time that it is called"))
+}
+
+fn too_large() -> Error {
+    Error::TooMany(MAX_BYTES >> 20, "MiB in a state")
+}

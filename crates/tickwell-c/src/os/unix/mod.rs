@@ -1,0 +1,74 @@
+//! Linux and macOS.
+
+mod signals;
+
+use std::ffi::{OsStr, OsString, c_void};
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+
+pub use self::signals::CrashHandlers;
+
+/// The system puts nothing that moves from run to run outside these. Other words are taken for numbers.
+pub const ADDRESSES: Range<u64> = match cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+    true => 1 << 46..1 << 47,
+    false => 1 << 32..1 << 48,
+};
+
+pub fn is_mapped(address: usize) -> bool {
+    // SAFETY: `sysconf` takes no pointer, and `mincore` writes one byte for the one page.
+    unsafe {
+        let page = address & !(libc::sysconf(libc::_SC_PAGESIZE) as usize - 1);
+        libc::mincore(std::ptr::without_provenance_mut(page), 1, &mut 0) == 0
+    }
+}
+
+/// Where the program's own code and statics lie.
+#[cfg(target_os = "linux")]
+pub fn program_memory() -> Range<u64> {
+    unsafe extern "C" fn of_first(
+        object: *mut libc::dl_phdr_info,
+        _: usize,
+        range: *mut c_void,
+    ) -> i32 {
+        // SAFETY: the loader describes an object, and `range` is the one below.
+        unsafe {
+            let segments =
+                std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into());
+            let length = segments.iter().map(|it| (it.p_vaddr + it.p_memsz) as usize).max();
+            let start = (*object).dlpi_addr as usize;
+            *range.cast() = start as u64..(start + length.unwrap_or(0)) as u64;
+        }
+        1
+    }
+    let mut range = 0..0_u64;
+    // SAFETY: the function has the right type, and the range outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(of_first), (&raw mut range).cast()) };
+    range
+}
+
+/// Only Linux is asked, so elsewhere a pointer to a function or a literal must be there from the start.
+#[cfg(not(target_os = "linux"))]
+pub fn program_memory() -> Range<u64> {
+    0..0
+}
+
+pub fn string_of(bytes: &[u8]) -> Option<OsString> {
+    Some(OsStr::from_bytes(bytes).into())
+}
+
+/// No window system here keeps its caller waiting during a drag.
+#[derive(Default)]
+pub struct Pump(());
+
+impl Pump {
+    /// # Safety
+    ///
+    /// `pump` must be sound to call with `user`.
+    pub unsafe fn run(&self, pump: unsafe extern "C" fn(*mut c_void), user: *mut c_void) -> bool {
+        // SAFETY: the caller has promised this.
+        unsafe { pump(user) };
+        true
+    }
+
+    pub fn end(&self) {}
+}

@@ -1,0 +1,42 @@
+//! Windows.
+
+mod exceptions;
+mod pump;
+
+use std::ffi::OsString;
+use std::ops::Range;
+
+use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
+use windows_sys::Win32::System::Memory::{MEM_COMMIT, MEMORY_BASIC_INFORMATION, VirtualQuery};
+use windows_sys::Win32::System::ProcessStatus::{K32GetModuleInformation, MODULEINFO};
+use windows_sys::Win32::System::Threading::GetCurrentProcess;
+
+pub use self::exceptions::CrashHandlers;
+pub use self::pump::Pump;
+
+/// The system puts little that moves from run to run outside these. Other words are taken for numbers.
+pub const ADDRESSES: Range<u64> = 1 << 32..1 << 47;
+
+pub fn is_mapped(address: usize) -> bool {
+    let mut info = MEMORY_BASIC_INFORMATION::default();
+    // SAFETY: the call only fills in the struct, whose size it is told.
+    unsafe { VirtualQuery(std::ptr::without_provenance(address), &mut info, size_of_val(&info)) };
+    info.State == MEM_COMMIT
+}
+
+/// Where the program's own code and statics lie.
+pub fn program_memory() -> Range<u64> {
+    let mut info = MODULEINFO::default();
+    // SAFETY: the call only fills in the struct, whose size it is told.
+    unsafe {
+        let program = GetModuleHandleW(std::ptr::null());
+        K32GetModuleInformation(GetCurrentProcess(), program, &mut info, size_of_val(&info) as u32);
+    }
+    let start = info.lpBaseOfDll.addr() as u64;
+    start..start + u64::from(info.SizeOfImage)
+}
+
+/// Strings from the program are UTF-8, as SDL's and raylib's are.
+pub fn string_of(bytes: &[u8]) -> Option<OsString> {
+    str::from_utf8(bytes).ok().map(OsString::from)
+}

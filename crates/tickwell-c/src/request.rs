@@ -1,0 +1,43 @@
+//! What the program asks of the loop.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tickwell::{Bindings, Message};
+
+use crate::buttons::Action;
+use crate::memory::Patch;
+
+/// One that is made in a tick is granted as the tick ends. Any other goes to the game as a message, so
+/// that a recording has it. This is stored data: add new variants at the end.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    Quit,
+    Fail(String),
+    SetPaused(bool),
+    SetSpeed(f64),
+    Rewind,
+    Save(String),
+    Load(String),
+    Snapshot(String),
+    Restore(String),
+    /// Starts the timer with this id, or stops it.
+    SetTimer(i32, Option<Timing>),
+    Bind(Bindings<Action>),
+    /// Whether the game takes text from its host by itself.
+    Typing(bool),
+    /// The program has changed its state outside a tick.
+    Patch(Vec<Patch>),
+    StopLookAhead,
+}
+
+impl Message for Request {
+    const NAME: &'static str = "c request";
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Timing {
+    pub delay: Duration,
+    /// It is zero for a timer that fires once.
+    pub period: Duration,
+}

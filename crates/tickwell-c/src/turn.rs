@@ -1,0 +1,99 @@
+//! One turn of the program, as plain data: what it is given, and what it gives back.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tickwell::{Failure, GameInstant, Random, Schedule, TimerId, Timers};
+
+use crate::memory::Image;
+use crate::request::{Request, Timing};
+use crate::view::View;
+
+/// The C program, in this process or in another.
+pub trait Program {
+    /// It fails if the program has crashed.
+    fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Turn {
+    pub job: Job,
+    pub world: World,
+    pub view: View,
+    pub requests: Vec<Request>,
+    /// Whether the program has asked for typed text.
+    pub wants_text: bool,
+    /// Whether it has reached the goal of a search.
+    pub is_at_goal: bool,
+    /// Why its callback has refused the state, if it has.
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Job {
+    Tick,
+    /// The optional task with this place among them.
+    Task(usize),
+    /// Only the state is put in place, to see whether the program accepts it.
+    Load,
+    Draw,
+}
+
+impl Turn {
+    pub fn new(job: Job, world: World, view: View) -> Self {
+        let requests = Vec::new();
+        Self { job, world, view, requests, wants_text: false, is_at_goal: false, refusal: None }
+    }
+}
+
+/// All that a turn can change.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct World {
+    pub image: Image,
+    pub random: Random,
+    pub timers: NumberedTimers,
+}
+
+impl World {
+    pub fn new(seed: u64) -> Self {
+        Self { image: Image::default(), random: Random::new(seed), timers: Default::default() }
+    }
+}
+
+/// Timers that are known by numbers of the program's choice. This is stored data.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct NumberedTimers {
+    #[serde(with = "tickwell::saved")]
+    timers: Timers<i32>,
+    ids: BTreeMap<i32, TimerId>,
+}
+
+impl NumberedTimers {
+    pub fn set(&mut self, number: i32, timing: Option<Timing>) {
+        self.ids.remove(&number).and_then(|id| self.timers.cancel(id));
+        if let Some(Timing { delay, period }) = timing {
+            let repeating = Schedule::every(period).map(|it| it.first_after(delay));
+            let schedule = repeating.unwrap_or(Schedule::after(delay));
+            self.ids
+                .insert(number, self.timers.add(schedule.missed(tickwell::Missed::Merge), number));
+        }
+    }
+
+    pub fn left(&self, number: i32) -> Option<Duration> {
+        self.timers.remaining(*self.ids.get(&number)?)
+    }
+
+    /// Gives the timers that have fired by `now`, and how often each has.
+    pub fn advance_to(&mut self, now: GameInstant) -> Vec<(i32, u64)> {
+        self.timers.advance_to(now);
+        let mut fired = Vec::new();
+        while let Some(firing) = self.timers.pop() {
+            fired.push((firing.payload, firing.count));
+            if self.timers.remaining(firing.id).is_none() {
+                self.ids.remove(&firing.payload);
+            }
+        }
+        fired
+    }
+}

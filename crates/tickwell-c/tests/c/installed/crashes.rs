@@ -1,0 +1,81 @@
+//! What a crash leaves behind.
+
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Output;
+
+use super::scripted::Scripted;
+use crate::rig::all_of;
+
+const SIGABRT: i32 = 6;
+const SIGSEGV: i32 = 11;
+const TO_THE_CRASH: &str = "tap:Space ticks:5 tap:Space ticks:5 tap:C ticks:500 quit";
+
+/// `timeout` ends itself with its command's signal, or gives 128 more than that.
+fn signal_of(output: &Output) -> Option<i32> {
+    output.status.signal().or(output.status.code().map(|it| it - 128))
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn each_kind_of_crash_leaves_recordings_that_meet_it_again() {
+    for (kind, signal) in [
+        ("null", SIGSEGV),
+        ("assert", SIGABRT),
+        ("stack", SIGSEGV),
+        ("heap", SIGABRT),
+        ("thread", SIGSEGV),
+    ] {
+        let game = Scripted::new().with("CRASH", kind);
+        let output = game.run(&format!("{TO_THE_CRASH} --record whole.replay"));
+        assert_eq!(signal_of(&output), Some(signal), "{kind}: {}", all_of(&output));
+        assert!(all_of(&output).contains("crashes/crash-1.replay"), "{kind}: {}", all_of(&output));
+        for file in ["crashes/crash-1.replay", "whole.replay"] {
+            let replay = game.run(&format!("--headless --replay {file}"));
+            assert_eq!(signal_of(&replay), Some(signal), "{kind}, {file}: {}", all_of(&replay));
+        }
+        assert!(!game.home.path("crashes/crash-2.replay").exists());
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn the_sanitizer_still_reports_a_crash() {
+    let game = Scripted::built_with("-fsanitize=address").with("CRASH", "null");
+    let said = all_of(&game.run(TO_THE_CRASH));
+    assert!(said.contains("crash-1.replay") && said.contains("in write_to_null"), "{said}");
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_game_that_calls_exit_has_a_whole_recording() {
+    let game = Scripted::new().with("CRASH", "exit");
+    assert!(game.run(&format!("{TO_THE_CRASH} --record a.replay")).status.success());
+    let info = game.tickwell("replay info a.replay");
+    assert!(!info.contains("cut short"), "{info}");
+    assert!(game.states("--headless --replay a.replay").is_empty());
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn typed_text_stays_out_of_a_crash_recording() {
+    for (opening, verb) in [("press:Mouse ticks:3", "char"), ("typing frames:3", "own-char")] {
+        let typing: String =
+            "swordfish".chars().map(|it| format!("{verb}:{it} ticks:1 ")).collect();
+        let game = Scripted::new().with("CRASH", "null");
+        let live =
+            game.run(&format!("{opening} {typing} print {TO_THE_CRASH} --record whole.replay"));
+        assert!(
+            signal_of(&live) == Some(SIGSEGV)
+                && fs::exists(game.home.path("whole.replay")).unwrap()
+        );
+        let game = game.with("CRASH", "none");
+        let name_in = |file| {
+            let replay = game.run(&format!("--headless --ignore-checksums --replay {file}"));
+            super::scripted::states_in(&replay).pop().unwrap()["name"].as_str().unwrap().to_owned()
+        };
+        assert_eq!(name_in("whole.replay"), "swordfish");
+        let masked = name_in("crashes/crash-1.replay");
+        assert!(masked.len() == 9 && masked.ends_with("xxxxxxx"), "{verb}: {masked}");
+    }
+}

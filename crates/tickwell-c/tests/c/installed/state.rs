@@ -1,0 +1,100 @@
+//! Rewinding, saves and seeking.
+
+use std::fs;
+
+use super::scripted::{Scripted, declared, states_in};
+use crate::rig::{all_of, source};
+
+const SAVE_AFTER_TWO_TAPS: &str = "tap:Space tap:Space ticks:3 tap:F2 until-saved quit";
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_rewind_takes_back_memory_callbacks_and_random_numbers() {
+    let script = "ticks:9 tap:Space ticks:60 print tap:Space ticks:5 print \
+        press:R until-taps:1 release:R frames:9 print tap:Space ticks:5 quit --record a.replay";
+    let game = Scripted::new();
+    let states = game.states(script);
+    let part = |at: usize| ["taps", "list", "dice", "cursor"].map(|name| states[at][name].clone());
+    assert_eq!((part(2), part(3)), (part(0), part(1)));
+    assert_ne!(part(0), part(1));
+    assert_eq!(declared(&game.play("--headless --replay a.replay")), declared(&states[3]));
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_save_loads_in_another_process_with_its_pointers() {
+    let game = Scripted::new().with("POINTERS", "1");
+    let saved = game.play(&format!("{SAVE_AFTER_TWO_TAPS} --record a.replay"));
+    assert_eq!(declared(&game.play("--headless --replay a.replay")), declared(&saved));
+    assert_eq!(saved["label"], "tapper");
+    let states = game.states("tap:F4 until-saved print tap:Space ticks:3 quit");
+    for name in ["taps", "list", "dice", "salt", "label", "cursor", "saved"] {
+        assert_eq!(states[0][name], saved[name], "{name}");
+    }
+    assert_eq!([&states[1]["taps"], &states[1]["cursor"]], [3, 3]);
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_pointer_that_no_other_process_could_follow_gets_one_warning() {
+    let said = all_of(&Scripted::new().with("STRAY", "1").run("tap:Space frames:140 quit"));
+    assert_eq!(said.matches("byte 120 of \"world\" seems to be a pointer").count(), 1, "{said}");
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_save_of_another_layout_is_refused_and_changes_nothing() {
+    let same_size = "-Dcells=other_cells -O1";
+    for (saved_as, flags, loaded_as, refusal) in [
+        (None, "-DCELLS=8", None, "its \"world\" has 136 bytes, and the game's has 152"),
+        (None, same_size, None, "another build"),
+        (Some("1"), same_size, Some("2"), "`state_version` is 1, and the game's is 2"),
+        (Some("1"), same_size, Some("1"), ""),
+    ] {
+        let mut game = Scripted::new();
+        game.variables.extend(saved_as.map(|it| ("STATE_VERSION", it)));
+        game.play(SAVE_AFTER_TWO_TAPS);
+        game.rebuild(flags);
+        game.variables.extend(loaded_as.map(|it| ("STATE_VERSION", it)));
+        let output = game.run("tap:Space ticks:3 load until-saved quit");
+        let (end, loads) = (states_in(&output).pop().unwrap(), u64::from(refusal.is_empty()));
+        assert!(all_of(&output).contains(refusal), "{}", all_of(&output));
+        assert_eq!([&end["taps"], &end["list"], &end["saved"]], [1 + loads, 1 + loads, loads]);
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_save_that_the_games_callback_refuses_changes_nothing() {
+    let game = Scripted::new();
+    game.play(SAVE_AFTER_TWO_TAPS);
+    let output = game.with("REFUSE", "1").run("load until-saved ticks:3 quit");
+    let end = states_in(&output).pop().unwrap_or_else(|| panic!("{}", all_of(&output)));
+    assert!(all_of(&output).contains("refused the bytes of \"list\""), "{}", all_of(&output));
+    assert_eq!([&end["taps"], &end["list"], &end["saved"]], [0, 0, 0]);
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_replay_seeks_both_ways_and_plays_no_sound_twice() {
+    let game = Scripted::new();
+    game.play("press:Right ticks:30 tap:Space ticks:60 tap:Space ticks:200 quit --record a.replay");
+    let states = game.states("--replay a.replay seek:20 until:20 print seek:280 until:280 print seek:20 until:20 print quit");
+    assert_eq!(declared(&states[0]), declared(&states[2]));
+    assert_eq!([&states[0]["taps"], &states[1]["taps"], &states[2]["sounds"]], [0, 2, 0]);
+}
+
+/// The samples were made on x86-64, whose layout their bytes have.
+#[cfg(target_arch = "x86_64")]
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn the_files_of_the_first_release_still_open() {
+    let game = Scripted::new().with("STATE_VERSION", "1");
+    let replayed =
+        game.play(&format!("--headless --replay {}", source("tests/samples/c-1.replay").display()));
+    assert_eq!([&replayed["taps"], &replayed["jumps"], &replayed["list"]], [2, 1, 2]);
+    fs::create_dir(game.home.path("saves")).unwrap();
+    fs::copy(source("tests/samples/c-1.save"), game.home.path("saves/quick.save")).unwrap();
+    let loaded = game.play("load until-saved quit");
+    assert_eq!((&loaded["taps"], &loaded["salt"]), (&1.into(), &replayed["salt"]));
+}
