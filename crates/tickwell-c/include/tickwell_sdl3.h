@@ -15,6 +15,9 @@
 #define TICKWELL_SDL3_H
 
 #include <SDL3/SDL.h>
+#ifdef SDL_PLATFORM_UNIX
+#include <sys/select.h>
+#endif
 
 #include "tickwell.h"
 
@@ -46,7 +49,8 @@ typedef struct tw_sdl3_ {
     SDL_Texture *textures[TW_SDL3_PICTURES_];
     Uint64 offered_at; /* The game has had a frame in which to take any event before this. */
     Sint32 timeout;    /* How many milliseconds the next pump may wait. */
-    bool has_event_times, uses_callbacks, is_dragged, wants_text, is_typing;
+    int x11_socket;    /* It is -1 elsewhere. */
+    bool uses_callbacks, is_dragged, wants_text, is_typing;
 } tw_sdl3_;
 
 static inline void tw_sdl3_send_(tw_sdl3_ *host, Uint64 at, int type, int code, float x, float y) {
@@ -202,19 +206,43 @@ static inline void tw_sdl3_pump_(void *user) {
     SDL_FlushEvent(SDL_EVENT_POLL_SENTINEL);
 }
 
+/* On X11, SDL gives an event the time at which it has read it. So there each must be read as it comes. */
+static inline int tw_sdl3_x11_socket_(SDL_Window *window) {
+    void *display = SDL_GetPointerProperty(SDL_GetWindowProperties(window), SDL_PROP_WINDOW_X11_DISPLAY_POINTER, NULL);
+    SDL_SharedObject *xlib = display ? SDL_LoadObject("libX11.so.6") : NULL;
+    if (!xlib) return -1;
+    int (*socket_of)(void *) = (int (*)(void *))SDL_LoadFunction(xlib, "XConnectionNumber");
+    int socket = socket_of ? socket_of(display) : -1;
+    SDL_UnloadObject(xlib);
+    return socket;
+}
+
+/* SDL's own wait has whole milliseconds, and ends at once while its queue holds events for the game. */
+static inline bool tw_sdl3_wait_for_x11_(int socket, double seconds) {
+#ifdef SDL_PLATFORM_UNIX
+    fd_set sockets;
+    struct timeval timeout = {0, (int)(seconds * 1e6) + 1};
+    if (socket < 0 || socket >= FD_SETSIZE) return false;
+    FD_ZERO(&sockets);
+    FD_SET(socket, &sockets);
+    SDL_PumpEvents();
+    if (select(socket + 1, &sockets, NULL, NULL, &timeout) > 0) SDL_PumpEvents();
+    return true;
+#else
+    return (void)socket, (void)seconds, false;
+#endif
+}
+
 static inline bool tw_sdl3_wait_(void *user, double seconds) {
     tw_sdl3_ *host = (tw_sdl3_ *)user;
-    bool is_long = seconds > 0.05;
-    tw_sdl3_follow_text_(host);
+    if (seconds == 0) tw_sdl3_follow_text_(host);
     if (host->uses_callbacks) return false;
-    /* Events that bring their own times can wait until the frame is due. */
-    if (seconds > 0 && !is_long && !host->is_dragged && (host->has_event_times || seconds < 0.001)) return false;
-    /* SDL cannot wait while its queue holds events for the game. */
-    bool is_full = seconds > 0 && SDL_HasEvents(SDL_EVENT_FIRST, SDL_EVENT_LAST);
-    if (is_full && !is_long && !host->is_dragged) SDL_DelayNS(SDL_NS_PER_MS);
-    host->timeout = is_full ? 0 : (Sint32)(seconds * 1000);
+    /* In a short wait, events that bring their own times can lie until the frame is due. */
+    if (seconds > 0 && seconds <= 0.05 && !host->is_dragged) return tw_sdl3_wait_for_x11_(host->x11_socket, seconds);
+    bool can_wait = seconds > 0.001 && (host->is_dragged || !SDL_HasEvents(SDL_EVENT_FIRST, SDL_EVENT_LAST));
+    host->timeout = can_wait ? (Sint32)(seconds * 1000) : 0;
     host->is_dragged = !tw_pump(host->loop, tw_sdl3_pump_, host);
-    return seconds > 0 && !(is_full && is_long);
+    return can_wait;
 }
 
 static inline void tw_sdl3_end_(void *user) {
@@ -250,8 +278,7 @@ static inline tw_loop *tw_sdl3_start(SDL_Window *window, const tw_options *optio
     host->loop = loop;
     host->window = SDL_GetWindowID(window);
     host->thread = SDL_GetCurrentThreadID();
-    /* On X11, SDL gives an event the time at which it has read it. */
-    host->has_event_times = SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0;
+    host->x11_socket = tw_sdl3_x11_socket_(window);
     tw_set_host(loop, tw_sdl3_wait_, tw_sdl3_end_, host);
     tw_sdl3_send_(host, 0, TW_EVENT_RESIZE, 0, 0, 0);
     tw_sdl3_send_(host, 0, TW_EVENT_DISPLAY, 0, 0, 0);

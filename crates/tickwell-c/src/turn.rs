@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwell::{Failure, GameInstant, Random, Schedule, TimerId, Timers};
+use tickwell::{Failure, GameInstant, Missed, Random, Schedule, TimerId, Timers};
 
 use crate::memory::Image;
 use crate::request::{Request, Timing};
@@ -61,9 +61,16 @@ impl World {
     }
 }
 
-/// Timers that are known by numbers of the program's choice. This is stored data.
+/// Timers that are known by numbers of the program's choice. A game that starts none pays nothing for them.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct NumberedTimers {
+    now: GameInstant,
+    running: Option<Box<Running>>,
+}
+
+/// This is stored data.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Running {
     #[serde(with = "tickwell::saved")]
     timers: Timers<i32>,
     ids: BTreeMap<i32, TimerId>,
@@ -71,27 +78,31 @@ pub struct NumberedTimers {
 
 impl NumberedTimers {
     pub fn set(&mut self, number: i32, timing: Option<Timing>) {
-        self.ids.remove(&number).and_then(|id| self.timers.cancel(id));
+        let Running { timers, ids } = &mut **self.running.get_or_insert_default();
+        timers.advance_to(self.now);
+        ids.remove(&number).and_then(|id| timers.cancel(id));
         if let Some(Timing { delay, period }) = timing {
             let repeating = Schedule::every(period).map(|it| it.first_after(delay));
-            let schedule = repeating.unwrap_or(Schedule::after(delay));
-            self.ids
-                .insert(number, self.timers.add(schedule.missed(tickwell::Missed::Merge), number));
+            let schedule = repeating.unwrap_or(Schedule::after(delay)).missed(Missed::Merge);
+            ids.insert(number, timers.add(schedule, number));
         }
     }
 
     pub fn left(&self, number: i32) -> Option<Duration> {
-        self.timers.remaining(*self.ids.get(&number)?)
+        let Running { timers, ids } = self.running.as_deref()?;
+        timers.remaining(*ids.get(&number)?)
     }
 
     /// Gives the timers that have fired by `now`, and how often each has.
     pub fn advance_to(&mut self, now: GameInstant) -> Vec<(i32, u64)> {
-        self.timers.advance_to(now);
+        self.now = now;
+        let Some(Running { timers, ids }) = self.running.as_deref_mut() else { return Vec::new() };
+        timers.advance_to(now);
         let mut fired = Vec::new();
-        while let Some(firing) = self.timers.pop() {
+        while let Some(firing) = timers.pop() {
             fired.push((firing.payload, firing.count));
-            if self.timers.remaining(firing.id).is_none() {
-                self.ids.remove(&firing.payload);
+            if timers.remaining(firing.id).is_none() {
+                ids.remove(&firing.payload);
             }
         }
         fired

@@ -22,8 +22,9 @@ use crate::view::InputView;
 
 /// Only the pages that are used take memory.
 const STACK_BYTES: usize = 8 << 20;
-/// A host's wait is less exact than ours, so it ends this much sooner.
-const HOST_MARGIN: Duration = Duration::from_micros(1500);
+/// Outside Linux a host's wait is less exact than ours, so it ends this much sooner.
+const HOST_MARGIN: Duration =
+    Duration::from_micros(if cfg!(target_os = "linux") { 0 } else { 1500 });
 /// Ctrl-C and the end of a save cannot wake a host, so it waits no longer than this.
 const LONGEST_HOST_WAIT: Duration = Duration::from_millis(250);
 /// Where the host does not wait by itself, a longer wait than this is made in steps, to take its events.

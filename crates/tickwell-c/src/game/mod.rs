@@ -131,7 +131,7 @@ impl CGame {
         let World { image: Image { parts }, random, timers } = self.world.clone();
         let own = Own {
             layout: self.layout,
-            actions: self.actions.clone(),
+            actions: self.actions.bindings.iter().next().map(|_| self.actions.clone()),
             pointer: self.pointer,
             wants_text: self.wants_text,
             random,
@@ -158,8 +158,10 @@ impl CGame {
             self.program.take_turn(&mut turn)?;
             turn.refusal.map_or(Ok(()), Err)?;
         }
-        (self.world, self.actions, self.pointer) = (turn.world, actions, pointer);
-        self.wants_text = wants_text;
+        (self.world, self.pointer, self.wants_text) = (turn.world, pointer, wants_text);
+        if let Some(actions) = actions {
+            self.actions = actions;
+        }
         Ok(())
     }
 

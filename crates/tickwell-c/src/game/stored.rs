@@ -36,7 +36,8 @@ pub struct Own {
     pub layout: Layout,
     pub random: Random,
     pub timers: NumberedTimers,
-    pub actions: Actions<Action>,
+    /// A game with no actions does not pay for encoding these in each tick.
+    pub actions: Option<Actions<Action>>,
     pub pointer: Vec2,
     pub wants_text: bool,
 }

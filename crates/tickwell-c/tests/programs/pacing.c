@@ -1,11 +1,11 @@
-/* One SDL game, paced in turns by Tickwell and by SDL_DelayPrecise. It prints a line for each of the two. */
+/* One SDL game, paced in turns by Tickwell and by SDL_DelayPrecise. It prints a line for each subject. */
 #define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
 #include <tickwell_sdl3.h>
 #include <time.h>
 
-enum { ROUNDS = 4, SECONDS = 5, MOST_FRAMES = ROUNDS * SECONDS * 1000 };
+enum { ROUNDS = 4, SECONDS = 4, MOST_FRAMES = ROUNDS * SECONDS * 1000 };
 
 typedef struct Subject {
     const char *name;
@@ -42,10 +42,10 @@ static void draw(void) {
     SDL_RenderFillRect(renderer, &(SDL_FRect){SDL_fmodf(x, 64), 24, 16, 16});
 }
 
-static void with_tickwell(Subject *subject) {
+static void with_tickwell(Subject *subject, bool has_state) {
     SDL_Event event;
     tw_loop *loop = tw_sdl3_start(window, TW_OPTIONS(.frame_rate = rate));
-    TW_STATE(loop, x);
+    if (has_state) TW_STATE(loop, x);
     for (int frame = 0; tw_frame(loop) && note_start(subject, frame); frame++) {
         while (tw_sdl3_poll_event(loop, &event)) {}
         while (tw_tick(loop)) x += 1 + tw_down(loop, TW_KEY_SPACE);
@@ -74,11 +74,12 @@ static int compare(const void *a, const void *b) {
 }
 
 int main(int argc, char **argv) {
-    static Subject subjects[] = {{.name = "tickwell"}, {.name = "SDL_DelayPrecise"}};
+    static Subject subjects[] = {{.name = "tickwell"}, {.name = "with no state"}, {.name = "SDL_DelayPrecise"}};
     rate = argc > 1 ? atoi(argv[1]) : 60;
     if (rate < 1 || rate > 1000 || !SDL_CreateWindowAndRenderer("pacing", 64, 64, 0, &window, &renderer)) return 1;
-    for (int round = 0; round < ROUNDS; round++) with_tickwell(&subjects[0]), with_sdl(&subjects[1]);
-    for (Subject *it = subjects; it < subjects + 2; it++) {
+    for (int round = 0; round < ROUNDS; round++)
+        with_tickwell(&subjects[0], true), with_tickwell(&subjects[1], false), with_sdl(&subjects[2]);
+    for (Subject *it = subjects; it < subjects + 3; it++) {
         qsort(it->errors, (size_t)it->count, sizeof *it->errors, compare);
         printf("%3d Hz  %-16s  p50_us %6.1f  p90_us %6.1f  p99_us %7.1f  cpu_percent %.2f\n", rate, it->name,
                it->errors[it->count / 2], it->errors[it->count * 9 / 10], it->errors[it->count * 99 / 100],
