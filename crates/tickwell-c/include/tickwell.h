@@ -12,7 +12,7 @@
  * seconds. A loop belongs to the thread that started it. Strings and structs that you pass in are
  * copied, and nothing that you get back is yours to free.
  *
- * A call that fails changes nothing, prints its reason, and returns false, zero or NULL. */
+ * A call that fails prints its reason, and returns false, zero or NULL. If tw_frame fails, the game ends. */
 #ifndef TICKWELL_H
 #define TICKWELL_H
 
@@ -128,7 +128,7 @@ float tw_value(tw_loop *loop, tw_button button); /* 0 to 1, or -1 to 1 for a sti
 tw_button tw_next_press(tw_loop *loop);
 
 /* Gives each typed character as a Unicode code point, and then 0. Text entry is on for as long as each
- * tick calls this. Keys then trigger no actions, and stay out of crash recordings. */
+ * tick or picture calls this. Keys then trigger no actions, and stay out of crash recordings. */
 uint32_t tw_next_char(tw_loop *loop);
 
 typedef struct tw_mouse {
@@ -169,17 +169,18 @@ typedef void (*tw_task_fn)(void *user, double elapsed);
 bool tw_add_task(tw_loop *loop, const char *name, int32_t priority, double longest_wait,
                  tw_task_fn work, void *user);
 
-/* Random numbers that replay and rewind. Drawing has its own, which do not disturb the ticks'. */
+/* Random numbers that replay and rewind. Drawing has its own, which do not disturb the ticks'. With no
+ * loop these still give random numbers. */
 int32_t tw_random(tw_loop *loop, int32_t low, int32_t high); /* Both ends are included. */
 float tw_random_fraction(tw_loop *loop);                     /* From 0 up to, but not, 1. */
 
 /* ---- The state ----------------------------------------------------------------------------- */
 
 /* Before the first frame, declares memory that ticks change. TW_STATE(loop, a, b, c) does that for up
- * to 12 variables. Declare all of it or none. It must stay in place until the last tw_frame.
+ * to 12 variables. Declare all of it or none. It must stay in place until the last tw_frame or tw_save.
  *
  * It may hold any plain data, with its padding zeroed. A pointer in it may point into declared memory, to
- * a function or a literal, or to anything that the state pointed to at the first frame, such as a
+ * a function or a literal of the program itself, or to anything that the state pointed to at the first frame, such as a
  * texture. If a declaration fails, so does the first frame. */
 bool tw_state(tw_loop *loop, const char *name, void *memory, size_t size);
 
@@ -193,7 +194,8 @@ bool tw_state_callbacks(tw_loop *loop, const char *name, tw_save_fn save, tw_loa
  * sooner. So ask before you play a sound, write a file, or change anything else outside the state. */
 bool tw_counts(tw_loop *loop);
 
-/* These ask, and the loop acts once the tick is over. They also work outside ticks. */
+/* These ask, and the loop acts once the tick is over. They also work outside ticks, and tw_save
+ * even works between the last frame and tw_end. */
 bool tw_rewind(tw_loop *loop); /* Runs backwards while you keep calling it, for up to ten seconds. */
 bool tw_save(tw_loop *loop, const char *name);
 bool tw_load(tw_loop *loop, const char *name);

@@ -370,6 +370,7 @@ static inline SDL_AppResult tw_sdl3_iterate(tw_loop *loop) {
     status.size = sizeof status;
     if (host) host->uses_callbacks = true;
     if (tw_frame(loop)) return SDL_APP_CONTINUE;
+    if (!loop) return tw_end(loop) ? SDL_APP_FAILURE : SDL_APP_SUCCESS;
     return tw_get_status(loop, &status) && !status.failed ? SDL_APP_SUCCESS : SDL_APP_FAILURE;
 }
 

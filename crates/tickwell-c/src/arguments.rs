@@ -14,7 +14,10 @@ use crate::error::{Error, Result};
 pub struct Arguments {
     #[command(flatten)]
     pub options: LoopOptions,
-    /// Let the search play for so many seconds, to find crashes and hangs or to reach the game's goal
+    /// Run each tick twice, and fail if the two runs differ, as they do if some state is not declared
+    #[arg(long)]
+    pub check_state: bool,
+    /// If the game allows it, let the search play for so many seconds, to find bugs or reach its goal
     #[arg(long, value_name = "S", value_parser = seconds, conflicts_with_all = ["record", "replay"])]
     pub search: Option<Duration>,
     /// Write what the search has found to this web page

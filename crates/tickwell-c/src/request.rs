@@ -24,7 +24,7 @@ pub enum Request {
     /// Starts the timer with this id, or stops it.
     SetTimer(i32, Option<Timing>),
     Bind(Bindings<Action>),
-    /// Whether the game takes text from its host by itself.
+    /// Whether the game takes text outside its ticks.
     Typing(bool),
     /// The program has changed its state outside a tick.
     Patch(Vec<Patch>),
@@ -40,4 +40,12 @@ pub struct Timing {
     pub delay: Duration,
     /// It is zero for a timer that fires once.
     pub period: Duration,
+}
+
+/// The patches of a program that is taking text. They may hold it in any form, so no crash recording has them.
+#[derive(Serialize, Deserialize)]
+pub struct TypedPatches(pub Vec<Patch>);
+
+impl Message for TypedPatches {
+    const NAME: &'static str = "c typed patches";
 }

@@ -14,6 +14,11 @@ use crate::view::View;
 pub trait Program {
     /// It fails if the program has crashed.
     fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure>;
+
+    /// What it has asked for since its last frame, such as a save on the way out.
+    fn last_requests(&self) -> Vec<Request> {
+        Vec::new()
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use tickwell::{Actions, Button, Event, Input, Pad, PadAxis, Stick, Vec2};
 
 use crate::buttons::{Action, PAD_AXES, Source};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct View {
     pub tick: u64,
     pub time: Duration,
@@ -27,7 +27,7 @@ pub struct View {
 }
 
 /// An [`Input`] and its actions, as data that can be sent to another process.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct InputView {
     /// All that is not at rest.
     readings: Vec<(Source, Reading)>,
@@ -42,6 +42,8 @@ pub struct InputView {
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub is_down: bool,
+    /// Whether it is still down at the end.
+    is_held: bool,
     pub presses: u32,
     pub releases: u32,
     pub repeats: u32,
@@ -82,6 +84,7 @@ impl InputView {
         for (&action, _) in actions.bindings.iter() {
             let reading = Reading {
                 is_down: actions.held(action) || actions.pressed(action),
+                is_held: actions.held(action),
                 presses: actions.presses(action),
                 releases: actions.released(action).into(),
                 repeats: 0,
@@ -101,7 +104,9 @@ impl InputView {
     /// Keeps only what is held, for a picture of a frame whose input the program has seen already.
     pub fn forget_changes(&mut self) {
         for (_, reading) in &mut self.readings {
-            *reading = Reading { presses: 0, releases: 0, repeats: 0, ..*reading };
+            let Reading { is_down, is_held, value, .. } = *reading;
+            let value = if is_down && !is_held { 0.0 } else { value };
+            *reading = Reading { is_down: is_held, is_held, value, ..Reading::default() };
         }
         self.presses.clear();
         (self.motion, self.wheel, self.text) = Default::default();
@@ -111,6 +116,7 @@ impl InputView {
         let reading = self.reading_mut(Source::of_button(button));
         reading.is_down = input.active(button);
         reading.value = f32::from(reading.is_down);
+        reading.is_held = input.held(button);
         reading.presses = input.presses(button);
         reading.releases = input.releases(button);
     }

@@ -9,7 +9,6 @@ use super::{seconds, tw_loop, with};
 use crate::buttons::{Source, code_of_glfw_key};
 use crate::engine::Arrival;
 use crate::error::{Error, Result};
-use crate::request::Request;
 
 const TW_EVENT_PRESS: i32 = 1;
 const TW_EVENT_RELEASE: i32 = 2;
@@ -69,7 +68,6 @@ impl tw_event {
                 given: code.into(),
                 expected: "a Unicode code point",
             })?),
-            TW_EVENT_TYPING => return Ok(Arrival::Request(Request::Typing(code != 0))),
             TW_EVENT_FOCUS => Event::Focused(code != 0),
             TW_EVENT_VISIBLE => Event::Visible(code != 0),
             TW_EVENT_RESIZE => {
@@ -95,7 +93,11 @@ pub unsafe extern "C" fn tw_send(handle: *mut tw_loop, event: *const tw_event) -
     let sent = with("tw_send", handle, |session| {
         // SAFETY: it is NULL or valid.
         let event = unsafe { event.as_ref() }.ok_or(Error::Null("event"))?;
-        event.arrival().map(|it| session.send(it))
+        match event.r#type {
+            TW_EVENT_TYPING => session.set_typing_in_host(event.code != 0),
+            _ => session.send(event.arrival()?),
+        }
+        Ok(())
     });
     sent.is_some()
 }

@@ -7,8 +7,9 @@ use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
 use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
+use std::process;
 use std::rc::Rc;
-use std::sync::Once;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::{Error, Result, report};
@@ -28,11 +29,16 @@ thread_local! {
     pub static FAILED_START: Cell<Option<c_int>> = const { Cell::new(None) };
 }
 
+/// A child that the program forks has a copy of each loop, but none of its threads.
+static OWN_PROCESS: OnceLock<u32> = OnceLock::new();
+
 pub fn add(session: Session) -> *mut tw_loop {
     static NEXT: AtomicUsize = AtomicUsize::new(1);
-    static AT_EXIT: Once = Once::new();
-    // SAFETY: the function may be called at any time.
-    AT_EXIT.call_once(|| _ = unsafe { libc::atexit(finish_all) });
+    OWN_PROCESS.get_or_init(|| {
+        // SAFETY: the function may be called at any time.
+        unsafe { libc::atexit(finish_all) };
+        process::id()
+    });
     let number = NEXT.fetch_add(1, Ordering::Relaxed);
     LOOPS.with(|loops| loops.borrow_mut().push((number, Rc::new(session))));
     std::ptr::without_provenance_mut(number)
@@ -53,6 +59,9 @@ pub fn newest() -> *mut tw_loop {
 
 /// A game that calls `exit` still gets its recording and its saves.
 extern "C" fn finish_all() {
+    if OWN_PROCESS.get() != Some(&process::id()) {
+        return;
+    }
     for (_, session) in LOOPS.with(|loops| loops.borrow().clone()) {
         guard("exit", || session.finish());
     }

@@ -7,6 +7,7 @@ use tickwell::Pad;
 use super::{tw_loop, with};
 use crate::buttons::{PADS, Source};
 use crate::error::{Error, Result, c_string};
+use crate::session::Stage;
 use crate::view::Reading;
 
 #[derive(Default)]
@@ -104,7 +105,10 @@ pub extern "C" fn tw_has_pad(handle: *mut tw_loop, number: c_int) -> bool {
 pub extern "C" fn tw_next_char(handle: *mut tw_loop) -> u32 {
     let character = with("tw_next_char", handle, |session| {
         let mut turn = session.link.turn.borrow_mut();
-        turn.wants_text = true;
+        match session.stage.get() {
+            Stage::Tick => turn.wants_text = true,
+            _ => session.reads_text_outside.set(true),
+        }
         Ok(turn.view.input.text.pop_front())
     });
     character.flatten().unwrap_or_default().into()

@@ -27,7 +27,7 @@ unsafe fn declare(
         let declare =
             |access| unsafe { session.memory.borrow_mut().declare(name.text("name")?, access) };
         // With only a part of its state, a game would go wrong in ways that are hard to trace.
-        access.and_then(declare).inspect_err(|_| session.has_failed.set(true))
+        access.and_then(declare).inspect_err(|_| session.has_refused_state.set(true))
     });
     declared.is_some()
 }
@@ -70,8 +70,15 @@ pub extern "C" fn tw_counts(handle: *mut tw_loop) -> bool {
 }
 
 fn ask_of_state(function: &str, handle: *mut tw_loop, request: Result<Request>) -> bool {
-    with(function, handle, |session| session.expect_state().and(request).map(|it| session.ask(it)))
-        .is_some()
+    let asked = with(function, handle, |session| {
+        let request = session.expect_state().and(request)?;
+        if matches!(request, Request::Save(_)) {
+            session.prepare_save()?;
+        }
+        session.ask(request);
+        Ok(())
+    });
+    asked.is_some()
 }
 
 fn named(name: CText, request: fn(String) -> Request) -> Result<Request> {

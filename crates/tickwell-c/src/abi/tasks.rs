@@ -1,6 +1,7 @@
 //! Timers, optional tasks and random numbers.
 
 use std::ffi::{c_int, c_void};
+use std::hash::{BuildHasher, RandomState};
 
 use tickwell::{FrameTask, Random};
 
@@ -72,14 +73,18 @@ pub unsafe extern "C" fn tw_add_task(
     added.is_some()
 }
 
+/// Even a call that fails gives a random number, since a game may draw until it likes one.
+fn random<T>(function: &str, handle: *mut tw_loop, draw: impl Fn(&mut Random) -> T) -> T {
+    with(function, handle, |session| Ok(session.random(&draw)))
+        .unwrap_or_else(|| draw(&mut Random::new(RandomState::new().hash_one(()))))
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_random(handle: *mut tw_loop, low: i32, high: i32) -> i32 {
-    let range = low.min(high)..=low.max(high);
-    with("tw_random", handle, |session| Ok(session.random(|it| it.range(range)))).unwrap_or(low)
+    random("tw_random", handle, |it| it.range(low.min(high)..=low.max(high)))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn tw_random_fraction(handle: *mut tw_loop) -> f32 {
-    with("tw_random_fraction", handle, |session| Ok(session.random(Random::fraction)))
-        .unwrap_or_default()
+    random("tw_random_fraction", handle, Random::fraction)
 }

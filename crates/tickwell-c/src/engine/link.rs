@@ -8,6 +8,7 @@ use corosensei::Yielder;
 use tickwell::host::Overlay;
 use tickwell::{Command, Event, Failure, Rate, RealInstant};
 
+use crate::error::report;
 use crate::overlay::Bitmap;
 use crate::request::Request;
 use crate::turn::{Program, Turn};
@@ -23,13 +24,14 @@ pub enum Pause {
     Turn,
     /// The frame is over, and the turn's world is the real one.
     FrameEnded,
+    /// The game has ended, and has failed or not. Its files are completed at `tw_end`.
+    Over { has_failed: bool },
 }
 
 /// What the program has given the loop outside the ticks.
 pub enum Arrival {
     Event(RealInstant, Event),
     Display(Option<Rate>),
-    Request(Request),
     Command(Command),
     Presented(RealInstant),
 }
@@ -47,6 +49,10 @@ pub struct Progress {
 pub struct Link {
     pub turn: RefCell<Turn>,
     pub arrivals: RefCell<Vec<Arrival>>,
+    /// Those that were made outside the ticks. They wait here until a frame is sure to take them.
+    pub requests: RefCell<Vec<Request>>,
+    /// Whether the program may have had typed text since they were last taken.
+    pub has_had_text: Cell<bool>,
     pub overlay: RefCell<Overlay<Bitmap>>,
     pub progress: Cell<Progress>,
     /// Whether the host has waited by itself, when it was last asked to poll.
@@ -62,6 +68,8 @@ impl Link {
         Self {
             turn: RefCell::new(turn),
             arrivals: RefCell::default(),
+            requests: RefCell::default(),
+            has_had_text: Cell::default(),
             overlay: RefCell::default(),
             progress: Cell::default(),
             has_host_waited: Cell::default(),
@@ -93,8 +101,18 @@ impl Program for Link {
         self.pause(Pause::Turn);
         std::mem::swap(turn, &mut self.turn.borrow_mut());
         if self.is_ending.get() {
-            turn.requests.push(Request::Quit);
+            if turn.requests.iter().any(|it| matches!(it, Request::Save(_))) {
+                report(
+                    "a save is lost, since the game has ended within its tick: end it with tw_quit",
+                );
+            }
+            turn.requests = vec![Request::Quit];
         }
         Ok(())
+    }
+
+    fn last_requests(&self) -> Vec<Request> {
+        let requests = self.requests.take();
+        if self.progress.get().is_replaying { Vec::new() } else { requests }
     }
 }

@@ -9,15 +9,15 @@ use std::time::Duration;
 use corosensei::Coroutine;
 use corosensei::stack::DefaultStack;
 use tickwell::host::{Envelope, Next, Parker, Runner, Setup, Wake};
-use tickwell::{Actions, Command, CrashRecording, Event, Frame, Host, RealInstant, Vec2};
+use tickwell::{Actions, CrashRecording, Event, Frame, Host, RealInstant, Vec2};
 
 pub use self::link::{Arrival, Link, Pause, Progress};
 use crate::buttons::Action;
 use crate::crash::CrashWatch;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, report};
 use crate::game::CGame;
 use crate::plan::{Options, Plan};
-use crate::request::Request;
+use crate::request::{Request, TypedPatches};
 use crate::view::InputView;
 
 /// Only the pages that are used take memory.
@@ -50,12 +50,14 @@ fn run(plan: Arc<Plan>, link: &Rc<Link>) -> Result<()> {
     while let Some(pass) = host.wait() {
         host.run_frame(pass);
     }
+    link.pause(Pause::Over { has_failed: host.runner.game.failure().is_some() });
     drop(watch);
     host.runner.finish().map(drop).map_err(Error::of)
 }
 
 fn setup(options: &Options) -> Setup {
-    let crashes = CrashRecording::in_folder(&options.crash_folder);
+    let crashes =
+        CrashRecording::in_folder(&options.crash_folder).without_text_in::<TypedPatches>();
     let setup = (Setup::default().settings(options.settings.clone()))
         .options(&options.arguments.options)
         .crash_recording(crashes);
@@ -108,6 +110,13 @@ impl CHost<'_> {
                 Next::WaitUntil(moment) => moment - self.runner.now(),
                 Next::Wait => Duration::MAX,
             };
+            let is_resting =
+                span > LONG_WAIT && (span == Duration::MAX || self.runner.game.is_paused());
+            if is_resting && !self.link.requests.borrow().is_empty() {
+                self.parker.park_timeout(STEP);
+                self.poll_host(Duration::ZERO);
+                return Some(Pass::Redraw);
+            }
             let began = self.runner.now();
             if span > HOST_MARGIN && self.poll_host((span - HOST_MARGIN).min(LONGEST_HOST_WAIT)) {
                 continue;
@@ -116,7 +125,7 @@ impl CHost<'_> {
                 self.parker.park_timeout(span.saturating_sub(self.runner.now() - began));
             } else if self.link.arrivals.borrow().is_empty() {
                 self.parker.park_timeout(STEP);
-                if span == Duration::MAX || self.runner.game.is_paused() {
+                if is_resting {
                     return Some(Pass::Redraw);
                 }
                 self.poll_host(Duration::ZERO);
@@ -136,10 +145,10 @@ impl CHost<'_> {
         if is_shown || self.runner.game.report().frames == 0 {
             self.link.pause(Pause::Due);
         }
-        let has_news = self.feed();
         if self.link.is_ending.get() {
             return;
         }
+        let has_news = self.feed() | self.send_requests();
         let Self { runner: Runner { game, .. }, link, menu, .. } = self;
         let is_due = has_news && matches!(game.next_frame(), Wake::At(_));
         let pass = if is_due { Pass::Frame } else { pass };
@@ -194,16 +203,28 @@ impl CHost<'_> {
                 Arrival::Display(rate) => game.set_display(rate),
                 Arrival::Command(command) => game.command(command),
                 Arrival::Presented(at) => game.presented(at),
-                Arrival::Request(Request::Quit) => game.command(Command::Exit),
-                // A replay has the recorded requests.
-                Arrival::Request(_) if game.playback().is_some() => {}
-                Arrival::Request(request) => {
-                    // The earliest moment puts it before all of the coming frame's ticks.
-                    let sent = Envelope::new(&request)
-                        .and_then(|it| game.message_at(RealInstant::ZERO, it));
-                    sent.err().into_iter().for_each(crate::error::report);
-                }
             }
+        }
+        has_news
+    }
+
+    /// Sends the program's requests to the game, and says whether there were any.
+    fn send_requests(&mut self) -> bool {
+        let game = &mut self.runner.game;
+        let mut requests = self.link.requests.borrow_mut();
+        let is_typing = game.wishes().text_entry;
+        let may_hold_text = self.link.has_had_text.replace(is_typing) || is_typing;
+        // A replay has the recorded requests.
+        requests.retain(|_| game.playback().is_none());
+        let has_news = !requests.is_empty();
+        for request in requests.drain(..) {
+            let envelope = match request {
+                Request::Patch(patches) if may_hold_text => Envelope::new(&TypedPatches(patches)),
+                request => Envelope::new(&request),
+            };
+            // The earliest moment puts it before all of the coming frame's ticks.
+            let sent = envelope.and_then(|it| game.message_at(RealInstant::ZERO, it));
+            sent.err().into_iter().for_each(report);
         }
         has_news
     }

@@ -5,13 +5,16 @@ use tickwell::{Context, Request as SaveRequest, Speed};
 use super::CGame;
 use crate::error::tell;
 use crate::memory::MAX_BYTES;
-use crate::request::Request;
+use crate::request::{Request, TypedPatches};
 
 impl CGame {
     /// Grants those that were made outside the ticks.
     pub(super) fn grant_messages(&mut self, cx: &mut Context<Self>) {
         while let Some(request) = cx.receive() {
             self.grant(request, cx);
+        }
+        while let Some(TypedPatches(patches)) = cx.receive() {
+            self.grant(Request::Patch(patches), cx);
         }
     }
 
@@ -38,7 +41,7 @@ impl CGame {
             Request::SetTimer(id, timing) => self.world.timers.set(id, timing),
             Request::Bind(bindings) => self.actions.bindings = bindings,
             Request::Typing(is_typing) => {
-                self.session.is_typing_in_host = is_typing;
+                self.session.is_typing_outside_ticks = is_typing;
                 self.update_text_entry(cx);
             }
             Request::Patch(patches) => {
@@ -56,7 +59,7 @@ impl CGame {
     }
 
     pub(super) fn update_text_entry(&self, cx: &mut Context<Self>) {
-        cx.set_text_entry(self.wants_text || self.session.is_typing_in_host);
+        cx.set_text_entry(self.wants_text || self.session.is_typing_outside_ticks);
     }
 
     fn await_outcome(&mut self, request: &mut SaveRequest<Self>, what: String) {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tickwell::host::build_number;
 use tickwell::{
-    Actions, Context, Event, Failure, Frame, FrameContext, Game, Input, State, Tick, Vec2,
+    Actions, Context, Event, Failure, Frame, FrameContext, Game, Input, Report, State, Tick, Vec2,
 };
 
 use self::stored::{Beginning, Layout, Own, Stored};
@@ -29,6 +29,8 @@ pub struct CGame {
     layout: Layout,
     pub world: World,
     pub actions: Actions<Action>,
+    /// The number of the last tick.
+    tick: u64,
     /// Where the pointer last was.
     pointer: Vec2,
     /// Whether the last tick asked for typed text.
@@ -40,7 +42,7 @@ pub struct CGame {
 /// What does not go back with a load or a rewind. This is stored data.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Session {
-    is_typing_in_host: bool,
+    is_typing_outside_ticks: bool,
     /// Why the latest save or load failed. It is empty if that went well.
     save_outcome: Option<String>,
 }
@@ -55,6 +57,7 @@ impl CGame {
             layout,
             world: plan.world.clone(),
             actions: Actions::new(plan.bindings.clone()),
+            tick: 0,
             pointer: Vec2::default(),
             wants_text: false,
             session: Session::default(),
@@ -82,6 +85,7 @@ impl CGame {
 
     fn view(&self, cx: &Context<Self>) -> View {
         View {
+            tick: self.tick,
             time: cx.now().since_start(),
             tick_length: cx.tick_rate().period(),
             blend: 1.0,
@@ -109,6 +113,12 @@ impl CGame {
         turn.requests.into_iter().for_each(|request| self.grant(request, cx));
     }
 
+    /// Gives the state that a tick would leave, in a run of it that does not count.
+    fn try_tick(&self, view: View) -> Option<Image> {
+        let mut turn = Turn::new(Job::Tick, self.world.clone(), View { counts: false, ..view });
+        self.program.take_turn(&mut turn).ok().map(|()| turn.world.image)
+    }
+
     /// A task's function may capture nothing, or the game could not be saved. So each has its own.
     fn run_task<const PLACE: usize>(&mut self, frame: &mut FrameContext<Self>) {
         let view = View { elapsed: frame.delta(), ..self.view(frame) };
@@ -128,12 +138,14 @@ impl CGame {
     }
 
     fn save(&self) -> Stored {
-        let World { image: Image { parts }, random, timers } = self.world.clone();
+        let World { image: Image { parts, literals }, random, timers } = self.world.clone();
         let own = Own {
             layout: self.layout,
             actions: self.actions.bindings.iter().next().map(|_| self.actions.clone()),
             pointer: self.pointer,
             wants_text: self.wants_text,
+            tick: self.tick,
+            literals,
             random,
             timers,
         };
@@ -141,7 +153,7 @@ impl CGame {
     }
 
     fn load(&mut self, Stored { parts, own }: Stored) -> Result<(), Failure> {
-        let Own { layout, random, timers, actions, pointer, wants_text } = own;
+        let Own { layout, literals, tick, random, timers, actions, pointer, wants_text } = own;
         let parts = stored::fit(parts, &self.plan.shapes)?;
         match (layout, self.layout) {
             (its, ours) if its == ours => {}
@@ -152,13 +164,12 @@ impl CGame {
             }
             _ => return Err(OTHER_BUILD.into()),
         }
-        let world = World { image: Image { parts }, random, timers };
+        let world = World { image: Image { parts, literals }, random, timers };
         let mut turn = Turn::new(Job::Load, world, View::default());
-        if self.plan.shapes.iter().any(|shape| shape.size.is_none()) {
-            self.program.take_turn(&mut turn)?;
-            turn.refusal.map_or(Ok(()), Err)?;
-        }
-        (self.world, self.pointer, self.wants_text) = (turn.world, pointer, wants_text);
+        self.program.take_turn(&mut turn)?;
+        turn.refusal.map_or(Ok(()), Err)?;
+        (self.world, self.tick, self.pointer, self.wants_text) =
+            (turn.world, tick, pointer, wants_text);
         if let Some(actions) = actions {
             self.actions = actions;
         }
@@ -215,14 +226,31 @@ impl Game for CGame {
     fn tick(&mut self, tick: &mut Tick<Self>) {
         self.actions.update(tick.input());
         let input = InputView::of(tick.input(), &self.actions, self.pointer);
-        self.pointer = input.pointer;
+        (self.tick, self.pointer) = (tick.number(), input.pointer);
         let fired = self.world.timers.advance_to(tick.now());
-        let view = View { tick: tick.number(), fired, input, ..self.view(tick) };
+        let view = View { fired, input, ..self.view(tick) };
+        let is_checked = self.plan.options.arguments.check_state && self.plan.has_state();
+        let trial = is_checked.then(|| self.try_tick(view.clone())).flatten();
         self.run(Job::Tick, view, tick);
+        if let Some(patch) =
+            trial.and_then(|it| it.changes_to(&self.world.image).into_iter().next())
+        {
+            let (name, byte, number) =
+                (self.plan.shapes[patch.part as usize].name, patch.offset, self.tick);
+            tick.fail(format!(
+                "two runs of tick {number} differ at byte {byte} of {name:?}: the tick depends on something \
+                 that is not declared, such as a static or `rand`, or leaves padding unset"
+            ));
+        }
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         self.grant_messages(frame);
+    }
+
+    fn exit(&mut self, cx: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
+        self.program.last_requests().into_iter().for_each(|request| self.grant(request, cx));
+        Ok(())
     }
 
     fn name(&self) -> &str {

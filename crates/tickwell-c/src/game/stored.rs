@@ -34,6 +34,8 @@ pub struct Stored {
 #[derive(Serialize, Deserialize)]
 pub struct Own {
     pub layout: Layout,
+    pub literals: Bytes,
+    pub tick: u64,
     pub random: Random,
     pub timers: NumberedTimers,
     /// A game with no actions does not pay for encoding these in each tick.

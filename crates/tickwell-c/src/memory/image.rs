@@ -7,9 +7,6 @@ use std::sync::Arc;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A patch carries this many unchanged bytes on each side. A crash recording masks typed text only where
-/// three of its characters stand in a row, and a text field grows by one character at a time.
-const CONTEXT: usize = 16;
 /// A patch is cut here, so that it fits in a message.
 pub const MAX_PATCH_BYTES: usize = 256 << 10;
 
@@ -61,26 +58,22 @@ impl Visitor<'_> for BytesVisitor {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub parts: Vec<Bytes>,
+    /// What the pointers of the first state pointed to within the program, in the run that this comes from.
+    pub literals: Bytes,
 }
 
 /// New bytes for one part. This is stored data.
 #[derive(Serialize, Deserialize)]
 pub struct Patch {
-    part: u32,
+    pub part: u32,
     /// Where `bytes` begin.
-    offset: u32,
+    pub offset: u32,
     bytes: Bytes,
-    /// How many of those, at the start and at the end, are only context.
-    context: [u8; 2],
     /// The length of the whole part.
     length: u32,
 }
 
 impl Patch {
-    pub fn part(&self) -> usize {
-        self.part as usize
-    }
-
     pub fn size(&self) -> usize {
         size_of::<Self>() + self.bytes.len()
     }
@@ -93,12 +86,10 @@ impl Image {
         let pairs = self.parts.iter().zip(&later.parts).enumerate();
         for (part, (old, new)) in pairs.filter(|(_, (old, new))| old != new) {
             let mut add = |start: usize, end: usize| {
-                let (from, to) = (start.saturating_sub(CONTEXT), new.len().min(end + CONTEXT));
                 patches.push(Patch {
                     part: part as u32,
-                    offset: from as u32,
-                    bytes: Bytes(new[from..to].into()),
-                    context: [start - from, to - end].map(|it| it as u8),
+                    offset: start as u32,
+                    bytes: Bytes(new[start..end].into()),
                     length: new.len() as u32,
                 });
             };
@@ -118,15 +109,14 @@ impl Image {
 
     /// Returns `None` at the first patch that does not fit, as one from another build may not.
     pub fn apply(&mut self, patches: &[Patch], fits: impl Fn(usize, usize) -> bool) -> Option<()> {
-        for Patch { part, offset, bytes, context: [before, after], length } in patches {
+        for Patch { part, offset, bytes, length } in patches {
             let (index, length) = (*part as usize, *length as usize);
             let part = &mut self.parts.get_mut(index).filter(|_| fits(index, length))?.0;
             if part.len() != length {
                 *part = part.iter().copied().chain(std::iter::repeat(0)).take(length).collect();
             }
-            let changed = bytes.get((*before).into()..bytes.len().checked_sub((*after).into())?)?;
-            let start = *offset as usize + usize::from(*before);
-            Arc::make_mut(part).get_mut(start..start + changed.len())?.copy_from_slice(changed);
+            let start = *offset as usize;
+            Arc::make_mut(part).get_mut(start..start + bytes.len())?.copy_from_slice(bytes);
         }
         Some(())
     }

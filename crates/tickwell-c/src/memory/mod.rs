@@ -54,9 +54,6 @@ impl Memory {
     ///
     /// A region must stay valid, and callbacks must be sound to call, for as long as this is read or written.
     pub unsafe fn declare(&mut self, name: &str, access: Access) -> Result<()> {
-        if name == OWN_NAME || self.parts.iter().any(|part| part.name == name) {
-            return Err(Error::NameTaken(name.into()));
-        }
         if self.parts.len() == MAX_PARTS {
             return Err(Error::TooMany(MAX_PARTS, "parts in a state: put some in a struct"));
         }
@@ -75,7 +72,13 @@ impl Memory {
                 return Err(Error::Overlap(name.into(), other.name));
             }
         }
-        self.parts.push(Part { name: names::keep(name), access });
+        // Statics in different files often share a name.
+        let is_taken =
+            |name: &str| name == OWN_NAME || self.parts.iter().any(|part| part.name == name);
+        let mut names =
+            std::iter::once(name.into()).chain((2..).map(|number| format!("{name}#{number}")));
+        let name = names::keep(&names.find(|it| !is_taken(it)).unwrap_or_default());
+        self.parts.push(Part { name, access });
         self.mirror.parts.push(Bytes::default());
         Ok(())
     }
@@ -98,6 +101,7 @@ impl Memory {
             Access::Callbacks { .. } => None,
         });
         self.targets = Targets::new(regions);
+        self.mirror.literals = self.targets.literals();
         self.take()
     }
 
@@ -141,9 +145,14 @@ impl Memory {
 
     /// Writes the parts of `image` that the memory does not hold already.
     pub fn put(&mut self, image: &Image) -> Result<()> {
+        let has_same_literals = image.literals == self.mirror.literals;
+        if !has_same_literals {
+            self.targets.adopt(&image.literals);
+            self.mirror.literals = image.literals.clone();
+        }
         let pairs = image.parts.iter().zip(&mut self.mirror.parts);
         for (part, (bytes, known)) in self.parts.iter().zip(pairs) {
-            if bytes == known {
+            if has_same_literals && bytes == known {
                 continue;
             }
             let is_accepted = match part.access {
@@ -152,7 +161,13 @@ impl Memory {
                     // SAFETY: the program has declared this region, and does not run meanwhile.
                     let region = unsafe { std::slice::from_raw_parts_mut(start, size) };
                     region.copy_from_slice(bytes);
-                    self.targets.swap(region);
+                    if !self.targets.swap(region) {
+                        *known = Bytes::default();
+                        return Err(Error::of(format!(
+                            "{:?} points to something that this run had not set up by its first frame",
+                            part.name
+                        )));
+                    }
                     true
                 }
                 // SAFETY: the program has declared this callback, and the bytes outlive the call.
@@ -176,8 +191,9 @@ impl Memory {
     pub fn warn_of_stray_pointer(&mut self) {
         let regions = self.parts.iter().zip(&self.mirror.parts).filter(|_| !self.has_warned);
         let mut regions = regions.filter(|(part, _)| matches!(part.access, Access::Region { .. }));
-        let stray = regions
-            .find_map(|(part, bytes)| Some((part.name, pointers::addresses_in(bytes).next()?.0)));
+        let stray = regions.find_map(|(part, bytes)| {
+            Some((part.name, pointers::addresses_in(bytes, &(0..0)).next()?.0))
+        });
         if let Some((name, offset)) = stray {
             self.has_warned = true;
             tell(format_args!(

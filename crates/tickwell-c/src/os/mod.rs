@@ -6,6 +6,10 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use self::unix::{ADDRESSES, CrashHandlers, Pump, is_mapped, program_memory, string_of};
+pub use self::unix::{
+    ADDRESSES, CrashHandlers, Pump, fresh_pages, is_mapped, low_heap, program_memory, string_of,
+};
 #[cfg(windows)]
-pub use self::windows::{ADDRESSES, CrashHandlers, Pump, is_mapped, program_memory, string_of};
+pub use self::windows::{
+    ADDRESSES, CrashHandlers, Pump, fresh_pages, is_mapped, low_heap, program_memory, string_of,
+};

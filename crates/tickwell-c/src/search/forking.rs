@@ -117,7 +117,22 @@ fn prepare_worker(nowhere: &File) {
         // One that hangs would otherwise outlive a search that is killed.
         #[cfg(target_os = "linux")]
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        #[cfg(target_env = "gnu")]
+        on_exit(end_at_once, std::ptr::null_mut());
     }
+}
+
+#[cfg(target_env = "gnu")]
+unsafe extern "C" {
+    fn on_exit(function: extern "C" fn(c_int, *mut libc::c_void), user: *mut libc::c_void)
+    -> c_int;
+}
+
+/// Keeps a worker's `exit` from running the program's handlers, whose window is the search's.
+#[cfg(target_env = "gnu")]
+extern "C" fn end_at_once(status: c_int, _: *mut libc::c_void) {
+    // SAFETY: this ends the process at once.
+    unsafe { libc::_exit(status) }
 }
 
 /// Ends a worker, unless it has ended already, and gives its status.

@@ -58,6 +58,19 @@ impl Session {
         }
     }
 
+    /// A save between frames, or after the last, must hold what the program has changed since.
+    pub fn prepare_save(&self) -> Result<()> {
+        let is_running =
+            matches!(self.source.try_borrow().as_deref(), Ok(Source::Engine(it)) if !it.done());
+        match self.stage.get() {
+            Stage::Over if !is_running => {
+                Err(Error::Order("the game is not running, so it cannot be saved"))
+            }
+            Stage::Due | Stage::Presenting | Stage::Over => self.note_changes(),
+            _ => Ok(()),
+        }
+    }
+
     pub fn expect_no_callback(&self) -> Result<()> {
         if matches!(self.stage.get(), Stage::Task | Stage::Busy) {
             Err(IN_CALLBACK)
@@ -89,7 +102,7 @@ impl Session {
     }
 
     fn begin(&self) -> Result<Stage> {
-        if self.has_failed.get() {
+        if self.has_refused_state.get() {
             return Err(Error::Order(
                 "the game cannot start, since a part of its state was refused",
             ));
@@ -119,6 +132,10 @@ impl Session {
                         // SAFETY: the program has given this callback, with its pointer.
                         self.link.has_host_waited.set(unsafe { wait(user, span.as_secs_f64()) });
                     }
+                }
+                Pause::Over { has_failed } => {
+                    self.has_failed.set(self.has_failed.get() || has_failed);
+                    break;
                 }
                 Pause::Due => return Ok(Stage::Due),
                 Pause::FrameEnded => self.put_real_state()?,

@@ -8,11 +8,12 @@ use std::ffi::{CString, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tickwell::{Bindings, FrameTask, Random};
+use tickwell::{Bindings, Command, FrameTask, Random};
 
+use self::outside::Typing;
 use crate::buttons::Action;
 use crate::engine::{Arrival, Engine, Link};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, report};
 use crate::memory::Memory;
 use crate::os::Pump;
 use crate::plan::{Options, Plan};
@@ -90,6 +91,10 @@ pub struct Session {
     /// The random numbers for all that is no tick.
     outside_random: RefCell<Random>,
     has_stopped_look_ahead: Cell<bool>,
+    typing: Cell<Typing>,
+    /// Whether `tw_next_char` has been called outside the ticks in this frame.
+    pub reads_text_outside: Cell<bool>,
+    pub has_refused_state: Cell<bool>,
     source: RefCell<Source>,
 }
 
@@ -112,6 +117,9 @@ impl Session {
             has_failed: Cell::default(),
             outside_random: RefCell::new(Random::new(!options.seed)),
             has_stopped_look_ahead: Cell::default(),
+            typing: Cell::default(),
+            reads_text_outside: Cell::default(),
+            has_refused_state: Cell::default(),
             source: RefCell::new(Source::None),
             options: Arc::new(options),
         }
@@ -157,7 +165,14 @@ impl Session {
                 turn.view.counts &= !matches!(request, Request::Rewind);
                 turn.requests.push(request);
             }
-            request => self.send(Arrival::Request(request)),
+            // A replay ignores requests from outside its ticks, but must not ignore this one.
+            Request::Fail(reason) => {
+                report(reason);
+                self.has_failed.set(true);
+                self.send(Arrival::Command(Command::Exit));
+            }
+            Request::Quit => self.send(Arrival::Command(Command::Exit)),
+            request => self.post(request),
         }
     }
 
@@ -165,6 +180,15 @@ impl Session {
     pub fn send(&self, arrival: Arrival) {
         if self.options.arguments.search.is_none() && self.stage.get() != Stage::Over {
             self.link.arrivals.borrow_mut().push(arrival);
+        }
+    }
+
+    /// Leaves a request for the next frame. Once the game has ended, only a save still matters.
+    fn post(&self, request: Request) {
+        let matters = self.stage.get() != Stage::Over
+            || matches!(request, Request::Save(_) | Request::Patch(_));
+        if matters && self.options.arguments.search.is_none() {
+            self.link.requests.borrow_mut().push(request);
         }
     }
 
@@ -178,7 +202,7 @@ impl Session {
     /// Tells the game of new bindings. They are the player's, so even a tick changes them from outside.
     pub fn rebind(&self, bindings: Bindings<Action>) {
         if self.stage.get() != Stage::Setup && bindings != *self.bindings.borrow() {
-            self.send(Arrival::Request(Request::Bind(bindings.clone())));
+            self.post(Request::Bind(bindings.clone()));
         }
         self.bindings.replace(bindings);
     }

@@ -1,20 +1,41 @@
-//! Records what the program changes in its state outside the ticks, as an event handler or drawing may.
+//! Records what the program does outside the ticks, in an event handler or in drawing.
 //!
-//! The changed bytes go to the game as patches. A replay applies the recorded ones, and undoes what the
+//! The bytes that it changes in its state go to the game as patches. A replay applies the recorded ones, and undoes what the
 //! program changes meanwhile, so it is exact all the same.
 
 use super::Session;
-use crate::engine::Arrival;
 use crate::error::Result;
-use crate::memory::{MAX_PATCH_BYTES, Patch};
+use crate::memory::{Bytes, MAX_PATCH_BYTES, Patch};
 use crate::request::Request;
 
 /// Looking for stray pointers reads all of the state.
 const FRAMES_BETWEEN_CHECKS: u64 = 64;
 
+/// Who takes typed text outside the ticks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Typing {
+    /// The program reads it from its window system.
+    in_host: bool,
+    /// It has called `tw_next_char` outside its ticks, as an immediate-mode interface does.
+    in_drawing: bool,
+}
+
 impl Session {
+    pub fn set_typing_in_host(&self, in_host: bool) {
+        self.set_typing(Typing { in_host, ..self.typing.get() });
+    }
+
+    fn set_typing(&self, typing: Typing) {
+        let [was_on, is_on] =
+            [self.typing.replace(typing), typing].map(|it| it.in_host || it.in_drawing);
+        if is_on != was_on {
+            self.link.has_had_text.set(true);
+            self.post(Request::Typing(is_on));
+        }
+    }
+
     /// Before a frame: passes on what has changed since the last one.
-    pub(super) fn note_changes(&self) -> Result<()> {
+    pub fn note_changes(&self) -> Result<()> {
         let mut memory = self.memory.borrow_mut();
         self.send_patches(memory.take_changes()?);
         if self.link.progress.get().frames.is_multiple_of(FRAMES_BETWEEN_CHECKS) {
@@ -26,24 +47,28 @@ impl Session {
     /// After a frame: passes on what drawing has changed, and puts the real state in the memory. The
     /// picture may have shown look-ahead's prediction.
     pub(super) fn put_real_state(&self) -> Result<()> {
-        let mut real = self.link.turn.borrow().world.image.clone();
+        self.set_typing(Typing { in_drawing: self.reads_text_outside.take(), ..self.typing.get() });
+        let real = self.link.turn.borrow().world.image.clone();
         let mut memory = self.memory.borrow_mut();
-        let shown = memory.mirror().clone();
-        let mut patches = memory.take_changes()?;
-        if !patches.is_empty() && !self.link.progress.get().is_replaying {
+        let (shown, drawn) = (memory.mirror().clone(), memory.take()?);
+        let mut changed = real.clone();
+        if drawn != shown && !self.link.progress.get().is_replaying {
             // A change that depends on a predicted state must not get into the real one again.
             if !self.has_stopped_look_ahead.replace(true) {
-                self.send(Arrival::Request(Request::StopLookAhead));
+                self.post(Request::StopLookAhead);
             }
-            // What callbacks write may have any form, so a patch suits only the bytes that it was made for.
-            let shapes = memory.shapes();
-            let suits =
-                |part: usize| shapes[part].size.is_some() || shown.parts[part] == real.parts[part];
-            patches.retain(|patch| suits(patch.part()));
-            real.apply(&patches, |_, _| true);
-            self.send_patches(patches);
+            for (place, shape) in memory.shapes().into_iter().enumerate() {
+                let [real, shown, drawn] = [&real, &shown, &drawn].map(|it| &it.parts[place]);
+                changed.parts[place] = match shape.size {
+                    _ if shown == real => drawn.clone(),
+                    Some(_) => with_changed_words(real, shown, drawn),
+                    // What callbacks write may have any form, so a change to it cannot be carried over.
+                    None => real.clone(),
+                };
+            }
+            self.send_patches(real.changes_to(&changed));
         }
-        memory.put(&real)
+        memory.put(&changed)
     }
 
     fn send_patches(&self, patches: Vec<Patch>) {
@@ -54,7 +79,18 @@ impl Session {
                 size += patch.size();
                 batch.push(patch);
             }
-            self.send(Arrival::Request(Request::Patch(batch)));
+            self.post(Request::Patch(batch));
         }
     }
+}
+
+/// Takes whole words of four bytes, so that no `int` or `float` is left half old and half new.
+fn with_changed_words(real: &[u8], shown: &[u8], drawn: &[u8]) -> Bytes {
+    let words = real.chunks(4).zip(shown.chunks(4)).zip(drawn.chunks(4));
+    Bytes(
+        words
+            .flat_map(|((real, shown), drawn)| if drawn == shown { real } else { drawn })
+            .copied()
+            .collect(),
+    )
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <tickwell.h>
 
-static int faults;
+static int faults, reentries;
 static struct { int a, b; } world;
 
 static void expect(bool holds, int line, const char *what) {
@@ -35,7 +35,8 @@ static void call_everything(tw_loop *loop, const char *cause) {
     EACH(tw_has_pad(loop, 0)), EACH(tw_bind(loop, TW_ACTION, "a", "A")), EACH(tw_load_bindings(loop, "a"));
     EACH(tw_save_bindings(loop, "a")), EACH(*tw_button_name(loop, 4)), EACH(tw_timer_start(loop, 0, 1, 1));
     EACH(tw_timer_stop(loop, 0)), EACH(tw_timer_fired(loop, 0)), EACH(tw_timer_left(loop, 0) > 0);
-    EACH(tw_add_task(loop, "a", 0, 1, idle_task, NULL)), EACH(tw_random(loop, 0, 9)), EACH(tw_random_fraction(loop) > 0);
+    EACH(tw_add_task(loop, "a", 0, 1, idle_task, NULL)), EACH(tw_random_fraction(loop) < 0);
+    EACH(tw_random(loop, 0, INT32_MAX) == tw_random(loop, 0, INT32_MAX));
     EACH(TW_STATE(loop, world)), EACH(tw_state_callbacks(loop, "a", save_nothing, load_nothing, NULL));
     EACH(tw_counts(loop)), EACH(tw_rewind(loop)), EACH(tw_save(loop, "a")), EACH(tw_load(loop, "a"));
     EACH(tw_snapshot(loop, "a")), EACH(tw_restore(loop, "a")), EACH(tw_save_outcome(loop)), EACH(tw_seek(loop, 1));
@@ -132,7 +133,8 @@ static void bad_states(void) {
     tw_loop *loop = tw_start(NULL);
     HOLDS(TW_STATE(loop, world));
     REFUSED(tw_state(loop, "a", NULL, 4), "`memory` is NULL");
-    REFUSED(tw_state(loop, "world", &faults, 4), "is taken");
+    HOLDS(tw_state(loop, "world", &reentries, sizeof reentries));
+    REFUSED(TW_STATE(loop, reentries), "overlaps \"world#2\"");
     REFUSED(TW_STATE(loop, world.b), "\"world.b\" overlaps \"world\"");
     REFUSED(tw_state(loop, "a", &faults, SIZE_MAX), "64 MiB");
     REFUSED(tw_state_callbacks(loop, "a", save_nothing, NULL, NULL), "`load` is NULL");
@@ -145,8 +147,6 @@ static void bad_states(void) {
     REFUSED(tw_frame(loop), "more room each time");
     HOLDS(tw_end(loop) == 1);
 }
-
-static int reentries;
 
 static void reenter(void *loop, double elapsed) {
     (void)elapsed;

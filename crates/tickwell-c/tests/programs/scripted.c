@@ -8,6 +8,10 @@
 #include <string.h>
 #include <tickwell.h>
 #include <time.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 #ifndef CELLS
 #define CELLS 4
@@ -27,6 +31,7 @@ static struct {
 /* State on the heap, which grows with each tap. */
 static struct { int *items; size_t count; } list;
 static int sounds, tick_runs;
+static bool has_left;
 static const char *crash = "";
 
 static size_t save_list(void *user, void *buffer, size_t capacity) {
@@ -56,6 +61,7 @@ static void go_wrong(tw_loop *loop) {
     if (!strcmp(crash, "stack")) overflow(0);
     if (!strcmp(crash, "heap")) block = malloc(5000), list.items = malloc(5000), free(block), free(block);
     if (!strcmp(crash, "thread")) pthread_create(&thread, NULL, write_to_null, NULL), pthread_join(thread, NULL);
+    if (!strcmp(crash, "status")) exit(3);
     if (!strcmp(crash, "hang")) while (!block) {}
     if (!strcmp(crash, "fail")) tw_fail(loop, "the hero is in a wall");
     if (!strcmp(crash, "exit") && tw_counts(loop)) exit(0);
@@ -66,6 +72,7 @@ static int one(void) { return 1; }
 static void step(tw_loop *loop) {
     tick_runs++;
     world.x += tw_down(loop, TW_KEY_RIGHT) - tw_down(loop, TW_KEY_LEFT);
+    if (getenv("UNDECLARED") && world.taps) world.x = tick_runs;
     world.jumps += tw_pressed(loop, JUMP);
     world.chimes += tw_timer_fired(loop, 7);
     world.trigger = (int)(100 * tw_value(loop, TW_PAD(1, TW_PAD_LEFT_TRIGGER)));
@@ -145,6 +152,12 @@ static bool act(tw_loop *loop, const char *word, int turn) {
     if (!strcmp(word, "snapshot")) tw_snapshot(loop, "here");
     if (!strcmp(word, "restore")) tw_restore(loop, "here");
     if (!strcmp(word, "save-bindings")) tw_save_bindings(loop, "keys.toml");
+    if (!strcmp(word, "fail")) tw_fail(loop, "there is no window");
+#ifndef _WIN32
+    if (!strcmp(word, "fork") && (fork() ? wait(NULL) < 0 : (exit(0), 0))) abort();
+#endif
+    if (!strcmp(word, "until-up")) return turn > 5 && !tw_down(loop, TW_KEY_SPACE) && !tw_down(loop, JUMP);
+    if (!strcmp(word, "leave")) has_left = true;
     if (!strcmp(word, "print")) print(loop);
     if (!strcmp(word, "quit")) tw_quit(loop);
     return true;
@@ -159,7 +172,9 @@ int main(int argc, char **argv) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     world.salt = (int)now.tv_nsec;
-    world.label = "hero", world.texture = texture, world.cursor = world.cells;
+    world.label = getenv("LABEL") ? (*getenv("LABEL") ? "wizard" : NULL) : "hero", world.texture = texture, world.cursor = world.cells;
+    if (getenv("SMALL_TEXTURE")) free(texture), world.texture = texture = calloc(1, sizeof *texture);
+    if (getenv("NO_TEXTURE")) world.texture = NULL;
     if (getenv("CRASH")) crash = getenv("CRASH");
 
     if (!getenv("NO_STATE")) TW_STATE(loop, world), tw_state_callbacks(loop, "list", save_list, load_list, NULL);
@@ -170,11 +185,14 @@ int main(int argc, char **argv) {
     tw_load_bindings(loop, "keys.toml");
     tw_timer_start(loop, 7, 0.05, 0.05);
 
-    while (tw_frame(loop)) {
+    while (tw_frame(loop) && !has_left) {
         while (word < argc && act(loop, argv[word], turn++)) word++, turn = 0;
         while (tw_tick(loop)) step(loop);
+        if (getenv("TEXT_BOX"))
+            for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = (char)typed;
         if (getenv("DRAW_CHANGES")) world.drawn++;
     }
+    if (getenv("AUTOSAVE")) world.handled = 7, tw_save(loop, "quick");
     if (loop && !tw_error()[0]) print(loop);
     free(texture);
     free(list.items);

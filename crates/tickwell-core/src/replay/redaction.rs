@@ -41,6 +41,7 @@ pub(super) struct Redaction<'a> {
     /// The number of the next press.
     pub press: u64,
     pub typed: &'a TypedText,
+    pub text_messages: &'a [&'static str],
     pub mask_save: MaskSave,
     /// Whether anything has been changed. Checksums would then differ, and could give the text away.
     pub has_changed: bool,
@@ -111,6 +112,10 @@ impl Redaction<'_> {
     fn keeps(&mut self, arrival: &mut Arrival) -> bool {
         match arrival {
             Arrival::Input(event) => return self.keeps_event(event),
+            Arrival::Message(envelope) if self.text_messages.contains(&&*envelope.name) => {
+                self.has_changed = true;
+                return false;
+            }
             Arrival::Message(envelope) => self.mask_bytes(&mut envelope.bytes),
             Arrival::Returned(_, Returned::Recorded(bytes)) => self.mask_bytes(bytes),
             _ => {}

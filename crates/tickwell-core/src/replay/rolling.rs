@@ -39,6 +39,8 @@ pub struct RollingJournal(Rc<RefCell<Rolling>>);
 struct Rolling {
     length: Duration,
     has_text: bool,
+    /// The names of the messages that are left out with the text.
+    text_messages: Vec<&'static str>,
     about: Option<About>,
     typed: TypedText,
     /// The times of text entry that reach into the recordings. One that goes on has no end.
@@ -103,6 +105,7 @@ impl RollingJournal {
         Self(Rc::new(RefCell::new(Rolling {
             length,
             has_text: false,
+            text_messages: Vec::new(),
             about: None,
             typed: TypedText::default(),
             typings: VecDeque::new(),
@@ -120,6 +123,14 @@ impl RollingJournal {
     #[must_use]
     pub fn with_text(self) -> Self {
         self.0.borrow_mut().has_text = true;
+        self
+    }
+
+    /// Leaves out the messages with this [name](crate::Message::NAME) too, unless text is kept. That is for
+    /// those that hold typed text in a form which cannot be recognised.
+    #[must_use]
+    pub fn without_text_in(self, message: &'static str) -> Self {
+        self.0.borrow_mut().text_messages.push(message);
         self
     }
 
@@ -155,6 +166,7 @@ impl RollingJournal {
             typings,
             press: oldest.first_press,
             typed: &rolling.typed,
+            text_messages: &rolling.text_messages,
             mask_save: rolling.mask_save,
             has_changed: oldest.is_masked,
             seen,

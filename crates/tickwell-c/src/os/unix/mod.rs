@@ -52,6 +52,30 @@ pub fn program_memory() -> Range<u64> {
     0..0
 }
 
+/// The heap of a program that is not position-independent, which lies below the usual addresses.
+pub fn low_heap() -> Range<u64> {
+    // SAFETY: with no increment, this only asks where the heap ends.
+    let (start, end) = (program_memory().end, unsafe { libc::sbrk(0) }.addr() as u64);
+    // The system leaves a gap before the heap, whose numbers are no addresses.
+    let pages = (start.max(1)..end.min(ADDRESSES.start))
+        .rev()
+        .step_by(4096)
+        .take_while(|it| is_mapped(*it as usize));
+    let is_low = start > 0 && end < ADDRESSES.start;
+    pages.last().filter(|_| is_low).map_or(0..0, |first| first & !4095..end)
+}
+
+/// Memory that is no part of the heap, or NULL.
+pub fn fresh_pages(size: usize) -> *mut u8 {
+    let (access, kind) = (
+        libc::PROT_READ | libc::PROT_WRITE,
+        libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_NORESERVE,
+    );
+    // SAFETY: this maps new memory, at a place of the system's choice.
+    let pages = unsafe { libc::mmap(std::ptr::null_mut(), size, access, kind, -1, 0) };
+    if pages == libc::MAP_FAILED { std::ptr::null_mut() } else { pages.cast() }
+}
+
 pub fn string_of(bytes: &[u8]) -> Option<OsString> {
     Some(OsStr::from_bytes(bytes).into())
 }

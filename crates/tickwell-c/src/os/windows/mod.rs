@@ -7,7 +7,9 @@ use std::ffi::OsString;
 use std::ops::Range;
 
 use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
-use windows_sys::Win32::System::Memory::{MEM_COMMIT, MEMORY_BASIC_INFORMATION, VirtualQuery};
+use windows_sys::Win32::System::Memory::{
+    MEM_COMMIT, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_READWRITE, VirtualAlloc, VirtualQuery,
+};
 use windows_sys::Win32::System::ProcessStatus::{K32GetModuleInformation, MODULEINFO};
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
@@ -39,4 +41,15 @@ pub fn program_memory() -> Range<u64> {
 /// Strings from the program are UTF-8, as SDL's and raylib's are.
 pub fn string_of(bytes: &[u8]) -> Option<OsString> {
     str::from_utf8(bytes).ok().map(OsString::from)
+}
+
+/// Each heap lies among the usual addresses.
+pub fn low_heap() -> Range<u64> {
+    0..0
+}
+
+/// Memory that is no part of the heap, or NULL.
+pub fn fresh_pages(size: usize) -> *mut u8 {
+    // SAFETY: this maps new memory, at a place of the system's choice.
+    unsafe { VirtualAlloc(std::ptr::null(), size, MEM_COMMIT | MEM_RESERVE, PAGE_READWRITE) }.cast()
 }

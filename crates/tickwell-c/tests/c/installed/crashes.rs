@@ -59,7 +59,9 @@ fn a_game_that_calls_exit_has_a_whole_recording() {
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
 fn typed_text_stays_out_of_a_crash_recording() {
-    for (opening, verb) in [("press:Mouse ticks:3", "char"), ("typing frames:3", "own-char")] {
+    for (opening, verb, masked) in
+        [("press:Mouse ticks:3", "char", "xxxxxxxxx"), ("typing", "own-char", "")]
+    {
         let typing: String =
             "swordfish".chars().map(|it| format!("{verb}:{it} ticks:1 ")).collect();
         let game = Scripted::new().with("CRASH", "null");
@@ -75,7 +77,6 @@ fn typed_text_stays_out_of_a_crash_recording() {
             super::scripted::states_in(&replay).pop().unwrap()["name"].as_str().unwrap().to_owned()
         };
         assert_eq!(name_in("whole.replay"), "swordfish");
-        let masked = name_in("crashes/crash-1.replay");
-        assert!(masked.len() == 9 && masked.ends_with("xxxxxxx"), "{verb}: {masked}");
+        assert_eq!(name_in("crashes/crash-1.replay"), masked);
     }
 }

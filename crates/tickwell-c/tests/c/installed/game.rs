@@ -173,3 +173,42 @@ fn each_name_of_a_button_in_the_header_is_that_button() {
     assert_eq!(actual, expected);
     assert!(actual.len() > 120);
 }
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_text_box_that_is_drawn_and_never_ticked_gets_text() {
+    let end =
+        Scripted::new().with("TEXT_BOX", "1").play("frames:4 char:h frames:1 char:i frames:4 quit");
+    assert_eq!(end["name"], "hi");
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_failure_outside_the_ticks_ends_a_live_run_and_a_replay() {
+    let game = Scripted::new();
+    game.play("ticks:50 quit --record a.replay");
+    for options in ["", "--replay a.replay"] {
+        let output = game.run(&format!("{options} fail --seconds 5"));
+        assert_eq!(
+            (output.status.code(), all_of(&output)),
+            (Some(1), "error: there is no window\n".into())
+        );
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_tap_in_a_pause_does_not_stay_down() {
+    assert_eq!(
+        Scripted::new().play("pause frames:3 tap:Space tap:J until-up resume ticks:2 quit")["paused"],
+        0
+    );
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_child_that_the_game_forks_can_exit_and_leaves_the_recording_alone() {
+    let game = Scripted::new();
+    let live = game.play("tap:Space ticks:3 fork tap:Space ticks:3 quit --record a.replay");
+    assert_eq!(declared(&game.play("--headless --replay a.replay")), declared(&live));
+}

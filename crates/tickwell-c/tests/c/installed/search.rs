@@ -9,6 +9,7 @@ fn it_finds_and_shrinks_a_crash_a_failure_and_a_hang() {
     for (kind, finding) in [
         ("null", "a bad access to memory"),
         ("assert", "an abort"),
+        ("status", "exit status 3"),
         ("fail", "the hero is in a wall"),
         ("hang", "the game hung"),
     ] {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::scripted::{Scripted, declared, states_in};
-use crate::rig::{all_of, source};
+use crate::rig::{all_of, source, succeed};
 
 const SAVE_AFTER_TWO_TAPS: &str = "tap:Space tap:Space ticks:3 tap:F2 until-saved quit";
 
@@ -97,4 +97,61 @@ fn the_files_of_the_first_release_still_open() {
     fs::copy(source("tests/samples/c-1.save"), game.home.path("saves/quick.save")).unwrap();
     let loaded = game.play("load until-saved quit");
     assert_eq!((&loaded["taps"], &loaded["salt"]), (&1.into(), &replayed["salt"]));
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_pointer_whose_first_value_differs_between_runs_loads_rightly_or_is_refused() {
+    let game = Scripted::new();
+    game.play(&format!("{SAVE_AFTER_TWO_TAPS} --record a.replay"));
+    for label in ["another literal", ""] {
+        for script in ["load until-saved quit", "--headless --replay a.replay"] {
+            let output = game.command(script).env("LABEL", label).output().unwrap();
+            assert_eq!(states_in(&output)[0]["label"], "hero", "{label:?}, {script}");
+        }
+    }
+    let output = game.with("NO_TEXTURE", "1").run("load until-saved tap:Space ticks:3 quit");
+    assert!(all_of(&output).contains("had not set up by its first frame"), "{}", all_of(&output));
+    assert_eq!(states_in(&output)[0]["taps"], 1);
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_program_at_fixed_addresses_replays_with_a_pointer_to_its_heap() {
+    let game = Scripted::built_with("-no-pie").with("SMALL_TEXTURE", "1");
+    let live = game.play("tap:Space tap:Space ticks:3 quit --record a.replay");
+    assert_eq!(declared(&game.play("--headless --replay a.replay")), declared(&live));
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_save_on_the_way_out_is_written() {
+    for (script, saves_after_loop) in
+        [("save leave", false), ("save quit", false), ("quit", true), ("leave", true)]
+    {
+        let game = Scripted::new();
+        let mut command = game.command(&format!("tap:Space ticks:3 {script} --record a.replay"));
+        succeed(command.envs(saves_after_loop.then_some(("AUTOSAVE", "1"))));
+        let loaded = game.play("load until-saved quit");
+        assert_eq!(
+            [&loaded["taps"], &loaded["handled"]],
+            [1, 7 * u64::from(saves_after_loop)],
+            "{script}"
+        );
+        game.play("--headless --replay a.replay");
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_check_of_the_state_passes_a_sound_game_and_names_where_an_undeclared_static_shows() {
+    let (game, script) = (Scripted::new(), "--check-state tap:Space ticks:9 quit");
+    let end = game.play(script);
+    assert_eq!([&end["taps"], &end["sounds"]], [1, 1]);
+    let output = game.with("UNDECLARED", "1").run(script);
+    assert!(
+        !output.status.success() && all_of(&output).contains("at byte 0 of \"world\""),
+        "{}",
+        all_of(&output)
+    );
 }

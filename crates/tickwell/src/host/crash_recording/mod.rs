@@ -13,7 +13,7 @@ use std::time::Duration;
 use std::{io, panic, thread};
 
 use tickwell_core::host::{Loop, RollingJournal};
-use tickwell_core::{Game, Key};
+use tickwell_core::{Game, Key, Message};
 
 #[cfg(target_family = "wasm")]
 use self::download as place;
@@ -47,12 +47,19 @@ pub struct CrashRecording {
     length: Duration,
     key: Option<Key>,
     has_text: bool,
+    text_messages: Vec<&'static str>,
 }
 
 impl CrashRecording {
     /// Writes to this folder, which is made when it is first needed.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), length: Duration::from_secs(60), key: None, has_text: false }
+        Self {
+            folder: folder.into(),
+            length: Duration::from_secs(60),
+            key: None,
+            has_text: false,
+            text_messages: Vec::new(),
+        }
     }
 
     /// Keeps at least so much real time, in place of a minute. That needs a declared
@@ -71,8 +78,15 @@ impl CrashRecording {
         Self { has_text: true, ..self }
     }
 
+    /// Leaves out messages of this type, which [hold typed text](RollingJournal::without_text_in).
+    pub fn without_text_in<M: Message>(mut self) -> Self {
+        self.text_messages.push(M::NAME);
+        self
+    }
+
     pub(super) fn new_journal(&self) -> RollingJournal {
-        let journal = RollingJournal::new(self.length);
+        let names = self.text_messages.iter().copied();
+        let journal = names.fold(RollingJournal::new(self.length), RollingJournal::without_text_in);
         if self.has_text { journal.with_text() } else { journal }
     }
 }

@@ -3,6 +3,9 @@
 //! A signal handler may call almost nothing, and the crash may have come from within `malloc`. So the
 //! handler only stops the loop's thread, and wakes a thread that has been waiting to do the writing.
 
+mod allocator;
+
+use std::process;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
@@ -18,7 +21,8 @@ type Write = Box<dyn Fn()>;
 
 /// What the watched loop wants done. There is one such loop in a process: the first that asks.
 static WRITE: AtomicPtr<Write> = AtomicPtr::new(std::ptr::null_mut());
-static WRITER: OnceLock<Option<Thread>> = OnceLock::new();
+/// The thread that writes, and its process. A child that the program forks has no such thread.
+static WRITER: OnceLock<Option<(Thread, u32)>> = OnceLock::new();
 static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
 static IS_WRITTEN: AtomicBool = AtomicBool::new(false);
 
@@ -36,7 +40,7 @@ impl CrashWatch {
         let handlers = is_first.then(|| {
             WRITER.get_or_init(|| {
                 let writer = thread::Builder::new().name("crash recording".into()).spawn(serve);
-                writer.ok().map(|it| it.thread().clone())
+                writer.ok().map(|it| (it.thread().clone(), process::id()))
             });
             os::CrashHandlers::install(write_and_wait)
         });
@@ -56,6 +60,7 @@ fn serve() {
     while !HAS_CRASHED.load(SeqCst) {
         thread::park();
     }
+    allocator::leave_the_heap();
     // SAFETY: the watch is alive, and the loop's thread has been stopped, so nothing else uses its data.
     if let Some(write) = unsafe { WRITE.load(SeqCst).as_ref() } {
         write();
@@ -65,7 +70,8 @@ fn serve() {
 
 /// The handlers call this while the loop's thread is stopped. It neither allocates nor takes a lock.
 fn write_and_wait() {
-    let Some(Some(writer)) = WRITER.get() else { return };
+    let writer = WRITER.get().and_then(Option::as_ref).filter(|(_, id)| *id == process::id());
+    let Some((writer, _)) = writer else { return };
     HAS_CRASHED.store(true, SeqCst);
     writer.unpark();
     for _ in (0..PATIENCE).take_while(|_| !IS_WRITTEN.load(SeqCst)) {
