@@ -195,3 +195,15 @@ fn the_examples_run_clean_under_the_sanitizer_and_valgrind() {
         );
     }
 }
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn sdls_gamepads_mouse_and_text_reach_the_ticks_and_the_games_own_events() {
+    let home = Home::linux();
+    let program =
+        home.build("devices", &source("tests/programs/sdl_devices.c"), "tickwell sdl3", "");
+    assert_eq!(
+        succeed(home.command(program).env("SDL_VIDEO_DRIVER", "dummy")),
+        "north 1, stick -1.0, pad 1 then 0, clicks 1 and 1 at 30, typed e9, text input 1\n"
+    );
+}
