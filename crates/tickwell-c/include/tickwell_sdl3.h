@@ -49,7 +49,8 @@ typedef struct tw_sdl3_ {
     SDL_Texture *textures[TW_SDL3_PICTURES_];
     Uint64 offered_at; /* The game has had a frame in which to take any event before this. */
     Sint32 timeout;    /* How many milliseconds the next pump may wait. */
-    int x11_socket;    /* It is -1 elsewhere. */
+    void *x11;         /* The display, or NULL elsewhere. */
+    int (*x11_socket)(void *), (*x11_queue_length)(void *);
     bool uses_callbacks, is_dragged, wants_text, is_typing;
 } tw_sdl3_;
 
@@ -207,29 +208,30 @@ static inline void tw_sdl3_pump_(void *user) {
 }
 
 /* On X11, SDL gives an event the time at which it has read it. So there each must be read as it comes. */
-static inline int tw_sdl3_x11_socket_(SDL_Window *window) {
+static inline void tw_sdl3_find_x11_(tw_sdl3_ *host, SDL_Window *window) {
     void *display = SDL_GetPointerProperty(SDL_GetWindowProperties(window), SDL_PROP_WINDOW_X11_DISPLAY_POINTER, NULL);
     SDL_SharedObject *xlib = display ? SDL_LoadObject("libX11.so.6") : NULL;
-    if (!xlib) return -1;
-    int (*socket_of)(void *) = (int (*)(void *))SDL_LoadFunction(xlib, "XConnectionNumber");
-    int socket = socket_of ? socket_of(display) : -1;
-    SDL_UnloadObject(xlib);
-    return socket;
+    if (!xlib) return;
+    host->x11_socket = (int (*)(void *))SDL_LoadFunction(xlib, "XConnectionNumber");
+    host->x11_queue_length = (int (*)(void *))SDL_LoadFunction(xlib, "XQLength");
+    if (host->x11_socket && host->x11_queue_length) host->x11 = display;
+    SDL_UnloadObject(xlib); /* SDL keeps it loaded. */
 }
 
 /* SDL's own wait has whole milliseconds, and ends at once while its queue holds events for the game. */
-static inline bool tw_sdl3_wait_for_x11_(int socket, double seconds) {
+static inline bool tw_sdl3_wait_for_x11_(tw_sdl3_ *host, double seconds) {
 #ifdef SDL_PLATFORM_UNIX
     fd_set sockets;
     struct timeval timeout = {0, (int)(seconds * 1e6) + 1};
+    int socket = host->x11 && SDL_WasInit(SDL_INIT_VIDEO) ? host->x11_socket(host->x11) : -1;
     if (socket < 0 || socket >= FD_SETSIZE) return false;
     FD_ZERO(&sockets);
     FD_SET(socket, &sockets);
-    SDL_PumpEvents();
+    if (host->x11_queue_length(host->x11)) SDL_PumpEvents();
     if (select(socket + 1, &sockets, NULL, NULL, &timeout) > 0) SDL_PumpEvents();
     return true;
 #else
-    return (void)socket, (void)seconds, false;
+    return (void)host, (void)seconds, false;
 #endif
 }
 
@@ -238,7 +240,7 @@ static inline bool tw_sdl3_wait_(void *user, double seconds) {
     if (seconds == 0) tw_sdl3_follow_text_(host);
     if (host->uses_callbacks) return false;
     /* In a short wait, events that bring their own times can lie until the frame is due. */
-    if (seconds > 0 && seconds <= 0.05 && !host->is_dragged) return tw_sdl3_wait_for_x11_(host->x11_socket, seconds);
+    if (seconds > 0 && seconds <= 0.05 && !host->is_dragged) return tw_sdl3_wait_for_x11_(host, seconds);
     bool can_wait = seconds > 0.001 && (host->is_dragged || !SDL_HasEvents(SDL_EVENT_FIRST, SDL_EVENT_LAST));
     host->timeout = can_wait ? (Sint32)(seconds * 1000) : 0;
     host->is_dragged = !tw_pump(host->loop, tw_sdl3_pump_, host);
@@ -278,7 +280,7 @@ static inline tw_loop *tw_sdl3_start(SDL_Window *window, const tw_options *optio
     host->loop = loop;
     host->window = SDL_GetWindowID(window);
     host->thread = SDL_GetCurrentThreadID();
-    host->x11_socket = tw_sdl3_x11_socket_(window);
+    tw_sdl3_find_x11_(host, window);
     tw_set_host(loop, tw_sdl3_wait_, tw_sdl3_end_, host);
     tw_sdl3_send_(host, 0, TW_EVENT_RESIZE, 0, 0, 0);
     tw_sdl3_send_(host, 0, TW_EVENT_DISPLAY, 0, 0, 0);
