@@ -28,6 +28,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
+      # The tests of the C library get SDL 3 from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: cargo xtask package
       - run: cargo xtask api
