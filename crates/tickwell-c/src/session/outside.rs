@@ -1,7 +1,7 @@
 //! Records what the program does outside the ticks, in an event handler or in drawing.
 //!
-//! The bytes that it changes in its state go to the game as patches. A replay applies the recorded ones, and undoes what the
-//! program changes meanwhile, so it is exact all the same.
+//! The bytes that it changes in its state go to the game as patches. A replay applies the recorded
+//! ones, and undoes what the program changes meanwhile, so it is exact all the same.
 
 use super::Session;
 use crate::error::Result;
