@@ -31,6 +31,7 @@ jobs:
       # The tests of the C library get SDL 3 from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+      - run: cargo xtask features
       - run: cargo xtask package
       - run: cargo xtask api
       - run: cargo xtask integrations --ecosystem

@@ -46,7 +46,7 @@ fn run(plan: Arc<Plan>, link: &Rc<Link>) -> Result<()> {
     let game = CGame::new(plan, Rc::<Link>::clone(link));
     let runner = Runner::start(game, setup(&options), parker.waker()).map_err(Error::of)?;
     let watch = (!options.own_signals).then(|| CrashWatch::start(Box::new(runner.on_crash())));
-    let mut host = CHost { runner, parker, link, options: &options, menu };
+    let mut host = CHost { runner, parker, link, options: &options, menu, has_begun: false };
     while let Some(pass) = host.wait() {
         host.run_frame(pass);
     }
@@ -85,6 +85,8 @@ struct CHost<'a> {
     link: &'a Link,
     options: &'a Options,
     menu: FrameInput,
+    /// Whether an unwatched replay has had its first pass, which need not play a frame.
+    has_begun: bool,
 }
 
 impl CHost<'_> {
@@ -142,7 +144,7 @@ impl CHost<'_> {
     fn run_frame(&mut self, pass: Pass) {
         let is_shown = !self.is_unwatched_replay();
         // All the frames of an unwatched replay run within the program's first.
-        if is_shown || self.runner.game.report().frames == 0 {
+        if is_shown || !std::mem::replace(&mut self.has_begun, true) {
             self.link.pause(Pause::Due);
         }
         if self.link.is_ending.get() {

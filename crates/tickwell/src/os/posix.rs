@@ -50,7 +50,9 @@ static LISTENERS: Mutex<Listeners> =
 /// While this lives, Ctrl-C and SIGTERM call a function. A second signal ends the process.
 pub struct Interrupts {
     handle: Handle,
-    thread: Option<JoinHandle<()>>,
+    /// The thread gives its end of the pipe back. If it closed that, waking it to end could raise SIGPIPE,
+    /// which a C program does not ignore.
+    thread: Option<JoinHandle<Signals>>,
 }
 
 impl Interrupts {
@@ -75,6 +77,7 @@ impl Interrupts {
                 }
                 on_signal();
             }
+            signals
         })?;
         listeners.count += 1;
         fatal.store(false, Ordering::SeqCst);

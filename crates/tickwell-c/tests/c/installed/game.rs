@@ -212,3 +212,17 @@ fn a_child_that_the_game_forks_can_exit_and_leaves_the_recording_alone() {
     let live = game.play("tap:Space ticks:3 fork tap:Space ticks:3 quit --record a.replay");
     assert_eq!(declared(&game.play("--headless --replay a.replay")), declared(&live));
 }
+
+/// Unlike a Rust program, a C one is ended by SIGPIPE, which a race at the end of a loop could raise.
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn thousands_of_loops_start_and_end_with_no_stray_signal() {
+    let home = Home::linux();
+    let body =
+        "for (int i = 0; i < 5000; i++) { tw_loop *it = tw_start(0); tw_frame(it); tw_end(it); }";
+    fs::write(home.path("many.c"), format!("#include <tickwell.h>\nint main(void) {{ {body} }}\n"))
+        .unwrap();
+    let program = home.build("many", &home.path("many.c"), "tickwell", "");
+    let runs = [(); 4].map(|()| home.command(&program).spawn().unwrap());
+    assert_eq!(runs.map(|mut it| it.wait().unwrap().code()), [Some(0); 4]);
+}

@@ -107,7 +107,8 @@ fn a_pointer_whose_first_value_differs_between_runs_loads_rightly_or_is_refused(
     for label in ["another literal", ""] {
         for script in ["load until-saved quit", "--headless --replay a.replay"] {
             let output = game.command(script).env("LABEL", label).output().unwrap();
-            assert_eq!(states_in(&output)[0]["label"], "hero", "{label:?}, {script}");
+            let has_hero = states_in(&output).first().is_some_and(|it| it["label"] == "hero");
+            assert!(has_hero, "{label:?}, {script}: {}, {}", output.status, all_of(&output));
         }
     }
     let output = game.with("NO_TEXTURE", "1").run("load until-saved tap:Space ticks:3 quit");
