@@ -11,7 +11,7 @@ use core::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::encoding::{Text, Texts, names_in};
+use super::encoding::{Text, Texts, Unit, names_in};
 use crate::input::{Button, Event, Key};
 
 /// The first one or two characters of a line are kept too, with this in front of them.
@@ -54,12 +54,18 @@ impl TypedText {
         this.names = names_in(state).into_iter().map(String::from).collect();
         this.loaded.insert(crc32fast::hash(saved));
         Texts::of(state).for_each(state, |text, bytes| {
-            if text != Text::Bytes
-                || str::from_utf8(bytes).is_ok_and(|it| !it.contains(char::is_control))
-            {
-                for_each_character(text, bytes, |it, _| this.push(fold(it)));
-                this.line.clear();
-            }
+            let unit = match text {
+                Text::String => Unit::Utf8,
+                Text::Characters => Unit::Utf32,
+                Text::Bytes
+                    if str::from_utf8(bytes).is_ok_and(|it| !it.contains(char::is_control)) =>
+                {
+                    Unit::Utf8
+                }
+                _ => return,
+            };
+            for_each_character(unit, bytes, |it, _| this.push(fold(it)));
+            this.line.clear();
         });
         this
     }
@@ -102,7 +108,10 @@ impl TypedText {
     pub fn find_in_state(&self, state: &[u8], found: &mut Self) {
         if !self.is_empty() {
             Texts::of(state).for_each(state, |text, bytes| {
-                self.search(text, bytes, |triple, _| found.insert(triple));
+                for &(unit, lead) in text.readings() {
+                    let bytes = bytes.get(lead..).unwrap_or_default();
+                    self.search(text, unit, bytes, |triple, _| found.insert(triple));
+                }
             });
         }
     }
@@ -177,13 +186,20 @@ impl TypedText {
     }
 
     fn mask(&self, text: Text, bytes: &mut [u8]) -> bool {
+        let mut has_found = false;
+        for &(unit, lead) in text.readings() {
+            has_found |= self.mask_as(text, unit, bytes.get_mut(lead..).unwrap_or_default());
+        }
+        has_found
+    }
+
+    fn mask_as(&self, text: Text, unit: Unit, bytes: &mut [u8]) -> bool {
         let mut places: Vec<Range<usize>> = Vec::new();
-        self.search(text, bytes, |_, place| match places.last_mut() {
+        self.search(text, unit, bytes, |_, place| match places.last_mut() {
             Some(last) if place.start <= last.end => last.end = place.end,
             _ => places.push(place),
         });
-        let stand_in = u32::from(Self::STAND_IN).to_le_bytes();
-        let stand_in = if text == Text::Characters { &stand_in[..] } else { &stand_in[..1] };
+        let stand_in = &u32::from(Self::STAND_IN).to_le_bytes()[..unit as usize];
         for place in &places {
             let slots = bytes[place.clone()].chunks_exact_mut(stand_in.len());
             slots.for_each(|slot| slot.copy_from_slice(stand_in));
@@ -191,19 +207,26 @@ impl TypedText {
         !places.is_empty()
     }
 
-    /// Gives `hit` each typed triple in `bytes`, with its place. A shorter text must match whole.
-    fn search(&self, text: Text, bytes: &[u8], mut hit: impl FnMut(Triple, Range<usize>)) {
+    /// Gives `hit` each typed triple in `bytes`, with its place. A shorter text must match whole, and is not
+    /// looked for among numbers.
+    fn search(
+        &self,
+        text: Text,
+        unit: Unit,
+        bytes: &[u8],
+        mut hit: impl FnMut(Triple, Range<usize>),
+    ) {
         let is_typed =
             |triple: &Triple| self.triples.len() == MAX_TRIPLES || self.triples.contains(triple);
         let (mut triple, mut starts, mut count) = ([NOTHING; 3], [0; 3], 0);
         let mut previous = None;
-        for_each_character(text, bytes, |character, place| {
+        for_each_character(unit, bytes, |character, place| {
             (triple, starts) = (shift(triple, fold(character)), shift(starts, place.start));
             count += 1;
             // A compact string of two characters follows its length.
             let short = [NOTHING, triple[1], triple[2]];
             let follows_length = count > 2 && triple[0] as usize == place.end - starts[1];
-            if text == Text::Compact && follows_length && is_typed(&short) {
+            if (text, unit) == (Text::Compact, Unit::Utf8) && follows_length && is_typed(&short) {
                 hit(short, starts[1]..place.end);
             }
             let is_hit = count > 2 && !triple.iter().any(|it| it.is_control()) && is_typed(&triple);
@@ -213,25 +236,34 @@ impl TypedText {
                 previous.into_iter().chain(this).for_each(|(triple, place)| hit(triple, place));
             }
         });
-        if text != Text::Compact && (1..3).contains(&count) && is_typed(&triple) {
+        let is_one_text = matches!(
+            (text, unit),
+            (Text::String | Text::Bytes, Unit::Utf8) | (Text::Characters, _)
+        );
+        if is_one_text && (1..3).contains(&count) && is_typed(&triple) {
             hit(triple, 0..bytes.len());
         }
     }
 }
 
 /// Bytes that are no character count as a control character, which nobody types.
-fn for_each_character(text: Text, bytes: &[u8], mut visit: impl FnMut(char, Range<usize>)) {
+fn for_each_character(unit: Unit, bytes: &[u8], mut visit: impl FnMut(char, Range<usize>)) {
     const INVALID: char = '\u{1}';
     let mut end = 0;
     let mut next = |character, width| {
         end += width;
         visit(character, end - width..end);
     };
-    match text {
-        Text::Characters => bytes.as_chunks().0.iter().for_each(|it| {
+    match unit {
+        Unit::Utf16 => {
+            let units = bytes.as_chunks().0.iter().map(|it| u16::from_le_bytes(*it));
+            let characters = char::decode_utf16(units).map(|it| it.unwrap_or(INVALID));
+            characters.for_each(|it| next(it, 2 * it.len_utf16()));
+        }
+        Unit::Utf32 => bytes.as_chunks().0.iter().for_each(|it| {
             next(char::from_u32(u32::from_le_bytes(*it)).unwrap_or(INVALID), 4);
         }),
-        Text::String | Text::Bytes | Text::Compact => bytes.utf8_chunks().for_each(|chunk| {
+        Unit::Utf8 => bytes.utf8_chunks().for_each(|chunk| {
             chunk.valid().chars().for_each(|it| next(it, it.len_utf8()));
             chunk.invalid().iter().for_each(|_| next(INVALID, 1));
         }),

@@ -147,9 +147,9 @@ impl<G: Game> Table<G> {
         self.run_for(ms(0));
     }
 
-    pub fn tap(&mut self, key: Key) {
-        self.game.event(Event::press(key));
-        self.game.event(Event::release(key));
+    pub fn tap(&mut self, button: impl Into<Button> + Copy) {
+        self.game.event(Event::press(button));
+        self.game.event(Event::release(button));
         self.run_for(ms(0));
     }
 

@@ -298,6 +298,80 @@ fn a_run_that_outgrows_its_bound_after_typing_goes_on_from_a_masked_state() {
 }
 
 #[test]
+fn text_that_is_kept_as_utf_16_or_as_code_points_is_masked_in_numbers_and_in_raw_memory() {
+    #[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
+    struct Wide {
+        units: Vec<u16>,
+        points: Vec<i32>,
+        /// The text in each width, after each number of other bytes.
+        memories: Vec<Vec<u8>>,
+        scores: Vec<u32>,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct Poke(Vec<u8>);
+
+    impl Message for Poke {
+        const NAME: &'static str = "poke";
+    }
+
+    impl Wide {
+        fn of(units: Vec<u16>, points: Vec<i32>) -> Self {
+            let narrow: Vec<u8> = units.iter().flat_map(|it| it.to_le_bytes()).collect();
+            let wide: Vec<u8> = points.iter().flat_map(|it| it.to_le_bytes()).collect();
+            let pad = |bytes: &[u8], by| [&vec![1; by], bytes, &[0; 5]].concat();
+            let memories = (0..4).flat_map(|by| [pad(&narrow, by), pad(&wide, by)]).collect();
+            Self { units, points, memories, scores: vec![81, 100, 1000, 70_000] }
+        }
+    }
+
+    impl Game for Wide {
+        const STATE: State<Self> = State::whole();
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            tick.set_text_entry(true);
+            if !tick.input().text().is_empty() {
+                self.units.extend(tick.input().text().encode_utf16());
+                self.points.extend(tick.input().text().chars().map(|it| it as i32));
+                *self = Self::of(self.units.clone(), self.points.clone());
+            }
+            if let Some(Poke(bytes)) = tick.receive() {
+                self.memories[1] = bytes;
+            }
+            if tick.input().pressed(MouseButton::Left) {
+                tick.save("quick");
+            } else if tick.input().pressed(MouseButton::Right) {
+                tick.load_save("quick").then(|_, _, it| it.unwrap());
+            }
+        }
+    }
+
+    let (disk, secret) = (Disk::default(), "Qж😀þ7ż");
+    let start = |journal: &RollingJournal| {
+        let door = Door::new().storage(Box::new(disk.clone())).record_rolling(journal.clone());
+        let mut table = Table::start(Wide::default(), Settings::new(), door);
+        table.run_for(ms(100));
+        table
+    };
+    let mut table = start(&RollingJournal::new(secs(60)));
+    secret.chars().for_each(|it| table.game.event(Event::Text(it)));
+    table.run_for(ms(100));
+    table.tap(MouseButton::Left);
+    table.run_for(ms(100));
+
+    let journal = RollingJournal::new(secs(60));
+    let mut later = start(&journal);
+    later.tap(MouseButton::Right);
+    later.run_for(ms(100));
+    let poke = Envelope::new(&Poke(later.game.game().memories[1].clone())).unwrap();
+    later.game.message_at(RealInstant::ZERO, poke).unwrap();
+    later.run_for(ms(100));
+    assert_eq!(String::from_utf16(&later.game.game().units).unwrap(), secret);
+    let replayed = Harness::replay(Wide::default(), &journal.to_bytes().unwrap()).unwrap();
+    assert_eq!(replayed, Wide::of(vec![b'x'.into(); 7], vec![b'x'.into(); 6]));
+}
+
+#[test]
 fn the_strings_of_a_save_of_format_1_are_masked_and_stay_so_in_later_saves() {
     #[derive(Clone, Default, Serialize, Deserialize)]
     struct Busy {

@@ -24,7 +24,7 @@ pub(crate) use self::interpolated::Glide;
 pub use self::numbers::Numbers;
 pub(crate) use self::sum::StateSum;
 pub(crate) use self::text::{ValueText, variant_of};
-pub(crate) use self::texts::{Text, Texts, names_in};
+pub(crate) use self::texts::{Text, Texts, Unit, names_in};
 
 /// Values may lie this deep within one another. The limit keeps a file from overflowing the stack.
 const MAX_DEPTH: u32 = 400;

@@ -11,18 +11,43 @@ use super::{Error, tag};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Text {
     String,
-    /// Bytes, which may be UTF-8.
+    /// Bytes, which may hold text in any form, as the memory of a C game does.
     Bytes,
     /// Characters of four bytes each.
     Characters,
+    /// Numbers, which may be the units of a text.
+    Numbers(Unit),
     /// Any values in the compact encoding of messages. No state has this.
     Compact,
+}
+
+/// A form of Unicode, with the width of its units in bytes. They are little-endian.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Utf8 = 1,
+    Utf16 = 2,
+    Utf32 = 4,
+}
+
+impl Text {
+    /// The ways to read it: each form that it may have, and how many bytes may come before the first unit.
+    pub fn readings(self) -> &'static [(Unit, usize)] {
+        use Unit::*;
+        match self {
+            Self::String | Self::Numbers(Utf8) => &[(Utf8, 0)],
+            Self::Numbers(Utf16) => &[(Utf16, 0)],
+            Self::Characters | Self::Numbers(Utf32) => &[(Utf32, 0)],
+            Self::Bytes | Self::Compact => {
+                &[(Utf8, 0), (Utf16, 0), (Utf16, 1), (Utf32, 0), (Utf32, 1), (Utf32, 2), (Utf32, 3)]
+            }
+        }
+    }
 }
 
 /// Where a state has text, as far as it can be read.
 #[derive(Default)]
 pub(crate) struct Texts {
-    /// Its strings, bytes and lists of characters.
+    /// Its strings and bytes, and its lists of characters and of numbers that could be characters.
     pub whole: Vec<(Text, Range<usize>)>,
     /// The characters that stand alone, as in the cells of a console. Together they count as one text.
     letters: Vec<Range<usize>>,
@@ -76,12 +101,8 @@ fn walk(from: &mut Reader, found: &mut Texts) -> Result<(), Error> {
         tag::UNIT_VARIANT => _ = from.name()?,
         tag::VARIANT => from.name().and_then(|_| walk(from, found))?,
         tag::LIST | tag::SET | tag::MAP => {
-            match from.run()? {
-                Some((Kind::U8, bytes)) => found.whole.push((Text::Bytes, just_read(from, bytes))),
-                Some((Kind::Char, bytes)) => {
-                    found.whole.push((Text::Characters, just_read(from, bytes)))
-                }
-                _ => {}
+            if let Some((kind, bytes)) = from.run()? {
+                found.whole.extend(text_in_run(kind).map(|text| (text, just_read(from, bytes))));
             }
             while !from.skips(tag::END) {
                 walk(from, found)?;
@@ -96,4 +117,15 @@ fn walk(from: &mut Reader, found: &mut Texts) -> Result<(), Error> {
     }
     from.ascend();
     Ok(())
+}
+
+fn text_in_run(kind: Kind) -> Option<Text> {
+    match kind {
+        Kind::U8 => Some(Text::Bytes),
+        Kind::Char => Some(Text::Characters),
+        Kind::I8 => Some(Text::Numbers(Unit::Utf8)),
+        Kind::U16 | Kind::I16 => Some(Text::Numbers(Unit::Utf16)),
+        Kind::U32 | Kind::I32 => Some(Text::Numbers(Unit::Utf32)),
+        _ => None,
+    }
 }
