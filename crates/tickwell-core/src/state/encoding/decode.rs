@@ -1,15 +1,18 @@
 //! Turns bytes back into a state.
 
+use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
-    self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess,
-    SeqAccess, VariantAccess, Visitor,
+    self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, Expected, IgnoredAny,
+    MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 use serde::{Deserialize, forward_to_deserialize_any};
 
+use super::bare_number::BareNumber;
+use super::mismatch::mismatch;
 use super::number::Kind;
 use super::reader::Reader;
 use super::{Encoded, Error, StateSum, tag};
@@ -109,34 +112,29 @@ impl<'de> Decoder<'de> {
         seed.deserialize(BorrowedStrDeserializer::new(self.from.name()?))
     }
 
-    fn list<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Error> {
-        let (kind, run) = self.from.run()?.unwrap_or((Kind::U8, &[]));
-        self.heap_bytes += BLOCK_OVERHEAD;
-        let mut list = List { decoder: self, kind, width: kind.width(), run, has_ended: false };
-        let value = visitor.visit_seq(&mut list)?;
-        match list.next_element::<IgnoredAny>()? {
-            Some(_) => Err(de::Error::custom("a list or a tuple is longer than its type")),
-            None => Ok(value),
-        }
+    #[cold]
+    fn mismatch(&mut self, expected: &dyn Expected) -> Error {
+        mismatch(self, expected)
     }
 
-    /// The names of a struct are compared with its type's `fields`, if there are any.
-    fn map<V: Visitor<'de>>(
-        &mut self,
-        keys: Keys,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        let trial =
-            self.renamings.as_ref().and_then(|it| it.trial).filter(|it| it.fields == fields);
-        let names = (!fields.is_empty()).then(Vec::new);
-        let mut map = Map { decoder: self, keys, names, trial };
+    /// Takes the next value's tag if it is one of these. The marks of settings before it mean nothing here.
+    #[inline]
+    fn tag_among(&mut self, tags: &[u8], expected: &dyn Expected) -> Result<u8, Error> {
+        while self.from.skips(tag::SETTING) || self.from.skips(tag::LOCAL) {}
+        let found = tags.iter().copied().find(|it| self.from.skips(*it));
+        found.ok_or_else(|| self.mismatch(expected))
+    }
+
+    fn list<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Error> {
+        let mut list = List::open(self)?;
+        let value = visitor.visit_seq(&mut list)?;
+        list.close().map(|()| value)
+    }
+
+    fn map<V: Visitor<'de>>(&mut self, tag: u8, visitor: V) -> Result<V::Value, Error> {
+        let mut map = Map::open(self, tag, &[])?;
         let value = visitor.visit_map(&mut map)?;
-        while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
-        if let Some(names) = map.names {
-            self.compare_fields(&names, fields);
-        }
-        Ok(value)
+        map.close().map(|()| value)
     }
 
     #[cold]
@@ -158,29 +156,26 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         if let Some(kind) = Kind::from_tag(tag) {
             return BareNumber(kind, self.from.take(kind.width())?).deserialize_any(visitor);
         }
-        let keys = match tag {
-            tag::UNIT => return visitor.visit_unit(),
-            tag::NONE => return visitor.visit_none(),
-            tag::SOME => return self.nested(|this| visitor.visit_some(this)),
-            tag::SETTING | tag::LOCAL => return self.nested(|this| this.deserialize_any(visitor)),
+        match tag {
+            tag::UNIT => visitor.visit_unit(),
+            tag::NONE => visitor.visit_none(),
+            tag::SOME => self.nested(|this| visitor.visit_some(this)),
+            tag::SETTING | tag::LOCAL => self.nested(|this| this.deserialize_any(visitor)),
             tag::STRING | tag::BYTES => {
                 let bytes = self.from.bytes()?;
                 self.heap_bytes += BLOCK_OVERHEAD + bytes.len();
-                return match tag {
+                match tag {
                     tag::BYTES => visitor.visit_borrowed_bytes(bytes),
                     _ => visitor
                         .visit_borrowed_str(str::from_utf8(bytes).map_err(|_| Error::damaged())?),
-                };
+                }
             }
-            tag::LIST | tag::SET => return self.nested(|this| this.list(visitor)),
+            tag::LIST | tag::SET => self.list(visitor),
             // Serde's untagged and flattened types expect a variant as a name, or as a map of one.
-            tag::UNIT_VARIANT => return visitor.visit_borrowed_str(self.from.name()?),
-            tag::VARIANT => Keys::OneName,
-            tag::MAP => Keys::Values,
-            tag::STRUCT => Keys::Names,
-            _ => return Err(Error::damaged()),
-        };
-        self.nested(|this| this.map(keys, &[], visitor))
+            tag::UNIT_VARIANT => visitor.visit_borrowed_str(self.from.name()?),
+            tag::VARIANT | tag::MAP | tag::STRUCT => self.map(tag, visitor),
+            _ => Err(Error::damaged()),
+        }
     }
 
     /// A value that has become optional since it was saved is read as `Some`.
@@ -214,12 +209,11 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        if self.from.skips(tag::UNIT_VARIANT) {
-            visitor.visit_enum(BorrowedStrDeserializer::new(self.from.name()?))
-        } else if self.from.skips(tag::VARIANT) {
-            self.nested(|this| visitor.visit_enum(this))
-        } else {
-            self.deserialize_any(visitor)
+        match self.tag_among(&[tag::UNIT_VARIANT, tag::VARIANT], &visitor)? {
+            tag::UNIT_VARIANT => {
+                visitor.visit_enum(BorrowedStrDeserializer::new(self.from.name()?))
+            }
+            _ => self.nested(|this| visitor.visit_enum(this)),
         }
     }
 
@@ -229,15 +223,42 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        match self.renamings.is_some() && self.from.skips(tag::STRUCT) {
-            true => self.nested(|this| this.map(Keys::Names, fields, visitor)),
-            false => self.deserialize_any(visitor),
+        match self.tag_among(&[tag::STRUCT, tag::MAP, tag::VARIANT, tag::LIST], &visitor)? {
+            tag::LIST => self.list(visitor),
+            tag => {
+                let mut map = Map::open(self, tag, fields)?;
+                let value = visitor.visit_map(NamedFields(&mut map))?;
+                map.close().map(|()| value)
+            }
         }
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let tag = self.tag_among(&[tag::MAP, tag::STRUCT, tag::VARIANT], &visitor)?;
+        self.map(tag, visitor)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.tag_among(&[tag::LIST, tag::SET], &visitor)?;
+        self.list(visitor)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
     }
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct seq tuple tuple_struct map identifier ignored_any
+        unit_struct identifier ignored_any
     }
 }
 
@@ -262,7 +283,7 @@ impl<'de> VariantAccess<'de> for &mut Decoder<'de> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
-        self.deserialize_any(visitor)
+        self.deserialize_seq(visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -283,6 +304,32 @@ struct List<'a, 'de> {
     has_ended: bool,
 }
 
+impl<'a, 'de> List<'a, 'de> {
+    #[inline]
+    fn open(decoder: &'a mut Decoder<'de>) -> Result<Self, Error> {
+        decoder.from.descend()?;
+        let (kind, run) = decoder.from.run()?.unwrap_or((Kind::U8, &[]));
+        decoder.heap_bytes += BLOCK_OVERHEAD;
+        Ok(Self { decoder, kind, width: kind.width(), run, has_ended: false })
+    }
+
+    #[inline]
+    fn close(&mut self) -> Result<(), Error> {
+        if !(self.run.is_empty() && self.is_at_end()) {
+            self.next_element::<IgnoredAny>()?;
+            return Err(de::Error::custom("a list or a tuple is longer than its type"));
+        }
+        self.decoder.from.ascend();
+        Ok(())
+    }
+
+    #[inline]
+    fn is_at_end(&mut self) -> bool {
+        self.has_ended = self.has_ended || self.decoder.from.skips(tag::END);
+        self.has_ended
+    }
+}
+
 impl<'de> SeqAccess<'de> for List<'_, 'de> {
     type Error = Error;
 
@@ -295,8 +342,7 @@ impl<'de> SeqAccess<'de> for List<'_, 'de> {
             self.decoder.count(size_of::<S::Value>())?;
             return seed.deserialize(BareNumber(self.kind, bytes)).map(Some);
         }
-        self.has_ended = self.has_ended || self.decoder.from.skips(tag::END);
-        if self.has_ended {
+        if self.is_at_end() {
             return Ok(None);
         }
         self.decoder.count(size_of::<S::Value>())?;
@@ -320,15 +366,89 @@ enum Keys {
 struct Map<'a, 'de> {
     decoder: &'a mut Decoder<'de>,
     keys: Keys,
-    /// The names that have been read, if they are to be kept.
-    names: Option<Vec<&'de str>>,
+    /// The fields of the struct that it is read as, while fields are being compared.
+    comparison: Option<Box<Comparison<'de>>>,
+}
+
+struct Comparison<'de> {
+    fields: &'static [&'static str],
+    /// The names that have been read.
+    saved: Vec<&'de str>,
     trial: Option<Renaming<'de>>,
 }
 
-impl Map<'_, '_> {
+impl<'a, 'de> Map<'a, 'de> {
+    /// The names of a struct are compared with its type's `fields`, if there are any.
+    #[inline]
+    fn open(
+        decoder: &'a mut Decoder<'de>,
+        tag: u8,
+        fields: &'static [&'static str],
+    ) -> Result<Self, Error> {
+        decoder.from.descend()?;
+        let keys = match tag {
+            tag::STRUCT => Keys::Names,
+            tag::VARIANT => Keys::OneName,
+            _ => Keys::Values,
+        };
+        let renamings =
+            decoder.renamings.as_ref().filter(|_| keys == Keys::Names && !fields.is_empty());
+        let comparison = renamings.map(|it| {
+            let trial = it.trial.filter(|it| it.fields == fields);
+            Box::new(Comparison { fields, saved: Vec::new(), trial })
+        });
+        Ok(Self { decoder, keys, comparison })
+    }
+
+    #[inline]
+    fn close(mut self) -> Result<(), Error> {
+        if self.keys != Keys::NoneLeft || self.comparison.is_some() {
+            self.finish()?;
+        }
+        self.decoder.from.ascend();
+        Ok(())
+    }
+
+    #[cold]
+    fn finish(&mut self) -> Result<(), Error> {
+        while self.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
+        if let Some(Comparison { fields, saved, .. }) = self.comparison.as_deref() {
+            self.decoder.compare_fields(saved, fields);
+        }
+        Ok(())
+    }
+
     /// The tables and trees of maps are about half full.
     fn count<T>(&mut self) -> Result<(), Error> {
         self.decoder.count(if self.keys == Keys::Values { 2 * size_of::<T>() } else { 0 })
+    }
+
+    #[inline]
+    fn next_name(&mut self) -> Result<Option<&'de str>, Error> {
+        let from = &mut self.decoder.from;
+        match self.keys {
+            Keys::Names if !from.skips(0) => {
+                let name = from.name()?;
+                Ok(Some(self.comparison.as_mut().map_or(name, |it| it.note(name))))
+            }
+            Keys::Values if !from.skips(tag::END) => {
+                <&str>::deserialize(&mut *self.decoder).map(Some)
+            }
+            keys => {
+                self.keys = Keys::NoneLeft;
+                (keys == Keys::OneName).then(|| from.name()).transpose()
+            }
+        }
+    }
+}
+
+impl<'de> Comparison<'de> {
+    /// Gives the name under which a saved field is to be read.
+    #[cold]
+    fn note(&mut self, name: &'de str) -> &'de str {
+        let name = self.trial.filter(|it| it.gone == name).map_or(name, |it| it.new);
+        self.saved.push(name);
+        name
     }
 }
 
@@ -340,20 +460,14 @@ impl<'de> MapAccess<'de> for Map<'_, 'de> {
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
         self.count::<S::Value>()?;
-        let from = &mut self.decoder.from;
-        match self.keys {
-            Keys::Values if !from.skips(tag::END) => seed.deserialize(&mut *self.decoder).map(Some),
-            Keys::Names if !from.skips(0) => {
-                let name = from.name()?;
-                let name = self.trial.filter(|it| it.gone == name).map_or(name, |it| it.new);
-                self.names.iter_mut().for_each(|names| names.push(name));
-                seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
-            }
-            keys => {
-                self.keys = Keys::NoneLeft;
-                (keys == Keys::OneName).then(|| self.decoder.name(seed)).transpose()
-            }
+        if self.keys != Keys::Values {
+            return NamedFields(self).next_key_seed(seed);
         }
+        if self.decoder.from.skips(tag::END) {
+            self.keys = Keys::NoneLeft;
+            return Ok(None);
+        }
+        seed.deserialize(&mut *self.decoder).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
@@ -362,57 +476,23 @@ impl<'de> MapAccess<'de> for Map<'_, 'de> {
     }
 }
 
-/// A number's type, and just its bytes.
-pub(super) struct BareNumber<'a>(pub Kind, pub &'a [u8]);
+/// A map that is read as a struct, whose keys can only be names.
+struct NamedFields<'m, 'a, 'de>(&'m mut Map<'a, 'de>);
 
-impl BareNumber<'_> {
-    #[inline(always)]
-    pub fn bytes<const N: usize>(&self) -> [u8; N] {
-        self.1.first_chunk().copied().unwrap_or([0; N])
-    }
-}
-
-impl<'de> Deserializer<'de> for BareNumber<'_> {
+impl<'de> MapAccess<'de> for NamedFields<'_, '_, 'de> {
     type Error = Error;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Kind::Bool => visitor.visit_bool(self.bytes() != [0]),
-            Kind::U8 => visitor.visit_u8(u8::from_le_bytes(self.bytes())),
-            Kind::U16 => visitor.visit_u16(u16::from_le_bytes(self.bytes())),
-            Kind::U32 => visitor.visit_u32(u32::from_le_bytes(self.bytes())),
-            Kind::U64 => visitor.visit_u64(u64::from_le_bytes(self.bytes())),
-            Kind::U128 => visitor.visit_u128(u128::from_le_bytes(self.bytes())),
-            Kind::I8 => visitor.visit_i8(i8::from_le_bytes(self.bytes())),
-            Kind::I16 => visitor.visit_i16(i16::from_le_bytes(self.bytes())),
-            Kind::I32 => visitor.visit_i32(i32::from_le_bytes(self.bytes())),
-            Kind::I64 => visitor.visit_i64(i64::from_le_bytes(self.bytes())),
-            Kind::I128 => visitor.visit_i128(i128::from_le_bytes(self.bytes())),
-            Kind::F32 => visitor.visit_f32(f32::from_le_bytes(self.bytes())),
-            Kind::F64 => visitor.visit_f64(f64::from_le_bytes(self.bytes())),
-            Kind::Char => {
-                let character = char::from_u32(u32::from_le_bytes(self.bytes()));
-                visitor.visit_char(character.ok_or_else(Error::damaged)?)
-            }
-        }
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_some(self)
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        let name = self.0.next_name()?;
+        name.map(|it| seed.deserialize(BorrowedStrDeserializer::new(it))).transpose()
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(&mut *self.0.decoder)
     }
 }

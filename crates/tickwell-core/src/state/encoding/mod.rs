@@ -4,10 +4,12 @@
 //! so a value that changes moves no other, and two states differ in few bytes. This is stored data,
 //! and `docs/formats.md` describes it.
 
+mod bare_number;
 mod decode;
 mod direct_sum;
 mod encode;
 mod interpolated;
+mod mismatch;
 mod number;
 mod numbers;
 mod reader;
@@ -15,6 +17,7 @@ mod sum;
 mod text;
 mod texts;
 
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::fmt;
 
@@ -69,30 +72,50 @@ mod tag {
     }
 }
 
-/// Why a state cannot be encoded or decoded.
+/// Why a state cannot be encoded or decoded. It is one word, so that a result fits in registers.
 #[derive(Debug)]
-pub(crate) struct Error(String);
+pub(crate) struct Error(Box<Cause>);
+
+#[derive(Debug)]
+enum Cause {
+    Damaged,
+    TooLarge,
+    TooDeep,
+    Other(String),
+}
 
 impl Error {
     #[cold]
     fn damaged() -> Self {
-        Self("its bytes are damaged".into())
+        Self(Box::new(Cause::Damaged))
     }
 
     #[cold]
     fn too_large() -> Self {
-        Self("it would take more than 2 GiB of memory".into())
+        Self(Box::new(Cause::TooLarge))
     }
 
     #[cold]
     fn too_deep() -> Self {
-        Self(alloc::format!("its values lie more than {MAX_DEPTH} deep within one another"))
+        Self(Box::new(Cause::TooDeep))
+    }
+
+    #[cold]
+    fn other(message: &dyn fmt::Display) -> Self {
+        Self(Box::new(Cause::Other(message.to_string())))
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        match &*self.0 {
+            Cause::Damaged => f.write_str("its bytes are damaged"),
+            Cause::TooLarge => f.write_str("it would take more than 2 GiB of memory"),
+            Cause::TooDeep => {
+                write!(f, "its values lie more than {MAX_DEPTH} deep within one another")
+            }
+            Cause::Other(message) => f.write_str(message),
+        }
     }
 }
 
@@ -100,12 +123,12 @@ impl core::error::Error for Error {}
 
 impl serde::ser::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self(message.to_string())
+        Self::other(&message)
     }
 }
 
 impl serde::de::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self(message.to_string())
+        Self::other(&message)
     }
 }

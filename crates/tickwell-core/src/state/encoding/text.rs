@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Write};
 
-use super::decode::BareNumber;
+use super::bare_number::BareNumber;
 use super::number::Kind;
 use super::reader::Reader;
 use super::{Error, tag};
