@@ -157,7 +157,7 @@ impl<G: Game> Loop<G> {
             let has_tasks =
                 self.meter.last_charged != AccountId::FRAME || !cx.scheduler.jobs.is_empty();
             let has_news = open.catch_up.ticks > 0 || !self.door.record.arrivals.is_empty();
-            if has_news || has_tasks || cx.state.pacing.has_frame_hook {
+            if has_news || has_tasks || !cx.state.pacing.keeps_prediction {
                 self.look_ahead.outdate();
             }
             if self.is_settled() || cx.is_replaying() || !self.devices.feed.is_visible() {

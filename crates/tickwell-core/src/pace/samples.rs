@@ -29,11 +29,11 @@ impl<const N: usize> RecentSamples<N> {
     /// the penalty, it covers at least three samples in four.
     pub fn cheapest_margin(&self, penalty: Duration) -> Duration {
         let mut samples = self.samples;
-        let samples = &mut samples[..self.count];
-        samples.sort_unstable_by(|a, b| b.cmp(a));
-        let penalty = nanos(penalty) / self.count.max(1) as u64;
-        let choices =
-            samples.iter().map(|&sample| u64::from(sample)).zip(0..=self.count as u64 / 4);
+        let Some(last) = self.count.checked_sub(1) else { return Duration::ZERO };
+        let (samples, least) = (&mut samples[..self.count], last - self.count / 4);
+        samples.select_nth_unstable(least).2.sort_unstable();
+        let penalty = nanos(penalty) / self.count as u64;
+        let choices = samples[least..].iter().rev().map(|&sample| u64::from(sample)).zip(0_u64..);
         let best = choices.min_by_key(|&(margin, exceeding)| margin + exceeding * penalty);
         Duration::from_nanos(best.map_or(0, |(margin, _)| margin))
     }

@@ -59,7 +59,7 @@ pub trait Game: Sized + 'static {
     /// Runs once in every frame, after its ticks, and also while the game is paused: the place for
     /// menus, the camera and variable-step work.
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
-        frame.state.pacing.has_frame_hook = false;
+        frame.keep_prediction();
     }
 
     /// For an engine whose own schedule has the ticks in the middle of it. Every host calls this first

@@ -177,6 +177,7 @@ impl<G: Game> World<G> {
         }
         let was_typing = self.cx.state.wishes.text_entry;
         self.cx.fresh_presses = self.input.presses.of_frame();
+        self.cx.state.pacing.keeps_prediction = false;
         let mut frame = FrameContext::new(&mut self.cx, &self.input.frame, &self.input.unclaimed);
         meter.announce(AccountId::FRAME);
         self.game.frame(&mut frame);

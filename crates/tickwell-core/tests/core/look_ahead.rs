@@ -109,6 +109,48 @@ fn a_guess_counts_for_nothing_and_is_made_again_only_after_a_change() {
 }
 
 #[test]
+fn a_frame_hook_keeps_the_guess_only_in_the_frames_in_which_it_says_so() {
+    #[derive(Clone, Default)]
+    struct Camera {
+        zoom: u64,
+        runs: Rc<Cell<u64>>,
+    }
+
+    impl Game for Camera {
+        fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
+            cx.set_look_ahead(true);
+            Ok(())
+        }
+
+        fn tick(&mut self, _: &mut Tick<Self>) {
+            self.runs.set(self.runs.get() + 1);
+        }
+
+        fn frame(&mut self, frame: &mut FrameContext<Self>) {
+            match frame.number() % 7 {
+                0 => self.zoom += 1,
+                _ => frame.keep_prediction(),
+            }
+        }
+    }
+
+    impl Draw<u64> for Camera {
+        fn draw(&self, zoom: &mut u64, _: &Frame) {
+            *zoom = self.zoom;
+        }
+    }
+
+    let (mut play, mut shown) = (Harness::with_settings(Camera::default(), at_fps(600)), 0);
+    for _ in 0..600 {
+        play.advance_frames(1);
+        play.draw(&mut shown);
+        assert_eq!(shown, play.game().zoom);
+    }
+    let runs = play.game().runs.get();
+    assert!((2 * 60..=3 * 61 + 2 * 600 / 7).contains(&runs), "{runs}");
+}
+
+#[test]
 fn where_each_frame_has_whole_ticks_nothing_is_guessed() {
     for frames in [30, 60] {
         let mut play = looking_ahead(frames);

@@ -75,6 +75,13 @@ impl<'a, G> FrameContext<'a, G> {
     pub fn dropped(&self) -> Duration {
         self.cx.state.frame.dropped
     }
+
+    /// Says that this run of [`Game::frame`](crate::Game::frame) has changed nothing, in the game or in
+    /// the loop. [Look-ahead](Context::set_look_ahead) then predicts a tick again only after new input, as
+    /// in a game without that hook, and not in every frame.
+    pub fn keep_prediction(&mut self) {
+        self.cx.state.pacing.keeps_prediction = true;
+    }
 }
 
 impl<G> Deref for FrameContext<'_, G> {

@@ -64,8 +64,8 @@ pub(crate) struct Pacing {
     pub run_ahead: u32,
     /// Whether the game has ever nudged its ticks, whose phase is then its own affair.
     pub has_nudged: bool,
-    /// False once the game is known to have no `Game::frame` of its own, which could change it.
-    pub has_frame_hook: bool,
+    /// Whether the latest run of `Game::frame` has said that it changed nothing.
+    pub keeps_prediction: bool,
 }
 
 /// The latest frame's place in time.
@@ -139,7 +139,7 @@ impl LoopState {
                 look_ahead: settings.look_ahead,
                 run_ahead: settings.run_ahead,
                 has_nudged: false,
-                has_frame_hook: true,
+                keeps_prediction: false,
             },
             wishes: Wishes::default(),
         }
