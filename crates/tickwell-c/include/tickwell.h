@@ -180,8 +180,9 @@ float tw_random_fraction(tw_loop *loop);                     /* From 0 up to, bu
  * to 12 variables. Declare all of it or none. It must stay in place until the last tw_frame or tw_save.
  *
  * It may hold any plain data, with its padding zeroed. A pointer in it may point into declared memory, to
- * a function or a literal of the program itself, or to anything that the state pointed to at the first frame, such as a
- * texture. If a declaration fails, so does the first frame. */
+ * a function or a literal of the program itself, or to anything that the state pointed to at the first
+ * frame, such as a texture. A save with any other pointer is refused. If a declaration fails, so does
+ * the first frame. */
 bool tw_state(tw_loop *loop, const char *name, void *memory, size_t size);
 
 /* Declares state that lies on the heap, in addition or instead. `save` returns the size that it needs,
@@ -195,7 +196,7 @@ bool tw_state_callbacks(tw_loop *loop, const char *name, tw_save_fn save, tw_loa
 bool tw_counts(tw_loop *loop);
 
 /* These ask, and the loop acts once the tick is over. They also work outside ticks, and tw_save
- * even works between the last frame and tw_end. */
+ * even works just before tw_end or exit. */
 bool tw_rewind(tw_loop *loop); /* Runs backwards while you keep calling it, for up to ten seconds. */
 bool tw_save(tw_loop *loop, const char *name);
 bool tw_load(tw_loop *loop, const char *name);

@@ -15,10 +15,23 @@ pub trait Program {
     /// It fails if the program has crashed.
     fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure>;
 
-    /// What it has asked for since its last frame, such as a save on the way out.
-    fn last_requests(&self) -> Vec<Request> {
-        Vec::new()
+    /// Whether it has ended, perhaps within a turn, and takes no more.
+    fn has_left(&self) -> bool {
+        false
     }
+
+    /// What it has asked for since its last frame, such as a save on the way out.
+    fn parting(&self) -> Parting {
+        Parting::default()
+    }
+}
+
+/// What a program leaves to be done as it ends.
+#[derive(Default)]
+pub struct Parting {
+    /// If it has ended within a turn that asked for a save, this is the world as it was at that call.
+    pub world: Option<World>,
+    pub requests: Vec<Request>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,10 +8,9 @@ use corosensei::Yielder;
 use tickwell::host::Overlay;
 use tickwell::{Command, Event, Failure, Rate, RealInstant};
 
-use crate::error::report;
 use crate::overlay::Bitmap;
 use crate::request::Request;
-use crate::turn::{Program, Turn};
+use crate::turn::{Parting, Program, Turn, World};
 
 /// Why the engine has handed over.
 #[derive(Clone, Copy)]
@@ -51,6 +50,9 @@ pub struct Link {
     pub arrivals: RefCell<Vec<Arrival>>,
     /// Those that were made outside the ticks. They wait here until a frame is sure to take them.
     pub requests: RefCell<Vec<Request>>,
+    /// The world as it was when the running turn last asked for a save. The program may never end that
+    /// turn, and may free its memory before it exits.
+    pub world_at_save: RefCell<Option<World>>,
     /// Whether the program may have had typed text since they were last taken.
     pub has_had_text: Cell<bool>,
     pub overlay: RefCell<Overlay<Bitmap>>,
@@ -69,6 +71,7 @@ impl Link {
             turn: RefCell::new(turn),
             arrivals: RefCell::default(),
             requests: RefCell::default(),
+            world_at_save: RefCell::default(),
             has_had_text: Cell::default(),
             overlay: RefCell::default(),
             progress: Cell::default(),
@@ -101,18 +104,21 @@ impl Program for Link {
         self.pause(Pause::Turn);
         std::mem::swap(turn, &mut self.turn.borrow_mut());
         if self.is_ending.get() {
-            if turn.requests.iter().any(|it| matches!(it, Request::Save(_))) {
-                report(
-                    "a save is lost, since the game has ended within its tick: end it with tw_quit",
-                );
-            }
-            turn.requests = vec![Request::Quit];
+            let requests = std::mem::replace(&mut turn.requests, vec![Request::Quit]);
+            let saves = requests.into_iter().filter(|it| matches!(it, Request::Save(_)));
+            self.requests.borrow_mut().extend(saves);
+        } else {
+            self.world_at_save.take();
         }
         Ok(())
     }
 
-    fn last_requests(&self) -> Vec<Request> {
-        let requests = self.requests.take();
-        if self.progress.get().is_replaying { Vec::new() } else { requests }
+    fn has_left(&self) -> bool {
+        self.is_ending.get()
+    }
+
+    fn parting(&self) -> Parting {
+        let parting = Parting { world: self.world_at_save.take(), requests: self.requests.take() };
+        if self.progress.get().is_replaying { Parting::default() } else { parting }
     }
 }

@@ -17,7 +17,7 @@ use crate::buttons::Action;
 use crate::error::{c_string, tell};
 use crate::memory::Image;
 use crate::plan::Plan;
-use crate::turn::{Job, Program, Turn, World};
+use crate::turn::{Job, Parting, Program, Turn, World};
 use crate::view::{InputView, View};
 
 pub const MAX_TASKS: usize = 16;
@@ -114,9 +114,15 @@ impl CGame {
     }
 
     /// Gives the state that a tick would leave, in a run of it that does not count.
-    fn try_tick(&self, view: View) -> Option<Image> {
+    fn try_tick(&mut self, view: View) -> Option<Image> {
         let mut turn = Turn::new(Job::Tick, self.world.clone(), View { counts: false, ..view });
-        self.program.take_turn(&mut turn).ok().map(|()| turn.world.image)
+        self.program.take_turn(&mut turn).ok()?;
+        if self.program.has_left() {
+            // There will be no second run, and a replay will end as this one has.
+            self.world = turn.world;
+            return None;
+        }
+        Some(turn.world.image)
     }
 
     /// A task's function may capture nothing, or the game could not be saved. So each has its own.
@@ -245,11 +251,17 @@ impl Game for CGame {
     }
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
-        self.grant_messages(frame);
+        if !self.grant_messages(frame) {
+            frame.keep_prediction();
+        }
     }
 
     fn exit(&mut self, cx: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
-        self.program.last_requests().into_iter().for_each(|request| self.grant(request, cx));
+        let Parting { world, requests } = self.program.parting();
+        if let Some(world) = world {
+            self.world = world;
+        }
+        requests.into_iter().for_each(|request| self.grant(request, cx));
         Ok(())
     }
 

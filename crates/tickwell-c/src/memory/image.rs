@@ -80,7 +80,8 @@ impl Patch {
 }
 
 impl Image {
-    /// The patches that make this into `later`. They set only the bytes that differ.
+    /// The patches that make this into `later`. They set the bytes that differ, and up to three zeros after
+    /// each. So a text of wide characters stays in one piece, where a crash recording can find it.
     pub fn changes_to(&self, later: &Self) -> Vec<Patch> {
         let mut patches = Vec::new();
         let pairs = self.parts.iter().zip(&later.parts).enumerate();
@@ -97,7 +98,10 @@ impl Image {
             let mut end = 0;
             while let Some(start) = (end..new.len()).find(differs) {
                 let most = new.len().min(start + MAX_PATCH_BYTES);
-                end = (start..most).find(|at| !differs(at)).unwrap_or(most);
+                let is_padding = |at: &usize| {
+                    new[*at] == 0 && (at.saturating_sub(3)..*at).any(|it| differs(&it))
+                };
+                end = (start..most).find(|at| !differs(at) && !is_padding(at)).unwrap_or(most);
                 add(start, end);
             }
             if new.len() < old.len() {

@@ -2,12 +2,14 @@
 
 mod image;
 mod pointers;
+mod strays;
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
 pub use self::image::{Bytes, Image, MAX_PATCH_BYTES, Patch};
 use self::pointers::Targets;
+pub use self::strays::StrayPointer;
 use crate::error::{Error, Result, tell};
 use crate::names;
 
@@ -187,19 +189,13 @@ impl Memory {
         Ok(())
     }
 
-    /// Tells the user, once, of a pointer that has no tag, and so would be wrong in another process.
+    /// Tells the user only once.
     pub fn warn_of_stray_pointer(&mut self) {
-        let regions = self.parts.iter().zip(&self.mirror.parts).filter(|_| !self.has_warned);
-        let mut regions = regions.filter(|(part, _)| matches!(part.access, Access::Region { .. }));
-        let stray = regions.find_map(|(part, bytes)| {
-            Some((part.name, pointers::addresses_in(bytes, &(0..0)).next()?.0))
-        });
-        if let Some((name, offset)) = stray {
+        if !self.has_warned
+            && let Some(stray) = StrayPointer::glimpse(&self.shapes(), &self.mirror)
+        {
             self.has_warned = true;
-            tell(format_args!(
-                "warning: byte {offset} of {name:?} seems to be a pointer to memory that the state does not \
-                 know, which no save or replay can restore: use an index, or tw_state_callbacks"
-            ));
+            tell(format_args!("warning: {stray}"));
         }
     }
 }

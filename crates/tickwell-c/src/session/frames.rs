@@ -10,7 +10,7 @@ use super::{Callback, Host, Session, Source, Stage};
 use crate::engine::{self, Arrival, Pause};
 use crate::error::{Error, Result};
 use crate::search::Role;
-use crate::turn::Job;
+use crate::turn::{Job, World};
 
 const IN_CALLBACK: Error = Error::Order("a callback may not call this");
 const TICKS_LEFT: Error = Error::Order("call tw_tick until it returns false first");
@@ -58,7 +58,7 @@ impl Session {
         }
     }
 
-    /// A save between frames, or after the last, must hold what the program has changed since.
+    /// A save must hold what the program has changed so far, even if no further turn ends.
     pub fn prepare_save(&self) -> Result<()> {
         let is_running =
             matches!(self.source.try_borrow().as_deref(), Ok(Source::Engine(it)) if !it.done());
@@ -67,6 +67,13 @@ impl Session {
                 Err(Error::Order("the game is not running, so it cannot be saved"))
             }
             Stage::Due | Stage::Presenting | Stage::Over => self.note_changes(),
+            Stage::Tick | Stage::Task => {
+                let memory = self.memory.try_borrow_mut();
+                let image = memory.map_err(|_| IN_CALLBACK)?.read()?;
+                let world = World { image, ..self.link.turn.borrow().world.clone() };
+                self.link.world_at_save.replace(Some(world));
+                Ok(())
+            }
             _ => Ok(()),
         }
     }

@@ -92,6 +92,8 @@ static void step(tw_loop *loop) {
         for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = (char)typed;
     if (tw_down(loop, TW_KEY_R)) tw_rewind(loop);
     if (tw_pressed(loop, TW_KEY_F2)) tw_save(loop, "quick");
+    if (tw_pressed(loop, TW_KEY_F2) && getenv("EXIT_ON_SAVE")) free(list.items), list.items = NULL, exit(0);
+    if (tw_pressed(loop, TW_KEY_F2) && getenv("END_ON_SAVE")) exit(tw_end(loop));
     if (tw_pressed(loop, TW_KEY_F4)) tw_load(loop, "quick");
     if (tw_pressed(loop, TW_KEY_C) && world.taps >= 2) go_wrong(loop);
 }

@@ -25,6 +25,18 @@ fn wrong_use_is_an_error_that_names_its_cause() {
     succeed(valgrind(&home).arg(home.build("misuse", &file, "tickwell", "-pthread")));
 }
 
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn each_remaining_call_does_what_the_header_says() {
+    let home = Home::linux();
+    succeed(&mut home.command(home.build(
+        "calls",
+        &source("tests/programs/calls.c"),
+        "tickwell",
+        "",
+    )));
+}
+
 pub fn valgrind(home: &Home) -> Command {
     let mut command = home.command("valgrind");
     command.args([

@@ -53,8 +53,10 @@ fn a_sound_game_passes_and_none_of_its_saves_reaches_the_disk() {
     let game = Scripted::new();
     std::fs::write(game.home.path("keys.toml"), "[actions]\njump = ['F2', 'F4', 'Space', 'R']")
         .unwrap();
-    let output = game.run("--search 2");
+    let output = game.run("--search 2 --page search.html");
     assert!(output.status.success() && all_of(&output).contains("No bug"), "{}", all_of(&output));
+    let page = std::fs::read_to_string(game.home.path("search.html")).unwrap();
+    assert!(page.contains("<html") && page.contains("scripted"), "{page}");
     let cells = all_of(&output)
         .split("reaching ")
         .last()

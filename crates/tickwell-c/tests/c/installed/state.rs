@@ -43,6 +43,22 @@ fn a_pointer_that_no_other_process_could_follow_gets_one_warning() {
 
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
+fn a_save_with_such_a_pointer_is_refused_and_the_earlier_save_stays() {
+    for flags in ["", "-no-pie"] {
+        let game = Scripted::built_with(flags);
+        game.play(SAVE_AFTER_TWO_TAPS);
+        for save in ["tap:F2 until-saved", "save until-saved", "save leave"] {
+            let script = format!("tap:Space ticks:3 {save} quit");
+            let said = all_of(&game.command(&script).env("STRAY", "1").output().unwrap());
+            let refusal = "cannot save \"quick\": byte 120 of \"world\"";
+            assert_eq!(said.matches(refusal).count(), 1, "{flags} {save}: {said}");
+            assert_eq!(game.play("load until-saved quit")["taps"], 2);
+        }
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
 fn a_save_of_another_layout_is_refused_and_changes_nothing() {
     let same_size = "-Dcells=other_cells -O1";
     for (saved_as, flags, loaded_as, refusal) in [
@@ -140,6 +156,23 @@ fn a_save_on_the_way_out_is_written() {
             "{script}"
         );
         game.play("--headless --replay a.replay");
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_save_is_written_although_the_program_ends_within_its_tick() {
+    // That tick is a prediction, a real one, or the first of the two runs of a check.
+    for options in ["--fps 1000", "--fps 20", "--fps 20 --check-state"] {
+        for way in ["EXIT_ON_SAVE", "END_ON_SAVE"] {
+            let game = Scripted::new();
+            let script = format!("{options} --record a.replay tap:Space ticks:3 tap:Space tap:F2");
+            let output = game.command(&script).env(way, "1").output().unwrap();
+            assert!(output.status.success() && output.stderr.is_empty(), "{}", all_of(&output));
+            let loaded = game.play("load until-saved quit");
+            assert_eq!([&loaded["taps"], &loaded["list"]], [2, 2], "{options} {way}");
+            succeed(game.command("--headless --replay a.replay").env(way, "1"));
+        }
     }
 }
 
