@@ -130,7 +130,8 @@ fn main() -> ExitCode {
         Task::Browser => run_suite(CHROMIUM, WORKSPACE, "browser", None),
         Task::Gamepad => {
             let runner = r#"--config=target."cfg(unix)".runner="umockdev-wrapper""#;
-            let selection = [ALL_FEATURES, &["--test=library", runner]].concat();
+            let selection =
+                [ALL_FEATURES, &["--test=library", suite::UNOPTIMISED, runner]].concat();
             run_suite(&[("umockdev-wrapper", "umockdev")], &selection, "gamepad", None)
         }
         Task::Sound => {

@@ -22,6 +22,13 @@ pub type Outcome<T = ()> = Result<T, String>;
 pub fn host_cargo(verb: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.arg(verb);
+    // `cargo run` has described xtask's own package in these. A build script that watches them would run
+    // again whenever xtask is started in another way, and all that depends on it would be built again.
+    let names = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    for name in names.filter(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"))
+    {
+        cargo.env_remove(name);
+    }
     cargo
 }
 

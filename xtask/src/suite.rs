@@ -15,8 +15,11 @@ pub const WORKSPACE: &[&str] = &[
     "--test=duel",
 ];
 
-/// The tests that need a feature all use this one build.
+/// The tests that need a feature all use this one selection.
 pub const ALL_FEATURES: &[&str] = &["--package=tickwell", "--package=moby-dick", "--all-features"];
+
+/// For tests that draw nothing. Optimising them would take far longer than running them.
+pub const UNOPTIMISED: &str = "--config=profile.dev.package.tickwell.opt-level=0";
 
 /// Builds what `selection` picks, and returns the command that runs the ignored tests in each module
 /// called `module`. They run one at a time, so that none disturbs another.
