@@ -181,8 +181,8 @@ float tw_random_fraction(tw_loop *loop);                     /* From 0 up to, bu
  *
  * It may hold any plain data, with its padding zeroed. A pointer in it may point into declared memory, to
  * a function or a literal of the program itself, or to anything that the state pointed to at the first
- * frame, such as a texture. A save with any other pointer is refused. If a declaration fails, so does
- * the first frame. */
+ * frame, such as a texture. No save can restore any other pointer. If a declaration fails, so does the
+ * first frame. */
 bool tw_state(tw_loop *loop, const char *name, void *memory, size_t size);
 
 /* Declares state that lies on the heap, in addition or instead. `save` returns the size that it needs,

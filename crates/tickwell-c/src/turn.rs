@@ -29,7 +29,7 @@ pub trait Program {
 /// What a program leaves to be done as it ends.
 #[derive(Default)]
 pub struct Parting {
-    /// If it has ended within a turn that asked for a save, this is the world as it was at that call.
+    /// The world that its saves are to hold, if the game itself has never come to that.
     pub world: Option<World>,
     pub requests: Vec<Request>,
 }

@@ -72,8 +72,8 @@ pub extern "C" fn tw_counts(handle: *mut tw_loop) -> bool {
 fn ask_of_state(function: &str, handle: *mut tw_loop, request: Result<Request>) -> bool {
     let asked = with(function, handle, |session| {
         let request = session.expect_state().and(request)?;
-        if matches!(request, Request::Save(_)) {
-            session.prepare_save()?;
+        if let Request::Save(name) = &request {
+            session.prepare_save(name)?;
         }
         session.ask(request);
         Ok(())

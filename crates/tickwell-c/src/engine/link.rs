@@ -10,7 +10,7 @@ use tickwell::{Command, Event, Failure, Rate, RealInstant};
 
 use crate::overlay::Bitmap;
 use crate::request::Request;
-use crate::turn::{Parting, Program, Turn, World};
+use crate::turn::{Parting, Program, Turn};
 
 /// Why the engine has handed over.
 #[derive(Clone, Copy)]
@@ -50,9 +50,9 @@ pub struct Link {
     pub arrivals: RefCell<Vec<Arrival>>,
     /// Those that were made outside the ticks. They wait here until a frame is sure to take them.
     pub requests: RefCell<Vec<Request>>,
-    /// The world as it was when the running turn last asked for a save. The program may never end that
-    /// turn, and may free its memory before it exits.
-    pub world_at_save: RefCell<Option<World>>,
+    /// The saves that would be lost if the program ended now, within a turn or after seeing a prediction.
+    /// It may free its memory first, so this holds the world too.
+    pub saves_at_risk: RefCell<Parting>,
     /// Whether the program may have had typed text since they were last taken.
     pub has_had_text: Cell<bool>,
     pub overlay: RefCell<Overlay<Bitmap>>,
@@ -71,7 +71,7 @@ impl Link {
             turn: RefCell::new(turn),
             arrivals: RefCell::default(),
             requests: RefCell::default(),
-            world_at_save: RefCell::default(),
+            saves_at_risk: RefCell::default(),
             has_had_text: Cell::default(),
             overlay: RefCell::default(),
             progress: Cell::default(),
@@ -100,15 +100,17 @@ impl Link {
 
 impl Program for Link {
     fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure> {
+        let is_real = turn.view.counts;
         std::mem::swap(turn, &mut self.turn.borrow_mut());
         self.pause(Pause::Turn);
         std::mem::swap(turn, &mut self.turn.borrow_mut());
+        let mut at_risk = self.saves_at_risk.borrow_mut();
         if self.is_ending.get() {
-            let requests = std::mem::replace(&mut turn.requests, vec![Request::Quit]);
-            let saves = requests.into_iter().filter(|it| matches!(it, Request::Save(_)));
-            self.requests.borrow_mut().extend(saves);
-        } else {
-            self.world_at_save.take();
+            turn.requests = vec![Request::Quit];
+        } else if is_real {
+            *at_risk = Parting::default();
+        } else if turn.requests.iter().any(|it| matches!(it, Request::Save(_))) {
+            at_risk.world = Some(turn.world.clone());
         }
         Ok(())
     }
@@ -118,7 +120,8 @@ impl Program for Link {
     }
 
     fn parting(&self) -> Parting {
-        let parting = Parting { world: self.world_at_save.take(), requests: self.requests.take() };
+        let mut parting = self.saves_at_risk.take();
+        parting.requests.extend(self.requests.take());
         if self.progress.get().is_replaying { Parting::default() } else { parting }
     }
 }

@@ -1,12 +1,10 @@
 //! Grants the program's requests.
 
-use std::fmt::Display;
-
 use tickwell::{Context, Request as SaveRequest, Speed};
 
 use super::CGame;
 use crate::error::tell;
-use crate::memory::{MAX_BYTES, StrayPointer};
+use crate::memory::MAX_BYTES;
 use crate::request::{Request, TypedPatches};
 
 impl CGame {
@@ -33,7 +31,7 @@ impl CGame {
                 Speed::new(factor).into_iter().for_each(|it| cx.set_speed(it))
             }
             Request::Rewind => cx.rewind(),
-            Request::Save(name) => self.save_as(&name, cx),
+            Request::Save(name) => self.await_outcome(cx.save(&name), format!("save {name:?}")),
             Request::Load(name) => {
                 self.await_outcome(cx.load_save(&name), format!("load {name:?}"))
             }
@@ -67,25 +65,13 @@ impl CGame {
         cx.set_text_entry(self.wants_text || self.session.is_typing_outside_ticks);
     }
 
-    fn save_as(&mut self, name: &str, cx: &mut Context<Self>) {
-        let what = format!("save {name:?}");
-        // Only a live game's save leaves the process.
-        let is_live = !cx.is_replaying() && self.plan.options.arguments.search.is_none();
-        match is_live.then(|| StrayPointer::find(&self.plan.shapes, &self.world.image)).flatten() {
-            Some(stray) => self.note_outcome(&what, Err(stray), cx),
-            None => self.await_outcome(cx.save(name), what),
-        }
-    }
-
     fn await_outcome(&mut self, request: &mut SaveRequest<Self>, what: String) {
         self.session.save_outcome = None;
-        request.then(move |game, cx, outcome| game.note_outcome(&what, outcome, cx));
-    }
-
-    fn note_outcome(&mut self, what: &str, outcome: Result<(), impl Display>, cx: &Context<Self>) {
-        let reason = outcome.err().map(|error| format!("cannot {what}: {error}"));
-        let is_heard = cx.counts() && self.plan.options.arguments.search.is_none();
-        reason.iter().filter(|_| is_heard).for_each(|it| tell(format_args!("warning: {it}")));
-        self.session.save_outcome = Some(reason.unwrap_or_default());
+        request.then(move |game, cx, outcome| {
+            let reason = outcome.err().map(|error| format!("cannot {what}: {error}"));
+            let is_heard = cx.counts() && game.plan.options.arguments.search.is_none();
+            reason.iter().filter(|_| is_heard).for_each(|it| tell(format_args!("warning: {it}")));
+            game.session.save_outcome = Some(reason.unwrap_or_default());
+        });
     }
 }

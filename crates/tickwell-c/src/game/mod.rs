@@ -15,7 +15,7 @@ use tickwell::{
 use self::stored::{Beginning, Layout, Own, Stored};
 use crate::buttons::Action;
 use crate::error::{c_string, tell};
-use crate::memory::Image;
+use crate::memory::{Image, StrayPointer};
 use crate::plan::Plan;
 use crate::turn::{Job, Parting, Program, Turn, World};
 use crate::view::{InputView, View};
@@ -158,6 +158,13 @@ impl CGame {
         Stored { parts: self.plan.shapes.iter().map(|it| it.name.into()).zip(parts).collect(), own }
     }
 
+    fn check_pointers(&self) -> Result<(), Failure> {
+        // A search's pointers are those of another process, and its saves stay in memory.
+        let is_ours = self.plan.options.arguments.search.is_none();
+        let stray = is_ours.then(|| StrayPointer::certain(&self.plan.shapes, &self.world.image));
+        stray.flatten().map_or(Ok(()), |it| Err(it.into()))
+    }
+
     fn load(&mut self, Stored { parts, own }: Stored) -> Result<(), Failure> {
         let Own { layout, literals, tick, random, timers, actions, pointer, wants_text } = own;
         let parts = stored::fit(parts, &self.plan.shapes)?;
@@ -208,6 +215,7 @@ const OTHER_STATE: &str =
 impl Game for CGame {
     const STATE: State<Self> = State::<Self>::pair(&(Self::save, Self::load))
         .session(&|game| &mut game.session)
+        .save_if(Self::check_pointers)
         .only_if(|game| game.plan.has_state());
 
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
@@ -238,6 +246,7 @@ impl Game for CGame {
         let is_checked = self.plan.options.arguments.check_state && self.plan.has_state();
         let trial = is_checked.then(|| self.try_tick(view.clone())).flatten();
         self.run(Job::Tick, view, tick);
+        let trial = trial.filter(|_| !self.program.has_left());
         if let Some(patch) =
             trial.and_then(|it| it.changes_to(&self.world.image).into_iter().next())
         {

@@ -9,6 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A patch is cut here, so that it fits in a message.
 pub const MAX_PATCH_BYTES: usize = 256 << 10;
+/// A patch goes on over this many bytes that have not changed, as three wide characters may not have.
+const LONGEST_GAP: usize = 15;
 
 /// The bytes of one part of the state. Copies share them.
 #[derive(Clone, Default, Eq)]
@@ -80,8 +82,8 @@ impl Patch {
 }
 
 impl Image {
-    /// The patches that make this into `later`. They set the bytes that differ, and up to three zeros after
-    /// each. So a text of wide characters stays in one piece, where a crash recording can find it.
+    /// The patches that make this into `later`. They bridge short gaps and end with a whole word, so that a
+    /// text stays in one piece, where a crash recording can find it.
     pub fn changes_to(&self, later: &Self) -> Vec<Patch> {
         let mut patches = Vec::new();
         let pairs = self.parts.iter().zip(&later.parts).enumerate();
@@ -98,10 +100,11 @@ impl Image {
             let mut end = 0;
             while let Some(start) = (end..new.len()).find(differs) {
                 let most = new.len().min(start + MAX_PATCH_BYTES);
-                let is_padding = |at: &usize| {
-                    new[*at] == 0 && (at.saturating_sub(3)..*at).any(|it| differs(&it))
-                };
-                end = (start..most).find(|at| !differs(at) && !is_padding(at)).unwrap_or(most);
+                let mut last = start;
+                while let Some(next) = (last + 1..most.min(last + LONGEST_GAP + 2)).find(differs) {
+                    last = next;
+                }
+                end = (last + 1).next_multiple_of(size_of::<char>()).min(most);
                 add(start, end);
             }
             if new.len() < old.len() {

@@ -192,7 +192,8 @@ impl Memory {
     /// Tells the user only once.
     pub fn warn_of_stray_pointer(&mut self) {
         if !self.has_warned
-            && let Some(stray) = StrayPointer::glimpse(&self.shapes(), &self.mirror)
+            && let Some(stray) =
+                StrayPointer::likely(&self.shapes(), &self.mirror, &self.targets.low_heap)
         {
             self.has_warned = true;
             tell(format_args!("warning: {stray}"));

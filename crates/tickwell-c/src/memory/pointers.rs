@@ -71,7 +71,7 @@ pub struct Targets {
     places: BTreeMap<u64, Place>,
     program: Range<u64>,
     /// The heap, in a program that has it among the small numbers.
-    low_heap: Range<u64>,
+    pub low_heap: Range<u64>,
 }
 
 impl Targets {

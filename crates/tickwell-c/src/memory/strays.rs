@@ -1,4 +1,7 @@
 //! Finds a pointer that has no tag, and so would be wrong in another process.
+//!
+//! Nothing tells a pointer from numbers that have the same bits. So it takes more evidence to refuse a save
+//! than to give a warning.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,45 +10,43 @@ use super::pointers::addresses_in;
 use super::{Image, Shape};
 use crate::os;
 
-/// `malloc` aligns its blocks to this, and keeps the size of each in the word before it.
-const BLOCK_ALIGNMENT: u64 = 16;
-
+#[derive(Debug)]
 pub struct StrayPointer {
     part: &'static str,
     offset: u32,
 }
 
 impl StrayPointer {
-    /// Looks only at the usual addresses, which is quicker in a program that has a low heap.
-    pub fn glimpse(shapes: &[Shape], image: &Image) -> Option<Self> {
-        Self::find_with(shapes, image, &(0..0))
+    /// The first word that is the address of any memory in use.
+    pub fn likely(shapes: &[Shape], image: &Image, low_heap: &Range<u64>) -> Option<Self> {
+        // Many numbers are as small as an address in the low heap.
+        Self::find(shapes, image, low_heap, |address| match low_heap.contains(&(address as u64)) {
+            true => os::begins_block(address),
+            false => os::is_in_use(address),
+        })
     }
 
-    pub fn find(shapes: &[Shape], image: &Image) -> Option<Self> {
-        Self::find_with(shapes, image, &os::low_heap())
+    /// The first word that is the address of a block from `malloc`, and is too large to be that by chance.
+    pub fn certain(shapes: &[Shape], image: &Image) -> Option<Self> {
+        Self::find(shapes, image, &(0..0), os::begins_block)
     }
 
-    fn find_with(shapes: &[Shape], image: &Image, low_heap: &Range<u64>) -> Option<Self> {
+    fn find(
+        shapes: &[Shape],
+        image: &Image,
+        low_heap: &Range<u64>,
+        is_pointer: impl Fn(usize) -> bool,
+    ) -> Option<Self> {
         let mut regions = shapes.iter().zip(&image.parts).filter(|(shape, _)| shape.size.is_some());
         regions.find_map(|(shape, bytes)| {
-            let (offset, _) = addresses_in(bytes, low_heap)
-                .find(|(_, it)| !low_heap.contains(it) || begins_block(*it, low_heap))?;
+            let (offset, _) =
+                addresses_in(bytes, low_heap).find(|(_, it)| is_pointer(*it as usize))?;
             Some(Self { part: shape.name, offset })
         })
     }
 }
 
-/// Many numbers are as small as an address in the low heap, so this asks for more.
-fn begins_block(address: u64, heap: &Range<u64>) -> bool {
-    if !address.is_multiple_of(BLOCK_ALIGNMENT) || address == heap.start {
-        return false;
-    }
-    let header = std::ptr::with_exposed_provenance::<u64>(address as usize).wrapping_sub(1);
-    // SAFETY: the word is aligned, and all of the heap is mapped.
-    let size = unsafe { header.read_volatile() } & !1;
-    size.is_multiple_of(BLOCK_ALIGNMENT)
-        && (2 * BLOCK_ALIGNMENT..heap.end - address).contains(&size)
-}
+impl std::error::Error for StrayPointer {}
 
 impl fmt::Display for StrayPointer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -7,9 +7,11 @@ mod windows;
 
 #[cfg(unix)]
 pub use self::unix::{
-    ADDRESSES, CrashHandlers, Pump, fresh_pages, is_mapped, low_heap, program_memory, string_of,
+    ADDRESSES, CrashHandlers, Pump, begins_block, fresh_pages, is_in_use, is_mapped, low_heap,
+    program_memory, string_of,
 };
 #[cfg(windows)]
 pub use self::windows::{
-    ADDRESSES, CrashHandlers, Pump, fresh_pages, is_mapped, low_heap, program_memory, string_of,
+    ADDRESSES, CrashHandlers, Pump, begins_block, fresh_pages, is_in_use, is_mapped, low_heap,
+    program_memory, string_of,
 };

@@ -9,6 +9,7 @@ use tickwell::{Clock, SystemClock};
 use super::{Callback, Host, Session, Source, Stage};
 use crate::engine::{self, Arrival, Pause};
 use crate::error::{Error, Result};
+use crate::request::Request;
 use crate::search::Role;
 use crate::turn::{Job, World};
 
@@ -59,7 +60,7 @@ impl Session {
     }
 
     /// A save must hold what the program has changed so far, even if no further turn ends.
-    pub fn prepare_save(&self) -> Result<()> {
+    pub fn prepare_save(&self, name: &str) -> Result<()> {
         let is_running =
             matches!(self.source.try_borrow().as_deref(), Ok(Source::Engine(it)) if !it.done());
         match self.stage.get() {
@@ -67,11 +68,13 @@ impl Session {
                 Err(Error::Order("the game is not running, so it cannot be saved"))
             }
             Stage::Due | Stage::Presenting | Stage::Over => self.note_changes(),
-            Stage::Tick | Stage::Task => {
+            Stage::Tick | Stage::Task | Stage::Drawing if is_running => {
                 let memory = self.memory.try_borrow_mut();
                 let image = memory.map_err(|_| IN_CALLBACK)?.read()?;
-                let world = World { image, ..self.link.turn.borrow().world.clone() };
-                self.link.world_at_save.replace(Some(world));
+                let mut at_risk = self.link.saves_at_risk.borrow_mut();
+                at_risk.world = Some(World { image, ..self.link.turn.borrow().world.clone() });
+                // One from drawing waits among the link's requests in any case.
+                at_risk.requests.extend(self.is_in_turn().then(|| Request::Save(name.into())));
                 Ok(())
             }
             _ => Ok(()),

@@ -48,6 +48,7 @@ impl Session {
     /// picture may have shown look-ahead's prediction.
     pub(super) fn put_real_state(&self) -> Result<()> {
         self.set_typing(Typing { in_drawing: self.reads_text_outside.take(), ..self.typing.get() });
+        self.link.saves_at_risk.take();
         let real = self.link.turn.borrow().world.image.clone();
         let mut memory = self.memory.borrow_mut();
         let (shown, drawn) = (memory.mirror().clone(), memory.take()?);

@@ -17,7 +17,7 @@
 #define CELLS 4
 #endif
 
-enum { JUMP = TW_ACTION };
+enum { JUMP = TW_ACTION, CYRILLIC = 0x430 - 'a' };
 
 static struct {
     int x, taps, jumps, chimes, dice, salt, handled, drawn, task_runs, trigger, pointer_x;
@@ -89,11 +89,13 @@ static void step(tw_loop *loop) {
         sounds += tw_counts(loop);
     }
     if (tw_down(loop, TW_MOUSE_LEFT))
-        for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = (char)typed;
+        for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = typed < 128 ? (char)typed : '?';
     if (tw_down(loop, TW_KEY_R)) tw_rewind(loop);
     if (tw_pressed(loop, TW_KEY_F2)) tw_save(loop, "quick");
     if (tw_pressed(loop, TW_KEY_F2) && getenv("EXIT_ON_SAVE")) free(list.items), list.items = NULL, exit(0);
     if (tw_pressed(loop, TW_KEY_F2) && getenv("END_ON_SAVE")) exit(tw_end(loop));
+    if (tw_pressed(loop, TW_KEY_F2) && getenv("EXIT_IF_IT_COUNTS") && tw_counts(loop)) exit(0);
+    if (tw_pressed(loop, TW_KEY_F2) && getenv("LEAVE_ON_SAVE")) has_left = true;
     if (tw_pressed(loop, TW_KEY_F4)) tw_load(loop, "quick");
     if (tw_pressed(loop, TW_KEY_C) && world.taps >= 2) go_wrong(loop);
 }
@@ -116,15 +118,26 @@ static void print(tw_loop *loop) {
     const char *outcome = tw_save_outcome(loop);
     printf("{\"tick\":%d,\"x\":%d,\"taps\":%d,\"jumps\":%d,\"chimes\":%d,\"dice\":%d,\"salt\":%d,\"handled\":%d,"
            "\"drawn\":%d,\"task_runs\":%d,\"trigger\":%d,\"pointer_x\":%d,\"name\":\"%s\",\"label\":\"%s\","
-           "\"cursor\":%d,\"list\":%d,\"sounds\":%d,\"tick_runs\":%d,\"paused\":%d,\"saved\":%d}\n",
+           "\"cursor\":%d,\"list\":%d,\"sounds\":%d,\"tick_runs\":%d,\"paused\":%d,\"saved\":%d,\"cells\":[%d,%d,%d,%d]}\n",
            (int)status_of(loop).tick, world.x, world.taps, world.jumps, world.chimes, world.dice, world.salt,
            world.handled, world.drawn, world.task_runs, world.trigger, world.pointer_x, world.name, world.label,
            (int)(world.cursor - world.cells), (int)list.count, sounds, tick_runs, tw_paused(loop),
-           outcome ? !*outcome : -1);
+           outcome ? !*outcome : -1, world.cells[0], world.cells[1], world.cells[2], world.cells[3]);
 }
 
 static void send(tw_loop *loop, int type, int code, float x) {
     tw_send(loop, &(tw_event){.type = type, .code = code, .x = x});
+}
+
+/* Two numbers that together are an address in the heap, within a block. */
+static void look_like_a_pointer(void) {
+    char *address = (char *)memset(malloc(256), 0x55, 256) + 64;
+    memcpy(world.name + 20, &address, sizeof address);
+}
+
+/* Keeps the letters as Cyrillic code points, whose upper bytes are all alike. */
+static void set_wide_text(const char *letters) {
+    for (int i = 0; i < CELLS && letters[i]; i++) world.cells[i] = CYRILLIC + letters[i];
 }
 
 /* Does one word of the script, and says whether it is over. `turn` counts the frames that it has had. */
@@ -142,8 +155,12 @@ static bool act(tw_loop *loop, const char *word, int turn) {
     if (sscanf(word, "seek:%d", &number) == 1) tw_seek(loop, (uint64_t)number);
     if (sscanf(word, "point:%d", &number) == 1) send(loop, TW_EVENT_POINTER, 0, (float)number);
     if (!strncmp(word, "char:", 5)) send(loop, TW_EVENT_TEXT, word[5], 0);
+    if (!strncmp(word, "wide-char:", 10)) send(loop, TW_EVENT_TEXT, CYRILLIC + word[10], 0);
     if (!strncmp(word, "own-char:", 9)) send(loop, TW_EVENT_TEXT, word[9], 0), world.name[strlen(world.name)] = word[9];
     if (!strncmp(word, "bind:", 5)) tw_bind(loop, JUMP, "jump", word + 5);
+    if (!strcmp(word, "stray")) world.shown = calloc(1, sizeof(int));
+    if (!strcmp(word, "lookalike")) strcpy(world.name, "Monica"), look_like_a_pointer();
+    if (!strncmp(word, "wide:", 5)) set_wide_text(word + 5);
     if (!strcmp(word, "typing")) send(loop, TW_EVENT_TYPING, 1, 0);
     if (!strcmp(word, "pull")) send(loop, TW_EVENT_AXIS, TW_PAD(1, TW_PAD_LEFT_TRIGGER), 0.75f);
     if (!strcmp(word, "handle")) world.handled += rand() % 100 + 1;
@@ -193,6 +210,8 @@ int main(int argc, char **argv) {
         if (getenv("TEXT_BOX"))
             for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = (char)typed;
         if (getenv("DRAW_CHANGES")) world.drawn++;
+        if (getenv("SAVE_IN_DRAWING") && world.taps == 2) world.handled = 7, tw_save(loop, "quick"), exit(0);
+        if (has_left && (getenv("LEAVE_ON_SAVE") || getenv("BREAK"))) break;
     }
     if (getenv("AUTOSAVE")) world.handled = 7, tw_save(loop, "quick");
     if (loop && !tw_error()[0]) print(loop);

@@ -65,6 +65,7 @@ pub struct State<G: 'static> {
     pub(crate) version: u32,
     pub(crate) same_order_since: Option<u32>,
     pub(crate) upgrade: Option<Upgrade<G>>,
+    pub(crate) may_save: fn(&G) -> Result<(), Failure>,
     fields: Option<fn(&G) -> Option<Fields>>,
     is_declared: fn(&G) -> bool,
 }
@@ -126,6 +127,7 @@ impl<G> State<G> {
         version: 1,
         same_order_since: None,
         upgrade: None,
+        may_save: |_| Ok(()),
         fields: None,
         is_declared: |_| true,
     };
@@ -219,6 +221,12 @@ impl<G> State<G> {
     /// `is_declared` is false is not saved, rewound, sought or compared by this state.
     pub const fn only_if(self, is_declared: fn(&G) -> bool) -> Self {
         Self { is_declared, ..self }
+    }
+
+    /// Has each [save](crate::Context::save) ask `check` first. Its error is then the save's outcome, and an
+    /// earlier save of that name stays. A replay gets the recorded outcome, so `check` may look at anything.
+    pub const fn save_if(self, check: fn(&G) -> Result<(), Failure>) -> Self {
+        Self { may_save: check, ..self }
     }
 
     /// Names the field that holds all else that hooks change, such as the open menu and the bindings.

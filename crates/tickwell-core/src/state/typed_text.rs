@@ -22,6 +22,8 @@ const MAX_TRIPLES: usize = 1 << 18;
 const MAX_LINE: usize = 256;
 /// In more bytes than this, three characters can match by chance, so four must.
 const LONG: usize = 4096;
+/// This many numbers in even steps are a table, even if some of them spell "123" or "www".
+const TABLE: usize = 16;
 
 type Triple = [char; 3];
 
@@ -199,6 +201,9 @@ impl TypedText {
             Some(last) if place.start <= last.end => last.end = place.end,
             _ => places.push(place),
         });
+        if !matches!(text, Text::String | Text::Characters) {
+            places.retain(|place| !lies_in_table(bytes, unit, place));
+        }
         let stand_in = &u32::from(Self::STAND_IN).to_le_bytes()[..unit as usize];
         for place in &places {
             let slots = bytes[place.clone()].chunks_exact_mut(stand_in.len());
@@ -244,6 +249,20 @@ impl TypedText {
             hit(triple, 0..bytes.len());
         }
     }
+}
+
+fn lies_in_table(bytes: &[u8], unit: Unit, place: &Range<usize>) -> bool {
+    let width = unit as usize;
+    let number = |at: usize| {
+        let bytes = bytes.get(at * width..(at + 1) * width)?;
+        Some(bytes.iter().rfold(0, |number, byte| number << 8 | i64::from(*byte)))
+    };
+    let step_after = |at: usize| Some(number(at + 1)? - number(at)?);
+    let first = place.start / width;
+    let is_even = |at: &usize| step_after(*at).is_some() && step_after(*at) == step_after(first);
+    let before = (0..first).rev().take(TABLE).take_while(is_even).count();
+    let onward = 1 + (first..).take(TABLE.max(place.len())).take_while(is_even).count();
+    onward >= place.len() / width && before + onward >= TABLE
 }
 
 /// Bytes that are no character count as a control character, which nobody types.

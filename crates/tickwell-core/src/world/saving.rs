@@ -2,7 +2,7 @@
 
 use alloc::format;
 use alloc::rc::Rc;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::context::{Action, Closure, Moment, Provenance, Request};
@@ -102,7 +102,10 @@ impl<G: Game> World<G> {
         // There is no frame to keep on time before the first one, or after the last.
         let can_go_on = !matches!(self.cx.state.phase, Phase::Start | Phase::Exit);
         // A replay keeps the save in memory, for the player to load after a take-over.
-        let live = saves.write(draft, can_go_on);
+        let live = match (G::STATE.may_save)(&self.game) {
+            Ok(()) => saves.write(draft, can_go_on),
+            Err(refusal) => Some(Err(refusal.to_string())),
+        };
         let written = match self.cx.state.rules.saves_across_updates() {
             true => values.next(|| live).map_err(unrecorded)?,
             false => Some(values.next(|| Ok(())).map_err(unrecorded)?),

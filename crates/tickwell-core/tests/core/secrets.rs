@@ -298,14 +298,16 @@ fn a_run_that_outgrows_its_bound_after_typing_goes_on_from_a_masked_state() {
 }
 
 #[test]
-fn text_that_is_kept_as_utf_16_or_as_code_points_is_masked_in_numbers_and_in_raw_memory() {
+fn text_that_is_kept_as_utf_16_or_as_code_points_is_masked_and_tables_of_numbers_are_not() {
     #[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
     struct Wide {
         units: Vec<u16>,
         points: Vec<i32>,
         /// The text in each width, after each number of other bytes.
         memories: Vec<Vec<u8>>,
-        scores: Vec<u32>,
+        /// These hold runs of the typed characters by chance.
+        tables: [Vec<u32>; 3],
+        bytes: Vec<u8>,
     }
 
     #[derive(Serialize, Deserialize)]
@@ -321,7 +323,8 @@ fn text_that_is_kept_as_utf_16_or_as_code_points_is_masked_in_numbers_and_in_raw
             let wide: Vec<u8> = points.iter().flat_map(|it| it.to_le_bytes()).collect();
             let pad = |bytes: &[u8], by| [&vec![1; by], bytes, &[0; 5]].concat();
             let memories = (0..4).flat_map(|by| [pad(&narrow, by), pad(&wide, by)]).collect();
-            Self { units, points, memories, scores: vec![81, 100, 1000, 70_000] }
+            let tables = [(0..200).collect(), (0..200).rev().collect(), vec![100; 50]];
+            Self { units, points, memories, tables, bytes: (0..=255).collect() }
         }
     }
 
@@ -346,7 +349,7 @@ fn text_that_is_kept_as_utf_16_or_as_code_points_is_masked_in_numbers_and_in_raw
         }
     }
 
-    let (disk, secret) = (Disk::default(), "Qж😀þ7ż");
+    let (disk, secret) = (Disk::default(), "Qж😀þ12321ddd");
     let start = |journal: &RollingJournal| {
         let door = Door::new().storage(Box::new(disk.clone())).record_rolling(journal.clone());
         let mut table = Table::start(Wide::default(), Settings::new(), door);
@@ -368,7 +371,7 @@ fn text_that_is_kept_as_utf_16_or_as_code_points_is_masked_in_numbers_and_in_raw
     later.run_for(ms(100));
     assert_eq!(String::from_utf16(&later.game.game().units).unwrap(), secret);
     let replayed = Harness::replay(Wide::default(), &journal.to_bytes().unwrap()).unwrap();
-    assert_eq!(replayed, Wide::of(vec![b'x'.into(); 7], vec![b'x'.into(); 6]));
+    assert_eq!(replayed, Wide::of(vec![b'x'.into(); 13], vec![b'x'.into(); 12]));
 }
 
 #[test]

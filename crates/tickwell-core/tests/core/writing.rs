@@ -176,6 +176,41 @@ fn after_keys(old: Option<&[u8]>, keys: &[Key]) -> (Vec<String>, BTreeMap<String
 }
 
 #[test]
+fn a_game_can_refuse_a_save_and_its_replay_hears_the_same_whatever_it_says_then() {
+    #[derive(Clone, Default)]
+    struct Picky {
+        outcomes: Vec<Option<String>>,
+        /// This is outside the state, and differs in the replay.
+        is_unfit: bool,
+    }
+
+    impl Game for Picky {
+        const STATE: State<Self> = State::<Self>::part(&|it| &mut it.outcomes)
+            .save_if(|it| if it.is_unfit { Err("it is unfit".into()) } else { Ok(()) });
+
+        fn tick(&mut self, tick: &mut Tick<Self>) {
+            if tick.number() <= 2 {
+                let name = tick.number().to_string();
+                tick.save(name).then(|it, _, outcome| {
+                    it.outcomes.push(outcome.err().map(|it| it.to_string()));
+                });
+                self.is_unfit ^= true;
+            }
+        }
+    }
+
+    let (disk, journal) = (Disk::default(), RollingJournal::new(secs(60)));
+    let door = Door::new().storage(Box::new(disk.clone())).record_rolling(journal.clone());
+    let mut table = Table::start(Picky::default(), Settings::new(), door);
+    table.run_for(ms(100));
+    assert_eq!(table.game.game().outcomes, [Some("it is unfit".into()), None]);
+    assert_eq!(disk.files().into_keys().collect::<Vec<_>>(), ["2"]);
+    let other = Picky { is_unfit: true, ..Picky::default() };
+    let replayed = Harness::replay(other, &journal.to_bytes().unwrap()).unwrap();
+    assert_eq!(replayed.outcomes, table.game.game().outcomes);
+}
+
+#[test]
 fn a_newer_save_is_not_replaced() {
     let of_newer_game = changed_save(|plain| plain[b"\x06Scribe".len()] += 1);
     for newer in [of_newer_game, sealed(3, b"of a later Tickwell")] {

@@ -14,12 +14,53 @@ pub const ADDRESSES: Range<u64> = match cfg!(all(target_os = "linux", target_arc
     false => 1 << 32..1 << 48,
 };
 
+/// What `malloc` aligns its blocks to.
+#[cfg(not(target_vendor = "apple"))]
+const BLOCK_ALIGNMENT: usize = 2 * size_of::<usize>();
+
 pub fn is_mapped(address: usize) -> bool {
+    is_resident(address).is_some()
+}
+
+/// A sanitizer maps terabytes that nothing ever touches, and those do not count.
+pub fn is_in_use(address: usize) -> bool {
+    is_resident(address) == Some(true)
+}
+
+/// It is `None` for an address that is not mapped.
+fn is_resident(address: usize) -> Option<bool> {
+    let mut flags = 0;
     // SAFETY: `sysconf` takes no pointer, and `mincore` writes one byte for the one page.
-    unsafe {
+    let status = unsafe {
         let page = address & !(libc::sysconf(libc::_SC_PAGESIZE) as usize - 1);
-        libc::mincore(std::ptr::without_provenance_mut(page), 1, &mut 0) == 0
-    }
+        libc::mincore(std::ptr::without_provenance_mut(page), 1, &mut flags)
+    };
+    (status == 0).then_some(flags & 1 == 1)
+}
+
+/// Whether a block from `malloc` begins here.
+#[cfg(target_vendor = "apple")]
+pub fn begins_block(address: usize) -> bool {
+    // SAFETY: the call takes any address, and gives zero for one that it has not given out.
+    unsafe { libc::malloc_size(std::ptr::without_provenance(address)) > 0 }
+}
+
+/// Whether a block from `malloc` begins here. glibc keeps a block's size, and three flags, in the word before it.
+#[cfg(not(target_vendor = "apple"))]
+pub fn begins_block(address: usize) -> bool {
+    let mut header = 0_usize;
+    let span = |start| libc::iovec { iov_base: start, iov_len: size_of::<usize>() };
+    let from = span(std::ptr::without_provenance_mut(address.wrapping_sub(size_of::<usize>())));
+    // SAFETY: the system copies one word into `header`, or fails where a plain read would crash.
+    let is_read = address.is_multiple_of(BLOCK_ALIGNMENT)
+        && unsafe {
+            libc::process_vm_readv(libc::getpid(), &span((&raw mut header).cast()), 1, &from, 1, 0)
+        } > 0;
+    let size = header & !0b111;
+    is_read
+        && size.is_multiple_of(BLOCK_ALIGNMENT)
+        && (2 * BLOCK_ALIGNMENT..1 << 31).contains(&size)
+        && is_mapped(address + size - 2 * BLOCK_ALIGNMENT)
 }
 
 /// Where the program's own code and statics lie.

@@ -6,9 +6,11 @@ mod pump;
 use std::ffi::OsString;
 use std::ops::Range;
 
+use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows_sys::Win32::System::Memory::{
-    MEM_COMMIT, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_READWRITE, VirtualAlloc, VirtualQuery,
+    HeapValidate, MEM_COMMIT, MEM_RESERVE, MEMORY_BASIC_INFORMATION, PAGE_READWRITE, VirtualAlloc,
+    VirtualQuery,
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetModuleInformation, MODULEINFO};
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
@@ -24,6 +26,20 @@ pub fn is_mapped(address: usize) -> bool {
     // SAFETY: the call only fills in the struct, whose size it is told.
     unsafe { VirtualQuery(std::ptr::without_provenance(address), &mut info, size_of_val(&info)) };
     info.State == MEM_COMMIT
+}
+
+pub use self::is_mapped as is_in_use;
+
+unsafe extern "C" {
+    fn _get_heap_handle() -> isize;
+}
+
+/// Whether a block from `malloc` begins here.
+pub fn begins_block(address: usize) -> bool {
+    let block = std::ptr::without_provenance(address);
+    // SAFETY: the heap is the C library's own, and the call only says whether it has such a block.
+    address.is_multiple_of(2 * size_of::<usize>())
+        && unsafe { HeapValidate(_get_heap_handle() as HANDLE, 0, block) } != 0
 }
 
 /// Where the program's own code and statics lie.

@@ -44,16 +44,28 @@ fn a_pointer_that_no_other_process_could_follow_gets_one_warning() {
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
 fn a_save_with_such_a_pointer_is_refused_and_the_earlier_save_stays() {
-    for flags in ["", "-no-pie"] {
-        let game = Scripted::built_with(flags);
-        game.play(SAVE_AFTER_TWO_TAPS);
-        for save in ["tap:F2 until-saved", "save until-saved", "save leave"] {
-            let script = format!("tap:Space ticks:3 {save} quit");
-            let said = all_of(&game.command(&script).env("STRAY", "1").output().unwrap());
-            let refusal = "cannot save \"quick\": byte 120 of \"world\"";
-            assert_eq!(said.matches(refusal).count(), 1, "{flags} {save}: {said}");
-            assert_eq!(game.play("load until-saved quit")["taps"], 2);
-        }
+    let game = Scripted::new();
+    game.play(SAVE_AFTER_TWO_TAPS);
+    for save in [
+        "tap:Space ticks:3 tap:F2 until-saved",
+        "stray save until-saved",
+        "save stray until-saved",
+        "stray save leave",
+    ] {
+        let script = format!("ticks:3 {save} quit --record a.replay");
+        let said = all_of(&game.command(&script).env("STRAY", "1").output().unwrap());
+        let refusal = "cannot save \"quick\": byte 120 of \"world\"";
+        assert_eq!(said.matches(refusal).count(), 1, "{save}: {said}");
+        assert_eq!(game.play("load until-saved quit")["taps"], 2);
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn numbers_and_letters_that_only_look_like_a_pointer_are_saved() {
+    for flags in ["", "-no-pie", "-fsanitize=address"] {
+        let output = Scripted::built_with(flags).run("lookalike save until-saved quit");
+        assert_eq!(states_in(&output)[0]["saved"], 1, "{flags}: {}", all_of(&output));
     }
 }
 
@@ -143,10 +155,14 @@ fn a_program_at_fixed_addresses_replays_with_a_pointer_to_its_heap() {
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
 fn a_save_on_the_way_out_is_written() {
-    for (script, saves_after_loop) in
-        [("save leave", false), ("save quit", false), ("quit", true), ("leave", true)]
-    {
-        let game = Scripted::new();
+    for (script, saves_after_loop, place) in [
+        ("save leave", false, "AT_TOP"),
+        ("save quit", false, "AT_TOP"),
+        ("quit", true, "AT_TOP"),
+        ("leave", true, "AT_TOP"),
+        ("leave", true, "BREAK"),
+    ] {
+        let game = Scripted::new().with(place, "1");
         let mut command = game.command(&format!("tap:Space ticks:3 {script} --record a.replay"));
         succeed(command.envs(saves_after_loop.then_some(("AUTOSAVE", "1"))));
         let loaded = game.play("load until-saved quit");
@@ -161,16 +177,20 @@ fn a_save_on_the_way_out_is_written() {
 
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
-fn a_save_is_written_although_the_program_ends_within_its_tick() {
+fn a_save_is_written_although_the_program_ends_within_its_frame() {
+    let game = Scripted::new();
     // That tick is a prediction, a real one, or the first of the two runs of a check.
     for options in ["--fps 1000", "--fps 20", "--fps 20 --check-state"] {
-        for way in ["EXIT_ON_SAVE", "END_ON_SAVE"] {
-            let game = Scripted::new();
+        for way in
+            ["EXIT_ON_SAVE", "END_ON_SAVE", "EXIT_IF_IT_COUNTS", "LEAVE_ON_SAVE", "SAVE_IN_DRAWING"]
+        {
+            fs::remove_dir_all(game.home.path("saves")).ok();
             let script = format!("{options} --record a.replay tap:Space ticks:3 tap:Space tap:F2");
             let output = game.command(&script).env(way, "1").output().unwrap();
             assert!(output.status.success() && output.stderr.is_empty(), "{}", all_of(&output));
             let loaded = game.play("load until-saved quit");
             assert_eq!([&loaded["taps"], &loaded["list"]], [2, 2], "{options} {way}");
+            assert_eq!(loaded["handled"], 7 * u64::from(way == "SAVE_IN_DRAWING"));
             succeed(game.command("--headless --replay a.replay").env(way, "1"));
         }
     }
