@@ -29,9 +29,16 @@ pub trait Program {
 /// What a program leaves to be done as it ends.
 #[derive(Default)]
 pub struct Parting {
-    /// The world that its saves are to hold, if the game itself has never come to that.
-    pub world: Option<World>,
+    pub saves: Vec<HeldSave>,
     pub requests: Vec<Request>,
+}
+
+/// A save of a world that the game itself has not come to. It is written only if the program ends first.
+pub struct HeldSave {
+    pub name: String,
+    pub world: World,
+    /// The number of the latest tick that the world has seen, which may be a predicted one.
+    pub tick: u64,
 }
 
 #[derive(Serialize, Deserialize)]

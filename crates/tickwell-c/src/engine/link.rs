@@ -10,7 +10,7 @@ use tickwell::{Command, Event, Failure, Rate, RealInstant};
 
 use crate::overlay::Bitmap;
 use crate::request::Request;
-use crate::turn::{Parting, Program, Turn};
+use crate::turn::{HeldSave, Job, Parting, Program, Turn};
 
 /// Why the engine has handed over.
 #[derive(Clone, Copy)]
@@ -51,8 +51,8 @@ pub struct Link {
     /// Those that were made outside the ticks. They wait here until a frame is sure to take them.
     pub requests: RefCell<Vec<Request>>,
     /// The saves that would be lost if the program ended now, within a turn or after seeing a prediction.
-    /// It may free its memory first, so this holds the world too.
-    pub saves_at_risk: RefCell<Parting>,
+    /// It may free its memory first, so each has its world.
+    pub held_saves: RefCell<Vec<HeldSave>>,
     /// Whether the program may have had typed text since they were last taken.
     pub has_had_text: Cell<bool>,
     pub overlay: RefCell<Overlay<Bitmap>>,
@@ -71,13 +71,20 @@ impl Link {
             turn: RefCell::new(turn),
             arrivals: RefCell::default(),
             requests: RefCell::default(),
-            saves_at_risk: RefCell::default(),
+            held_saves: RefCell::default(),
             has_had_text: Cell::default(),
             overlay: RefCell::default(),
             progress: Cell::default(),
             has_host_waited: Cell::default(),
             is_ending: Cell::default(),
             yielder: Cell::default(),
+        }
+    }
+
+    /// Lets go of the held saves that the game has caught up with, which leaves those of a prediction.
+    pub(super) fn release_saves(&self, last_real_tick: u64) {
+        if !self.is_ending.get() {
+            self.held_saves.borrow_mut().retain(|it| it.tick > last_real_tick);
         }
     }
 
@@ -101,16 +108,20 @@ impl Link {
 impl Program for Link {
     fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure> {
         let is_real = turn.view.counts;
+        if turn.job == Job::Tick {
+            // This tick takes the place of any earlier prediction.
+            self.release_saves(u64::MAX);
+        }
         std::mem::swap(turn, &mut self.turn.borrow_mut());
         self.pause(Pause::Turn);
         std::mem::swap(turn, &mut self.turn.borrow_mut());
-        let mut at_risk = self.saves_at_risk.borrow_mut();
         if self.is_ending.get() {
             turn.requests = vec![Request::Quit];
         } else if is_real {
-            *at_risk = Parting::default();
-        } else if turn.requests.iter().any(|it| matches!(it, Request::Save(_))) {
-            at_risk.world = Some(turn.world.clone());
+            self.release_saves(turn.view.tick);
+        } else if turn.job == Job::Tick {
+            // A save holds all of the tick that asks for it.
+            self.held_saves.borrow_mut().iter_mut().for_each(|it| it.world.clone_from(&turn.world));
         }
         Ok(())
     }
@@ -120,8 +131,13 @@ impl Program for Link {
     }
 
     fn parting(&self) -> Parting {
-        let mut parting = self.saves_at_risk.take();
-        parting.requests.extend(self.requests.take());
-        if self.progress.get().is_replaying { Parting::default() } else { parting }
+        if self.progress.get().is_replaying {
+            return Parting::default();
+        }
+        let (saves, mut requests) = (self.held_saves.take(), self.requests.take());
+        // A save from drawing is in both.
+        let is_held = |name: &str| saves.iter().any(|it| it.name == name);
+        requests.retain(|it| !matches!(it, Request::Save(name) if is_held(name)));
+        Parting { saves, requests }
     }
 }

@@ -182,6 +182,7 @@ impl CHost<'_> {
         turn.world.clone_from(&game.game().world);
         turn.view.tick = game.tick_number();
         drop(turn);
+        link.release_saves(game.tick_number());
         link.pause(Pause::FrameEnded);
     }
 

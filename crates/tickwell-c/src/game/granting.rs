@@ -1,11 +1,12 @@
 //! Grants the program's requests.
 
-use tickwell::{Context, Request as SaveRequest, Speed};
+use tickwell::{Context, Request as SaveRequest, SaveError, Speed};
 
 use super::CGame;
 use crate::error::tell;
 use crate::memory::MAX_BYTES;
 use crate::request::{Request, TypedPatches};
+use crate::turn::{HeldSave, Parting};
 
 impl CGame {
     /// Grants those that were made outside the ticks, and says whether there were any.
@@ -19,6 +20,19 @@ impl CGame {
             has_granted = true;
         }
         has_granted
+    }
+
+    /// The loop saves the game as it is after the hook. So each held save waits for the one before it.
+    pub(super) fn grant_parting(&mut self, mut parting: Parting, cx: &mut Context<Self>) {
+        let Some(HeldSave { name, world, .. }) = parting.saves.pop() else {
+            return parting.requests.into_iter().for_each(|request| self.grant(request, cx));
+        };
+        let real = std::mem::replace(&mut self.world, world);
+        cx.save(&name).then(move |game, cx, outcome| {
+            game.note_outcome(outcome, &format!("save {name:?}"), cx);
+            game.world = real;
+            game.grant_parting(parting, cx);
+        });
     }
 
     pub(super) fn grant(&mut self, request: Request, cx: &mut Context<Self>) {
@@ -67,11 +81,13 @@ impl CGame {
 
     fn await_outcome(&mut self, request: &mut SaveRequest<Self>, what: String) {
         self.session.save_outcome = None;
-        request.then(move |game, cx, outcome| {
-            let reason = outcome.err().map(|error| format!("cannot {what}: {error}"));
-            let is_heard = cx.counts() && game.plan.options.arguments.search.is_none();
-            reason.iter().filter(|_| is_heard).for_each(|it| tell(format_args!("warning: {it}")));
-            game.session.save_outcome = Some(reason.unwrap_or_default());
-        });
+        request.then(move |game, cx, outcome| game.note_outcome(outcome, &what, cx));
+    }
+
+    fn note_outcome(&mut self, outcome: Result<(), SaveError>, what: &str, cx: &Context<Self>) {
+        let reason = outcome.err().map(|error| format!("cannot {what}: {error}"));
+        let is_heard = cx.counts() && self.plan.options.arguments.search.is_none();
+        reason.iter().filter(|_| is_heard).for_each(|it| tell(format_args!("warning: {it}")));
+        self.session.save_outcome = Some(reason.unwrap_or_default());
     }
 }

@@ -17,7 +17,7 @@ use crate::buttons::Action;
 use crate::error::{c_string, tell};
 use crate::memory::{Image, StrayPointer};
 use crate::plan::Plan;
-use crate::turn::{Job, Parting, Program, Turn, World};
+use crate::turn::{Job, Program, Turn, World};
 use crate::view::{InputView, View};
 
 pub const MAX_TASKS: usize = 16;
@@ -247,11 +247,8 @@ impl Game for CGame {
         let trial = is_checked.then(|| self.try_tick(view.clone())).flatten();
         self.run(Job::Tick, view, tick);
         let trial = trial.filter(|_| !self.program.has_left());
-        if let Some(patch) =
-            trial.and_then(|it| it.changes_to(&self.world.image).into_iter().next())
-        {
-            let (name, byte, number) =
-                (self.plan.shapes[patch.part as usize].name, patch.offset, self.tick);
+        if let Some((part, byte)) = trial.and_then(|it| it.first_difference(&self.world.image)) {
+            let (name, number) = (self.plan.shapes[part].name, self.tick);
             tick.fail(format!(
                 "two runs of tick {number} differ at byte {byte} of {name:?}: the tick depends on something \
                  that is not declared, such as a static or `rand`, or leaves padding unset"
@@ -266,11 +263,7 @@ impl Game for CGame {
     }
 
     fn exit(&mut self, cx: &mut Context<Self>, _: &Report) -> Result<(), Failure> {
-        let Parting { world, requests } = self.program.parting();
-        if let Some(world) = world {
-            self.world = world;
-        }
-        requests.into_iter().for_each(|request| self.grant(request, cx));
+        self.grant_parting(self.program.parting(), cx);
         Ok(())
     }
 

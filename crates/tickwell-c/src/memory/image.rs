@@ -9,8 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A patch is cut here, so that it fits in a message.
 pub const MAX_PATCH_BYTES: usize = 256 << 10;
-/// A patch goes on over this many bytes that have not changed, as three wide characters may not have.
-const LONGEST_GAP: usize = 15;
+/// Changes are carried over in words of this size, so that no `int` or `float` is left half old and half new.
+pub const WORD_BYTES: usize = 4;
 
 /// The bytes of one part of the state. Copies share them.
 #[derive(Clone, Default, Eq)]
@@ -67,9 +67,9 @@ pub struct Image {
 /// New bytes for one part. This is stored data.
 #[derive(Serialize, Deserialize)]
 pub struct Patch {
-    pub part: u32,
+    part: u32,
     /// Where `bytes` begin.
-    pub offset: u32,
+    offset: u32,
     bytes: Bytes,
     /// The length of the whole part.
     length: u32,
@@ -82,8 +82,15 @@ impl Patch {
 }
 
 impl Image {
-    /// The patches that make this into `later`. They bridge short gaps and end with a whole word, so that a
-    /// text stays in one piece, where a crash recording can find it.
+    /// The place of the first part that differs, and of the first byte that does within it.
+    pub fn first_difference(&self, other: &Self) -> Option<(usize, usize)> {
+        let mut pairs = self.parts.iter().zip(&other.parts).enumerate();
+        let (part, (ours, theirs)) = pairs.find(|(_, (ours, theirs))| ours != theirs)?;
+        Some((part, ours.iter().zip(theirs.iter()).take_while(|(a, b)| a == b).count()))
+    }
+
+    /// The patches that make this into `later`. Each is a run of words that have changed. It holds no other
+    /// word, since a rewind may take that back before the patch is applied, and it may be typed text.
     pub fn changes_to(&self, later: &Self) -> Vec<Patch> {
         let mut patches = Vec::new();
         let pairs = self.parts.iter().zip(&later.parts).enumerate();
@@ -96,15 +103,11 @@ impl Image {
                     length: new.len() as u32,
                 });
             };
-            let differs = |at: &usize| old.get(*at) != new.get(*at);
+            let differs = |at: &usize| word(old, *at) != word(new, *at);
             let mut end = 0;
-            while let Some(start) = (end..new.len()).find(differs) {
+            while let Some(start) = (end..new.len()).step_by(WORD_BYTES).find(differs) {
                 let most = new.len().min(start + MAX_PATCH_BYTES);
-                let mut last = start;
-                while let Some(next) = (last + 1..most.min(last + LONGEST_GAP + 2)).find(differs) {
-                    last = next;
-                }
-                end = (last + 1).next_multiple_of(size_of::<char>()).min(most);
+                end = (start..most).step_by(WORD_BYTES).find(|at| !differs(at)).unwrap_or(most);
                 add(start, end);
             }
             if new.len() < old.len() {
@@ -127,4 +130,9 @@ impl Image {
         }
         Some(())
     }
+}
+
+/// The word that begins at this byte, or as much of it as there is.
+fn word(bytes: &[u8], at: usize) -> Option<&[u8]> {
+    bytes.get(at..bytes.len().min(at + WORD_BYTES))
 }

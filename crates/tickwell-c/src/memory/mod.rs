@@ -7,7 +7,7 @@ mod strays;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-pub use self::image::{Bytes, Image, MAX_PATCH_BYTES, Patch};
+pub use self::image::{Bytes, Image, MAX_PATCH_BYTES, Patch, WORD_BYTES};
 use self::pointers::Targets;
 pub use self::strays::StrayPointer;
 use crate::error::{Error, Result, tell};
@@ -190,10 +190,9 @@ impl Memory {
     }
 
     /// Tells the user only once.
-    pub fn warn_of_stray_pointer(&mut self) {
+    pub fn warn_of_stray_pointer(&mut self, image: &Image) {
         if !self.has_warned
-            && let Some(stray) =
-                StrayPointer::likely(&self.shapes(), &self.mirror, &self.targets.low_heap)
+            && let Some(stray) = StrayPointer::likely(&self.shapes(), image, &self.targets.low_heap)
         {
             self.has_warned = true;
             tell(format_args!("warning: {stray}"));

@@ -9,9 +9,8 @@ use tickwell::{Clock, SystemClock};
 use super::{Callback, Host, Session, Source, Stage};
 use crate::engine::{self, Arrival, Pause};
 use crate::error::{Error, Result};
-use crate::request::Request;
 use crate::search::Role;
-use crate::turn::{Job, World};
+use crate::turn::{HeldSave, Job, World};
 
 const IN_CALLBACK: Error = Error::Order("a callback may not call this");
 const TICKS_LEFT: Error = Error::Order("call tw_tick until it returns false first");
@@ -63,22 +62,24 @@ impl Session {
     pub fn prepare_save(&self, name: &str) -> Result<()> {
         let is_running =
             matches!(self.source.try_borrow().as_deref(), Ok(Source::Engine(it)) if !it.done());
-        match self.stage.get() {
+        let is_held = match self.stage.get() {
             Stage::Over if !is_running => {
-                Err(Error::Order("the game is not running, so it cannot be saved"))
+                return Err(Error::Order("the game is not running, so it cannot be saved"));
             }
-            Stage::Due | Stage::Presenting | Stage::Over => self.note_changes(),
-            Stage::Tick | Stage::Task | Stage::Drawing if is_running => {
-                let memory = self.memory.try_borrow_mut();
-                let image = memory.map_err(|_| IN_CALLBACK)?.read()?;
-                let mut at_risk = self.link.saves_at_risk.borrow_mut();
-                at_risk.world = Some(World { image, ..self.link.turn.borrow().world.clone() });
-                // One from drawing waits among the link's requests in any case.
-                at_risk.requests.extend(self.is_in_turn().then(|| Request::Save(name.into())));
-                Ok(())
-            }
-            _ => Ok(()),
+            Stage::Due | Stage::Presenting | Stage::Over => self.note_changes().map(|()| false)?,
+            Stage::Tick | Stage::Task | Stage::Drawing if is_running => true,
+            _ => return Ok(()),
+        };
+        let mut memory = self.memory.try_borrow_mut().map_err(|_| IN_CALLBACK)?;
+        let image = memory.read()?;
+        memory.warn_of_stray_pointer(&image);
+        let (turn, mut held) = (self.link.turn.borrow(), self.link.held_saves.borrow_mut());
+        held.retain(|it| it.name != name);
+        if is_held {
+            let world = World { image, ..turn.world.clone() };
+            held.push(HeldSave { name: name.into(), world, tick: turn.view.tick });
         }
+        Ok(())
     }
 
     pub fn expect_no_callback(&self) -> Result<()> {

@@ -5,7 +5,7 @@
 
 use super::Session;
 use crate::error::Result;
-use crate::memory::{Bytes, MAX_PATCH_BYTES, Patch};
+use crate::memory::{Bytes, MAX_PATCH_BYTES, Patch, WORD_BYTES};
 use crate::request::Request;
 
 /// Looking for stray pointers reads all of the state.
@@ -39,7 +39,8 @@ impl Session {
         let mut memory = self.memory.borrow_mut();
         self.send_patches(memory.take_changes()?);
         if self.link.progress.get().frames.is_multiple_of(FRAMES_BETWEEN_CHECKS) {
-            memory.warn_of_stray_pointer();
+            let image = memory.mirror().clone();
+            memory.warn_of_stray_pointer(&image);
         }
         Ok(())
     }
@@ -48,7 +49,6 @@ impl Session {
     /// picture may have shown look-ahead's prediction.
     pub(super) fn put_real_state(&self) -> Result<()> {
         self.set_typing(Typing { in_drawing: self.reads_text_outside.take(), ..self.typing.get() });
-        self.link.saves_at_risk.take();
         let real = self.link.turn.borrow().world.image.clone();
         let mut memory = self.memory.borrow_mut();
         let (shown, drawn) = (memory.mirror().clone(), memory.take()?);
@@ -85,9 +85,8 @@ impl Session {
     }
 }
 
-/// Takes whole words of four bytes, so that no `int` or `float` is left half old and half new.
 fn with_changed_words(real: &[u8], shown: &[u8], drawn: &[u8]) -> Bytes {
-    let words = real.chunks(4).zip(shown.chunks(4)).zip(drawn.chunks(4));
+    let words = real.chunks(WORD_BYTES).zip(shown.chunks(WORD_BYTES)).zip(drawn.chunks(WORD_BYTES));
     Bytes(
         words
             .flat_map(|((real, shown), drawn)| if drawn == shown { real } else { drawn })

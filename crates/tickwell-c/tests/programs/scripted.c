@@ -162,6 +162,9 @@ static bool act(tw_loop *loop, const char *word, int turn) {
     if (!strcmp(word, "lookalike")) strcpy(world.name, "Monica"), look_like_a_pointer();
     if (!strncmp(word, "wide:", 5)) set_wide_text(word + 5);
     if (!strcmp(word, "typing")) send(loop, TW_EVENT_TYPING, 1, 0);
+    if (!strcmp(word, "no-typing")) send(loop, TW_EVENT_TYPING, 0, 0);
+    if (!strcmp(word, "around-name")) world.cells[CELLS - 1]++, world.name[12]++;
+    if (!strcmp(word, "around-chimes")) world.jumps++, world.dice++;
     if (!strcmp(word, "pull")) send(loop, TW_EVENT_AXIS, TW_PAD(1, TW_PAD_LEFT_TRIGGER), 0.75f);
     if (!strcmp(word, "handle")) world.handled += rand() % 100 + 1;
     if (!strcmp(word, "pause")) tw_set_paused(loop, true);
@@ -202,7 +205,7 @@ int main(int argc, char **argv) {
     tw_bind(loop, JUMP, "jump", "J, GamepadSouth");
     if (getenv("GOAL") || getenv("CRASH")) tw_bind(loop, JUMP + 1, "all", "Right, Left, Space, C");
     tw_load_bindings(loop, "keys.toml");
-    tw_timer_start(loop, 7, 0.05, 0.05);
+    if (!getenv("NO_TIMER")) tw_timer_start(loop, 7, 0.05, 0.05);
 
     while (tw_frame(loop) && !has_left) {
         while (word < argc && act(loop, argv[word], turn++)) word++, turn = 0;
@@ -211,9 +214,10 @@ int main(int argc, char **argv) {
             for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = (char)typed;
         if (getenv("DRAW_CHANGES")) world.drawn++;
         if (getenv("SAVE_IN_DRAWING") && world.taps == 2) world.handled = 7, tw_save(loop, "quick"), exit(0);
-        if (has_left && (getenv("LEAVE_ON_SAVE") || getenv("BREAK"))) break;
+        if (getenv("PRESENT")) tw_presenting(loop);
+        if (has_left && getenv("BREAK")) break;
     }
-    if (getenv("AUTOSAVE")) world.handled = 7, tw_save(loop, "quick");
+    if (getenv("AUTOSAVE")) world.handled = 7, tw_save(loop, getenv("AUTOSAVE"));
     if (loop && !tw_error()[0]) print(loop);
     free(texture);
     free(list.items);

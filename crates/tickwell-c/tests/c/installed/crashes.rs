@@ -65,8 +65,8 @@ fn typed_text_stays_out_of_a_crash_recording() {
         let typing: String =
             "swordfish".chars().map(|it| format!("{verb}:{it} ticks:1 ")).collect();
         let game = Scripted::new().with("CRASH", "null");
-        let live =
-            game.run(&format!("{opening} {typing} print {TO_THE_CRASH} --record whole.replay"));
+        let script = format!("{opening} {typing} no-typing frames:5 around-name {TO_THE_CRASH}");
+        let live = game.run(&format!("{script} --record whole.replay"));
         assert!(
             signal_of(&live) == Some(SIGSEGV)
                 && fs::exists(game.home.path("whole.replay")).unwrap()

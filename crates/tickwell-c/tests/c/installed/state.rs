@@ -37,8 +37,11 @@ fn a_save_loads_in_another_process_with_its_pointers() {
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
 fn a_pointer_that_no_other_process_could_follow_gets_one_warning() {
-    let said = all_of(&Scripted::new().with("STRAY", "1").run("tap:Space frames:140 quit"));
-    assert_eq!(said.matches("byte 120 of \"world\" seems to be a pointer").count(), 1, "{said}");
+    for script in ["tap:Space frames:140 quit", "frames:2 stray save leave"] {
+        let said = all_of(&Scripted::new().with("STRAY", "1").run(script));
+        let warning = "warning: byte 120 of \"world\" seems to be a pointer";
+        assert_eq!(said.matches(warning).count(), 1, "{script}: {said}");
+    }
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn a_save_on_the_way_out_is_written() {
     ] {
         let game = Scripted::new().with(place, "1");
         let mut command = game.command(&format!("tap:Space ticks:3 {script} --record a.replay"));
-        succeed(command.envs(saves_after_loop.then_some(("AUTOSAVE", "1"))));
+        succeed(command.envs(saves_after_loop.then_some(("AUTOSAVE", "quick"))));
         let loaded = game.play("load until-saved quit");
         assert_eq!(
             [&loaded["taps"], &loaded["handled"]],
@@ -181,19 +184,55 @@ fn a_save_is_written_although_the_program_ends_within_its_frame() {
     let game = Scripted::new();
     // That tick is a prediction, a real one, or the first of the two runs of a check.
     for options in ["--fps 1000", "--fps 20", "--fps 20 --check-state"] {
-        for way in
-            ["EXIT_ON_SAVE", "END_ON_SAVE", "EXIT_IF_IT_COUNTS", "LEAVE_ON_SAVE", "SAVE_IN_DRAWING"]
-        {
+        for way in [
+            "EXIT_ON_SAVE",
+            "END_ON_SAVE",
+            "EXIT_IF_IT_COUNTS",
+            "SAVE_IN_DRAWING",
+            "LEAVE_ON_SAVE",
+            "LEAVE_ON_SAVE BREAK",
+            "LEAVE_ON_SAVE PRESENT BREAK",
+        ] {
+            let variables = || way.split(' ').map(|it| (it, "1"));
             fs::remove_dir_all(game.home.path("saves")).ok();
             let script = format!("{options} --record a.replay tap:Space ticks:3 tap:Space tap:F2");
-            let output = game.command(&script).env(way, "1").output().unwrap();
+            let output = game.command(&script).envs(variables()).output().unwrap();
             assert!(output.status.success() && output.stderr.is_empty(), "{}", all_of(&output));
             let loaded = game.play("load until-saved quit");
             assert_eq!([&loaded["taps"], &loaded["list"]], [2, 2], "{options} {way}");
             assert_eq!(loaded["handled"], 7 * u64::from(way == "SAVE_IN_DRAWING"));
-            succeed(game.command("--headless --replay a.replay").env(way, "1"));
+            succeed(game.command("--headless --replay a.replay").envs(variables()));
         }
     }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn each_save_on_the_way_out_holds_its_own_state_and_the_last_of_a_name_stays() {
+    let game = Scripted::new();
+    for way in ["LEAVE_ON_SAVE", "LEAVE_ON_SAVE BREAK", "LEAVE_ON_SAVE PRESENT BREAK"] {
+        for (second, handled_in_quick) in [("other", 0), ("quick", 7)] {
+            let mut command = game.command("--fps 1000 tap:Space ticks:3 tap:Space tap:F2");
+            succeed(command.envs(way.split(' ').map(|it| (it, "1"))).env("AUTOSAVE", second));
+            let handled = || game.play("load until-saved quit")["handled"].clone();
+            assert_eq!(handled(), handled_in_quick, "{way}, {second}");
+            let [from, to] =
+                [second, "quick"].map(|it| game.home.path(&format!("saves/{it}.save")));
+            fs::rename(from, to).unwrap();
+            assert_eq!(handled(), 7, "{way}, {second}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn a_change_outside_the_ticks_leaves_the_numbers_beside_it_alone() {
+    let game = Scripted::new();
+    let live = game.play("ticks:30 around-chimes ticks:3 quit --record a.replay");
+    let changed =
+        game.with("NO_TIMER", "1").play("--headless --ignore-checksums --replay a.replay");
+    assert_ne!(live["chimes"], 0);
+    assert_eq!([&changed["jumps"], &changed["chimes"], &changed["dice"]], [1, 0, 1]);
 }
 
 #[test]
