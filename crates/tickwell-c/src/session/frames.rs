@@ -185,7 +185,7 @@ impl Session {
         match (job, outcome) {
             (Job::Draw, outcome) => return outcome.map(|()| Some(Stage::Drawing)),
             (_, Err(error)) => self.link.turn.borrow_mut().refusal = Some(error.to_string()),
-            (Job::Load, Ok(())) => {}
+            (Job::Load, Ok(())) => self.check_goal(),
             (Job::Tick, Ok(())) => return Ok(Some(Stage::Tick)),
             (Job::Task(place), Ok(())) => {
                 let Callback { function, user } = self.tasks.borrow()[place].callback;
@@ -201,11 +201,15 @@ impl Session {
 
     fn end_turn(&self) -> Result<()> {
         let image = self.memory.borrow_mut().take()?;
+        self.link.turn.borrow_mut().world.image = image;
+        self.check_goal();
+        Ok(())
+    }
+
+    fn check_goal(&self) {
         let goal = self.goal.get().filter(|_| self.options.arguments.search.is_some());
         // SAFETY: the program has given this callback, with its pointer.
         let is_at_goal = goal.is_some_and(|Callback { function, user }| unsafe { function(user) });
-        let mut turn = self.link.turn.borrow_mut();
-        (turn.world.image, turn.is_at_goal) = (image, is_at_goal);
-        Ok(())
+        self.link.turn.borrow_mut().is_at_goal = is_at_goal;
     }
 }

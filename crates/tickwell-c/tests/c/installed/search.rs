@@ -45,6 +45,10 @@ fn it_reaches_a_goal_and_names_the_recording_last() {
     let file = printed.lines().rfind(|it| it.ends_with(".replay")).unwrap();
     let end = game.play(&format!("--headless --replay {file}"));
     assert!(end["x"].as_i64() >= Some(200) && end["taps"].as_i64() >= Some(2), "{end}");
+    // Shrinking goes back from the goal to earlier states, which must not count as having reached it.
+    let counts = printed.split_once("shrunk from ").and_then(|(_, it)| it.split_once('.'));
+    let (found, left) = counts.and_then(|(it, _)| it.split_once(" to ")).expect(&printed);
+    assert!(left != found || left.len() == 1, "{printed}");
 }
 
 #[test]
