@@ -18,6 +18,7 @@ mod crash;
 mod engine;
 mod error;
 mod game;
+mod held_saves;
 mod memory;
 mod names;
 mod os;

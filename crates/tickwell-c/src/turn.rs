@@ -1,11 +1,12 @@
 //! One turn of the program, as plain data: what it is given, and what it gives back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tickwell::{Failure, GameInstant, Missed, Random, Schedule, TimerId, Timers};
 
+use crate::held_saves::HeldSave;
 use crate::memory::Image;
 use crate::request::{Request, Timing};
 use crate::view::View;
@@ -30,15 +31,7 @@ pub trait Program {
 #[derive(Default)]
 pub struct Parting {
     pub saves: Vec<HeldSave>,
-    pub requests: Vec<Request>,
-}
-
-/// A save of a world that the game itself has not come to. It is written only if the program ends first.
-pub struct HeldSave {
-    pub name: String,
-    pub world: World,
-    /// The number of the latest tick that the world has seen, which may be a predicted one.
-    pub tick: u64,
+    pub requests: VecDeque<Request>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,9 +8,10 @@ use corosensei::Yielder;
 use tickwell::host::Overlay;
 use tickwell::{Command, Event, Failure, Rate, RealInstant};
 
+use crate::held_saves::HeldSaves;
 use crate::overlay::Bitmap;
 use crate::request::Request;
-use crate::turn::{HeldSave, Job, Parting, Program, Turn};
+use crate::turn::{Job, Parting, Program, Turn};
 
 /// Why the engine has handed over.
 #[derive(Clone, Copy)]
@@ -50,10 +51,10 @@ pub struct Link {
     pub arrivals: RefCell<Vec<Arrival>>,
     /// Those that were made outside the ticks. They wait here until a frame is sure to take them.
     pub requests: RefCell<Vec<Request>>,
-    /// The saves that would be lost if the program ended now, within a turn or after seeing a prediction.
-    /// It may free its memory first, so each has its world.
-    pub held_saves: RefCell<Vec<HeldSave>>,
-    /// Whether the program may have had typed text since they were last taken.
+    pub held_saves: RefCell<HeldSaves>,
+    /// Whether the program has called `tw_quit` outside the ticks.
+    pub is_quitting: Cell<bool>,
+    /// Whether the program may have had typed text since the requests were last taken.
     pub has_had_text: Cell<bool>,
     pub overlay: RefCell<Overlay<Bitmap>>,
     pub progress: Cell<Progress>,
@@ -72,19 +73,13 @@ impl Link {
             arrivals: RefCell::default(),
             requests: RefCell::default(),
             held_saves: RefCell::default(),
+            is_quitting: Cell::default(),
             has_had_text: Cell::default(),
             overlay: RefCell::default(),
             progress: Cell::default(),
             has_host_waited: Cell::default(),
             is_ending: Cell::default(),
             yielder: Cell::default(),
-        }
-    }
-
-    /// Lets go of the held saves that the game has caught up with, which leaves those of a prediction.
-    pub(super) fn release_saves(&self, last_real_tick: u64) {
-        if !self.is_ending.get() {
-            self.held_saves.borrow_mut().retain(|it| it.tick > last_real_tick);
         }
     }
 
@@ -108,20 +103,15 @@ impl Link {
 impl Program for Link {
     fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure> {
         let is_real = turn.view.counts;
-        if turn.job == Job::Tick {
-            // This tick takes the place of any earlier prediction.
-            self.release_saves(u64::MAX);
-        }
         std::mem::swap(turn, &mut self.turn.borrow_mut());
         self.pause(Pause::Turn);
         std::mem::swap(turn, &mut self.turn.borrow_mut());
         if self.is_ending.get() {
             turn.requests = vec![Request::Quit];
         } else if is_real {
-            self.release_saves(turn.view.tick);
+            self.held_saves.borrow_mut().catch_up(turn.view.tick);
         } else if turn.job == Job::Tick {
-            // A save holds all of the tick that asks for it.
-            self.held_saves.borrow_mut().iter_mut().for_each(|it| it.world.clone_from(&turn.world));
+            self.held_saves.borrow_mut().end_unreal_tick(turn.view.tick, &turn.world);
         }
         Ok(())
     }
@@ -134,10 +124,10 @@ impl Program for Link {
         if self.progress.get().is_replaying {
             return Parting::default();
         }
-        let (saves, mut requests) = (self.held_saves.take(), self.requests.take());
-        // A save from drawing is in both.
+        let (saves, mut requests) = (self.held_saves.borrow_mut().take(), self.requests.take());
+        // A save from drawing is both held and among the requests.
         let is_held = |name: &str| saves.iter().any(|it| it.name == name);
         requests.retain(|it| !matches!(it, Request::Save(name) if is_held(name)));
-        Parting { saves, requests }
+        Parting { saves, requests: requests.into() }
     }
 }

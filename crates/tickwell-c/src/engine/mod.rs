@@ -16,6 +16,7 @@ use crate::buttons::Action;
 use crate::crash::CrashWatch;
 use crate::error::{Error, Result, report};
 use crate::game::CGame;
+use crate::memory::Patch;
 use crate::plan::{Options, Plan};
 use crate::request::{Request, TypedPatches};
 use crate::view::InputView;
@@ -150,6 +151,10 @@ impl CHost<'_> {
         if self.link.is_ending.get() {
             return;
         }
+        if !self.link.is_quitting.get() {
+            // The program has gone on after the last prediction, whose tick may never come.
+            self.link.held_saves.borrow_mut().take();
+        }
         let has_news = self.feed() | self.send_requests();
         let Self { runner: Runner { game, .. }, link, menu, .. } = self;
         let is_due = has_news && matches!(game.next_frame(), Wake::At(_));
@@ -182,7 +187,9 @@ impl CHost<'_> {
         turn.world.clone_from(&game.game().world);
         turn.view.tick = game.tick_number();
         drop(turn);
-        link.release_saves(game.tick_number());
+        if !link.is_ending.get() {
+            link.held_saves.borrow_mut().catch_up(game.tick_number());
+        }
         link.pause(Pause::FrameEnded);
     }
 
@@ -221,8 +228,11 @@ impl CHost<'_> {
         requests.retain(|_| game.playback().is_none());
         let has_news = !requests.is_empty();
         for request in requests.drain(..) {
+            let cuts_text = |patch: &Patch| patch.cuts_text(|bytes| game.mask_typed_text(bytes));
             let envelope = match request {
-                Request::Patch(patches) if may_hold_text => Envelope::new(&TypedPatches(patches)),
+                Request::Patch(patches) if may_hold_text || patches.iter().any(cuts_text) => {
+                    Envelope::new(&TypedPatches(patches))
+                }
                 request => Envelope::new(&request),
             };
             // The earliest moment puts it before all of the coming frame's ticks.

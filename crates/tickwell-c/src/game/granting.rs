@@ -4,9 +4,10 @@ use tickwell::{Context, Request as SaveRequest, SaveError, Speed};
 
 use super::CGame;
 use crate::error::tell;
+use crate::held_saves::HeldSave;
 use crate::memory::MAX_BYTES;
 use crate::request::{Request, TypedPatches};
-use crate::turn::{HeldSave, Parting};
+use crate::turn::Parting;
 
 impl CGame {
     /// Grants those that were made outside the ticks, and says whether there were any.
@@ -22,12 +23,19 @@ impl CGame {
         has_granted
     }
 
-    /// The loop saves the game as it is after the hook. So each held save waits for the one before it.
+    /// The loop takes a save only once the exit hook or a callback has returned. So all that follows a save
+    /// is done in its callback, and each holds its own state.
     pub(super) fn grant_parting(&mut self, mut parting: Parting, cx: &mut Context<Self>) {
-        let Some(HeldSave { name, world, .. }) = parting.saves.pop() else {
-            return parting.requests.into_iter().for_each(|request| self.grant(request, cx));
+        let (name, real) = loop {
+            if let Some(HeldSave { name, world, .. }) = parting.saves.pop() {
+                break (name, std::mem::replace(&mut self.world, world));
+            }
+            match parting.requests.pop_front() {
+                Some(Request::Save(name)) => break (name, self.world.clone()),
+                Some(request) => self.grant(request, cx),
+                None => return,
+            }
         };
-        let real = std::mem::replace(&mut self.world, world);
         cx.save(&name).then(move |game, cx, outcome| {
             game.note_outcome(outcome, &format!("save {name:?}"), cx);
             game.world = real;

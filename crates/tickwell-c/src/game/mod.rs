@@ -183,7 +183,8 @@ impl CGame {
         turn.refusal.map_or(Ok(()), Err)?;
         (self.world, self.tick, self.pointer, self.wants_text) =
             (turn.world, tick, pointer, wants_text);
-        self.is_at_goal = turn.is_at_goal;
+        // The next tick asks about the goal again.
+        self.is_at_goal = false;
         if let Some(actions) = actions {
             self.actions = actions;
         }

@@ -73,24 +73,45 @@ pub struct Patch {
     bytes: Bytes,
     /// The length of the whole part.
     length: u32,
+    /// The whole part with its new bytes, for as long as the patch has not been sent.
+    #[serde(skip)]
+    whole: Bytes,
 }
 
 impl Patch {
     pub fn size(&self) -> usize {
         size_of::<Self>() + self.bytes.len()
     }
+
+    /// Whether an end of this lies within a typed text, and leaves a piece that `mask` cannot recognise alone.
+    pub fn cuts_text(&self, mask: impl Fn(&mut [u8])) -> bool {
+        /// This is room for four wide characters.
+        const REACH: usize = 16;
+        let (start, end) = (self.offset as usize, self.offset as usize + self.bytes.len());
+        [start, end].into_iter().any(|edge| {
+            let around = edge.saturating_sub(REACH)..self.whole.len().min(edge + REACH);
+            let piece = start.max(around.start) - around.start..end.min(around.end) - around.start;
+            let bytes = &self.whole[around];
+            let [mut in_place, mut alone] = [[0; 2 * REACH]; 2];
+            for (copy, masked) in [(&mut in_place, 0..bytes.len()), (&mut alone, piece.clone())] {
+                copy[..bytes.len()].copy_from_slice(bytes);
+                mask(&mut copy[masked]);
+            }
+            in_place[piece.clone()] != alone[piece]
+        })
+    }
 }
 
 impl Image {
-    /// The place of the first part that differs, and of the first byte that does within it.
+    /// The index of the first part that differs, and the offset of its first differing byte.
     pub fn first_difference(&self, other: &Self) -> Option<(usize, usize)> {
         let mut pairs = self.parts.iter().zip(&other.parts).enumerate();
         let (part, (ours, theirs)) = pairs.find(|(_, (ours, theirs))| ours != theirs)?;
         Some((part, ours.iter().zip(theirs.iter()).take_while(|(a, b)| a == b).count()))
     }
 
-    /// The patches that make this into `later`. Each is a run of words that have changed. It holds no other
-    /// word, since a rewind may take that back before the patch is applied, and it may be typed text.
+    /// The patches that make this into `later`. Each is a run of words that have changed. A patch holds no
+    /// unchanged word, since that could undo a rewind and might be typed text.
     pub fn changes_to(&self, later: &Self) -> Vec<Patch> {
         let mut patches = Vec::new();
         let pairs = self.parts.iter().zip(&later.parts).enumerate();
@@ -101,6 +122,7 @@ impl Image {
                     offset: start as u32,
                     bytes: Bytes(new[start..end].into()),
                     length: new.len() as u32,
+                    whole: new.clone(),
                 });
             };
             let differs = |at: &usize| word(old, *at) != word(new, *at);
@@ -119,7 +141,7 @@ impl Image {
 
     /// Returns `None` at the first patch that does not fit, as one from another build may not.
     pub fn apply(&mut self, patches: &[Patch], fits: impl Fn(usize, usize) -> bool) -> Option<()> {
-        for Patch { part, offset, bytes, length } in patches {
+        for Patch { part, offset, bytes, length, .. } in patches {
             let (index, length) = (*part as usize, *length as usize);
             let part = &mut self.parts.get_mut(index).filter(|_| fits(index, length))?.0;
             if part.len() != length {

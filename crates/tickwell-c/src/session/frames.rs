@@ -10,7 +10,7 @@ use super::{Callback, Host, Session, Source, Stage};
 use crate::engine::{self, Arrival, Pause};
 use crate::error::{Error, Result};
 use crate::search::Role;
-use crate::turn::{HeldSave, Job, World};
+use crate::turn::{Job, World};
 
 const IN_CALLBACK: Error = Error::Order("a callback may not call this");
 const TICKS_LEFT: Error = Error::Order("call tw_tick until it returns false first");
@@ -74,10 +74,9 @@ impl Session {
         let image = memory.read()?;
         memory.warn_of_stray_pointer(&image);
         let (turn, mut held) = (self.link.turn.borrow(), self.link.held_saves.borrow_mut());
-        held.retain(|it| it.name != name);
-        if is_held {
-            let world = World { image, ..turn.world.clone() };
-            held.push(HeldSave { name: name.into(), world, tick: turn.view.tick });
+        match is_held {
+            true => held.hold(name, World { image, ..turn.world.clone() }, turn.view.tick),
+            false => held.forget(name),
         }
         Ok(())
     }
@@ -185,7 +184,7 @@ impl Session {
         match (job, outcome) {
             (Job::Draw, outcome) => return outcome.map(|()| Some(Stage::Drawing)),
             (_, Err(error)) => self.link.turn.borrow_mut().refusal = Some(error.to_string()),
-            (Job::Load, Ok(())) => self.check_goal(),
+            (Job::Load, Ok(())) => {}
             (Job::Tick, Ok(())) => return Ok(Some(Stage::Tick)),
             (Job::Task(place), Ok(())) => {
                 let Callback { function, user } = self.tasks.borrow()[place].callback;
@@ -201,15 +200,11 @@ impl Session {
 
     fn end_turn(&self) -> Result<()> {
         let image = self.memory.borrow_mut().take()?;
-        self.link.turn.borrow_mut().world.image = image;
-        self.check_goal();
-        Ok(())
-    }
-
-    fn check_goal(&self) {
         let goal = self.goal.get().filter(|_| self.options.arguments.search.is_some());
         // SAFETY: the program has given this callback, with its pointer.
         let is_at_goal = goal.is_some_and(|Callback { function, user }| unsafe { function(user) });
-        self.link.turn.borrow_mut().is_at_goal = is_at_goal;
+        let mut turn = self.link.turn.borrow_mut();
+        (turn.world.image, turn.is_at_goal) = (image, is_at_goal);
+        Ok(())
     }
 }

@@ -171,7 +171,10 @@ impl Session {
                 self.has_failed.set(true);
                 self.send(Arrival::Command(Command::Exit));
             }
-            Request::Quit => self.send(Arrival::Command(Command::Exit)),
+            Request::Quit => {
+                self.link.is_quitting.set(true);
+                self.send(Arrival::Command(Command::Exit));
+            }
             request => self.post(request),
         }
     }

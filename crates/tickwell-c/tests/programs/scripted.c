@@ -214,10 +214,12 @@ int main(int argc, char **argv) {
             for (uint32_t typed; (typed = tw_next_char(loop));) world.name[strlen(world.name)] = (char)typed;
         if (getenv("DRAW_CHANGES")) world.drawn++;
         if (getenv("SAVE_IN_DRAWING") && world.taps == 2) world.handled = 7, tw_save(loop, "quick"), exit(0);
+        if (has_left && getenv("QUIT")) has_left = false, tw_quit(loop);
         if (getenv("PRESENT")) tw_presenting(loop);
         if (has_left && getenv("BREAK")) break;
     }
     if (getenv("AUTOSAVE")) world.handled = 7, tw_save(loop, getenv("AUTOSAVE"));
+    if (getenv("NEW_GAME")) world.handled = 0, tw_save(loop, "new");
     if (loop && !tw_error()[0]) print(loop);
     free(texture);
     free(list.items);

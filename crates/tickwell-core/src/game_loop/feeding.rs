@@ -65,6 +65,14 @@ impl<G: Game> Loop<G> {
         Ok(())
     }
 
+    /// Masks typed text in these bytes, as a [crash recording](crate::RollingJournal) would in a message.
+    ///
+    /// A host that sends only pieces of some data can learn from this whether a piece is part of such a text.
+    /// The loop remembers what was typed only for a game that has declared its state.
+    pub fn mask_typed_text(&self, bytes: &mut [u8]) {
+        self.world.store.typed.mask_bytes(bytes);
+    }
+
     /// How many more messages can wait for the game.
     pub fn room_for_messages(&self) -> usize {
         let waiting = match &self.source {

@@ -22,7 +22,7 @@ const MAX_TRIPLES: usize = 1 << 18;
 const MAX_LINE: usize = 256;
 /// In more bytes than this, three characters can match by chance, so four must.
 const LONG: usize = 4096;
-/// This many numbers in even steps are a table, even if some of them spell "123" or "www".
+/// This many numbers in equal steps are a table, even if some of them spell "123" or "www".
 const TABLE: usize = 16;
 
 type Triple = [char; 3];

@@ -192,6 +192,7 @@ fn a_save_is_written_although_the_program_ends_within_its_frame() {
             "LEAVE_ON_SAVE",
             "LEAVE_ON_SAVE BREAK",
             "LEAVE_ON_SAVE PRESENT BREAK",
+            "LEAVE_ON_SAVE QUIT",
         ] {
             let variables = || way.split(' ').map(|it| (it, "1"));
             fs::remove_dir_all(game.home.path("saves")).ok();
@@ -213,7 +214,11 @@ fn each_save_on_the_way_out_holds_its_own_state_and_the_last_of_a_name_stays() {
     for way in ["LEAVE_ON_SAVE", "LEAVE_ON_SAVE BREAK", "LEAVE_ON_SAVE PRESENT BREAK"] {
         for (second, handled_in_quick) in [("other", 0), ("quick", 7)] {
             let mut command = game.command("--fps 1000 tap:Space ticks:3 tap:Space tap:F2");
-            succeed(command.envs(way.split(' ').map(|it| (it, "1"))).env("AUTOSAVE", second));
+            succeed(
+                command
+                    .envs(way.split(' ').map(|it| (it, "1")))
+                    .envs([("AUTOSAVE", second), ("NEW_GAME", "1")]),
+            );
             let handled = || game.play("load until-saved quit")["handled"].clone();
             assert_eq!(handled(), handled_in_quick, "{way}, {second}");
             let [from, to] =
