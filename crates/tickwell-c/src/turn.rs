@@ -21,6 +21,9 @@ pub trait Program {
         false
     }
 
+    /// Says at which tick the real game stands, since a load may have taken it back.
+    fn note_real_tick(&self, _: u64) {}
+
     /// What it has asked for since its last frame, such as a save on the way out.
     fn parting(&self) -> Parting {
         Parting::default()

@@ -52,7 +52,7 @@ pub struct Link {
     /// Those that were made outside the ticks. They wait here until a frame is sure to take them.
     pub requests: RefCell<Vec<Request>>,
     pub held_saves: RefCell<HeldSaves>,
-    /// Whether the program has called `tw_quit` outside the ticks.
+    /// Whether the program has called `tw_quit` outside the ticks, or has sent an event that ends the game.
     pub is_quitting: Cell<bool>,
     /// Whether the program may have had typed text since the requests were last taken.
     pub has_had_text: Cell<bool>,
@@ -109,7 +109,7 @@ impl Program for Link {
         if self.is_ending.get() {
             turn.requests = vec![Request::Quit];
         } else if is_real {
-            self.held_saves.borrow_mut().catch_up(turn.view.tick);
+            self.note_real_tick(turn.view.tick);
         } else if turn.job == Job::Tick {
             self.held_saves.borrow_mut().end_unreal_tick(turn.view.tick, &turn.world);
         }
@@ -118,6 +118,12 @@ impl Program for Link {
 
     fn has_left(&self) -> bool {
         self.is_ending.get()
+    }
+
+    fn note_real_tick(&self, tick: u64) {
+        if !self.is_ending.get() {
+            self.held_saves.borrow_mut().catch_up(tick);
+        }
     }
 
     fn parting(&self) -> Parting {

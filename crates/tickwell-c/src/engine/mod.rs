@@ -19,6 +19,7 @@ use crate::game::CGame;
 use crate::memory::Patch;
 use crate::plan::{Options, Plan};
 use crate::request::{Request, TypedPatches};
+use crate::turn::Program;
 use crate::view::InputView;
 
 /// Only the pages that are used take memory.
@@ -187,9 +188,7 @@ impl CHost<'_> {
         turn.world.clone_from(&game.game().world);
         turn.view.tick = game.tick_number();
         drop(turn);
-        if !link.is_ending.get() {
-            link.held_saves.borrow_mut().catch_up(game.tick_number());
-        }
+        link.note_real_tick(game.tick_number());
         link.pause(Pause::FrameEnded);
     }
 
@@ -223,7 +222,7 @@ impl CHost<'_> {
         let game = &mut self.runner.game;
         let mut requests = self.link.requests.borrow_mut();
         let is_typing = game.wishes().text_entry;
-        let may_hold_text = self.link.has_had_text.replace(is_typing) || is_typing;
+        let mut may_hold_text = self.link.has_had_text.replace(is_typing) || is_typing;
         // A replay has the recorded requests.
         requests.retain(|_| game.playback().is_none());
         let has_news = !requests.is_empty();
@@ -231,6 +230,8 @@ impl CHost<'_> {
             let cuts_text = |patch: &Patch| patch.cuts_text(|bytes| game.mask_typed_text(bytes));
             let envelope = match request {
                 Request::Patch(patches) if may_hold_text || patches.iter().any(cuts_text) => {
+                    // The game takes these last, so the later patches must go the same way.
+                    may_hold_text = true;
                     Envelope::new(&TypedPatches(patches))
                 }
                 request => Envelope::new(&request),

@@ -28,17 +28,19 @@ impl CGame {
     pub(super) fn grant_parting(&mut self, mut parting: Parting, cx: &mut Context<Self>) {
         let (name, real) = loop {
             if let Some(HeldSave { name, world, .. }) = parting.saves.pop() {
-                break (name, std::mem::replace(&mut self.world, world));
+                break (name, Some(std::mem::replace(&mut self.world, world)));
             }
             match parting.requests.pop_front() {
-                Some(Request::Save(name)) => break (name, self.world.clone()),
+                Some(Request::Save(name)) => break (name, None),
                 Some(request) => self.grant(request, cx),
                 None => return,
             }
         };
         cx.save(&name).then(move |game, cx, outcome| {
             game.note_outcome(outcome, &format!("save {name:?}"), cx);
-            game.world = real;
+            if let Some(real) = real {
+                game.world = real;
+            }
             game.grant_parting(parting, cx);
         });
     }
@@ -89,7 +91,10 @@ impl CGame {
 
     fn await_outcome(&mut self, request: &mut SaveRequest<Self>, what: String) {
         self.session.save_outcome = None;
-        request.then(move |game, cx, outcome| game.note_outcome(outcome, &what, cx));
+        request.then(move |game, cx, outcome| {
+            game.program.note_real_tick(game.tick);
+            game.note_outcome(outcome, &what, cx);
+        });
     }
 
     fn note_outcome(&mut self, outcome: Result<(), SaveError>, what: &str, cx: &Context<Self>) {

@@ -83,7 +83,7 @@ impl Patch {
         size_of::<Self>() + self.bytes.len()
     }
 
-    /// Whether an end of this lies within a typed text, and leaves a piece that `mask` cannot recognise alone.
+    /// Whether an end of this lies within a typed text. A piece of a text may be too short to be recognised later.
     pub fn cuts_text(&self, mask: impl Fn(&mut [u8])) -> bool {
         /// This is room for four wide characters.
         const REACH: usize = 16;
@@ -97,7 +97,8 @@ impl Patch {
                 copy[..bytes.len()].copy_from_slice(bytes);
                 mask(&mut copy[masked]);
             }
-            in_place[piece.clone()] != alone[piece]
+            let holds_text = in_place[piece.clone()] != bytes[piece];
+            holds_text && in_place != alone
         })
     }
 }

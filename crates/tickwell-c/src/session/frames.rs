@@ -9,6 +9,7 @@ use tickwell::{Clock, SystemClock};
 use super::{Callback, Host, Session, Source, Stage};
 use crate::engine::{self, Arrival, Pause};
 use crate::error::{Error, Result};
+use crate::request::Request;
 use crate::search::Role;
 use crate::turn::{Job, World};
 
@@ -67,6 +68,10 @@ impl Session {
                 return Err(Error::Order("the game is not running, so it cannot be saved"));
             }
             Stage::Due | Stage::Presenting | Stage::Over => self.note_changes().map(|()| false)?,
+            // The host is waiting between two frames. A callback of the state would have the memory.
+            Stage::Busy if is_running && self.memory.try_borrow_mut().is_ok() => {
+                self.note_changes().map(|()| false)?
+            }
             Stage::Tick | Stage::Task | Stage::Drawing if is_running => true,
             _ => return Ok(()),
         };
@@ -91,7 +96,11 @@ impl Session {
 
     /// Completes the run's files. The program's memory and callbacks may be gone already.
     pub fn finish(&self) -> Result<()> {
-        self.stage.set(Stage::Over);
+        let has_begun = self.stage.replace(Stage::Over) != Stage::Setup;
+        let is_save = |request: &Request| matches!(request, Request::Save(_));
+        if !has_begun && self.link.requests.borrow().iter().any(is_save) {
+            return Err(Error::Order("the game ended before its first frame, so it was not saved"));
+        }
         self.link.is_ending.set(true);
         match self.source.replace(Source::None) {
             Source::Engine(mut engine) if !engine.done() => {

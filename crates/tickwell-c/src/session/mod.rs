@@ -8,7 +8,7 @@ use std::ffi::{CString, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tickwell::{Bindings, Command, FrameTask, Random};
+use tickwell::{Bindings, Command, Event, FrameTask, Random};
 
 use self::outside::Typing;
 use crate::buttons::Action;
@@ -171,16 +171,19 @@ impl Session {
                 self.has_failed.set(true);
                 self.send(Arrival::Command(Command::Exit));
             }
-            Request::Quit => {
-                self.link.is_quitting.set(true);
-                self.send(Arrival::Command(Command::Exit));
-            }
+            Request::Quit => self.send(Arrival::Command(Command::Exit)),
             request => self.post(request),
         }
     }
 
     /// Leaves something for the loop. A search has input of its own, and an ended loop needs none.
     pub fn send(&self, arrival: Arrival) {
+        let ends_game = match arrival {
+            Arrival::Command(Command::Exit) => true,
+            Arrival::Event(_, Event::CloseRequested) => !self.options.own_closing,
+            _ => false,
+        };
+        self.link.is_quitting.update(|it| it || ends_game);
         if self.options.arguments.search.is_none() && self.stage.get() != Stage::Over {
             self.link.arrivals.borrow_mut().push(arrival);
         }

@@ -67,7 +67,10 @@ impl Session {
                     None => real.clone(),
                 };
             }
+            // A save that the drawing has asked for must come after its changes.
+            let asked = self.link.requests.take();
             self.send_patches(real.changes_to(&changed));
+            self.link.requests.borrow_mut().extend(asked);
         }
         memory.put(&changed)
     }

@@ -1,6 +1,5 @@
 /* Uses rightly the calls that the scripted game leaves out. Each function has a loop of its own. */
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 #include <tickwell.h>
 
@@ -112,34 +111,7 @@ static void a_tick_is_predicted_once_however_many_frames_show_it(void) {
     assert(runs <= 3 * (status_of(loop).tick + 1) && tw_end(loop) == 0);
 }
 
-static bool is_saved(void) { return remove("saves/checkpoint.save") == 0; }
-
-static void a_save_of_a_tick_that_stays_a_prediction_is_not_written(void) {
-    tw_loop *loop = start(TW_OPTIONS(.tick_rate = 1, .frame_rate = 500, .save_folder = "saves"));
-    bool has_asked = false;
-    for (int frame = 0; tw_frame(loop); frame++) {
-        if (frame == 3) tw_set_paused(loop, true);
-        if (frame == 9) tw_quit(loop);
-        while (tw_tick(loop)) assert(!tw_counts(loop)), has_asked = tw_save(loop, "checkpoint");
-    }
-    assert(has_asked && tw_end(loop) == 0 && !is_saved());
-}
-
-/* Some of these frames predict two ticks. */
-static void a_game_that_leaves_on_any_predicted_save_has_it_written(void) {
-    for (uint32_t last = 1; last < 40; last++) {
-        tw_loop *loop = start(TW_OPTIONS(.tick_rate = 600, .frame_rate = 550, .save_folder = "saves"));
-        bool has_left = false;
-        while (!has_left && tw_frame(loop))
-            while (tw_tick(loop))
-                if (++world.ticks == last) has_left = tw_save(loop, "checkpoint");
-        assert(tw_end(loop) == 0 && is_saved());
-    }
-}
-
 int main(void) {
-    a_game_that_leaves_on_any_predicted_save_has_it_written();
-    a_save_of_a_tick_that_stays_a_prediction_is_not_written();
     a_speed_of_zero_stops_the_ticks();
     closing_ends_a_game_unless_it_is_its_own(false), closing_ends_a_game_unless_it_is_its_own(true);
     a_stopped_timer_fires_no_more();

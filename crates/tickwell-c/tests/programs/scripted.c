@@ -161,6 +161,7 @@ static bool act(tw_loop *loop, const char *word, int turn) {
     if (!strcmp(word, "stray")) world.shown = calloc(1, sizeof(int));
     if (!strcmp(word, "lookalike")) strcpy(world.name, "Monica"), look_like_a_pointer();
     if (!strncmp(word, "wide:", 5)) set_wide_text(word + 5);
+    if (!strcmp(word, "many-cells")) for (int i = 8; i < CELLS; i++) world.cells[i]++;
     if (!strcmp(word, "typing")) send(loop, TW_EVENT_TYPING, 1, 0);
     if (!strcmp(word, "no-typing")) send(loop, TW_EVENT_TYPING, 0, 0);
     if (!strcmp(word, "around-name")) world.cells[CELLS - 1]++, world.name[12]++;

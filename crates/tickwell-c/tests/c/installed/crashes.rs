@@ -88,11 +88,16 @@ fn so_does_wide_text_that_an_event_handler_later_copies_over_other_text() {
         "press:Mouse ticks:3 wide-char:g wide-char:o wide-char:l wide-char:d ticks:3 release:Mouse";
     // Where letters stay as they were, the change is in pieces too short to mask, and is left out.
     let wide = |text: &str| text.chars().map(|it| it as u32 + 0x430 - 'a' as u32).collect();
-    for (earlier, left) in [("name", vec![120; 4]), ("note", wide("note")), ("golf", wide("golf"))]
-    {
-        let game = Scripted::new().with("CRASH", "null");
+    for (earlier, more, left) in [
+        ("name", "", vec![120; 4]),
+        ("note", "", wide("note")),
+        ("golf", "", wide("golf")),
+        ("game", "many-cells", wide("game")),
+    ] {
+        let game = Scripted::built_with("-DCELLS=2000").with("CRASH", "null");
         let taps = format!("tap:Space tap:Space ticks:3 wide:{earlier}");
-        let live = game.run(&format!("{taps} {typing} ticks:9 wide:gold ticks:3 tap:C ticks:500"));
+        let copy = format!("ticks:9 wide:gold {more} ticks:3");
+        let live = game.run(&format!("{taps} {typing} {copy} tap:C ticks:500"));
         assert_eq!(signal_of(&live), Some(SIGSEGV));
         let replay = game.with("CRASH", "none").run("--headless --replay crashes/crash-1.replay");
         assert_eq!(super::scripted::states_in(&replay)[0]["cells"], serde_json::json!(left));

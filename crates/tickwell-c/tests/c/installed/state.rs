@@ -3,9 +3,29 @@
 use std::fs;
 
 use super::scripted::{Scripted, declared, states_in};
-use crate::rig::{all_of, source, succeed};
+use crate::rig::{Home, all_of, source, succeed};
 
 const SAVE_AFTER_TWO_TAPS: &str = "tap:Space tap:Space ticks:3 tap:F2 until-saved quit";
+
+#[test]
+#[ignore = "run by `cargo xtask c --test`"]
+fn saves_and_changes_from_outside_the_real_ticks_are_neither_lost_nor_reordered() {
+    let home = Home::linux();
+    let program = home.build("outside", &source("tests/programs/outside.c"), "tickwell", "");
+    for case in [
+        "unreached_prediction",
+        "any_prediction",
+        "prediction_that_closes",
+        "prediction_after_going_back",
+        "drawing",
+        "restore_before_two_saves",
+        "host",
+        "no_frame",
+        "order_of_changes",
+    ] {
+        succeed(home.command(&program).arg(case));
+    }
+}
 
 #[test]
 #[ignore = "run by `cargo xtask c --test`"]
