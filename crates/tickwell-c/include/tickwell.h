@@ -195,8 +195,9 @@ bool tw_state_callbacks(tw_loop *loop, const char *name, tw_save_fn save, tw_loa
  * sooner. So ask before you play a sound, write a file, or change anything else outside the state. */
 bool tw_counts(tw_loop *loop);
 
-/* These ask, and the loop acts once the tick is over, or in the next frame if you call them outside a tick.
- * So a save may also hold what you change until then. tw_save even works just before tw_end or exit. */
+/* These ask, and the loop acts once the tick is over, or by the next frame if you call them outside a tick.
+ * So a save may also hold what you change until then. Once a frame has begun, tw_save even works just
+ * before tw_end or exit. */
 bool tw_rewind(tw_loop *loop); /* Runs backwards while you keep calling it, for up to ten seconds. */
 bool tw_save(tw_loop *loop, const char *name);
 bool tw_load(tw_loop *loop, const char *name);

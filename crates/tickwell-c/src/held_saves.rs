@@ -4,25 +4,31 @@
 //! its loop because of what a predicted tick has done. It may free its memory first, so each save is held here
 //! with a world of its own, and is written only if the program does end.
 
+use std::collections::VecDeque;
+
+use crate::request::Request;
 use crate::turn::World;
 
 pub struct HeldSave {
     pub name: String,
     pub world: World,
+    /// The loads, snapshots and restores that were asked for before it, and had not been granted yet.
+    pub earlier: Vec<Request>,
     /// The number of the latest tick that the world has seen, which may be a predicted one.
     tick: u64,
 }
 
 #[derive(Default)]
 pub struct HeldSaves {
-    saves: Vec<HeldSave>,
+    saves: VecDeque<HeldSave>,
     last_real_tick: u64,
 }
 
 impl HeldSaves {
-    pub fn hold(&mut self, name: &str, world: World, tick: u64) {
+    pub fn hold(&mut self, name: &str, world: World, tick: u64, pending: &[Request]) {
         self.forget(name);
-        self.saves.push(HeldSave { name: name.into(), world, tick });
+        let earlier = pending.iter().filter(|it| it.affects_saves()).cloned().collect();
+        self.saves.push_back(HeldSave { name: name.into(), world, earlier, tick });
     }
 
     /// A later save of this name has taken its place.
@@ -44,7 +50,7 @@ impl HeldSaves {
         own.for_each(|it| it.world.clone_from(world));
     }
 
-    pub fn take(&mut self) -> Vec<HeldSave> {
+    pub fn take(&mut self) -> VecDeque<HeldSave> {
         std::mem::take(&mut self.saves)
     }
 }

@@ -10,7 +10,7 @@ use crate::memory::Patch;
 
 /// One that is made in a tick is granted as the tick ends. Any other goes to the game as a message, so
 /// that a recording has it. This is stored data: add new variants at the end.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Request {
     Quit,
     Fail(String),
@@ -31,6 +31,13 @@ pub enum Request {
     StopLookAhead,
 }
 
+impl Request {
+    /// Whether it may decide which state a later save holds.
+    pub fn affects_saves(&self) -> bool {
+        matches!(self, Self::Load(_) | Self::Snapshot(_) | Self::Restore(_))
+    }
+}
+
 impl Message for Request {
     const NAME: &'static str = "c request";
 }
@@ -42,7 +49,7 @@ pub struct Timing {
     pub period: Duration,
 }
 
-/// The patches of a program that is taking text. They may hold it in any form, so no crash recording has them.
+/// Patches that may hold typed text in a form that cannot be masked. No crash recording has them.
 #[derive(Serialize, Deserialize)]
 pub struct TypedPatches(pub Vec<Patch>);
 

@@ -33,7 +33,7 @@ pub trait Program {
 /// What a program leaves to be done as it ends.
 #[derive(Default)]
 pub struct Parting {
-    pub saves: Vec<HeldSave>,
+    pub saves: VecDeque<HeldSave>,
     pub requests: VecDeque<Request>,
 }
 

@@ -27,8 +27,10 @@ impl CGame {
     /// is done in its callback, and each holds its own state.
     pub(super) fn grant_parting(&mut self, mut parting: Parting, cx: &mut Context<Self>) {
         let (name, real) = loop {
-            if let Some(HeldSave { name, world, .. }) = parting.saves.pop() {
-                break (name, Some(std::mem::replace(&mut self.world, world)));
+            if let Some(HeldSave { name, world, earlier, .. }) = parting.saves.pop_front() {
+                let real = std::mem::replace(&mut self.world, world);
+                earlier.into_iter().for_each(|it| self.grant(it, cx));
+                break (name, Some(real));
             }
             match parting.requests.pop_front() {
                 Some(Request::Save(name)) => break (name, None),

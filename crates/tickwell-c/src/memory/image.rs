@@ -65,7 +65,7 @@ pub struct Image {
 }
 
 /// New bytes for one part. This is stored data.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Patch {
     part: u32,
     /// Where `bytes` begin.
@@ -83,7 +83,8 @@ impl Patch {
         size_of::<Self>() + self.bytes.len()
     }
 
-    /// Whether an end of this lies within a typed text. A piece of a text may be too short to be recognised later.
+    /// Whether this has typed text at one of its ends, with more of it close by on the other side. It may then
+    /// hold a piece of a text that is too short to be recognised later.
     pub fn cuts_text(&self, mask: impl Fn(&mut [u8])) -> bool {
         /// This is room for four wide characters.
         const REACH: usize = 16;

@@ -68,7 +68,7 @@ impl Session {
                 return Err(Error::Order("the game is not running, so it cannot be saved"));
             }
             Stage::Due | Stage::Presenting | Stage::Over => self.note_changes().map(|()| false)?,
-            // The host is waiting between two frames. A callback of the state would have the memory.
+            // This is the host's wait between two frames. In a state callback the memory is already borrowed.
             Stage::Busy if is_running && self.memory.try_borrow_mut().is_ok() => {
                 self.note_changes().map(|()| false)?
             }
@@ -79,8 +79,10 @@ impl Session {
         let image = memory.read()?;
         memory.warn_of_stray_pointer(&image);
         let (turn, mut held) = (self.link.turn.borrow(), self.link.held_saves.borrow_mut());
+        let outside = self.link.requests.borrow();
+        let pending = if self.is_in_turn() { &turn.requests } else { &*outside };
         match is_held {
-            true => held.hold(name, World { image, ..turn.world.clone() }, turn.view.tick),
+            true => held.hold(name, World { image, ..turn.world.clone() }, turn.view.tick, pending),
             false => held.forget(name),
         }
         Ok(())

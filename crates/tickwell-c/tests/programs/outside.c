@@ -1,6 +1,7 @@
 /* Saves on the way out, and changes the state outside the ticks. The argument names the case to run. */
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <tickwell.h>
 
@@ -107,6 +108,35 @@ static void restore_before_two_saves(void) {
     assert(tw_end(loop) == 0 && volume_in("a") == 7 && volume_in("b") == 7);
 }
 
+/* Wherever the two calls are made, and however the game then ends, the save holds the earlier state. */
+static void going_back_before_a_save(void) {
+    enum { TICK, DRAWING, AFTER_THE_LOOP, PLACES };
+    enum { AT_ONCE, BY_QUITTING, BY_CLOSING, ENDINGS };
+    for (int way = 0; way < PLACES * ENDINGS * 4; way++) {
+        int place = way % PLACES, ending = way / PLACES % ENDINGS, kind = way / PLACES / ENDINGS;
+        bool is_file = kind & 1, has_asked = false;
+        bool (*go_back)(tw_loop *, const char *) = is_file ? tw_load : tw_restore;
+        tw_loop *loop = START(.tick_rate = 50, .frame_rate = 500, .no_look_ahead = kind & 2);
+        world.volume = 7, (is_file ? tw_save : tw_snapshot)(loop, "early");
+        while (!tw_save_outcome(loop)) run_frames(loop, 1);
+        assert(tw_frame(loop));
+        world.volume = 1;
+        while (tw_tick(loop)) {}
+        run_frames(loop, 3);
+        if (place == AFTER_THE_LOOP) tw_quit(loop);
+        while (!has_asked && place != DRAWING && tw_frame(loop))
+            while (!has_asked && tw_tick(loop))
+                if (place == TICK && tw_counts(loop)) has_asked = go_back(loop, "early") && tw_save(loop, "a");
+        if (!has_asked) assert(go_back(loop, "early") && tw_save(loop, "a"));
+        if (ending == BY_QUITTING) tw_quit(loop);
+        if (ending == BY_CLOSING) tw_send(loop, &(tw_event){.type = TW_EVENT_CLOSE});
+        while (ending != AT_ONCE && place == TICK && tw_tick(loop)) {}
+        while (ending != AT_ONCE && tw_frame(loop))
+            while (tw_tick(loop)) {}
+        if (tw_end(loop) != 0 || volume_in("a") != 7) fprintf(stderr, "way %d is wrong\n", way), abort();
+    }
+}
+
 static bool save_while_waiting(void *has_saved, double seconds) {
     (void)seconds;
     if (world.ticks > 2 && !*(bool *)has_saved) world.volume = 7, *(bool *)has_saved = tw_save(tw_current(), "a");
@@ -153,6 +183,7 @@ int main(int argc, char **argv) {
     CASE(prediction_after_going_back);
     CASE(drawing);
     CASE(restore_before_two_saves);
+    CASE(going_back_before_a_save);
     CASE(host);
     CASE(no_frame);
     CASE(order_of_changes);

@@ -19,6 +19,7 @@ fn saves_and_changes_from_outside_the_real_ticks_are_neither_lost_nor_reordered(
         "prediction_after_going_back",
         "drawing",
         "restore_before_two_saves",
+        "going_back_before_a_save",
         "host",
         "no_frame",
         "order_of_changes",
