@@ -101,11 +101,19 @@ fn a_replay_has_the_recorded_first_state_and_all_that_changed_outside_ticks() {
 #[ignore = "run by `cargo xtask c --test`"]
 fn a_replay_of_a_changed_game_names_the_part_that_differs() {
     let mut game = Scripted::new();
-    game.play("ticks:5 tap:Space ticks:5 quit --record a.replay");
+    // A recording has four bits for each part, which agree by chance in one run of sixteen.
+    const RUNS: usize = 8;
+    for run in 0..RUNS {
+        game.play(&format!("ticks:5 tap:Space ticks:5 quit --record {run}.replay"));
+    }
     game.rebuild("-Dtw_pressed=tw_repeated");
-    let replay = game.run("--headless --replay a.replay");
-    assert_eq!(replay.status.code(), Some(1));
-    assert!(all_of(&replay).contains("world"), "{}", all_of(&replay));
+    let messages: [String; RUNS] = std::array::from_fn(|run| {
+        let replay = game.run(&format!("--headless --replay {run}.replay"));
+        assert_eq!(replay.status.code(), Some(1));
+        all_of(&replay)
+    });
+    assert!(messages.iter().all(|it| it.contains("diverged at tick")), "{messages:?}");
+    assert!(messages.iter().any(|it| it.contains("where `world` differs")), "{messages:?}");
 }
 
 #[test]
