@@ -7,15 +7,26 @@
 use std::collections::VecDeque;
 
 use crate::request::Request;
-use crate::turn::World;
+use crate::turn::{Job, World};
 
 pub struct HeldSave {
-    pub name: String,
     pub world: World,
-    /// The loads, snapshots and restores that were asked for before it, and had not been granted yet.
-    pub earlier: Vec<Request>,
+    /// The save, after the loads, snapshots and restores that its turn has asked for since the save before.
+    /// If these go back to another state, the turn's later saves follow here too, since they hold that state.
+    pub requests: Vec<Request>,
+    job: Job,
     /// The number of the latest tick that the world has seen, which may be a predicted one.
     tick: u64,
+}
+
+impl HeldSave {
+    fn goes_back(&self) -> bool {
+        self.requests.iter().any(|it| matches!(it, Request::Load(_) | Request::Restore(_)))
+    }
+
+    fn forget(&mut self, name: &str) {
+        self.requests.retain(|it| !it.saves(name));
+    }
 }
 
 #[derive(Default)]
@@ -25,15 +36,33 @@ pub struct HeldSaves {
 }
 
 impl HeldSaves {
-    pub fn hold(&mut self, name: &str, world: World, tick: u64, pending: &[Request]) {
-        self.forget(name);
-        let earlier = pending.iter().filter(|it| it.affects_saves()).cloned().collect();
-        self.saves.push_back(HeldSave { name: name.into(), world, earlier, tick });
+    /// `earlier` is what the same turn has asked for before this save.
+    pub fn hold(&mut self, name: &str, world: World, job: Job, tick: u64, earlier: &[Request]) {
+        let is_of_this_turn = |save: &HeldSave| (save.job, save.tick) == (job, tick);
+        let last_save = earlier.iter().rposition(|it| matches!(it, Request::Save(_)));
+        if last_save.is_none() {
+            // These are from an earlier run of the same tick.
+            self.saves.retain(|it| !is_of_this_turn(it));
+        }
+        self.saves.iter_mut().filter(|it| !is_of_this_turn(it)).for_each(|it| it.forget(name));
+        let since = earlier[last_save.map_or(0, |place| place + 1)..].iter();
+        let requests =
+            since.filter(|it| it.is_about_saves()).cloned().chain([Request::Save(name.into())]);
+        match self.saves.back_mut().filter(|it| is_of_this_turn(it) && it.goes_back()) {
+            Some(before) => before.requests.extend(requests),
+            None => {
+                self.saves.push_back(HeldSave { world, requests: requests.collect(), job, tick })
+            }
+        }
+    }
+
+    pub fn holds(&self, name: &str) -> bool {
+        self.saves.iter().flat_map(|it| &it.requests).any(|it| it.saves(name))
     }
 
     /// A later save of this name has taken its place.
     pub fn forget(&mut self, name: &str) {
-        self.saves.retain(|it| it.name != name);
+        self.saves.iter_mut().for_each(|it| it.forget(name));
     }
 
     /// Lets go of the saves that the real game has caught up with.
@@ -48,6 +77,14 @@ impl HeldSaves {
         self.catch_up(self.last_real_tick);
         let own = self.saves.iter_mut().filter(|it| it.tick == tick);
         own.for_each(|it| it.world.clone_from(world));
+    }
+
+    /// The drawing's requests and changes now wait for the loop. If they go back, they are left to it alone,
+    /// since a second load might find a file that one of the saves has replaced.
+    pub fn end_drawing(&mut self) {
+        if self.saves.iter().any(|it| it.job == Job::Draw && it.goes_back()) {
+            self.saves.retain(|it| it.job != Job::Draw);
+        }
     }
 
     pub fn take(&mut self) -> VecDeque<HeldSave> {

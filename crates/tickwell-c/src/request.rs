@@ -32,9 +32,12 @@ pub enum Request {
 }
 
 impl Request {
-    /// Whether it may decide which state a later save holds.
-    pub fn affects_saves(&self) -> bool {
-        matches!(self, Self::Load(_) | Self::Snapshot(_) | Self::Restore(_))
+    pub fn is_about_saves(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::Load(_) | Self::Snapshot(_) | Self::Restore(_))
+    }
+
+    pub fn saves(&self, name: &str) -> bool {
+        matches!(self, Self::Save(it) if it == name)
     }
 }
 

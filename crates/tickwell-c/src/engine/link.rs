@@ -130,10 +130,9 @@ impl Program for Link {
         if self.progress.get().is_replaying {
             return Parting::default();
         }
-        let (saves, mut requests) = (self.held_saves.borrow_mut().take(), self.requests.take());
+        let (mut held, mut requests) = (self.held_saves.borrow_mut(), self.requests.take());
         // A save from drawing is both held and among the requests.
-        let is_held = |name: &str| saves.iter().any(|it| it.name == name);
-        requests.retain(|it| !matches!(it, Request::Save(name) if is_held(name)));
-        Parting { saves, requests: requests.into() }
+        requests.retain(|it| !matches!(it, Request::Save(name) if held.holds(name)));
+        Parting { saves: held.take(), requests: requests.into() }
     }
 }

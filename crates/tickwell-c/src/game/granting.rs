@@ -9,6 +9,9 @@ use crate::memory::MAX_BYTES;
 use crate::request::{Request, TypedPatches};
 use crate::turn::Parting;
 
+/// The name of a snapshot. No C string can be the same.
+const REAL_GAME: &str = "\0real";
+
 impl CGame {
     /// Grants those that were made outside the ticks, and says whether there were any.
     pub(super) fn grant_messages(&mut self, cx: &mut Context<Self>) -> bool {
@@ -26,25 +29,26 @@ impl CGame {
     /// The loop takes a save only once the exit hook or a callback has returned. So all that follows a save
     /// is done in its callback, and each holds its own state.
     pub(super) fn grant_parting(&mut self, mut parting: Parting, cx: &mut Context<Self>) {
-        let (name, real) = loop {
-            if let Some(HeldSave { name, world, earlier, .. }) = parting.saves.pop_front() {
-                let real = std::mem::replace(&mut self.world, world);
-                earlier.into_iter().for_each(|it| self.grant(it, cx));
-                break (name, Some(real));
-            }
-            match parting.requests.pop_front() {
-                Some(Request::Save(name)) => break (name, None),
-                Some(request) => self.grant(request, cx),
-                None => return,
-            }
-        };
-        cx.save(&name).then(move |game, cx, outcome| {
-            game.note_outcome(outcome, &format!("save {name:?}"), cx);
-            if let Some(real) = real {
-                game.world = real;
-            }
-            game.grant_parting(parting, cx);
-        });
+        if let Some(HeldSave { world, requests, .. }) = parting.saves.pop_front() {
+            // A load or a restore also moves the loop's clock, so a snapshot has to put that back.
+            cx.snapshot(REAL_GAME).then(move |game, cx, _| {
+                game.world = world;
+                requests.into_iter().for_each(|it| game.grant(it, cx));
+                cx.restore(REAL_GAME).then(move |game, cx, _| game.grant_parting(parting, cx));
+            });
+            return;
+        }
+        while let Some(request) = parting.requests.pop_front() {
+            let Request::Save(name) = request else {
+                self.grant(request, cx);
+                continue;
+            };
+            cx.save(&name).then(move |game, cx, outcome| {
+                game.note_outcome(outcome, &format!("save {name:?}"), cx);
+                game.grant_parting(parting, cx);
+            });
+            return;
+        }
     }
 
     pub(super) fn grant(&mut self, request: Request, cx: &mut Context<Self>) {

@@ -80,9 +80,10 @@ impl Session {
         memory.warn_of_stray_pointer(&image);
         let (turn, mut held) = (self.link.turn.borrow(), self.link.held_saves.borrow_mut());
         let outside = self.link.requests.borrow();
-        let pending = if self.is_in_turn() { &turn.requests } else { &*outside };
+        let earlier = if self.is_in_turn() { &turn.requests } else { &*outside };
+        let world = World { image, ..turn.world.clone() };
         match is_held {
-            true => held.hold(name, World { image, ..turn.world.clone() }, turn.view.tick, pending),
+            true => held.hold(name, world, turn.job, turn.view.tick, earlier),
             false => held.forget(name),
         }
         Ok(())

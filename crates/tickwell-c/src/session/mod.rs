@@ -192,8 +192,8 @@ impl Session {
     /// Leaves a request for the next frame. Once the game has ended, only a save and what it will hold still matter.
     fn post(&self, request: Request) {
         let matters = self.stage.get() != Stage::Over
-            || matches!(request, Request::Save(_) | Request::Patch(_))
-            || request.affects_saves();
+            || matches!(request, Request::Patch(_))
+            || request.is_about_saves();
         if matters && self.options.arguments.search.is_none() {
             self.link.requests.borrow_mut().push(request);
         }

@@ -72,6 +72,7 @@ impl Session {
             self.send_patches(real.changes_to(&changed));
             self.link.requests.borrow_mut().extend(asked);
         }
+        self.link.held_saves.borrow_mut().end_drawing();
         memory.put(&changed)
     }
 

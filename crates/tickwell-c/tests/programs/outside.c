@@ -1,7 +1,6 @@
 /* Saves on the way out, and changes the state outside the ticks. The argument names the case to run. */
 #include <assert.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <tickwell.h>
 
@@ -23,11 +22,14 @@ static void run_frames(tw_loop *loop, int count) {
     }
 }
 
-/* Loads a save in a loop of its own, and removes its file. */
+static double loaded_time;
+
+/* Loads a save in a loop of its own, sets `loaded_time`, and removes the file. */
 static int volume_in(const char *name) {
     char path[64];
     tw_loop *loop = START(.frame_rate = 500);
     for (tw_load(loop, name); !tw_save_outcome(loop);) run_frames(loop, 1);
+    loaded_time = tw_time(loop);
     assert(!*tw_save_outcome(loop) && tw_end(loop) == 0);
     snprintf(path, sizeof path, "saves/%s.save", name);
     assert(remove(path) == 0);
@@ -108,33 +110,75 @@ static void restore_before_two_saves(void) {
     assert(tw_end(loop) == 0 && volume_in("a") == 7 && volume_in("b") == 7);
 }
 
-/* Wherever the two calls are made, and however the game then ends, the save holds the earlier state. */
-static void going_back_before_a_save(void) {
-    enum { TICK, DRAWING, AFTER_THE_LOOP, PLACES };
-    enum { AT_ONCE, BY_QUITTING, BY_CLOSING, ENDINGS };
-    for (int way = 0; way < PLACES * ENDINGS * 4; way++) {
-        int place = way % PLACES, ending = way / PLACES % ENDINGS, kind = way / PLACES / ENDINGS;
-        bool is_file = kind & 1, has_asked = false;
-        bool (*go_back)(tw_loop *, const char *) = is_file ? tw_load : tw_restore;
-        tw_loop *loop = START(.tick_rate = 50, .frame_rate = 500, .no_look_ahead = kind & 2);
-        world.volume = 7, (is_file ? tw_save : tw_snapshot)(loop, "early");
-        while (!tw_save_outcome(loop)) run_frames(loop, 1);
-        assert(tw_frame(loop));
-        world.volume = 1;
+enum { IN_A_TICK, IN_DRAWING, AFTER_THE_LOOP, PLACES };
+enum { AT_ONCE, BY_QUITTING, BY_CLOSING, ENDINGS };
+enum { LAST_WAYS = 2 * PLACES * ENDINGS };
+
+/* Begins with a save and a snapshot called "early", whose volume is 7. It then sets the volume to 1, calls `ask`
+ * and ends the game. `way` chooses where it asks, how it ends, and whether it looks ahead. */
+static void ask_last(int way, bool (*ask)(tw_loop *)) {
+    int place = way % PLACES, ending = way / PLACES % ENDINGS;
+    bool has_asked = false;
+    tw_loop *loop = START(.tick_rate = 50, .frame_rate = 500, .no_look_ahead = way / PLACES / ENDINGS);
+    fprintf(stderr, "way %d\n", way);
+    world.volume = 7, tw_snapshot(loop, "early"), tw_save(loop, "early");
+    while (!tw_save_outcome(loop)) run_frames(loop, 1);
+    assert(tw_frame(loop));
+    world.volume = 1;
+    while (tw_tick(loop)) {}
+    while (tw_time(loop) < 0.1) run_frames(loop, 1);
+    run_frames(loop, 2);
+    if (place == AFTER_THE_LOOP) tw_quit(loop);
+    while (!has_asked && place != IN_DRAWING && tw_frame(loop))
+        while (!has_asked && tw_tick(loop))
+            if (place == IN_A_TICK && tw_counts(loop)) has_asked = ask(loop);
+    if (!has_asked) assert(ask(loop));
+    if (ending == BY_QUITTING) tw_quit(loop);
+    if (ending == BY_CLOSING) tw_send(loop, &(tw_event){.type = TW_EVENT_CLOSE});
+    while (ending != AT_ONCE && place == IN_A_TICK && tw_tick(loop)) {}
+    while (ending != AT_ONCE && tw_frame(loop))
         while (tw_tick(loop)) {}
-        run_frames(loop, 3);
-        if (place == AFTER_THE_LOOP) tw_quit(loop);
-        while (!has_asked && place != DRAWING && tw_frame(loop))
-            while (!has_asked && tw_tick(loop))
-                if (place == TICK && tw_counts(loop)) has_asked = go_back(loop, "early") && tw_save(loop, "a");
-        if (!has_asked) assert(go_back(loop, "early") && tw_save(loop, "a"));
-        if (ending == BY_QUITTING) tw_quit(loop);
-        if (ending == BY_CLOSING) tw_send(loop, &(tw_event){.type = TW_EVENT_CLOSE});
-        while (ending != AT_ONCE && place == TICK && tw_tick(loop)) {}
-        while (ending != AT_ONCE && tw_frame(loop))
-            while (tw_tick(loop)) {}
-        if (tw_end(loop) != 0 || volume_in("a") != 7) fprintf(stderr, "way %d is wrong\n", way), abort();
+    assert(tw_end(loop) == 0);
+}
+
+static bool load_and_save(tw_loop *loop) { return tw_load(loop, "early") && tw_save(loop, "a"); }
+static bool restore_and_save(tw_loop *loop) { return tw_restore(loop, "early") && tw_save(loop, "a"); }
+
+static void going_back_before_a_save(void) {
+    for (int way = 0; way < 2 * LAST_WAYS; way++)
+        ask_last(way / 2, way % 2 ? load_and_save : restore_and_save), assert(volume_in("a") == 7);
+}
+
+static bool save_around_a_load(tw_loop *loop) {
+    return tw_save(loop, "early") && tw_load(loop, "early") && tw_save(loop, "early");
+}
+
+static void load_between_two_saves(void) {
+    for (int way = 0; way < LAST_WAYS; way++) ask_last(way, save_around_a_load), assert(volume_in("early") == 1);
+}
+
+static bool back_up_and_save(tw_loop *loop) {
+    return tw_snapshot(loop, "now") && tw_load(loop, "early") && tw_save(loop, "backup") && tw_restore(loop, "now") &&
+           tw_save(loop, "early");
+}
+
+static void backup_of_a_save(void) {
+    for (int way = 0; way < LAST_WAYS; way++) {
+        ask_last(way, back_up_and_save);
+        assert(volume_in("backup") == 7 && volume_in("early") == 1 && loaded_time >= 0.06);
     }
+}
+
+/* The prediction's restore never really happens, so it must not move the clock of the drawing's save. */
+static void save_after_a_predicted_restore(void) {
+    tw_loop *loop = START(.tick_rate = 50, .frame_rate = 500);
+    bool has_asked = false;
+    tw_snapshot(loop, "early");
+    while (!has_asked && tw_frame(loop))
+        while (tw_tick(loop))
+            if (++world.volume > 8 && !tw_counts(loop)) has_asked = restore_and_save(loop);
+    assert(tw_save(loop, "b") && tw_end(loop) == 0);
+    assert(volume_in("a") == 0 && volume_in("b") >= 7 && loaded_time >= 0.1);
 }
 
 static bool save_while_waiting(void *has_saved, double seconds) {
@@ -184,6 +228,9 @@ int main(int argc, char **argv) {
     CASE(drawing);
     CASE(restore_before_two_saves);
     CASE(going_back_before_a_save);
+    CASE(load_between_two_saves);
+    CASE(backup_of_a_save);
+    CASE(save_after_a_predicted_restore);
     CASE(host);
     CASE(no_frame);
     CASE(order_of_changes);
