@@ -118,6 +118,25 @@ fn a_key_held_across_a_change_of_focus_is_released_and_held_again_but_not_presse
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
+fn keys_pressed_after_focus_came_to_a_busy_game_are_pressed_and_those_before_are_only_held() {
+    let session = Session::start("");
+    session.desktop.xdotool("keydown d");
+    session.wait_for("KeyD");
+    let _other = session.desktop.other_window();
+    session.wait_for(r#""release","button":"KeyD""#);
+    session.program.signal("STOP");
+    session.desktop.focus(session.window);
+    session.desktop.xdotool("sleep 1 keydown w key e keydown e keydown Return");
+    session.program.signal("CONT");
+    session.wait_for(r#""held","button":"KeyD""#);
+    session.desktop.xdotool("keyup d keyup w keyup e keyup Return");
+    let totals = session.totals();
+    assert_eq!(totals["presses"], json!({"KeyD": 1, "KeyW": 1, "KeyE": 2, "Enter": 1}));
+    assert_eq!(totals["held"], json!([]));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool: run `cargo xtask x11`"]
 fn a_click_has_its_place_and_one_wheel_click_is_one_notch() {
     let session = Session::start("");
     let window = session.window;

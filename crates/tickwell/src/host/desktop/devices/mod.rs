@@ -96,6 +96,9 @@ impl Devices {
             // winit makes these up as focus goes, when the loop releases everything anyway.
             WindowEvent::KeyboardInput { ref event, is_synthetic: true, .. }
                 if !event.state.is_pressed() => {}
+            // This key was pressed after focus came, so its real press is still to come.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: true, .. }
+                if self.services.was_up_at_focus(event.physical_key) => {}
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 self.keys.key(event, is_synthetic, &mut self.text, &mut *self.services, emit)
             }

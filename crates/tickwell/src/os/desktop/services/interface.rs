@@ -36,6 +36,11 @@ pub trait Services: Send + Sync {
         Vec::new()
     }
 
+    /// Whether a key is known to have been up when focus came, although winit has found it down since.
+    fn was_up_at_focus(&self, _key: PhysicalKey) -> bool {
+        false
+    }
+
     /// Whether a modifier is known to be up. Only a system that omits releases needs to answer.
     fn is_modifier_up(&mut self, _key: Key) -> bool {
         false

@@ -21,6 +21,8 @@ mod windows_messages;
 #[cfg(target_os = "linux")]
 mod x11;
 #[cfg(target_os = "linux")]
+mod x11_focus_keys;
+#[cfg(target_os = "linux")]
 mod x11_key_filter;
 #[cfg(target_os = "linux")]
 mod x11_moves;

@@ -17,6 +17,7 @@ use x11rb::rust_connection::RustConnection;
 use super::interface::Services;
 use super::keysyms::labelled;
 use super::timing;
+use super::x11_focus_keys::FocusKeys;
 use super::x11_key_filter::KeyFilter;
 use super::x11_moves::MoveQueue;
 use crate::os::timestamps::Timestamps;
@@ -27,6 +28,9 @@ struct X11 {
     window: u32,
     /// Which of the keymap's layouts was read last.
     group: Option<u8>,
+    /// Whether the server has told of a new keymap since that was last asked.
+    has_new_keymap: bool,
+    focus_keys: Option<FocusKeys>,
     timestamps: Timestamps,
     /// These two are on winit's connection.
     moves: Option<MoveQueue>,
@@ -54,11 +58,14 @@ pub fn open(window: &Arc<Window>) -> Option<Box<dyn Services>> {
     let key_filter = KeyFilter::new(window, handle.window as u32);
     let timestamps = Timestamps::new(Arc::clone(window), window);
     let window = handle.window as u32;
+    let focus_keys = FocusKeys::new(&connection, window);
     let x11 = X11 {
         connection,
         root,
         window,
         group: None,
+        has_new_keymap: false,
+        focus_keys,
         timestamps,
         moves,
         key_filter,
@@ -77,14 +84,26 @@ impl X11 {
         Some(state.reply().ok()?.group.into())
     }
 
+    fn read_events(&mut self) {
+        use Event::{MappingNotify, XkbMapNotify, XkbNewKeyboardNotify};
+        while let Ok(Some(event)) = self.connection.poll_for_event() {
+            self.has_new_keymap |=
+                matches!(event, XkbMapNotify(_) | XkbNewKeyboardNotify(_) | MappingNotify(_));
+            self.focus_keys.iter_mut().for_each(|keys| keys.note(&event));
+        }
+    }
+
     /// Whether the server has told of a new keymap.
-    fn take_notices(&self) -> bool {
-        let events = std::iter::from_fn(|| self.connection.poll_for_event().ok()?);
-        let is_notice = |event: &Event| {
-            use Event::{MappingNotify, XkbMapNotify, XkbNewKeyboardNotify};
-            matches!(event, XkbMapNotify(_) | XkbNewKeyboardNotify(_) | MappingNotify(_))
-        };
-        events.filter(is_notice).count() > 0
+    fn take_notices(&mut self) -> bool {
+        self.read_events();
+        std::mem::take(&mut self.has_new_keymap)
+    }
+
+    fn gain_focus(&mut self) {
+        // The answer to any question comes after all earlier events.
+        self.read_group();
+        self.read_events();
+        self.focus_keys.iter_mut().for_each(FocusKeys::gain_focus);
     }
 
     fn read_layout(&mut self) -> Option<Vec<(PhysicalKey, Option<Label>)>> {
@@ -123,6 +142,10 @@ impl Services for X11 {
         self.raise_key_filter();
     }
 
+    fn was_up_at_focus(&self, key: PhysicalKey) -> bool {
+        self.focus_keys.as_ref().is_some_and(|keys| keys.was_up(key))
+    }
+
     fn resume_input_method(&mut self) {
         self.filters_keys = true;
         self.raise_key_filter();
@@ -140,6 +163,9 @@ impl Services for X11 {
     fn made_at(&mut self, event: &WindowEvent, now: RealInstant) -> Option<RealInstant> {
         if matches!(event, WindowEvent::Focused(true) | WindowEvent::Ime(Ime::Enabled)) {
             self.raise_key_filter();
+        }
+        if matches!(event, WindowEvent::Focused(true)) {
+            self.gain_focus();
         }
         timing::made_at(&mut self.timestamps, event, now)
     }
