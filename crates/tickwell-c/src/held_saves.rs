@@ -11,8 +11,9 @@ use crate::turn::{Job, World};
 
 pub struct HeldSave {
     pub world: World,
-    /// The save, after the loads, snapshots and restores that its turn has asked for since the save before.
-    /// If these go back to another state, the turn's later saves follow here too, since they hold that state.
+    /// These are granted in order, starting from `world`. They are the turn's loads, snapshots and restores
+    /// since its previous save, and then the save itself, unless a later one has taken its place. After a load
+    /// or a restore, the turn's further requests are added here too, since they depend on its outcome.
     pub requests: Vec<Request>,
     job: Job,
     /// The number of the latest tick that the world has seen, which may be a predicted one.
@@ -49,7 +50,10 @@ impl HeldSaves {
         let requests =
             since.filter(|it| it.is_about_saves()).cloned().chain([Request::Save(name.into())]);
         match self.saves.back_mut().filter(|it| is_of_this_turn(it) && it.goes_back()) {
-            Some(before) => before.requests.extend(requests),
+            Some(before) => {
+                before.world = world;
+                before.requests.extend(requests);
+            }
             None => {
                 self.saves.push_back(HeldSave { world, requests: requests.collect(), job, tick })
             }
@@ -79,11 +83,15 @@ impl HeldSaves {
         own.for_each(|it| it.world.clone_from(world));
     }
 
-    /// The drawing's requests and changes now wait for the loop. If they go back, they are left to it alone,
-    /// since a second load might find a file that one of the saves has replaced.
+    /// Lets go of the drawing's saves that follow a load or a restore. The same requests now wait for the loop,
+    /// and a load that was granted twice might find a file that one of the saves had replaced.
     pub fn end_drawing(&mut self) {
-        if self.saves.iter().any(|it| it.job == Job::Draw && it.goes_back()) {
-            self.saves.retain(|it| it.job != Job::Draw);
+        let place = self.saves.iter().position(|it| it.job == Job::Draw && it.goes_back());
+        let last = place.and_then(|place| self.saves.remove(place));
+        for request in last.into_iter().flat_map(|it| it.requests) {
+            if let Request::Save(name) = request {
+                self.forget(&name);
+            }
         }
     }
 

@@ -27,7 +27,7 @@ impl CGame {
     }
 
     /// The loop takes a save only once the exit hook or a callback has returned. So all that follows a save
-    /// is done in its callback, and each holds its own state.
+    /// is done in a callback, and each save holds its own state.
     pub(super) fn grant_parting(&mut self, mut parting: Parting, cx: &mut Context<Self>) {
         if let Some(HeldSave { world, requests, .. }) = parting.saves.pop_front() {
             // A load or a restore also moves the loop's clock, so a snapshot has to put that back.

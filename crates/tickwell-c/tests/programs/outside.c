@@ -159,13 +159,15 @@ static void load_between_two_saves(void) {
 
 static bool back_up_and_save(tw_loop *loop) {
     return tw_snapshot(loop, "now") && tw_load(loop, "early") && tw_save(loop, "backup") && tw_restore(loop, "now") &&
-           tw_save(loop, "early");
+           (world.volume = 5) && tw_save(loop, "early");
 }
 
 static void backup_of_a_save(void) {
     for (int way = 0; way < LAST_WAYS; way++) {
         ask_last(way, back_up_and_save);
-        assert(volume_in("backup") == 7 && volume_in("early") == 1 && loaded_time >= 0.06);
+        /* After the loop, the snapshot is taken with the first save, so the restore undoes the later change. */
+        int volume = way % PLACES == AFTER_THE_LOOP ? 1 : 5;
+        assert(volume_in("backup") == 7 && volume_in("early") == volume && loaded_time >= 0.06);
     }
 }
 
@@ -179,6 +181,20 @@ static void save_after_a_predicted_restore(void) {
             if (++world.volume > 8 && !tw_counts(loop)) has_asked = restore_and_save(loop);
     assert(tw_save(loop, "b") && tw_end(loop) == 0);
     assert(volume_in("a") == 0 && volume_in("b") >= 7 && loaded_time >= 0.1);
+}
+
+/* No real tick ever runs, so only the picture has the new volume. */
+static void predicted_picture_before_a_restore(void) {
+    tw_loop *loop = START(.tick_rate = 1, .frame_rate = 500);
+    tw_snapshot(loop, "early");
+    while (tw_frame(loop)) {
+        while (tw_tick(loop)) world.volume = 7;
+        if (world.volume == 7) break;
+    }
+    assert(tw_save(loop, "b") && restore_and_save(loop) && tw_quit(loop));
+    while (tw_frame(loop))
+        while (tw_tick(loop)) {}
+    assert(tw_end(loop) == 0 && volume_in("b") == 7 && volume_in("a") == 0);
 }
 
 static bool save_while_waiting(void *has_saved, double seconds) {
@@ -231,6 +247,7 @@ int main(int argc, char **argv) {
     CASE(load_between_two_saves);
     CASE(backup_of_a_save);
     CASE(save_after_a_predicted_restore);
+    CASE(predicted_picture_before_a_restore);
     CASE(host);
     CASE(no_frame);
     CASE(order_of_changes);

@@ -23,6 +23,7 @@ fn saves_and_changes_from_outside_the_real_ticks_are_neither_lost_nor_reordered(
         "load_between_two_saves",
         "backup_of_a_save",
         "save_after_a_predicted_restore",
+        "predicted_picture_before_a_restore",
         "host",
         "no_frame",
         "order_of_changes",
