@@ -9,12 +9,12 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
 use x11rb::rust_connection::RustConnection;
 
-/// It has a bit for each of the kernel's key codes.
+/// A set of keys, with one bit for each of the kernel's key codes.
 type Keys = [u8; 31];
 
 pub struct FocusKeys {
     down: Keys,
-    /// The keys of every gain of focus that winit has yet to report.
+    /// The keys of all the gains of focus since winit last reported one. It does not report each of them.
     unreported: Option<Keys>,
     /// The server also sends the list when the pointer enters the window.
     is_after_focus: bool,
