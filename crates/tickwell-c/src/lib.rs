@@ -24,6 +24,7 @@ mod names;
 mod os;
 mod overlay;
 mod plan;
+mod program;
 mod request;
 mod search;
 mod session;

@@ -1,41 +1,14 @@
 //! One turn of the program, as plain data: what it is given, and what it gives back.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tickwell::{Failure, GameInstant, Missed, Random, Schedule, TimerId, Timers};
+use tickwell::{GameInstant, Missed, Random, Schedule, TimerId, Timers};
 
-use crate::held_saves::HeldSave;
 use crate::memory::Image;
 use crate::request::{Request, Timing};
 use crate::view::View;
-
-/// The C program, in this process or in another.
-pub trait Program {
-    /// It fails if the program has crashed.
-    fn take_turn(&self, turn: &mut Turn) -> Result<(), Failure>;
-
-    /// Whether it has ended, perhaps within a turn, and takes no more.
-    fn has_left(&self) -> bool {
-        false
-    }
-
-    /// Says at which tick the real game stands, since a load may have taken it back.
-    fn note_real_tick(&self, _: u64) {}
-
-    /// What it has asked for since its last frame, such as a save on the way out.
-    fn parting(&self) -> Parting {
-        Parting::default()
-    }
-}
-
-/// What a program leaves to be done as it ends.
-#[derive(Default)]
-pub struct Parting {
-    pub saves: VecDeque<HeldSave>,
-    pub requests: VecDeque<Request>,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Turn {

@@ -10,8 +10,9 @@ use tickwell::{Command, Event, Failure, Rate, RealInstant};
 
 use crate::held_saves::HeldSaves;
 use crate::overlay::Bitmap;
+use crate::program::{Parting, Program};
 use crate::request::Request;
-use crate::turn::{Job, Parting, Program, Turn};
+use crate::turn::{Job, Turn};
 
 /// Why the engine has handed over.
 #[derive(Clone, Copy)]

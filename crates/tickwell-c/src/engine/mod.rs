@@ -18,8 +18,8 @@ use crate::error::{Error, Result, report};
 use crate::game::CGame;
 use crate::memory::Patch;
 use crate::plan::{Options, Plan};
+use crate::program::Program;
 use crate::request::{Request, TypedPatches};
-use crate::turn::Program;
 use crate::view::InputView;
 
 /// Only the pages that are used take memory.

@@ -6,8 +6,8 @@ use super::CGame;
 use crate::error::tell;
 use crate::held_saves::HeldSave;
 use crate::memory::MAX_BYTES;
+use crate::program::Parting;
 use crate::request::{Request, TypedPatches};
-use crate::turn::Parting;
 
 /// The name of a snapshot. No C string can be the same.
 const REAL_GAME: &str = "\0real";

@@ -17,7 +17,8 @@ use crate::buttons::Action;
 use crate::error::{c_string, tell};
 use crate::memory::{Image, StrayPointer};
 use crate::plan::Plan;
-use crate::turn::{Job, Program, Turn, World};
+use crate::program::Program;
+use crate::turn::{Job, Turn, World};
 use crate::view::{InputView, View};
 
 pub const MAX_TASKS: usize = 16;

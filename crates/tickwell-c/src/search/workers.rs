@@ -11,8 +11,9 @@ use std::sync::mpsc::{self, Sender};
 use tickwell::Failure;
 
 use super::wire::Wire;
+use crate::program::Program;
 use crate::request::Request;
-use crate::turn::{Program, Turn};
+use crate::turn::Turn;
 
 /// What the thread that forks is asked.
 pub enum Order {
