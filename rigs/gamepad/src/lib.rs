@@ -2,11 +2,22 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code)]
 
+mod stall;
+
+use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_long, c_ulong, c_void};
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::fd::BorrowedFd;
+use std::os::unix::fs::symlink;
+use std::path::PathBuf;
 use std::ptr::null_mut;
 use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
 
 use libloading::Library;
+
+pub use stall::Stall;
 
 /// evdev's type of event for a button.
 pub const KEY: u16 = 1;
@@ -20,8 +31,23 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     unsafe { Library::new("libumockdev.so.0") }.expect("umockdev is installed")
 });
 
-/// The strong and the weak magnitude that each device was last given.
-static MOTORS: Mutex<[[u16; 2]; 4]> = Mutex::new([[0; 2]; 4]);
+/// The rumble that each device was last given.
+static EFFECTS: Mutex<[Effect; 4]> = Mutex::new([Effect::NONE; 4]);
+
+/// evdev's type of event that plays or stops an effect, and the number that each effect is given.
+const FORCE_FEEDBACK: u16 = 0x15;
+const EFFECT_ID: u16 = 3;
+
+struct Effect {
+    magnitudes: [u16; 2],
+    length: Duration,
+    /// When the device was found to be playing it.
+    began: Option<Instant>,
+}
+
+impl Effect {
+    const NONE: Self = Self { magnitudes: [0; 2], length: Duration::ZERO, began: None };
+}
 
 /// Calls a C function of the library, or of GLib beneath it.
 macro_rules! call {
@@ -32,7 +58,11 @@ macro_rules! call {
 }
 
 /// A set of imitated devices. A process can have only one.
-pub struct Rig(Object);
+pub struct Rig {
+    test_bed: Object,
+    /// How often each device has been plugged in.
+    connections: [Cell<u32>; 4],
+}
 
 impl Rig {
     /// Starts with no devices. The process must run under `umockdev-wrapper`.
@@ -40,17 +70,50 @@ impl Rig {
         let preloaded = std::env::var("LD_PRELOAD").unwrap_or_default();
         assert!(preloaded.contains("umockdev"), "run this under umockdev-wrapper");
         // SAFETY: the signature is umockdev.h's.
-        Self(unsafe { call!(umockdev_testbed_new() -> Object) })
+        let test_bed = unsafe { call!(umockdev_testbed_new() -> Object) };
+        Self { test_bed, connections: Default::default() }
     }
 
     /// Plugs in a wired Xbox 360 pad as `/dev/input/event{number}`, in a port of that number. Its
-    /// `serial` number may be empty.
+    /// `serial` number may be empty. As with the kernel, each connection has a new path in sysfs, and
+    /// the device is complete before udev lists or announces it.
     pub fn plug(&self, number: usize, serial: &str) {
+        let earlier = in_test_bed(&self.parent(number));
+        self.connections[number].update(|count| count + 1);
+        let parent = self.parent(number);
+        if earlier.exists() {
+            fs::rename(earlier, in_test_bed(&parent)).unwrap();
+        } else {
+            self.create(number);
+        }
+        fs::write(in_test_bed(&parent).join("uniq"), format!("{serial}\n")).unwrap();
+        let device = format!("{parent}/event{number}");
+        let properties = in_test_bed(&device).join("uevent");
+        let joystick =
+            format!("DEVNAME=input/event{number}\nSUBSYSTEM=input\nID_INPUT_JOYSTICK=1\n");
+        fs::write(properties, joystick).unwrap();
+        symlink(format!("../../../{device}"), listing(number)).unwrap();
+        self.announce(number, "add");
+    }
+
+    /// Pulls a pad out. udev no longer lists it when it says so.
+    pub fn unplug(&self, number: usize) {
+        fs::remove_file(listing(number)).unwrap();
+        self.announce(number, "remove");
+    }
+
+    /// The path of the device that a pad's `eventN` belongs to, with no slash before it.
+    fn parent(&self, number: usize) -> String {
+        format!("sys/devices/pad{number}-{}", self.connections[number].get())
+    }
+
+    /// Makes a device that is not yet a joystick, and that udev does not list.
+    fn create(&self, number: usize) {
+        let parent = self.parent(number).replace("sys/", "/");
         let entry = text(format!(
-            "P: /devices/pad{number}/event{number}\nN: input/event{number}\n\
-             E: DEVNAME=/dev/input/event{number}\nE: SUBSYSTEM=input\nE: ID_INPUT_JOYSTICK=1\n\
-             A: dev=13:{}\n\n\
-             P: /devices/pad{number}\nE: SUBSYSTEM=hid\nA: phys=usb-{number}\nA: uniq={serial}\\n\n",
+            "P: {parent}/event{number}\nN: input/event{number}\n\
+             E: DEVNAME=/dev/input/event{number}\nE: SUBSYSTEM=input\nA: dev=13:{}\n\n\
+             P: {parent}\nE: SUBSYSTEM=hid\nA: phys=usb-{number}\n",
             64 + number
         ));
         let node = node(number);
@@ -63,24 +126,25 @@ impl Rig {
                 null_mut() => Object, 0 => c_int
             ) -> c_ulong);
             let attached = call!(umockdev_testbed_attach_ioctl(
-                self.0 => Object, node.as_ptr() => *const c_char, handler => Object,
+                self.test_bed => Object, node.as_ptr() => *const c_char, handler => Object,
                 null_mut() => Object
             ) -> c_int);
             let added = call!(umockdev_testbed_add_from_string(
-                self.0 => Object, entry.as_ptr() => *const c_char, null_mut() => Object
+                self.test_bed => Object, entry.as_ptr() => *const c_char, null_mut() => Object
             ) -> c_int);
             assert!(attached != 0 && added != 0);
         }
+        fs::remove_file(listing(number)).unwrap();
     }
 
     /// Has udev say that a device was added or removed.
-    pub fn announce(&self, number: usize, action: &str) {
-        let path = text(format!("/sys/devices/pad{number}/event{number}"));
+    fn announce(&self, number: usize, action: &str) {
+        let path = text(format!("/{}/event{number}", self.parent(number)));
         let action = text(action.into());
         // SAFETY: the signature is umockdev.h's, and the strings outlive the call.
         unsafe {
             call!(umockdev_testbed_uevent(
-                self.0 => Object, path.as_ptr() => *const c_char, action.as_ptr() => *const c_char
+                self.test_bed => Object, path.as_ptr() => *const c_char, action.as_ptr() => *const c_char
             ) -> ());
         }
     }
@@ -90,32 +154,59 @@ impl Rig {
         let mut event = vec![0; size_of::<libc::timeval>()];
         event.extend([kind, code].map(u16::to_ne_bytes).as_flattened());
         event.extend(value.to_ne_bytes());
-        let node = node(number);
-        // SAFETY: the signature is umockdev.h's, and the length is the buffer's.
-        let written = unsafe {
-            let file = call!(umockdev_testbed_get_dev_fd(
-                self.0 => Object, node.as_ptr() => *const c_char
-            ) -> c_int);
-            libc::write(file, event.as_ptr().cast(), event.len())
-        };
-        assert_eq!(written, event.len() as isize);
+        self.far_end(number).write_all(&event).expect("the pad is being read");
     }
 
-    /// The strong and the weak magnitude that a pad was last given.
+    /// The strong and the weak magnitude that a pad is playing. An effect's time counts from the first
+    /// call that sees it, so that a slow test cannot miss it.
     pub fn motors(&self, number: usize) -> [u16; 2] {
-        MOTORS.lock().unwrap()[number]
+        let mut written = Vec::new();
+        let _ = self.far_end(number).read_to_end(&mut written);
+        let effect = &mut EFFECTS.lock().unwrap()[number];
+        let heading = [FORCE_FEEDBACK, EFFECT_ID].map(u16::to_ne_bytes);
+        for event in written.chunks(size_of::<libc::input_event>()) {
+            let event = &event[size_of::<libc::timeval>()..];
+            let count = event.strip_prefix(heading.as_flattened()).expect("it is for the effect");
+            effect.began = (count != [0; 4]).then(Instant::now);
+        }
+        let is_playing = effect.began.is_some_and(|it| it.elapsed() < effect.length);
+        if is_playing { effect.magnitudes } else { [0; 2] }
+    }
+
+    /// The kernel's end of a device file. It fails where it would have to wait.
+    fn far_end(&self, number: usize) -> File {
+        let node = node(number);
+        // SAFETY: the signature is umockdev.h's, and the test bed keeps the descriptor open.
+        let descriptor = unsafe {
+            let descriptor = call!(umockdev_testbed_get_dev_fd(
+                self.test_bed => Object, node.as_ptr() => *const c_char
+            ) -> c_int);
+            libc::fcntl(descriptor, libc::F_SETFL, libc::O_NONBLOCK);
+            BorrowedFd::borrow_raw(descriptor)
+        };
+        descriptor.try_clone_to_owned().unwrap().into()
     }
 }
 
 impl Drop for Rig {
     fn drop(&mut self) {
         // SAFETY: this is the only reference to the test bed. Freeing it removes its folder.
-        unsafe { call!(g_object_unref(self.0 => Object) -> ()) }
+        unsafe { call!(g_object_unref(self.test_bed => Object) -> ()) }
     }
 }
 
 fn text(text: String) -> CString {
     CString::new(text).unwrap()
+}
+
+/// Where one of the imitated system's paths really is.
+fn in_test_bed(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("UMOCKDEV_DIR").unwrap()).join(path)
+}
+
+/// The link by which udev lists a device.
+fn listing(number: usize) -> PathBuf {
+    in_test_bed(&format!("sys/class/input/event{number}"))
 }
 
 fn node(number: usize) -> CString {
@@ -124,6 +215,7 @@ fn node(number: usize) -> CString {
 
 /// Takes an ioctl's argument, lets `evdev` change it, and reports success.
 extern "C" fn answer(_: Object, client: Object, number: usize) -> c_int {
+    stall::wait();
     // SAFETY: the signatures are umockdev.h's, and the bytes are as long as the library says.
     unsafe {
         let request = call!(umockdev_ioctl_client_get_request(client => Object) -> c_ulong);
@@ -154,9 +246,13 @@ extern "C" fn answer(_: Object, client: Object, number: usize) -> c_int {
 /// What the kernel's driver would do with each command.
 fn evdev(number: usize, command: u8, bytes: &mut [u8]) {
     if command == 0x80 {
-        // EVIOCSFF: the magnitudes lie 16 bytes into the effect.
-        let magnitude = |at: usize| u16::from_ne_bytes([bytes[at], bytes[at + 1]]);
-        MOTORS.lock().unwrap()[number] = [magnitude(16), magnitude(18)];
+        // EVIOCSFF: the id lies 2 bytes into the effect, the length 10 and the magnitudes 16.
+        let field = |at: usize| u16::from_ne_bytes([bytes[at], bytes[at + 1]]);
+        assert!([u16::MAX, EFFECT_ID].contains(&field(2)));
+        let effect = &mut EFFECTS.lock().unwrap()[number];
+        effect.length = Duration::from_millis(field(10).into());
+        effect.magnitudes = [field(16), field(18)];
+        bytes[2..4].copy_from_slice(&EFFECT_ID.to_ne_bytes());
         return;
     }
     let size = bytes.len();

@@ -9,6 +9,8 @@ mod counter;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) mod desktop;
 mod disk;
+#[cfg(all(feature = "gamepad", target_os = "linux"))]
+pub(crate) mod force_feedback;
 mod free_space;
 #[cfg(target_os = "linux")]
 mod linux;

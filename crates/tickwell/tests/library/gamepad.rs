@@ -1,11 +1,13 @@
 //! Gamepads through the real gilrs, udev and evdev, with devices that umockdev imitates.
 
+use std::convert::identity;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use gamepad_rig::{ABS, KEY, Rig};
+use gamepad_rig::{ABS, KEY, Rig, Stall};
 use tickwell::prelude::*;
 use tickwell::{Command, Pad, PadAxis, PadButton, PadInfo, Rumble};
 
@@ -48,7 +50,9 @@ fn rig_in_own_process(variables: &[(&str, &Path)]) -> Option<Rig> {
     }
     let mut test = std::process::Command::new(std::env::current_exe().unwrap());
     test.arg("--ignored").args(crate::only_this_test()).envs(variables.iter().copied());
-    assert!(test.env("HAS_OWN_RIG", "1").status().unwrap().success());
+    let output = test.env("HAS_OWN_RIG", "1").output().unwrap();
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && said.contains(" 1 passed"), "{said}");
     None
 }
 
@@ -89,12 +93,6 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     [-1, 1, 0].into_iter().for_each(|hat| rig.send(0, ABS, 17, hat));
     expect(&[Event::Pressed(up), Event::Released(up), Event::Pressed(down), Event::Released(down)]);
 
-    eventually("half a second with no wake-up", || {
-        let before = sleeps();
-        thread::sleep(Duration::from_millis(500));
-        before > 0 && sleeps() == before
-    });
-
     rig.send(0, KEY, 304, 1);
     expect(&[Event::Pressed(one.button(PadButton::South))]);
     // A 32nd of the way down: gilrs's own dead zone would have hidden it.
@@ -102,22 +100,39 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     expect(&[Event::PadMoved(one, PadAxis::LeftY, 1.0 / 32.0)]);
 
     rig.plug(1, "");
-    rig.announce(1, "add");
     expect(&[Event::PadConnected(two)]);
-    rig.announce(0, "remove");
+    rig.unplug(0);
     expect(&[
         Event::Released(one.button(PadButton::South)),
         Event::PadMoved(one, PadAxis::LeftY, 0.0),
         Event::PadDisconnected(one),
     ]);
-    rig.announce(0, "add");
+    rig.plug(0, "");
     expect(&[Event::PadConnected(one)]);
 
-    rig.send(1, KEY, 315, 1);
-    expect(&[Event::Pressed(two.button(PadButton::Start))]);
+    let tap_start = |device| [1, 0].into_iter().for_each(|value| rig.send(device, KEY, 315, value));
+    tap_start(1);
+    expect(&[Event::Pressed, Event::Released].map(|it| it(two.button(PadButton::Start))));
     eventually("the second pad rumbles", || rig.motors(1) == [u16::MAX, u16::MAX / 2]);
     assert_eq!(rig.motors(0), [0, 0]);
     eventually("the rumble ends", || rig.motors(1) == [0, 0]);
+
+    rig.unplug(0);
+    expect(&[Event::PadDisconnected(one)]);
+    plug_amid(&rig, 0, || [2, 3].into_iter().for_each(|device| rig.plug(device, "")));
+    for _ in 0..3 {
+        assert!(matches!(seen.recv_timeout(PATIENCE), Ok(Event::PadConnected(_))));
+    }
+    for device in 0..4 {
+        tap_start(device);
+        eventually("each pad rumbles after several came together", || rig.motors(device) != [0, 0]);
+    }
+
+    eventually("half a second with no wake-up", || {
+        let before = sleeps();
+        thread::sleep(Duration::from_millis(500));
+        before > 0 && sleeps() == before
+    });
 
     senders.recv().unwrap().command(Command::Exit).unwrap();
     assert!(game.join().unwrap());
@@ -152,8 +167,9 @@ fn with_game(
             host.run(Greeter(tell)).unwrap();
         });
         let sender = senders.recv().unwrap();
-        play(&seen);
+        let played = catch_unwind(AssertUnwindSafe(|| play(&seen)));
         sender.command(Command::Exit).unwrap();
+        played.unwrap_or_else(|panic| resume_unwind(panic));
     });
 }
 
@@ -179,11 +195,11 @@ fn pads_of_one_model_keep_their_numbers_and_a_replay_knows_them_without_their_se
                 expect(Event::PadConnected(Pad(device as u8)));
             }
             for device in [0, 1, 2] {
-                rig.announce(device, "remove");
+                rig.unplug(device);
                 expect(Event::PadDisconnected(Pad(device as u8)));
             }
             for device in [2, 1] {
-                rig.announce(device, "add");
+                rig.plug(device, serials[device]);
                 expect(Event::PadConnected(Pad(device as u8)));
             }
             rig.plug(3, serials[3]);
@@ -199,6 +215,85 @@ fn pads_of_one_model_keep_their_numbers_and_a_replay_knows_them_without_their_se
     Headless::new().replay(recording.path()).run(Greeter(tell)).unwrap();
     assert_eq!(replayed.try_iter().collect::<Vec<_>>(), live);
     assert!(!String::from_utf8_lossy(&fs::read(&recording).unwrap()).contains("a0:5a"));
+}
+
+/// Waits for these events, in any order.
+fn expect_all(seen: &mpsc::Receiver<(Event, Option<PadInfo>)>, events: &[Event]) {
+    let mut missing = events.to_vec();
+    while !missing.is_empty() {
+        let (event, _) =
+            seen.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("never: {missing:?}"));
+        let place = missing.iter().position(|it| *it == event);
+        missing.remove(place.unwrap_or_else(|| panic!("{event:?} is none of {missing:?}")));
+    }
+}
+
+/// Plugs in a pad, and makes other changes while that one is being opened.
+fn plug_amid(rig: &Rig, device: usize, changes: impl FnOnce()) {
+    let stall = Stall::begin();
+    rig.plug(device, "");
+    stall.end_after(|| {
+        changes();
+        // This lets their news pile up. A shorter wait would only make the test easier.
+        thread::sleep(Duration::from_millis(50));
+    });
+}
+
+#[test]
+#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
+fn a_pad_that_is_plugged_in_while_the_game_starts_is_found() {
+    let Some(rig) = rig_in_own_process(&[]) else { return };
+    rig.plug(0, "");
+    let stall = Stall::begin();
+    with_game(identity, |seen| {
+        stall.end_after(|| rig.plug(1, ""));
+        expect_all(seen, &[Pad(0), Pad(1)].map(Event::PadConnected));
+    });
+}
+
+#[test]
+#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
+fn pads_that_come_and_go_together_are_all_noticed_and_disturb_no_other() {
+    use Event::{PadConnected as Came, PadDisconnected as Went};
+
+    let Some(rig) = rig_in_own_process(&[]) else { return };
+    with_game(identity, |seen| {
+        // The last pad stays. gilrs's number for it changes as the others come and go.
+        for device in 0..4 {
+            rig.plug(device, "");
+            expect_all(seen, &[Came(Pad(device as u8))]);
+        }
+        rig.unplug(0);
+        expect_all(seen, &[Went(Pad(0))]);
+        let held = [PadButton::South, PadButton::DpadUp].map(|it| Pad(3).button(it));
+        let bursts: [&[Event]; 5] = [
+            &[Went(Pad(1)), Went(Pad(2))],
+            &[Came(Pad(1)), Came(Pad(2))],
+            &[Went(Pad(1)), Came(Pad(1))],
+            &[Went(Pad(2)), Went(Pad(1)), Came(Pad(1))],
+            &[Came(Pad(2)), Went(Pad(1))],
+        ];
+        for burst in bursts {
+            rig.send(3, KEY, 304, 1);
+            rig.send(3, ABS, 17, -1);
+            expect_all(seen, &held.map(Event::Pressed));
+            plug_amid(&rig, 0, || {
+                for change in burst {
+                    match *change {
+                        Came(Pad(device)) => rig.plug(device.into(), ""),
+                        Went(Pad(device)) => rig.unplug(device.into()),
+                        _ => unreachable!(),
+                    }
+                }
+            });
+            expect_all(seen, &[burst, &[Came(Pad(0))]].concat());
+            rig.send(3, KEY, 304, 0);
+            rig.send(3, ABS, 17, 0);
+            expect_all(seen, &held.map(Event::Released));
+            rig.unplug(0);
+            expect_all(seen, &[Went(Pad(0))]);
+        }
+    });
 }
 
 /// Checks that the rig's pad, which gilrs knows too, gets its name and its layout from a file.

@@ -1,6 +1,7 @@
 //! Turns gilrs's devices, events and times into ours. It touches no device and no clock.
 
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::mem;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
@@ -8,6 +9,7 @@ use gilrs::{Axis, Button, EventType};
 use tickwell_core::{Event, Pad, PadAxis, PadButton, RealInstant};
 
 use super::lock;
+use super::source::Renumbering;
 use crate::host::pad_seats::{Device, Seats};
 
 /// An older timestamp is not believed: it is unset, or the wall clock has been moved.
@@ -89,8 +91,16 @@ impl Adapter {
         }
     }
 
-    pub fn unplug_all(self) -> impl Iterator<Item = Event> {
-        self.pads.into_values().map(move |pad| lock(&self.seats).disconnect(pad))
+    /// Keeps the devices that have a new number, and returns the events that unplug the others.
+    pub fn renumber(&mut self, renumbering: &Renumbering) -> Vec<Event> {
+        let mut gone = Vec::new();
+        for (old, pad) in mem::take(&mut self.pads) {
+            match renumbering.get(&old) {
+                Some(&new) => _ = self.pads.insert(new, pad),
+                None => gone.push(lock(&self.seats).disconnect(pad)),
+            }
+        }
+        gone
     }
 }
 

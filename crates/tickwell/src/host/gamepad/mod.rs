@@ -1,6 +1,7 @@
 //! Gamepads, read through gilrs on a thread that sleeps until one of them sends an event.
 
 mod adapter;
+mod census;
 mod identity;
 mod layout;
 mod mappings;
@@ -27,7 +28,7 @@ type Rumblers = Mutex<BTreeMap<Pad, Identity>>;
 /// until the next event.
 pub struct Gamepads {
     rumblers: Arc<Rumblers>,
-    /// Made at the first rumble, because gilrs wakes every 50 ms from then on.
+    /// Made at the first rumble, because outside Linux gilrs wakes every 50 ms from then on.
     motors: Option<Motors>,
 }
 

@@ -4,6 +4,7 @@
 //! lists are read through a second instance, which has only the layouts from files.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
@@ -16,7 +17,7 @@ use super::adapter::{Adapter, Triggers, stamp};
 use super::identity::describe;
 use super::layout::Layout;
 use super::mappings::Mappings;
-use super::source::{self, Source, is_plug};
+use super::source::{self, News, Renumbering, Source, is_plug};
 use super::{Rumblers, lock};
 use crate::{Sender, SystemClock};
 
@@ -37,7 +38,7 @@ pub fn start(sender: Sender, rumblers: Arc<Rumblers>, mapping_files: Vec<PathBuf
         if !mappings.is_empty() {
             let (mut listed, (has_greeted, greeted)) = (reader(true), mpsc::channel::<()>());
             source::spawn(THREAD, move || {
-                let source = Source::with_mappings(&listed.mappings.to_lines())?;
+                let source = Source::with_mappings(listed.mappings.to_lines())?;
                 listed.greet(&source).ok()?;
                 drop(has_greeted);
                 listed.run(source);
@@ -65,7 +66,7 @@ struct Reader {
 }
 
 impl Reader {
-    /// Tells of the pads that are there from the start.
+    /// Tells of the pads that gilrs found when it was opened, unless the game knows them.
     fn greet(&mut self, source: &Source) -> Result<(), SendError> {
         let now = SystemClock::new().now();
         let mut ids = source.gilrs.gamepads().map(|(id, _)| id);
@@ -77,17 +78,35 @@ impl Reader {
         let clock = SystemClock::new();
         let read = || -> Result<(), SendError> {
             loop {
-                let event = source.wait();
-                self.pass(&source, stamp(event.time, SystemTime::now(), clock.now()), event)?;
+                match source.wait() {
+                    News::Event(event) => {
+                        let at = stamp(event.time, SystemTime::now(), clock.now());
+                        self.pass(&source, at, event)?;
+                    }
+                    News::Reopened(renumbering) => {
+                        self.renumber(&renumbering)?;
+                        self.greet(&source)?;
+                    }
+                }
             }
         };
         let _ = catch_unwind(AssertUnwindSafe(read));
-        for event in self.adapter.unplug_all() {
+        let _ = self.renumber(&Renumbering::new());
+    }
+
+    /// Keeps the devices that have a new number, and unplugs the others.
+    fn renumber(&mut self, renumbering: &Renumbering) -> Result<(), SendError> {
+        let layouts = mem::take(&mut self.layouts).into_iter();
+        self.layouts =
+            layouts.filter_map(|(old, it)| Some((*renumbering.get(&old)?, it))).collect();
+        let mut rumblers = lock(&self.rumblers);
+        for event in self.adapter.renumber(renumbering) {
             if let Event::PadDisconnected(pad) = event {
-                lock(&self.rumblers).remove(&pad);
+                rumblers.remove(&pad);
             }
-            let _ = self.sender.pad_event(clock.now(), event);
+            self.sender.pad_event(SystemClock::new().now(), event)?;
         }
+        Ok(())
     }
 
     fn pass(
@@ -109,13 +128,16 @@ impl Reader {
         // The lock keeps the other reader from giving a number away before the game has been told
         // that it is free.
         let mut rumblers = lock(&self.rumblers);
-        self.adapter.pad(device).inspect(|pad| _ = rumblers.remove(pad));
         let layout = self.mappings.layout_of(gamepad.uuid());
         let is_ours = layout.is_some() == self.takes_listed;
         let events: Vec<Event> = if event.event == EventType::Connected && is_ours {
+            let Some(events) = self.adapter.connect(device, describe(&gamepad)) else {
+                return Ok(());
+            };
             self.layouts.extend(layout.map(|layout| (device, layout.clone())));
-            self.adapter.connect(device, describe(&gamepad)).into_iter().flatten().collect()
+            events.into()
         } else {
+            self.adapter.pad(device).inspect(|pad| _ = rumblers.remove(pad));
             self.adapter.translate(device, triggers, event.event).into_iter().collect()
         };
         // This comes before the events, so that a game can greet a new pad with a rumble.

@@ -146,7 +146,7 @@ fn a_wall_clock_stamp_is_believed_only_if_it_is_recent() {
 }
 
 #[test]
-fn any_rumble_is_brought_within_what_gilrs_can_take() {
+fn any_rumble_is_brought_within_what_a_pad_can_take() {
     let wild = motors::clamped(Rumble { strong: 7.0, weak: f32::NAN, length: Duration::MAX });
     assert_eq!((wild.strong, wild.weak), (1.0, 0.0));
     assert!(gilrs::ff::Ticks::from(wild.length) > gilrs::ff::Ticks::from_ms(3_600_000));

@@ -6,13 +6,27 @@ use std::path::{Path, PathBuf};
 use gilrs::{Gamepad, Gilrs, LinuxGamepadExt};
 
 /// Names a connected pad so that two instances of gilrs agree.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Identity(PathBuf);
 
 impl Identity {
     pub fn of(pad: &Gamepad<'_>, _: &Gilrs) -> Self {
         Self(pad.devpath().to_owned())
     }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+/// The joysticks that udev lists, each with its path in sysfs.
+pub fn connections() -> Option<Vec<(Identity, PathBuf)>> {
+    let mut devices = udev::Enumerator::new().ok()?;
+    devices.match_subsystem("input").ok()?;
+    devices.match_property("ID_INPUT_JOYSTICK", "1").ok()?;
+    devices.match_sysname("event*").ok()?;
+    let connection = |it: udev::Device| Some((Identity(it.devnode()?.into()), it.syspath().into()));
+    Some(devices.scan_devices().ok()?.filter_map(connection).collect())
 }
 
 /// The serial number that the pad's driver gives, or else that of its USB device.

@@ -11,7 +11,7 @@ use gilrs::Gamepad;
 use self::linux as system;
 #[cfg(not(target_os = "linux"))]
 use self::other as system;
-pub use self::system::Identity;
+pub use self::system::{Identity, connections};
 use crate::host::pad_seats::Device;
 
 pub fn describe(pad: &Gamepad<'_>) -> Device {

@@ -1,5 +1,7 @@
 //! Recognises a pad by the little that gilrs tells of it outside Linux.
 
+use std::path::PathBuf;
+
 use gilrs::{Gamepad, Gilrs};
 
 /// Names a connected pad so that two instances of gilrs agree: by its model, and its index among the
@@ -15,6 +17,11 @@ impl Identity {
         let earlier = gilrs.gamepads().take_while(|(id, _)| *id != pad.id());
         Self { model: pad.uuid(), place: earlier.filter(|it| it.1.uuid() == pad.uuid()).count() }
     }
+}
+
+/// No list is needed here, since gilrs has its blind spots only on Linux.
+pub fn connections() -> Option<Vec<(Identity, PathBuf)>> {
+    None
 }
 
 /// gilrs gives none.

@@ -4,17 +4,14 @@
 //! thread makes an effect for each motor as pads come, and the loop plays them by their handles.
 
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
 
-use gilrs::GamepadId;
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat};
+use gilrs::{GamepadId, GilrsBuilder};
 use tickwell_core::Rumble;
 
-use super::source::{self, Source, is_plug};
-use super::{Identity, lock};
-
-/// gilrs counts milliseconds in 32 bits, and overflows on a length that stands for "for ever".
-const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+use super::{THREAD, clamped, is_felt};
+use crate::host::gamepad::source::{self, News, Source, is_plug};
+use crate::host::gamepad::{Identity, lock};
 
 /// Dropping it stops every motor.
 pub struct Motors(Arc<Mutex<Bank>>);
@@ -36,8 +33,8 @@ impl Motors {
     pub fn start() -> Self {
         let bank = Arc::<Mutex<Bank>>::default();
         let shared = Arc::downgrade(&bank);
-        source::spawn("tickwell-rumble", move || {
-            follow_plugs(Source::for_rumble()?, &shared);
+        source::spawn(THREAD, move || {
+            follow_plugs(Source::open(|| GilrsBuilder::new().with_force_feedback(true))?, &shared);
             Some(())
         });
         Self(bank)
@@ -60,7 +57,7 @@ fn follow_plugs(mut source: Source, bank: &Weak<Mutex<Bank>>) {
         if has_changed && let Some(bank) = bank.upgrade() {
             lock(&bank).refresh(&mut source);
         }
-        has_changed = is_plug(&source.wait());
+        has_changed = !matches!(source.wait(), News::Event(event) if !is_plug(&event));
     }
 }
 
@@ -99,16 +96,4 @@ impl Pair {
             let _ = if is_felt(rumble) { effect.play() } else { effect.stop() };
         }
     }
-}
-
-/// A rumble within what gilrs can take. A strength that is not a number is none.
-pub fn clamped(rumble: Rumble) -> Rumble {
-    let clamp = |strength: f32| if strength > 0.0 { strength.min(1.0) } else { 0.0 };
-    let length = rumble.length.min(LONGEST);
-    Rumble { strong: clamp(rumble.strong), weak: clamp(rumble.weak), length }
-}
-
-/// Whether it moves a motor, rather than only stopping them.
-pub fn is_felt(rumble: Rumble) -> bool {
-    !rumble.length.is_zero() && (rumble.strong > 0.0 || rumble.weak > 0.0)
 }
