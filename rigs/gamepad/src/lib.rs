@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code)]
 
+mod driver;
 mod stall;
 
 use std::cell::Cell;
@@ -12,17 +13,20 @@ use std::os::fd::BorrowedFd;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::ptr::null_mut;
-use std::sync::{LazyLock, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::LazyLock;
 
 use libloading::Library;
 
+pub use driver::Order;
+use driver::{Driver, EFFECT_ID};
 pub use stall::Stall;
 
 /// evdev's type of event for a button.
 pub const KEY: u16 = 1;
 /// evdev's type of event for an axis.
 pub const ABS: u16 = 3;
+/// evdev's type of event that plays or stops an effect.
+const FORCE_FEEDBACK: u16 = 0x15;
 
 type Object = *mut c_void;
 
@@ -30,24 +34,6 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     // SAFETY: the library's initialisers ask nothing of their caller.
     unsafe { Library::new("libumockdev.so.0") }.expect("umockdev is installed")
 });
-
-/// The rumble that each device was last given.
-static EFFECTS: Mutex<[Effect; 4]> = Mutex::new([Effect::NONE; 4]);
-
-/// evdev's type of event that plays or stops an effect, and the number that each effect is given.
-const FORCE_FEEDBACK: u16 = 0x15;
-const EFFECT_ID: u16 = 3;
-
-struct Effect {
-    magnitudes: [u16; 2],
-    length: Duration,
-    /// When the device was found to be playing it.
-    began: Option<Instant>,
-}
-
-impl Effect {
-    const NONE: Self = Self { magnitudes: [0; 2], length: Duration::ZERO, began: None };
-}
 
 /// Calls a C function of the library, or of GLib beneath it.
 macro_rules! call {
@@ -99,6 +85,7 @@ impl Rig {
     /// Pulls a pad out. udev no longer lists it when it says so.
     pub fn unplug(&self, number: usize) {
         fs::remove_file(listing(number)).unwrap();
+        Driver::of(number).has_effect = false;
         self.announce(number, "remove");
     }
 
@@ -151,26 +138,33 @@ impl Rig {
 
     /// Sends one evdev event, with no timestamp.
     pub fn send(&self, number: usize, kind: u16, code: u16, value: i32) {
-        let mut event = vec![0; size_of::<libc::timeval>()];
+        self.send_at(0, number, kind, code, value);
+    }
+
+    /// Sends one evdev event, stamped with this many seconds since 1970.
+    pub fn send_at(&self, seconds: libc::time_t, number: usize, kind: u16, code: u16, value: i32) {
+        let mut event = seconds.to_ne_bytes().to_vec();
+        event.resize(size_of::<libc::timeval>(), 0);
         event.extend([kind, code].map(u16::to_ne_bytes).as_flattened());
         event.extend(value.to_ne_bytes());
         self.far_end(number).write_all(&event).expect("the pad is being read");
     }
 
-    /// The strong and the weak magnitude that a pad is playing. An effect's time counts from the first
-    /// call that sees it, so that a slow test cannot miss it.
-    pub fn motors(&self, number: usize) -> [u16; 2] {
-        let mut written = Vec::new();
-        let _ = self.far_end(number).read_to_end(&mut written);
-        let effect = &mut EFFECTS.lock().unwrap()[number];
+    /// The earliest order to a pad's motors that this has not yet given.
+    pub fn next_order(&self, number: usize) -> Option<Order> {
+        let mut event = [0; size_of::<libc::input_event>()];
+        self.far_end(number).read_exact(&mut event).ok()?;
         let heading = [FORCE_FEEDBACK, EFFECT_ID].map(u16::to_ne_bytes);
-        for event in written.chunks(size_of::<libc::input_event>()) {
-            let event = &event[size_of::<libc::timeval>()..];
-            let count = event.strip_prefix(heading.as_flattened()).expect("it is for the effect");
-            effect.began = (count != [0; 4]).then(Instant::now);
+        let count = event[size_of::<libc::timeval>()..].strip_prefix(heading.as_flattened());
+        match count.expect("it is for the effect") {
+            [0, 0, 0, 0] => Some(Order::Stop),
+            _ => Driver::of(number).uploads.pop_front(),
         }
-        let is_playing = effect.began.is_some_and(|it| it.elapsed() < effect.length);
-        if is_playing { effect.magnitudes } else { [0; 2] }
+    }
+
+    /// Makes the next attempt to open a pad as a gamepad fail.
+    pub fn refuse_once(&self, number: usize) {
+        Driver::of(number).is_refusing = true;
     }
 
     /// The kernel's end of a device file. It fails where it would have to wait.
@@ -213,7 +207,7 @@ fn node(number: usize) -> CString {
     text(format!("/dev/input/event{number}"))
 }
 
-/// Takes an ioctl's argument, lets `evdev` change it, and reports success.
+/// Takes an ioctl's argument, lets the driver change it, and reports the outcome.
 extern "C" fn answer(_: Object, client: Object, number: usize) -> c_int {
     stall::wait();
     // SAFETY: the signatures are umockdev.h's, and the bytes are as long as the library says.
@@ -221,6 +215,7 @@ extern "C" fn answer(_: Object, client: Object, number: usize) -> c_int {
         let request = call!(umockdev_ioctl_client_get_request(client => Object) -> c_ulong);
         let command = request as u8;
         let size = (request >> 16) as usize & 0x3fff;
+        let mut outcome = Ok(());
         // EVIOCRMFF's argument is not a pointer.
         if command != 0x81 {
             let argument = call!(umockdev_ioctl_client_get_arg(client => Object) -> Object);
@@ -233,49 +228,15 @@ extern "C" fn answer(_: Object, client: Object, number: usize) -> c_int {
                 data => Object, &mut start => *mut *mut u8, &mut length => *mut c_int
             ) -> ());
             let mut bytes = std::slice::from_raw_parts(start, length as usize).to_vec();
-            evdev(number, command, &mut bytes);
+            outcome = Driver::of(number).ioctl(command, &mut bytes);
             call!(umockdev_ioctl_data_update(
                 data => Object, 0 => usize, bytes.as_ptr() => *const u8, length => c_int
             ) -> ());
         }
-        call!(umockdev_ioctl_client_complete(client => Object, 0 => c_long, 0 => c_int) -> ());
+        let (result, errno) = outcome.map_or_else(|errno| (-1, errno), |()| (0, 0));
+        call!(umockdev_ioctl_client_complete(
+            client => Object, result => c_long, errno => c_int
+        ) -> ());
     }
     1
-}
-
-/// What the kernel's driver would do with each command.
-fn evdev(number: usize, command: u8, bytes: &mut [u8]) {
-    if command == 0x80 {
-        // EVIOCSFF: the id lies 2 bytes into the effect, the length 10 and the magnitudes 16.
-        let field = |at: usize| u16::from_ne_bytes([bytes[at], bytes[at + 1]]);
-        assert!([u16::MAX, EFFECT_ID].contains(&field(2)));
-        let effect = &mut EFFECTS.lock().unwrap()[number];
-        effect.length = Duration::from_millis(field(10).into());
-        effect.magnitudes = [field(16), field(18)];
-        bytes[2..4].copy_from_slice(&EFFECT_ID.to_ne_bytes());
-        return;
-    }
-    let size = bytes.len();
-    let bits = |set: &[usize]| {
-        let mut bits = vec![0; size];
-        set.iter().for_each(|bit| bits[bit / 8] |= 1 << (bit % 8));
-        bits
-    };
-    let range = |least: i32, most: i32| [0, least, most].map(i32::to_ne_bytes).concat();
-    let mut reply = match command {
-        // EVIOCGID and EVIOCGNAME.
-        0x02 => [3, 0x045e, 0x028e, 0x0114].map(u16::to_ne_bytes).concat(),
-        0x06 => b"Imitation pad".to_vec(),
-        // EVIOCGBIT: the buttons, the axes and the kinds of force feedback.
-        0x21 => bits(&[304, 305, 307, 308, 310, 311, 314, 315, 316, 317, 318]),
-        0x23 => bits(&[0, 1, 2, 3, 4, 5, 16, 17]),
-        0x35 => bits(&[80, 81, 88, 89, 90, 96]),
-        // EVIOCGABS: the sticks, the triggers and the hat.
-        0x40 | 0x41 | 0x43 | 0x44 => range(-32768, 32767),
-        0x42 | 0x45 => range(0, 255),
-        0x50 | 0x51 => range(-1, 1),
-        _ => Vec::new(),
-    };
-    reply.resize(size, 0);
-    bytes.copy_from_slice(&reply);
 }

@@ -13,7 +13,7 @@ const EV_FF: u16 = 0x15;
 const FF_RUMBLE: u16 = 0x50;
 
 /// The kernel's documentation allows no longer effect.
-pub const LONGEST_EFFECT: Duration = Duration::from_millis(0x7fff);
+const LONGEST_EFFECT: Duration = Duration::from_millis(0x7fff);
 
 /// One effect on an open device. Dropping it stops the effect.
 pub struct Effect {

@@ -84,10 +84,11 @@ pub enum MouseMode {
 
 /// A gamepad's vibration: how strong it is, and how long it lasts.
 ///
-/// On Windows it is played by gilrs, which works in steps of 50 ms. So there a rumble starts up to
-/// 50 ms late and lasts up to 150 ms longer, and a strength below 0.05 is off. After the first one, a
-/// thread of gilrs wakes every 50 ms until the process ends. Identical pads are told apart there by
-/// their order, so they may get each other's rumbles after replugging. macOS has no rumble.
+/// On Windows, unless the feature `xinput` is on, it is played by gilrs, which works in steps of 50 ms.
+/// So there a rumble starts up to 50 ms late and lasts up to 150 ms longer, and a strength below 0.05
+/// is off. After the first one, a thread of gilrs wakes every 50 ms until the process ends. Identical
+/// pads are told apart there by their order, so they may get each other's rumbles after replugging.
+/// macOS has no rumble.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rumble {
     /// The heavy, slow motor, from 0 to 1.

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use gilrs::{Axis, Button, EventType};
 use tickwell_core::{Event, Pad, PadAxis, PadButton, RealInstant};
 
+use super::instance::Renumbering;
 use super::lock;
-use super::source::Renumbering;
 use crate::host::pad_seats::{Device, Seats};
 
 /// An older timestamp is not believed: it is unset, or the wall clock has been moved.

@@ -5,13 +5,8 @@ use std::path::PathBuf;
 use super::identity::{Identity, connections};
 
 /// The joysticks that are plugged in. Each has a path that is new whenever it is plugged in.
+#[derive(Default)]
 pub struct Census(Vec<(Identity, PathBuf)>);
-
-/// A device that has come or gone.
-pub struct Change {
-    pub identity: Identity,
-    pub has_come: bool,
-}
 
 impl Census {
     /// It is `None` where the system has no such list.
@@ -19,15 +14,12 @@ impl Census {
         connections().map(Self)
     }
 
-    /// Takes the census again. A device that was plugged in again has both gone and come.
-    pub fn update(&mut self) -> Option<Vec<Change>> {
-        let now = connections()?;
-        let gone = self.0.iter().filter(|it| !now.contains(it)).map(|it| (it, false));
-        let come = now.iter().filter(|it| !self.0.contains(it)).map(|it| (it, true));
-        let change =
-            |(it, has_come): (&(Identity, _), _)| Change { identity: it.0.clone(), has_come };
-        let changes = gone.chain(come).map(change).collect();
-        self.0 = now;
-        Some(changes)
+    /// The devices that the other census has not. One that was plugged in again counts as another.
+    pub fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Identity> {
+        self.0.iter().filter(|it| !other.0.contains(it)).map(|it| &it.0)
+    }
+
+    pub fn only(&self, is_kept: impl Fn(&Identity) -> bool) -> Self {
+        Self(self.0.iter().filter(|it| is_kept(&it.0)).cloned().collect())
     }
 }

@@ -3,6 +3,7 @@
 mod adapter;
 mod census;
 mod identity;
+mod instance;
 mod layout;
 mod mappings;
 mod motors;

@@ -15,9 +15,10 @@ use tickwell_core::{Clock, Event, RealInstant, SendError};
 
 use super::adapter::{Adapter, Triggers, stamp};
 use super::identity::describe;
+use super::instance::{Renumbering, is_plug};
 use super::layout::Layout;
 use super::mappings::Mappings;
-use super::source::{self, News, Renumbering, Source, is_plug};
+use super::source::{self, News, Source};
 use super::{Rumblers, lock};
 use crate::{Sender, SystemClock};
 
@@ -69,7 +70,7 @@ impl Reader {
     /// Tells of the pads that gilrs found when it was opened, unless the game knows them.
     fn greet(&mut self, source: &Source) -> Result<(), SendError> {
         let now = SystemClock::new().now();
-        let mut ids = source.gilrs.gamepads().map(|(id, _)| id);
+        let mut ids = source.instance.gilrs.gamepads().map(|(id, _)| id);
         ids.try_for_each(|id| self.pass(source, now, gilrs::Event::new(id, EventType::Connected)))
     }
 
@@ -115,7 +116,7 @@ impl Reader {
         at: RealInstant,
         event: gilrs::Event,
     ) -> Result<(), SendError> {
-        let (device, gamepad) = (event.id.into(), source.gilrs.gamepad(event.id));
+        let (device, gamepad) = (event.id.into(), source.instance.gilrs.gamepad(event.id));
         let send = |ours| self.sender.pad_event(at, ours);
         let triggers = if self.takes_listed { Triggers::Named } else { triggers(&gamepad) };
         if !is_plug(&event) {
@@ -141,7 +142,7 @@ impl Reader {
             self.adapter.translate(device, triggers, event.event).into_iter().collect()
         };
         // This comes before the events, so that a game can greet a new pad with a rumble.
-        let able = source.rumblers().into_iter();
+        let able = source.instance.rumblers().into_iter();
         rumblers.extend(able.filter_map(|(id, it)| Some((self.adapter.pad(id.into())?, it))));
         events.into_iter().try_for_each(send)
     }

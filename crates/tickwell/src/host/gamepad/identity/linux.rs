@@ -23,7 +23,10 @@ impl Identity {
 pub fn connections() -> Option<Vec<(Identity, PathBuf)>> {
     let mut devices = udev::Enumerator::new().ok()?;
     devices.match_subsystem("input").ok()?;
-    devices.match_property("ID_INPUT_JOYSTICK", "1").ok()?;
+    // Flatpak hides udev's properties, so gilrs tries every device there.
+    if !Path::new("/.flatpak-info").exists() {
+        devices.match_property("ID_INPUT_JOYSTICK", "1").ok()?;
+    }
     devices.match_sysname("event*").ok()?;
     let connection = |it: udev::Device| Some((Identity(it.devnode()?.into()), it.syspath().into()));
     Some(devices.scan_devices().ok()?.filter_map(connection).collect())

@@ -13,10 +13,10 @@ use tickwell_core::Rumble;
 
 use super::{THREAD, clamped, is_felt};
 use crate::host::gamepad::{Identity, source};
-use crate::os::force_feedback::{Effect, LONGEST_EFFECT};
+use crate::os::force_feedback::Effect;
 
-/// A rumble that is too long for one effect is played again after this long, before it runs out.
-const RENEWAL: Duration = Duration::from_secs(30);
+/// A long rumble is sent again this often, since a DualShock 4 stops by itself after about five seconds.
+const RENEWAL: Duration = Duration::from_secs(2);
 
 /// Dropping it stops every motor.
 pub struct Motors(mpsc::Sender<(Identity, Rumble)>);
@@ -54,8 +54,9 @@ fn serve(requests: &Receiver<(Identity, Rumble)>) -> Option<()> {
         let mut latest = BTreeMap::new();
         latest.extend(first.into_iter().chain(requests.try_iter()));
         for (identity, rumble) in latest {
-            // A pad that has been plugged in again refuses, and must be opened again.
-            if pairs.get_mut(&identity).is_none_or(|pair| pair.play(rumble).is_err())
+            // A pad that has been plugged in again must be opened again.
+            let has_gone = |error: io::Error| error.raw_os_error() == Some(libc::ENODEV);
+            if pairs.get_mut(&identity).is_none_or(|pair| pair.play(rumble).is_err_and(has_gone))
                 && let Ok(effect) = Effect::open(identity.path())
             {
                 let mut pair = Pair { effect, rest: None };
@@ -79,30 +80,9 @@ impl Pair {
         }
         let magnitudes = [rumble.strong, rumble.weak].map(|it| (it * f32::from(u16::MAX)) as u16);
         self.effect.play(magnitudes, rumble.length)?;
-        self.rest = rest_of(rumble).map(|rest| (Instant::now() + RENEWAL, rest));
+        let length = rumble.length.saturating_sub(RENEWAL);
+        let rest = Some(Rumble { length, ..rumble }).filter(|rest| is_felt(*rest));
+        self.rest = rest.map(|rest| (Instant::now() + RENEWAL, rest));
         Ok(())
-    }
-}
-
-/// What is left of a rumble at its renewal, if it needs one.
-fn rest_of(rumble: Rumble) -> Option<Rumble> {
-    let is_long = rumble.length > LONGEST_EFFECT;
-    is_long.then(|| Rumble { length: rumble.length - RENEWAL, ..rumble })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rumble_of_any_length_is_played_to_its_end_with_no_gap() {
-        for millis in [1, 30_000, 32_767, 32_768, 65_536, 90_000, 3_600_001] {
-            let length = Duration::from_millis(millis);
-            let whole = Rumble { strong: 1.0, weak: 0.0, length };
-            let parts: Vec<_> = std::iter::successors(Some(whole), |it| rest_of(*it)).collect();
-            let (last, renewed) = parts.split_last().unwrap();
-            assert!(renewed.iter().all(|it| it.length.min(LONGEST_EFFECT) > RENEWAL));
-            assert_eq!(RENEWAL * renewed.len() as u32 + last.length.min(LONGEST_EFFECT), length);
-        }
     }
 }

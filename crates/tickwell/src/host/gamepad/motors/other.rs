@@ -1,4 +1,4 @@
-//! Plays rumbles, through a second instance of gilrs that has force feedback turned on.
+//! Plays rumbles outside Linux, through a second instance of gilrs that has force feedback turned on.
 //!
 //! gilrs fixes that choice when it is opened, and the reader's wait cannot be cut short. So this
 //! thread makes an effect for each motor as pads come, and the loop plays them by their handles.
@@ -10,7 +10,8 @@ use gilrs::{GamepadId, GilrsBuilder};
 use tickwell_core::Rumble;
 
 use super::{THREAD, clamped, is_felt};
-use crate::host::gamepad::source::{self, News, Source, is_plug};
+use crate::host::gamepad::instance::{Instance, is_plug};
+use crate::host::gamepad::source::{self, News, Source};
 use crate::host::gamepad::{Identity, lock};
 
 /// Dropping it stops every motor.
@@ -55,19 +56,19 @@ fn follow_plugs(mut source: Source, bank: &Weak<Mutex<Bank>>) {
     let mut has_changed = true;
     while bank.strong_count() > 0 {
         if has_changed && let Some(bank) = bank.upgrade() {
-            lock(&bank).refresh(&mut source);
+            lock(&bank).refresh(&mut source.instance);
         }
         has_changed = !matches!(source.wait(), News::Event(event) if !is_plug(&event));
     }
 }
 
 impl Bank {
-    fn refresh(&mut self, source: &mut Source) {
-        let present = source.rumblers();
+    fn refresh(&mut self, instance: &mut Instance) {
+        let present = instance.rumblers();
         self.pairs.retain(|pair| present.contains(&pair.device));
         for device in present {
             if !self.pairs.iter().any(|pair| pair.device == device) {
-                self.pairs.extend(Pair::new(device, source));
+                self.pairs.extend(Pair::new(device, instance));
             }
         }
         for (identity, rumble) in self.early.drain(..) {
@@ -77,10 +78,13 @@ impl Bank {
 }
 
 impl Pair {
-    fn new(device: (GamepadId, Identity), source: &mut Source) -> Option<Self> {
+    fn new(device: (GamepadId, Identity), instance: &mut Instance) -> Option<Self> {
         let mut make = |kind: BaseEffectType| {
             let effect = BaseEffect { kind, ..BaseEffect::default() };
-            EffectBuilder::new().add_effect(effect).gamepads(&[device.0]).finish(&mut source.gilrs)
+            EffectBuilder::new()
+                .add_effect(effect)
+                .gamepads(&[device.0])
+                .finish(&mut instance.gilrs)
         };
         let strong = make(BaseEffectType::Strong { magnitude: u16::MAX }).ok()?;
         let weak = make(BaseEffectType::Weak { magnitude: u16::MAX }).ok()?;

@@ -1,19 +1,27 @@
 //! Gamepads through the real gilrs, udev and evdev, with devices that umockdev imitates.
 
-use std::convert::identity;
+mod bursts;
+
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use gamepad_rig::{ABS, KEY, Rig, Stall};
+use gamepad_rig::{ABS, KEY, Order, Rig};
 use tickwell::prelude::*;
 use tickwell::{Command, Pad, PadAxis, PadButton, PadInfo, Rumble};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Tells the test what its frames see, and rumbles a pad whose Start is pressed.
+const RUMBLES: [(PadButton, Duration); 4] = [
+    (PadButton::East, Duration::from_millis(2500)),
+    (PadButton::Select, Duration::ZERO),
+    (PadButton::Start, Duration::from_millis(500)),
+    (PadButton::Guide, Duration::MAX),
+];
+
+/// Tells the test what its frames see, and rumbles a pad at the press of some of its buttons.
 struct Witness(mpsc::Sender<Event>);
 
 impl Game for Witness {
@@ -21,8 +29,9 @@ impl Game for Witness {
 
     fn frame(&mut self, frame: &mut FrameContext<Self>) {
         for event in frame.input().events().iter().map(|it| it.event.clone()).collect::<Vec<_>>() {
-            if let Event::Pressed(Button::Pad(pad, PadButton::Start)) = event {
-                let length = Duration::from_millis(500);
+            if let Event::Pressed(Button::Pad(pad, button)) = event
+                && let Some((_, length)) = RUMBLES.into_iter().find(|it| it.0 == button)
+            {
                 frame.rumble(pad, Rumble { strong: 7.0, weak: 0.5, length });
             }
             let _ = self.0.send(event);
@@ -110,22 +119,29 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     rig.plug(0, "");
     expect(&[Event::PadConnected(one)]);
 
-    let tap_start = |device| [1, 0].into_iter().for_each(|value| rig.send(device, KEY, 315, value));
-    tap_start(1);
-    expect(&[Event::Pressed, Event::Released].map(|it| it(two.button(PadButton::Start))));
-    eventually("the second pad rumbles", || rig.motors(1) == [u16::MAX, u16::MAX / 2]);
-    assert_eq!(rig.motors(0), [0, 0]);
-    eventually("the rumble ends", || rig.motors(1) == [0, 0]);
+    let [east, select, start, guide] = [305, 314, 315, 316];
+    let tap = |device, code| [1, 0].into_iter().for_each(|it| rig.send(device, KEY, code, it));
+    let next_order =
+        |device| desktop::wait_for("an order to the motors", || rig.next_order(device));
+    let play = |millis| Order::Play([u16::MAX, u16::MAX / 2], millis);
+    tap(0, start);
+    assert_eq!(next_order(0), play(500));
+    tap(1, east);
+    assert_eq!([next_order(1), next_order(1)], [play(2500), play(500)]);
+    tap(1, guide);
+    assert_eq!(next_order(1), play(0x7fff));
+    tap(1, select);
+    desktop::wait_for("the rumble's end", || rig.next_order(1).filter(|it| *it == Order::Stop));
 
     rig.unplug(0);
-    expect(&[Event::PadDisconnected(one)]);
-    plug_amid(&rig, 0, || [2, 3].into_iter().for_each(|device| rig.plug(device, "")));
+    while seen.recv_timeout(PATIENCE).unwrap() != Event::PadDisconnected(one) {}
+    bursts::plug_amid(&rig, 0, || [2, 3].into_iter().for_each(|device| rig.plug(device, "")));
     for _ in 0..3 {
         assert!(matches!(seen.recv_timeout(PATIENCE), Ok(Event::PadConnected(_))));
     }
     for device in 0..4 {
-        tap_start(device);
-        eventually("each pad rumbles after several came together", || rig.motors(device) != [0, 0]);
+        tap(device, start);
+        assert_eq!(next_order(device), play(500));
     }
 
     eventually("half a second with no wake-up", || {
@@ -217,85 +233,6 @@ fn pads_of_one_model_keep_their_numbers_and_a_replay_knows_them_without_their_se
     assert!(!String::from_utf8_lossy(&fs::read(&recording).unwrap()).contains("a0:5a"));
 }
 
-/// Waits for these events, in any order.
-fn expect_all(seen: &mpsc::Receiver<(Event, Option<PadInfo>)>, events: &[Event]) {
-    let mut missing = events.to_vec();
-    while !missing.is_empty() {
-        let (event, _) =
-            seen.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("never: {missing:?}"));
-        let place = missing.iter().position(|it| *it == event);
-        missing.remove(place.unwrap_or_else(|| panic!("{event:?} is none of {missing:?}")));
-    }
-}
-
-/// Plugs in a pad, and makes other changes while that one is being opened.
-fn plug_amid(rig: &Rig, device: usize, changes: impl FnOnce()) {
-    let stall = Stall::begin();
-    rig.plug(device, "");
-    stall.end_after(|| {
-        changes();
-        // This lets their news pile up. A shorter wait would only make the test easier.
-        thread::sleep(Duration::from_millis(50));
-    });
-}
-
-#[test]
-#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
-fn a_pad_that_is_plugged_in_while_the_game_starts_is_found() {
-    let Some(rig) = rig_in_own_process(&[]) else { return };
-    rig.plug(0, "");
-    let stall = Stall::begin();
-    with_game(identity, |seen| {
-        stall.end_after(|| rig.plug(1, ""));
-        expect_all(seen, &[Pad(0), Pad(1)].map(Event::PadConnected));
-    });
-}
-
-#[test]
-#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
-fn pads_that_come_and_go_together_are_all_noticed_and_disturb_no_other() {
-    use Event::{PadConnected as Came, PadDisconnected as Went};
-
-    let Some(rig) = rig_in_own_process(&[]) else { return };
-    with_game(identity, |seen| {
-        // The last pad stays. gilrs's number for it changes as the others come and go.
-        for device in 0..4 {
-            rig.plug(device, "");
-            expect_all(seen, &[Came(Pad(device as u8))]);
-        }
-        rig.unplug(0);
-        expect_all(seen, &[Went(Pad(0))]);
-        let held = [PadButton::South, PadButton::DpadUp].map(|it| Pad(3).button(it));
-        let bursts: [&[Event]; 5] = [
-            &[Went(Pad(1)), Went(Pad(2))],
-            &[Came(Pad(1)), Came(Pad(2))],
-            &[Went(Pad(1)), Came(Pad(1))],
-            &[Went(Pad(2)), Went(Pad(1)), Came(Pad(1))],
-            &[Came(Pad(2)), Went(Pad(1))],
-        ];
-        for burst in bursts {
-            rig.send(3, KEY, 304, 1);
-            rig.send(3, ABS, 17, -1);
-            expect_all(seen, &held.map(Event::Pressed));
-            plug_amid(&rig, 0, || {
-                for change in burst {
-                    match *change {
-                        Came(Pad(device)) => rig.plug(device.into(), ""),
-                        Went(Pad(device)) => rig.unplug(device.into()),
-                        _ => unreachable!(),
-                    }
-                }
-            });
-            expect_all(seen, &[burst, &[Came(Pad(0))]].concat());
-            rig.send(3, KEY, 304, 0);
-            rig.send(3, ABS, 17, 0);
-            expect_all(seen, &held.map(Event::Released));
-            rig.unplug(0);
-            expect_all(seen, &[Went(Pad(0))]);
-        }
-    });
-}
-
 /// Checks that the rig's pad, which gilrs knows too, gets its name and its layout from a file.
 fn expect_layout_from_file(
     rig: &Rig,
@@ -305,20 +242,25 @@ fn expect_layout_from_file(
     rig.plug(0, "");
     with_game(set_up, |seen| {
         assert_eq!(seen.recv_timeout(PATIENCE).unwrap().1.unwrap().name, name);
-        // An imitated device gives each event to only one of those who have it open.
-        let first_press = || {
-            [1, 0].into_iter().for_each(|value| rig.send(0, KEY, 304, value));
-            seen.try_iter().map(|it| it.0).find(|it| matches!(it, Event::Pressed(_)))
-        };
-        let press = desktop::wait_for("a press", first_press);
-        assert_eq!(press, Event::Pressed(Pad(0).button(PadButton::North)));
-        let first_move = || {
-            rig.send(0, ABS, 1, 32767);
-            seen.try_iter().map(|it| it.0).find(|it| matches!(it, Event::PadMoved(..)))
-        };
-        let moved = desktop::wait_for("a move", first_move);
-        assert_eq!(moved, Event::PadMoved(Pad(0), PadAxis::LeftY, -1.0));
+        expect_layout(rig, 0, seen);
     });
+}
+
+/// Checks that a device, which is the first pad, has the layout of `mapping_file`.
+fn expect_layout(rig: &Rig, device: usize, seen: &mpsc::Receiver<(Event, Option<PadInfo>)>) {
+    // An imitated device gives each event to only one of those who have it open.
+    let first_press = || {
+        [1, 0].into_iter().for_each(|value| rig.send(device, KEY, 304, value));
+        seen.try_iter().map(|it| it.0).find(|it| matches!(it, Event::Pressed(_)))
+    };
+    let press = desktop::wait_for("a press", first_press);
+    assert_eq!(press, Event::Pressed(Pad(0).button(PadButton::North)));
+    let first_move = || {
+        rig.send(device, ABS, 1, 32767);
+        seen.try_iter().map(|it| it.0).find(|it| matches!(it, Event::PadMoved(..)))
+    };
+    let moved = desktop::wait_for("a move", first_move);
+    assert_eq!(moved, Event::PadMoved(Pad(0), PadAxis::LeftY, -1.0));
 }
 
 fn mapping_file(name: &str) -> tempfile::NamedTempFile {
