@@ -133,12 +133,13 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     tap(1, select);
     desktop::wait_for("the rumble's end", || rig.next_order(1).filter(|it| *it == Order::Stop));
 
+    let last_release = Event::Released(two.button(PadButton::Select));
+    while seen.recv_timeout(PATIENCE).unwrap() != last_release {}
     rig.unplug(0);
-    while seen.recv_timeout(PATIENCE).unwrap() != Event::PadDisconnected(one) {}
+    expect(&[Event::PadDisconnected(one)]);
     bursts::plug_amid(&rig, 0, || [2, 3].into_iter().for_each(|device| rig.plug(device, "")));
-    for _ in 0..3 {
-        assert!(matches!(seen.recv_timeout(PATIENCE), Ok(Event::PadConnected(_))));
-    }
+    let arrivals = [(); 3].map(|()| seen.recv_timeout(PATIENCE).unwrap());
+    assert!(arrivals.iter().all(|it| matches!(it, Event::PadConnected(_))), "{arrivals:?}");
     for device in 0..4 {
         tap(device, start);
         assert_eq!(next_order(device), play(500));
