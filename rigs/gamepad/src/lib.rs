@@ -44,6 +44,9 @@ macro_rules! call {
 }
 
 /// A set of imitated devices. A process can have only one.
+///
+/// Its folder, which is made in `TMPDIR`, is left for the parent process to delete. A game's threads may
+/// still be opening devices when a test ends, and umockdev would end the process if they were gone.
 pub struct Rig {
     test_bed: Object,
     /// How often each device has been plugged in.
@@ -162,6 +165,12 @@ impl Rig {
         }
     }
 
+    /// Whether anyone has begun to listen for devices that come and go.
+    pub fn has_listener(&self) -> bool {
+        let mut files = fs::read_dir(in_test_bed("")).unwrap().flatten();
+        files.any(|it| it.file_name().to_string_lossy().starts_with("event"))
+    }
+
     /// Makes the next attempt to open a pad as a gamepad fail.
     pub fn refuse_once(&self, number: usize) {
         Driver::of(number).is_refusing = true;
@@ -179,13 +188,6 @@ impl Rig {
             BorrowedFd::borrow_raw(descriptor)
         };
         descriptor.try_clone_to_owned().unwrap().into()
-    }
-}
-
-impl Drop for Rig {
-    fn drop(&mut self) {
-        // SAFETY: this is the only reference to the test bed. Freeing it removes its folder.
-        unsafe { call!(g_object_unref(self.test_bed => Object) -> ()) }
     }
 }
 

@@ -83,8 +83,8 @@ impl Instance {
         ids.into_iter().map(|(old_id, new_id)| (old_id.into(), new_id.into())).collect()
     }
 
-    /// The connected pads that may have motors. On Linux gilrs would leave out those that can do
-    /// nothing but rumble.
+    /// The connected pads that may have motors. On Linux that is all of them, because gilrs also asks
+    /// for periodic effects there, which a pad that rumbles may lack.
     pub fn rumblers(&self) -> Vec<(GamepadId, Identity)> {
         let may_rumble = |id| cfg!(target_os = "linux") || self.gilrs.gamepad(id).is_ff_supported();
         self.pads().filter(|it| may_rumble(it.0)).collect()

@@ -22,7 +22,7 @@ use crate::Sender;
 use identity::Identity;
 use motors::Motors;
 
-/// The pads that can rumble. The readers keep it up to date.
+/// The pads that may have motors. The readers keep it up to date.
 type Rumblers = Mutex<BTreeMap<Pad, Identity>>;
 
 /// The loop's end of the gamepads. gilrs's wait cannot be cut short, so the threads outlive this

@@ -85,8 +85,8 @@ impl Source {
         }
     }
 
-    /// Opens gilrs anew, unless the system's list has changed by exactly the plugs that gilrs has just
-    /// reported, of which there are `reported`.
+    /// Opens gilrs anew if it lacks a listed device, or if the system's list has changed by more or
+    /// less than gilrs has `reported`. That number is 1 after a plug, and 0 at a timed check.
     fn catch_up(&mut self, reported: usize) -> Option<Renumbering> {
         let (before, now) = (self.census.as_ref()?, Census::take()?);
         let has = |identity| self.instance.find(identity).is_some();
@@ -107,10 +107,11 @@ impl Source {
         let has_stayed = |identity: &_| before.beyond(&now).all(|gone| gone != identity);
         let renumbering = self.instance.take_over(&mut old, has_stayed);
         close_aside(old);
-        self.census = Some(now);
         if is_retry {
-            self.retried = missing;
+            // For a device that has only just been listed, this was the first try.
+            self.retried = missing.only(|identity| now.beyond(before).all(|new| new != identity));
         }
+        self.census = Some(now);
         Some(renumbering)
     }
 }

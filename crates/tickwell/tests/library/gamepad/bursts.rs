@@ -19,6 +19,7 @@ fn expect_all(seen: &mpsc::Receiver<(Event, Option<PadInfo>)>, events: &[Event])
 
 /// Plugs in a pad, and makes other changes while that one is being opened.
 pub fn plug_amid(rig: &Rig, device: usize, changes: impl FnOnce()) {
+    eventually("gilrs listens", || rig.has_listener());
     let stall = Stall::begin();
     rig.plug(device, "");
     stall.end_after(|| {

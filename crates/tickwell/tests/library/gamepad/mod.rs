@@ -59,7 +59,8 @@ fn rig_in_own_process(variables: &[(&str, &Path)]) -> Option<Rig> {
     }
     let mut test = std::process::Command::new(std::env::current_exe().unwrap());
     test.arg("--ignored").args(crate::only_this_test()).envs(variables.iter().copied());
-    let output = test.env("HAS_OWN_RIG", "1").output().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let output = test.env("HAS_OWN_RIG", "1").env("TMPDIR", folder.path()).output().unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && said.contains(" 1 passed"), "{said}");
     None
