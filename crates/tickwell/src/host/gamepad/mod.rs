@@ -46,7 +46,7 @@ impl Gamepads {
         if let Some(identity) = found
             && (self.motors.is_some() || motors::is_felt(rumble))
         {
-            self.motors.get_or_insert_with(Motors::start).play(identity, rumble);
+            self.motors.get_or_insert_with(Motors::start).play(identity, motors::clamped(rumble));
         }
     }
 }

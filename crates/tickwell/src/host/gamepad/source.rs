@@ -89,13 +89,15 @@ impl Source {
     /// less than gilrs has `reported`. That number is 1 after a plug, and 0 at a timed check.
     fn catch_up(&mut self, reported: usize) -> Option<Renumbering> {
         let (before, now) = (self.census.as_ref()?, Census::take()?);
-        let has = |identity| self.instance.find(identity).is_some();
-        let is_in_step = now.beyond(before).chain(before.beyond(&now)).count() == reported
-            && now.beyond(before).all(has)
-            && !before.beyond(&now).any(has);
+        let has = |identity: &_| self.instance.find(identity).is_some();
+        let come: Vec<_> = now.beyond(before).collect();
+        let gone: Vec<_> = before.beyond(&now).collect();
+        let is_in_step = come.len() + gone.len() == reported
+            && come.iter().all(|it| has(it))
+            && !gone.iter().any(|it| has(it));
         // udev lists a device a moment before it lets us open it. So one that is missing gets a second
         // try, once gilrs has had its time to listen.
-        let missing = now.only(|identity| self.instance.find(identity).is_none());
+        let missing = now.only(|identity| !has(identity));
         let is_retry = reported == 0 && missing.beyond(&self.retried).next().is_some();
         if is_in_step && !is_retry {
             self.census = Some(now);
@@ -104,12 +106,12 @@ impl Source {
         let opened = Instance::open((self.builder)());
         self.check_at = Some(Instant::now() + TIME_TO_LISTEN);
         let mut old = mem::replace(&mut self.instance, opened?);
-        let has_stayed = |identity: &_| before.beyond(&now).all(|gone| gone != identity);
+        let has_stayed = |identity: &_| !gone.contains(&identity);
         let renumbering = self.instance.take_over(&mut old, has_stayed);
         close_aside(old);
         if is_retry {
             // For a device that has only just been listed, this was the first try.
-            self.retried = missing.only(|identity| now.beyond(before).all(|new| new != identity));
+            self.retried = missing.only(|identity| !come.contains(&identity));
         }
         self.census = Some(now);
         Some(renumbering)
@@ -119,7 +121,10 @@ impl Source {
 /// Linux can take tens of milliseconds to close a device, in which a pad's buffer may overflow.
 fn close_aside(instance: Instance) {
     #[cfg(target_os = "linux")]
-    let _ = thread::Builder::new().spawn(move || drop(instance));
+    spawn("tickwell-close", move || {
+        drop(instance);
+        Some(())
+    });
     #[cfg(not(target_os = "linux"))]
     drop(instance);
 }

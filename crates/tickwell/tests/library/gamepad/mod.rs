@@ -51,6 +51,14 @@ fn sleeps() -> u64 {
     statuses.filter(is_ours).map(count).sum()
 }
 
+fn expect_sleep() {
+    eventually("half a second with no wake-up", || {
+        let before = sleeps();
+        thread::sleep(Duration::from_millis(500));
+        before > 0 && sleeps() == before
+    });
+}
+
 /// A process can have only one rig, so the calling test is run again in a new one, with these variables.
 /// There this returns the rig.
 fn rig_in_own_process(variables: &[(&str, &Path)]) -> Option<Rig> {
@@ -103,6 +111,8 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     [-1, 1, 0].into_iter().for_each(|hat| rig.send(0, ABS, 17, hat));
     expect(&[Event::Pressed(up), Event::Released(up), Event::Pressed(down), Event::Released(down)]);
 
+    expect_sleep();
+
     rig.send(0, KEY, 304, 1);
     expect(&[Event::Pressed(one.button(PadButton::South))]);
     // A 32nd of the way down: gilrs's own dead zone would have hidden it.
@@ -129,6 +139,7 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
     assert_eq!(next_order(0), play(500));
     tap(1, east);
     assert_eq!([next_order(1), next_order(1)], [play(2500), play(500)]);
+    assert_eq!(rig.next_order(0), None);
     tap(1, guide);
     assert_eq!(next_order(1), play(0x7fff));
     tap(1, select);
@@ -146,11 +157,7 @@ fn pads_are_found_heard_unplugged_and_rumbled_and_an_idle_game_sleeps() {
         assert_eq!(next_order(device), play(500));
     }
 
-    eventually("half a second with no wake-up", || {
-        let before = sleeps();
-        thread::sleep(Duration::from_millis(500));
-        before > 0 && sleeps() == before
-    });
+    expect_sleep();
 
     senders.recv().unwrap().command(Command::Exit).unwrap();
     assert!(game.join().unwrap());

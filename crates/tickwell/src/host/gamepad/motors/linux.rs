@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use tickwell_core::Rumble;
 
-use super::{THREAD, clamped, is_felt};
+use super::{THREAD, is_felt};
 use crate::host::gamepad::{Identity, source};
 use crate::os::force_feedback::Effect;
 
@@ -36,7 +36,7 @@ impl Motors {
     }
 
     pub fn play(&self, identity: Identity, rumble: Rumble) {
-        let _ = self.0.send((identity, clamped(rumble)));
+        let _ = self.0.send((identity, rumble));
     }
 }
 

@@ -9,7 +9,7 @@ use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat};
 use gilrs::{GamepadId, GilrsBuilder};
 use tickwell_core::Rumble;
 
-use super::{THREAD, clamped, is_felt};
+use super::{THREAD, is_felt};
 use crate::host::gamepad::instance::{Instance, is_plug};
 use crate::host::gamepad::source::{self, News, Source};
 use crate::host::gamepad::{Identity, lock};
@@ -92,7 +92,7 @@ impl Pair {
     }
 
     fn play(&self, rumble: Rumble) {
-        let Rumble { strong, weak, length } = clamped(rumble);
+        let Rumble { strong, weak, length } = rumble;
         for (effect, gain) in self.effects.iter().zip([strong, weak]) {
             // These fail only if gilrs's thread has gone, which leaves nothing to do.
             let _ = effect.set_gain(gain);
