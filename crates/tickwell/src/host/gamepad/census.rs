@@ -14,6 +14,10 @@ impl Census {
         connections().map(Self)
     }
 
+    pub fn devices(&self) -> impl Iterator<Item = &Identity> {
+        self.0.iter().map(|it| &it.0)
+    }
+
     /// The devices that the other census has not. One that was plugged in again counts as another.
     pub fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Identity> {
         self.0.iter().filter(|it| !other.0.contains(it)).map(|it| &it.0)

@@ -103,10 +103,19 @@ impl Source {
             self.census = Some(now);
             return None;
         }
-        let opened = Instance::open((self.builder)());
-        self.check_at = Some(Instant::now() + TIME_TO_LISTEN);
-        let mut old = mem::replace(&mut self.instance, opened?);
+        let Some(new) = Instance::open((self.builder)()) else {
+            self.check_at = Some(Instant::now() + TIME_TO_LISTEN);
+            return None;
+        };
         let has_stayed = |identity: &_| !gone.contains(&identity);
+        // An open pad goes on working when its permission is taken away, as it is while another user's
+        // session is in front. So the old instance is then kept, until a later plug.
+        if now.devices().any(|it| has(it) && has_stayed(it) && new.find(it).is_none()) {
+            close_aside(new);
+            return None;
+        }
+        self.check_at = Some(Instant::now() + TIME_TO_LISTEN);
+        let mut old = mem::replace(&mut self.instance, new);
         let renumbering = self.instance.take_over(&mut old, has_stayed);
         close_aside(old);
         if is_retry {

@@ -146,3 +146,20 @@ fn a_pad_keeps_the_layout_from_its_file_through_a_burst() {
         },
     );
 }
+
+#[test]
+#[ignore = "needs umockdev: run `cargo xtask gamepad`"]
+fn a_working_pad_that_cannot_be_opened_again_stays_through_a_burst() {
+    let Some(rig) = rig_in_own_process(&[]) else { return };
+    rig.plug(0, "");
+    with_game(identity, |seen| {
+        expect_all(seen, &[Event::PadConnected(Pad(0))]);
+        rig.refuse_once(0);
+        plug_amid(&rig, 1, || rig.plug(2, ""));
+        expect_all(seen, &[Event::PadConnected(Pad(1))]);
+        rig.plug(3, "");
+        expect_all(seen, &[Pad(2), Pad(3)].map(Event::PadConnected));
+        rig.send(0, KEY, 304, 1);
+        expect_all(seen, &[Event::Pressed(Pad(0).button(PadButton::South))]);
+    });
+}
