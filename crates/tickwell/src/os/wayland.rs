@@ -1,4 +1,4 @@
-//! Joins winit's connection to a Wayland compositor, for protocols that winit does not speak.
+//! Joins winit's connection to a Wayland compositor, for what winit does not ask of it.
 
 use std::sync::Arc;
 
@@ -7,6 +7,16 @@ use wayland_client::backend::{Backend, ObjectId};
 use wayland_client::protocol::wl_surface::WlSurface;
 use wayland_client::{Connection, Proxy};
 use winit::window::Window;
+
+/// Whether `owner` is on Wayland, and its compositor has gone. A living compositor is waited for.
+pub(super) fn is_compositor_lost(owner: &impl HasDisplayHandle) -> bool {
+    let Ok(RawDisplayHandle::Wayland(handle)) = owner.display_handle().map(|it| it.as_raw()) else {
+        return false;
+    };
+    // SAFETY: this is a live `wl_display`. It lasts as long as `owner`, which outlives this call.
+    let backend = unsafe { Backend::from_foreign_display(handle.display.as_ptr().cast()) };
+    Connection::from_backend(backend).roundtrip().is_err()
+}
 
 /// Keep this as a struct's last field, so that it outlives all that is made from it.
 pub(super) struct WaylandWindow {

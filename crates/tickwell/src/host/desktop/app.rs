@@ -67,6 +67,11 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Application<()> for App<G, R> {
         }
         true
     }
+
+    fn has_window_failed(&self) -> bool {
+        let at_opening = self.ended.as_ref().and_then(|it| it.as_ref().err()).map(|it| &it.error);
+        matches!(self.error.as_ref().or(at_opening), Some(Error::Window(_) | Error::Renderer(_)))
+    }
 }
 
 impl<G: Game + Draw<R::Target>, R: Renderer> ApplicationHandler for App<G, R> {

@@ -4,7 +4,7 @@ use desktop::{Compositor, Desktop, Kind, Program, wait_for};
 
 use crate::programs::built;
 use crate::sluggard::{Sluggard, assert_holds_are_timed};
-use crate::window::lost_display::Session;
+use crate::window::lost_display::{Doing, Session};
 use crate::window::second;
 use crate::witness::{Witness, in_own_process, wait_for_area};
 
@@ -114,7 +114,7 @@ fn a_second_window_is_drawn_and_takes_keys() {
 #[ignore = "needs Mutter and KWin: run `cargo xtask wayland`"]
 fn the_loss_of_the_compositor_runs_the_exit_hook_and_completes_the_recording() {
     for kind in [Kind::Mutter(60), Kind::KWin] {
-        let start = Session::prepare(false);
+        let start = Session::prepare(Doing::Playing);
         let compositor = Compositor::headless(kind);
         let session = start(&|program| compositor.command(program));
         drop(compositor);

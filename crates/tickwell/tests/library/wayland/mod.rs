@@ -9,7 +9,7 @@ use desktop::{Desktop, Program, Sway, wait_for};
 use crate::programs::built;
 use crate::reporter::Reporter;
 use crate::sluggard::{Sluggard, assert_holds_are_timed};
-use crate::window::lost_display::Session;
+use crate::window::lost_display::{Doing, Reaction, Session};
 use crate::window::second;
 use crate::witness::{Watched, Witness, error_without, in_own_process, wait_for_area};
 
@@ -237,12 +237,36 @@ fn a_second_window_is_drawn_takes_keys_and_closes() {
     type_until(&game, ";", "Text(';') in 0");
 }
 
-#[test]
-#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
-fn the_loss_of_the_compositor_runs_the_exit_hook_and_completes_the_recording() {
-    let start = Session::prepare(false);
+fn lose_the_compositor(doing: Doing) {
+    let start = Session::prepare(doing);
     let sway = Sway::start();
     let session = start(&|program| sway.command(program));
     drop(sway);
     session.assert_ends_well();
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn the_loss_of_the_compositor_runs_the_exit_hook_and_completes_the_recording() {
+    lose_the_compositor(Doing::Playing);
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn the_loss_is_named_though_the_renderer_fails_first() {
+    lose_the_compositor(Doing::Presenting(Reaction::Fails));
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn the_loss_ends_the_game_well_though_the_renderer_panics_first() {
+    lose_the_compositor(Doing::Presenting(Reaction::Panics));
+}
+
+#[test]
+#[ignore = "needs sway, wtype and grim: run `cargo xtask wayland`"]
+fn a_renderers_own_failure_is_not_taken_for_the_loss_of_the_compositor() {
+    let start = Session::prepare(Doing::Presenting(Reaction::Fails));
+    let sway = Sway::start();
+    start(&|program| sway.command(program)).assert_ends_with("the renderer failed: no surface");
 }

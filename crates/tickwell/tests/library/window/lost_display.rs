@@ -3,14 +3,57 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use desktop::{Desktop, InputMethod};
+use desktop::{Desktop, InputMethod, wait_for};
 use tempfile::NamedTempFile;
-use tickwell::Report;
 use tickwell::prelude::*;
+use tickwell::{Renderer, Report, Viewport};
 
 use crate::witness::{Watched, run_in_own_process};
 
 const RECORDING: &str = "TICKWELL_TEST_RECORDING";
+const HOLD: &str = "TICKWELL_TEST_HOLD";
+
+/// What the game is doing when its display goes away.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doing {
+    Playing,
+    Resting,
+    /// Its renderer meets the loss before the event loop does.
+    Presenting(Reaction),
+}
+
+/// How a renderer takes the loss. softbuffer fails, and wgpu may panic.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reaction {
+    Fails,
+    Panics,
+}
+
+/// A renderer that stays in its first `present` until the test removes a file.
+struct Straggler(Reaction);
+
+impl Renderer for Straggler {
+    type Target = ();
+
+    fn resize(&mut self, _: Viewport) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn render(&mut self, draw: impl FnOnce(&mut ())) -> Result<(), Failure> {
+        draw(&mut ());
+        Ok(())
+    }
+
+    fn present(&mut self) -> Result<(), Failure> {
+        println!("under way");
+        let hold = PathBuf::from(std::env::var_os(HOLD).unwrap());
+        wait_for("the test to let go", || (!hold.exists()).then_some(()));
+        match self.0 {
+            Reaction::Fails => Err("no surface".into()),
+            Reaction::Panics => panic!("no surface"),
+        }
+    }
+}
 
 /// It pauses in its tenth tick if it `rests`.
 struct Diarist {
@@ -44,61 +87,97 @@ impl Draw<Canvas> for Diarist {
     }
 }
 
+impl Draw<()> for Diarist {
+    fn draw(&self, (): &mut (), _: &Frame) {}
+}
+
 pub struct Session {
     game: Watched,
     recording: NamedTempFile,
     errors: NamedTempFile,
-    rests: bool,
+    hold: NamedTempFile,
+    doing: Doing,
 }
 
 impl Session {
     /// Call this first, as `in_own_process` says.
-    pub fn prepare(rests: bool) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Self {
+    pub fn prepare(doing: Doing) -> impl FnOnce(&dyn Fn(&str) -> Command) -> Self {
         let start = run_in_own_process(move || {
             let recording = PathBuf::from(std::env::var_os(RECORDING).unwrap());
             let window = Window::new("Diarist").record(recording);
-            eprintln!("Error: {}", window.run(Diarist { rests }).unwrap_err());
+            let game = Diarist { rests: doing == Doing::Resting };
+            let ran = match doing {
+                Doing::Presenting(it) => window.run_with(game, async move |_| Ok(Straggler(it))),
+                Doing::Playing | Doing::Resting => window.run(game),
+            };
+            eprintln!("Error: {}", ran.unwrap_err());
             std::process::exit(1);
         });
         move |command| {
-            let [recording, errors] = [(); 2].map(|()| NamedTempFile::new().unwrap());
+            let [recording, errors, hold] = [(); 3].map(|()| NamedTempFile::new().unwrap());
             let mut game = start(&|program| {
                 let mut command = command(program);
-                command.env(RECORDING, recording.path()).stderr(errors.reopen().unwrap());
+                command.env(RECORDING, recording.path()).env(HOLD, hold.path());
+                command.stderr(errors.reopen().unwrap());
                 command
             });
             game.until("under way");
-            Self { game, recording, errors, rests }
+            Self { game, recording, errors, hold, doing }
         }
     }
 
-    pub fn assert_ends_well(mut self) {
-        assert_eq!(self.game.program.wait().code(), Some(1));
+    /// Call this once the display has gone.
+    pub fn assert_ends_well(self) {
+        self.assert_ends_with("the window failed: the connection to the display was lost");
+    }
+
+    pub fn assert_ends_with(mut self, error: &str) {
+        drop(self.hold);
+        let status = self.game.program.wait();
         let errors = std::fs::read_to_string(&self.errors).unwrap();
-        let error = "Error: the window failed: the connection to the display was lost\n";
-        assert!(errors.ends_with(error) && !errors.contains("panicked"), "{errors}");
+        assert_eq!(status.code(), Some(1), "{errors}");
+        assert!(errors.ends_with(&format!("Error: {error}\n")), "{errors}");
+        let panics = usize::from(self.doing == Doing::Presenting(Reaction::Panics));
+        assert_eq!(errors.matches("panicked").count(), panics, "{errors}");
         self.game.until("saved after ");
         let ticks: u64 = self.game.until(" ticks").parse().unwrap();
         let replay = Headless::new().leave_signals().replay(self.recording.path());
-        assert_eq!(replay.run(Diarist { rests: self.rests }).unwrap().1.ticks, ticks);
+        let game = Diarist { rests: self.doing == Doing::Resting };
+        assert_eq!(replay.run(game).unwrap().1.ticks, ticks);
     }
 }
 
-#[test]
-#[ignore = "needs Xvfb and openbox: run `cargo xtask x11`"]
-fn the_loss_of_the_x_server_runs_the_exit_hook_and_completes_the_recording() {
-    let start = Session::prepare(false);
+fn lose_the_x_server(doing: Doing) {
+    let start = Session::prepare(doing);
     let mut desktop = Desktop::start();
     let session = start(&|program| desktop.command(program));
     desktop.end_server();
     session.assert_ends_well();
 }
 
+#[test]
+#[ignore = "needs Xvfb and openbox: run `cargo xtask x11`"]
+fn the_loss_of_the_x_server_runs_the_exit_hook_and_completes_the_recording() {
+    lose_the_x_server(Doing::Playing);
+}
+
+#[test]
+#[ignore = "needs Xvfb and openbox: run `cargo xtask x11`"]
+fn the_loss_is_named_though_the_renderer_fails_first() {
+    lose_the_x_server(Doing::Presenting(Reaction::Fails));
+}
+
+#[test]
+#[ignore = "needs Xvfb and openbox: run `cargo xtask x11`"]
+fn the_loss_ends_the_game_well_though_the_renderer_panics_first() {
+    lose_the_x_server(Doing::Presenting(Reaction::Panics));
+}
+
 /// With no window manager to go first, no event comes before the loss.
 #[test]
 #[ignore = "needs Xvfb: run `cargo xtask x11`"]
 fn a_resting_game_is_woken_by_the_loss_of_the_x_server() {
-    let start = Session::prepare(true);
+    let start = Session::prepare(Doing::Resting);
     let mut desktop = Desktop::without_manager();
     let session = start(&|program| desktop.command(program));
     session.game.program.wait_until_idle();
@@ -109,7 +188,7 @@ fn a_resting_game_is_woken_by_the_loss_of_the_x_server() {
 #[test]
 #[ignore = "needs Xvfb, openbox and fcitx5: run `cargo xtask x11`"]
 fn a_resting_game_with_an_input_method_also_ends_with_the_x_server() {
-    let start = Session::prepare(true);
+    let start = Session::prepare(Doing::Resting);
     let mut desktop = Desktop::start();
     let _fcitx = InputMethod::start(&desktop);
     let session = start(&|program| {

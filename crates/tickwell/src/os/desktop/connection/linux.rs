@@ -10,6 +10,7 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use super::application::Application;
 use super::shared_application::SharedApplication;
 use super::xlib_errors::{self, lost_display};
+use crate::os::wayland::is_compositor_lost;
 use crate::{Error, Result};
 
 pub fn run<T>(
@@ -29,6 +30,10 @@ pub fn run<T>(
     if xlib_errors::check_if_lost() {
         // Dropping it would close the input method, and wait for an answer that cannot come.
         std::mem::forget(event_loop);
+        return Err(lost_display());
+    }
+    // A renderer can meet the loss of a compositor before winit does, and then fails or panics.
+    if (ran.is_err() || app.borrow().has_window_failed()) && is_compositor_lost(&event_loop) {
         return Err(lost_display());
     }
     ran.unwrap_or_else(|panic| panic::resume_unwind(panic)).map_err(|error| match error {
