@@ -9,6 +9,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use super::game_windows::{GameWindows, Unopened};
+use crate::host::warn;
 use crate::os::desktop::connection::{self, Application};
 use crate::{Error, Renderer, Result, Stopped};
 
@@ -33,7 +34,14 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
         let ended = self.ended.or(self.open.map(GameWindows::finish));
         let error = ran.err().or(self.error);
         match (ended.or(self.unopened.map(never_opened)).expect("the game is somewhere"), error) {
-            (Ok((game, _)) | Err(Stopped { game, .. }), Some(error)) => Err(error.with(game)),
+            (Err(Stopped { error: later, game }), Some(error)) => {
+                // The player must still hear that a save or a recording has failed.
+                if !is_of_window(&later) {
+                    warn(later);
+                }
+                Err(error.with(game))
+            }
+            (Ok((game, _)), Some(error)) => Err(error.with(game)),
             (ended, None) => ended,
         }
     }
@@ -60,6 +68,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
     }
 }
 
+fn is_of_window(error: &Error) -> bool {
+    matches!(error, Error::Window(_) | Error::Renderer(_))
+}
+
 impl<G: Game + Draw<R::Target>, R: Renderer> Application<()> for App<G, R> {
     fn abandon_windows(&mut self) -> bool {
         if let Some(open) = self.open.take() {
@@ -70,7 +82,7 @@ impl<G: Game + Draw<R::Target>, R: Renderer> Application<()> for App<G, R> {
 
     fn has_window_failed(&self) -> bool {
         let at_opening = self.ended.as_ref().and_then(|it| it.as_ref().err()).map(|it| &it.error);
-        matches!(self.error.as_ref().or(at_opening), Some(Error::Window(_) | Error::Renderer(_)))
+        self.error.as_ref().or(at_opening).is_some_and(is_of_window)
     }
 }
 

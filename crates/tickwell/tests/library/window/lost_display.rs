@@ -18,6 +18,8 @@ const HOLD: &str = "TICKWELL_TEST_HOLD";
 pub enum Doing {
     Playing,
     Resting,
+    /// It is playing, and its exit hook will fail.
+    PlayingOnAFullDisk,
     /// Its renderer meets the loss before the event loop does.
     Presenting(Reaction),
 }
@@ -55,10 +57,8 @@ impl Renderer for Straggler {
     }
 }
 
-/// It pauses in its tenth tick if it `rests`.
-struct Diarist {
-    rests: bool,
-}
+/// It is under way in its tenth tick.
+struct Diarist(Doing);
 
 impl Game for Diarist {
     fn start(&mut self, cx: &mut Context<Self>) -> Result<(), Failure> {
@@ -69,7 +69,7 @@ impl Game for Diarist {
     fn tick(&mut self, tick: &mut Tick<Self>) {
         if tick.number() == 10 {
             println!("under way");
-            if self.rests {
+            if self.0 == Doing::Resting {
                 tick.pause();
             }
         }
@@ -77,7 +77,7 @@ impl Game for Diarist {
 
     fn exit(&mut self, _: &mut Context<Self>, report: &Report) -> Result<(), Failure> {
         println!("saved after {} ticks", report.ticks);
-        Ok(())
+        if self.0 == Doing::PlayingOnAFullDisk { Err("the disk is full".into()) } else { Ok(()) }
     }
 }
 
@@ -105,10 +105,10 @@ impl Session {
         let start = run_in_own_process(move || {
             let recording = PathBuf::from(std::env::var_os(RECORDING).unwrap());
             let window = Window::new("Diarist").record(recording);
-            let game = Diarist { rests: doing == Doing::Resting };
+            let game = Diarist(doing);
             let ran = match doing {
                 Doing::Presenting(it) => window.run_with(game, async move |_| Ok(Straggler(it))),
-                Doing::Playing | Doing::Resting => window.run(game),
+                _ => window.run(game),
             };
             eprintln!("Error: {}", ran.unwrap_err());
             std::process::exit(1);
@@ -139,10 +139,12 @@ impl Session {
         assert!(errors.ends_with(&format!("Error: {error}\n")), "{errors}");
         let panics = usize::from(self.doing == Doing::Presenting(Reaction::Panics));
         assert_eq!(errors.matches("panicked").count(), panics, "{errors}");
+        let is_disk_full = self.doing == Doing::PlayingOnAFullDisk;
+        assert_eq!(errors.contains("warning: the disk is full\n"), is_disk_full, "{errors}");
         self.game.until("saved after ");
         let ticks: u64 = self.game.until(" ticks").parse().unwrap();
         let replay = Headless::new().leave_signals().replay(self.recording.path());
-        let game = Diarist { rests: self.doing == Doing::Resting };
+        let game = Diarist(if is_disk_full { Doing::Playing } else { self.doing });
         assert_eq!(replay.run(game).unwrap().1.ticks, ticks);
     }
 }
@@ -171,6 +173,12 @@ fn the_loss_is_named_though_the_renderer_fails_first() {
 #[ignore = "needs Xvfb and openbox: run `cargo xtask x11`"]
 fn the_loss_ends_the_game_well_though_the_renderer_panics_first() {
     lose_the_x_server(Doing::Presenting(Reaction::Panics));
+}
+
+#[test]
+#[ignore = "needs Xvfb and openbox: run `cargo xtask x11`"]
+fn the_loss_does_not_hide_that_the_game_could_not_save() {
+    lose_the_x_server(Doing::PlayingOnAFullDisk);
 }
 
 /// With no window manager to go first, no event comes before the loss.
