@@ -98,6 +98,13 @@ impl<G: Game> LookAhead<G> {
         self.guess.iter_mut().for_each(|guess| guess.outdate());
     }
 
+    /// Drops the guess, and leaves nothing of it in the `real` world, even after a panic in drawing.
+    pub fn end(&mut self, real: &mut World<G>) {
+        if let Some(guess) = self.guess.take() {
+            guess.take_back(real);
+        }
+    }
+
     /// Makes this frame's picture show the real game, and no guess.
     pub fn leave_out(&mut self) {
         self.blend = None;

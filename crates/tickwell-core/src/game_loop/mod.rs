@@ -313,6 +313,7 @@ impl<G: Game> Loop<G> {
         if matches!(self.progress, FrameProgress::Open(_)) {
             self.frame(|_, _| {});
         }
+        self.look_ahead.end(&mut self.world);
         self.record_what_was_played();
         self.world.cx.effects.is_seeking = false;
         let Self { mut world, mut door, source, mut meter, .. } = self;

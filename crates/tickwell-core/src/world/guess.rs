@@ -33,6 +33,8 @@ pub(crate) struct Guess<G> {
     /// How many bytes may still be encoded to look for that.
     check_allowance: usize,
     has_own_checksum: bool,
+    /// Whether the real game has the guessed state, to be drawn. A panic in drawing leaves this set.
+    is_lent: bool,
 }
 
 enum GuessedGame<G> {
@@ -67,6 +69,7 @@ impl<G: Game> Guess<G> {
             has_leaked: false,
             check_allowance,
             has_own_checksum: false,
+            is_lent: false,
         }
     }
 
@@ -152,11 +155,20 @@ impl<G: Game> Guess<G> {
             GuessedGame::Encoded => {
                 let shown = real.and_put_back(&mut self.room, |real, _| {
                     G::STATE.decode_all(&mut real.game, &self.encoded)?;
+                    self.is_lent = true;
                     draw(real, &real.game, &self.cx);
                     Ok(())
                 });
+                self.is_lent = false;
                 shown.unwrap_or_else(|error| real.cx.fail(error));
             }
+        }
+    }
+
+    /// Gives the real game its state back, if a panic in drawing has kept `show` from doing so.
+    pub fn take_back(&self, real: &mut World<G>) {
+        if self.is_lent {
+            real.put_back(&self.room.real);
         }
     }
 }

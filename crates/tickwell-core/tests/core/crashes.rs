@@ -121,3 +121,54 @@ fn text_that_was_typed_into_the_state_is_in_no_keyframe() {
     replay.seek(11_000);
     assert_eq!(replay.game().name, "xxxxxxxx");
 }
+
+#[derive(Clone, Default)]
+struct Counter<const IS_CLONED: bool>(u64);
+
+impl<const IS_CLONED: bool> Counter<IS_CLONED> {
+    fn save(&self) -> u64 {
+        self.0
+    }
+
+    fn load(&mut self, count: u64) -> Result<(), Failure> {
+        self.0 = count;
+        Ok(())
+    }
+}
+
+impl<const IS_CLONED: bool> Game for Counter<IS_CLONED> {
+    const STATE: State<Self> = match IS_CLONED {
+        true => State::part(&|game: &mut Self| &mut game.0),
+        false => State::pair(&(Self::save, Self::load)),
+    };
+
+    fn tick(&mut self, _: &mut Tick<Self>) {
+        self.0 += 1;
+    }
+}
+
+/// A window's host does this when a renderer has panicked over the loss of the display.
+#[test]
+fn a_loop_that_is_finished_after_a_panic_in_drawing_has_the_real_state_and_a_whole_recording() {
+    fn check<const IS_CLONED: bool>(is_redraw: bool) {
+        let (clock, journal) = (ManualClock::new(), Journal::new());
+        let door = Door::new().record(journal.clone());
+        let game = Counter::<IS_CLONED>::default();
+        let mut game = Loop::start_with(game, clock.clone(), at_fps(144), door).unwrap();
+        for _ in 0..3 {
+            game.frame(|_, _| {});
+            clock.advance(ms(21));
+        }
+        let draw = |shown: &Counter<IS_CLONED>, _: &Frame| panic!("{}", shown.0);
+        let shown = message_of(|| if is_redraw { game.redraw(draw) } else { _ = game.frame(draw) });
+        let Finished { game, report, .. } = game.finish();
+        assert!(shown.parse::<u64>().unwrap() > report.ticks, "no prediction was drawn");
+        assert_eq!(game.0, report.ticks);
+        let replayed = Harness::replay(Counter::<IS_CLONED>::default(), &journal.to_bytes());
+        assert_eq!(replayed.unwrap().0, game.0);
+    }
+    for is_redraw in [false, true] {
+        check::<true>(is_redraw);
+        check::<false>(is_redraw);
+    }
+}
