@@ -78,7 +78,7 @@ use self::xinput::Gamepads;
 pub use crate::os::timestamps::{ButtonChange, Timestamps};
 pub use crate::overlay::{Overlay, OverlayPicture};
 
-/// Tells the user of a fault that does not stop the game.
+/// Tells the user of a fault that no returned error will name.
 fn warn(message: impl std::fmt::Display) {
     tell(format_args!("warning: {message}"));
 }

@@ -1,21 +1,24 @@
-//! Joins winit's connection to a Wayland compositor, for what winit does not ask of it.
+//! Joins winit's connection to a Wayland compositor, for requests that winit does not make.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
-use wayland_client::backend::{Backend, ObjectId};
+use wayland_client::backend::{Backend, ObjectId, WaylandError};
 use wayland_client::protocol::wl_surface::WlSurface;
 use wayland_client::{Connection, Proxy};
 use winit::window::Window;
 
-/// Whether `owner` is on Wayland, and its compositor has gone. A living compositor is waited for.
+/// Whether `owner` is on Wayland, and its compositor has gone. It blocks until a living one answers.
 pub(super) fn is_compositor_lost(owner: &impl HasDisplayHandle) -> bool {
     let Ok(RawDisplayHandle::Wayland(handle)) = owner.display_handle().map(|it| it.as_raw()) else {
         return false;
     };
     // SAFETY: this is a live `wl_display`. It lasts as long as `owner`, which outlives this call.
     let backend = unsafe { Backend::from_foreign_display(handle.display.as_ptr().cast()) };
-    Connection::from_backend(backend).roundtrip().is_err()
+    // A full socket is no loss, and a breach of the protocol is best told by whoever has met it.
+    let answer = Connection::from_backend(backend).roundtrip();
+    matches!(answer, Err(WaylandError::Io(error)) if error.kind() != ErrorKind::WouldBlock)
 }
 
 /// Keep this as a struct's last field, so that it outlives all that is made from it.

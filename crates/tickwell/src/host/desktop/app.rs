@@ -33,16 +33,10 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
             |it: Unopened<G, R>| Err(Error::Window("it never opened".into()).with(it.game));
         let ended = self.ended.or(self.open.map(GameWindows::finish));
         let error = ran.err().or(self.error);
-        match (ended.or(self.unopened.map(never_opened)).expect("the game is somewhere"), error) {
-            (Err(Stopped { error: later, game }), Some(error)) => {
-                // The player must still hear that a save or a recording has failed.
-                if !is_of_window(&later) {
-                    warn(later);
-                }
-                Err(error.with(game))
-            }
-            (Ok((game, _)), Some(error)) => Err(error.with(game)),
-            (ended, None) => ended,
+        let ended = ended.or(self.unopened.map(never_opened)).expect("the game is somewhere");
+        match error {
+            Some(error) => Err(stopped_by(error, ended)),
+            None => ended,
         }
     }
 
@@ -68,21 +62,37 @@ impl<G: Game + Draw<R::Target>, R: Renderer> App<G, R> {
     }
 }
 
+/// Gives `error` as the reason why the game has `ended`, and prints the error that this displaces.
+fn stopped_by<G>(error: Error, ended: Result<(G, Report), Stopped<G>>) -> Stopped<G> {
+    let game = match ended {
+        Ok((game, _)) => game,
+        Err(Stopped { error: displaced, game }) => {
+            // A second error of the window's is an echo. But a save or a recording may have failed.
+            if !is_of_window(&displaced) {
+                warn(displaced);
+            }
+            game
+        }
+    };
+    error.with(game)
+}
+
 fn is_of_window(error: &Error) -> bool {
     matches!(error, Error::Window(_) | Error::Renderer(_))
 }
 
 impl<G: Game + Draw<R::Target>, R: Renderer> Application<()> for App<G, R> {
-    fn abandon_windows(&mut self) -> bool {
+    fn abandon_windows(&mut self, cause: Error) -> bool {
         if let Some(open) = self.open.take() {
-            self.ended = Some(open.finish_without_closing());
+            // Xlib may never return, so what must be printed is printed now.
+            self.ended = Some(Err(stopped_by(cause, open.finish_without_closing())));
         }
         true
     }
 
     fn has_window_failed(&self) -> bool {
-        let at_opening = self.ended.as_ref().and_then(|it| it.as_ref().err()).map(|it| &it.error);
-        self.error.as_ref().or(at_opening).is_some_and(is_of_window)
+        let at_end = self.ended.as_ref().and_then(|it| it.as_ref().err()).map(|it| &it.error);
+        self.error.as_ref().or(at_end).is_some_and(is_of_window)
     }
 }
 

@@ -57,7 +57,7 @@ impl Renderer for Straggler {
     }
 }
 
-/// It is under way in its tenth tick.
+/// In its tenth tick it prints that it is under way, and pauses if it is to rest.
 struct Diarist(Doing);
 
 impl Game for Diarist {
@@ -140,7 +140,8 @@ impl Session {
         let panics = usize::from(self.doing == Doing::Presenting(Reaction::Panics));
         assert_eq!(errors.matches("panicked").count(), panics, "{errors}");
         let is_disk_full = self.doing == Doing::PlayingOnAFullDisk;
-        assert_eq!(errors.contains("warning: the disk is full\n"), is_disk_full, "{errors}");
+        let warnings = errors.matches("warning: the disk is full\n").count();
+        assert_eq!(warnings, usize::from(is_disk_full), "{errors}");
         self.game.until("saved after ");
         let ticks: u64 = self.game.until(" ticks").parse().unwrap();
         let replay = Headless::new().leave_signals().replay(self.recording.path());

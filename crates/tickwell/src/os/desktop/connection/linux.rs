@@ -20,7 +20,7 @@ pub fn run<T>(
 ) -> Result<()> {
     let app = RefCell::new(app);
     // If the application is busy, it learns of the loss when the call that met it returns.
-    let end_game = || app.try_borrow_mut().is_ok_and(|mut app| app.abandon_windows());
+    let end_game = || app.try_borrow_mut().is_ok_and(|mut app| app.abandon_windows(lost_display()));
     xlib_errors::watch(&event_loop, wake);
     let ran = xlib_errors::with_game_ender(&end_game, || {
         let mut shared = SharedApplication { app: &app };
@@ -33,6 +33,7 @@ pub fn run<T>(
         return Err(lost_display());
     }
     // A renderer can meet the loss of a compositor before winit does, and then fails or panics.
+    // As on X11, any panic that comes together with the loss is put down to it.
     if (ran.is_err() || app.borrow().has_window_failed()) && is_compositor_lost(&event_loop) {
         return Err(lost_display());
     }
