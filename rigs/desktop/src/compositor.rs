@@ -22,7 +22,7 @@ pub enum Kind {
     KWin,
 }
 
-/// A compositor with one output of 1024 by 768 pixels. It ends when this is dropped.
+/// A compositor with one output. It ends when this is dropped.
 pub struct Compositor {
     _compositor: Program,
     _bus: Program,
@@ -30,13 +30,14 @@ pub struct Compositor {
 }
 
 impl Compositor {
-    /// Starts one with a virtual monitor, and no keyboard or mouse.
+    /// Starts one with a virtual monitor, and no keyboard or mouse. Mutter's monitor is tiny, because it
+    /// draws in software and could not fill a large one at 144 Hz on a busy machine.
     pub fn headless(kind: Kind) -> Self {
         Self::start(kind, None)
     }
 
-    /// Starts one in a window in the top left corner of an X server, whose keyboard and mouse it then
-    /// has. That server needs no window manager.
+    /// Starts one in a window of 1024 by 768 pixels in the top left corner of an X server, whose
+    /// keyboard and mouse it then has. That server needs no window manager.
     pub fn in_window(kind: Kind, desktop: &Desktop) -> Self {
         Self::start(kind, Some(&desktop.display))
     }
@@ -78,7 +79,8 @@ impl Compositor {
 }
 
 fn mutter(hertz: u32, is_in_window: bool) -> Command {
-    let mode = format!("1024x768@{hertz}");
+    let size = if is_in_window { "1024x768" } else { "160x120" };
+    let mode = format!("{size}@{hertz}");
     let mut mutter = Command::new("mutter");
     mutter.args(["--wayland", "--no-x11", "--wayland-display", SOCKET]);
     match is_in_window {
